@@ -1,0 +1,63 @@
+# A thin front to CMake. `make help` lists the targets.
+BUILD ?= build
+OUT ?= reports/out
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+# AUTO_INSTALL=0 prints the missing packages instead of installing them.
+export AUTO_INSTALL
+MAKEFLAGS += --no-print-directory
+
+POOLBENCH = $(BUILD)/poolbench
+# $(call configure,FOLDER,OPTIONS) and $(call build_and_test,FOLDER,OPTIONS)
+configure = cmake -S . -B "$(1)" --log-level=WARNING $(2) $(CMAKE_FLAGS)
+build_and_test = $(call configure,$(1),-DPOOLBENCH_TESTS=ON $(2)) && \
+	cmake --build "$(1)" -j $(JOBS) && \
+	ctest --test-dir "$(1)" -j $(JOBS) --output-on-failure --no-tests=error
+
+.PHONY: all bench compare-allocators tune test test-asan test-tsan lint format clean help
+
+all: ## build poolbench and libgamepool.a
+	@scripts/setup.sh build
+	@$(call configure,$(BUILD))
+	@cmake --build "$(BUILD)" -j $(JOBS) --target poolbench
+
+bench: all ## measure the pools against malloc and write the reports
+	@scripts/setup.sh allocators
+	"$(POOLBENCH)" run --out "$(OUT)"
+	"$(POOLBENCH)" micro --out "$(OUT)"
+
+compare-allocators: all ## run the built-in scenarios as whole processes under each malloc
+	@scripts/setup.sh allocators
+	"$(POOLBENCH)" allocators --out "$(OUT)"
+
+tune: all ## write tuning tables for the built-in genres
+	@scripts/setup.sh allocators
+	"$(POOLBENCH)" tune --out "$(OUT)"
+
+test: ## build and run the tests
+	@scripts/setup.sh build allocators test
+	@$(call build_and_test,$(BUILD))
+
+test-asan: ## the tests under AddressSanitizer and UndefinedBehaviorSanitizer
+	@scripts/setup.sh build allocators test
+	@$(call build_and_test,$(BUILD)-asan,$(ASAN))
+ASAN = -DPOOLBENCH_SANITIZE=address,undefined
+
+test-tsan: ## the tests under ThreadSanitizer
+	@scripts/setup.sh build allocators test
+	@$(call build_and_test,$(BUILD)-tsan,-DPOOLBENCH_SANITIZE=thread)
+
+lint: ## clang-format, clang-tidy, shellcheck, and the strict warnings as errors
+	@scripts/setup.sh build test lint
+	@$(call configure,$(BUILD)-lint,-DPOOLBENCH_TESTS=ON -DPOOLBENCH_STRICT=ON)
+	@cmake --build "$(BUILD)-lint" -j $(JOBS) --target poolbench
+	@scripts/lint.sh "$(BUILD)-lint"
+
+format: ## apply clang-format to all code
+	@scripts/setup.sh lint
+	@git ls-files -z -co --exclude-standard '*.c' '*.h' '*.cpp' '*.hpp' | xargs -0 clang-format -i
+
+clean: ## remove the build folders
+	rm -rf "$(BUILD)" "$(BUILD)"-*
+
+help: ## list the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-20s %s\n", $$1, $$2 }' Makefile

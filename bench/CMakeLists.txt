@@ -1,0 +1,28 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER sources EXCLUDE REGEX "/src/main\\.c$")
+add_library(harness STATIC ${sources})
+target_include_directories(harness PUBLIC src)
+target_compile_definitions(harness PUBLIC _GNU_SOURCE "POOLBENCH_VERSION=\"${PROJECT_VERSION}\"")
+# Without the first two, compilers delete malloc and free pairs that nothing observes. The third
+# keeps an edit elsewhere in the program from moving a timed loop across a cache line.
+target_compile_options(harness PRIVATE -fno-builtin-malloc -fno-builtin-free -falign-functions=64)
+target_link_libraries(harness PUBLIC gamepool scenarios reports ${CMAKE_DL_LIBS} m)
+poolbench_warnings(harness)
+
+add_executable(poolbench src/main.c)
+target_link_libraries(poolbench PRIVATE harness)
+set_target_properties(poolbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+poolbench_warnings(poolbench)
+
+poolbench_unit_tests(bench harness)
+if(POOLBENCH_TESTS)
+  # Each tests/cli/test_NAME.sh drives the built program as a user would.
+  file(GLOB scripts CONFIGURE_DEPENDS tests/cli/test_*.sh)
+  foreach(script IN LISTS scripts)
+    get_filename_component(name "${script}" NAME_WE)
+    string(REGEX REPLACE "^test_" "" name ${name})
+    add_test(NAME cli.${name} COMMAND bash "${script}" $<TARGET_FILE:poolbench>)
+    set_tests_properties(cli.${name} PROPERTIES TIMEOUT 900 LABELS cli SKIP_RETURN_CODE 77
+      ENVIRONMENT "POOLBENCH_SANITIZE=${POOLBENCH_SANITIZE};CC=${CMAKE_C_COMPILER}")
+  endforeach()
+endif()

@@ -1,0 +1,78 @@
+/* A subcommand, its options and its parsed arguments. Help, the man page and shell completion are
+ * all made from these tables. */
+#ifndef BENCH_CLI_COMMAND_H
+#define BENCH_CLI_COMMAND_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum pb_exit {
+    PB_EXIT_OK = 0,
+    PB_EXIT_FAILED = 1, /* bad input or a failed measurement */
+    PB_EXIT_USAGE = 2,
+    PB_EXIT_REGRESSION = 3
+} pb_exit;
+
+/* A table of options ends with a zeroed entry. */
+typedef struct pb_option {
+    const char *name;  /* without the dashes */
+    const char *value; /* how help shows its value, such as DIR; NULL for a switch */
+    const char *help;
+    char letter; /* the short form, or 0 */
+} pb_option;
+
+typedef struct pb_given_option {
+    const char *name;
+    const char *value;
+} pb_given_option;
+
+/* The strings are borrowed from argv. */
+typedef struct pb_args {
+    pb_given_option *options;
+    size_t option_count;
+    char **operands;
+    size_t operand_count;
+    char **program; /* what follows `--`, ending in NULL; NULL when there is none */
+} pb_args;
+
+enum {
+    PB_OPTION_TABLES = 3
+};
+
+typedef struct pb_command {
+    const char *name;
+    const char *operands; /* for the usage line, such as "[WORKLOAD...]" */
+    const char *summary;  /* one line; NULL hides an internal command */
+    const char *details;
+    const pb_option *options[PB_OPTION_TABLES];
+    size_t min_operands;
+    size_t max_operands;
+    bool takes_program; /* `--` starts a command to run, not further operands */
+    pb_exit (*run)(const pb_args *args);
+} pb_command;
+
+/* Parses what follows the command's name, then runs it or prints its help. */
+pb_exit pb_command_run(const pb_command *command, int argc, char **argv);
+
+bool pb_arg_given(const pb_args *args, const char *name);
+
+/* The option's last value, or `fallback`. */
+const char *pb_arg_text(const pb_args *args, const char *name, const char *fallback);
+
+/* These leave `value` alone when the option is absent. A bad value is reported with the option's
+ * name, and gives false: exit with PB_EXIT_USAGE. */
+bool pb_arg_number(const pb_args *args, const char *name, double min, double max, double *value);
+bool pb_arg_integer(const pb_args *args, const char *name, uint64_t min, uint64_t max,
+                    uint64_t *value);
+
+typedef struct pb_list {
+    char **items;
+    size_t count;
+} pb_list;
+
+/* Every value of a repeatable option, split at commas. An empty item is reported, as above. */
+bool pb_arg_list(const pb_args *args, const char *name, pb_list *list);
+void pb_list_free(pb_list *list);
+
+#endif

@@ -1,0 +1,25 @@
+/* Turns a WORKLOAD operand, a built-in name or a file, into a trace. */
+#ifndef BENCH_CLI_WORKLOAD_H
+#define BENCH_CLI_WORKLOAD_H
+
+#include "cli/command.h"
+
+#include <scenarios/genre.h>
+#include <scenarios/trace.h>
+
+/* --scale, --seconds, --seed, --fps, --frames and the rest: for every command with a WORKLOAD. */
+extern const pb_option pb_workload_option_table[];
+
+/* Zero means "not given" in every field but the seed. */
+typedef struct pb_workload_options {
+    sc_simulation simulation;
+    double fps;
+} pb_workload_options;
+
+/* Gives false after reporting a bad value: exit with PB_EXIT_USAGE. */
+bool pb_workload_options_parse(const pb_args *args, pb_workload_options *options);
+
+/* Loads the workload and prints its warnings. Gives false after reporting why it could not. */
+bool pb_workload_load(const char *workload, const pb_workload_options *options, sc_trace *trace);
+
+#endif

@@ -1,0 +1,72 @@
+/* What every pool shares: status codes, statistics, handles and the backing allocator. */
+#ifndef GAMEPOOL_COMMON_H
+#define GAMEPOOL_COMMON_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A call that fails leaves its pool as it was, and usable. */
+typedef enum gp_status {
+    GP_OK = 0,
+    GP_ERROR_ARGUMENT,      /* a null pointer, or settings that contradict each other */
+    GP_ERROR_SIZE,          /* a size of zero, or a size or count that overflows */
+    GP_ERROR_ALIGNMENT,     /* not a power of two */
+    GP_ERROR_MEMORY,        /* the backing allocator or the caller's buffer ran out */
+    GP_ERROR_LIMIT,         /* a live limit or a fixed capacity was reached */
+    GP_ERROR_DOUBLE_RETURN, /* the object is already idle */
+    GP_ERROR_FOREIGN,       /* not the start of one of this pool's objects */
+    GP_ERROR_STALE,         /* the handle is null, or its object was returned */
+    GP_ERROR_RANGE,         /* the index is not below the live count */
+    GP_ERROR_NOT_FOUND,     /* no such key, name or component */
+    GP_ERROR_EXISTS,        /* the key, name or component is already there */
+    GP_ERROR_BUSY,          /* the change would disturb an iteration or a hook in progress */
+    GP_ERROR_THREAD         /* the object belongs to another thread */
+} gp_status;
+
+/* A static string that names the mistake. Never NULL. */
+const char *gp_status_text(gp_status status);
+
+typedef struct gp_stats {
+    size_t live;           /* objects handed out */
+    size_t idle;           /* objects that a get can have without growth */
+    size_t peak_live;      /* the highest live count so far */
+    size_t created;        /* objects ever made ready, trimmed ones included */
+    size_t misses;         /* gets that found no idle object, so that the pool grew */
+    size_t refusals;       /* gets turned down at a limit; these are not misses */
+    size_t reserved_bytes; /* held from the backing allocator, bookkeeping included */
+} gp_stats;
+
+/* Where a pool's memory comes from. All-zero means the C library's heap. */
+typedef struct gp_allocator {
+    /* Gives NULL on failure. The alignment is a power of two. */
+    void *(*allocate)(void *user, size_t size, size_t alignment);
+    /* Receives the size and alignment that the block was allocated with. */
+    void (*release)(void *user, void *block, size_t size, size_t alignment);
+    void *user;
+} gp_allocator;
+
+/* Names an object without pointing at it. All-zero is null and never names one. */
+typedef struct gp_handle {
+    uint32_t index;
+    uint32_t generation;
+} gp_handle;
+
+/* Any pool, as the warmer and the diagnostics see it. Each pool's gp_*_ref call makes one. It
+ * borrows the pool, which must stay where it is for as long as the reference is used. */
+typedef struct gp_pool_ref {
+    void *pool;
+    gp_stats (*stats)(void *pool);
+    /* Makes live plus idle at least `capacity`. NULL for a pool that cannot grow. */
+    gp_status (*prewarm)(void *pool, size_t capacity);
+} gp_pool_ref;
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

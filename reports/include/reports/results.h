@@ -1,0 +1,134 @@
+/* What `poolbench run` measured: the samples that results.json stores and every report is built
+ * from. A double that was not measured is NAN. The records own their strings and arrays, which
+ * come from malloc. */
+#ifndef REPORTS_RESULTS_H
+#define REPORTS_RESULTS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum rp_role {
+    RP_ROLE_CANDIDATE, /* a pool, or malloc on another allocator */
+    RP_ROLE_BASELINE,  /* malloc on the system allocator; one in each scenario */
+    RP_ROLE_CONTROL,   /* the baseline again, in a process of its own */
+    RP_ROLE_FLOOR      /* noop: the harness's own cost, which never wins */
+} rp_role;
+
+/* One process's totals. Round i of every cell in a scenario ran in turns with the others, so they
+ * pair. All but setup_ns and loading_ns cover the play frames only. */
+typedef struct rp_round {
+    double play_ns;      /* whole frames of the first pass, growth included: the headline */
+    double disturbed_ns; /* pre-emptions that were found and taken out of play_ns */
+    double iterate_ns;   /* the part of play_ns spent updating live objects */
+    double setup_ns;     /* creating and prewarming the pools */
+    double loading_ns;   /* the frames marked as loading */
+    double warm_ns;      /* whole frames again, on the pools or heap that the first pass left */
+    double events_ns;    /* the events-only pass */
+    double get_ns;       /* the grouped pass's gets, less the clock's cost */
+    double return_ns;    /* the grouped pass's returns, less the clock's cost */
+} rp_round;
+
+typedef struct rp_memory_sample {
+    uint32_t frame;
+    double live_bytes;
+    double reserved_bytes;
+} rp_memory_sample;
+
+typedef struct rp_memory {
+    double peak_live_bytes;
+    double peak_reserved_bytes;
+    double peak_rss_bytes;
+    double mean_idle_bytes;     /* reserved less live, averaged over the frames */
+    double held_reserved_bytes; /* after every object was returned */
+    double held_rss_bytes;
+    rp_memory_sample *samples; /* the highest values in each of some hundred spans of frames */
+    size_t sample_count;
+} rp_memory;
+
+typedef struct rp_cell {
+    char *strategy;
+    char *allocator;
+    char *provider; /* the library that the worker proved to supply malloc */
+    char *warming;  /* none, startup, scene, staggered or wave */
+    rp_role role;
+    bool pooled; /* false for malloc and noop */
+    bool stable; /* objects keep their addresses */
+    uint64_t checksum;
+    double misses;
+    rp_round *rounds; /* the scenario's round_count */
+    double *frame_ns; /* the scenario's frame_count: each frame's median across the rounds */
+    rp_memory memory;
+} rp_cell;
+
+typedef struct rp_type {
+    char *name;
+    uint64_t size;
+    uint64_t spawns;
+    uint64_t despawns;
+    uint64_t peak_live;
+    uint64_t prewarm;
+} rp_type;
+
+/* A strategy that cannot run a scenario. */
+typedef struct rp_omission {
+    char *strategy;
+    char *reason;
+} rp_omission;
+
+typedef struct rp_scenario {
+    char *name;
+    uint64_t workload_hash;
+    double frame_seconds;
+    uint32_t threads; /* that the replay ran on */
+    bool lower_bound; /* made from live counts */
+    bool tuned;       /* pools started at a tuning file's sizes */
+    size_t frame_count;
+    bool *loading; /* for each frame: true if it is loading, not play */
+    /* The work in the play frames, which turns a round's totals into ns each. */
+    uint64_t play_gets;
+    uint64_t play_returns;
+    uint64_t play_updates;
+    size_t round_count;
+
+    rp_type *types;
+    size_t type_count;
+    rp_cell *cells; /* no two share strategy and allocator, but for the baseline and its control */
+    size_t cell_count;
+    rp_cell *warmings; /* one pool under each way of warming; may be empty */
+    size_t warming_count;
+    rp_omission *omissions;
+    size_t omission_count;
+    char **notes;
+    size_t note_count;
+} rp_scenario;
+
+typedef struct rp_fact {
+    char *name;
+    char *value;
+} rp_fact;
+
+typedef struct rp_facts {
+    rp_fact *items;
+    size_t count;
+} rp_facts;
+
+typedef struct rp_results {
+    char *created;     /* UTC, ISO 8601 */
+    rp_facts machine;  /* cpu, cores, kernel, ... */
+    rp_facts compiler; /* name, flags */
+    rp_facts versions; /* poolbench, libc, each allocator */
+    rp_facts settings; /* scale, seconds, seed, rounds, ... */
+    rp_scenario *scenarios;
+    size_t scenario_count;
+} rp_results;
+
+/* Copies both strings. Gives false without memory. */
+bool rp_facts_add(rp_facts *facts, const char *name, const char *value);
+void rp_facts_free(rp_facts *facts);
+
+/* These release everything and zero the record. A zeroed or partly filled one may be freed. */
+void rp_scenario_free(rp_scenario *scenario);
+void rp_results_free(rp_results *results);
+
+#endif

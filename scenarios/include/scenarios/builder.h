@@ -1,0 +1,43 @@
+/* Builds a trace event by event: hands out slots, counts each type and enforces the limits.
+ * The first failure sticks: later calls do nothing, and sc_builder_finish reports it. */
+#ifndef SCENARIOS_BUILDER_H
+#define SCENARIOS_BUILDER_H
+
+#include <scenarios/trace.h>
+
+typedef struct sc_builder sc_builder;
+
+/* Starts in frame 0. Gives NULL without memory. */
+sc_builder *sc_builder_create(const char *name, double frame_seconds);
+void sc_builder_destroy(sc_builder *builder);
+
+/* The trace so far, for reading, and for setting first_frame, parallel, lower_bound and a type's
+ * declared fields. */
+sc_trace *sc_builder_trace(sc_builder *builder);
+
+/* The first failure's message, or NULL while all is well. */
+const char *sc_builder_failure(const sc_builder *builder);
+
+/* Copies the type's declared fields and gives its index. */
+uint32_t sc_builder_add_type(sc_builder *builder, const sc_type *type);
+
+/* Gives the new object's slot. */
+uint32_t sc_builder_spawn(sc_builder *builder, uint32_t type, uint32_t thread);
+
+/* Fails if the slot is not live. */
+void sc_builder_despawn(sc_builder *builder, uint32_t type, uint32_t slot, uint32_t thread);
+
+/* Moves on by `frames` frames. */
+void sc_builder_advance(sc_builder *builder, uint64_t frames);
+
+/* Adds a marker at the current frame and at the next event; those two fields are filled in. */
+void sc_builder_mark(sc_builder *builder, sc_marker marker);
+
+void sc_builder_note(sc_builder *builder, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* Makes the current frame the last, moves the result into `trace` and destroys the builder, on
+ * failure too. */
+bool sc_builder_finish(sc_builder *builder, sc_trace *trace, sc_error *error);
+
+#endif
