@@ -1,0 +1,7 @@
+/* The whole library. Each pool also has a header of its own. */
+#ifndef GAMEPOOL_GAMEPOOL_H
+#define GAMEPOOL_GAMEPOOL_H
+
+#include <gamepool/common.h>
+
+#endif

@@ -1,0 +1,149 @@
+/* Everything that differs between POSIX and Windows, or between compilers. */
+#ifndef GAMEPOOL_PLATFORM_H
+#define GAMEPOOL_PLATFORM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifndef _WIN32
+#include <pthread.h>
+#endif
+
+#if defined(__GNUC__) || defined(__clang__)
+#define GP_THREAD_LOCAL __thread
+#define GP_NOINLINE __attribute__((noinline))
+#else
+#include <intrin.h>
+#define GP_THREAD_LOCAL __declspec(thread)
+#define GP_NOINLINE __declspec(noinline)
+#endif
+
+#ifdef _MSC_VER
+#define GP_MAX_ALIGN ((size_t)16) /* its C library has no max_align_t */
+#else
+#define GP_MAX_ALIGN _Alignof(max_align_t)
+#endif
+
+#define GP_CACHE_LINE ((size_t)64)
+
+/* The C library's heap. The alignment is a power of two. Gives NULL on failure. */
+void *gp_aligned_allocate(size_t size, size_t alignment);
+void gp_aligned_release(void *block);
+
+/* Nanoseconds from an arbitrary start. Never goes back. */
+uint64_t gp_clock_ns(void);
+
+/* Not recursive. Must not be moved once initialised. */
+typedef struct gp_mutex {
+#ifdef _WIN32
+    void *native; /* an SRWLOCK, without bringing <windows.h> into every file */
+#define GP_MUTEX_INITIALIZER                                                                       \
+    { NULL }
+#else
+    pthread_mutex_t native;
+#define GP_MUTEX_INITIALIZER                                                                       \
+    { PTHREAD_MUTEX_INITIALIZER }
+#endif
+} gp_mutex;
+
+bool gp_mutex_init(gp_mutex *mutex);
+void gp_mutex_destroy(gp_mutex *mutex);
+void gp_mutex_lock(gp_mutex *mutex);
+void gp_mutex_unlock(gp_mutex *mutex);
+
+/* Must stay where it is from start to join. */
+typedef struct gp_thread {
+#ifdef _WIN32
+    uintptr_t native;
+#else
+    pthread_t native;
+#endif
+    void (*run)(void *user);
+    void *user;
+} gp_thread;
+
+bool gp_thread_start(gp_thread *thread, void (*run)(void *user), void *user);
+void gp_thread_join(gp_thread *thread);
+void gp_thread_yield(void);
+
+typedef struct gp_exit_hook {
+    void (*run)(void);
+    struct gp_exit_hook *next;
+} gp_exit_hook;
+
+/* Runs the hook once on the calling thread when that thread ends, however it was started. The
+ * hook is borrowed until then, so keep it in thread-local storage. Hooks do not run when the
+ * whole process ends. */
+bool gp_at_thread_exit(gp_exit_hook *hook);
+
+/* Atomic access to plain, naturally aligned words. Loads acquire and stores release, except the
+ * relaxed ones, which only promise not to tear. gp_atomic_add gives the value before. */
+#if defined(__GNUC__) || defined(__clang__)
+
+static inline size_t gp_atomic_load(const size_t *word) {
+    return __atomic_load_n(word, __ATOMIC_ACQUIRE);
+}
+static inline void gp_atomic_store(size_t *word, size_t value) {
+    __atomic_store_n(word, value, __ATOMIC_RELEASE);
+}
+static inline size_t gp_atomic_load_relaxed(const size_t *word) {
+    return __atomic_load_n(word, __ATOMIC_RELAXED);
+}
+static inline void gp_atomic_store_relaxed(size_t *word, size_t value) {
+    __atomic_store_n(word, value, __ATOMIC_RELAXED);
+}
+static inline size_t gp_atomic_add(size_t *word, size_t amount) {
+    return __atomic_fetch_add(word, amount, __ATOMIC_ACQ_REL);
+}
+static inline void *gp_atomic_load_pointer(void *const *word) {
+    return __atomic_load_n(word, __ATOMIC_ACQUIRE);
+}
+static inline void gp_atomic_store_pointer(void **word, void *value) {
+    __atomic_store_n(word, value, __ATOMIC_RELEASE);
+}
+
+#else
+
+static inline void gp_atomic_fence(void) {
+#if defined(_M_ARM64) || defined(_M_ARM64EC)
+    __dmb(_ARM64_BARRIER_ISH);
+#else
+    _ReadWriteBarrier(); /* x86 orders plain accesses by itself; this stops the compiler */
+#endif
+}
+static inline size_t gp_atomic_load_relaxed(const size_t *word) {
+    return *(const volatile size_t *)word;
+}
+static inline void gp_atomic_store_relaxed(size_t *word, size_t value) {
+    *(volatile size_t *)word = value;
+}
+static inline size_t gp_atomic_load(const size_t *word) {
+    size_t value = gp_atomic_load_relaxed(word);
+    gp_atomic_fence();
+    return value;
+}
+static inline void gp_atomic_store(size_t *word, size_t value) {
+    gp_atomic_fence();
+    gp_atomic_store_relaxed(word, value);
+}
+static inline size_t gp_atomic_add(size_t *word, size_t amount) {
+#ifdef _WIN64
+    return (size_t)_InterlockedExchangeAdd64((volatile __int64 *)word, (__int64)amount);
+#else
+    return (size_t)_InterlockedExchangeAdd((volatile long *)word, (long)amount);
+#endif
+}
+static inline void *gp_atomic_load_pointer(void *const *word) {
+    void *value = *(void *const volatile *)word;
+    gp_atomic_fence();
+    return value;
+}
+static inline void gp_atomic_store_pointer(void **word, void *value) {
+    gp_atomic_fence();
+    *(void *volatile *)word = value;
+}
+
+#endif
+
+#endif

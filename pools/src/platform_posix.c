@@ -1,0 +1,92 @@
+#if !defined(_WIN32) && !defined(_POSIX_C_SOURCE)
+#define _POSIX_C_SOURCE 200809L
+#endif
+
+#include "platform.h"
+
+#ifndef _WIN32
+
+#include <sched.h>
+#include <stdlib.h>
+#include <time.h>
+
+void *gp_aligned_allocate(size_t size, size_t alignment) {
+    if (alignment <= GP_MAX_ALIGN) {
+        /* jemalloc, mimalloc and tcmalloc align a small block only to its size. */
+        return malloc(size < alignment ? alignment : size);
+    }
+    void *block = NULL;
+    return posix_memalign(&block, alignment, size) == 0 ? block : NULL;
+}
+
+void gp_aligned_release(void *block) {
+    free(block);
+}
+
+uint64_t gp_clock_ns(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000u + (uint64_t)now.tv_nsec;
+}
+
+bool gp_mutex_init(gp_mutex *mutex) {
+    return pthread_mutex_init(&mutex->native, NULL) == 0;
+}
+
+void gp_mutex_destroy(gp_mutex *mutex) {
+    pthread_mutex_destroy(&mutex->native);
+}
+
+void gp_mutex_lock(gp_mutex *mutex) {
+    pthread_mutex_lock(&mutex->native);
+}
+
+void gp_mutex_unlock(gp_mutex *mutex) {
+    pthread_mutex_unlock(&mutex->native);
+}
+
+static void *posix_thread_main(void *argument) {
+    gp_thread *thread = argument;
+    thread->run(thread->user);
+    return NULL;
+}
+
+bool gp_thread_start(gp_thread *thread, void (*run)(void *user), void *user) {
+    thread->run = run;
+    thread->user = user;
+    return pthread_create(&thread->native, NULL, posix_thread_main, thread) == 0;
+}
+
+void gp_thread_join(gp_thread *thread) {
+    pthread_join(thread->native, NULL);
+}
+
+void gp_thread_yield(void) {
+    sched_yield();
+}
+
+/* One key serves every hook, because a process has only about a thousand keys. */
+static pthread_once_t posix_exit_once = PTHREAD_ONCE_INIT;
+static pthread_key_t posix_exit_key;
+static bool posix_exit_key_exists;
+
+static void posix_run_exit_hooks(void *first) {
+    for (gp_exit_hook *hook = first, *next; hook != NULL; hook = next) {
+        next = hook->next;
+        hook->run();
+    }
+}
+
+static void posix_create_exit_key(void) {
+    posix_exit_key_exists = pthread_key_create(&posix_exit_key, posix_run_exit_hooks) == 0;
+}
+
+bool gp_at_thread_exit(gp_exit_hook *hook) {
+    if (pthread_once(&posix_exit_once, posix_create_exit_key) != 0 || !posix_exit_key_exists) {
+        return false;
+    }
+    hook->next = pthread_getspecific(posix_exit_key);
+    return pthread_setspecific(posix_exit_key, hook) == 0;
+}
+
+#endif
