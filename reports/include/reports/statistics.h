@@ -1,7 +1,8 @@
-/* The statistics behind every figure. */
+/* The statistics behind every figure. A NAN among the samples makes the result NAN. */
 #ifndef REPORTS_STATISTICS_H
 #define REPORTS_STATISTICS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* An estimate with its 95% interval. The bounds are NAN with fewer than two samples. */
@@ -11,13 +12,36 @@ typedef struct rp_interval {
     double high;
 } rp_interval;
 
-/* The value at `fraction` (0 to 1) of the samples, which it reorders. NAN when there is none. */
+/* The value at `fraction` (0 to 1) of the samples, which it sorts, interpolated between
+ * neighbours. NAN when there is none. */
 double rp_quantile(double *samples, size_t count, double fraction);
 
 /* The mean of independent samples, with Student's interval. */
 rp_interval rp_mean(const double *samples, size_t count);
 
-/* The geometric mean of numerators[i] / denominators[i], each pair being one round. */
+/* The geometric mean of numerators[i] / denominators[i], each pair being one round. NAN unless
+ * all are positive. */
 rp_interval rp_paired_ratio(const double *numerators, const double *denominators, size_t count);
+
+/* Whether a ratio shows a difference: its interval leaves out 1, and it lies further from 1 than
+ * `noise`, a share such as the control's stray (NAN counts as 0). */
+bool rp_ratio_differs(rp_interval ratio, double noise);
+
+/* The mean and spread of samples that arrive one at a time. Start from zero. */
+typedef struct rp_moments {
+    size_t count;
+    double mean;
+    double squares; /* of the distances from the mean, summed */
+} rp_moments;
+
+void rp_moments_add(rp_moments *moments, double sample);
+rp_interval rp_moments_interval(const rp_moments *moments);
+
+/* The interval of samples that are logarithms, turned back into a ratio. */
+rp_interval rp_moments_ratio(const rp_moments *logarithms);
+
+/* How many standard errors to either side hold `confidence` (such as 0.95) of Student's
+ * distribution. NAN with no degree of freedom. */
+double rp_student_t(double confidence, size_t degrees_of_freedom);
 
 #endif

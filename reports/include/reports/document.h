@@ -1,0 +1,40 @@
+/* Headings, paragraphs, lists and tables, written once for the terminal, markdown and HTML. Start
+ * from `rp_document document = {.out = stream, .format = ...};`. Everything that a format string
+ * produces is escaped; pass fractions as `rp_fixed(...).text`, since %f follows the locale. */
+#ifndef REPORTS_DOCUMENT_H
+#define REPORTS_DOCUMENT_H
+
+#include <reports/table.h>
+
+typedef struct rp_document {
+    FILE *out;
+    rp_format format;
+    bool started;
+    bool in_list;
+    bool failed;
+} rp_document;
+
+#define RP_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+/* Level 1 is the title. */
+void rp_heading(rp_document *document, int level, const char *format, ...) RP_PRINTF(3);
+void rp_paragraph(rp_document *document, const char *format, ...) RP_PRINTF(2);
+void rp_warning(rp_document *document, const char *format, ...) RP_PRINTF(2);
+
+/* Items that follow each other make one list. `label` is stressed, and may be NULL. */
+void rp_item(rp_document *document, const char *label, const char *format, ...) RP_PRINTF(3);
+
+/* Writes the table and frees it. */
+void rp_document_table(rp_document *document, rp_table *table);
+
+/* What lies between the two is folded away under `title`, in the formats that can. */
+void rp_fold_begin(rp_document *document, const char *title);
+void rp_fold_end(rp_document *document);
+
+/* Starts a block that the caller writes to the stream itself, ending it with a newline. */
+FILE *rp_document_block(rp_document *document);
+
+/* Closes an open list. Gives false if memory ran out or a write failed since the start. */
+bool rp_document_finish(rp_document *document);
+
+#endif

@@ -1,0 +1,85 @@
+#include <reports/results.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+bool rp_facts_add(rp_facts *facts, const char *name, const char *value) {
+    rp_fact *items = realloc(facts->items, (facts->count + 1) * sizeof *items);
+    if (!items) {
+        return false;
+    }
+    facts->items = items;
+    rp_fact fact = {strdup(name), strdup(value)};
+    if (!fact.name || !fact.value) {
+        free(fact.name);
+        free(fact.value);
+        return false;
+    }
+    items[facts->count++] = fact;
+    return true;
+}
+
+const char *rp_facts_find(const rp_facts *facts, const char *name) {
+    for (size_t i = 0; i < facts->count; i++) {
+        if (strcmp(facts->items[i].name, name) == 0) {
+            return facts->items[i].value;
+        }
+    }
+    return NULL;
+}
+
+void rp_facts_free(rp_facts *facts) {
+    for (size_t i = 0; facts->items && i < facts->count; i++) {
+        free(facts->items[i].name);
+        free(facts->items[i].value);
+    }
+    free(facts->items);
+    *facts = (rp_facts){0};
+}
+
+static void free_cells(rp_cell *cells, size_t count) {
+    for (size_t i = 0; cells && i < count; i++) {
+        free(cells[i].strategy);
+        free(cells[i].allocator);
+        free(cells[i].provider);
+        free(cells[i].warming);
+        free(cells[i].rounds);
+        free(cells[i].frame_ns);
+        free(cells[i].memory.samples);
+    }
+    free(cells);
+}
+
+void rp_scenario_free(rp_scenario *scenario) {
+    for (size_t i = 0; scenario->types && i < scenario->type_count; i++) {
+        free(scenario->types[i].name);
+    }
+    for (size_t i = 0; scenario->omissions && i < scenario->omission_count; i++) {
+        free(scenario->omissions[i].strategy);
+        free(scenario->omissions[i].reason);
+    }
+    for (size_t i = 0; scenario->notes && i < scenario->note_count; i++) {
+        free(scenario->notes[i]);
+    }
+    free_cells(scenario->cells, scenario->cell_count);
+    free_cells(scenario->warmings, scenario->warming_count);
+    free(scenario->name);
+    free(scenario->loading);
+    free(scenario->types);
+    free(scenario->omissions);
+    free(scenario->notes);
+    *scenario = (rp_scenario){0};
+}
+
+void rp_results_free(rp_results *results) {
+    for (size_t i = 0; results->scenarios && i < results->scenario_count; i++) {
+        rp_scenario_free(&results->scenarios[i]);
+    }
+    free(results->scenarios);
+    free(results->created);
+    rp_facts_free(&results->machine);
+    rp_facts_free(&results->compiler);
+    rp_facts_free(&results->versions);
+    rp_facts_free(&results->settings);
+    *results = (rp_results){0};
+}
