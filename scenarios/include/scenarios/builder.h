@@ -3,6 +3,7 @@
 #ifndef SCENARIOS_BUILDER_H
 #define SCENARIOS_BUILDER_H
 
+#include <scenarios/limits.h>
 #include <scenarios/trace.h>
 
 typedef struct sc_builder sc_builder;
@@ -18,10 +19,18 @@ sc_trace *sc_builder_trace(sc_builder *builder);
 /* The first failure's message, or NULL while all is well. */
 const char *sc_builder_failure(const sc_builder *builder);
 
-/* Copies the type's declared fields and gives its index. */
+/* Copies the type's declared fields and gives its index. Fails if the name is taken. Bytes that
+ * are not UTF-8 are read as Windows-1252. */
 uint32_t sc_builder_add_type(sc_builder *builder, const sc_type *type);
 
-/* Gives the new object's slot. */
+/* Gives false if no type has that name. */
+bool sc_builder_find_type(const sc_builder *builder, const char *name, uint32_t *type);
+
+/* Fails now if `count` more live objects of the type would pass a limit. Call it before a loop
+ * whose length comes from the user. */
+bool sc_builder_expect(sc_builder *builder, uint32_t type, uint64_t count);
+
+/* Gives the new object's slot: the type's most recently freed one, whichever thread freed it. */
 uint32_t sc_builder_spawn(sc_builder *builder, uint32_t type, uint32_t thread);
 
 /* Fails if the slot is not live. */
@@ -32,6 +41,9 @@ void sc_builder_advance(sc_builder *builder, uint64_t frames);
 
 /* Adds a marker at the current frame and at the next event; those two fields are filled in. */
 void sc_builder_mark(sc_builder *builder, sc_marker marker);
+
+/* Adds a marker with all its fields as given, in any order. sc_builder_finish checks it. */
+void sc_builder_add_marker(sc_builder *builder, sc_marker marker);
 
 void sc_builder_note(sc_builder *builder, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

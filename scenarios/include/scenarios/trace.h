@@ -100,6 +100,12 @@ void sc_trace_free(sc_trace *trace);
 /* Hashes the types' sizes, the events and the frames: equal for equal workloads on any machine. */
 uint64_t sc_trace_hash(const sc_trace *trace);
 
+/* The most bytes live at one moment. Reads every event. */
+uint64_t sc_trace_peak_live_bytes(const sc_trace *trace);
+
+/* Appends a copy of the sentence to the notes. */
+bool sc_trace_add_note(sc_trace *trace, const char *note, sc_error *error);
+
 /* Sets loading[f] for each of the trace's frames. */
 void sc_trace_loading_frames(const sc_trace *trace, bool *loading);
 

@@ -1,0 +1,24 @@
+/* How large a workload may be. Anything beyond is refused with a message that names the limit. */
+#ifndef SCENARIOS_LIMITS_H
+#define SCENARIOS_LIMITS_H
+
+#include <stdint.h>
+
+enum {
+    SC_MAX_EVENTS = 200000000,
+    SC_MAX_TYPES = 65535,
+    SC_MAX_THREADS = 32768,
+    SC_MAX_FRAMES = 20000000,
+    SC_MAX_MARKERS = 10000000,
+    SC_MAX_NOTES = 1000,
+    SC_MAX_LINE_BYTES = 4 << 20,
+    SC_MAX_TEXT_BYTES = 64 << 20 /* all names, call sites and notes together */
+};
+
+#define SC_MAX_LIVE_BYTES (UINT64_C(16) << 30)
+#define SC_MAX_FRAME_NUMBER INT64_C(4000000000000000000) /* of either sign */
+#define SC_MIN_FRAME_SECONDS 1e-6
+#define SC_MAX_FRAME_SECONDS 3600.0
+#define SC_MAX_COST_NS 1e10
+
+#endif

@@ -1,0 +1,33 @@
+/* Reads a workload file of any accepted format into a trace. */
+#ifndef SCENARIOS_LOAD_H
+#define SCENARIOS_LOAD_H
+
+#include <scenarios/genre.h>
+#include <scenarios/trace.h>
+
+#include <stdio.h>
+
+enum {
+    SC_DEFAULT_FPS = 60,
+    SC_DEFAULT_SIZE = 64
+};
+
+/* Zero means the default in every field. */
+typedef struct sc_load_options {
+    sc_simulation simulation; /* for scenario files */
+    double fps;               /* overrides the file's own frame rate, and cuts times into frames */
+    uint32_t default_size;    /* for types whose size the file does not give */
+} sc_load_options;
+
+typedef struct sc_load_result {
+    const char *format; /* a static text such as "event log" */
+    bool simulated;     /* `simulation` was used */
+} sc_load_result;
+
+/* Reads `file`, which may be a pipe, to its end; the content decides the format. `path` names it in
+ * messages and gives the trace its name. The caller frees the trace, which is zeroed on failure.
+ * `result` may be NULL. */
+bool sc_load(FILE *file, const char *path, const sc_load_options *options, sc_trace *trace,
+             sc_load_result *result, sc_error *error);
+
+#endif

@@ -1,0 +1,30 @@
+/* A file format that becomes a trace. To add one, write one file, declare its importer here and
+ * list it in load.c. */
+#ifndef SCENARIOS_IMPORT_IMPORTER_H
+#define SCENARIOS_IMPORT_IMPORTER_H
+
+#include "input.h"
+
+#include <scenarios/builder.h>
+#include <scenarios/load.h>
+
+enum {
+    SC_HEAD_BYTES = 1 << 16
+};
+
+typedef struct sc_importer {
+    const char *format; /* for the user, such as "event log" */
+    bool simulates;     /* uses the options' simulation */
+
+    /* `head` is at least the first SC_HEAD_BYTES, or the whole of a shorter file. */
+    bool (*recognises)(sc_text head);
+
+    /* Reads the input from its start into the builder, which is named after the file and has frames
+     * of 1/fps or the default. Set the trace's frame_seconds if the file knows better. Afterwards
+     * sc_load reports a failure of the input or the builder, finishes the trace, applies the
+     * options' fps, and marks an opening burst as loading if no loading is marked. */
+    bool (*read)(sc_input *input, const sc_load_options *options, sc_builder *builder,
+                 sc_error *error);
+} sc_importer;
+
+#endif

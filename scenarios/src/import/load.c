@@ -1,0 +1,75 @@
+#include "import/importer.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/* The first that recognises the file reads it. */
+static const sc_importer *const importers[] = {
+    NULL,
+};
+
+/* The file's name without its folder and its usual endings. The caller frees it. */
+static char *name_of(const char *path) {
+    static const char *const endings[] = {".gz", ".zst", ".csv", ".tsv", ".txt", ".ini", ".pbt"};
+    const char *slash = strrchr(path, '/');
+    sc_text name = sc_text_of(slash != NULL ? slash + 1 : path);
+    for (size_t i = 0; i < sizeof endings / sizeof endings[0]; i++) {
+        size_t length = strlen(endings[i]);
+        if (name.length > length &&
+            strncasecmp(name.start + name.length - length, endings[i], length) == 0) {
+            name.length -= length;
+        }
+    }
+    return sc_text_copy(name);
+}
+
+static const sc_importer *choose(sc_input *input, sc_error *error) {
+    sc_text head = sc_input_peek(input, SC_HEAD_BYTES);
+    for (size_t i = 0; head.length > 0 && importers[i] != NULL; i++) {
+        if (importers[i]->recognises(head)) {
+            return importers[i];
+        }
+    }
+    sc_input_fail(input, 0, error, head.length == 0 ? "the file is empty" : "unknown format");
+    return NULL;
+}
+
+static bool import(const sc_importer *importer, sc_input *input, const sc_load_options *options,
+                   sc_trace *trace, sc_error *error) {
+    double frame_seconds = 1.0 / (options->fps > 0 ? options->fps : SC_DEFAULT_FPS);
+    char *name = name_of(sc_input_path(input));
+    sc_builder *builder = name != NULL ? sc_builder_create(name, frame_seconds) : NULL;
+    free(name);
+    if (builder == NULL) {
+        return sc_fail(error, "out of memory");
+    }
+    if (!importer->read(input, options, builder, error) || sc_input_failure(input) != NULL) {
+        sc_builder_destroy(builder);
+        return false;
+    }
+    if (options->fps > 0) {
+        sc_builder_trace(builder)->frame_seconds = frame_seconds;
+    }
+    return sc_builder_finish(builder, trace, error) ||
+           sc_input_fail(input, 0, error, "%s", error->message);
+}
+
+bool sc_load(FILE *file, const char *path, const sc_load_options *options, sc_trace *trace,
+             sc_load_result *result, sc_error *error) {
+    *trace = (sc_trace){0};
+    sc_input *input = sc_input_create(file, path);
+    if (input == NULL) {
+        return sc_fail(error, "out of memory");
+    }
+    const sc_importer *importer = choose(input, error);
+    bool loaded = importer != NULL && import(importer, input, options, trace, error);
+    if (sc_input_failure(input) != NULL) {
+        sc_input_fail(input, 0, error, "%s", sc_input_failure(input));
+    }
+    if (loaded && result != NULL) {
+        *result = (sc_load_result){importer->format, importer->simulates};
+    }
+    sc_input_destroy(input);
+    return loaded;
+}
