@@ -9,6 +9,13 @@ target_compile_options(harness PRIVATE -fno-builtin-malloc -fno-builtin-free -fa
 target_link_libraries(harness PUBLIC gamepool scenarios reports ${CMAKE_DL_LIBS} m)
 poolbench_warnings(harness)
 
+string(TOUPPER "${CMAKE_BUILD_TYPE}" config)
+string(STRIP "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${config}} ${POOLBENCH_SANITIZE}" flags)
+string(REGEX REPLACE "[\"\\\\]" "" flags "${flags}")
+string(REPLACE "GNU" "gcc" compiler "${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}")
+set_source_files_properties(src/system/machine.c PROPERTIES
+  COMPILE_DEFINITIONS "POOLBENCH_COMPILER=\"${compiler}\";POOLBENCH_FLAGS=\"${flags}\"")
+
 add_executable(poolbench src/main.c)
 target_link_libraries(poolbench PRIVATE harness)
 set_target_properties(poolbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

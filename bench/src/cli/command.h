@@ -52,7 +52,10 @@ typedef struct pb_command {
     pb_exit (*run)(const pb_args *args);
 } pb_command;
 
-/* Parses what follows the command's name, then runs it or prints its help. */
+/* The command's options across its tables; NULL past the last. */
+const pb_option *pb_command_option(const pb_command *command, size_t index);
+
+/* Parses what follows the command's name (argv ends in NULL), then runs it or prints its help. */
 pb_exit pb_command_run(const pb_command *command, int argc, char **argv);
 
 bool pb_arg_given(const pb_args *args, const char *name);
@@ -65,6 +68,9 @@ const char *pb_arg_text(const pb_args *args, const char *name, const char *fallb
 bool pb_arg_number(const pb_args *args, const char *name, double min, double max, double *value);
 bool pb_arg_integer(const pb_args *args, const char *name, uint64_t min, uint64_t max,
                     uint64_t *value);
+
+/* Every value of a repeatable option, joined by commas; NULL when absent. The caller frees it. */
+char *pb_arg_joined(const pb_args *args, const char *name);
 
 typedef struct pb_list {
     char **items;

@@ -1,0 +1,237 @@
+#include "system/allocator.h"
+
+#include "system/memory.h"
+#include "system/message.h"
+#include "system/preload.h"
+#include "system/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct known_allocator {
+    const char *name;
+    const char *package;
+    const char *sonames[3];
+} known_allocator;
+
+static const known_allocator known[] = {
+    {"system", NULL, {NULL}},
+    {"jemalloc", "libjemalloc-dev", {"libjemalloc.so.2"}},
+    {"mimalloc", "libmimalloc-dev", {"libmimalloc.so.2", "libmimalloc.so.3"}},
+    {"tcmalloc", "libtcmalloc-minimal4", {"libtcmalloc_minimal.so.4", "libtcmalloc.so.4"}},
+};
+
+const char *pb_allocator_name(size_t index) {
+    return index < PB_COUNT(known) ? known[index].name : NULL;
+}
+
+static const known_allocator *find_known(const char *name, size_t length) {
+    for (size_t i = 0; i < PB_COUNT(known); i++) {
+        if (strlen(known[i].name) == length && strncmp(known[i].name, name, length) == 0) {
+            return &known[i];
+        }
+    }
+    return NULL;
+}
+
+/* The first `:NAME=` in the text, or its end. */
+static const char *next_setting(const char *text) {
+    for (text = strchrnul(text, ':'); *text; text = strchrnul(text + 1, ':')) {
+        size_t length = strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+        if (length > 0 && text[1 + length] == '=') {
+            break;
+        }
+    }
+    return text;
+}
+
+static bool looks_like_library(const char *text, size_t length) {
+    return memchr(text, '/', length) || memmem(text, length, ".so", 3);
+}
+
+static size_t item_length(const char *list) {
+    const char *end = strchrnul(list, ',');
+    bool has_settings = next_setting(list) < end;
+    while (has_settings && *end) {
+        size_t head = strcspn(end + 1, ":,");
+        if (find_known(end + 1, head) || looks_like_library(end + 1, head)) {
+            break;
+        }
+        end = strchrnul(end + 1, ',');
+    }
+    return (size_t)(end - list);
+}
+
+void pb_allocator_answer_probe(void) {
+    pb_provider provider;
+    pb_provider_identify(&provider);
+    printf("%s\n%s", provider.version, provider.path);
+}
+
+/* Starts a trial process with the library preloaded, and notes who supplied its malloc. */
+static bool probe(pb_allocator *allocator, const char *library) {
+    free(allocator->environment[0]);
+    allocator->environment[0] =
+        library ? pb_format("LD_PRELOAD=%s", library) : pb_copy_text("LD_PRELOAD");
+    const char *argv[] = {pb_self_path(), "probe", NULL};
+    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    pb_process_desc desc = {
+        .argv = argv,
+        .environment = (const char *const *)allocator->environment,
+        .redirects = {{nowhere, STDERR_FILENO}},
+        /* The loader complains of every absent library; a bad setting's complaint is wanted. */
+        .redirect_count = allocator->environment[1] ? 0 : 1,
+    };
+    int status = 0;
+    char *answer = pb_process_capture(&desc, STDOUT_FILENO, &status);
+    close(nowhere);
+    const char *path = answer && status == 0 ? strchr(answer, '\n') : NULL;
+    pb_provider *provider = &allocator->provider;
+    if (path) {
+        snprintf(provider->version, sizeof provider->version, "%.*s", (int)(path - answer), answer);
+        snprintf(provider->path, sizeof provider->path, "%s", path + 1);
+    }
+    bool answered = path && path[1];
+    free(answer);
+    return answered;
+}
+
+static bool prove_known(pb_allocator *allocator, const known_allocator *entry,
+                        const pb_allocator *system) {
+    if (!entry->package) {
+        return probe(allocator, NULL);
+    }
+    for (const char *const *soname = entry->sonames; *soname; soname++) {
+        if (probe(allocator, *soname) &&
+            strcmp(allocator->provider.path, system->provider.path) != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool prove_library(pb_allocator *allocator, const char *path) {
+    char *real = realpath(path, NULL);
+    if (!real) {
+        return pb_error("cannot use the allocator %s: %s", path, strerror(errno));
+    }
+    char *spelling = pb_preload_path(real);
+    bool proven = spelling != NULL;
+    if (proven && !probe(allocator, spelling)) {
+        proven = pb_error("a process does not start with %s preloaded", path);
+    } else if (proven && strcmp(allocator->provider.path, real) != 0) {
+        proven = pb_error("%s is not a loadable library that supplies malloc: with it preloaded, "
+                          "malloc came from %s",
+                          path, allocator->provider.path);
+    }
+    free(spelling);
+    free(real);
+    return proven;
+}
+
+static bool take_settings(pb_allocator *allocator) {
+    size_t count = 0;
+    for (const char *setting = next_setting(allocator->name); *setting;) {
+        if (count == PB_MAX_ALLOCATOR_SETTINGS) {
+            return pb_error("the allocator '%s' has more than %d settings", allocator->name,
+                            PB_MAX_ALLOCATOR_SETTINGS);
+        }
+        const char *end = next_setting(setting + 1);
+        allocator->environment[++count] = pb_format("%.*s", (int)(end - setting - 1), setting + 1);
+        setting = end;
+    }
+    return true;
+}
+
+static pb_allocator_status prove(pb_allocator *allocator, const pb_allocator *system,
+                                 bool required) {
+    if (!take_settings(allocator)) {
+        return PB_ALLOCATOR_UNKNOWN;
+    }
+    size_t length = (size_t)(next_setting(allocator->name) - allocator->name);
+    const known_allocator *entry = find_known(allocator->name, length);
+    if (entry) {
+        if (prove_known(allocator, entry, system)) {
+            return PB_ALLOCATOR_OK;
+        }
+        if (required && entry->package) {
+            pb_error("the allocator %s is not installed, or does not start (Debian package: %s)",
+                     allocator->name, entry->package);
+        } else if (required) {
+            pb_error("a trial process did not start on the allocator %s", allocator->name);
+        }
+        return PB_ALLOCATOR_UNUSABLE;
+    }
+    if (!looks_like_library(allocator->name, length)) {
+        pb_error_unknown("allocator", allocator->name, pb_allocator_name);
+        pb_notice("the path of a shared library works too");
+        return PB_ALLOCATOR_UNKNOWN;
+    }
+    char *path = pb_format("%.*s", (int)length, allocator->name);
+    bool proven = prove_library(allocator, path);
+    free(path);
+    return proven ? PB_ALLOCATOR_OK : PB_ALLOCATOR_UNUSABLE;
+}
+
+static void release(pb_allocator *allocator) {
+    free(allocator->name);
+    for (size_t i = 0; i < PB_COUNT(allocator->environment); i++) {
+        free(allocator->environment[i]);
+    }
+}
+
+static pb_allocator_status add(pb_allocators *allocators, const char *item, size_t length,
+                               bool required) {
+    pb_allocator allocator = {.name = pb_format("%.*s", (int)length, item)};
+    pb_allocator_status status = PB_ALLOCATOR_OK;
+    if (allocators->count == PB_MAX_ALLOCATORS) {
+        pb_error("more than %d allocators were named", PB_MAX_ALLOCATORS);
+        status = PB_ALLOCATOR_UNKNOWN;
+    } else if (!pb_allocators_named(allocators, allocator.name)) {
+        status = prove(&allocator, &allocators->items[0], required);
+        if (status == PB_ALLOCATOR_OK) {
+            allocators->items[allocators->count++] = allocator;
+            return status;
+        }
+    }
+    release(&allocator);
+    return status;
+}
+
+pb_allocator_status pb_allocators_find(const char *list, pb_allocators *allocators) {
+    *allocators = (pb_allocators){.items = pb_alloc(PB_MAX_ALLOCATORS, sizeof(pb_allocator))};
+    pb_allocator_status status = add(allocators, "system", strlen("system"), true);
+    for (size_t i = 1; !list && status == PB_ALLOCATOR_OK && i < PB_COUNT(known); i++) {
+        if (add(allocators, known[i].name, strlen(known[i].name), false) != PB_ALLOCATOR_OK) {
+            pb_notice("%s is not installed, so it is left out (Debian package: %s)", known[i].name,
+                      known[i].package);
+        }
+    }
+    while (list && status == PB_ALLOCATOR_OK) {
+        size_t length = item_length(list);
+        status = add(allocators, list, length, true);
+        list = list[length] ? list + length + 1 : NULL;
+    }
+    return status;
+}
+
+void pb_allocators_free(pb_allocators *allocators) {
+    for (size_t i = 0; i < allocators->count; i++) {
+        release(&allocators->items[i]);
+    }
+    free(allocators->items);
+    *allocators = (pb_allocators){0};
+}
+
+const pb_allocator *pb_allocators_named(const pb_allocators *allocators, const char *name) {
+    for (size_t i = 0; i < allocators->count; i++) {
+        if (strcmp(allocators->items[i].name, name) == 0) {
+            return &allocators->items[i];
+        }
+    }
+    return NULL;
+}

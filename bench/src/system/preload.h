@@ -1,0 +1,22 @@
+/* Finding our own files, and getting a library into another process. */
+#ifndef BENCH_SYSTEM_PRELOAD_H
+#define BENCH_SYSTEM_PRELOAD_H
+
+#include <stdbool.h>
+
+/* This program's real path. Static storage. */
+const char *pb_self_path(void);
+
+/* The path of a file that ships with poolbench: beside the program in a build tree, or in
+ * ../lib/poolbench once installed. The caller frees it. Gives NULL after reporting. */
+char *pb_find_companion(const char *name);
+
+/* A spelling of `path` for LD_PRELOAD, which splits at spaces and colons, expands `$` and has no
+ * quoting. It holds while this process lives. The caller frees it. Gives NULL after reporting. */
+char *pb_preload_path(const char *path);
+
+/* Whether LD_PRELOAD can reach the command, which is looked up in PATH; a script is judged by its
+ * interpreter. Reports a missing, static, setuid or foreign program, and gives false. */
+bool pb_preload_reaches(const char *command);
+
+#endif

@@ -1,0 +1,43 @@
+# shellcheck shell=bash
+# Sourced by each test_*.sh, which CTest calls with the program's path. The test then runs in a
+# scratch folder whose name has a space, with $poolbench and $root (the checkout) set.
+set -euo pipefail
+
+poolbench=$1
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../../.." && pwd)
+export poolbench root
+scratch=$(mktemp -d "${TMPDIR:-/tmp}/poolbench test.XXXXXX")
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+fail() {
+    echo "FAIL at line ${BASH_LINENO[-2]}: $*" >&2
+    tail -n 30 stdout stderr >&2 2>/dev/null || true
+    exit 1
+}
+
+# expect STATUS ARGUMENT...: runs poolbench, leaving its output in the files stdout and stderr.
+expect() {
+    local wanted=$1 status=0
+    shift
+    "$poolbench" "$@" >stdout 2>stderr || status=$?
+    ((status == wanted)) || fail "poolbench $* exited with $status, not $wanted"
+}
+
+# contains FILE TEXT, lacks FILE TEXT
+contains() { grep -qF -- "$2" "$1" || fail "$1 lacks '$2'"; }
+lacks() { if [[ ! -f $1 ]] || grep -qF -- "$2" "$1"; then fail "$1 is missing or has '$2'"; fi; }
+
+# equal ACTUAL EXPECTED
+equal() { [[ $1 == "$2" ]] || fail "got '$1', expected '$2'"; }
+
+# column FILE NAME: prints a column of a CSV file that has no quoted commas.
+column() {
+    awk -F, -v name="$2" '{ sub(/\r$/, "") }
+        NR == 1 { for (i = 1; i <= NF; i++) if ($i == name) at = i; if (!at) exit 1; next }
+        { print $at }' "$1" || fail "$1 has no column $2"
+}
+
+# A sanitizer's runtime must be the first library, so nothing can be preloaded under one.
+sanitized() { [[ -n ${POOLBENCH_SANITIZE:-} ]]; }
+skip_if_sanitized() { ! sanitized || exit 77; }
