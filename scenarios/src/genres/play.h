@@ -1,0 +1,81 @@
+/* What every genre's simulation stands on: the frame loop, the scale, live counts and memory.
+ *
+ * A scale of X is played as ceil(X) arenas that never touch each other, each at X / ceil(X) of the
+ * full density. That keeps the cost linear, and the play the same at any scale. */
+#ifndef SCENARIOS_GENRES_PLAY_H
+#define SCENARIOS_GENRES_PLAY_H
+
+#include "random.h"
+#include "vector.h"
+
+#include <scenarios/builder.h>
+#include <scenarios/genre.h>
+
+enum {
+    SC_PLAY_FPS = 60,
+    SC_PLAY_MAX_TYPES = 8
+};
+
+typedef struct sc_play {
+    sc_builder *builder;
+    sc_random random;
+    double scale;
+    uint32_t arena_count;
+    uint32_t frame;
+    uint32_t thread; /* of the events that follow */
+    uint32_t live[SC_PLAY_MAX_TYPES];
+    uint32_t cap[SC_PLAY_MAX_TYPES];
+    union sc_play_block *blocks;
+    bool out_of_memory;
+} sc_play;
+
+typedef struct sc_rules {
+    const char *name;
+    const sc_type *types; /* prewarms and caps are for a scale of 1 */
+    uint32_t type_count;
+    bool parallel;
+    size_t game_bytes; /* the size of `game`, which starts zeroed */
+    /* Plays frame 0. May give up when memory runs out, since no step follows then. */
+    void (*start)(sc_play *play, void *game);
+    /* Plays each later frame. */
+    void (*step)(sc_play *play, void *game);
+} sc_rules;
+
+bool sc_play_run(const sc_rules *rules, const sc_simulation *simulation, sc_trace *trace,
+                 sc_error *error);
+
+/* Zeroed memory that lasts until the run ends. NULL fails the run at the end of this frame. */
+void *sc_play_allocate(sc_play *play, size_t count, size_t item_bytes);
+
+/* Gives `items`, or a larger copy, with room for one more than `count`; NULL as above. */
+void *sc_play_make_room(sc_play *play, void *items, uint32_t count, uint32_t *capacity,
+                        size_t item_bytes);
+
+/* `count` times the scale, and at least 1. */
+uint32_t sc_play_scaled(const sc_play *play, uint32_t count);
+
+/* One arena's share of `count` things: right on average, and at least 1. */
+uint32_t sc_play_share(sc_play *play, uint32_t count);
+
+/* One arena's share of a count drawn from `low` to `high`. */
+uint32_t sc_play_share_between(sc_play *play, uint32_t low, uint32_t high);
+
+/* A random point in the rectangle from the origin to `corner`. */
+sc_vector sc_play_point(sc_play *play, sc_vector corner);
+
+/* A vector of this length in a random direction. */
+sc_vector sc_play_heading(sc_play *play, double length);
+
+bool sc_play_at_cap(const sc_play *play, uint32_t type);
+uint32_t sc_play_spawn(sc_play *play, uint32_t type);
+void sc_play_despawn(sc_play *play, uint32_t type, uint32_t slot);
+
+/* Marks this frame as loading. */
+void sc_play_mark_loading(sc_play *play);
+
+/* These three add nothing for a count of 0. */
+void sc_play_mark_scene(sc_play *play, uint32_t type, uint32_t count);
+void sc_play_mark_wave(sc_play *play, uint32_t type, uint32_t count, uint32_t countdown_frames);
+void sc_play_mark_bulk_return(sc_play *play, uint32_t type, uint32_t count);
+
+#endif
