@@ -3,5 +3,7 @@
 #define GAMEPOOL_GAMEPOOL_H
 
 #include <gamepool/common.h>
+#include <gamepool/pool_desc.h>
+#include <gamepool/stack.h>
 
 #endif

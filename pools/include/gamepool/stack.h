@@ -1,0 +1,100 @@
+/* The stack pool: objects of one size at stable addresses, for one thread at a time.
+ *
+ * Idle objects are listed outside the objects, so an object's bytes survive return and reuse.
+ * Growth adds a chunk and moves nothing. A return never allocates. */
+#ifndef GAMEPOOL_STACK_H
+#define GAMEPOOL_STACK_H
+
+#include <gamepool/pool_desc.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Private: finds the chunk that holds an address. */
+typedef struct gp_chunk_map {
+    struct gp_chunk_map_entry *entries;
+    size_t mask, count;
+    uintptr_t stride_inverse;
+    unsigned char stride_shift, granule_shift;
+} gp_chunk_map;
+
+/* The fields are private. The struct may be moved between calls, but not copied. */
+typedef struct gp_stack {
+    void **slots; /* returned objects, the latest last */
+    size_t count;
+    size_t floor;   /* a get is inline while count is above this */
+    size_t ceiling; /* a return is inline while count is below this */
+    size_t used;    /* objects that have been handed out at some time and still exist */
+    size_t slot_capacity;
+    size_t singles, idle_singles; /* objects beyond max_idle, each in a chunk of its own */
+    struct gp_chunk *idle_single;
+    gp_chunk_map map;
+    gp_store store;
+} gp_stack;
+
+/* After a failure the pool holds nothing, and destroying it is harmless. */
+gp_status gp_stack_init(gp_stack *pool, const gp_pool_desc *desc);
+
+/* Releases all objects, live ones too. Gives the number that were never returned. */
+size_t gp_stack_destroy(gp_stack *pool);
+
+/* An object that is the caller's until it is returned; NULL at max_live or when memory runs out.
+ * It holds what its last user left, or indeterminate bytes if it is new. O(1). */
+static inline void *gp_stack_get(gp_stack *pool);
+
+/* O(1). NULL gives GP_ERROR_ARGUMENT. A checked pool refuses anything but its own live objects,
+ * with GP_ERROR_DOUBLE_RETURN or GP_ERROR_FOREIGN; an unchecked one trusts the caller. */
+static inline gp_status gp_stack_return(gp_stack *pool, void *object);
+
+/* Fills `objects` and gives how many it got: fewer than `count` only where a get gives NULL. */
+size_t gp_stack_get_many(gp_stack *pool, void **objects, size_t count);
+
+/* Returns every object that gp_stack_return would accept, and gives the first refusal, if any. */
+gp_status gp_stack_return_many(gp_stack *pool, void *const *objects, size_t count);
+
+/* Makes live plus idle at least `capacity`, with the new objects constructed and their pages
+ * resident. GP_ERROR_LIMIT if that is above max_live or max_idle. */
+gp_status gp_stack_prewarm(gp_stack *pool, size_t capacity);
+
+/* Releases each wholly idle chunk whose loss leaves at least `keep_idle` idle objects, and gives
+ * the number of objects released. What live objects pin stays in the statistics as idle.
+ * O(n log n) in the idle objects; it works even when the allocator has run out. */
+size_t gp_stack_trim(gp_stack *pool, size_t keep_idle);
+
+/* O(1) and exact. */
+gp_stats gp_stack_stats(const gp_stack *pool);
+
+gp_pool_ref gp_stack_ref(gp_stack *pool);
+
+/* Private: growth, checks and hooks. */
+void *gp_private_stack_get(gp_stack *pool);
+gp_status gp_private_stack_return(gp_stack *pool, void *object);
+
+/* Nothing is counted here. The live count follows from `count`, and it can only reach a new peak
+ * when the stack is empty, which is the other path. */
+static inline void *gp_stack_get(gp_stack *pool) {
+    size_t count = pool->count;
+    if (GP_PRIVATE_LIKELY(count > pool->floor)) {
+        pool->count = count - 1;
+        return pool->slots[count - 1];
+    }
+    return gp_private_stack_get(pool);
+}
+
+static inline gp_status gp_stack_return(gp_stack *pool, void *object) {
+    size_t count = pool->count;
+    if (GP_PRIVATE_LIKELY(count < pool->ceiling && object != NULL)) {
+        GP_PRIVATE_PREFETCH(object); /* it is the next to be handed out and written */
+        pool->slots[count] = object;
+        pool->count = count + 1;
+        return GP_OK;
+    }
+    return gp_private_stack_return(pool, object);
+}
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

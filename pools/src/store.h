@@ -1,0 +1,114 @@
+/* What the pools with stable addresses share: their settings, chunks of objects, hooks and
+ * counters. Hooks can call back into the pool, so each function that runs them says so, and its
+ * caller must be in a consistent state and keep no pointer into its own tables. */
+#ifndef GAMEPOOL_STORE_H
+#define GAMEPOOL_STORE_H
+
+#include <gamepool/pool_desc.h>
+
+#include "backing.h"
+#include "platform.h"
+
+/* Follows its objects in their block, so that a large alignment costs no padding. */
+typedef struct gp_chunk {
+    unsigned char *objects;
+    size_t count;
+    size_t used; /* the first this many have been handed out at some time */
+    struct gp_chunk *next, *previous;
+    union {
+        size_t first_slot;          /* where the pool's tables list its objects */
+        struct gp_chunk *next_idle; /* among the stack pool's singles */
+    } link;
+    bool single;
+    unsigned char live[]; /* per used object, if gp_store_tracks_objects */
+} gp_chunk;
+
+/* Lets the pool extend its tables for a chunk that is about to join. False if memory ran out. */
+typedef bool gp_chunk_admit(void *pool, gp_chunk *chunk);
+
+/* store.c */
+
+/* Checks the description and fills in its defaults. Makes no objects. On failure the store is
+ * closed and holds nothing. */
+gp_status gp_store_init(gp_store *store, const gp_pool_desc *desc);
+
+/* Destructs and releases whatever is left. Runs hooks; `closing` must be set. */
+void gp_store_destroy(gp_store *store);
+
+/* Memory that counts in reserved_bytes. */
+void *gp_store_allocate(gp_store *store, size_t size, size_t alignment);
+void gp_store_release(gp_store *store, void *block, size_t size, size_t alignment);
+
+/* Replaces a table, keeping its first `kept_size` bytes. A new size of 0 releases it. Otherwise
+ * NULL means failure, with the old table intact. */
+void *gp_store_resize(gp_store *store, void *table, size_t size, size_t new_size, size_t kept_size);
+
+/* Makes the pages of a range resident. Overwrites some of its bytes. */
+void gp_store_touch(void *start, size_t size);
+
+/* The start and the end of one use. These run hooks, and leave the lock to the caller. */
+void gp_store_begin_use(const gp_store *store, void *object);
+void gp_store_end_use(const gp_store *store, void *object);
+
+/* Runs a hook. */
+void gp_store_report_leak(const gp_store *store, void *object);
+
+gp_stats gp_store_stats(const gp_store *store, size_t live);
+
+/* store_chunks.c */
+
+/* How many objects a miss should add; 0 at the limit. */
+size_t gp_store_growth(const gp_store *store);
+
+/* Serves a miss by adding `count` objects, or counts a refusal if that is 0. Runs hooks. */
+bool gp_store_grow(gp_store *store, size_t count, gp_chunk_admit *admit, void *pool);
+
+/* Runs hooks. */
+gp_status gp_store_prewarm(gp_store *store, size_t capacity, gp_chunk_admit *admit, void *pool);
+
+/* Takes a chunk out of the store and puts it on a list for gp_store_discard. */
+void gp_store_detach(gp_store *store, gp_chunk *chunk, gp_chunk **detached);
+
+/* Destructs and releases a list of detached chunks. Runs hooks. */
+void gp_store_discard(gp_store *store, gp_chunk *detached);
+
+static inline bool gp_store_tracks_objects(const gp_store *store) {
+    return store->desc.checked || store->desc.max_idle != 0 || store->desc.plain_malloc;
+}
+
+static inline void *gp_chunk_object(const gp_store *store, const gp_chunk *chunk, size_t index) {
+    return chunk->objects + index * store->stride;
+}
+
+static inline void gp_store_find_fresh(gp_store *store) {
+    while (store->fresh != NULL && store->fresh->used == store->fresh->count) {
+        store->fresh = store->fresh->next;
+    }
+}
+
+/* Takes the next object of the fresh chunk, which must exist, and gives its index there. */
+static inline size_t gp_store_take_fresh(gp_store *store) {
+    size_t index = store->fresh->used++;
+    gp_store_find_fresh(store);
+    return index;
+}
+
+/* The capacity for a table that must now hold `needed` entries. Exact after a large step; small
+ * steps get some room to spare, so that many of them do not copy the table each time. */
+static inline size_t gp_table_capacity(size_t capacity, size_t needed) {
+    return gp_size_max(needed, capacity + capacity / 16);
+}
+
+static inline void gp_store_unlock(const gp_store *store) {
+    if (store->lock != NULL) {
+        gp_mutex_unlock(store->lock);
+    }
+}
+
+static inline void gp_store_relock(const gp_store *store) {
+    if (store->lock != NULL) {
+        gp_mutex_lock(store->lock);
+    }
+}
+
+#endif
