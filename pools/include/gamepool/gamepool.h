@@ -5,5 +5,7 @@
 #include <gamepool/common.h>
 #include <gamepool/pool_desc.h>
 #include <gamepool/stack.h>
+#include <gamepool/warmer.h>
+#include <gamepool/wave.h>
 
 #endif
