@@ -2,7 +2,9 @@
 #ifndef GAMEPOOL_GAMEPOOL_H
 #define GAMEPOOL_GAMEPOOL_H
 
+#include <gamepool/array.h>
 #include <gamepool/common.h>
+#include <gamepool/ecs.h>
 #include <gamepool/pool_desc.h>
 #include <gamepool/stack.h>
 #include <gamepool/warmer.h>

@@ -1,0 +1,83 @@
+/* What the struct array, the columns and the ECS share. Nothing here is for direct use: it is
+ * public only so that their hot paths can be inline. */
+#ifndef GAMEPOOL_DENSE_H
+#define GAMEPOOL_DENSE_H
+
+#include <gamepool/common.h>
+
+#include <string.h>
+#if defined(_MSC_VER) && !defined(__clang__)
+#include <intrin.h>
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct gp_dense_counts {
+    size_t live;
+    /* Below this a get has nothing to do but count: there is room, and no new peak. */
+    size_t fast_limit;
+    /* All ones under a memory checker, where it makes every index fail the inline range test. */
+    size_t watch_mask;
+    size_t capacity;
+    size_t max_live;
+    size_t growth_step;
+    size_t peak_live;
+    size_t created;
+    size_t misses;
+    size_t refusals;
+} gp_dense_counts;
+
+/* One array of a block that holds several side by side. */
+typedef struct gp_dense_column {
+    unsigned char *data;
+    size_t stride;
+    size_t alignment;
+} gp_dense_column;
+
+/* The word must not be zero. */
+static inline unsigned gp_dense_lowest_bit(uint64_t word) {
+#if defined(__GNUC__) || defined(__clang__)
+    return (unsigned)__builtin_ctzll(word);
+#else
+    unsigned long bit;
+    if (_BitScanForward(&bit, (unsigned long)word)) {
+        return bit;
+    }
+    _BitScanForward(&bit, (unsigned long)(word >> 32));
+    return bit + 32;
+#endif
+}
+
+/* memcpy for a size that is known only at run time, but small and the same as last time. Two
+ * overlapping moves of a fixed size cost a fraction of the call. */
+static inline void gp_dense_copy(unsigned char *to, const unsigned char *from, size_t size) {
+    if (size <= 16) {
+        if (size >= 8) {
+            memcpy(to, from, 8);
+            memcpy(to + size - 8, from + size - 8, 8);
+        } else if (size >= 4) {
+            memcpy(to, from, 4);
+            memcpy(to + size - 4, from + size - 4, 4);
+        } else if (size > 0) {
+            to[0] = from[0];
+            to[size / 2] = from[size / 2];
+            to[size - 1] = from[size - 1];
+        }
+    } else if (size <= 32) {
+        memcpy(to, from, 16);
+        memcpy(to + size - 16, from + size - 16, 16);
+    } else if (size <= 64) {
+        memcpy(to, from, 32);
+        memcpy(to + size - 32, from + size - 32, 32);
+    } else {
+        memcpy(to, from, size);
+    }
+}
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

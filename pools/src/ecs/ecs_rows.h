@@ -1,0 +1,84 @@
+/* Taking and giving back one row or one record: the inline pieces of every hot path. */
+#ifndef GAMEPOOL_ECS_ROWS_H
+#define GAMEPOOL_ECS_ROWS_H
+
+#include "ecs/ecs_storage.h"
+
+static inline unsigned char *gp_ecs_cell(const gp_dense_column *column, size_t row) {
+    return column->data + row * column->stride;
+}
+
+/* Activates a row, of which the table must have one to spare. The caller fills it. */
+static inline uint32_t gp_ecs_row_take(gp_ecs_table *table) {
+    uint32_t row = (uint32_t)table->counts.live++;
+    if (table->has_bits) {
+        row = table->first_hole;
+        if (row == GP_ECS_NONE) {
+            row = table->used_rows++;
+        } else {
+            table->first_hole = table->entities[row];
+        }
+        table->bits[row / GP_ECS_WORD_ROWS] |= (uint64_t)1 << (row % GP_ECS_WORD_ROWS);
+    }
+    return row;
+}
+
+/* Copies an active row over an inactive one, and tells its entity. */
+static inline void gp_ecs_row_move(gp_ecs *world, gp_ecs_table *table, uint32_t to, uint32_t from) {
+    uint32_t index = table->entities[from];
+    table->entities[to] = index;
+    world->records[index].row = to;
+    const gp_dense_column *end = table->columns + table->column_count;
+    for (const gp_dense_column *column = table->columns; column != end; column++) {
+        gp_dense_copy(gp_ecs_cell(column, to), gp_ecs_cell(column, from), column->stride);
+    }
+}
+
+/* The part of a table that a memory checker watches: not the entity indices, which hold the list
+ * of holes. */
+static inline gp_dense_store gp_ecs_watched_store(const gp_ecs *world, gp_ecs_table *table) {
+    return (gp_dense_store){&world->counted, &table->counts, table->columns, table->column_count};
+}
+
+static inline void gp_ecs_row_give(gp_ecs *world, gp_ecs_table *table, uint32_t row) {
+    uint32_t vacated = (uint32_t)--table->counts.live;
+    if (table->has_bits) {
+        table->bits[row / GP_ECS_WORD_ROWS] &= ~((uint64_t)1 << (row % GP_ECS_WORD_ROWS));
+        table->entities[row] = table->first_hole;
+        table->first_hole = row;
+        vacated = row;
+    } else if (row != vacated) {
+        gp_ecs_row_move(world, table, row, vacated);
+    }
+    if (table->counts.watch_mask != 0) {
+        gp_dense_hide(gp_ecs_watched_store(world, table), vacated, 1);
+    }
+}
+
+/* Makes the record's entity stale. A record whose generation has run out is never used again. */
+static inline void gp_ecs_record_give(gp_ecs *world, uint32_t index) {
+    gp_ecs_record *record = &world->records[index];
+    if (++record->generation == 0) {
+        world->spare_records--;
+        return;
+    }
+    record->row = world->free_record;
+    world->free_record = index;
+}
+
+/* Writes the template's values to a row, and their addresses to `components` unless it is NULL. */
+static inline void gp_ecs_row_reset(const gp_ecs_template *from, size_t row, void **components) {
+    const gp_ecs_part *end = from->parts + from->part_count;
+    for (const gp_ecs_part *part = from->parts; part != end; part++) {
+        unsigned char *cell = NULL;
+        if (part->column != NULL) {
+            cell = gp_ecs_cell(part->column, row);
+            gp_dense_copy(cell, part->value, part->column->stride);
+        }
+        if (components != NULL) {
+            *components++ = cell;
+        }
+    }
+}
+
+#endif

@@ -1,0 +1,40 @@
+/* Growing the array of entity records. */
+#include "ecs/ecs_storage.h"
+
+#include "backing.h"
+
+gp_status gp_ecs_records_reserve(gp_ecs *world, size_t spare, bool for_pool) {
+    if (spare >= GP_ECS_NONE) {
+        return GP_ERROR_SIZE;
+    }
+    int64_t missing = (int64_t)spare - world->spare_records;
+    if (missing <= 0) {
+        return GP_OK;
+    }
+    size_t old_count = world->record_count;
+    if (missing >= (int64_t)(GP_ECS_NONE - old_count)) {
+        return GP_ERROR_SIZE;
+    }
+    /* A pool has already chosen how far to grow; single spawns need the usual doubling. */
+    size_t needed = old_count + (size_t)missing;
+    size_t count = for_pool ? gp_dense_warmed_capacity(old_count, needed, 0)
+                            : gp_size_max(needed, gp_size_max(old_count * 2, 4));
+    count = gp_size_min(count, GP_ECS_NONE - 1);
+    gp_ecs_record *records = gp_ecs_allocate(world, gp_size_multiply(count, sizeof *records));
+    if (records == NULL) {
+        return GP_ERROR_MEMORY;
+    }
+    if (old_count > 0) {
+        memcpy(records, world->records, old_count * sizeof *records);
+    }
+    gp_ecs_release(world, world->records, old_count * sizeof *records);
+
+    for (size_t i = old_count; i < count; i++) {
+        records[i].row = i + 1 < count ? (uint32_t)(i + 1) : world->free_record;
+    }
+    world->free_record = (uint32_t)old_count;
+    world->records = records;
+    world->record_count = (uint32_t)count;
+    world->spare_records += (int64_t)(count - old_count);
+    return GP_OK;
+}
