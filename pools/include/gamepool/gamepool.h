@@ -5,6 +5,7 @@
 #include <gamepool/array.h>
 #include <gamepool/common.h>
 #include <gamepool/ecs.h>
+#include <gamepool/monitor.h>
 #include <gamepool/pool_desc.h>
 #include <gamepool/stack.h>
 #include <gamepool/warmer.h>
