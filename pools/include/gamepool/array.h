@@ -35,13 +35,6 @@ typedef struct gp_array {
     void *user;
 } gp_array;
 
-/* The live objects. Object i starts at byte i * stride of data. */
-typedef struct gp_span {
-    void *data;
-    size_t count;
-    size_t stride;
-} gp_span;
-
 /* After a failure the array holds nothing, and destroying it is harmless. */
 gp_status gp_array_init(gp_array *array, const gp_array_desc *desc);
 
@@ -71,7 +64,7 @@ static inline size_t gp_array_count(const gp_array *array) {
     return array->counts.live;
 }
 
-/* Valid until the next get, return, prewarm or trim. */
+/* The live objects. Valid until the next get, return, prewarm or trim. */
 static inline gp_span gp_array_span(const gp_array *array) {
     gp_span span = {array->objects.data, array->counts.live, array->objects.stride};
     return span;

@@ -1,5 +1,4 @@
-/* What the struct array, the columns and the ECS share. Nothing here is for direct use: it is
- * public only so that their hot paths can be inline. */
+/* What the struct array, the columns, the ring and the ECS share. */
 #ifndef GAMEPOOL_DENSE_H
 #define GAMEPOOL_DENSE_H
 
@@ -13,6 +12,15 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/* Objects that lie side by side. Object i starts at byte i * stride of data. */
+typedef struct gp_span {
+    void *data;
+    size_t count;
+    size_t stride;
+} gp_span;
+
+/* The rest is private. It is here so that the hot paths can be inline. */
 
 typedef struct gp_dense_counts {
     size_t live;

@@ -3,10 +3,13 @@
 #define GAMEPOOL_GAMEPOOL_H
 
 #include <gamepool/array.h>
+#include <gamepool/columns.h>
 #include <gamepool/common.h>
 #include <gamepool/ecs.h>
+#include <gamepool/floats.h>
 #include <gamepool/monitor.h>
 #include <gamepool/pool_desc.h>
+#include <gamepool/ring.h>
 #include <gamepool/stack.h>
 #include <gamepool/warmer.h>
 #include <gamepool/wave.h>
