@@ -11,7 +11,12 @@
 #endif
 
 #if defined(__GNUC__) || defined(__clang__)
+#ifdef __GLIBC__
+/* Saves position-independent code a call on each access. Other C libraries refuse it in dlopen. */
+#define GP_THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
+#else
 #define GP_THREAD_LOCAL __thread
+#endif
 #define GP_NOINLINE __attribute__((noinline))
 #else
 #include <intrin.h>

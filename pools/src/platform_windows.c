@@ -89,7 +89,11 @@ bool gp_at_thread_exit(gp_exit_hook *hook) {
     if (!InitOnceExecuteOnce(&windows_exit_once, windows_create_exit_slot, NULL, NULL)) {
         return false;
     }
-    hook->next = FlsGetValue(windows_exit_slot);
+    gp_exit_hook *first = FlsGetValue(windows_exit_slot);
+    if (first == hook) {
+        return true; /* it ran early, when another fibre of this thread was deleted */
+    }
+    hook->next = first;
     return FlsSetValue(windows_exit_slot, hook) != 0;
 }
 

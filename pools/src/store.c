@@ -73,6 +73,13 @@ gp_status gp_store_init(gp_store *store, const gp_pool_desc *desc) {
     return GP_OK;
 }
 
+gp_status gp_store_init_untracked(gp_store *store, const gp_pool_desc *desc) {
+    bool refused = desc != NULL && (desc->max_idle != 0 || desc->plain_malloc);
+    gp_status status = gp_store_init(store, refused ? NULL : desc);
+    store->desc.checked = false;
+    return status;
+}
+
 void gp_store_destroy(gp_store *store) {
     gp_chunk *detached = NULL;
     while (store->last != NULL) {

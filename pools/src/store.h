@@ -32,6 +32,9 @@ typedef bool gp_chunk_admit(void *pool, gp_chunk *chunk);
  * closed and holds nothing. */
 gp_status gp_store_init(gp_store *store, const gp_pool_desc *desc);
 
+/* The same for a pool that releases no single objects and does its own checking, if any. */
+gp_status gp_store_init_untracked(gp_store *store, const gp_pool_desc *desc);
+
 /* Destructs and releases whatever is left. Runs hooks; `closing` must be set. */
 void gp_store_destroy(gp_store *store);
 

@@ -1,0 +1,126 @@
+/* The handle pool: objects at stable addresses, named by handles that go stale when the object is
+ * returned. For one thread at a time.
+ *
+ * A slot serves about two thousand million uses and is then retired, so an old handle never comes
+ * back to life. A handle does not record its pool: give it only to the pool that it came from. */
+#ifndef GAMEPOOL_HANDLE_H
+#define GAMEPOOL_HANDLE_H
+
+#include <gamepool/pool_desc.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The fields are private. The struct may be moved between calls, but not copied. */
+typedef struct gp_handle_pool {
+    uint32_t *idle; /* indices of returned slots, the latest last */
+    size_t count;
+    size_t floor;          /* a get is inline while count is above this */
+    size_t inline_slots;   /* a return is inline for an index below this */
+    uint32_t *generations; /* per slot: odd while live, even while idle, 0 when out of use */
+    unsigned char **pages; /* per GP_PRIVATE_PAGE_SLOTS slots: the first one's object, or NULL */
+    size_t slot_count;
+    size_t used; /* slots that have been handed out at some time and are still in service */
+    size_t idle_capacity, first_vacant_page;
+    gp_store store;
+} gp_handle_pool;
+
+/* As gp_stack_init. Every return is checked, whatever desc->checked says. max_idle and
+ * plain_malloc give GP_ERROR_ARGUMENT. */
+gp_status gp_handle_pool_init(gp_handle_pool *pool, const gp_pool_desc *desc);
+
+/* Releases all objects, live ones too. Gives the number that were never returned. */
+size_t gp_handle_pool_destroy(gp_handle_pool *pool);
+
+/* As gp_stack_get, and sets *handle to the object's handle, or to null with a NULL result. */
+static inline void *gp_handle_pool_get(gp_handle_pool *pool, gp_handle *handle);
+
+/* The object, which stays where it is until returned; NULL for a null or stale handle. O(1). */
+static inline void *gp_handle_pool_resolve(const gp_handle_pool *pool, gp_handle handle);
+
+/* O(1). GP_ERROR_STALE for a null or stale handle. Never allocates. */
+static inline gp_status gp_handle_pool_return(gp_handle_pool *pool, gp_handle handle);
+
+/* Steps *handle to the next live object and gives it, or NULL after the last. Start from a null
+ * handle. Any object may be returned on the way; one that is got on the way may or may not be
+ * visited. A whole walk reads four bytes for each slot, live or not. */
+static inline void *gp_handle_pool_next(const gp_handle_pool *pool, gp_handle *handle);
+
+/* As gp_stack_get_many and gp_stack_return_many. `objects` may be NULL. */
+size_t gp_handle_pool_get_many(gp_handle_pool *pool, gp_handle *handles, void **objects,
+                               size_t count);
+gp_status gp_handle_pool_return_many(gp_handle_pool *pool, const gp_handle *handles, size_t count);
+
+/* As gp_stack_prewarm. */
+gp_status gp_handle_pool_prewarm(gp_handle_pool *pool, size_t capacity);
+
+/* As gp_stack_trim, in O(slots). The generations are kept, so that old handles stay stale. */
+size_t gp_handle_pool_trim(gp_handle_pool *pool, size_t keep_idle);
+
+/* O(1) and exact. A retired slot is neither live nor idle. */
+gp_stats gp_handle_pool_stats(const gp_handle_pool *pool);
+
+gp_pool_ref gp_handle_pool_ref(gp_handle_pool *pool);
+
+/* Private: growth, hooks and retirement. */
+gp_handle gp_private_handle_get(gp_handle_pool *pool);
+gp_status gp_private_handle_return(gp_handle_pool *pool, gp_handle handle);
+
+#define GP_PRIVATE_PAGE_SLOTS 16u
+
+static inline void *gp_private_handle_object(const gp_handle_pool *pool, uint32_t index) {
+    return pool->pages[index / GP_PRIVATE_PAGE_SLOTS] +
+           index % GP_PRIVATE_PAGE_SLOTS * pool->store.stride;
+}
+
+static inline void *gp_handle_pool_get(gp_handle_pool *pool, gp_handle *handle) {
+    size_t count = pool->count;
+    if (GP_PRIVATE_LIKELY(count > pool->floor)) {
+        uint32_t index = pool->idle[count - 1];
+        gp_handle got = {index, ++pool->generations[index]};
+        pool->count = count - 1;
+        *handle = got;
+        return gp_private_handle_object(pool, index);
+    }
+    gp_handle got = gp_private_handle_get(pool);
+    *handle = got;
+    return got.generation != 0 ? gp_private_handle_object(pool, got.index) : NULL;
+}
+
+static inline void *gp_handle_pool_resolve(const gp_handle_pool *pool, gp_handle handle) {
+    if (GP_PRIVATE_LIKELY(handle.index < pool->slot_count && handle.generation % 2 != 0 &&
+                          pool->generations[handle.index] == handle.generation)) {
+        return gp_private_handle_object(pool, handle.index);
+    }
+    return NULL;
+}
+
+static inline gp_status gp_handle_pool_return(gp_handle_pool *pool, gp_handle handle) {
+    uint32_t next = handle.generation + 1;
+    if (GP_PRIVATE_LIKELY(handle.index < pool->inline_slots && next % 2 == 0 && next != 0 &&
+                          pool->generations[handle.index] == handle.generation)) {
+        pool->generations[handle.index] = next;
+        pool->idle[pool->count++] = handle.index;
+        return GP_OK;
+    }
+    return gp_private_handle_return(pool, handle);
+}
+
+static inline void *gp_handle_pool_next(const gp_handle_pool *pool, gp_handle *handle) {
+    size_t index = handle->generation != 0 ? (size_t)handle->index + 1 : 0;
+    for (; index < pool->slot_count; index++) {
+        if (pool->generations[index] % 2 != 0) {
+            gp_handle found = {(uint32_t)index, pool->generations[index]};
+            *handle = found;
+            return gp_private_handle_object(pool, found.index);
+        }
+    }
+    return NULL;
+}
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,224 @@
+#include "concurrent_internal.h"
+
+/* How many calls into pools without caches this thread is inside; more than one through hooks. */
+static GP_THREAD_LOCAL size_t concurrent_depth;
+
+static void concurrent_enter(gp_concurrent *pool) {
+    gp_mutex_lock(&pool->lock);
+    concurrent_depth++;
+}
+
+static void concurrent_leave(gp_concurrent *pool) {
+    concurrent_depth--;
+    gp_mutex_unlock(&pool->lock);
+}
+
+/* When another thread is constructing the last objects that the limit allows, a get waits for
+ * them rather than fail. A hook cannot wait: the objects may be its own caller's. */
+static bool concurrent_must_wait(const gp_concurrent *pool) {
+    const gp_store *store = &pool->depot.store;
+    return store->pending != 0 && concurrent_depth == 1 && gp_stack_idle(&pool->depot) == 0 &&
+           gp_store_growth(store) == 0;
+}
+
+static size_t concurrent_get_locked(gp_concurrent *pool, void **objects, size_t count) {
+    size_t got = 0;
+    concurrent_enter(pool);
+    for (; got < count; got++) {
+        while (concurrent_must_wait(pool)) {
+            gp_mutex_unlock(&pool->lock);
+            gp_thread_yield();
+            gp_mutex_lock(&pool->lock);
+        }
+        objects[got] = gp_stack_get(&pool->depot);
+        if (objects[got] == NULL) {
+            break;
+        }
+    }
+    concurrent_leave(pool);
+    return got;
+}
+
+size_t gp_concurrent_get_many(gp_concurrent *pool, void **objects, size_t count) {
+    if (!pool->cached) {
+        return concurrent_get_locked(pool, objects, count);
+    }
+    size_t got = gp_cache_take(pool, objects, count);
+    for (size_t i = 0; pool->intercepts && i < got; i++) {
+        gp_store_begin_use(&pool->depot.store, objects[i]);
+    }
+    return got;
+}
+
+gp_status gp_concurrent_return_many(gp_concurrent *pool, void *const *objects, size_t count) {
+    gp_status status = GP_OK;
+    if (pool->closing) {
+        return GP_ERROR_BUSY;
+    }
+    if (!pool->cached) {
+        concurrent_enter(pool);
+        status = gp_stack_return_many(&pool->depot, objects, count);
+        concurrent_leave(pool);
+        return status;
+    }
+    for (size_t start = 0, end = 0; start < count; start = ++end) {
+        while (end < count && objects[end] != NULL) {
+            end++;
+        }
+        for (size_t i = start; pool->intercepts && i < end; i++) {
+            gp_store_end_use(&pool->depot.store, objects[i]);
+        }
+        gp_cache_put(pool, objects + start, end - start);
+        status = end < count ? GP_ERROR_ARGUMENT : status;
+    }
+    return status;
+}
+
+/* Apart, so that the fast paths need no stack frame. */
+static GP_NOINLINE void *concurrent_get_slowly(gp_concurrent *pool) {
+    void *object = NULL;
+    gp_concurrent_get_many(pool, &object, 1);
+    return object;
+}
+
+static GP_NOINLINE gp_status concurrent_return_slowly(gp_concurrent *pool, void *object) {
+    return gp_concurrent_return_many(pool, &object, 1);
+}
+
+void *gp_concurrent_get(gp_concurrent *pool) {
+    gp_cache *cache = gp_thread_table_own(&pool->caches);
+    if (GP_PRIVATE_LIKELY(cache != NULL && cache->count > cache->floor)) {
+        size_t count = cache->count - 1;
+        gp_atomic_store_relaxed(&cache->count, count);
+        return cache->slots[count];
+    }
+    return concurrent_get_slowly(pool);
+}
+
+gp_status gp_concurrent_return(gp_concurrent *pool, void *object) {
+    gp_cache *cache = gp_thread_table_own(&pool->caches);
+    if (GP_PRIVATE_LIKELY(cache != NULL && cache->count < cache->ceiling && object != NULL)) {
+        size_t count = cache->count;
+        cache->slots[count] = object;
+        gp_atomic_store_relaxed(&cache->count, count + 1);
+        return GP_OK;
+    }
+    return concurrent_return_slowly(pool, object);
+}
+
+gp_status gp_concurrent_prewarm(gp_concurrent *pool, size_t capacity) {
+    concurrent_enter(pool);
+    gp_status status = gp_stack_prewarm(&pool->depot, capacity);
+    if (status == GP_OK && pool->cached && capacity != 0) {
+        gp_cache_prepare(pool);
+    }
+    concurrent_leave(pool);
+    return status;
+}
+
+void gp_concurrent_flush(gp_concurrent *pool) {
+    gp_cache *cache = gp_thread_table_own(&pool->caches);
+    if (cache != NULL) {
+        gp_mutex_lock(&pool->lock);
+        gp_cache_flush(pool, cache);
+        gp_mutex_unlock(&pool->lock);
+    }
+}
+
+static void concurrent_release_own_cache(void *user) {
+    gp_concurrent *pool = user;
+    gp_cache *cache = gp_thread_table_own(&pool->caches);
+    if (cache != NULL) {
+        gp_mutex_lock(&pool->lock);
+        gp_thread_table_set_own(&pool->caches, NULL);
+        gp_cache_release(pool, cache);
+        gp_mutex_unlock(&pool->lock);
+    }
+}
+
+size_t gp_concurrent_trim(gp_concurrent *pool, size_t keep_idle) {
+    concurrent_release_own_cache(pool);
+    concurrent_enter(pool);
+    gp_cache_release(pool, pool->spare);
+    pool->spare = NULL;
+    size_t released = gp_stack_trim(&pool->depot, keep_idle);
+    concurrent_leave(pool);
+    return released;
+}
+
+gp_stats gp_concurrent_stats(gp_concurrent *pool) {
+    gp_mutex_lock(&pool->lock);
+    const gp_thread_entries *caches = gp_thread_table_entries(&pool->caches);
+    size_t live = gp_stack_live(&pool->depot);
+    for (size_t i = 0; i < caches->count; i++) {
+        const gp_cache *cache = caches->at[i];
+        /* An object that moves between two threads meanwhile is seen in both their caches. */
+        live -= cache != NULL ? gp_size_min(live, gp_atomic_load_relaxed(&cache->count)) : 0;
+    }
+    gp_stats stats = gp_store_stats(&pool->depot.store, live);
+    gp_mutex_unlock(&pool->lock);
+    stats.reserved_bytes += sizeof *pool;
+    return stats;
+}
+
+gp_status gp_concurrent_create(gp_concurrent **pool, const gp_pool_desc *desc) {
+    if (pool == NULL) {
+        return GP_ERROR_ARGUMENT;
+    }
+    *pool = NULL;
+    gp_stack depot;
+    gp_status status = gp_stack_init(&depot, desc);
+    if (status != GP_OK) {
+        return status;
+    }
+    gp_concurrent *made = gp_allocate(&desc->allocator, sizeof *made, _Alignof(gp_concurrent));
+    if (made != NULL) {
+        *made = (gp_concurrent){.cached = depot.store.desc.max_live == 0 &&
+                                          !gp_store_tracks_objects(&depot.store),
+                                .intercepts = depot.store.intercepts,
+                                .depot = depot};
+    }
+    if (made == NULL || !gp_mutex_init(&made->lock)) {
+        gp_release(&desc->allocator, made, sizeof *made, _Alignof(gp_concurrent));
+        gp_stack_destroy(&depot);
+        return GP_ERROR_MEMORY;
+    }
+    made->depot.store.lock = &made->lock;
+    gp_thread_table_open(&made->caches, concurrent_release_own_cache, made);
+    *pool = made;
+    return gp_concurrent_prewarm(made, desc->capacity); /* only the first cache is left to make */
+}
+
+size_t gp_concurrent_destroy(gp_concurrent *pool) {
+    if (pool == NULL) {
+        return 0;
+    }
+    gp_allocator allocator = pool->depot.store.desc.allocator;
+    gp_thread_table_close(&pool->caches);
+    pool->closing = true;
+    const gp_thread_entries *caches = gp_thread_table_entries(&pool->caches);
+    for (size_t i = 0; i < caches->count; i++) {
+        gp_cache_release(pool, caches->at[i]);
+    }
+    gp_cache_release(pool, pool->spare);
+    pool->spare = NULL;
+    gp_thread_table_release(&pool->caches, &pool->depot.store);
+    pool->depot.store.lock = NULL;
+    size_t leaks = gp_stack_destroy(&pool->depot);
+    gp_mutex_destroy(&pool->lock);
+    gp_release(&allocator, pool, sizeof *pool, _Alignof(gp_concurrent));
+    return leaks;
+}
+
+static gp_stats concurrent_ref_stats(void *pool) {
+    return gp_concurrent_stats(pool);
+}
+
+static gp_status concurrent_ref_prewarm(void *pool, size_t capacity) {
+    return gp_concurrent_prewarm(pool, capacity);
+}
+
+gp_pool_ref gp_concurrent_ref(gp_concurrent *pool) {
+    return (gp_pool_ref){pool, concurrent_ref_stats,
+                         pool->depot.store.desc.buffer == NULL ? concurrent_ref_prewarm : NULL};
+}

@@ -1,0 +1,321 @@
+#include <gamepool/keyed.h>
+
+#include <string.h>
+
+#include "stack_internal.h"
+
+typedef struct keyed_entry {
+    uint64_t id;      /* the integer, or the name's hash */
+    size_t name_size; /* with its terminator; 0 for an integer */
+    gp_stack stack;
+    gp_stats counted; /* its share of the totals */
+    gp_keyed *owner;
+    struct keyed_entry *next;
+    char name[];
+} keyed_entry;
+
+struct gp_keyed {
+    keyed_entry **table; /* open addressing, at most half full */
+    size_t table_size, key_count;
+    keyed_entry *entries; /* a list too, because a hook can grow the table during a walk */
+    gp_stats totals;
+    gp_allocator allocator;
+    gp_store first_use; /* makes no objects: it keeps the description. Closed if there is none. */
+    bool closing;
+};
+
+/* FNV-1a for names. */
+static uint64_t keyed_id(gp_key key) {
+    if (key.name == NULL) {
+        return key.id;
+    }
+    uint64_t hash = 0xCBF29CE484222325u;
+    for (const char *letter = key.name; *letter != '\0'; letter++) {
+        hash = (hash ^ (unsigned char)*letter) * 0x100000001B3u;
+    }
+    return hash;
+}
+
+static size_t keyed_home(const gp_keyed *pool, uint64_t id) {
+    return (size_t)(((id ^ (id >> 32)) * 0x9E3779B97F4A7C15u) >> 32) & (pool->table_size - 1);
+}
+
+static inline keyed_entry *keyed_find(const gp_keyed *pool, gp_key key) {
+    if (pool->table_size == 0) {
+        return NULL;
+    }
+    uint64_t id = keyed_id(key);
+    for (size_t at = keyed_home(pool, id);; at = (at + 1) & (pool->table_size - 1)) {
+        keyed_entry *entry = pool->table[at];
+        if (entry == NULL || (entry->id == id && (entry->name_size == 0) == (key.name == NULL) &&
+                              (key.name == NULL || strcmp(entry->name, key.name) == 0))) {
+            return entry;
+        }
+    }
+}
+
+static void *keyed_allocate(gp_keyed *pool, size_t size) {
+    void *block = gp_allocate(&pool->allocator, size, _Alignof(keyed_entry));
+    pool->totals.reserved_bytes += block != NULL ? size : 0;
+    return block;
+}
+
+static void keyed_release(gp_keyed *pool, void *block, size_t size) {
+    gp_release(&pool->allocator, block, size, _Alignof(keyed_entry));
+    pool->totals.reserved_bytes -= size;
+}
+
+static void keyed_insert(gp_keyed *pool, keyed_entry *entry) {
+    size_t at = keyed_home(pool, entry->id);
+    while (pool->table[at] != NULL) {
+        at = (at + 1) & (pool->table_size - 1);
+    }
+    pool->table[at] = entry;
+}
+
+static bool keyed_make_room(gp_keyed *pool) {
+    if (pool->key_count < pool->table_size / 2) {
+        return true;
+    }
+    size_t size = gp_size_max(8, 2 * pool->table_size);
+    keyed_entry **table = keyed_allocate(pool, gp_size_multiply(size, sizeof(void *)));
+    if (table == NULL) {
+        return false;
+    }
+    keyed_release(pool, pool->table, pool->table_size * sizeof(void *));
+    pool->table = memset(table, 0, size * sizeof(void *));
+    pool->table_size = size;
+    for (keyed_entry *entry = pool->entries; entry != NULL; entry = entry->next) {
+        keyed_insert(pool, entry);
+    }
+    return true;
+}
+
+static inline void keyed_count_live(keyed_entry *entry) {
+    gp_stats *totals = &entry->owner->totals;
+    size_t change = gp_stack_live(&entry->stack) - entry->counted.live; /* may wrap, and back */
+    entry->counted.live += change;
+    entry->counted.idle -= change;
+    totals->live += change;
+    totals->idle -= change;
+    totals->peak_live = gp_size_max(totals->peak_live, totals->live);
+}
+
+/* Brings the totals up to date with whatever happened to one key. */
+static void keyed_count(keyed_entry *entry) {
+    keyed_count_live(entry);
+    gp_stats now = gp_stack_stats(&entry->stack);
+    gp_stats *totals = &entry->owner->totals;
+    totals->idle += now.idle - entry->counted.idle;
+    totals->created += now.created - entry->counted.created;
+    totals->misses += now.misses - entry->counted.misses;
+    totals->refusals += now.refusals - entry->counted.refusals;
+    totals->reserved_bytes += now.reserved_bytes - entry->counted.reserved_bytes;
+    entry->counted = now;
+}
+
+static gp_pool_desc keyed_complete_desc(gp_pool_desc desc, gp_allocator allocator) {
+    if (desc.buffer == NULL && desc.allocator.allocate == NULL && desc.allocator.release == NULL) {
+        desc.allocator = allocator;
+    }
+    desc.checked = true;
+    return desc;
+}
+
+static gp_status keyed_check_new(const gp_keyed *pool, gp_key key) {
+    if (pool->closing) {
+        return GP_ERROR_BUSY;
+    }
+    return keyed_find(pool, key) != NULL ? GP_ERROR_EXISTS : GP_OK;
+}
+
+/* Takes over the stack, unless it fails. */
+static gp_status keyed_add(gp_keyed *pool, gp_key key, const gp_stack *stack) {
+    size_t name_size = key.name != NULL ? strlen(key.name) + 1 : 0;
+    keyed_entry *entry =
+        keyed_make_room(pool) ? keyed_allocate(pool, sizeof *entry + name_size) : NULL;
+    if (entry == NULL) {
+        return GP_ERROR_MEMORY;
+    }
+    *entry = (keyed_entry){keyed_id(key), name_size, *stack, {0}, pool, pool->entries};
+    if (key.name != NULL) {
+        memcpy(entry->name, key.name, name_size);
+    }
+    pool->entries = entry;
+    pool->key_count++;
+    keyed_insert(pool, entry);
+    keyed_count(entry);
+    return GP_OK;
+}
+
+gp_status gp_keyed_register(gp_keyed *pool, gp_key key, const gp_pool_desc *desc) {
+    gp_status status = desc != NULL ? keyed_check_new(pool, key) : GP_ERROR_ARGUMENT;
+    if (status != GP_OK) {
+        return status;
+    }
+    gp_pool_desc complete = keyed_complete_desc(*desc, pool->allocator);
+    gp_stack stack;
+    status = gp_stack_init(&stack, &complete);
+    status = status == GP_OK ? keyed_check_new(pool, key) : status; /* construct hooks have run */
+    status = status == GP_OK ? keyed_add(pool, key, &stack) : status;
+    if (status != GP_OK) {
+        gp_stack_destroy(&stack);
+    }
+    return status;
+}
+
+static gp_status keyed_find_or_add(gp_keyed *pool, gp_key key, keyed_entry **entry) {
+    *entry = keyed_find(pool, key);
+    if (*entry != NULL) {
+        return GP_OK;
+    }
+    if (pool->first_use.closing && !pool->closing) {
+        return GP_ERROR_NOT_FOUND;
+    }
+    gp_status status = gp_keyed_register(pool, key, &pool->first_use.desc);
+    *entry = keyed_find(pool, key);
+    return *entry != NULL ? GP_OK : status;
+}
+
+size_t gp_keyed_get_many(gp_keyed *pool, gp_key key, void **objects, size_t count) {
+    keyed_entry *entry;
+    if (keyed_find_or_add(pool, key, &entry) != GP_OK) {
+        return 0;
+    }
+    size_t got = gp_stack_get_many(&entry->stack, objects, count);
+    keyed_count(entry);
+    return got;
+}
+
+gp_status gp_keyed_return_many(gp_keyed *pool, gp_key key, void *const *objects, size_t count) {
+    keyed_entry *entry = keyed_find(pool, key);
+    if (entry == NULL) {
+        return pool->closing ? GP_ERROR_BUSY : GP_ERROR_NOT_FOUND;
+    }
+    gp_status status = gp_stack_return_many(&entry->stack, objects, count);
+    keyed_count(entry);
+    return status;
+}
+
+void *gp_keyed_get(gp_keyed *pool, gp_key key) {
+    keyed_entry *entry = keyed_find(pool, key);
+    void *object = NULL;
+    if (entry == NULL || entry->stack.count == 0) {
+        gp_keyed_get_many(pool, key, &object, 1);
+        return object;
+    }
+    object = gp_stack_get(&entry->stack); /* a reuse, which changes only live and idle */
+    keyed_count_live(entry);
+    return object;
+}
+
+gp_status gp_keyed_return(gp_keyed *pool, gp_key key, void *object) {
+    keyed_entry *entry = keyed_find(pool, key);
+    if (entry == NULL || entry->stack.singles != 0) {
+        return gp_keyed_return_many(pool, key, &object, 1);
+    }
+    gp_status status = gp_stack_return(&entry->stack, object);
+    keyed_count_live(entry);
+    return status;
+}
+
+static gp_status keyed_entry_prewarm(void *user, size_t capacity) {
+    keyed_entry *entry = user;
+    gp_status status = gp_stack_prewarm(&entry->stack, capacity);
+    keyed_count(entry);
+    return status;
+}
+
+gp_status gp_keyed_prewarm(gp_keyed *pool, gp_key key, size_t capacity) {
+    keyed_entry *entry;
+    gp_status status = keyed_find_or_add(pool, key, &entry);
+    return status == GP_OK ? keyed_entry_prewarm(entry, capacity) : status;
+}
+
+size_t gp_keyed_trim(gp_keyed *pool, size_t keep_idle) {
+    size_t released = 0;
+    for (keyed_entry *entry = pool->entries; entry != NULL; entry = entry->next) {
+        released += gp_stack_trim(&entry->stack, keep_idle);
+        keyed_count(entry);
+    }
+    return released;
+}
+
+gp_status gp_keyed_create(gp_keyed **pool, const gp_keyed_desc *desc) {
+    if (pool != NULL) {
+        *pool = NULL;
+    }
+    if (pool == NULL || desc == NULL || !gp_allocator_is_valid(&desc->allocator) ||
+        (desc->first_use != NULL && desc->first_use->buffer != NULL)) {
+        return GP_ERROR_ARGUMENT;
+    }
+    gp_keyed ready = {.allocator = desc->allocator, .first_use.closing = true};
+    if (desc->first_use != NULL) {
+        gp_pool_desc complete = keyed_complete_desc(*desc->first_use, desc->allocator);
+        gp_status status = gp_store_init(&ready.first_use, &complete);
+        if (status != GP_OK) {
+            return status;
+        }
+        ready.totals.reserved_bytes = ready.first_use.reserved_bytes;
+    }
+    *pool = keyed_allocate(&ready, sizeof ready);
+    if (*pool == NULL) {
+        gp_store_destroy(&ready.first_use);
+        return GP_ERROR_MEMORY;
+    }
+    **pool = ready;
+    return GP_OK;
+}
+
+size_t gp_keyed_destroy(gp_keyed *pool) {
+    if (pool == NULL) {
+        return 0;
+    }
+    keyed_entry *entries = pool->entries;
+    keyed_release(pool, pool->table, pool->table_size * sizeof(void *));
+    pool->table_size = 0;
+    pool->entries = NULL;
+    pool->closing = true;
+    size_t leaks = 0;
+    for (keyed_entry *entry = entries, *next; entry != NULL; entry = next) {
+        next = entry->next;
+        leaks += gp_stack_destroy(&entry->stack);
+        keyed_release(pool, entry, sizeof *entry + entry->name_size);
+    }
+    gp_store_destroy(&pool->first_use);
+    gp_keyed last = *pool;
+    keyed_release(&last, pool, sizeof last);
+    return leaks;
+}
+
+gp_stats gp_keyed_stats(const gp_keyed *pool) {
+    return pool->totals;
+}
+
+static gp_stats keyed_ref_stats(void *pool) {
+    return gp_keyed_stats(pool);
+}
+
+gp_pool_ref gp_keyed_ref(gp_keyed *pool) {
+    return (gp_pool_ref){pool, keyed_ref_stats, NULL};
+}
+
+static gp_stats keyed_entry_stats(void *entry) {
+    return gp_stack_stats(&((keyed_entry *)entry)->stack);
+}
+
+gp_status gp_keyed_key_stats(const gp_keyed *pool, gp_key key, gp_stats *stats) {
+    keyed_entry *entry = keyed_find(pool, key);
+    *stats = entry != NULL ? keyed_entry_stats(entry) : (gp_stats){0};
+    return entry != NULL ? GP_OK : GP_ERROR_NOT_FOUND;
+}
+
+gp_status gp_keyed_key_ref(gp_keyed *pool, gp_key key, gp_pool_ref *ref) {
+    keyed_entry *entry = keyed_find(pool, key);
+    if (entry == NULL) {
+        return GP_ERROR_NOT_FOUND;
+    }
+    *ref = (gp_pool_ref){entry, keyed_entry_stats,
+                         entry->stack.store.desc.buffer == NULL ? keyed_entry_prewarm : NULL};
+    return GP_OK;
+}

@@ -1,0 +1,267 @@
+#include <gamepool/thread_local.h>
+
+#include "stack_internal.h"
+#include "thread_table.h"
+
+/* One thread's pool. Other threads read only `published`. */
+typedef struct local_instance {
+    _Alignas(64) gp_stack stack;
+    gp_stats published;
+    struct local_instance *next;
+} local_instance;
+
+struct gp_thread_local {
+    gp_thread_table threads;
+    gp_store store; /* makes no objects: it keeps the description and pays for the instances */
+    gp_mutex lock;
+    local_instance *instances; /* those of ended threads too, if they have live objects */
+    gp_stats ended;            /* the history of instances that are gone */
+};
+
+static void local_publish(local_instance *instance) {
+    gp_stats stats = gp_stack_stats(&instance->stack);
+    gp_stats *published = &instance->published;
+    gp_atomic_store_relaxed(&published->live, stats.live);
+    gp_atomic_store_relaxed(&published->idle, stats.idle);
+    gp_atomic_store_relaxed(&published->peak_live, stats.peak_live);
+    gp_atomic_store_relaxed(&published->created, stats.created);
+    gp_atomic_store_relaxed(&published->misses, stats.misses);
+    gp_atomic_store_relaxed(&published->refusals, stats.refusals);
+    gp_atomic_store_relaxed(&published->reserved_bytes, stats.reserved_bytes);
+}
+
+/* For a call that only moved an object on or off the stack. */
+static void local_publish_counts(local_instance *instance) {
+    gp_atomic_store_relaxed(&instance->published.live, gp_stack_live(&instance->stack));
+    gp_atomic_store_relaxed(&instance->published.idle, gp_stack_idle(&instance->stack));
+}
+
+/* Needs the lock. */
+static gp_stats local_sum(const gp_thread_local *pool) {
+    gp_stats sum = pool->ended;
+    sum.peak_live = 0;
+    sum.reserved_bytes = sizeof *pool + pool->store.reserved_bytes;
+    for (const local_instance *each = pool->instances; each != NULL; each = each->next) {
+        sum.live += gp_atomic_load_relaxed(&each->published.live);
+        sum.idle += gp_atomic_load_relaxed(&each->published.idle);
+        sum.peak_live += gp_atomic_load_relaxed(&each->published.peak_live);
+        sum.created += gp_atomic_load_relaxed(&each->published.created);
+        sum.misses += gp_atomic_load_relaxed(&each->published.misses);
+        sum.refusals += gp_atomic_load_relaxed(&each->published.refusals);
+        sum.reserved_bytes += gp_atomic_load_relaxed(&each->published.reserved_bytes);
+    }
+    sum.peak_live = gp_size_max(sum.peak_live, pool->ended.peak_live);
+    return sum;
+}
+
+/* Needs the lock. The instance starts empty, so no hook runs here. */
+static local_instance *local_add_instance(gp_thread_local *pool) {
+    size_t number = gp_thread_enrol();
+    if (pool->store.closing || number == 0 ||
+        !gp_thread_table_reserve(&pool->threads, &pool->store, number)) {
+        return NULL;
+    }
+    gp_pool_desc desc = pool->store.desc;
+    desc.capacity = 0;
+    desc.checked = true;
+    local_instance *instance =
+        gp_store_allocate(&pool->store, sizeof *instance, _Alignof(local_instance));
+    if (instance == NULL || gp_stack_init(&instance->stack, &desc) != GP_OK) {
+        gp_store_release(&pool->store, instance, sizeof *instance, _Alignof(local_instance));
+        return NULL;
+    }
+    local_publish(instance);
+    instance->next = pool->instances;
+    pool->instances = instance;
+    gp_thread_table_set_own(&pool->threads, instance);
+    return instance;
+}
+
+static GP_NOINLINE local_instance *local_start(gp_thread_local *pool) {
+    gp_mutex_lock(&pool->lock);
+    local_instance *instance = local_add_instance(pool);
+    gp_mutex_unlock(&pool->lock);
+    if (instance != NULL) {
+        /* If this fails, the get may still find memory for a smaller chunk. */
+        (void)gp_stack_prewarm(&instance->stack, pool->store.desc.capacity);
+        local_publish(instance);
+    }
+    return instance;
+}
+
+static local_instance *local_own_or_start(gp_thread_local *pool) {
+    local_instance *instance = gp_thread_table_own(&pool->threads);
+    return instance != NULL ? instance : local_start(pool);
+}
+
+static size_t local_destroy_instance(gp_thread_local *pool, local_instance *instance) {
+    size_t leaks = gp_stack_destroy(&instance->stack);
+    gp_store_release(&pool->store, instance, sizeof *instance, _Alignof(local_instance));
+    return leaks;
+}
+
+static void local_drain(void *user) {
+    gp_thread_local *pool = user;
+    local_instance *instance = gp_thread_table_own(&pool->threads);
+    while (gp_thread_local_trim(pool, 0) != 0) {
+        /* A destruct hook may have returned more. */
+    }
+    gp_mutex_lock(&pool->lock);
+    gp_thread_table_set_own(&pool->threads, NULL);
+    if (instance->stack.store.capacity == 0) {
+        pool->ended.peak_live = local_sum(pool).peak_live;
+        pool->ended.created += instance->published.created;
+        pool->ended.misses += instance->published.misses;
+        pool->ended.refusals += instance->published.refusals;
+        local_instance **link = &pool->instances;
+        while (*link != instance) {
+            link = &(*link)->next;
+        }
+        *link = instance->next;
+        local_destroy_instance(pool, instance); /* it is empty, so no hook runs under the lock */
+    }
+    gp_mutex_unlock(&pool->lock);
+}
+
+void *gp_thread_local_get(gp_thread_local *pool) {
+    local_instance *instance = local_own_or_start(pool);
+    if (instance == NULL) {
+        return NULL;
+    }
+    bool reuses = instance->stack.count != 0;
+    void *object = gp_stack_get(&instance->stack);
+    if (reuses) {
+        local_publish_counts(instance);
+    } else {
+        local_publish(instance);
+    }
+    return object;
+}
+
+static gp_status local_refuse_stranger(gp_thread_local *pool, const local_instance *own) {
+    gp_mutex_lock(&pool->lock);
+    const local_instance *first = pool->instances;
+    bool others = first != NULL && (first != own || first->next != NULL);
+    gp_mutex_unlock(&pool->lock);
+    if (pool->store.closing) {
+        return GP_ERROR_BUSY;
+    }
+    return others ? GP_ERROR_THREAD : GP_ERROR_FOREIGN;
+}
+
+gp_status gp_thread_local_return(gp_thread_local *pool, void *object) {
+    local_instance *instance = gp_thread_table_own(&pool->threads);
+    if (instance == NULL) {
+        return object != NULL ? local_refuse_stranger(pool, NULL) : GP_ERROR_ARGUMENT;
+    }
+    bool may_release = instance->stack.singles != 0;
+    gp_status status = gp_stack_return(&instance->stack, object);
+    if (may_release) {
+        local_publish(instance);
+    } else {
+        local_publish_counts(instance);
+    }
+    return status == GP_ERROR_FOREIGN ? local_refuse_stranger(pool, instance) : status;
+}
+
+size_t gp_thread_local_get_many(gp_thread_local *pool, void **objects, size_t count) {
+    size_t got = 0;
+    while (got < count && (objects[got] = gp_thread_local_get(pool)) != NULL) {
+        got++;
+    }
+    return got;
+}
+
+gp_status gp_thread_local_return_many(gp_thread_local *pool, void *const *objects, size_t count) {
+    gp_status first = GP_OK;
+    for (size_t i = 0; i < count; i++) {
+        gp_status status = gp_thread_local_return(pool, objects[i]);
+        first = first != GP_OK ? first : status;
+    }
+    return first;
+}
+
+gp_status gp_thread_local_prewarm(gp_thread_local *pool, size_t capacity) {
+    local_instance *instance = local_own_or_start(pool);
+    if (instance == NULL) {
+        return pool->store.closing ? GP_ERROR_BUSY : GP_ERROR_MEMORY;
+    }
+    gp_status status = gp_stack_prewarm(&instance->stack, capacity);
+    local_publish(instance);
+    return status;
+}
+
+size_t gp_thread_local_trim(gp_thread_local *pool, size_t keep_idle) {
+    local_instance *instance = gp_thread_table_own(&pool->threads);
+    if (instance == NULL) {
+        return 0;
+    }
+    size_t released = gp_stack_trim(&instance->stack, keep_idle);
+    local_publish(instance);
+    return released;
+}
+
+gp_stats gp_thread_local_stats(gp_thread_local *pool) {
+    gp_mutex_lock(&pool->lock);
+    gp_stats stats = local_sum(pool);
+    gp_mutex_unlock(&pool->lock);
+    return stats;
+}
+
+gp_status gp_thread_local_create(gp_thread_local **pool, const gp_pool_desc *desc) {
+    if (pool != NULL) {
+        *pool = NULL;
+    }
+    if (pool == NULL || desc == NULL || desc->buffer != NULL) {
+        return GP_ERROR_ARGUMENT;
+    }
+    gp_store store;
+    gp_status status = gp_store_init(&store, desc);
+    if (status != GP_OK) {
+        return status;
+    }
+    gp_thread_local *made = gp_allocate(&desc->allocator, sizeof *made, _Alignof(gp_thread_local));
+    if (made != NULL) {
+        *made = (gp_thread_local){.store = store};
+    }
+    if (made == NULL || !gp_mutex_init(&made->lock)) {
+        gp_release(&desc->allocator, made, sizeof *made, _Alignof(gp_thread_local));
+        gp_store_destroy(&store);
+        return GP_ERROR_MEMORY;
+    }
+    gp_thread_table_open(&made->threads, local_drain, made);
+    *pool = made;
+    return GP_OK;
+}
+
+size_t gp_thread_local_destroy(gp_thread_local *pool) {
+    if (pool == NULL) {
+        return 0;
+    }
+    gp_allocator allocator = pool->store.desc.allocator;
+    gp_thread_table_close(&pool->threads);
+    gp_thread_table_release(&pool->threads, &pool->store);
+    pool->store.closing = true;
+    size_t leaks = 0;
+    while (pool->instances != NULL) {
+        local_instance *instance = pool->instances;
+        pool->instances = instance->next;
+        leaks += local_destroy_instance(pool, instance);
+    }
+    gp_store_destroy(&pool->store);
+    gp_mutex_destroy(&pool->lock);
+    gp_release(&allocator, pool, sizeof *pool, _Alignof(gp_thread_local));
+    return leaks;
+}
+
+static gp_stats local_ref_stats(void *pool) {
+    return gp_thread_local_stats(pool);
+}
+
+static gp_status local_ref_prewarm(void *pool, size_t capacity) {
+    return gp_thread_local_prewarm(pool, capacity);
+}
+
+gp_pool_ref gp_thread_local_ref(gp_thread_local *pool) {
+    return (gp_pool_ref){pool, local_ref_stats, local_ref_prewarm};
+}
