@@ -1,0 +1,11 @@
+# Preloaded into users' programs, which have no sanitizer runtime.
+add_library(poolbench_probe MODULE probe.c)
+target_include_directories(poolbench_probe PRIVATE ../src)
+target_compile_definitions(poolbench_probe PRIVATE _GNU_SOURCE)
+target_compile_options(poolbench_probe PRIVATE -fno-sanitize=all)
+target_link_options(poolbench_probe PRIVATE -fno-sanitize=all)
+target_link_libraries(poolbench_probe PRIVATE ${CMAKE_DL_LIBS} pthread)
+set_target_properties(poolbench_probe PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+poolbench_warnings(poolbench_probe)
+add_dependencies(poolbench poolbench_probe)
+install(TARGETS poolbench_probe LIBRARY DESTINATION lib/poolbench)
