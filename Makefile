@@ -13,7 +13,7 @@ build_and_test = $(call configure,$(1),-DPOOLBENCH_TESTS=ON $(2)) && \
 	cmake --build "$(1)" -j $(JOBS) && \
 	ctest --test-dir "$(1)" -j $(JOBS) --output-on-failure --no-tests=error
 
-.PHONY: all bench compare-allocators tune test test-asan test-tsan lint format clean help
+.PHONY: all bench bench-peers compare-allocators tune test test-asan test-tsan lint format clean help
 
 all: ## build poolbench and libgamepool.a
 	@scripts/setup.sh build
@@ -24,6 +24,12 @@ bench: all ## measure the pools against malloc and write the reports
 	@scripts/setup.sh allocators
 	"$(POOLBENCH)" run --out "$(OUT)"
 	"$(POOLBENCH)" micro --out "$(OUT)"
+
+bench-peers: ## time gamepool beside other pools and mallocs (ROWS="stack ecs" chooses rows)
+	@scripts/setup.sh build allocators peers
+	@$(call configure,$(BUILD)) >&2
+	@cmake --build "$(BUILD)" -j $(JOBS) --target poolbench-peers >&2
+	@"$(BUILD)/poolbench-peers" $(ROWS)
 
 compare-allocators: all ## run the built-in scenarios as whole processes under each malloc
 	@scripts/setup.sh allocators

@@ -21,6 +21,13 @@ target_link_libraries(poolbench PRIVATE harness)
 set_target_properties(poolbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 poolbench_warnings(poolbench)
 
+find_package(benchmark REQUIRED)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+target_sources(harness PRIVATE src/micro/shim.cpp)
+target_link_libraries(harness PUBLIC PkgConfig::JANSSON PRIVATE benchmark::benchmark)
+add_subdirectory(probe)
+add_subdirectory(peers)
+
 poolbench_unit_tests(bench harness)
 if(POOLBENCH_TESTS)
   # Each tests/cli/test_NAME.sh drives the built program as a user would.

@@ -4,6 +4,7 @@
 
 #include "system/allocator.h"
 
+#include <reports/document.h>
 #include <reports/results.h>
 
 /* Fills in the date, the machine, the compiler and the versions. */
@@ -12,5 +13,8 @@ void pb_describe_run(const pb_allocators *allocators, rp_results *results);
 /* Adds a formatted fact. */
 void pb_add_fact(rp_facts *facts, const char *name, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+
+/* Writes each fact as an item of a list. */
+void pb_write_facts(rp_document *document, const rp_facts *facts);
 
 #endif

@@ -1,0 +1,39 @@
+/* The pools' bulk calls, in place of the loops over single ones. */
+#include "micro/loops.h"
+#include "peers.h"
+
+#include <gamepool/gamepool.h>
+
+#include <assert.h>
+#include <string.h>
+
+static_assert(sizeof(pb_ref) == sizeof(void *), "a lane's refs are passed as pointers");
+
+static void stamp_all(pb_lane *lane, size_t got) {
+    const pb_ref *refs = lane->refs;
+    const uint64_t serial = pb_next_serial(lane);
+    for (size_t slot = 0; slot < got; slot++) {
+        pb_write_object(refs[slot].pointer, serial | slot, 0);
+    }
+    lane->failed |= got != lane->count;
+}
+
+static void run_stack(void *pool, pb_lane *lane, pb_loop loop) {
+    if (loop == PB_LOOP_GET) {
+        stamp_all(lane, gp_stack_get_many(pool, &lane->refs->pointer, lane->count));
+    } else if (loop == PB_LOOP_RETURN_FIFO) {
+        lane->failed |= gp_stack_return_many(pool, &lane->refs->pointer, lane->count) != GP_OK;
+    } else {
+        pb_stack_subject.run(pool, lane, loop);
+    }
+}
+
+const pb_subject *pb_bulk_pool(const char *name) {
+    static pb_subject bulk;
+    if (strcmp(name, "stack bulk") == 0) {
+        bulk = pb_stack_subject;
+        bulk.run = run_stack;
+        return &bulk;
+    }
+    return NULL;
+}

@@ -1,0 +1,34 @@
+/* The contenders of `make bench-peers`, other than the subjects of `poolbench micro`. */
+#ifndef BENCH_PEERS_PEERS_H
+#define BENCH_PEERS_PEERS_H
+
+#include "micro/subject.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A contender that is more than get and return: a world of entities, or a particle system. */
+typedef struct pb_simulation {
+    const char *name;
+    void *(*create)(uint32_t count); /* NULL on failure */
+    void (*destroy)(void *state);
+    bool (*churn)(void *state);        /* replaces PB_BURST objects; NULL for particles */
+    bool (*iterate)(void *state);      /* one frame's update */
+    uint64_t (*checksum)(void *state); /* the same for all that do the same work */
+} pb_simulation;
+
+/* "stack bulk" or "concurrent bulk", valid until the next call; otherwise NULL. */
+const pb_subject *pb_bulk_pool(const char *name);
+
+/* Each list ends in NULL, and lacks what was not installed when it was built. */
+extern const pb_subject *const pb_peer_pools[];
+extern const pb_simulation *const pb_own_worlds[];
+extern const pb_simulation *const pb_peer_worlds[];
+extern const pb_simulation *const pb_particle_systems[];
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

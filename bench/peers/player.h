@@ -1,0 +1,13 @@
+/* The worker process of `make bench-peers`. */
+#ifndef BENCH_PEERS_PLAYER_H
+#define BENCH_PEERS_PLAYER_H
+
+#include "micro/contest.h"
+
+/* Whether this build has the contender. */
+bool pb_contender_exists(const char *name);
+
+/* Its turns give the time of a step. */
+extern const pb_player pb_peer_player;
+
+#endif
