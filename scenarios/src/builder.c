@@ -96,6 +96,32 @@ bool sc_builder_find_type(const sc_builder *builder, const char *name, uint32_t 
     return sc_name_table_find(&builder->names, sc_text_of(name), type);
 }
 
+/* Copies the declared fields and keeps the counted ones. */
+static void declare(sc_builder *builder, sc_type *target, const sc_type *type) {
+    sc_type declared = *type;
+    declared.name = copy_text(builder, type->name != NULL ? type->name : "");
+    declared.site = type->site != NULL ? copy_text(builder, type->site) : NULL;
+    declared.spawns = target->spawns;
+    declared.despawns = target->despawns;
+    declared.peak_live = target->peak_live;
+    free(target->name);
+    free(target->site);
+    *target = declared;
+}
+
+static void register_name(sc_builder *builder, uint32_t index) {
+    const char *name = builder->trace.types[index].name;
+    uint32_t other;
+    if (builder->failed) {
+        return;
+    }
+    if (sc_builder_find_type(builder, name, &other)) {
+        FAIL(builder, "two types are named '%.200s'", name);
+    } else if (!sc_name_table_add(&builder->names, sc_text_of(name), index)) {
+        FAIL(builder, "out of memory");
+    }
+}
+
 uint32_t sc_builder_add_type(sc_builder *builder, const sc_type *type) {
     sc_trace *trace = &builder->trace;
     uint32_t index = trace->type_count;
@@ -108,22 +134,52 @@ uint32_t sc_builder_add_type(sc_builder *builder, const sc_type *type) {
                  sizeof(type_state))) {
         return 0;
     }
-    sc_type *added = &trace->types[trace->type_count++];
+    trace->type_count++;
+    trace->types[index] = (sc_type){0};
     builder->states[index] = (type_state){.size = type->size};
-    *added = *type;
-    added->spawns = added->despawns = added->peak_live = 0;
-    added->name = copy_text(builder, type->name != NULL ? type->name : "");
-    added->site = type->site != NULL ? copy_text(builder, type->site) : NULL;
-    uint32_t other;
-    if (builder->failed) {
-        return 0;
-    }
-    if (sc_builder_find_type(builder, added->name, &other)) {
-        FAIL(builder, "two types are named '%.200s'", added->name);
-    } else if (!sc_name_table_add(&builder->names, sc_text_of(added->name), index)) {
-        FAIL(builder, "out of memory");
-    }
+    declare(builder, &trace->types[index], type);
+    register_name(builder, index);
     return index;
+}
+
+static void renumber_types(sc_builder *builder, const uint32_t *new_index, sc_type *types) {
+    sc_trace *trace = &builder->trace;
+    memcpy(types, trace->types, trace->type_count * sizeof *types);
+    for (uint32_t old = 0; old < trace->type_count; old++) {
+        trace->types[new_index[old]] = types[old];
+    }
+    for (uint32_t i = 0; i < trace->event_count; i++) {
+        trace->events[i].type = (uint16_t)new_index[trace->events[i].type];
+    }
+    sc_name_table_free(&builder->names);
+    for (uint32_t type = 0; type < trace->type_count; type++) {
+        register_name(builder, type);
+    }
+}
+
+void sc_builder_redeclare(sc_builder *builder, const uint32_t *indices, const sc_type *types,
+                          uint32_t count) {
+    sc_trace *trace = &builder->trace;
+    if (builder->failed || count == 0) {
+        return;
+    }
+    uint32_t *new_index = calloc(trace->type_count, sizeof *new_index);
+    sc_type *scratch = calloc(trace->type_count, sizeof *scratch);
+    if (new_index == NULL || scratch == NULL) {
+        FAIL(builder, "out of memory");
+    } else {
+        memset(new_index, 0xFF, trace->type_count * sizeof *new_index);
+        for (uint32_t i = 0; i < count; i++) {
+            declare(builder, &trace->types[indices[i]], &types[i]);
+            new_index[indices[i]] = i;
+        }
+        for (uint32_t old = 0; old < trace->type_count; old++) {
+            new_index[old] = new_index[old] == UINT32_MAX ? count++ : new_index[old];
+        }
+        renumber_types(builder, new_index, scratch);
+    }
+    free(new_index);
+    free(scratch);
 }
 
 static inline bool has_room(sc_builder *builder, uint32_t type, uint64_t events, uint64_t spawns) {

@@ -38,6 +38,7 @@ sc_input *sc_input_create(FILE *file, const char *path) {
         free(input);
         return NULL;
     }
+    memset(input->buffer, 0, SC_INPUT_PADDING);
     input->path = path;
     input->source.file = file;
     return input;

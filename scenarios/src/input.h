@@ -18,7 +18,7 @@ void sc_input_destroy(sc_input *input);
 const char *sc_input_path(const sc_input *input);
 
 /* Everything buffered: at least `bytes`, unless the stream ends first. Consumes nothing. Valid
- * until the next peek, read or line. SC_INPUT_PADDING readable bytes of any value follow it. */
+ * until the next peek, read or line. SC_INPUT_PADDING zero bytes follow it. */
 sc_text sc_input_peek(sc_input *input, size_t bytes);
 
 enum {

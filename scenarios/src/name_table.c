@@ -74,3 +74,13 @@ bool sc_name_table_add(sc_name_table *table, sc_text name, uint32_t value) {
     table->count++;
     return true;
 }
+
+bool sc_name_table_continues(const sc_name_table *table, sc_text start) {
+    for (uint32_t i = 0; i < table->capacity; i++) {
+        const sc_name_entry *entry = &table->entries[i];
+        if (entry->length > start.length && memcmp(entry->name, start.start, start.length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}

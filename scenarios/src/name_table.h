@@ -13,6 +13,9 @@ typedef struct sc_name_table {
 void sc_name_table_free(sc_name_table *table);
 bool sc_name_table_find(const sc_name_table *table, sc_text name, uint32_t *value);
 
+/* Whether a longer name starts with `start`. Reads the whole table. */
+bool sc_name_table_continues(const sc_name_table *table, sc_text start);
+
 /* Copies a name that is not in the table yet. Gives false without memory. */
 bool sc_name_table_add(sc_name_table *table, sc_text name, uint32_t value);
 

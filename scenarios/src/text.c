@@ -7,6 +7,59 @@ sc_text sc_text_of(const char *string) {
     return (sc_text){string, strlen(string)};
 }
 
+static size_t blank_bytes(const char *at, size_t available, bool backwards) {
+    if (available >= 1 && (*at == ' ' || *at == '\t' || *at == '\0')) {
+        return 1;
+    }
+    return available >= 2 && memcmp(at - backwards, "\xC2\xA0", 2) == 0 ? 2 : 0;
+}
+
+sc_text sc_text_trim(sc_text text) {
+    for (size_t blank; (blank = blank_bytes(text.start, text.length, false)) > 0;) {
+        text.start += blank;
+        text.length -= blank;
+    }
+    for (size_t blank = 1; text.length > 0 && blank > 0; text.length -= blank) {
+        blank = blank_bytes(text.start + text.length - 1, text.length, true);
+    }
+    return text;
+}
+
+bool sc_text_take(sc_text *text, const char *prefix) {
+    size_t at = 0;
+    for (; prefix[at] != '\0'; at++) {
+        if (at == text->length || sc_lower(text->start[at]) != sc_lower(prefix[at])) {
+            return false;
+        }
+    }
+    *text = (sc_text){text->start + at, text->length - at};
+    return true;
+}
+
+bool sc_text_is(sc_text text, const char *word) {
+    return sc_text_take(&text, word) && text.length == 0;
+}
+
+int sc_text_among(sc_text text, const char *const *words) {
+    for (int i = 0; words[i] != NULL; i++) {
+        if (sc_text_is(text, words[i])) {
+            return i;
+        }
+    }
+    return -1;
+}
+
+sc_text sc_text_split(sc_text *text, const char *separators) {
+    sc_text part = {text->start, 0};
+    while (part.length < text->length && (part.start[part.length] == '\0' ||
+                                          strchr(separators, part.start[part.length]) == NULL)) {
+        part.length++;
+    }
+    size_t taken = part.length + (part.length < text->length);
+    *text = (sc_text){text->start + taken, text->length - taken};
+    return part;
+}
+
 size_t sc_utf8_put(uint32_t code, char *out) {
     static const uint8_t lead[] = {0, 0, 0xC0, 0xE0, 0xF0};
     size_t length = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 /* Borrowed bytes, not terminated. */
 typedef struct sc_text {
@@ -13,6 +14,32 @@ typedef struct sc_text {
 } sc_text;
 
 sc_text sc_text_of(const char *string);
+
+/* Without spaces, tabs, no-break spaces and NUL padding at either end. */
+sc_text sc_text_trim(sc_text text);
+
+/* Whether the text is `word`, in any ASCII letter case. */
+bool sc_text_is(sc_text text, const char *word);
+
+/* The index of the text in a list of such words that ends with NULL, or -1. */
+int sc_text_among(sc_text text, const char *const *words);
+
+/* Removes `prefix`, in any ASCII letter case, if the text starts with it. */
+bool sc_text_take(sc_text *text, const char *prefix);
+
+/* Removes and gives the part before the first of `separators`, and removes that separator. */
+sc_text sc_text_split(sc_text *text, const char *separators);
+
+static inline bool sc_text_equal(sc_text a, sc_text b) {
+    return a.length == b.length && (a.length == 0 || memcmp(a.start, b.start, a.length) == 0);
+}
+
+static inline char sc_lower(char letter) {
+    return (char)(letter >= 'A' && letter <= 'Z' ? letter + ('a' - 'A') : letter);
+}
+
+/* The two arguments of a "%.*s" that quotes the start of a user's text. */
+#define SC_QUOTE(text) (int)((text).length < 100 ? (text).length : 100), (text).start
 
 /* Writes the code point as one to four bytes and gives their number. */
 size_t sc_utf8_put(uint32_t code, char *out);

@@ -111,6 +111,80 @@ static bool check_markers(const sc_trace *trace, sc_error *error) {
     return true;
 }
 
+/* A replay runs a parallel trace's threads side by side within a frame, and answers a bulk return
+ * by resetting the pool, so a false claim of either would corrupt it. */
+typedef struct ownership {
+    uint32_t first_object;
+    uint32_t live[2]; /* by the thread that spawned them; only these two can return in bulk */
+} ownership;
+
+typedef struct birth {
+    uint32_t frame;
+    uint32_t thread;
+} birth;
+
+static bool follow_owners(const sc_trace *trace, ownership *types, birth *births, sc_error *error) {
+    const sc_marker *marker = trace->markers;
+    uint32_t markers_left = trace->marker_count;
+    uint32_t bulk_end = 0;
+    uint32_t frame = 0;
+    for (uint32_t i = 0; i < trace->event_count; i++) {
+        while (trace->frame_start[frame + 1] <= i) {
+            frame++;
+        }
+        sc_event event = trace->events[i];
+        ownership *type = &types[event.type];
+        bool whole = true;
+        for (; markers_left > 0 && (marker->kind != SC_MARKER_BULK_RETURN || marker->event <= i);
+             marker++, markers_left--) {
+            if (marker->kind == SC_MARKER_BULK_RETURN && marker->count > 0) {
+                whole = event.thread < 2 && type->live[event.thread] == marker->count;
+                bulk_end = i + marker->count;
+            }
+        }
+        birth *born = &births[type->first_object + event.slot];
+        if (!event.despawn) {
+            *born = (birth){frame, event.thread};
+        }
+        if (born->thread < 2) {
+            type->live[born->thread] += event.despawn ? UINT32_MAX : 1;
+        }
+        bool moved = born->thread != event.thread;
+        if (!whole || (moved && i < bulk_end)) {
+            return sc_fail(error, "the bulk return in frame %" PRId64 " is not of all live objects",
+                           trace->first_frame + frame);
+        }
+        if (trace->parallel && (trace->thread_count != 2 || (moved && born->frame == frame))) {
+            return sc_fail(error, "the events of frame %" PRId64 " cannot run on two threads",
+                           trace->first_frame + frame);
+        }
+    }
+    return true;
+}
+
+static bool check_owners(const sc_trace *trace, sc_error *error) {
+    bool needed = trace->parallel;
+    for (uint32_t i = 0; i < trace->marker_count; i++) {
+        needed |= trace->markers[i].kind == SC_MARKER_BULK_RETURN;
+    }
+    if (!needed) {
+        return true;
+    }
+    ownership *types = calloc(trace->type_count + 1, sizeof *types);
+    if (types == NULL) {
+        return sc_fail(error, "out of memory");
+    }
+    for (uint32_t type = 0; type < trace->type_count; type++) {
+        types[type + 1].first_object = types[type].first_object + trace->types[type].peak_live;
+    }
+    birth *births = calloc(types[trace->type_count].first_object + 1, sizeof *births);
+    bool good = births != NULL ? follow_owners(trace, types, births, error)
+                               : sc_fail(error, "out of memory");
+    free(births);
+    free(types);
+    return good;
+}
+
 bool sc_trace_check(const sc_trace *trace, sc_error *error) {
     if (!(trace->frame_seconds >= SC_MIN_FRAME_SECONDS &&
           trace->frame_seconds <= SC_MAX_FRAME_SECONDS)) {
@@ -127,5 +201,5 @@ bool sc_trace_check(const sc_trace *trace, sc_error *error) {
         sum_of_peaks += (uint64_t)trace->types[type].peak_live * trace->types[type].size;
     }
     return (sum_of_peaks <= SC_MAX_LIVE_BYTES || check_live_bytes(trace, error)) &&
-           check_markers(trace, error);
+           check_markers(trace, error) && check_owners(trace, error);
 }

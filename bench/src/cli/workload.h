@@ -14,6 +14,15 @@ extern const pb_option pb_workload_option_table[];
 typedef struct pb_workload_options {
     sc_simulation simulation;
     double fps;
+    uint32_t default_size;
+    bool has_frames;
+    int64_t first_frame, last_frame; /* in the input's own numbers, both included */
+    bool has_loading;
+    uint32_t loading_frames;
+    /* Borrowed, and may be NULL. It holds each --type, and tells what the user typed, and should
+     * hear about if it cannot apply, from what a command set itself. */
+    const pb_args *args;
+    bool shows_notes; /* the command prints the trace's notes itself */
 } pb_workload_options;
 
 /* Gives false after reporting a bad value: exit with PB_EXIT_USAGE. */

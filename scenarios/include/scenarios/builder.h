@@ -23,6 +23,12 @@ const char *sc_builder_failure(const sc_builder *builder);
  * are not UTF-8 are read as Windows-1252. */
 uint32_t sc_builder_add_type(sc_builder *builder, const sc_type *type);
 
+/* For a file whose declarations may follow its events: the type at each of the distinct `indices`
+ * takes the declared fields of types[i] and becomes type i. The events are renumbered, the markers
+ * are not, and no event may follow. */
+void sc_builder_redeclare(sc_builder *builder, const uint32_t *indices, const sc_type *types,
+                          uint32_t count);
+
 /* Gives false if no type has that name. */
 bool sc_builder_find_type(const sc_builder *builder, const char *name, uint32_t *type);
 

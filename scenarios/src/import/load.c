@@ -1,12 +1,16 @@
 #include "import/importer.h"
 
+#include <scenarios/loading.h>
+
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 /* The first that recognises the file reads it. */
 static const sc_importer *const importers[] = {
-    NULL,
+    &sc_event_log_importer,
+    &sc_unreal_importer,
+    &sc_counts_importer,
 };
 
 /* The file's name without its folder and its usual endings. The caller frees it. */
@@ -26,12 +30,17 @@ static char *name_of(const char *path) {
 
 static const sc_importer *choose(sc_input *input, sc_error *error) {
     sc_text head = sc_input_peek(input, SC_HEAD_BYTES);
-    for (size_t i = 0; head.length > 0 && importers[i] != NULL; i++) {
+    for (size_t i = 0; head.length > 0 && i < sizeof importers / sizeof importers[0]; i++) {
         if (importers[i]->recognises(head)) {
             return importers[i];
         }
     }
-    sc_input_fail(input, 0, error, head.length == 0 ? "the file is empty" : "unknown format");
+    sc_input_fail(input, 0, error,
+                  head.length == 0
+                      ? "the file is empty"
+                      : "no known format: an event log has a header with frame, op, type and id; "
+                        "live counts have one with frame and the types; a scenario file has [type "
+                        "NAME] sections; and columns are separated by commas, semicolons or tabs");
     return NULL;
 }
 
@@ -51,20 +60,25 @@ static bool import(const sc_importer *importer, sc_input *input, const sc_load_o
     if (options->fps > 0) {
         sc_builder_trace(builder)->frame_seconds = frame_seconds;
     }
-    return sc_builder_finish(builder, trace, error) ||
-           sc_input_fail(input, 0, error, "%s", error->message);
+    if (sc_builder_finish(builder, trace, error) && sc_trace_detect_loading(trace, error)) {
+        return true;
+    }
+    sc_trace_free(trace);
+    return sc_input_fail(input, 0, error, "%s", error->message);
 }
 
 bool sc_load(FILE *file, const char *path, const sc_load_options *options, sc_trace *trace,
              sc_load_result *result, sc_error *error) {
     *trace = (sc_trace){0};
+    error->message[0] = '\0';
     sc_input *input = sc_input_create(file, path);
     if (input == NULL) {
         return sc_fail(error, "out of memory");
     }
     const sc_importer *importer = choose(input, error);
     bool loaded = importer != NULL && import(importer, input, options, trace, error);
-    if (sc_input_failure(input) != NULL) {
+    if (sc_input_failure(input) != NULL &&
+        strstr(error->message, sc_input_failure(input)) == NULL) {
         sc_input_fail(input, 0, error, "%s", sc_input_failure(input));
     }
     if (loaded && result != NULL) {

@@ -1,0 +1,14 @@
+/* Which of a trace's first frames are loading rather than play. */
+#ifndef SCENARIOS_LOADING_H
+#define SCENARIOS_LOADING_H
+
+#include <scenarios/trace.h>
+
+/* Marks an opening burst as loading and adds a note, unless the trace's loading is known or marked
+ * already. sc_load calls it. */
+bool sc_trace_detect_loading(sc_trace *trace, sc_error *error);
+
+/* Makes the first `frames` frames loading, in place of what was marked or detected at the start. */
+bool sc_trace_set_loading(sc_trace *trace, uint32_t frames, sc_error *error);
+
+#endif

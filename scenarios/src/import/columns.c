@@ -1,0 +1,145 @@
+#include "import/columns.h"
+
+/* The first entries are the roles' own names, in the order of sc_role. */
+static const sc_column_name names[] = {
+    {"frame", SC_ROLE_FRAME, 0},
+    {"time", SC_ROLE_TIME, 0},
+    {"op", SC_ROLE_OP, 0},
+    {"type", SC_ROLE_TYPE, 0},
+    {"id", SC_ROLE_ID, 0},
+    {"size", SC_ROLE_SIZE, 0},
+    {"thread", SC_ROLE_THREAD, 0},
+    {"poolbench", SC_ROLE_RECORD, 0},
+    {"", SC_ROLE_NONE, 0},
+    {"framenumber", SC_ROLE_FRAME, 0},
+    {"frameno", SC_ROLE_FRAME, 0},
+    {"frameindex", SC_ROLE_FRAME, 0},
+    {"framecount", SC_ROLE_FRAME, 0},
+    {"frameid", SC_ROLE_FRAME, 0},
+    {"tick", SC_ROLE_FRAME, 0},
+    {"t", SC_ROLE_TIME, 0},
+    {"timestamp", SC_ROLE_TIME, 0},
+    {"seconds", SC_ROLE_TIME, 1},
+    {"times", SC_ROLE_TIME, 1},
+    {"timesec", SC_ROLE_TIME, 1},
+    {"timeseconds", SC_ROLE_TIME, 1},
+    {"timestamps", SC_ROLE_TIME, 1},
+    {"ms", SC_ROLE_TIME, 1e-3},
+    {"timems", SC_ROLE_TIME, 1e-3},
+    {"timemsec", SC_ROLE_TIME, 1e-3},
+    {"timestampms", SC_ROLE_TIME, 1e-3},
+    {"timeus", SC_ROLE_TIME, 1e-6},
+    {"timeusec", SC_ROLE_TIME, 1e-6},
+    {"time\xC2\xB5s", SC_ROLE_TIME, 1e-6},
+    {"timestampus", SC_ROLE_TIME, 1e-6},
+    {"timens", SC_ROLE_TIME, 1e-9},
+    {"timestampns", SC_ROLE_TIME, 1e-9},
+    {"operation", SC_ROLE_OP, 0},
+    {"event", SC_ROLE_OP, 0},
+    {"action", SC_ROLE_OP, 0},
+    {"typename", SC_ROLE_TYPE, 0},
+    {"objecttype", SC_ROLE_TYPE, 0},
+    {"class", SC_ROLE_TYPE, 0},
+    {"prefab", SC_ROLE_TYPE, 0},
+    {"pool", SC_ROLE_TYPE, 0},
+    {"objectid", SC_ROLE_ID, 0},
+    {"instanceid", SC_ROLE_ID, 0},
+    {"entityid", SC_ROLE_ID, 0},
+    {"address", SC_ROLE_ID, 0},
+    {"pointer", SC_ROLE_ID, 0},
+    {"ptr", SC_ROLE_ID, 0},
+    {"bytes", SC_ROLE_SIZE, 0},
+    {"sizebytes", SC_ROLE_SIZE, 0},
+    {"sizeb", SC_ROLE_SIZE, 0},
+    {"threadid", SC_ROLE_THREAD, 0},
+    {"tid", SC_ROLE_THREAD, 0},
+};
+
+const sc_column_name *sc_column_named(sc_text name) {
+    char letters[16] = "";
+    size_t length = 0;
+    name = sc_text_trim(name);
+    for (size_t i = 0; i < name.length; i++) {
+        char letter = sc_lower(name.start[i]);
+        if ((letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9') ||
+            (uint8_t)letter >= 0x80) {
+            if (length == sizeof letters - 1) {
+                return &names[SC_ROLE_NONE];
+            }
+            letters[length++] = letter;
+        }
+    }
+    for (size_t i = 0; i < sizeof names / sizeof names[0]; i++) {
+        if (letters[0] == names[i].letters[0] && strcmp(letters, names[i].letters) == 0) {
+            return &names[i];
+        }
+    }
+    return &names[SC_ROLE_NONE];
+}
+
+const char *sc_role_name(sc_role role) {
+    return names[role].letters;
+}
+
+static bool find_role(sc_columns *columns, sc_rows *header, sc_role role, bool by_own_name) {
+    for (size_t i = 0; i < header->count; i++) {
+        const sc_column_name *name = sc_column_named(header->cells[i]);
+        if (name->role != role || (name == &names[role]) != by_own_name) {
+            continue;
+        }
+        if (columns->of[role] != SC_NO_COLUMN) {
+            return SC_ROWS_FAIL(header, "both '%.*s' and '%.*s' could be the %s column; rename one",
+                                SC_QUOTE(header->cells[columns->of[role]]),
+                                SC_QUOTE(header->cells[i]), sc_role_name(role));
+        }
+        columns->of[role] = i;
+        columns->unit_seconds += name->unit_seconds;
+    }
+    return true;
+}
+
+bool sc_columns_read(sc_columns *columns, sc_rows *header, sc_role last) {
+    *columns = (sc_columns){.count = header->count};
+    for (sc_role role = 0; role < SC_ROLE_NONE; role++) {
+        columns->of[role] = SC_NO_COLUMN;
+        if (role > last || (role == SC_ROLE_TIME && columns->of[SC_ROLE_FRAME] != SC_NO_COLUMN)) {
+            continue;
+        }
+        if (!find_role(columns, header, role, true) ||
+            (columns->of[role] == SC_NO_COLUMN && !find_role(columns, header, role, false))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+sc_text sc_take_line(sc_text *text) {
+    const char *end = text->start + text->length;
+    sc_text line = sc_text_split(text, "\r\n");
+    if (line.start + line.length < end && line.start[line.length] == '\r') {
+        sc_text_take(text, "\n");
+    }
+    return line;
+}
+
+sc_header sc_header_find(sc_text head, int (*score)(unsigned roles, size_t columns)) {
+    static const char *const separators[] = {",", ";", "\t", "|"};
+    sc_header best = {0};
+    for (uint64_t above = 0; above < 100 && head.length > 0; above++) {
+        sc_text line = sc_take_line(&head);
+        for (size_t i = 0; i < sizeof separators / sizeof separators[0]; i++) {
+            unsigned roles = 0;
+            size_t columns = 0;
+            for (sc_text rest = line; rest.length > 0;) {
+                sc_text cell = sc_text_trim(sc_text_split(&rest, separators[i]));
+                roles |= 1U << sc_column_named(cell)->role;
+                columns += cell.length > 0;
+            }
+            int points = score(roles, columns);
+            if (points > best.score) {
+                best = (sc_header){points, separators[i][0], above};
+            }
+        }
+    }
+    return best;
+}

@@ -1,0 +1,330 @@
+/* An event log: a table of frame, op, type, id, and perhaps size and thread. */
+
+#include "id_map.h"
+#include "import/importer.h"
+#include "import/log_records.h"
+#include "import/notes.h"
+#include "import/number.h"
+#include "name_table.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+typedef struct log_reader {
+    sc_rows rows;
+    sc_columns columns;
+    size_t needed_cells;
+    sc_timeline timeline;
+    sc_log_records records;
+    sc_builder *builder;
+    sc_trace *trace;
+    bool fps_given;
+
+    sc_id_map objects;
+    sc_name_table types; /* by the file's own bytes */
+    sc_name_table threads;
+
+    size_t previous_cells;
+    size_t previous_last_length;
+    uint64_t unknown_despawns, first_unknown_line;
+    uint64_t resized_line, cut_line;
+    char resized_type[104];
+} log_reader;
+
+static int score_header(unsigned roles, size_t columns) {
+    (void)columns;
+    int score = __builtin_popcount(roles & (1 << SC_ROLE_OP | 1 << SC_ROLE_TYPE | 1 << SC_ROLE_ID));
+    return score < 2 ? 0 : score + ((roles & (1 << SC_ROLE_FRAME | 1 << SC_ROLE_TIME)) != 0);
+}
+
+static bool recognises(sc_text head) {
+    return sc_header_find(head, score_header).score > 0;
+}
+
+static sc_text cell(const log_reader *log, sc_role role) {
+    return sc_rows_cell(&log->rows, log->columns.of[role]);
+}
+
+static bool read_header(log_reader *log) {
+    if (!sc_rows_next(&log->rows) || !sc_columns_read(&log->columns, &log->rows, SC_ROLE_RECORD)) {
+        return log->rows.failed ? false : SC_ROWS_FAIL(&log->rows, "the header is missing");
+    }
+    log->timeline = sc_timeline_of(&log->columns, log->builder);
+    const sc_role needed[] = {SC_ROLE_FRAME, SC_ROLE_OP, SC_ROLE_TYPE, SC_ROLE_ID};
+    for (size_t i = 0; i < sizeof needed / sizeof needed[0]; i++) {
+        size_t column = i == 0 ? log->timeline.column : log->columns.of[needed[i]];
+        if (column == SC_NO_COLUMN) {
+            return SC_ROWS_FAIL(&log->rows,
+                                "the header has no '%s' column; an event log needs frame (or "
+                                "time), op, type and id",
+                                sc_role_name(needed[i]));
+        }
+        log->needed_cells = column >= log->needed_cells ? column + 1 : log->needed_cells;
+    }
+    log->previous_cells = log->needed_cells;
+    return true;
+}
+
+typedef enum operation {
+    UNKNOWN = -1,
+    SPAWN,
+    DESPAWN
+} operation;
+
+static operation operation_of(sc_text text) {
+    static const char *const pairs[] = {
+        "spawn",    "despawn",    "get",         "return",  "alloc",   "free",   "create",
+        "destroy",  "new",        "delete",      "acquire", "release", "malloc", "dealloc",
+        "allocate", "deallocate", "instantiate", "dispose", NULL};
+    if (sc_text_equal(text, (sc_text){"spawn", 5})) {
+        return SPAWN;
+    }
+    if (sc_text_equal(text, (sc_text){"despawn", 7})) {
+        return DESPAWN;
+    }
+    int index = sc_text_among(text, pairs);
+    return index < 0 ? UNKNOWN : (operation)(index % 2);
+}
+
+static bool read_size(log_reader *log, operation op, uint32_t *size) {
+    sc_text text = cell(log, SC_ROLE_SIZE);
+    int64_t value = 0;
+    const char *fault = text.length > 0 ? sc_parse_whole(text, &value) : NULL;
+    if (fault == NULL && (value < 0 || value > UINT32_MAX)) {
+        fault = value < 0 ? "is negative" : "passes the limit of 4 GiB";
+    }
+    if (fault == NULL && value == 0 && text.length > 0 && op == SPAWN) {
+        fault = "is zero; leave it empty if it is not known";
+    }
+    *size = (uint32_t)value;
+    return fault == NULL || SC_ROWS_FAIL(&log->rows, "the size '%.*s' %s", SC_QUOTE(text), fault);
+}
+
+static bool add_thread(log_reader *log, sc_text name) {
+    return sc_name_table_add(&log->threads, name, log->threads.count) ||
+           SC_ROWS_FAIL(&log->rows, "out of memory");
+}
+
+static bool read_thread(log_reader *log, uint32_t *thread) {
+    sc_text name = cell(log, SC_ROLE_THREAD);
+    *thread = 0;
+    if (name.length == 0 || sc_name_table_find(&log->threads, name, thread)) {
+        return true;
+    }
+    *thread = log->threads.count;
+    return name.length <= 1000 ? add_thread(log, name)
+                               : SC_ROWS_FAIL(&log->rows, "a thread's name is over 1000 bytes");
+}
+
+static bool add_type(log_reader *log, sc_text name, uint32_t size, uint32_t *type) {
+    sc_type added = {.name = sc_text_copy(name), .size = size};
+    if (added.name != NULL && !sc_builder_find_type(log->builder, added.name, type)) {
+        *type = sc_builder_add_type(log->builder, &added);
+    }
+    bool stored = added.name != NULL && sc_name_table_add(&log->types, name, *type);
+    free(added.name);
+    const char *failure = stored ? sc_builder_failure(log->builder) : "out of memory";
+    return failure == NULL || SC_ROWS_FAIL(&log->rows, "%s", failure);
+}
+
+static bool spawn(log_reader *log, uint32_t size, uint32_t thread) {
+    sc_text name = cell(log, SC_ROLE_TYPE);
+    sc_text id = cell(log, SC_ROLE_ID);
+    uint32_t type = 0;
+    if (!sc_name_table_find(&log->types, name, &type) && !add_type(log, name, size, &type)) {
+        return false;
+    }
+    uint32_t *known = &log->trace->types[type].size;
+    if (size != *known && size != 0) {
+        if (*known != 0 && log->resized_line == 0) {
+            log->resized_line = log->rows.line;
+            snprintf(log->resized_type, sizeof log->resized_type, "%.*s", SC_QUOTE(name));
+        }
+        *known = size > *known ? size : *known;
+    }
+    bool added;
+    sc_object *object = sc_id_map_put(&log->objects, sc_text_hash(id, type), &added);
+    if (object == NULL) {
+        return SC_ROWS_FAIL(&log->rows, "out of memory");
+    }
+    if (!added) {
+        return SC_ROWS_FAIL(&log->rows, "a second spawn of %.*s '%.*s', which is still live",
+                            SC_QUOTE(name), SC_QUOTE(id));
+    }
+    *object = (sc_object){sc_builder_spawn(log->builder, type, thread), (uint16_t)type};
+    return true;
+}
+
+static void despawn(log_reader *log, uint32_t thread) {
+    uint32_t type;
+    sc_object object;
+    if (sc_name_table_find(&log->types, cell(log, SC_ROLE_TYPE), &type) &&
+        sc_id_map_take(&log->objects, sc_text_hash(cell(log, SC_ROLE_ID), type), &object)) {
+        sc_builder_despawn(log->builder, object.type, object.slot, thread);
+    } else if (log->unknown_despawns++ == 0) {
+        log->first_unknown_line = log->rows.line;
+    }
+}
+
+static bool read_record(log_reader *log) {
+    if (!sc_log_records_read(&log->records, cell(log, SC_ROLE_RECORD), &log->rows, &log->timeline,
+                             log->fps_given)) {
+        return false;
+    }
+    bool numbered = true;
+    while (numbered && log->trace->event_count == 0 && log->threads.count < log->records.threads) {
+        char name[16];
+        snprintf(name, sizeof name, "%" PRIu32, log->threads.count);
+        numbered = add_thread(log, sc_text_of(name));
+    }
+    return numbered;
+}
+
+/* A row without a known op is passed over if it is a remark, the header again, or only a record. */
+static bool read_other_row(log_reader *log) {
+    sc_text op = cell(log, SC_ROLE_OP);
+    if (sc_rows_is_remark(&log->rows) || sc_column_named(op)->role == SC_ROLE_OP) {
+        return true;
+    }
+    if (op.length == 0 && cell(log, SC_ROLE_ID).length == 0 &&
+        cell(log, SC_ROLE_RECORD).length > 0) {
+        return read_record(log);
+    }
+    if (log->rows.count < log->needed_cells) {
+        return SC_ROWS_FAIL(&log->rows, "the row has %zu of the header's %zu columns",
+                            log->rows.count, log->columns.count);
+    }
+    return sc_rows_fit(&log->rows, log->columns.count) &&
+           SC_ROWS_FAIL(&log->rows,
+                        "the op '%.*s' is none of spawn, despawn, get, return, alloc, free, create "
+                        "and destroy",
+                        SC_QUOTE(op));
+}
+
+static bool read_row(log_reader *log) {
+    sc_rows *rows = &log->rows;
+    operation op = operation_of(cell(log, SC_ROLE_OP));
+    if (op == UNKNOWN) {
+        return read_other_row(log);
+    }
+    if (!sc_rows_fit(rows, log->columns.count) ||
+        (cell(log, SC_ROLE_RECORD).length > 0 && !read_record(log))) {
+        return false;
+    }
+    if (cell(log, SC_ROLE_TYPE).length == 0 || cell(log, SC_ROLE_ID).length == 0) {
+        return SC_ROWS_FAIL(rows, "the row has no %s",
+                            cell(log, SC_ROLE_TYPE).length == 0 ? "type" : "id");
+    }
+    uint32_t size;
+    uint32_t thread;
+    if (!sc_timeline_follow(&log->timeline, rows) || !read_size(log, op, &size) ||
+        !read_thread(log, &thread) || (op == SPAWN && !spawn(log, size, thread))) {
+        return false;
+    }
+    if (op == DESPAWN) {
+        despawn(log, thread);
+    }
+    log->previous_cells = rows->count;
+    log->previous_last_length = rows->cells[rows->count - 1].length;
+    const char *failure = sc_builder_failure(log->builder);
+    return failure == NULL || SC_ROWS_FAIL(rows, "%s", failure);
+}
+
+static bool starts_a_known(const sc_name_table *names, sc_text text) {
+    uint32_t index;
+    return !sc_name_table_find(names, text, &index) && sc_name_table_continues(names, text);
+}
+
+/* Whether a last row without a line ending lacks cells, or its last cell is the start of another.
+ */
+static bool looks_cut(const log_reader *log) {
+    const sc_rows *rows = &log->rows;
+    if (rows->cut || rows->count < log->previous_cells) {
+        return rows->cut || !sc_rows_is_remark(rows);
+    }
+    size_t column = rows->count - 1;
+    sc_text last = rows->cells[column];
+    uint32_t type;
+    if (column == log->columns.of[SC_ROLE_SIZE] &&
+        sc_name_table_find(&log->types, cell(log, SC_ROLE_TYPE), &type)) {
+        char size[16];
+        int length = snprintf(size, sizeof size, "%" PRIu32, log->trace->types[type].size);
+        return last.length > 0 && last.length < (size_t)length &&
+               memcmp(size, last.start, last.length) == 0;
+    }
+    return (column == log->columns.of[SC_ROLE_TYPE] && starts_a_known(&log->types, last)) ||
+           (column == log->columns.of[SC_ROLE_THREAD] && starts_a_known(&log->threads, last)) ||
+           (column == log->columns.of[SC_ROLE_OP] && operation_of(last) == UNKNOWN);
+}
+
+/* Whether a last row that could not be read is explained by a cut in its id or frame. */
+static bool failed_by_cut(const log_reader *log) {
+    const sc_rows *rows = &log->rows;
+    size_t column = rows->count - 1;
+    return !rows->ended && sc_builder_failure(log->builder) == NULL &&
+           rows->cells[column].length < log->previous_last_length &&
+           (column == log->columns.of[SC_ROLE_ID] || column == log->timeline.column);
+}
+
+static bool read_rows(log_reader *log) {
+    while (sc_rows_next(&log->rows)) {
+        if (!log->rows.ended && looks_cut(log)) {
+            log->cut_line = log->rows.line;
+        } else if (!read_row(log) && failed_by_cut(log)) {
+            log->cut_line = log->rows.line;
+            return true;
+        }
+    }
+    return !log->rows.failed;
+}
+
+static void note_oddities(const log_reader *log) {
+    sc_note_cut(log->builder, log->rows.input, log->cut_line);
+    if (log->unknown_despawns > 0) {
+        sc_builder_note(log->builder,
+                        "Skipped %" PRIu64 " despawn%s of unknown ids, the first on line %" PRIu64
+                        ". The log may start mid-game; objects from before it are not counted.",
+                        log->unknown_despawns, log->unknown_despawns == 1 ? "" : "s",
+                        log->first_unknown_line);
+    }
+    if (log->resized_line != 0) {
+        sc_builder_note(log->builder,
+                        "A type's size varies, first that of '%s' on line %" PRIu64
+                        ". Each type takes its largest size.",
+                        log->resized_type, log->resized_line);
+    }
+    sc_timeline_note(&log->timeline);
+    if (!sc_log_records_intact(&log->records, log->builder)) {
+        sc_note_similar_names(log->builder);
+    }
+}
+
+static bool conclude(log_reader *log, const sc_load_options *options, sc_error *error) {
+    if (log->trace->event_count == 0 && !sc_log_records_intact(&log->records, log->builder)) {
+        return sc_input_fail(log->rows.input, 0, error, "the log has no spawns");
+    }
+    note_oddities(log);
+    if (!sc_log_records_apply(&log->records, log->builder, error)) {
+        return false;
+    }
+    sc_assume_sizes(log->builder, options);
+    return true;
+}
+
+static bool read_log(sc_input *input, const sc_load_options *options, sc_builder *builder,
+                     sc_error *error) {
+    sc_header header = sc_header_find(sc_input_peek(input, SC_HEAD_BYTES), score_header);
+    log_reader log = {
+        .builder = builder, .trace = sc_builder_trace(builder), .fps_given = options->fps > 0};
+    sc_rows_init(&log.rows, input, header.separator, header.lines_above, error);
+    bool read = read_header(&log) && read_rows(&log);
+    sc_id_map_free(&log.objects);
+    read = read && conclude(&log, options, error);
+    sc_name_table_free(&log.types);
+    sc_name_table_free(&log.threads);
+    sc_log_records_free(&log.records);
+    sc_rows_free(&log.rows);
+    return read;
+}
+
+const sc_importer sc_event_log_importer = {"event log", false, recognises, read_log};

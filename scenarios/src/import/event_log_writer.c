@@ -1,0 +1,164 @@
+#include <scenarios/event_log.h>
+#include <scenarios/words.h>
+
+#include "import/log_records.h"
+#include "import/log_text.h"
+#include "import/number.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static void write_count(FILE *out, const char *key, uint32_t value) {
+    if (value != 0) {
+        fprintf(out, "|%s=%" PRIu32, key, value);
+    }
+}
+
+/* The fewest digits that read back exactly, with a point in every locale. */
+static void write_real(FILE *out, const char *key, double value) {
+    char text[40];
+    double read = 0;
+    for (int digits = 15; digits <= 17 && read != value; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, value);
+        char *comma = strchr(text, ',');
+        if (comma != NULL) {
+            *comma = '.';
+        }
+        sc_parse_real(sc_text_of(text), &read);
+    }
+    if (value != 0) {
+        fprintf(out, "|%s=%s", key, text);
+    }
+}
+
+static bool write_text(FILE *out, const char *key, const char *text) {
+    if (text == NULL) {
+        return true;
+    }
+    char *escaped = sc_log_escape(text);
+    if (escaped == NULL) {
+        return false;
+    }
+    fprintf(out, "|%s=%s", key, escaped);
+    free(escaped);
+    return true;
+}
+
+static void write_totals(FILE *out, const sc_trace *trace) {
+    fprintf(out, "log|version=%d|events=%" PRIu32 "|frames=%" PRIu32 "|first_frame=%" PRId64,
+            SC_LOG_VERSION, trace->event_count, trace->frame_count, trace->first_frame);
+    double fps = (double)(int64_t)(1 / trace->frame_seconds + 0.5);
+    if (fps > 0 && 1 / fps == trace->frame_seconds) {
+        write_real(out, "fps", fps);
+    } else {
+        write_real(out, "frame_seconds", trace->frame_seconds);
+    }
+    write_count(out, "threads", trace->thread_count);
+    write_count(out, "parallel", trace->parallel);
+    write_count(out, "lower_bound", trace->lower_bound);
+}
+
+static bool write_type(FILE *out, const sc_type *type) {
+    fputs("type", out);
+    bool written = write_text(out, "name", type->name) && write_text(out, "site", type->site);
+    write_count(out, "size", type->size);
+    write_count(out, "prewarm", type->prewarm);
+    write_count(out, "cap", type->cap);
+    write_real(out, "cost_ns", type->cost_ns);
+    if (type->origin != SC_ORIGIN_NATIVE) {
+        fprintf(out, "|origin=%s", sc_origin_words[type->origin]);
+    }
+    const char *before = "|traits=";
+    for (unsigned bit = 0; sc_trait_words[bit] != NULL; bit++) {
+        if (type->traits & 1U << bit) {
+            fprintf(out, "%s%s", before, sc_trait_words[bit]);
+            before = "+";
+        }
+    }
+    return written;
+}
+
+static void write_marker(FILE *out, const sc_marker *marker) {
+    fprintf(out, "marker|kind=%s", sc_marker_words[marker->kind]);
+    write_count(out, "frame", marker->frame);
+    write_count(out, "event", marker->event);
+    write_count(out, "type", marker->type);
+    write_count(out, "frames", marker->frames);
+    write_count(out, "count", marker->count);
+}
+
+/* Ends the row with its record, if it has one. */
+static bool end_row(FILE *out, const sc_trace *trace, uint32_t row) {
+    uint32_t notes = 1 + trace->type_count;
+    uint32_t markers = notes + trace->note_count;
+    bool written = true;
+    if (row == 0) {
+        write_totals(out, trace);
+    } else if (row < notes) {
+        written = write_type(out, &trace->types[row - 1]);
+    } else if (row < markers) {
+        fputs("note", out);
+        written = write_text(out, "text", trace->notes[row - notes]);
+    } else if (row < markers + trace->marker_count) {
+        write_marker(out, &trace->markers[row - markers]);
+    }
+    fputc('\n', out);
+    return written;
+}
+
+/* The type's label as a CSV cell. */
+static char *type_cell(const char *name) {
+    char *label = sc_log_label(name);
+    if (label == NULL || strpbrk(label, ",;\"") == NULL) {
+        return label;
+    }
+    char *quoted = malloc(strlen(label) * 2 + 3);
+    if (quoted != NULL) {
+        char *out = stpcpy(quoted, "\"");
+        for (const char *at = label; *at != '\0'; at++) {
+            out = *at == '"' ? stpcpy(out, "\"\"") : mempcpy(out, at, 1);
+        }
+        stpcpy(out, "\"");
+    }
+    free(label);
+    return quoted;
+}
+
+static bool write_rows(const sc_trace *trace, char *const *cells, FILE *out) {
+    fputs("frame,op,type,id,size,thread,poolbench\n", out);
+    bool written = true;
+    uint32_t row = 0;
+    for (uint32_t frame = 0; frame < trace->frame_count && !ferror(out); frame++) {
+        for (; row < trace->frame_start[frame + 1]; row++) {
+            sc_event event = trace->events[row];
+            fprintf(out, "%" PRId64 ",%s,%s,%" PRIu32 ",%" PRIu32 ",%u,",
+                    trace->first_frame + frame, event.despawn ? "despawn" : "spawn",
+                    cells[event.type], event.slot, trace->types[event.type].size,
+                    (unsigned)event.thread);
+            written &= end_row(out, trace, row);
+        }
+    }
+    for (; row <= trace->type_count + trace->note_count + trace->marker_count; row++) {
+        fputs(",,,,,,", out);
+        written &= end_row(out, trace, row);
+    }
+    return written;
+}
+
+bool sc_write_event_log(const sc_trace *trace, FILE *out, sc_error *error) {
+    char **cells = calloc(trace->type_count + 1, sizeof *cells);
+    if (cells == NULL) {
+        return sc_fail(error, "out of memory");
+    }
+    bool written = true;
+    for (uint32_t type = 0; type < trace->type_count; type++) {
+        cells[type] = type_cell(trace->types[type].name);
+        written &= cells[type] != NULL;
+    }
+    written = written && write_rows(trace, cells, out);
+    for (uint32_t type = 0; type < trace->type_count; type++) {
+        free(cells[type]);
+    }
+    free(cells);
+    return written || sc_fail(error, "out of memory");
+}

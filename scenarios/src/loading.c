@@ -1,0 +1,173 @@
+/* Finds the start-up at the head of a log or a recording. It shows in one of two ways:
+ *
+ * - When frames are presented ones, start-up is the first frame or few, far busier than any later.
+ * - When frames are slices of time, it is no busier than play, but it is when the lasting objects
+ *   are made. A steady game that fills up from empty makes short-lived ones, and one that only
+ *   grows never stops making lasting ones, so neither counts. */
+#include <scenarios/loading.h>
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    LEAST_FRAMES = 8,
+    LEAST_OBJECTS = 100,
+    CONTRAST = 10 /* how many times the later rate start-up must be */
+};
+
+static const char note_start[] = "The opening burst ";
+
+static uint64_t spawns_in(const sc_trace *trace, uint32_t first, uint32_t end) {
+    uint64_t spawns = 0;
+    for (uint32_t i = trace->frame_start[first]; i < trace->frame_start[end]; i++) {
+        spawns += !trace->events[i].despawn;
+    }
+    return spawns;
+}
+
+static uint32_t busy_opening_frames(const sc_trace *trace) {
+    uint32_t half = trace->frame_count / 2;
+    uint64_t total = 0;
+    uint64_t most = 0;
+    for (uint32_t frame = half; frame < trace->frame_count; frame++) {
+        uint64_t spawns = spawns_in(trace, frame, frame + 1);
+        total += spawns;
+        most = spawns > most ? spawns : most;
+    }
+    uint64_t least = CONTRAST * total / (trace->frame_count - half);
+    least = least > 2 * most ? least : 2 * most;
+    least = least > LEAST_OBJECTS ? least : LEAST_OBJECTS;
+    uint32_t end = 0;
+    while (end < half && spawns_in(trace, end, end + 1) >= least) {
+        end++;
+    }
+    return end < half && total > 0 ? end : 0;
+}
+
+/* Counts, by frame of birth, the objects that live for `long_life` frames. */
+static bool count_lasting(const sc_trace *trace, uint32_t long_life, uint32_t *lasting) {
+    uint32_t *first_slot = calloc(trace->type_count + 1, sizeof *first_slot);
+    if (first_slot == NULL) {
+        return false;
+    }
+    for (uint32_t type = 0; type < trace->type_count; type++) {
+        first_slot[type + 1] = first_slot[type] + trace->types[type].peak_live;
+    }
+    uint32_t *born = calloc(first_slot[trace->type_count] + 1, sizeof *born);
+    bool counted = born != NULL;
+    for (uint32_t frame = 0; counted && frame < trace->frame_count; frame++) {
+        for (uint32_t i = trace->frame_start[frame]; i < trace->frame_start[frame + 1]; i++) {
+            sc_event event = trace->events[i];
+            uint32_t *birth = &born[first_slot[event.type] + event.slot];
+            if (!event.despawn) {
+                *birth = frame;
+                lasting[frame]++;
+            } else if (frame - *birth < long_life) {
+                lasting[*birth]--;
+            }
+        }
+    }
+    free(born);
+    free(first_slot);
+    return counted;
+}
+
+static double sum(const uint32_t *counts, uint32_t end) {
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < end; i++) {
+        total += counts[i];
+    }
+    return (double)total;
+}
+
+/* `lasting` covers the `known` frames whose objects had the time to prove lasting. */
+static uint32_t building_frames(const sc_trace *trace, const uint32_t *lasting, uint32_t known) {
+    /* The rate falls where the running total is furthest ahead of an even spread. */
+    double total = sum(lasting, known);
+    double lead = 0;
+    double best = 0;
+    uint32_t end = 0;
+    for (uint32_t frame = 0; frame < known; frame++) {
+        lead += lasting[frame] - total / known;
+        if (lead > best) {
+            best = lead;
+            end = frame + 1;
+        }
+    }
+    double made = sum(lasting, end);
+    if (made < LEAST_OBJECTS || end > trace->frame_count / 2) {
+        return 0;
+    }
+    bool stops = made >= total / 3 && made / end >= CONTRAST * (total - made) / (known - end);
+    bool is_not_play = made >= (double)spawns_in(trace, 0, end) / 10;
+    bool opens = end <= 1 + trace->frame_count / 20 || sum(lasting, end / 2) >= made / 20;
+    bool play_follows = trace->frame_start[end] < trace->event_count;
+    return stops && is_not_play && opens && play_follows ? end : 0;
+}
+
+bool sc_trace_set_loading(sc_trace *trace, uint32_t frames, sc_error *error) {
+    sc_marker *markers = calloc(trace->marker_count + 1, sizeof *markers);
+    if (markers == NULL) {
+        return sc_fail(error, "out of memory");
+    }
+    uint32_t count = 0;
+    if (frames > 0) {
+        markers[count++] = (sc_marker){.kind = SC_MARKER_LOADING, .frames = frames};
+    }
+    for (uint32_t i = 0; i < trace->marker_count; i++) {
+        if (trace->markers[i].kind != SC_MARKER_LOADING || trace->markers[i].frame > 0) {
+            markers[count++] = trace->markers[i];
+        }
+    }
+    free(trace->markers);
+    trace->markers = markers;
+    trace->marker_count = count;
+    trace->loading_known = true;
+
+    count = 0;
+    for (uint32_t i = 0; i < trace->note_count; i++) {
+        if (strncmp(trace->notes[i], note_start, strlen(note_start)) == 0) {
+            free(trace->notes[i]);
+        } else {
+            trace->notes[count++] = trace->notes[i];
+        }
+    }
+    trace->note_count = count;
+    return true;
+}
+
+static bool mark_opening(sc_trace *trace, uint32_t frames, sc_error *error) {
+    char span[80];
+    char note[256];
+    snprintf(span, sizeof span, frames == 1 ? "frame %" PRId64 : "frames %" PRId64 " to %" PRId64,
+             trace->first_frame, trace->first_frame + frames - 1);
+    snprintf(note, sizeof note,
+             "%s(%s, %" PRIu32 " of %" PRIu32
+             " events) is taken as loading, not play; --loading overrides that.",
+             note_start, span, trace->frame_start[frames], trace->event_count);
+    return sc_trace_set_loading(trace, frames, error) && sc_trace_add_note(trace, note, error);
+}
+
+bool sc_trace_detect_loading(sc_trace *trace, sc_error *error) {
+    bool settled = trace->loading_known || trace->frame_count < LEAST_FRAMES;
+    trace->loading_known = true;
+    for (uint32_t i = 0; i < trace->marker_count; i++) {
+        settled |= trace->markers[i].kind == SC_MARKER_LOADING;
+    }
+    if (settled) {
+        return true;
+    }
+    uint32_t long_life = trace->frame_count / 4;
+    uint32_t *lasting = calloc(trace->frame_count, sizeof *lasting);
+    if (lasting == NULL || !count_lasting(trace, long_life, lasting)) {
+        free(lasting);
+        return sc_fail(error, "out of memory");
+    }
+    uint32_t building = building_frames(trace, lasting, trace->frame_count - long_life);
+    free(lasting);
+    uint32_t busy = busy_opening_frames(trace);
+    uint32_t frames = busy > building ? busy : building;
+    return frames == 0 || mark_opening(trace, frames, error);
+}
