@@ -19,6 +19,8 @@ set_source_files_properties(src/system/machine.c PROPERTIES
 add_executable(poolbench src/main.c)
 target_link_libraries(poolbench PRIVATE harness)
 set_target_properties(poolbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+# Lazy binding would charge the first timed frame for resolving symbols.
+target_link_options(poolbench PRIVATE LINKER:-z,now)
 poolbench_warnings(poolbench)
 
 find_package(benchmark REQUIRED)

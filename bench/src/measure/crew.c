@@ -5,6 +5,7 @@
 #include "system/process.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -94,6 +95,16 @@ bool pb_worker_stop(pb_worker *worker) {
     free(worker->label);
     *worker = (pb_worker){0};
     return clean;
+}
+
+void pb_worker_abandon(pb_worker *worker) {
+    if (worker->id != 0) {
+        kill(worker->id, SIGKILL);
+        close(worker->channel);
+        pb_process_wait(worker->id);
+        worker->id = 0;
+    }
+    pb_worker_stop(worker);
 }
 
 /* A Williams design: plain rotation would keep each worker behind the same neighbour, and hand it

@@ -37,6 +37,9 @@ bool pb_worker_ask(pb_worker *worker, const void *request, size_t request_size, 
 /* Lets the worker end, and gives false if it does not exit with 0. A zeroed one may be stopped. */
 bool pb_worker_stop(pb_worker *worker);
 
+/* Kills the worker without a word, after another one has failed. */
+void pb_worker_abandon(pb_worker *worker);
+
 /* Who takes position `place` of turn `turn` among `count` workers. Over 2 x count turns everyone
  * takes every position, and follows every other worker, equally often. */
 size_t pb_crew_order(size_t count, size_t turn, size_t place);

@@ -2,26 +2,13 @@
 #ifndef BENCH_MEASURE_MEASURE_H
 #define BENCH_MEASURE_MEASURE_H
 
+#include "replay/warming.h"
+#include "strategies/strategy.h"
 #include "system/allocator.h"
 #include "system/progress.h"
 
 #include <reports/results.h>
 #include <scenarios/trace.h>
-
-typedef enum pb_warming {
-    PB_WARMING_STARTUP, /* every pool is made ready before the first frame */
-    PB_WARMING_NONE,
-    PB_WARMING_SCENE,
-    PB_WARMING_STAGGERED,
-    PB_WARMING_WAVE
-} pb_warming;
-
-/* How one type's pool starts and grows. Zero means the pool's default. */
-typedef struct pb_pool_size {
-    uint32_t capacity;
-    uint32_t growth_step;
-    uint32_t max_live;
-} pb_pool_size;
 
 typedef struct pb_cell_request {
     const char *strategy;
@@ -32,6 +19,7 @@ typedef struct pb_cell_request {
     const pb_pool_size *sizes;
     /* Extra busy time in each frame, as a share of it: a known answer to test the method on. */
     double planted_slowdown;
+    uint32_t skipped_passes; /* of those in the settings */
 } pb_cell_request;
 
 /* Passes beyond the first, whole-frame one. What a pass left out would measure stays NAN. */
@@ -45,11 +33,22 @@ enum {
 
 typedef struct pb_measure_settings {
     uint32_t rounds;
+    /* Further rounds, up to this many in all, are run while the call is within its budget. */
+    uint32_t max_rounds;
+    double budget_seconds;
     uint32_t passes;
     bool aged_heap;
-    size_t evict_bytes;    /* read through between frames, untimed; 0 for none */
+    size_t evict_bytes;    /* read through between whole frames, untimed; 0 for none */
     pb_progress *progress; /* advanced by 1 in all; may be NULL */
 } pb_measure_settings;
+
+enum {
+    /* Every frame's time is kept for every cell and round. */
+    PB_MAX_MEASURED_FRAMES = 500000
+};
+
+/* Reports a trace that has nothing to measure, or too many frames, and gives false. */
+bool pb_measure_accepts(const sc_trace *trace);
 
 /* Why the strategy cannot replay the trace, as a static string; NULL if it can. */
 const char *pb_measure_obstacle(const sc_trace *trace, const char *strategy);
@@ -58,5 +57,8 @@ const char *pb_measure_obstacle(const sc_trace *trace, const char *strategy);
  * cause: a crashed worker, an unproven allocator or checksums that differ. */
 bool pb_measure(const sc_trace *trace, const pb_cell_request *cells, size_t cell_count,
                 const pb_measure_settings *settings, rp_scenario *scenario);
+
+/* Adds a copy of a sentence to the scenario's notes. */
+void pb_add_note(rp_scenario *scenario, const char *note);
 
 #endif

@@ -1,0 +1,150 @@
+#include "measure/measure.h"
+
+#include "measure/session.h"
+#include "system/clock.h"
+#include "system/memory.h"
+#include "system/message.h"
+#include "system/process.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static bool has_play_frame(const sc_trace *trace) {
+    bool *loading = pb_alloc(trace->frame_count, sizeof *loading);
+    sc_trace_loading_frames(trace, loading);
+    bool found = false;
+    for (uint32_t frame = 0; frame < trace->frame_count; frame++) {
+        found |= !loading[frame];
+    }
+    free(loading);
+    return found;
+}
+
+bool pb_measure_accepts(const sc_trace *trace) {
+    if (trace->event_count == 0) {
+        return pb_error("%s has no events to replay", trace->name);
+    }
+    if (trace->frame_count > PB_MAX_MEASURED_FRAMES) {
+        return pb_error("%s has %u frames, and at most %d can be measured at once; choose some "
+                        "with --frames A:B",
+                        trace->name, trace->frame_count, PB_MAX_MEASURED_FRAMES);
+    }
+    return has_play_frame(trace) ||
+           pb_error("every frame of %s is loading, so there is no play to measure", trace->name);
+}
+
+static bool prepare_cell(const pb_session *session, const pb_cell_request *request, pb_cell *cell) {
+    const sc_trace *trace = session->trace;
+    const char *obstacle = pb_measure_obstacle(trace, request->strategy);
+    if (obstacle) {
+        return pb_error("%s cannot replay %s: %s", request->strategy, trace->name, obstacle);
+    }
+    if (request->warming != PB_WARMING_STARTUP &&
+        (trace->parallel || !pb_strategy_find(request->strategy)->prewarm)) {
+        return pb_error("%s cannot be warmed during %s", request->strategy, trace->name);
+    }
+    *cell = (pb_cell){
+        .request = request,
+        .passes = session->settings->passes & ~request->skipped_passes,
+        .label =
+            pb_format("%s with %s on %s", trace->name, request->strategy, request->allocator->name),
+    };
+    pb_board *board =
+        pb_board_create(trace->type_count, trace->frame_count, &cell->board_descriptor);
+    if (!board) {
+        return false;
+    }
+    cell->board = board;
+    snprintf(board->strategy, sizeof board->strategy, "%s", request->strategy);
+    board->warming = request->warming;
+    board->aged_heap = session->settings->aged_heap;
+    board->evict_bytes = session->settings->evict_bytes;
+    board->planted_slowdown = request->planted_slowdown;
+    for (uint32_t type = 0; type < trace->type_count; type++) {
+        pb_board_sizes(board)[type] = request->sizes
+                                          ? request->sizes[type]
+                                          : (pb_pool_size){.capacity = trace->types[type].prewarm};
+    }
+    return true;
+}
+
+/* Only the clock decides, never the results so far, which would bias the intervals. */
+static bool wants_round(const pb_session *session, int64_t last_round_ns) {
+    const pb_measure_settings *settings = session->settings;
+    double seconds_after = (double)(pb_now_ns() + last_round_ns - session->started_ns) / 1e9;
+    return session->round_count < settings->rounds ||
+           (session->round_count < settings->max_rounds &&
+            seconds_after <= settings->budget_seconds);
+}
+
+static bool run_rounds(pb_session *session) {
+    for (int64_t round_ns = 0; wants_round(session, round_ns);) {
+        int64_t start = pb_now_ns();
+        if (!pb_run_round(session)) {
+            return false;
+        }
+        round_ns = pb_now_ns() - start;
+    }
+    pb_progress_advance(session->settings->progress, 1 - session->progress_shown);
+    return true;
+}
+
+static void end_session(pb_session *session) {
+    for (pb_cell *cell = session->cells; cell < session->cells + session->cell_count; cell++) {
+        for (size_t pass = 0; pass < PB_TIMED_COUNT; pass++) {
+            pb_series_free(&cell->series[pass]);
+        }
+        pb_board_destroy(cell->board, cell->board_descriptor);
+        free(cell->setup_ns);
+        free(cell->label);
+    }
+    free(session->cells);
+    if (session->plan_descriptor >= 0) {
+        close(session->plan_descriptor);
+    }
+    pb_plan_free(&session->plan);
+}
+
+static void note_conditions(const pb_session *session, rp_scenario *scenario) {
+    cpu_set_t cores = pb_process_cores(PB_MAX_LANES);
+    if (session->trace->parallel && CPU_COUNT(&cores) < PB_MAX_LANES) {
+        pb_add_note(scenario, "Only one core was available, so the two threads took turns on it "
+                              "and the times say nothing about contention.");
+    }
+    if (!session->trace->parallel && session->trace->thread_count > 1) {
+        pb_add_note(scenario, "The workload has several threads; it was replayed on one.");
+    }
+    if (session->settings->aged_heap) {
+        pb_add_note(scenario, "The heap was aged first. Resident bytes count only what was added "
+                              "to it, so objects that fill its holes cost none.");
+    }
+}
+
+bool pb_measure(const sc_trace *trace, const pb_cell_request *cells, size_t cell_count,
+                const pb_measure_settings *settings, rp_scenario *scenario) {
+    *scenario = (rp_scenario){0};
+    if (!pb_measure_accepts(trace)) {
+        return false;
+    }
+    pb_session session = {
+        .trace = trace,
+        .settings = settings,
+        .cells = pb_alloc(cell_count, sizeof *session.cells),
+        .cell_count = cell_count,
+        .started_ns = pb_now_ns(),
+    };
+    pb_plan_compile(trace, settings->passes & PB_PASS_GROUPED, &session.plan);
+    session.plan_descriptor = pb_plan_share(&session.plan);
+    bool done = session.plan_descriptor >= 0;
+    for (size_t i = 0; done && i < cell_count; i++) {
+        done = prepare_cell(&session, &cells[i], &session.cells[i]);
+    }
+    done = done && pb_run_memory_passes(&session) && run_rounds(&session);
+    if (done) {
+        pb_summarize_session(&session, scenario);
+        note_conditions(&session, scenario);
+    }
+    end_session(&session);
+    return done;
+}

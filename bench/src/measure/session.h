@@ -1,0 +1,55 @@
+/* The state of one pb_measure call, which its rounds fill and its summary reads. */
+#ifndef BENCH_MEASURE_SESSION_H
+#define BENCH_MEASURE_SESSION_H
+
+#include "measure/board.h"
+#include "measure/crew.h"
+#include "measure/measure.h"
+#include "measure/series.h"
+
+typedef enum pb_timed {
+    PB_TIMED_FIRST,
+    PB_TIMED_WARM,
+    PB_TIMED_EVENTS,
+    PB_TIMED_GROUPED,
+    PB_TIMED_COUNT
+} pb_timed;
+
+typedef struct pb_cell {
+    const pb_cell_request *request;
+    uint32_t passes;
+    char *label;
+    pb_board *board;
+    int board_descriptor;
+    pb_worker worker;
+    pb_series series[PB_TIMED_COUNT];
+    double *setup_ns; /* by round */
+    uint64_t checksum;
+} pb_cell;
+
+typedef struct pb_session {
+    const sc_trace *trace;
+    const pb_measure_settings *settings;
+    pb_plan plan;
+    int plan_descriptor;
+    pb_cell *cells;
+    size_t cell_count;
+    uint32_t round_count; /* finished */
+    int64_t started_ns;
+    double progress_shown;
+} pb_session;
+
+static inline pb_script_kind pb_timed_script(pb_timed pass) {
+    return pass == PB_TIMED_GROUPED  ? PB_SCRIPT_GROUPED
+           : pass == PB_TIMED_EVENTS ? PB_SCRIPT_EVENTS
+                                     : PB_SCRIPT_FRAMES;
+}
+
+/* round.c: these start fresh workers, and leave none behind. They report their failures. */
+bool pb_run_memory_passes(pb_session *session);
+bool pb_run_round(pb_session *session);
+
+/* summary.c */
+void pb_summarize_session(const pb_session *session, rp_scenario *scenario);
+
+#endif

@@ -1,0 +1,155 @@
+/* Turns a finished session into the record that reports are built from. */
+#include "measure/session.h"
+
+#include "system/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A total that the clock's cost swallowed, or that covers no work, was not measured. */
+static double measured(double total_ns, uint64_t work) {
+    return work > 0 && total_ns > 0 ? total_ns : NAN;
+}
+
+static void store(rp_round *round, pb_timed pass, pb_totals totals, const rp_scenario *scenario) {
+    double whole_ns = totals.first_ns + totals.second_ns;
+    switch (pass) {
+    case PB_TIMED_FIRST:
+        round->play_ns = whole_ns;
+        round->disturbed_ns = totals.disturbed_ns;
+        round->iterate_ns = measured(totals.second_ns, scenario->play_updates);
+        round->loading_ns = measured(totals.loading_ns, 1);
+        break;
+    case PB_TIMED_WARM:
+        round->warm_ns = whole_ns;
+        break;
+    case PB_TIMED_EVENTS:
+        round->events_ns = measured(whole_ns, scenario->play_gets + scenario->play_returns);
+        break;
+    default:
+        round->get_ns = measured(totals.first_ns, scenario->play_gets);
+        round->return_ns = measured(totals.second_ns, scenario->play_returns);
+        break;
+    }
+}
+
+static void summarize_times(const pb_session *session, const pb_cell *cell,
+                            const rp_scenario *scenario, rp_cell *record) {
+    uint32_t count = session->round_count;
+    record->rounds = pb_alloc(count, sizeof *record->rounds);
+    record->frame_ns = pb_alloc(scenario->frame_count, sizeof *record->frame_ns);
+    for (uint32_t round = 0; round < count; round++) {
+        record->rounds[round] = (rp_round){
+            .setup_ns = record->pooled ? cell->setup_ns[round] : NAN,
+            .warm_ns = NAN,
+            .events_ns = NAN,
+            .get_ns = NAN,
+            .return_ns = NAN,
+        };
+    }
+    pb_totals *totals = pb_alloc(count, sizeof *totals);
+    for (pb_timed pass = 0; pass < PB_TIMED_COUNT; pass++) {
+        const pb_series *series = &cell->series[pass];
+        pb_series_reduce(series, pb_plan_steps(&session->plan, pb_timed_script(pass)), totals,
+                         pass == PB_TIMED_FIRST ? record->frame_ns : NULL);
+        for (uint32_t round = 0; round < series->round_count; round++) {
+            store(&record->rounds[round], pass, totals[round], scenario);
+        }
+    }
+    free(totals);
+}
+
+static void summarize_memory(const pb_cell *cell, const pb_strategy *strategy, rp_cell *record) {
+    const pb_memory_result *result = &cell->board->memory;
+    record->memory = (rp_memory){NAN, NAN, NAN, NAN, NAN, NAN, NULL, 0};
+    record->misses = NAN;
+    if (!(cell->passes & PB_PASS_MEMORY)) {
+        return;
+    }
+    if (strategy->traits & PB_STRATEGY_FLOOR) { /* its objects lie in the harness's buffers */
+        record->memory.peak_live_bytes = result->memory.peak_live_bytes;
+        return;
+    }
+    record->memory = result->memory;
+    record->memory.samples =
+        memcpy(pb_alloc(1, sizeof result->samples), result->samples, sizeof result->samples);
+    if (record->pooled && !(strategy->traits & PB_STRATEGY_NO_MISSES)) {
+        record->misses = (double)result->misses;
+    }
+}
+
+static void summarize_cell(const pb_session *session, const pb_cell *cell,
+                           const rp_scenario *scenario, rp_cell *record) {
+    const pb_cell_request *request = cell->request;
+    const pb_strategy *strategy = pb_strategy_find(request->strategy);
+    *record = (rp_cell){
+        .strategy = pb_copy_text(strategy->name),
+        .allocator = pb_copy_text(request->allocator->name),
+        .provider = pb_copy_text(basename(request->allocator->provider.path)),
+        .warming = pb_copy_text(pb_warming_name(request->warming)),
+        .role = request->role,
+        .pooled = strategy->traits & PB_STRATEGY_POOLED,
+        .stable = strategy->traits & PB_STRATEGY_STABLE,
+        .checksum = cell->checksum,
+    };
+    summarize_times(session, cell, scenario, record);
+    summarize_memory(cell, strategy, record);
+}
+
+static void count_play_work(const sc_trace *trace, rp_scenario *scenario) {
+    uint64_t live = 0;
+    for (uint32_t frame = 0; frame < trace->frame_count; frame++) {
+        uint32_t events = trace->frame_start[frame + 1] - trace->frame_start[frame];
+        uint32_t returns = 0;
+        for (uint32_t i = trace->frame_start[frame]; i < trace->frame_start[frame + 1]; i++) {
+            returns += trace->events[i].despawn;
+        }
+        live = live + (events - returns) - returns;
+        if (!scenario->loading[frame]) {
+            scenario->play_gets += events - returns;
+            scenario->play_returns += returns;
+            scenario->play_updates += live;
+        }
+    }
+}
+
+static void describe_trace(const sc_trace *trace, rp_scenario *scenario) {
+    scenario->name = pb_copy_text(trace->name);
+    scenario->workload_hash = sc_trace_hash(trace);
+    scenario->frame_seconds = trace->frame_seconds;
+    scenario->lower_bound = trace->lower_bound;
+    scenario->frame_count = trace->frame_count;
+    scenario->loading = pb_alloc(trace->frame_count, sizeof *scenario->loading);
+    sc_trace_loading_frames(trace, scenario->loading);
+    count_play_work(trace, scenario);
+
+    scenario->type_count = trace->type_count;
+    scenario->types = pb_alloc(trace->type_count, sizeof *scenario->types);
+    for (uint32_t i = 0; i < trace->type_count; i++) {
+        const sc_type *type = &trace->types[i];
+        scenario->types[i] = (rp_type){pb_copy_text(type->name), type->size,      type->spawns,
+                                       type->despawns,           type->peak_live, type->prewarm};
+    }
+    for (uint32_t i = 0; i < trace->note_count; i++) {
+        pb_add_note(scenario, trace->notes[i]);
+    }
+}
+
+void pb_add_note(rp_scenario *scenario, const char *note) {
+    scenario->notes = pb_resize(scenario->notes, scenario->note_count + 1, sizeof(char *));
+    scenario->notes[scenario->note_count++] = pb_copy_text(note);
+}
+
+void pb_summarize_session(const pb_session *session, rp_scenario *scenario) {
+    *scenario = (rp_scenario){
+        .threads = session->plan.lane_count,
+        .round_count = session->round_count,
+        .cells = pb_alloc(session->cell_count, sizeof *scenario->cells),
+        .cell_count = session->cell_count,
+    };
+    describe_trace(session->trace, scenario);
+    for (size_t i = 0; i < session->cell_count; i++) {
+        summarize_cell(session, &session->cells[i], scenario, &scenario->cells[i]);
+    }
+}

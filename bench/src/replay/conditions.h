@@ -1,0 +1,14 @@
+/* What the rest of a game does to the heap and to the caches. */
+#ifndef BENCH_REPLAY_CONDITIONS_H
+#define BENCH_REPLAY_CONDITIONS_H
+
+#include <stddef.h>
+
+/* Leaves the heap as a long session would: some megabytes of survivors of mixed sizes, with holes
+ * between them and the free lists out of order. The survivors stay until the process ends. */
+void pb_age_heap(void);
+
+/* Reads a byte of each cache line. */
+void pb_evict_cache(const unsigned char *buffer, size_t bytes);
+
+#endif
