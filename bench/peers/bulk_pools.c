@@ -7,24 +7,24 @@
 #include <assert.h>
 #include <string.h>
 
-static_assert(sizeof(pb_ref) == sizeof(void *), "a lane's refs are passed as pointers");
+static_assert(sizeof(pb_ref) == sizeof(void *), "a set's refs are passed as pointers");
 
-static void stamp_all(pb_lane *lane, size_t got) {
-    const pb_ref *refs = lane->refs;
-    const uint64_t serial = pb_next_serial(lane);
+static void stamp_all(pb_live_set *set, size_t got) {
+    const pb_ref *refs = set->refs;
+    const uint64_t serial = pb_next_serial(set);
     for (size_t slot = 0; slot < got; slot++) {
         pb_write_object(refs[slot].pointer, serial | slot, 0);
     }
-    lane->failed |= got != lane->count;
+    set->failed |= got != set->count;
 }
 
-static void run_stack(void *pool, pb_lane *lane, pb_loop loop) {
+static void run_stack(void *pool, pb_live_set *set, pb_batch_loop loop) {
     if (loop == PB_LOOP_GET) {
-        stamp_all(lane, gp_stack_get_many(pool, &lane->refs->pointer, lane->count));
+        stamp_all(set, gp_stack_get_many(pool, &set->refs->pointer, set->count));
     } else if (loop == PB_LOOP_RETURN_FIFO) {
-        lane->failed |= gp_stack_return_many(pool, &lane->refs->pointer, lane->count) != GP_OK;
+        set->failed |= gp_stack_return_many(pool, &set->refs->pointer, set->count) != GP_OK;
     } else {
-        pb_stack_subject.run(pool, lane, loop);
+        pb_stack_subject.run(pool, set, loop);
     }
 }
 

@@ -35,8 +35,8 @@ template <class Pool> struct Adapter {
         return true;
     }
     /* Flattened, so that no peer loses to an inlining limit that these many loops would hit. */
-    [[gnu::flatten]] static void run(void *pool, pb_lane *lane, pb_loop loop) {
-        pb_run_loop(pool, lane, loop, get, put, pb_iterate_pointers);
+    [[gnu::flatten]] static void run(void *pool, pb_live_set *set, pb_batch_loop loop) {
+        pb_run_loop(pool, set, loop, get, put, pb_iterate_pointers);
     }
     static constexpr pb_subject subject = {Pool::name, Pool::sharing,   create, destroy,
                                            run,        pb_peek_pointer, nullptr};

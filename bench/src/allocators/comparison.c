@@ -71,7 +71,7 @@ static bool time_all(const char *const *argv, const pb_comparison_settings *sett
     for (size_t round = 0; round < rounds; round++) {
         for (size_t place = 0; place < count; place++) {
             const size_t i = pb_crew_order(count, round, place);
-            pb_standing *standing = &comparison->standings[i];
+            pb_allocator_result *standing = &comparison->standings[i];
             pb_timing timing;
             if (!pb_hyperfine_time(argv, standing->allocator, comparison->runs, &timing)) {
                 return false;
@@ -92,9 +92,9 @@ bool pb_compare_allocators(const char *const *argv, const pb_comparison_settings
     comparison->allocator_count = count;
     for (size_t i = 0; i <= count; i++) {
         comparison->standings[i] =
-            (pb_standing){.allocator = &settings->allocators->items[i < count ? i : 0],
-                          .peak_rss_bytes = NAN,
-                          .peak_anonymous_bytes = NAN};
+            (pb_allocator_result){.allocator = &settings->allocators->items[i < count ? i : 0],
+                                  .peak_rss_bytes = NAN,
+                                  .peak_anonymous_bytes = NAN};
     }
     const double run_seconds = observe_all(argv, settings, comparison);
     if (run_seconds < 0) {

@@ -19,7 +19,7 @@ typedef struct pb_comparison_settings {
     pb_progress *progress; /* advanced by 1 in all; may be NULL */
 } pb_comparison_settings;
 
-typedef struct pb_standing {
+typedef struct pb_allocator_result {
     const pb_allocator *allocator;
     rp_interval wall_seconds;
     rp_interval speedup; /* the system allocator's time over this one's */
@@ -27,14 +27,14 @@ typedef struct pb_standing {
     double system_seconds;
     double peak_rss_bytes;
     double peak_anonymous_bytes;
-} pb_standing;
+} pb_allocator_result;
 
 typedef struct pb_comparison {
     char *title; /* owned */
     uint32_t rounds;
     uint32_t runs; /* of each allocator in a round */
     /* One for each allocator, and then the control: the system allocator again. */
-    pb_standing standings[PB_MAX_ALLOCATORS + 1];
+    pb_allocator_result standings[PB_MAX_ALLOCATORS + 1];
     size_t allocator_count;
 } pb_comparison;
 

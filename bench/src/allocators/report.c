@@ -11,11 +11,11 @@ static const double calm_share = 0.10;
 /* Below this, starting the process and loading the allocator outweigh its work. */
 static const double short_seconds = 0.05;
 
-static const pb_standing *control(const pb_comparison *comparison) {
+static const pb_allocator_result *control(const pb_comparison *comparison) {
     return &comparison->standings[comparison->allocator_count];
 }
 
-static const char *verdict(const pb_comparison *comparison, const pb_standing *standing) {
+static const char *verdict(const pb_comparison *comparison, const pb_allocator_result *standing) {
     if (standing == comparison->standings || standing == control(comparison)) {
         return standing == comparison->standings ? "baseline" : "control";
     }
@@ -25,7 +25,7 @@ static const char *verdict(const pb_comparison *comparison, const pb_standing *s
     return standing->speedup.value > 1 ? "faster" : "slower";
 }
 
-static const char *name(const pb_comparison *comparison, const pb_standing *standing) {
+static const char *name(const pb_comparison *comparison, const pb_allocator_result *standing) {
     return standing == control(comparison) ? "system again" : standing->allocator->name;
 }
 
@@ -41,7 +41,8 @@ void pb_comparisons_write_csv(FILE *out, const pb_comparison *comparisons, size_
                         "speedup,speedup_low,speedup_high,verdict,peak_rss_bytes,"
                         "peak_anonymous_bytes,rounds,provider");
     for (const pb_comparison *own = comparisons; own < comparisons + count; own++) {
-        for (const pb_standing *standing = own->standings; standing <= control(own); standing++) {
+        for (const pb_allocator_result *standing = own->standings; standing <= control(own);
+             standing++) {
             rp_csv_text(&csv, own->title);
             rp_csv_text(&csv, name(own, standing));
             write_interval(&csv, standing->wall_seconds, 1e3, 3);
@@ -59,9 +60,9 @@ void pb_comparisons_write_csv(FILE *out, const pb_comparison *comparisons, size_
 }
 
 static void write_answer(rp_document *document, const pb_comparison *comparison) {
-    const pb_standing *fastest = NULL;
-    const pb_standing *leanest = comparison->standings;
-    for (const pb_standing *own = comparison->standings; own < control(comparison); own++) {
+    const pb_allocator_result *fastest = NULL;
+    const pb_allocator_result *leanest = comparison->standings;
+    for (const pb_allocator_result *own = comparison->standings; own < control(comparison); own++) {
         if (*verdict(comparison, own) == 'f' &&
             (fastest == NULL || own->speedup.value > fastest->speedup.value)) {
             fastest = own;
@@ -86,7 +87,8 @@ static void write_table(rp_document *document, const pb_comparison *comparison) 
         {"speedup (95%)", RP_ALIGN_RIGHT}, {"verdict", RP_ALIGN_LEFT},
         {"peak RSS", RP_ALIGN_RIGHT},      {"anonymous", RP_ALIGN_RIGHT}};
     rp_table table = RP_TABLE(columns);
-    for (const pb_standing *own = comparison->standings; own <= control(comparison); own++) {
+    for (const pb_allocator_result *own = comparison->standings; own <= control(comparison);
+         own++) {
         const rp_interval wall = own->wall_seconds;
         rp_table_text(&table, name(comparison, own));
         rp_table_printf(&table, "%s ± %s", rp_duration(wall.value * 1e9).text,

@@ -12,7 +12,7 @@ enum {
     SPINS_BEFORE_YIELD = 20000
 };
 
-void pb_duo_await(const atomic_uint_fast64_t *counter, uint64_t least) {
+void pb_twins_await(const atomic_uint_fast64_t *counter, uint64_t least) {
     for (unsigned spins = 0; atomic_load_explicit(counter, memory_order_acquire) < least; spins++) {
         if (spins >= SPINS_BEFORE_YIELD) {
             sched_yield();
@@ -21,7 +21,7 @@ void pb_duo_await(const atomic_uint_fast64_t *counter, uint64_t least) {
 }
 
 static void *serve(void *argument) {
-    pb_duo *duo = argument;
+    pb_twins *duo = argument;
     for (;;) {
         if (sem_wait(&duo->wake) != 0) {
             continue;
@@ -30,7 +30,7 @@ static void *serve(void *argument) {
             return NULL;
         }
         atomic_store(&duo->stage, STAGE_AWAKE);
-        pb_duo_await(&duo->stage, STAGE_STARTED);
+        pb_twins_await(&duo->stage, STAGE_STARTED);
         duo->job(duo->user, 1);
         atomic_store(&duo->stage, STAGE_DONE);
     }
@@ -53,7 +53,7 @@ static void give_each_a_core(pthread_t partner) {
     }
 }
 
-bool pb_duo_start(pb_duo *duo) {
+bool pb_twins_start(pb_twins *duo) {
     atomic_init(&duo->stage, STAGE_IDLE);
     if (sem_init(&duo->wake, 0, 0) != 0) {
         return false;
@@ -66,23 +66,23 @@ bool pb_duo_start(pb_duo *duo) {
     return true;
 }
 
-void pb_duo_stop(pb_duo *duo) {
+void pb_twins_stop(pb_twins *duo) {
     duo->job = NULL;
     sem_post(&duo->wake);
     pthread_join(duo->partner, NULL);
     sem_destroy(&duo->wake);
 }
 
-double pb_duo_run(pb_duo *duo, pb_duo_job *job, void *user) {
+double pb_twins_run(pb_twins *duo, pb_twins_job *job, void *user) {
     duo->job = job;
     duo->user = user;
     atomic_store(&duo->stage, STAGE_IDLE);
     sem_post(&duo->wake);
-    pb_duo_await(&duo->stage, STAGE_AWAKE);
+    pb_twins_await(&duo->stage, STAGE_AWAKE);
 
     const int64_t start_ns = pb_now_ns();
     atomic_store(&duo->stage, STAGE_STARTED);
     job(user, 0);
-    pb_duo_await(&duo->stage, STAGE_DONE);
+    pb_twins_await(&duo->stage, STAGE_DONE);
     return (double)(pb_now_ns() - start_ns);
 }

@@ -10,24 +10,24 @@
 #include <stdint.h>
 
 /* `side` is 0 on the calling thread and 1 on the partner. */
-typedef void pb_duo_job(void *user, unsigned side);
+typedef void pb_twins_job(void *user, unsigned side);
 
-typedef struct pb_duo {
+typedef struct pb_twins {
     pthread_t partner;
     sem_t wake;
-    pb_duo_job *job;
+    pb_twins_job *job;
     void *user;
     atomic_uint_fast64_t stage;
-} pb_duo;
+} pb_twins;
 
 /* The duo must stay where it is until it is stopped. With one core, the two threads share it. */
-bool pb_duo_start(pb_duo *duo);
-void pb_duo_stop(pb_duo *duo);
+bool pb_twins_start(pb_twins *duo);
+void pb_twins_stop(pb_twins *duo);
 
 /* Gives the nanoseconds from the common start until both are done. */
-double pb_duo_run(pb_duo *duo, pb_duo_job *job, void *user);
+double pb_twins_run(pb_twins *duo, pb_twins_job *job, void *user);
 
 /* Spins until the other thread has raised `counter` to `least`. */
-void pb_duo_await(const atomic_uint_fast64_t *counter, uint64_t least);
+void pb_twins_await(const atomic_uint_fast64_t *counter, uint64_t least);
 
 #endif

@@ -15,7 +15,7 @@ enum {
 };
 
 typedef struct side {
-    alignas(APART_BYTES) pb_lane lane;
+    alignas(APART_BYTES) pb_live_set set;
     pb_ref *refs;
     size_t burst;    /* where churn is in the order */
     uint64_t passes; /* of iteration */
@@ -33,7 +33,7 @@ struct pb_fixture {
     size_t bursts;
     uint32_t steps;
     bool paired;
-    pb_duo duo;
+    pb_twins duo;
 };
 
 const char *pb_pattern_name(pb_pattern pattern) {
@@ -68,20 +68,20 @@ static size_t order_bytes(const pb_fixture *fixture) {
            sizeof *fixture->order;
 }
 
-static void run_loop(pb_fixture *fixture, side *own, pb_loop loop) {
-    if (!own->lane.failed) {
-        fixture->subject->run(fixture->pool, &own->lane, loop);
+static void run_loop(pb_fixture *fixture, side *own, pb_batch_loop loop) {
+    if (!own->set.failed) {
+        fixture->subject->run(fixture->pool, &own->set, loop);
     }
 }
 
-static void run_phase(pb_fixture *fixture, side *own, pb_loop loop, bool timed) {
+static void run_phase(pb_fixture *fixture, side *own, pb_batch_loop loop, bool timed) {
     const int64_t start_ns = pb_now_ns();
     run_loop(fixture, own, loop);
     own->phase_ns += timed ? (double)(pb_now_ns() - start_ns) : 0;
 }
 
 static void churn(pb_fixture *fixture, side *own) {
-    own->lane.order = fixture->order + own->burst * PB_BURST;
+    own->set.order = fixture->order + own->burst * PB_BURST;
     own->burst = own->burst + 1 < fixture->bursts ? own->burst + 1 : 0;
     run_loop(fixture, own, PB_LOOP_CHURN);
 }
@@ -91,16 +91,16 @@ static void hand_off(pb_fixture *fixture, side *own) {
     side *producer = &fixture->sides[0];
     side *consumer = &fixture->sides[1];
     const uint64_t batch = atomic_load_explicit(&own->handed, memory_order_relaxed);
-    own->lane.refs = producer->refs + batch % QUEUE_BATCHES * fixture->load.batch;
+    own->set.refs = producer->refs + batch % QUEUE_BATCHES * fixture->load.batch;
     if (own == producer) {
-        pb_duo_await(&consumer->handed, batch < QUEUE_BATCHES ? 0 : batch + 1 - QUEUE_BATCHES);
+        pb_twins_await(&consumer->handed, batch < QUEUE_BATCHES ? 0 : batch + 1 - QUEUE_BATCHES);
         run_loop(fixture, own, PB_LOOP_GET);
-        if (own->lane.failed) {
-            own->lane.refs[0].pointer = NULL;
+        if (own->set.failed) {
+            own->set.refs[0].pointer = NULL;
         }
     } else {
-        pb_duo_await(&producer->handed, batch + 1);
-        if (own->lane.refs[0].pointer != NULL) {
+        pb_twins_await(&producer->handed, batch + 1);
+        if (own->set.refs[0].pointer != NULL) {
             run_loop(fixture, own, PB_LOOP_RETURN_READ);
         }
     }
@@ -166,16 +166,16 @@ static void drain_job(void *user, unsigned index) {
     }
 }
 
-static double run_job_ns(pb_fixture *fixture, pb_duo_job *job) {
+static double run_job_ns(pb_fixture *fixture, pb_twins_job *job) {
     double ns = 0;
     if (fixture->paired) {
-        ns = pb_duo_run(&fixture->duo, job, fixture);
+        ns = pb_twins_run(&fixture->duo, job, fixture);
     } else {
         const int64_t start_ns = pb_now_ns();
         job(fixture, 0);
         ns = (double)(pb_now_ns() - start_ns);
     }
-    return fixture->sides[0].lane.failed || fixture->sides[1].lane.failed ? -1 : ns;
+    return fixture->sides[0].set.failed || fixture->sides[1].set.failed ? -1 : ns;
 }
 
 static bool prepare_tables(pb_fixture *fixture) {
@@ -190,10 +190,10 @@ static bool prepare_tables(pb_fixture *fixture) {
     }
     for (side *own = fixture->sides; own < fixture->sides + load->threads; own++) {
         own->refs = pb_pages_map(refs_per_side(load) * sizeof *own->refs);
-        own->lane = (pb_lane){.refs = own->refs,
-                              .count = load->batch,
-                              .order = fixture->order,
-                              .object_size = load->object_size};
+        own->set = (pb_live_set){.refs = own->refs,
+                                 .count = load->batch,
+                                 .order = fixture->order,
+                                 .object_size = load->object_size};
         if (own->refs == NULL) {
             return false;
         }
@@ -207,7 +207,7 @@ static bool prepare_tables(pb_fixture *fixture) {
 
 static void release(pb_fixture *fixture) {
     if (fixture->paired) {
-        pb_duo_stop(&fixture->duo);
+        pb_twins_stop(&fixture->duo);
     }
     if (fixture->pool != NULL) {
         fixture->subject->destroy(fixture->pool);
@@ -234,7 +234,7 @@ pb_fixture *pb_fixture_create(const pb_subject *subject, const pb_load *load,
     if (prepare_tables(fixture)) {
         fixture->pool = subject->create(&setup);
     }
-    fixture->paired = fixture->pool != NULL && load->threads == 2 && pb_duo_start(&fixture->duo);
+    fixture->paired = fixture->pool != NULL && load->threads == 2 && pb_twins_start(&fixture->duo);
     if (fixture->pool == NULL || fixture->paired != (load->threads == 2) ||
         run_job_ns(fixture, fill_job) < 0) {
         release(fixture);
@@ -266,16 +266,16 @@ static uint64_t stamp_sum(uint64_t batches, uint64_t batch) {
 
 static bool verify_side(pb_fixture *fixture, const side *own, uint64_t *checksum) {
     const pb_load *load = &fixture->load;
-    if (own->lane.failed) {
+    if (own->set.failed) {
         return false;
     }
-    *checksum += own->lane.seen;
+    *checksum += own->set.seen;
     if (load->pattern == PB_PATTERN_PAIR) {
-        return own->lane.seen == stamp_sum(own->lane.serial, load->batch);
+        return own->set.seen == stamp_sum(own->set.serial, load->batch);
     }
     if (load->pattern == PB_PATTERN_HANDOFF) {
-        const pb_lane *consumer = &fixture->sides[1].lane;
-        return consumer->seen == stamp_sum(fixture->sides[0].lane.serial, load->batch);
+        const pb_live_set *consumer = &fixture->sides[1].set;
+        return consumer->seen == stamp_sum(fixture->sides[0].set.serial, load->batch);
     }
     for (uint32_t slot = 0; slot < load->batch; slot++) {
         const pb_head *head = fixture->subject->peek(fixture->pool, &own->refs[slot]);

@@ -12,7 +12,7 @@ typedef void *pb_get_call(void *pool, pb_ref *ref);
 /* False when the pool refuses. */
 typedef bool pb_return_call(void *pool, pb_ref *ref);
 /* Applies pb_advance to every live object, in the pool's own order. */
-typedef void pb_iterate_call(void *pool, const pb_lane *lane);
+typedef void pb_iterate_call(void *pool, const pb_live_set *set);
 
 /* Compilers assume that an access through a union may touch anything, which would make these loops
  * reload the pool more often than a game's loops over its plain list of pointers do. */
@@ -31,10 +31,10 @@ PB_LOOP_INLINE void pb_advance(pb_head *head) {
     head->position += head->velocity;
 }
 
-PB_LOOP_INLINE void pb_iterate_pointers(void *pool, const pb_lane *lane) {
+PB_LOOP_INLINE void pb_iterate_pointers(void *pool, const pb_live_set *set) {
     (void)pool;
-    pb_ref *refs = lane->refs;
-    for (uint32_t slot = 0, count = lane->count; slot < count; slot++) {
+    pb_ref *refs = set->refs;
+    for (uint32_t slot = 0, count = set->count; slot < count; slot++) {
         pb_advance((pb_head *)*pb_pointer_in(&refs[slot]));
     }
 }
@@ -63,14 +63,15 @@ PB_LOOP_INLINE void pb_write_object(void *object, uint64_t stamp, size_t whole_s
     }
 }
 
-PB_LOOP_INLINE uint64_t pb_next_serial(pb_lane *lane) {
-    return ++lane->serial << 32;
+PB_LOOP_INLINE uint64_t pb_next_serial(pb_live_set *set) {
+    return ++set->serial << 32;
 }
 
-PB_LOOP_INLINE bool pb_loop_pair(void *pool, pb_lane *lane, pb_get_call *get, pb_return_call *put) {
+PB_LOOP_INLINE bool pb_pair_loop(void *pool, pb_live_set *set, pb_get_call *get,
+                                 pb_return_call *put) {
     uint64_t seen = 0;
-    const uint64_t first = pb_next_serial(lane);
-    for (uint64_t stamp = first, end = first + lane->count; stamp < end; stamp++) {
+    const uint64_t first = pb_next_serial(set);
+    for (uint64_t stamp = first, end = first + set->count; stamp < end; stamp++) {
         pb_ref ref;
         void *object = get(pool, &ref);
         if (object == NULL) {
@@ -84,15 +85,15 @@ PB_LOOP_INLINE bool pb_loop_pair(void *pool, pb_lane *lane, pb_get_call *get, pb
         }
         pb_escape(pool);
     }
-    lane->seen += seen;
+    set->seen += seen;
     return true;
 }
 
 /* A NULL `order` visits the slots in turn. */
-PB_LOOP_INLINE bool pb_loop_get(void *pool, pb_lane *lane, const uint32_t *order, size_t count,
+PB_LOOP_INLINE bool pb_get_loop(void *pool, pb_live_set *set, const uint32_t *order, size_t count,
                                 size_t whole_size, pb_get_call *get) {
-    pb_ref *refs = lane->refs;
-    const uint64_t serial = pb_next_serial(lane);
+    pb_ref *refs = set->refs;
+    const uint64_t serial = pb_next_serial(set);
     for (size_t i = 0; i < count; i++) {
         const size_t slot = order != NULL ? order[i] : i;
         void *object = get(pool, &refs[slot]);
@@ -104,10 +105,10 @@ PB_LOOP_INLINE bool pb_loop_get(void *pool, pb_lane *lane, const uint32_t *order
     return true;
 }
 
-PB_LOOP_INLINE bool pb_loop_return(void *pool, pb_lane *lane, pb_loop loop, size_t count,
+PB_LOOP_INLINE bool pb_return_loop(void *pool, pb_live_set *set, pb_batch_loop loop, size_t count,
                                    pb_return_call *put) {
-    pb_ref *refs = lane->refs;
-    const uint32_t *order = lane->order;
+    pb_ref *refs = set->refs;
+    const uint32_t *order = set->order;
     uint64_t seen = 0;
     for (size_t i = 0; i < count; i++) {
         const size_t slot = loop == PB_LOOP_RETURN_ORDER  ? order[i]
@@ -120,62 +121,62 @@ PB_LOOP_INLINE bool pb_loop_return(void *pool, pb_lane *lane, pb_loop loop, size
             return false;
         }
     }
-    lane->seen += seen;
+    set->seen += seen;
     return true;
 }
 
-PB_LOOP_INLINE bool pb_loop_churn(void *pool, pb_lane *lane, pb_get_call *get,
+PB_LOOP_INLINE bool pb_churn_loop(void *pool, pb_live_set *set, pb_get_call *get,
                                   pb_return_call *put) {
-    const uint32_t *order = lane->order;
-    if (order == NULL || !pb_loop_return(pool, lane, PB_LOOP_RETURN_ORDER, PB_BURST, put)) {
+    const uint32_t *order = set->order;
+    if (order == NULL || !pb_return_loop(pool, set, PB_LOOP_RETURN_ORDER, PB_BURST, put)) {
         return false;
     }
     /* A game knows its objects' sizes when it is compiled. */
-    switch (lane->object_size) {
+    switch (set->object_size) {
     case 16:
-        return pb_loop_get(pool, lane, order, PB_BURST, 16, get);
+        return pb_get_loop(pool, set, order, PB_BURST, 16, get);
     case 64:
-        return pb_loop_get(pool, lane, order, PB_BURST, 64, get);
+        return pb_get_loop(pool, set, order, PB_BURST, 64, get);
     default:
-        return pb_loop_get(pool, lane, order, PB_BURST, lane->object_size, get);
+        return pb_get_loop(pool, set, order, PB_BURST, set->object_size, get);
     }
 }
 
 /* The body of a subject's `run`. */
-PB_LOOP_INLINE void pb_run_loop(void *pool, pb_lane *lane, pb_loop loop, pb_get_call *get,
+PB_LOOP_INLINE void pb_run_loop(void *pool, pb_live_set *set, pb_batch_loop loop, pb_get_call *get,
                                 pb_return_call *put, pb_iterate_call *iterate) {
     bool done = true;
     switch (loop) {
     case PB_LOOP_PAIR:
-        done = pb_loop_pair(pool, lane, get, put);
+        done = pb_pair_loop(pool, set, get, put);
         break;
     case PB_LOOP_GET:
-        done = pb_loop_get(pool, lane, NULL, lane->count, 0, get);
+        done = pb_get_loop(pool, set, NULL, set->count, 0, get);
         break;
     case PB_LOOP_GET_WHOLE:
-        done = pb_loop_get(pool, lane, NULL, lane->count, lane->object_size, get);
+        done = pb_get_loop(pool, set, NULL, set->count, set->object_size, get);
         break;
     case PB_LOOP_RETURN_LIFO:
-        done = pb_loop_return(pool, lane, PB_LOOP_RETURN_LIFO, lane->count, put);
+        done = pb_return_loop(pool, set, PB_LOOP_RETURN_LIFO, set->count, put);
         break;
     case PB_LOOP_RETURN_FIFO:
-        done = pb_loop_return(pool, lane, PB_LOOP_RETURN_FIFO, lane->count, put);
+        done = pb_return_loop(pool, set, PB_LOOP_RETURN_FIFO, set->count, put);
         break;
     case PB_LOOP_RETURN_ORDER:
-        done = pb_loop_return(pool, lane, PB_LOOP_RETURN_ORDER, lane->count, put);
+        done = pb_return_loop(pool, set, PB_LOOP_RETURN_ORDER, set->count, put);
         break;
     case PB_LOOP_RETURN_READ:
-        done = pb_loop_return(pool, lane, PB_LOOP_RETURN_READ, lane->count, put);
+        done = pb_return_loop(pool, set, PB_LOOP_RETURN_READ, set->count, put);
         break;
     case PB_LOOP_CHURN:
-        done = pb_loop_churn(pool, lane, get, put);
+        done = pb_churn_loop(pool, set, get, put);
         break;
     case PB_LOOP_ITERATE:
-        iterate(pool, lane);
+        iterate(pool, set);
         break;
     }
     if (!done) {
-        lane->failed = true;
+        set->failed = true;
     }
 }
 

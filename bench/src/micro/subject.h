@@ -23,7 +23,7 @@ typedef union pb_ref {
 } pb_ref;
 
 /* One thread's live objects. */
-typedef struct pb_lane {
+typedef struct pb_live_set {
     pb_ref *refs;
     uint32_t count;
     const uint32_t *order; /* the slots that PB_LOOP_RETURN_ORDER and PB_LOOP_CHURN visit */
@@ -31,14 +31,14 @@ typedef struct pb_lane {
     uint64_t serial; /* the high half of the next stamp */
     uint64_t seen;   /* the sum of the stamps that were read back */
     bool failed;     /* a get gave nothing, or a return was refused */
-} pb_lane;
+} pb_live_set;
 
 enum {
     PB_BURST = 128 /* objects that one step of churn replaces */
 };
 
-/* Each loop covers the whole lane once, but for churn. */
-typedef enum pb_loop {
+/* Each loop covers the whole set once, but for churn. */
+typedef enum pb_batch_loop {
     PB_LOOP_PAIR, /* gets one object and returns it, `count` times */
     PB_LOOP_GET,
     PB_LOOP_GET_WHOLE, /* writes every byte, not just the stamp */
@@ -48,7 +48,7 @@ typedef enum pb_loop {
     PB_LOOP_RETURN_READ, /* first in, first out, reading each stamp */
     PB_LOOP_CHURN,
     PB_LOOP_ITERATE
-} pb_loop;
+} pb_batch_loop;
 
 typedef enum pb_sharing {
     PB_SHARING_NONE,
@@ -69,7 +69,7 @@ typedef struct pb_subject {
     void *(*create)(const pb_subject_setup *setup); /* NULL on failure */
     void (*destroy)(void *pool);
     /* The one indirect call of a batch; inside it, get and return are direct or inline. */
-    void (*run)(void *pool, pb_lane *lane, pb_loop loop);
+    void (*run)(void *pool, pb_live_set *set, pb_batch_loop loop);
     const pb_head *(*peek)(void *pool, const pb_ref *ref);
     gp_stats (*stats)(void *pool); /* NULL for what is not one of gamepool's pools */
 } pb_subject;

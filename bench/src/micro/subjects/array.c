@@ -43,14 +43,14 @@ PB_LOOP_INLINE bool put(void *pool, pb_ref *ref) {
     return gp_array_return(&own->array, row) == GP_OK;
 }
 
-PB_LOOP_INLINE void iterate(void *pool, const pb_lane *lane) {
-    (void)lane;
+PB_LOOP_INLINE void iterate(void *pool, const pb_live_set *set) {
+    (void)set;
     const gp_span span = gp_array_span(pool);
     pb_iterate_span(span.data, span.count, span.stride);
 }
 
-static void run(void *pool, pb_lane *lane, pb_loop loop) {
-    pb_run_loop(pool, lane, loop, get, put, iterate);
+static void run(void *pool, pb_live_set *set, pb_batch_loop loop) {
+    pb_run_loop(pool, set, loop, get, put, iterate);
 }
 
 static const pb_head *peek(void *pool, const pb_ref *ref) {

@@ -52,17 +52,17 @@ PB_LOOP_INLINE bool put(void *pool, pb_ref *ref) {
     return gp_ecs_pool_return(((pooled_world *)pool)->pool, ref->handle) == GP_OK;
 }
 
-PB_LOOP_INLINE void iterate(void *pool, const pb_lane *lane) {
+PB_LOOP_INLINE void iterate(void *pool, const pb_live_set *set) {
     const pooled_world *own = pool;
     gp_ecs_query query;
     gp_ecs_query_begin(own->world, &(gp_ecs_query_desc){.with = {own->object}}, &query);
     while (gp_ecs_query_next(&query)) {
-        pb_iterate_span(gp_ecs_query_column(&query, 0), query.count, lane->object_size);
+        pb_iterate_span(gp_ecs_query_column(&query, 0), query.count, set->object_size);
     }
 }
 
-static void run(void *pool, pb_lane *lane, pb_loop loop) {
-    pb_run_loop(pool, lane, loop, get, put, iterate);
+static void run(void *pool, pb_live_set *set, pb_batch_loop loop) {
+    pb_run_loop(pool, set, loop, get, put, iterate);
 }
 
 static const pb_head *peek(void *pool, const pb_ref *ref) {

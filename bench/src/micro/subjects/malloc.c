@@ -20,8 +20,8 @@ PB_LOOP_INLINE bool put(void *pool, pb_ref *ref) {
     return true;
 }
 
-static void run(void *pool, pb_lane *lane, pb_loop loop) {
-    pb_run_loop(pool, lane, loop, get, put, pb_iterate_pointers);
+static void run(void *pool, pb_live_set *set, pb_batch_loop loop) {
+    pb_run_loop(pool, set, loop, get, put, pb_iterate_pointers);
 }
 
 const pb_subject pb_malloc_subject = {"malloc", PB_SHARING_FULL, create, free,

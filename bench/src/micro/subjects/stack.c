@@ -59,8 +59,8 @@ PB_LOOP_INLINE bool put(void *pool, pb_ref *ref) {
     return gp_stack_return(pool, *pb_pointer_in(ref)) == GP_OK;
 }
 
-static void run(void *pool, pb_lane *lane, pb_loop loop) {
-    pb_run_loop(pool, lane, loop, get, put, pb_iterate_pointers);
+static void run(void *pool, pb_live_set *set, pb_batch_loop loop) {
+    pb_run_loop(pool, set, loop, get, put, pb_iterate_pointers);
 }
 
 static gp_stats stats(void *pool) {
