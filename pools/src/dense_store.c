@@ -6,7 +6,6 @@
 
 enum {
     DENSE_FIRST_GROWTH_ROWS = 4,
-    DENSE_EXACT_PREWARM_ROWS = 1024,
     DENSE_CACHE_SET_BYTES = 512
 };
 
@@ -55,12 +54,6 @@ size_t gp_dense_grown_capacity(const gp_dense_counts *counts, size_t needed) {
     size_t steps = (needed - capacity - 1) / counts->growth_step + 1;
     return dense_clamp(gp_size_add(capacity, gp_size_multiply(steps, counts->growth_step)),
                        counts->max_live);
-}
-
-size_t gp_dense_warmed_capacity(size_t capacity, size_t needed, size_t max_live) {
-    /* Each step moves the block, so warming a large pool a few rows a frame would be quadratic. */
-    size_t least = capacity < DENSE_EXACT_PREWARM_ROWS ? capacity : capacity + capacity / 8;
-    return dense_clamp(gp_size_max(needed, least), max_live);
 }
 
 /* Where the column after this one may start. Columns a power of two apart would put all fields of
@@ -212,9 +205,7 @@ gp_status gp_dense_prewarm(gp_dense_store store, size_t capacity) {
     if (capacity <= counts->capacity) {
         return GP_OK;
     }
-    gp_status status = gp_dense_resize(
-        store, gp_dense_warmed_capacity(counts->capacity, capacity, counts->max_live),
-        counts->live);
+    gp_status status = gp_dense_resize(store, capacity, counts->live);
     if (status == GP_OK) {
         gp_dense_touch(store, counts->live);
     }

@@ -25,9 +25,8 @@ void gp_dense_settle(gp_dense_counts *counts, size_t elsewhere);
 /* Whether `count` more objects would pass the live limit. Counts the refusal if so. */
 bool gp_dense_refuses(gp_dense_counts *counts, size_t elsewhere, size_t count);
 
-/* The capacity to move to when a get needs `needed` rows, and when a prewarm asks for them. */
+/* The capacity to move to when a get needs this many rows. */
 size_t gp_dense_grown_capacity(const gp_dense_counts *counts, size_t needed);
-size_t gp_dense_warmed_capacity(size_t capacity, size_t needed, size_t max_live);
 
 /* The size of the block at this capacity, or GP_SIZE_OVERFLOW. */
 size_t gp_dense_bytes(gp_dense_store store, size_t capacity);

@@ -169,9 +169,7 @@ gp_status gp_ecs_pool_prewarm(gp_ecs_pool *pool, size_t capacity) {
     if (home->readers != 0) {
         return GP_ERROR_BUSY;
     }
-    size_t rows =
-        gp_dense_warmed_capacity(counts->capacity, capacity - pool->away, counts->max_live);
-    gp_status status = gp_ecs_table_resize(pool->world, home, rows);
+    gp_status status = gp_ecs_table_resize(pool->world, home, capacity - pool->away);
     if (status == GP_OK) {
         gp_dense_touch(gp_ecs_store(pool->world, home), gp_ecs_table_extent(home));
     }

@@ -15,11 +15,11 @@ gp_status gp_ecs_records_reserve(gp_ecs *world, size_t spare, bool for_pool) {
     if (missing >= (int64_t)(GP_ECS_NONE - old_count)) {
         return GP_ERROR_SIZE;
     }
-    /* A pool has already chosen how far to grow; single spawns need the usual doubling. */
+    /* A pool has already chosen how far to grow, so it gets just enough slack to keep many small
+     * steps linear. Single spawns need the usual doubling. */
     size_t needed = old_count + (size_t)missing;
-    size_t count = for_pool ? gp_dense_warmed_capacity(old_count, needed, 0)
-                            : gp_size_max(needed, gp_size_max(old_count * 2, 4));
-    count = gp_size_min(count, GP_ECS_NONE - 1);
+    size_t slack = for_pool ? old_count / 16 : gp_size_max(old_count, 4);
+    size_t count = gp_size_min(gp_size_max(needed, gp_size_add(old_count, slack)), GP_ECS_NONE - 1);
     gp_ecs_record *records = gp_ecs_allocate(world, gp_size_multiply(count, sizeof *records));
     if (records == NULL) {
         return GP_ERROR_MEMORY;

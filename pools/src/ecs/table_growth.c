@@ -8,8 +8,7 @@ void gp_ecs_table_expose_idle(const gp_ecs *world, gp_ecs_table *table, bool exp
         return;
     }
     gp_dense_store store = gp_ecs_watched_store(world, table);
-    /* From the top down, since AddressSanitizer can hide only the end of an 8-byte granule. */
-    for (size_t row = table->counts.capacity; row-- > 0;) {
+    for (size_t row = 0; row < table->counts.capacity; row++) {
         if (!gp_ecs_row_is_active(table, row)) {
             (exposed ? gp_dense_show : gp_dense_hide)(store, row, 1);
         }
