@@ -30,7 +30,7 @@ static pb_exit run(const pb_args *args) {
         return PB_EXIT_FAILED;
     }
     pb_plan plan;
-    pb_plan_compile(&trace, false, &plan);
+    pb_plan_compile(&trace, false, false, &plan);
     sc_trace_free(&trace);
 
     pb_stage *stage = pb_stage_create(&plan, &pb_malloc_strategy);

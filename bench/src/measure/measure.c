@@ -134,7 +134,8 @@ bool pb_measure(const sc_trace *trace, const pb_cell_request *cells, size_t cell
         .cell_count = cell_count,
         .started_ns = pb_now_ns(),
     };
-    pb_plan_compile(trace, settings->passes & PB_PASS_GROUPED, &session.plan);
+    pb_plan_compile(trace, settings->passes & PB_PASS_GROUPED, settings->skip_updates,
+                    &session.plan);
     session.plan_descriptor = pb_plan_share(&session.plan);
     bool done = session.plan_descriptor >= 0;
     for (size_t i = 0; done && i < cell_count; i++) {

@@ -37,6 +37,7 @@ typedef struct pb_measure_settings {
     uint32_t max_rounds;
     double budget_seconds;
     uint32_t passes;
+    bool skip_updates; /* timed frames hold only their gets and returns */
     bool aged_heap;
     size_t evict_bytes;    /* read through between whole frames, untimed; 0 for none */
     pb_progress *progress; /* advanced by 1 in all; may be NULL */

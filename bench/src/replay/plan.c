@@ -49,7 +49,9 @@ static void compile_frames(pb_emitter *emitter, const bool *loading) {
             step->runs[lane] = (pb_span){plan->run_count, 1};
             pb_emit_run(emitter, begin, end, lane, PB_EMIT_ALL);
         }
-        step->cost_ns += UPDATE_NS * (float)emitter->live + (float)plan->type_count * 5;
+        if (!plan->skips_updates) {
+            step->cost_ns += UPDATE_NS * (float)emitter->live + (float)plan->type_count * 5;
+        }
     }
     pb_emit_drain(emitter, &plan->scripts[PB_SCRIPT_FRAMES]);
 }
@@ -105,9 +107,10 @@ static void compile_grouped(pb_emitter *emitter, const bool *loading) {
     pb_emit_drain(emitter, &plan->scripts[PB_SCRIPT_GROUPED]);
 }
 
-void pb_plan_compile(const sc_trace *trace, bool grouped, pb_plan *plan) {
+void pb_plan_compile(const sc_trace *trace, bool grouped, bool skip_updates, pb_plan *plan) {
     *plan = (pb_plan){
         .lane_count = trace->parallel ? PB_MAX_LANES : 1,
+        .skips_updates = skip_updates,
         .frame_seconds = trace->frame_seconds,
         .type_count = trace->type_count,
         .types = pb_alloc(trace->type_count, sizeof *plan->types),

@@ -60,6 +60,7 @@ typedef struct pb_plan_type {
 
 typedef struct pb_plan {
     uint32_t lane_count;
+    bool skips_updates; /* a frame is its events alone */
     double frame_seconds;
     pb_script scripts[PB_SCRIPT_COUNT];
     uint32_t type_count;
@@ -75,7 +76,7 @@ typedef struct pb_plan {
 } pb_plan;
 
 /* The grouped script stays empty unless asked for. */
-void pb_plan_compile(const sc_trace *trace, bool grouped, pb_plan *plan);
+void pb_plan_compile(const sc_trace *trace, bool grouped, bool skip_updates, pb_plan *plan);
 void pb_plan_free(pb_plan *plan);
 
 static inline const pb_step *pb_plan_steps(const pb_plan *plan, pb_script_kind script) {

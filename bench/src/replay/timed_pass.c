@@ -60,7 +60,9 @@ static void play_frames(pb_timed_pass *pass, pb_span span, uint32_t index, float
         pb_stage_apply(stage, index, plan->runs[steps[frame].runs[index].first].ops);
         pb_stage_exchange(stage, index);
         int64_t middle = pb_now_ns();
-        loop->update(lane);
+        if (!plan->skips_updates) {
+            loop->update(lane);
+        }
         pb_threads_meet(&stage->threads, index);
         int64_t end = pb_now_ns();
         float update_ns = (float)(end - middle) - clock_ns;
