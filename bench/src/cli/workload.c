@@ -113,7 +113,8 @@ static FILE *open_workload(const char *path) {
     return file;
 }
 
-static bool read_file(const char *path, const pb_workload_options *options, sc_trace *trace) {
+static bool read_file(const char *path, const pb_workload_options *options, sc_trace *trace,
+                      bool *simulated) {
     FILE *file = open_workload(path);
     if (file == NULL) {
         return false;
@@ -128,6 +129,7 @@ static bool read_file(const char *path, const pb_workload_options *options, sc_t
     if (!loaded) {
         return pb_error("%s", error.message);
     }
+    *simulated = result.simulated;
     if (!result.simulated) {
         warn_unused(path, options, "scale", "its events are fixed");
         warn_unused(path, options, "seed", "its events are fixed");
@@ -146,9 +148,17 @@ static bool took_default_size(const sc_trace *trace, uint32_t size) {
 }
 
 bool pb_workload_load(const char *workload, const pb_workload_options *options, sc_trace *trace) {
+    bool simulated;
+    return pb_workload_load_kind(workload, options, trace, &simulated);
+}
+
+bool pb_workload_load_kind(const char *workload, const pb_workload_options *options,
+                           sc_trace *trace, bool *simulated) {
     *trace = (sc_trace){0};
     const sc_genre *genre = sc_genre_find(workload);
-    if (!(genre != NULL ? simulate(genre, options, trace) : read_file(workload, options, trace)) ||
+    *simulated = genre != NULL;
+    if (!(genre != NULL ? simulate(genre, options, trace)
+                        : read_file(workload, options, trace, simulated)) ||
         !pb_workload_select(workload, options, trace)) {
         sc_trace_free(trace);
         return false;

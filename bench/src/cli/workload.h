@@ -31,4 +31,8 @@ bool pb_workload_options_parse(const pb_args *args, pb_workload_options *options
 /* Loads the workload and prints its warnings. Gives false after reporting why it could not. */
 bool pb_workload_load(const char *workload, const pb_workload_options *options, sc_trace *trace);
 
+/* The same, and tells whether it is a genre or a scenario file, which has further seeds. */
+bool pb_workload_load_kind(const char *workload, const pb_workload_options *options,
+                           sc_trace *trace, bool *simulated);
+
 #endif
