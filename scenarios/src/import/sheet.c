@@ -1,0 +1,173 @@
+#include <scenarios/sheet.h>
+
+#include "import/columns.h"
+#include "import/number.h"
+
+#include <stdlib.h>
+
+enum {
+    MOST_COLUMNS = 16,
+    MOST_TITLE_LINES = 100,
+    HEAD_BYTES = 1 << 16
+};
+
+struct sc_sheet {
+    sc_input *input;
+    sc_error *error;
+    sc_rows rows;
+    const char *const *names;
+    size_t required;
+    size_t places[MOST_COLUMNS];
+    size_t header_cells;
+};
+
+sc_sheet *sc_sheet_open(FILE *file, const char *path, sc_error *error) {
+    sc_sheet *sheet = calloc(1, sizeof *sheet);
+    sc_input *input = sheet != NULL ? sc_input_create(file, path) : NULL;
+    if (input == NULL) {
+        free(sheet);
+        sc_fail(error, "out of memory");
+        return NULL;
+    }
+    *sheet = (sc_sheet){.input = input, .error = error};
+    return sheet;
+}
+
+bool sc_sheet_close(sc_sheet *sheet) {
+    const char *failure = sc_input_truncated(sheet->input) ? "the compressed file is cut short"
+                                                           : sc_input_failure(sheet->input);
+    const bool good = failure != NULL ? sc_input_fail(sheet->input, 0, sheet->error, "%s", failure)
+                                      : !sheet->rows.failed;
+    sc_rows_free(&sheet->rows);
+    sc_input_destroy(sheet->input);
+    free(sheet);
+    return good;
+}
+
+const char *sc_sheet_other_text(sc_sheet *sheet, char letter, size_t most_bytes, size_t *length) {
+    sc_text text = sc_input_peek(sheet->input, HEAD_BYTES);
+    if (text.start[strspn(text.start, " \t\r\n")] != letter) {
+        return NULL;
+    }
+    for (size_t held = 0; held < text.length && text.length <= most_bytes;) {
+        held = text.length;
+        text = sc_input_peek(sheet->input, 2 * held);
+    }
+    *length = text.length;
+    return text.length <= most_bytes ? text.start : NULL;
+}
+
+static bool is_word_letter(char letter) {
+    return (letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9');
+}
+
+/* Compares letters and digits only, so that "Growth step" is growth_step. */
+static bool is_named(sc_text cell, const char *name) {
+    for (size_t i = 0; i < cell.length; i++) {
+        const char letter = sc_lower(cell.start[i]);
+        name += *name == '_';
+        if (is_word_letter(letter) && letter != *name++) {
+            return false;
+        }
+    }
+    return *name == '\0';
+}
+
+static bool is_header(const sc_sheet *sheet, sc_text line, const char *separator) {
+    bool found = true;
+    for (size_t column = 0; found && column < sheet->required; column++) {
+        found = false;
+        for (sc_text rest = line; !found && rest.length > 0;) {
+            found = is_named(sc_text_split(&rest, separator), sheet->names[column]);
+        }
+    }
+    return found;
+}
+
+static bool read_header(sc_sheet *sheet) {
+    sc_rows *rows = &sheet->rows;
+    if (!sc_rows_next(rows)) {
+        return false;
+    }
+    sheet->header_cells = rows->filled;
+    for (size_t column = 0; column < MOST_COLUMNS && sheet->names[column] != NULL; column++) {
+        sheet->places[column] = SC_NO_COLUMN;
+        for (size_t i = 0; i < rows->count; i++) {
+            if (!is_named(rows->cells[i], sheet->names[column])) {
+                continue;
+            }
+            if (sheet->places[column] != SC_NO_COLUMN) {
+                return SC_ROWS_FAIL(rows, "two columns are named %s", sheet->names[column]);
+            }
+            sheet->places[column] = i;
+        }
+    }
+    return true;
+}
+
+bool sc_sheet_find_columns(sc_sheet *sheet, const char *const *names, size_t required) {
+    static const char *const separators[] = {",", ";", "\t", "|"};
+    sheet->names = names;
+    sheet->required = required;
+    sc_text head = sc_input_peek(sheet->input, HEAD_BYTES);
+    for (uint64_t above = 0; above < MOST_TITLE_LINES && head.length > 0; above++) {
+        const sc_text line = sc_take_line(&head);
+        for (size_t i = 0; i < sizeof separators / sizeof separators[0]; i++) {
+            if (is_header(sheet, line, separators[i])) {
+                sc_rows_init(&sheet->rows, sheet->input, separators[i][0], above, sheet->error);
+                return read_header(sheet);
+            }
+        }
+    }
+    char list[256] = "";
+    for (size_t column = 0; column < required; column++) {
+        const size_t used = strlen(list);
+        snprintf(list + used, sizeof list - used, "%s%s", used > 0 ? ", " : "", names[column]);
+    }
+    sheet->rows.failed = true;
+    return sc_input_fail(sheet->input, 0, sheet->error, "no header row has the columns %s", list);
+}
+
+bool sc_sheet_next(sc_sheet *sheet) {
+    sc_rows *rows = &sheet->rows;
+    do {
+        if (!sc_rows_next(rows)) {
+            return false;
+        }
+    } while (rows->filled < sheet->required && sc_rows_is_remark(rows));
+    if (rows->cut || (!rows->ended && rows->count < sheet->header_cells)) {
+        return SC_ROWS_FAIL(rows, "the file ends in the middle of this row");
+    }
+    return sc_rows_fit(rows, sheet->header_cells);
+}
+
+char *sc_sheet_text(sc_sheet *sheet, size_t column) {
+    const sc_text cell = sc_rows_cell(&sheet->rows, sheet->places[column]);
+    if (cell.length == 0 && column < sheet->required) {
+        SC_ROWS_FAIL(&sheet->rows, "%s is empty", sheet->names[column]);
+        return NULL;
+    }
+    char *text = sc_text_copy(cell);
+    if (text == NULL) {
+        SC_ROWS_FAIL(&sheet->rows, "out of memory");
+    }
+    return text;
+}
+
+bool sc_sheet_count(sc_sheet *sheet, size_t column, uint32_t *value) {
+    const sc_text cell = sc_rows_cell(&sheet->rows, sheet->places[column]);
+    if (cell.length == 0 && column >= sheet->required) {
+        return true;
+    }
+    int64_t number = 0;
+    const char *fault = sc_parse_whole(cell, &number);
+    if (fault == NULL && (number < 0 || number > UINT32_MAX)) {
+        fault = number < 0 ? "is negative" : "is too large";
+    }
+    if (fault != NULL) {
+        return SC_ROWS_FAIL(&sheet->rows, "%s '%.*s' %s", sheet->names[column], SC_QUOTE(cell),
+                            fault);
+    }
+    *value = (uint32_t)number;
+    return true;
+}
