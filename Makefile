@@ -37,7 +37,7 @@ compare-allocators: all ## run the built-in scenarios as whole processes under e
 
 tune: all ## write tuning tables for the built-in genres
 	@scripts/setup.sh allocators
-	"$(POOLBENCH)" tune --out "$(OUT)"
+	"$(POOLBENCH)" tune --seeds 5 --validate-seeds 1 --out "$(OUT)"
 
 test: ## build and run the tests
 	@scripts/setup.sh build allocators test

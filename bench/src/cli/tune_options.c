@@ -1,0 +1,147 @@
+#include "cli/tune_options.h"
+
+#include "system/memory.h"
+#include "system/message.h"
+#include "system/output.h"
+
+#include <scenarios/limits.h>
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+const pb_option pb_tune_option_table[] = {
+    {"validate", "WORKLOAD", "replay a further log, or a genre's next seed; repeatable", 0},
+    {"seeds", "N", "tune each genre or scenario file on N seeds (default 1)", 0},
+    {"validate-seeds", "N", "then validate each of those on N further seeds", 0},
+    {"separate", NULL, "tune each log by itself, as a game of its own", 0},
+    {"stable", "TYPES", "these need stable addresses; names or patterns, with commas", 0},
+    {"entity", "TYPES", "these are ECS entities", 0},
+    {"crosses-threads", "TYPES", "these are got and returned on several threads", 0},
+    {"engine", "TYPES", "these belong to an engine or a managed language", 0},
+    {"cost", "[TYPES=]TIME", "what one create and destroy costs, such as Enemy=40us", 0},
+    {"headroom", "[TYPES=]X", "initial size over the peak (default 1.2)", 0},
+    {"max-headroom", "[TYPES=]X", "maximum size over the peak (default 2)", 0},
+    {"memory-budget", "BYTES", "divide this much, such as 4MiB, for the fewest misses", 0},
+    {"top", "N", "time the N busiest types of a scenario (default 40, or 16 if quick)", 0},
+    {"allocator", "A,B", "the mallocs to compare with (default: all installed)", 0},
+    {"rounds", "N", "fresh processes for each timing (default 12, or 5 if quick)", 0},
+    {"quick", NULL, "shorter timings, with wider intervals; sizes are the same", 0},
+    {"out", "DIR", "where to write the files (default " PB_DEFAULT_OUT ")", 0},
+    {0}};
+
+/* A table of these ends with a zeroed one. */
+typedef struct unit {
+    const char *name;
+    double factor;
+} unit;
+
+typedef struct quantity {
+    const unit *units;
+    double min;
+    double max;
+    const char *wanted; /* for the message */
+} quantity;
+
+static const unit time_units[] = {{"ns", 1},   {"us", 1e3}, {"µs", 1e3}, {"μs", 1e3},
+                                  {"ms", 1e6}, {"s", 1e9},  {0}};
+static const unit byte_units[] = {{"", 1},       {"B", 1},        {"K", 0x1p10},   {"KiB", 0x1p10},
+                                  {"KB", 1e3},   {"M", 0x1p20},   {"MiB", 0x1p20}, {"MB", 1e6},
+                                  {"G", 0x1p30}, {"GiB", 0x1p30}, {"GB", 1e9},     {0}};
+static const unit factor_units[] = {{"", 1}, {"x", 1}, {0}};
+
+static const quantity cost = {time_units, 0.001, SC_MAX_COST_NS,
+                              "a time of up to 10s with its unit, such as 800ns, 40us or 1.5ms"};
+static const quantity budget = {byte_units, 1, 0x1p50, "a size such as 65536, 512KiB or 4MiB"};
+static const quantity factor = {factor_units, 0.01, 100, "a factor from 0.01 to 100, such as 1.5"};
+
+static bool parse_quantity(const char *option, const char *text, const quantity *kind,
+                           double *value) {
+    char *end;
+    const double number = strtod(text, &end);
+    const bool decimal = end > text && strspn(text, "0123456789.eE+-") >= (size_t)(end - text);
+    end += strspn(end, " ");
+    for (const unit *u = kind->units; decimal && u->name != NULL; u++) {
+        *value = number * u->factor;
+        if (strcasecmp(end, u->name) == 0 && *value >= kind->min && *value <= kind->max) {
+            return true;
+        }
+    }
+    return pb_error("--%s needs %s, not '%s'", option, kind->wanted, text);
+}
+
+typedef struct declaring_option {
+    const char *name;
+    pb_declaration_kind kind;
+    const quantity *value; /* NULL for one that only names types */
+} declaring_option;
+
+static const declaring_option declaring_options[] = {
+    {"stable", PB_DECLARE_STABLE, NULL},
+    {"entity", PB_DECLARE_ENTITY, NULL},
+    {"crosses-threads", PB_DECLARE_CROSSES_THREADS, NULL},
+    {"engine", PB_DECLARE_ENGINE, NULL},
+    {"cost", PB_DECLARE_COST, &cost},
+    {"headroom", PB_DECLARE_INITIAL_FACTOR, &factor},
+    {"max-headroom", PB_DECLARE_MAX_FACTOR, &factor}};
+
+static bool parse_declaration(const declaring_option *option, const char *text,
+                              pb_tune_options *options) {
+    pb_declarations *declarations = &options->declarations;
+    if (option->value == NULL) {
+        pb_declare(declarations, option->kind, option->name, text, strlen(text), 0);
+        return true;
+    }
+    const char *equals = strrchr(text, '=');
+    double value = 0;
+    if (!parse_quantity(option->name, equals != NULL ? equals + 1 : text, option->value, &value)) {
+        return false;
+    }
+    if (equals != NULL) {
+        pb_declare(declarations, option->kind, option->name, text, (size_t)(equals - text), value);
+    } else if (option->kind == PB_DECLARE_INITIAL_FACTOR) {
+        options->settings.initial_factor = value;
+    } else if (option->kind == PB_DECLARE_MAX_FACTOR) {
+        options->settings.max_factor = value;
+    } else {
+        pb_declare(declarations, option->kind, option->name, "*", 1, value);
+    }
+    return true;
+}
+
+static bool parse_declarations(const pb_args *args, pb_tune_options *options) {
+    for (size_t i = 0; i < args->option_count; i++) {
+        for (size_t d = 0; d < PB_COUNT(declaring_options); d++) {
+            if (strcmp(args->options[i].name, declaring_options[d].name) == 0 &&
+                !parse_declaration(&declaring_options[d], args->options[i].value, options)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+bool pb_tune_options_parse(const pb_args *args, pb_tune_options *options) {
+    const bool quick = pb_arg_given(args, "quick");
+    *options =
+        (pb_tune_options){.settings = {.initial_factor = 1.2, .max_factor = 2, .quick = quick},
+                          .seeds = 1,
+                          .separate = pb_arg_given(args, "separate")};
+    const char *budget_text = pb_arg_text(args, "memory-budget", NULL);
+    double budget_bytes = 0;
+    uint64_t top = quick ? 16 : 40;
+    uint64_t rounds = quick ? 5 : 12;
+    const bool parsed =
+        pb_workload_options_parse(args, &options->workload) &&
+        pb_arg_integer(args, "seeds", 1, 1000, &options->seeds) &&
+        pb_arg_integer(args, "validate-seeds", 0, 1000, &options->validation_seeds) &&
+        pb_arg_integer(args, "top", 0, SC_MAX_TYPES, &top) &&
+        pb_arg_integer(args, "rounds", 3, 1000, &rounds) && parse_declarations(args, options) &&
+        (budget_text == NULL ||
+         parse_quantity("memory-budget", budget_text, &budget, &budget_bytes));
+    options->settings.budget_bytes = (uint64_t)floor(budget_bytes);
+    options->settings.most_timed = (size_t)top;
+    options->rounds = (uint32_t)rounds;
+    return parsed;
+}

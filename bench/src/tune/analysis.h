@@ -1,0 +1,25 @@
+/* Everything about a game that takes no clock: usage, sizes, and the verdicts that follow from
+ * them. */
+#ifndef BENCH_TUNE_ANALYSIS_H
+#define BENCH_TUNE_ANALYSIS_H
+
+#include "tune/game.h"
+#include "tune/trial.h"
+
+typedef struct pb_tune_settings {
+    double initial_factor;
+    double max_factor;
+    uint64_t budget_bytes; /* 0 for none */
+    size_t most_timed;     /* types; the busiest go first */
+    bool quick;
+} pb_tune_settings;
+
+/* Fills a zeroed scenario but for its name, with the types in order of name, and gives the trials
+ * that will decide the open verdicts. Neither borrows from the game. The trials point into the
+ * scenario's types, so rank those only afterwards. */
+pb_trials pb_analyse(const pb_game *game, const pb_tune_settings *settings,
+                     rp_tuned_scenario *scenario);
+
+void pb_rank_types(rp_tuned_scenario *scenario);
+
+#endif

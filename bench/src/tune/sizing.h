@@ -1,0 +1,27 @@
+/* A pool's sizes from its peak, and what the stack pool does with them. */
+#ifndef BENCH_TUNE_SIZING_H
+#define BENCH_TUNE_SIZING_H
+
+#include <reports/tuning.h>
+
+enum {
+    /* An empty pool reaches its peak in at most this many steps. */
+    PB_GROWTH_STEPS = 8
+};
+
+/* The misses of a pool that is never trimmed, which depend on nothing but the peak. */
+uint64_t pb_misses(uint32_t capacity, uint32_t growth_step, uint32_t peak_live);
+
+/* What a stack pool reserves, bookkeeping included, when it starts at this capacity. */
+uint64_t pb_pool_bytes(uint32_t object_size, uint32_t capacity);
+
+/* Fills the type's plan from its size and peak. The factors count to three decimals. */
+void pb_plan_pool(rp_tuned_type *type, uint32_t cap, double initial_factor, double max_factor);
+
+/* Changes the plan's initial size, and its bytes and misses with it. */
+void pb_set_initial(rp_tuned_type *type, uint32_t initial);
+
+/* Fills the type's curve, but for the worst frames, which take a measurement. */
+void pb_plan_curve(rp_tuned_type *type);
+
+#endif

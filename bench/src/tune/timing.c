@@ -1,0 +1,163 @@
+#include "tune/timing.h"
+
+#include "measure/measure.h"
+#include "system/memory.h"
+#include "tune/choice.h"
+#include "tune/verdict.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_CELLS = RP_TYPE_TIMINGS + PB_MAX_ALLOCATORS
+};
+
+typedef struct bench {
+    const pb_allocators *allocators;
+    uint32_t rounds;
+    pb_progress *progress;
+} bench;
+
+/* The saving over each allocator's malloc; NAN where the baseline is not malloc. */
+typedef struct savings {
+    rp_interval over[PB_MAX_ALLOCATORS];
+} savings;
+
+static bool is_present(const sc_trace *trace) {
+    return trace->frame_count > 0;
+}
+
+double pb_trials_work(const pb_trials *trials) {
+    double measurements = 0;
+    for (size_t i = 0; i < trials->count; i++) {
+        const pb_trial *trial = &trials->items[i];
+        measurements += 1 + is_present(&trial->layout) + is_present(&trial->curve);
+    }
+    return measurements;
+}
+
+/* The baseline, the candidates, then malloc on the other allocators. Gives how many. */
+static size_t list_cells(const pb_trial *trial, const pb_allocators *allocators,
+                         const pb_pool_size *size, pb_cell_request *cells) {
+    const pb_candidates *candidates = &trial->candidates;
+    const pb_allocator *system = &allocators->items[0];
+    size_t count = 0;
+    cells[count++] = (pb_cell_request){
+        .strategy = candidates->baseline, .allocator = system, .role = RP_ROLE_BASELINE};
+    for (size_t i = 0; i < candidates->count; i++) {
+        cells[count++] = (pb_cell_request){
+            .strategy = candidates->items[i].strategy, .allocator = system, .sizes = size};
+    }
+    for (size_t i = 1; i < allocators->count && strcmp(candidates->baseline, "malloc") == 0; i++) {
+        cells[count++] =
+            (pb_cell_request){.strategy = "malloc", .allocator = &allocators->items[i]};
+    }
+    return count;
+}
+
+/* The events pass runs on the heap and pools that a first pass has warmed, which makes its saving
+ * the one of steady play. */
+static bool time_strategies(const bench *on, const pb_trial *trial, savings *saved) {
+    rp_tuned_type *type = trial->type;
+    const pb_pool_size size = {.capacity = type->plan.initial,
+                               .growth_step = type->plan.growth_step};
+    pb_cell_request cells[MOST_CELLS];
+    const size_t count = list_cells(trial, on->allocators, &size, cells);
+    const size_t on_system = 1 + trial->candidates.count;
+    const pb_measure_settings events = {.rounds = on->rounds,
+                                        .passes = PB_PASS_EVENTS,
+                                        .skip_updates = true,
+                                        .progress = on->progress};
+    const pb_measure_settings frames = {.rounds = on->rounds, .progress = on->progress};
+    const bool swept = is_present(&trial->layout);
+    rp_scenario allocation = {0};
+    rp_scenario layout = {0};
+    const bool measured =
+        pb_measure(&trial->allocation, cells, count, &events, &allocation) &&
+        (!swept || pb_measure(&trial->layout, cells, on_system, &frames, &layout));
+    if (measured) {
+        const size_t chosen =
+            pb_choose_strategy(type, &trial->candidates, &allocation, swept ? &layout : NULL);
+        for (size_t i = 0; i < on->allocators->count; i++) {
+            saved->over[i] = count == on_system
+                                 ? (rp_interval){NAN, NAN, NAN}
+                                 : pb_allocation_saving(type, &allocation, chosen,
+                                                        i > 0 ? on_system + i - 1 : 0);
+        }
+        pb_judge_timing(type);
+    }
+    rp_scenario_free(&allocation);
+    rp_scenario_free(&layout);
+    return measured;
+}
+
+static double worst_play_frame_us(const rp_scenario *measured, size_t cell) {
+    double worst_ns = NAN;
+    for (size_t frame = 0; frame < measured->frame_count; frame++) {
+        if (!measured->loading[frame]) {
+            worst_ns = fmax(worst_ns, measured->cells[cell].frame_ns[frame]);
+        }
+    }
+    return worst_ns / 1e3;
+}
+
+static bool time_curve(const bench *on, const pb_trial *trial) {
+    rp_tuned_type *type = trial->type;
+    pb_pool_size sizes[RP_CURVE_POINTS];
+    pb_cell_request cells[RP_CURVE_POINTS];
+    for (size_t i = 0; i < type->curve_count; i++) {
+        sizes[i] = (pb_pool_size){.capacity = type->curve[i].capacity,
+                                  .growth_step = type->plan.growth_step};
+        cells[i] = (pb_cell_request){
+            .strategy = "stack", .allocator = &on->allocators->items[0], .sizes = &sizes[i]};
+    }
+    /* A frame's median needs fewer rounds than an interval does, and an odd number. */
+    const pb_measure_settings settings = {
+        .rounds = on->rounds / 2 | 1, .skip_updates = true, .progress = on->progress};
+    rp_scenario measured = {0};
+    const bool done = pb_measure(&trial->curve, cells, type->curve_count, &settings, &measured);
+    for (size_t i = 0; done && i < type->curve_count; i++) {
+        type->curve[i].worst_frame_us = worst_play_frame_us(&measured, i);
+    }
+    rp_scenario_free(&measured);
+    return done;
+}
+
+/* A game has one malloc, so the best is the one that leaves the pools least to save in all. */
+static void name_best_malloc(const pb_trials *trials, const savings *saved,
+                             const pb_allocators *allocators, rp_tuned_scenario *scenario) {
+    double totals[PB_MAX_ALLOCATORS] = {0};
+    bool compared = false;
+    for (size_t t = 0; t < trials->count; t++) {
+        for (size_t i = 0; i < allocators->count && !isnan(saved[t].over[0].value); i++) {
+            totals[i] += saved[t].over[i].value;
+            compared = true;
+        }
+    }
+    size_t best = 0;
+    for (size_t i = 1; i < allocators->count; i++) {
+        best = totals[i] < totals[best] ? i : best;
+    }
+    for (size_t t = 0; t < trials->count; t++) {
+        trials->items[t].type->saved_over_best_us = saved[t].over[best];
+    }
+    scenario->best_malloc = compared ? pb_copy_text(allocators->items[best].name) : NULL;
+}
+
+bool pb_run_trials(const pb_trials *trials, const pb_allocators *allocators, uint32_t rounds,
+                   pb_progress *progress, rp_tuned_scenario *scenario) {
+    const bench on = {allocators, rounds, progress};
+    savings *saved = pb_alloc(trials->count + 1, sizeof *saved);
+    bool measured = true;
+    for (size_t t = 0; measured && t < trials->count; t++) {
+        const pb_trial *trial = &trials->items[t];
+        measured = time_strategies(&on, trial, &saved[t]) &&
+                   (!is_present(&trial->curve) || time_curve(&on, trial));
+    }
+    if (measured) {
+        name_best_malloc(trials, saved, allocators, scenario);
+    }
+    free(saved);
+    return measured;
+}

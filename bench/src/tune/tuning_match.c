@@ -1,0 +1,112 @@
+/* Matches a tuning file's rows to a trace's types. */
+#include "system/memory.h"
+#include "system/message.h"
+#include "tune/tuning_file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* One scenario's rows. */
+typedef struct section {
+    const pb_tuning_row *rows;
+    size_t count;
+} section;
+
+static int has_type(const void *name, const void *row) {
+    return strcmp(name, ((const pb_tuning_row *)row)->type);
+}
+
+/* CSV puts an apostrophe before a name that looks like a formula, and a spreadsheet may or may not
+ * take it away again. */
+static const pb_tuning_row *find_row(section in, const char *name) {
+    const pb_tuning_row *row = bsearch(name, in.rows, in.count, sizeof *in.rows, has_type);
+    if (row == NULL) {
+        char *guarded = pb_format("'%s", name);
+        row = bsearch(guarded, in.rows, in.count, sizeof *in.rows, has_type);
+        free(guarded);
+    }
+    return row;
+}
+
+static size_t shared_types(section in, const sc_trace *trace) {
+    size_t shared = 0;
+    for (uint32_t t = 0; t < trace->type_count; t++) {
+        shared += find_row(in, trace->types[t].name) != NULL;
+    }
+    return shared;
+}
+
+static section best_section(const pb_tuning_file *file, const sc_trace *trace) {
+    section best = {0};
+    size_t most_shared = 0;
+    for (size_t first = 0, end = 0; first < file->row_count; first = end) {
+        const char *name = file->rows[first].scenario;
+        while (end < file->row_count && strcmp(file->rows[end].scenario, name) == 0) {
+            end++;
+        }
+        const section here = {&file->rows[first], end - first};
+        const size_t shared = shared_types(here, trace);
+        if (shared > 0 && strcmp(name, trace->name) == 0) {
+            return here;
+        }
+        if (shared > most_shared) {
+            best = here;
+            most_shared = shared;
+        }
+    }
+    if (best.count > 0 && best.count < file->row_count) {
+        pb_warning("%s has no scenario '%s' with these types; using the sizes of '%s'", file->path,
+                   trace->name, best.rows->scenario);
+    }
+    return best;
+}
+
+/* Names that only one side has. */
+typedef struct strays {
+    const char *first;
+    size_t count;
+} strays;
+
+static void add_stray(strays *list, const char *name) {
+    list->first = list->count++ == 0 ? name : list->first;
+}
+
+static void warn_of(strays list, const char *owner, const char *other, const char *outcome) {
+    if (list.count == 1) {
+        pb_warning("'%s' is in %s but not in %s, and %s", list.first, owner, other, outcome);
+    } else if (list.count > 1) {
+        pb_warning("'%s' and %zu more are in %s but not in %s; each %s", list.first, list.count - 1,
+                   owner, other, outcome);
+    }
+}
+
+pb_pool_size *pb_tuning_file_sizes(const pb_tuning_file *file, const sc_trace *trace) {
+    const section chosen = best_section(file, trace);
+    if (chosen.count == 0) {
+        pb_error("%s has sizes for none of the types of %s", file->path, trace->name);
+        return NULL;
+    }
+    pb_pool_size *sizes = pb_alloc(trace->type_count, sizeof *sizes);
+    bool *used = pb_alloc(chosen.count, sizeof *used);
+    strays untuned = {0};
+    strays unused = {0};
+    for (uint32_t t = 0; t < trace->type_count; t++) {
+        const pb_tuning_row *row = find_row(chosen, trace->types[t].name);
+        if (row != NULL) {
+            sizes[t] = row->size;
+            used[row - chosen.rows] = true;
+        } else {
+            sizes[t].capacity = trace->types[t].prewarm;
+            add_stray(&untuned, trace->types[t].name);
+        }
+    }
+    for (size_t i = 0; i < chosen.count; i++) {
+        if (!used[i]) {
+            add_stray(&unused, chosen.rows[i].type);
+        }
+    }
+    free(used);
+    warn_of(untuned, trace->name, file->path, "starts untuned");
+    warn_of(unused, file->path, trace->name, "is left out");
+    return sizes;
+}

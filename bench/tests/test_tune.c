@@ -1,0 +1,411 @@
+/* The parts of tuning that take no clock, and the judging of made-up timings. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "system/memory.h"
+#include "tune/analysis.h"
+#include "tune/budget.h"
+#include "tune/choice.h"
+#include "tune/declarations.h"
+#include "tune/distribution.h"
+#include "tune/sizing.h"
+#include "tune/validation.h"
+#include "tune/verdict.h"
+
+#include <gamepool/stack.h>
+#include <scenarios/builder.h>
+#include <scenarios/genre.h>
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define assert_near(actual, expected) assert_true(fabs((actual) - (expected)) < 1e-6)
+
+static const pb_tune_settings defaults = {.initial_factor = 1.2, .max_factor = 2};
+
+/* One type that spawns `count` objects every `period` frames, each for `life` frames (0: for
+ * good), and `burst` more for a frame at `burst_frame`. */
+typedef struct pattern {
+    sc_type type;
+    uint32_t frames, loading, count, period, life, burst, burst_frame;
+    bool lower_bound;
+} pattern;
+
+static uint32_t spawns_at(const pattern *p, uint32_t frame) {
+    return p->period > 0 && frame % p->period == 0 ? p->count : 0;
+}
+
+static sc_trace trace_of(pattern p) {
+    sc_builder *builder = sc_builder_create("game", 1.0 / 60);
+    p.type.name = p.type.name != NULL ? p.type.name : "thing";
+    p.type.size = p.type.size != 0 ? p.type.size : 48;
+    sc_builder_add_type(builder, &p.type);
+    sc_builder_trace(builder)->lower_bound = p.lower_bound;
+    if (p.loading > 0) {
+        sc_builder_mark(builder, (sc_marker){.kind = SC_MARKER_LOADING, .frames = p.loading});
+    }
+    uint32_t *queue = pb_alloc((size_t)p.frames * p.count + 1, sizeof *queue);
+    uint32_t *burst = pb_alloc(p.burst + 1, sizeof *burst);
+    size_t head = 0;
+    size_t tail = 0;
+    for (uint32_t frame = 0; frame < p.frames; frame++) {
+        sc_builder_advance(builder, frame > 0);
+        for (uint32_t i = 0; p.life > 0 && frame >= p.life && i < spawns_at(&p, frame - p.life);
+             i++) {
+            sc_builder_despawn(builder, 0, queue[head++], 0);
+        }
+        for (uint32_t i = 0; i < spawns_at(&p, frame); i++) {
+            queue[tail++] = sc_builder_spawn(builder, 0, 0);
+        }
+        for (uint32_t i = 0; frame == p.burst_frame && i < 2 * p.burst; i++) {
+            if (i < p.burst) {
+                burst[i] = sc_builder_spawn(builder, 0, 0);
+            } else {
+                sc_builder_despawn(builder, 0, burst[i - p.burst], 0);
+            }
+        }
+    }
+    free(queue);
+    free(burst);
+    sc_trace trace;
+    sc_error error;
+    assert_true(sc_builder_finish(builder, &trace, &error));
+    return trace;
+}
+
+/* Each call's result lasts until the next. */
+static rp_tuning tuning;
+
+static int free_tuning(void **state) {
+    (void)state;
+    rp_tuning_free(&tuning);
+    return 0;
+}
+
+static rp_tuned_scenario *analysed(pb_game *game) {
+    rp_tuning_free(&tuning);
+    tuning = (rp_tuning){.scenarios = pb_alloc(1, sizeof(rp_tuned_scenario)), .scenario_count = 1};
+    pb_game_match_types(game);
+    pb_trials trials = pb_analyse(game, &defaults, tuning.scenarios);
+    pb_trials_destroy(&trials);
+    pb_game_destroy(game);
+    return tuning.scenarios;
+}
+
+static rp_tuned_type *tuned(pattern p) {
+    pb_game game = {0};
+    sc_trace trace = trace_of(p);
+    assert_null(pb_game_add_run(&game, "run", &trace));
+    return analysed(&game)->types;
+}
+
+static void assert_verdict(const rp_tuned_type *type, rp_verdict verdict, const char *words) {
+    if (type->verdict != verdict || strstr(type->reason, words) == NULL) {
+        fail_msg("%s: %s", rp_verdict_name(type->verdict), type->reason);
+    }
+}
+
+static void usage_covers_play_and_the_peak_covers_loading(void **state) {
+    (void)state;
+    const rp_tuned_type *type = tuned(
+        (pattern){.frames = 610, .loading = 10, .count = 3, .period = 1, .life = 5, .burst = 1000});
+    assert_int_equal(type->usage.peak_live, 1003);
+    assert_int_equal(type->usage.play_spawns, 1800);
+    assert_int_equal(type->usage.largest_burst, 3);
+    assert_near(type->usage.spawns_per_second, 180);
+    assert_near(type->usage.steady_per_second, 180);
+    assert_near(type->usage.p99_live, 15);
+    assert_near(type->usage.mean_live, 15);
+    assert_near(type->usage.lifetime_p50_frames, 5);
+    assert_near(type->usage.same_frame_share, 0);
+    assert_true(type->usage.swings);
+    assert_int_equal(type->plan.initial, 1204);
+    assert_int_equal(type->plan.max, 2006);
+}
+
+static void percentiles_are_exact_for_large_values(void **state) {
+    (void)state;
+    pb_distribution values = {0};
+    assert_true(isnan(pb_distribution_percentile(&values, 50)));
+    for (uint32_t value = 2000; value > 0; value--) {
+        pb_distribution_add(&values, value, 3);
+    }
+    assert_near(pb_distribution_percentile(&values, 50), 1000);
+    assert_near(pb_distribution_percentile(&values, 99), 1980);
+    pb_distribution_destroy(&values);
+}
+
+static void sizes_round_exactly_and_respect_a_cap(void **state) {
+    (void)state;
+    for (uint32_t peak = 0; peak < 5000; peak += 5) {
+        rp_tuned_type type = {.size = 8, .usage.peak_live = peak};
+        pb_plan_pool(&type, 0, 1.2, 2);
+        assert_int_equal(type.plan.initial, peak / 5 * 6);
+    }
+    rp_tuned_type capped = {.size = 8, .usage.peak_live = 120};
+    pb_plan_pool(&capped, 128, 1.2, 2);
+    assert_int_equal(capped.plan.initial, 128);
+    assert_int_equal(capped.plan.max, 128);
+    assert_int_equal(capped.plan.max_live, 128);
+}
+
+static void rare_and_loading_types_are_not_pooled(void **state) {
+    (void)state;
+    assert_verdict(tuned((pattern){.frames = 600}), RP_VERDICT_DONT_POOL, "never");
+    assert_verdict(tuned((pattern){.frames = 600, .loading = 1, .burst = 9000}),
+                   RP_VERDICT_DONT_POOL, "only while loading");
+    assert_verdict(tuned((pattern){.frames = 2, .burst = 1}), RP_VERDICT_DONT_POOL, "once");
+    assert_verdict(tuned((pattern){.frames = 600, .count = 1, .period = 4, .life = 9}),
+                   RP_VERDICT_DONT_POOL, "15.0 times a second");
+    assert_verdict(
+        tuned((pattern){
+            .frames = 600, .count = 1, .period = 30, .life = 9, .burst = 9000, .burst_frame = 329}),
+        RP_VERDICT_DONT_POOL, "burst at frame");
+    assert_verdict(tuned((pattern){.frames = 600, .count = 2, .period = 1}), RP_VERDICT_DONT_POOL,
+                   "only grows");
+    assert_verdict(tuned((pattern){.type.traits = SC_TRAIT_GROWING_BUFFER,
+                                   .frames = 600,
+                                   .count = 2,
+                                   .period = 1,
+                                   .life = 1}),
+                   RP_VERDICT_DONT_POOL, "reserve");
+}
+
+static void what_cannot_be_known_is_inconclusive(void **state) {
+    (void)state;
+    pattern rare = {.frames = 600, .count = 1, .period = 60, .life = 9, .lower_bound = true};
+    const rp_tuned_type *counted = tuned(rare);
+    assert_verdict(counted, RP_VERDICT_INCONCLUSIVE, "lower bound");
+    assert_true(isnan(counted->usage.lifetime_p50_frames));
+    rare.lower_bound = false;
+    rare.type.origin = SC_ORIGIN_ENGINE;
+    assert_verdict(tuned(rare), RP_VERDICT_INCONCLUSIVE, "--cost");
+    assert_true(isnan(tuned(rare)->saved_us.value));
+    assert_verdict(tuned((pattern){.frames = 10, .count = 2, .period = 1, .life = 1}),
+                   RP_VERDICT_INCONCLUSIVE, "too few");
+}
+
+static void a_stated_cost_decides_even_for_rare_types(void **state) {
+    (void)state;
+    pattern rare = {.frames = 600, .count = 1, .period = 60, .life = 9};
+    rare.type = (sc_type){.origin = SC_ORIGIN_ENGINE, .cost_ns = 300e3};
+    assert_verdict(tuned(rare), RP_VERDICT_POOL, "stated cost");
+    assert_near(tuned(rare)->saved_us.value, 5);
+    rare.type.cost_ns = 200;
+    assert_verdict(tuned(rare), RP_VERDICT_DONT_POOL, "stated cost");
+}
+
+static void runs_tune_together_and_a_further_one_validates(void **state) {
+    (void)state;
+    const pattern small = {.frames = 300, .count = 2, .period = 1, .life = 10};
+    pattern large = {
+        .type = {.size = 64, .cap = 99}, .frames = 100, .count = 5, .period = 1, .life = 10};
+    sc_trace traces[] = {trace_of(small), trace_of(large), trace_of(small)};
+    pb_game game = {0};
+    assert_null(pb_game_add_run(&game, "small", &traces[0]));
+    assert_null(pb_game_add_run(&game, "large", &traces[1]));
+    assert_non_null(pb_game_add_run(&game, "small again", &traces[2]));
+    rp_tuned_scenario *scenario = analysed(&game);
+    const rp_tuned_type *type = scenario->types;
+    assert_int_equal(type->size, 64);
+    assert_int_equal(type->plan.initial, 60);
+    assert_int_equal(type->plan.max_live, 0);
+    assert_near(type->usage.spawns_per_frame, 1100.0 / 400);
+
+    sc_trace further = trace_of((pattern){.frames = 50, .count = 7, .period = 1, .life = 10});
+    pb_validate(scenario, "further", &further);
+    assert_int_equal(type->validation.peak_live, 70);
+    assert_int_equal(type->validation.misses, 2);
+    assert_int_equal(type->validation.first_miss_frame, 8);
+    sc_trace_free(&further);
+}
+
+static void check_against_real_pool(const sc_trace *trace, uint32_t index) {
+    const sc_type *source = &trace->types[index];
+    rp_tuned_type type = {.size = source->size, .usage.peak_live = source->peak_live};
+    pb_plan_pool(&type, source->cap, 1.2, 2);
+    pb_plan_curve(&type);
+    void **objects = pb_alloc(source->peak_live + 1, sizeof *objects);
+    for (size_t p = 0; p < type.curve_count; p++) {
+        const gp_pool_desc desc = {.object_size = source->size,
+                                   .capacity = type.curve[p].capacity,
+                                   .growth_step = type.plan.growth_step,
+                                   .max_live = type.plan.max_live};
+        gp_stack pool;
+        assert_int_equal(gp_stack_init(&pool, &desc), GP_OK);
+        assert_int_equal(gp_stack_stats(&pool).reserved_bytes, type.curve[p].start_bytes);
+        for (const sc_event *e = trace->events; e < trace->events + trace->event_count; e++) {
+            if (e->type == index && e->despawn) {
+                gp_stack_return(&pool, objects[e->slot]);
+            } else if (e->type == index) {
+                objects[e->slot] = gp_stack_get(&pool);
+            }
+        }
+        const gp_stats stats = gp_stack_stats(&pool);
+        assert_int_equal(stats.misses, type.curve[p].misses);
+        assert_int_equal(stats.reserved_bytes, type.curve[p].peak_bytes);
+        assert_int_equal(stats.refusals, 0);
+        gp_stack_destroy(&pool);
+    }
+    free(objects);
+}
+
+static void predicted_misses_and_bytes_are_the_real_pools(void **state) {
+    (void)state;
+    for (size_t g = 0; g < sc_genre_count(); g++) {
+        sc_trace trace;
+        sc_error error;
+        assert_true(
+            sc_genre_at(g)->simulate(&(sc_simulation){.seconds = 8, .seed = 3}, &trace, &error));
+        for (uint32_t t = 0; t < trace.type_count; t++) {
+            check_against_real_pool(&trace, t);
+        }
+        sc_trace_free(&trace);
+    }
+}
+
+static uint64_t fewest_misses_by_search(const rp_tuned_type *types, uint64_t budget) {
+    uint64_t fewest = UINT64_MAX;
+    for (uint32_t a = 0; a <= types[0].usage.peak_live; a++) {
+        for (uint32_t b = 0; b <= types[1].usage.peak_live; b++) {
+            for (uint32_t c = 0; c <= types[2].usage.peak_live; c++) {
+                const uint32_t capacities[] = {a, b, c};
+                uint64_t bytes = 0;
+                uint64_t misses = 0;
+                for (size_t t = 0; t < 3; t++) {
+                    bytes += pb_pool_bytes(types[t].size, capacities[t]);
+                    misses += pb_misses(capacities[t], types[t].plan.growth_step,
+                                        types[t].usage.peak_live);
+                }
+                fewest = bytes <= budget && misses < fewest ? misses : fewest;
+            }
+        }
+    }
+    return fewest;
+}
+
+static void a_budget_gets_the_fewest_misses_and_serves_unpooled_types_last(void **state) {
+    (void)state;
+    for (uint64_t budget = 1; budget < 9000; budget += 677) {
+        rp_tuned_type types[] = {
+            {.name = "a", .size = 16, .usage.peak_live = 33},
+            {.name = "b", .size = 100, .usage.peak_live = 18},
+            {.name = "c", .size = 400, .usage.peak_live = 9},
+            {.name = "d", .size = 8, .usage.peak_live = 64, .verdict = RP_VERDICT_DONT_POOL}};
+        for (size_t t = 0; t < 4; t++) {
+            pb_plan_pool(&types[t], 0, 1.2, 2);
+        }
+        pb_divide_budget(types, 4, budget);
+        assert_true(types[0].plan.bytes + types[1].plan.bytes + types[2].plan.bytes +
+                        types[3].plan.bytes <=
+                    budget);
+        assert_int_equal(types[0].plan.misses + types[1].plan.misses + types[2].plan.misses,
+                         fewest_misses_by_search(types, budget));
+        assert_true(budget < 8500 || types[2].plan.initial == 11);
+    }
+}
+
+static const char *first_candidate(sc_origin origin, uint32_t traits, bool *any_dense) {
+    const pb_candidates list =
+        pb_candidates_for(&(sc_type){.origin = origin, .traits = traits}, &(rp_usage){0});
+    *any_dense = list.items[list.count - 1].standing == PB_DENSE;
+    return list.items[0].strategy;
+}
+
+static void needs_limit_the_strategies(void **state) {
+    (void)state;
+    bool dense = false;
+    assert_string_equal(first_candidate(SC_ORIGIN_NATIVE, 0, &dense), "stack");
+    assert_true(dense);
+    assert_string_equal(first_candidate(SC_ORIGIN_CALL_SITE, 0, &dense), "stack");
+    assert_false(dense);
+    assert_string_equal(first_candidate(SC_ORIGIN_NATIVE, SC_TRAIT_ENTITY, &dense), "ecs_tag");
+    assert_string_equal(
+        first_candidate(SC_ORIGIN_NATIVE, SC_TRAIT_ENTITY | SC_TRAIT_STABLE, &dense), "stack");
+    assert_false(dense);
+    assert_string_equal(first_candidate(SC_ORIGIN_NATIVE, SC_TRAIT_CROSSES_THREADS, &dense),
+                        "concurrent");
+}
+
+/* malloc takes 20 ns a spawn, the stack `stack_ns` give or take `noise_ns`, and the array, which
+ * also halves the update, 2. */
+static rp_tuned_type judged(double stack_ns, double noise_ns) {
+    rp_round rounds[3][4];
+    rp_cell cells[3];
+    for (size_t c = 0; c < 3; c++) {
+        for (size_t r = 0; r < 4; r++) {
+            const double each[] = {20, stack_ns + (r % 2 ? noise_ns : -noise_ns), 2};
+            rounds[c][r] = (rp_round){.events_ns = 1000 * each[c], .iterate_ns = c < 2 ? 8e5 : 4e5};
+            rounds[c][r].play_ns = rounds[c][r].events_ns + rounds[c][r].iterate_ns;
+        }
+        cells[c] = (rp_cell){.rounds = rounds[c]};
+    }
+    const rp_scenario measured = {
+        .cells = cells, .round_count = 4, .play_gets = 1000, .play_updates = 400000};
+    const pb_candidates list = {
+        .baseline = "malloc", .items = {{"stack", PB_ELIGIBLE}, {"array", PB_DENSE}}, .count = 2};
+    rp_tuned_type type = {.usage = {.spawns_per_frame = 50, .mean_live = 3000}};
+    pb_choose_strategy(&type, &list, &measured, &measured);
+    pb_judge_timing(&type);
+    free(type.reason);
+    type.reason = NULL;
+    return type;
+}
+
+static void the_verdict_rests_on_allocation_and_heeds_the_noise(void **state) {
+    (void)state;
+    const rp_tuned_type clear = judged(4, 1);
+    assert_int_equal(clear.verdict, RP_VERDICT_POOL);
+    assert_string_equal(clear.strategy, "stack");
+    assert_near(clear.saved_us.value, 0.8);
+    assert_string_equal(clear.dense_strategy, "array");
+    assert_near(clear.dense_saved_us, 3);
+    assert_int_equal(judged(18, 5).verdict, RP_VERDICT_INCONCLUSIVE);
+    assert_int_equal(judged(30, 1).verdict, RP_VERDICT_DONT_POOL);
+}
+
+static void declarations_take_exact_names_before_patterns(void **state) {
+    (void)state;
+    pb_game game = {0};
+    const char *const names[] = {"bullet", "f(a, b*)", "spark"};
+    for (uint32_t i = 0; i < 3; i++) {
+        sc_trace trace = trace_of((pattern){.type.name = (char *)names[i], .frames = 1});
+        pb_game_add_run(&game, names[i], &trace);
+    }
+    pb_game_match_types(&game);
+    pb_declarations list = {0};
+    pb_declare(&list, PB_DECLARE_STABLE, "stable", names[1], strlen(names[1]), 0);
+    pb_declare(&list, PB_DECLARE_COST, "cost", "b*,sprak=5", 8, 5);
+    pb_declarations_apply(&list, &game);
+    assert_int_equal(game.types[1].merged.traits, SC_TRAIT_STABLE);
+    assert_near(game.types[0].merged.cost_ns, 5);
+    assert_near(game.types[2].merged.cost_ns, 0);
+    const char *option = NULL;
+    char *unmatched = pb_declarations_unmatched(&list, &option);
+    assert_string_equal(unmatched, "sprak");
+    free(unmatched);
+    pb_declarations_destroy(&list);
+    pb_game_destroy(&game);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(usage_covers_play_and_the_peak_covers_loading),
+        cmocka_unit_test(percentiles_are_exact_for_large_values),
+        cmocka_unit_test(sizes_round_exactly_and_respect_a_cap),
+        cmocka_unit_test(rare_and_loading_types_are_not_pooled),
+        cmocka_unit_test(what_cannot_be_known_is_inconclusive),
+        cmocka_unit_test(a_stated_cost_decides_even_for_rare_types),
+        cmocka_unit_test(runs_tune_together_and_a_further_one_validates),
+        cmocka_unit_test(predicted_misses_and_bytes_are_the_real_pools),
+        cmocka_unit_test(a_budget_gets_the_fewest_misses_and_serves_unpooled_types_last),
+        cmocka_unit_test(needs_limit_the_strategies),
+        cmocka_unit_test(the_verdict_rests_on_allocation_and_heeds_the_noise),
+        cmocka_unit_test(declarations_take_exact_names_before_patterns)};
+    return cmocka_run_group_tests(tests, NULL, free_tuning);
+}

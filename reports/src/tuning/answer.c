@@ -1,0 +1,115 @@
+/* The sentences that open a scenario's report. */
+#include "tuning/sections.h"
+
+#include <math.h>
+
+static const double negligible_share = 0.01;
+
+typedef struct totals {
+    size_t verdicts[RP_VERDICT_DONT_POOL + 1];
+    double spawns_per_frame;
+    /* Of the types worth a pool. */
+    double saved_us;
+    double saved_over_best_us;
+    double bytes;
+    bool compared;
+    bool stated;
+    bool lower_bound;
+} totals;
+
+static totals add_up(const rp_tuned_scenario *scenario) {
+    totals sum = {0};
+    for (size_t t = 0; t < scenario->type_count; t++) {
+        const rp_tuned_type *type = &scenario->types[t];
+        sum.verdicts[type->verdict]++;
+        sum.spawns_per_frame += type->usage.spawns_per_frame;
+        sum.lower_bound |= type->lower_bound;
+        if (type->verdict == RP_VERDICT_POOL) {
+            const bool compared = !isnan(type->saved_over_best_us.value);
+            sum.saved_us += type->saved_us.value;
+            sum.saved_over_best_us += (compared ? type->saved_over_best_us : type->saved_us).value;
+            sum.bytes += (double)type->plan.bytes;
+            sum.compared |= compared;
+            sum.stated |= type->stated_cost_ns > 0;
+        }
+    }
+    return sum;
+}
+
+bool rp_is_recording(const rp_tuned_scenario *scenario) {
+    for (size_t t = 0; t < scenario->type_count; t++) {
+        if (scenario->types[t].call_site) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void write_saving(rp_document *document, const rp_tuned_scenario *scenario,
+                         const totals *sum) {
+    const double share = sum->saved_us / 1e6 / scenario->frame_seconds;
+    rp_paragraph(document,
+                 "Pool %zu of %s %s: that saves %s%s µs a frame, for %s. The saving is %s of the "
+                 "%s frame%s.",
+                 sum->verdicts[RP_VERDICT_POOL], rp_count((double)scenario->type_count).text,
+                 scenario->type_count == 1 ? "type" : "types", sum->lower_bound ? "at least " : "",
+                 rp_rounded(sum->saved_us).text, rp_bytes(sum->bytes).text, rp_percent(share).text,
+                 rp_duration(scenario->frame_seconds * 1e9).text,
+                 share >= negligible_share ? ""
+                 : sum->stated ? ", which is negligible on average; the worst frames gain the most"
+                               : ", which is negligible: it will not change the frame rate");
+    if (sum->compared) {
+        rp_paragraph(document, "Over the best malloc, %s, the same pools save %s µs a frame.",
+                     scenario->best_malloc, rp_rounded(sum->saved_over_best_us).text);
+    }
+}
+
+static void write_budget(rp_document *document, const rp_tuned_scenario *scenario) {
+    double bytes = 0;
+    double misses = 0;
+    double wanted_misses = 0;
+    for (size_t t = 0; t < scenario->type_count; t++) {
+        const rp_tuned_type *type = &scenario->types[t];
+        bytes += (double)type->plan.bytes;
+        misses += (double)type->plan.misses;
+        wanted_misses += type->verdict != RP_VERDICT_DONT_POOL ? (double)type->plan.misses : 0;
+    }
+    const rp_number used = rp_bytes(bytes);
+    const rp_number budget = rp_bytes((double)scenario->budget_bytes);
+    if (misses == 0) {
+        rp_paragraph(document, "The pools start with %s of the %s budget, and never miss.",
+                     used.text, budget.text);
+        return;
+    }
+    rp_paragraph(document,
+                 "The pools start with %s of the %s budget. Misses: %s, and %s more in the types "
+                 "judged dont_pool. Each miss grows a pool, beyond the budget.",
+                 used.text, budget.text, rp_count(wanted_misses).text,
+                 rp_count(misses - wanted_misses).text);
+}
+
+void rp_tuning_answer(rp_document *document, const rp_tuned_scenario *scenario) {
+    const totals sum = add_up(scenario);
+    const size_t undecided = sum.verdicts[RP_VERDICT_INCONCLUSIVE];
+    if (sum.verdicts[RP_VERDICT_POOL] > 0) {
+        write_saving(document, scenario, &sum);
+    } else if (undecided > 0) {
+        rp_paragraph(document,
+                     "No saving could be shown: %s of %s %s inconclusive. The sizes hold.",
+                     rp_count((double)undecided).text, rp_count((double)scenario->type_count).text,
+                     undecided == 1 ? "is" : "are");
+    } else {
+        rp_paragraph(document, "There is nothing worth pooling. Play makes %s %s a frame in all.",
+                     rp_rounded(sum.spawns_per_frame).text,
+                     rp_is_recording(scenario) ? "allocations" : "objects");
+    }
+    if (scenario->budget_bytes > 0) {
+        write_budget(document, scenario);
+    }
+    if (sum.lower_bound) {
+        rp_warning(document, "Made from live counts: spawns, peaks and savings are lower bounds.");
+    }
+    for (size_t i = 0; i < scenario->warnings.count; i++) {
+        rp_warning(document, "%s", scenario->warnings.items[i]);
+    }
+}

@@ -1,0 +1,149 @@
+/* tuning.md: each scenario's answer, then what it rests on. */
+#include "tuning/sections.h"
+
+#include <math.h>
+
+enum {
+    ROWS = 24,
+    LIST_ROWS = 8
+};
+
+static void write_sizes(rp_document *document, const rp_tuned_scenario *scenario) {
+    static const rp_column columns[] = {
+        {"type", RP_ALIGN_LEFT},  {"spawns a second", RP_ALIGN_RIGHT},
+        {"peak", RP_ALIGN_RIGHT}, {"initial", RP_ALIGN_RIGHT},
+        {"max", RP_ALIGN_RIGHT},  {"growth step", RP_ALIGN_RIGHT},
+        {"cap", RP_ALIGN_RIGHT},  {"misses", RP_ALIGN_RIGHT}};
+    rp_table table = RP_TABLE(columns);
+    for (size_t t = 0; t < rp_at_most(scenario->type_count, ROWS); t++) {
+        const rp_tuned_type *type = &scenario->types[t];
+        rp_table_text(&table, type->name);
+        rp_table_text(&table, rp_rounded(type->usage.spawns_per_second).text);
+        rp_table_text(&table, rp_count(type->usage.peak_live).text);
+        rp_table_text(&table, rp_count(type->plan.initial).text);
+        rp_table_text(&table, rp_count(type->plan.max).text);
+        rp_table_text(&table, rp_count(type->plan.growth_step).text);
+        rp_table_text(&table, type->plan.max_live > 0 ? rp_count(type->plan.max_live).text : NULL);
+        rp_table_text(&table, rp_count((double)type->plan.misses).text);
+    }
+    rp_heading(document, 3, "Sizes");
+    rp_document_table(document, &table);
+}
+
+static void add_interval(rp_table *table, rp_interval saved) {
+    if (isnan(saved.low)) {
+        rp_table_text(table, rp_rounded(saved.value).text);
+    } else {
+        rp_table_printf(table, "%s (%s to %s)", rp_rounded(saved.value).text,
+                        rp_rounded(saved.low).text, rp_rounded(saved.high).text);
+    }
+}
+
+static void write_timings(rp_document *document, const rp_tuned_scenario *scenario) {
+    static const rp_column columns[] = {{"type", RP_ALIGN_LEFT},
+                                        {"strategy", RP_ALIGN_LEFT},
+                                        {"over", RP_ALIGN_LEFT},
+                                        {"allocation saving", RP_ALIGN_RIGHT},
+                                        {"layout saving", RP_ALIGN_RIGHT}};
+    rp_table table = RP_TABLE(columns);
+    for (size_t t = 0; t < scenario->type_count; t++) {
+        const rp_tuned_type *type = &scenario->types[t];
+        for (size_t i = 0; i < type->timing_count; i++) {
+            rp_table_text(&table, type->name);
+            rp_table_text(&table, type->timings[i].strategy);
+            rp_table_text(&table, type->baseline);
+            add_interval(&table, type->timings[i].allocation_us);
+            add_interval(&table, type->timings[i].layout_us);
+        }
+        if (!isnan(type->saved_over_best_us.value)) {
+            rp_table_text(&table, type->name);
+            rp_table_text(&table, type->strategy);
+            rp_table_printf(&table, "best malloc, %s", scenario->best_malloc);
+            add_interval(&table, type->saved_over_best_us);
+            rp_table_text(&table, NULL);
+        }
+    }
+    if (table.cell_count > 0 || table.failed) {
+        rp_fold_begin(document, "Every timing, in µs a frame with its 95% interval");
+        rp_document_table(document, &table);
+        rp_fold_end(document);
+    }
+}
+
+static void write_sites(rp_document *document, const rp_tuned_scenario *scenario) {
+    rp_heading(document, 3, "Call sites");
+    for (size_t t = 0; t < rp_at_most(scenario->type_count, ROWS); t++) {
+        const rp_tuned_type *type = &scenario->types[t];
+        if (type->site != NULL) {
+            rp_item(document, type->name, "%s", type->site);
+        }
+    }
+}
+
+static void write_input(rp_document *document, const rp_tuned_scenario *scenario) {
+    rp_heading(document, 3, "Input");
+    rp_item(document, "Frames", "%s of play at %s a second, and %s of loading.",
+            rp_count((double)scenario->play_frames).text,
+            rp_rounded(1 / scenario->frame_seconds).text,
+            rp_count((double)scenario->loading_frames).text);
+    for (size_t i = 0; i < scenario->runs.count; i++) {
+        rp_item(document, "Tuned on", "%s", scenario->runs.items[i]);
+    }
+    for (size_t i = 0; i < scenario->validation_runs.count; i++) {
+        rp_item(document, "Validated on", "%s", scenario->validation_runs.items[i]);
+    }
+    for (size_t i = 0; i < scenario->notes.count; i++) {
+        rp_item(document, NULL, "%s", scenario->notes.items[i]);
+    }
+}
+
+static void write_scenario(rp_document *document, const rp_tuned_scenario *scenario,
+                           size_t number) {
+    rp_heading(document, 2, "%s", scenario->name);
+    rp_tuning_answer(document, scenario);
+    rp_tuning_ranking(document, scenario, ROWS);
+    rp_tuning_validation(document, scenario, ROWS);
+    rp_tuning_buffers(document, scenario, LIST_ROWS);
+    rp_heading(document, 3, "Reasons");
+    rp_tuning_reasons(document, scenario, ROWS, true);
+    rp_tuning_alternatives(document, scenario, ROWS);
+    write_timings(document, scenario);
+    if (rp_is_recording(scenario)) {
+        write_sites(document, scenario);
+    }
+    write_sizes(document, scenario);
+    rp_tuning_curves(document, scenario, number);
+    rp_tuning_busiest(document, scenario, ROWS);
+    rp_tuning_growers(document, scenario, LIST_ROWS);
+    rp_tuning_busy_frames(document, scenario, LIST_ROWS);
+    write_input(document, scenario);
+}
+
+static void write_method(rp_document *document, const rp_tuning *tuning) {
+    rp_heading(document, 2, "Method");
+    rp_item(document, "Sizes",
+            "Unless a type has its own factors, initial is %s and max is %s times the highest peak "
+            "of any run, loading included. Memory and misses are the stack pool's.",
+            rp_rounded(tuning->initial_factor).text, rp_rounded(tuning->max_factor).text);
+    rp_item(document, "Savings",
+            "Each type's play frames are replayed alone, in %u rounds of fresh processes that take "
+            "turns. A verdict rests on the time in gets and returns, against the system malloc.",
+            (unsigned)tuning->rounds);
+    rp_item(document, "Layout",
+            "A layout saving comes from poolbench's own update of every live object. It is never "
+            "added to a saving, since a game's update differs.");
+    rp_item(document, "Worst frame",
+            "The slowest play frame's gets, first writes and returns on the stack pool, measured "
+            "at each capacity.");
+    rp_item(document, NULL, "An empty cell was not measured.");
+}
+
+bool rp_write_tuning_markdown(FILE *out, const rp_tuning *tuning) {
+    rp_document document = {.out = out, .format = RP_FORMAT_MARKDOWN};
+    rp_heading(&document, 1, "Pool tuning");
+    for (size_t s = 0; s < tuning->scenario_count; s++) {
+        write_scenario(&document, &tuning->scenarios[s], s + 1);
+    }
+    write_method(&document, tuning);
+    return rp_document_finish(&document);
+}

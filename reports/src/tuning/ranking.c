@@ -1,0 +1,146 @@
+/* The table of decisions, and the sentences that go with its rows. */
+#include "tuning/sections.h"
+
+#include <math.h>
+
+enum {
+    TERMINAL_NAME_COLUMNS = 44
+};
+
+void rp_table_name(rp_table *table, const rp_document *document, const char *name) {
+    if (document->format != RP_FORMAT_TERMINAL || rp_text_width(name) <= TERMINAL_NAME_COLUMNS) {
+        rp_table_text(table, name);
+        return;
+    }
+    rp_table_printf(table, "%.*s…", (int)rp_text_fit(name, TERMINAL_NAME_COLUMNS - 1), name);
+}
+
+static void write_rest(rp_document *document, const rp_tuned_scenario *scenario, size_t first) {
+    size_t verdicts[RP_VERDICT_DONT_POOL + 1] = {0};
+    double spawns = 0;
+    double all_spawns = 0;
+    double saved_us = 0;
+    for (size_t t = 0; t < scenario->type_count; t++) {
+        const rp_tuned_type *type = &scenario->types[t];
+        all_spawns += type->usage.spawns_per_frame;
+        if (t >= first) {
+            verdicts[type->verdict]++;
+            spawns += type->usage.spawns_per_frame;
+            saved_us += type->verdict == RP_VERDICT_POOL ? type->saved_us.value : 0;
+        }
+    }
+    char pooled[160] = "";
+    if (verdicts[RP_VERDICT_POOL] > 0) {
+        snprintf(pooled, sizeof pooled, " (saving %s µs a frame)", rp_rounded(saved_us).text);
+    }
+    rp_paragraph(document,
+                 "The other %s make %s a frame, %s of all: %zu pool%s, %zu inconclusive and %s "
+                 "dont_pool. tuning.csv lists them.",
+                 rp_count((double)(scenario->type_count - first)).text, rp_rounded(spawns).text,
+                 rp_percent(all_spawns > 0 ? spawns / all_spawns : 0).text,
+                 verdicts[RP_VERDICT_POOL], pooled, verdicts[RP_VERDICT_INCONCLUSIVE],
+                 rp_count((double)verdicts[RP_VERDICT_DONT_POOL]).text);
+}
+
+void rp_tuning_ranking(rp_document *document, const rp_tuned_scenario *scenario, size_t rows) {
+    static const rp_column columns[] = {
+        {"type", RP_ALIGN_LEFT},     {"bytes", RP_ALIGN_RIGHT},    {"a frame", RP_ALIGN_RIGHT},
+        {"peak", RP_ALIGN_RIGHT},    {"initial", RP_ALIGN_RIGHT},  {"memory", RP_ALIGN_RIGHT},
+        {"strategy", RP_ALIGN_LEFT}, {"saves µs", RP_ALIGN_RIGHT}, {"verdict", RP_ALIGN_LEFT}};
+    rp_table table = RP_TABLE(columns);
+    rows = rp_at_most(scenario->type_count, rows);
+    for (size_t t = 0; t < rows; t++) {
+        const rp_tuned_type *type = &scenario->types[t];
+        rp_table_name(&table, document, type->name);
+        rp_table_text(&table, rp_count(type->size).text);
+        rp_table_text(&table, rp_rounded(type->usage.spawns_per_frame).text);
+        rp_table_text(&table, rp_count(type->usage.peak_live).text);
+        rp_table_text(&table, rp_count(type->plan.initial).text);
+        rp_table_text(&table, rp_bytes((double)type->plan.bytes).text);
+        rp_table_text(&table, type->verdict != RP_VERDICT_DONT_POOL ? type->strategy : NULL);
+        rp_table_text(&table, rp_rounded(type->saved_us.value).text);
+        rp_table_text(&table, rp_verdict_name(type->verdict));
+    }
+    rp_document_table(document, &table);
+    if (rows < scenario->type_count) {
+        write_rest(document, scenario, rows);
+    }
+}
+
+void rp_tuning_reasons(rp_document *document, const rp_tuned_scenario *scenario, size_t rows,
+                       bool also_pooled) {
+    for (size_t t = 0; t < rp_at_most(scenario->type_count, rows); t++) {
+        const rp_tuned_type *type = &scenario->types[t];
+        if (also_pooled || type->verdict != RP_VERDICT_POOL || type->stated_cost_ns > 0) {
+            rp_item(document, type->name, "%s", type->reason);
+        }
+    }
+}
+
+void rp_tuning_alternatives(rp_document *document, const rp_tuned_scenario *scenario, size_t rows) {
+    for (size_t t = 0; t < rp_at_most(scenario->type_count, rows); t++) {
+        const rp_tuned_type *type = &scenario->types[t];
+        if (type->dense_strategy != NULL) {
+            rp_item(document, type->name,
+                    "If its objects may move, %s updates them %s µs a frame faster than %s.",
+                    type->dense_strategy, rp_rounded(type->dense_saved_us).text, type->strategy);
+        }
+        if (rp_wants_adaptive(type)) {
+            rp_item(document, type->name,
+                    "Its peaks swing widely (%s live on average, %s at most); the adaptive pool "
+                    "gives memory back in between.",
+                    rp_count(round(type->usage.mean_live)).text,
+                    rp_count(type->usage.peak_live).text);
+        }
+    }
+}
+
+static void write_validation_miss(rp_document *document, const rp_tuned_type *type) {
+    const rp_validation *worst = &type->validation;
+    if (worst->misses > 0) {
+        rp_item(document, type->name,
+                "%s %s in %s, the first at frame %lld: its peak there is %s, over the initial %s.",
+                rp_count((double)worst->misses).text, worst->misses == 1 ? "miss" : "misses",
+                worst->run, (long long)worst->first_miss_frame, rp_count(worst->peak_live).text,
+                rp_count(type->plan.initial).text);
+    }
+    if (worst->over_cap) {
+        rp_item(document, type->name,
+                "Its peak of %s in %s is over its cap of %s: gets are refused.",
+                rp_count(worst->peak_live).text, worst->run, rp_count(type->plan.max_live).text);
+    }
+}
+
+static bool failed_validation(const rp_tuned_type *type) {
+    return type->validation.misses > 0 || type->validation.over_cap;
+}
+
+void rp_tuning_validation(rp_document *document, const rp_tuned_scenario *scenario, size_t rows) {
+    const rp_lines *runs = &scenario->validation_runs;
+    if (runs->count == 0) {
+        return;
+    }
+    char more[48] = "";
+    if (runs->count > 1) {
+        snprintf(more, sizeof more, " and %zu more", runs->count - 1);
+    }
+    size_t failures = 0;
+    for (size_t t = 0; t < scenario->type_count; t++) {
+        failures += failed_validation(&scenario->types[t]);
+    }
+    if (failures == 0) {
+        rp_paragraph(document, "Validated on %s%s: no misses%s.", runs->items[0], more,
+                     scenario->validation_gaps.count > 0 ? " in the tuned types" : "");
+    } else {
+        rp_paragraph(document, "Validated on %s%s: %zu %s too small%s.", runs->items[0], more,
+                     failures, failures == 1 ? "pool is" : "pools are",
+                     failures > rows ? "; tuning.csv lists them all" : "");
+    }
+    for (size_t t = 0, shown = 0; t < scenario->type_count && shown < rows; t++) {
+        write_validation_miss(document, &scenario->types[t]);
+        shown += failed_validation(&scenario->types[t]);
+    }
+    for (size_t i = 0; i < scenario->validation_gaps.count; i++) {
+        rp_item(document, NULL, "%s", scenario->validation_gaps.items[i]);
+    }
+}

@@ -1,0 +1,139 @@
+#include "check.h"
+
+#include "tuning/identifiers.h"
+
+#include <reports/tuning.h>
+
+static rp_tuned_type type_named(const char *name, rp_verdict verdict, double saved_us) {
+    return (rp_tuned_type){.name = (char *)name,
+                           .size = 48,
+                           .usage = {.peak_live = 100, .spawns_per_frame = 10},
+                           .plan = {.initial = 120, .max = 200, .growth_step = 13, .bytes = 6800},
+                           .strategy = "stack",
+                           .saved_us = {saved_us, NAN, NAN},
+                           .saved_over_best_us = {NAN, NAN, NAN},
+                           .dense_saved_us = NAN,
+                           .verdict = verdict,
+                           .reason = "Because."};
+}
+
+static const char *written(bool (*write)(FILE *, const rp_tuning *), rp_tuned_type *types,
+                           size_t count) {
+    rp_tuned_scenario scenario = {.name = "game",
+                                  .frame_seconds = 1.0 / 60,
+                                  .best_malloc = "mimalloc",
+                                  .types = types,
+                                  .type_count = count};
+    FILE *out = capture_begin();
+    assert_true(write(out, &(rp_tuning){.scenarios = &scenario, .scenario_count = 1}));
+    return capture_end(out);
+}
+
+static void what_was_not_measured_is_empty(void **state) {
+    (void)state;
+    rp_tuned_type type = type_named("=boss", RP_VERDICT_DONT_POOL, NAN);
+    const char *csv = written(rp_write_tuning_csv, &type, 1);
+    assert_contains(csv, "scenario,type,size,peak_live,initial,max,misses,bytes,strategy,"
+                         "saved_us_per_frame,verdict,");
+    assert_contains(csv, "game,'=boss,48,100,120,200,0,6800,stack,,dont_pool,13,,,,,,,,,,");
+}
+
+static void only_a_declared_cap_limits_the_live_count(void **state) {
+    (void)state;
+    rp_tuned_type types[] = {type_named("bullet", RP_VERDICT_POOL, 1),
+                             type_named("decal", RP_VERDICT_DONT_POOL, NAN)};
+    types[1].plan.max_live = 128;
+    const char *header = written(rp_write_tuning_header, types, 2);
+    assert_contains(header, "#define POOL_DECAL_MAX_LIVE 128\n");
+    assert_lacks(header, "POOL_BULLET_MAX_LIVE");
+    assert_contains(header, "{POOL_BULLET_NAME, POOL_BULLET_INITIAL}");
+    assert_contains(header, "#define POOL_WARM_HINT_COUNT 1\n");
+    const char *hints = written(rp_write_warm_hints, types, 2);
+    assert_contains(hints, "\"max_live\": null");
+    assert_contains(hints, "\"max_live\": 128");
+}
+
+static void the_total_counts_only_pooled_types(void **state) {
+    (void)state;
+    rp_tuned_type types[] = {type_named("a", RP_VERDICT_POOL, 2),
+                             type_named("b", RP_VERDICT_POOL, 1),
+                             type_named("c", RP_VERDICT_INCONCLUSIVE, 40)};
+    types[0].saved_over_best_us.value = 0.5;
+    const char *text = written(rp_write_tuning_markdown, types, 3);
+    assert_contains(text, "Pool 2 of 3 types: that saves 3.00 µs a frame");
+    assert_contains(text, "negligible");
+    assert_contains(text, "mimalloc, the same pools save 1.50 µs");
+    types[0].saved_us.value = 500;
+    assert_lacks(written(rp_write_tuning_markdown, types, 3), "negligible");
+}
+
+static void nothing_worth_pooling_is_not_said_of_the_unknown(void **state) {
+    (void)state;
+    rp_tuned_type type = type_named("a", RP_VERDICT_DONT_POOL, NAN);
+    assert_contains(written(rp_write_tuning_terminal, &type, 1), "nothing worth pooling");
+    type.verdict = RP_VERDICT_INCONCLUSIVE;
+    assert_lacks(written(rp_write_tuning_terminal, &type, 1), "nothing worth pooling");
+}
+
+static void thousands_of_sites_fit_a_page(void **state) {
+    (void)state;
+    enum {
+        SITES = 5000
+    };
+    rp_tuned_type *types = calloc(SITES, sizeof *types);
+    assert_non_null(types);
+    for (size_t i = 0; i < SITES; i++) {
+        types[i] = type_named("site", RP_VERDICT_DONT_POOL, NAN);
+        types[i].call_site = true;
+    }
+    for (size_t i = 0; i < 3; i++) {
+        types[100 + i].growing_buffer = true;
+        types[100 + i].site = "push";
+        types[100 + i].size = 64U << i;
+    }
+    const char *text = written(rp_write_tuning_terminal, types, SITES);
+    size_t lines = 0;
+    for (const char *at = text; *at != '\0'; at++) {
+        lines += *at == '\n';
+    }
+    assert_true(lines < 60);
+    assert_contains(text, "The other 4,988 make 49,880 a frame");
+    assert_contains(text, "30.0 calls a frame");
+    assert_contains(text, "from 64 B to 256 B");
+    free(types);
+}
+
+static void alike_names_get_identifiers_that_do_not_depend_on_order(void **state) {
+    (void)state;
+    rp_identifier one[] = {{.name = "Enemy Bullet"},
+                           {.name = "enemy_bullet"},
+                           {.name = "__3d::x"},
+                           {.name = "弾"},
+                           {.name = "?"},
+                           {.name = "?"}};
+    rp_identifier other[] = {{.name = "enemy_bullet"}, {.name = "Enemy Bullet"}};
+    assert_true(rp_make_identifiers(one, 6));
+    assert_true(rp_make_identifiers(other, 2));
+    assert_string_equal(one[0].text, other[1].text);
+    assert_string_equal(one[1].text, other[0].text);
+    assert_contains(one[0].text, "ENEMY_BULLET_");
+    assert_string_equal(one[2].text, "3D_X");
+    for (size_t i = 0; i < 6; i++) {
+        assert_int_equal(strspn(one[i].text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"),
+                         strlen(one[i].text));
+        for (size_t j = 0; j < i; j++) {
+            assert_string_not_equal(one[i].text, one[j].text);
+        }
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(what_was_not_measured_is_empty),
+        cmocka_unit_test(only_a_declared_cap_limits_the_live_count),
+        cmocka_unit_test(the_total_counts_only_pooled_types),
+        cmocka_unit_test(nothing_worth_pooling_is_not_said_of_the_unknown),
+        cmocka_unit_test(thousands_of_sites_fit_a_page),
+        cmocka_unit_test(alike_names_get_identifiers_that_do_not_depend_on_order)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
