@@ -28,6 +28,7 @@ typedef struct sc_importer {
                  sc_error *error);
 } sc_importer;
 
+extern const sc_importer sc_scenario_importer;
 extern const sc_importer sc_event_log_importer;
 extern const sc_importer sc_unreal_importer;
 extern const sc_importer sc_counts_importer;

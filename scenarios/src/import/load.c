@@ -8,6 +8,7 @@
 
 /* The first that recognises the file reads it. */
 static const sc_importer *const importers[] = {
+    &sc_scenario_importer,
     &sc_event_log_importer,
     &sc_unreal_importer,
     &sc_counts_importer,
