@@ -47,8 +47,9 @@ static void every_path_gives_the_bits_of_the_scalar_one(void **state) {
     const gp_vector_kernels *paths[] = {gp_vector_avx2(), gp_vector_four_lanes()};
     if (paths[1] == NULL) {
         skip();
+        return;
     }
-    assert_string_equal(gp_floats_path(), paths[paths[0] == NULL]->name);
+    assert_string_equal(gp_floats_path(), (paths[0] != NULL ? paths[0] : paths[1])->name);
     for (size_t path = paths[0] == NULL; path < COUNT_OF(paths); path++) {
         for (size_t count = 0; count <= LONGEST; count++) {
             arrays expected;
