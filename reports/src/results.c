@@ -83,3 +83,20 @@ void rp_results_free(rp_results *results) {
     rp_facts_free(&results->settings);
     *results = (rp_results){0};
 }
+
+const char *rp_role_name(rp_role role) {
+    static const char *const names[] = {[RP_ROLE_CANDIDATE] = "candidate",
+                                        [RP_ROLE_BASELINE] = "baseline",
+                                        [RP_ROLE_CONTROL] = "control",
+                                        [RP_ROLE_FLOOR] = "floor"};
+    return (size_t)role < sizeof names / sizeof *names ? names[role] : NULL;
+}
+
+const char *rp_cell_strategy(const rp_cell *cell) {
+    return cell->role == RP_ROLE_CONTROL ? "control" : cell->strategy;
+}
+
+int rp_cell_order(const rp_cell *a, const rp_cell *b) {
+    int order = strcmp(rp_cell_strategy(a), rp_cell_strategy(b));
+    return order ? order : strcmp(a->allocator, b->allocator);
+}

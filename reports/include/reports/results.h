@@ -123,6 +123,15 @@ typedef struct rp_results {
     size_t scenario_count;
 } rp_results;
 
+/* NULL past the last role. */
+const char *rp_role_name(rp_role role);
+
+/* The strategy as reports name it, which for the control is "control". */
+const char *rp_cell_strategy(const rp_cell *cell);
+
+/* Orders cells by that name, then by allocator. 0 means the same cell. */
+int rp_cell_order(const rp_cell *a, const rp_cell *b);
+
 /* Copies both strings. Gives false without memory. */
 bool rp_facts_add(rp_facts *facts, const char *name, const char *value);
 /* The value of the first fact with this name, borrowed; NULL when there is none. */

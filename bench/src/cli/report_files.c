@@ -1,0 +1,115 @@
+#include "cli/report_files.h"
+
+#include "system/memory.h"
+#include "system/message.h"
+#include "system/output.h"
+
+#include <reports/files.h>
+#include <reports/json.h>
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define RESULTS_FILE "results.json"
+
+typedef struct report_folder {
+    const char *path;
+    bool reported; /* that a file could not be opened */
+} report_folder;
+
+static FILE *open_in_folder(void *context, const char *name) {
+    report_folder *folder = context;
+    FILE *out = pb_output_open(folder->path, name);
+    folder->reported = !out;
+    return out;
+}
+
+static void remove_from_folder(void *context, const char *name) {
+    char *path = pb_format("%s/%s", ((const report_folder *)context)->path, name);
+    unlink(path);
+    free(path);
+}
+
+static bool prepare(const char *folder) {
+    char *charts = pb_format("%s/" RP_CHART_FOLDER, folder);
+    bool prepared = pb_output_prepare(folder) && pb_output_prepare(charts);
+    free(charts);
+    return prepared;
+}
+
+/* Adds the reports to the files already started, and puts all in place. */
+static bool finish(const char *path, const rp_results *results) {
+    report_folder folder = {.path = path};
+    rp_error error;
+    if (!rp_write_files(results, (rp_destination){open_in_folder, &folder}, &error)) {
+        pb_output_discard();
+        return !folder.reported && pb_error("cannot write the reports: %s", error.message);
+    }
+    if (!pb_output_commit()) {
+        return false;
+    }
+    rp_visit_unused_charts(results, remove_from_folder, &folder);
+    return true;
+}
+
+bool pb_rewrite_reports(const char *folder, const rp_results *results) {
+    return prepare(folder) && finish(folder, results);
+}
+
+/* Gives the text of results.json, and what reading it back gives. */
+static bool store(const rp_results *results, char **json, size_t *length, rp_results *stored) {
+    rp_error error;
+    FILE *out = open_memstream(json, length);
+    if (!out) {
+        pb_out_of_memory();
+    }
+    bool written = rp_write_json(out, results, &error);
+    FILE *in = fclose(out) == 0 ? fmemopen(*json, *length, "r") : NULL;
+    if (!in) {
+        pb_out_of_memory();
+    }
+    bool read = written && rp_read_json(in, stored, &error);
+    fclose(in);
+    return read || pb_error("cannot write " RESULTS_FILE ": %s", error.message);
+}
+
+bool pb_write_reports(const char *folder, const rp_results *results) {
+    char *json = NULL;
+    size_t length = 0;
+    /* The reports are built from what the file keeps, so `poolbench report` gives the same bytes.
+     */
+    rp_results stored = {0};
+    bool ready = store(results, &json, &length, &stored) && prepare(folder);
+    FILE *out = ready ? pb_output_open(folder, RESULTS_FILE) : NULL;
+    if (out) {
+        fwrite(json, 1, length, out);
+    }
+    bool written = out && finish(folder, &stored);
+    rp_results_free(&stored);
+    free(json);
+    return written;
+}
+
+bool pb_read_results(const char *path, rp_results *results) {
+    *results = (rp_results){0};
+    struct stat status;
+    bool is_folder = stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    char *file = is_folder ? pb_format("%s/" RESULTS_FILE, path) : pb_copy_text(path);
+    FILE *in = fopen(file, "re");
+    rp_error error;
+    bool read = in && rp_read_json(in, results, &error);
+    if (!in) {
+        pb_error("cannot read %s: %s%s", file, strerror(errno),
+                 errno == ENOENT ? "; name the --out folder of a `poolbench run`" : "");
+    } else {
+        fclose(in);
+    }
+    if (in && !read) {
+        pb_error("%s: %s", file, error.message);
+    }
+    free(file);
+    return read;
+}

@@ -1,0 +1,17 @@
+/* A folder of results and reports on disk. Every call that fails has reported why. */
+#ifndef BENCH_CLI_REPORT_FILES_H
+#define BENCH_CLI_REPORT_FILES_H
+
+#include <reports/results.h>
+
+/* Writes results.json and every report, creating the folder. The files are replaced together,
+ * and only once all were produced. */
+bool pb_write_reports(const char *folder, const rp_results *results);
+
+/* The same without results.json, for results that were read from it. */
+bool pb_rewrite_reports(const char *folder, const rp_results *results);
+
+/* Reads the results.json in a folder, or the file that `path` itself names. */
+bool pb_read_results(const char *path, rp_results *results);
+
+#endif

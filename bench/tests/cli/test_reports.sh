@@ -1,0 +1,65 @@
+#!/usr/bin/env bash
+# `poolbench report` and `poolbench compare`, on the stored sample of results.json.
+# shellcheck source=lib.sh
+source "$(dirname "$0")/lib.sh"
+
+sample=$root/reports/tests/data/formats/results-v1.json
+mkdir old slower broken
+cp "$sample" old/results.json
+
+mkdir old/charts
+touch old/charts/scenario-2-frames.svg old/charts/mine.svg
+expect 0 report old
+contains stdout "Pooling wins: array"
+cmp "$sample" old/results.json || fail "report changed results.json"
+equal "$(column old/results.csv speedup | tr '\n' ' ')" "1.0000 1.0000 20.0000 1.2500 2.0000 4.0000 "
+contains old/report.html "<svg"
+while read -r chart; do
+    contains "old/$chart" "</svg>"
+done < <(grep -o 'charts/[^)]*' old/report.md)
+[[ ! -e old/charts/scenario-2-frames.svg ]] || fail "an earlier run's chart was left"
+[[ -e old/charts/mine.svg ]] || fail "the user's own file was removed"
+
+expect 0 report old/results.json --out elsewhere
+cmp old/report.html elsewhere/report.html || fail "the same results gave another report"
+expect 0 report old --frames
+equal "$(grep -c '^game1,stack,system,' stdout)" 210
+
+# The stack's five rounds go from 10 ms to 12 ms.
+sed 's/"play_ns":\[10000000[0-9,]*\]/"play_ns":[12000000,12000000,12000000,12000000,12000000]/' \
+    "$sample" >slower/results.json
+expect 0 compare old old
+contains stdout "## poolbench: no regression"
+expect 3 compare old slower
+contains stdout "| game1 | stack | 2.00× | 1.67× | **+20.0%** |"
+expect 0 compare slower old --format text
+contains stdout "improved: time"
+expect 0 compare old slower --threshold 25
+expect 2 compare old slower --threshold many
+expect 2 compare old slower --format pdf
+contains stderr "markdown"
+expect 2 compare old
+
+sed 's/Made-up CPU/Another CPU/' "$sample" >another.json
+expect 0 compare old another.json
+contains stderr "machine differs"
+
+expect 1 report missing
+contains stderr "cannot read missing"
+expect 1 compare old broken
+contains stderr "broken/results.json"
+cp old/report.md broken/
+head -c 2000 "$sample" >broken/results.json
+expect 1 report broken
+contains stderr "truncated"
+cmp old/report.md broken/report.md || fail "a refused file cost the previous report"
+sed 's/"version":1/"version":7/' "$sample" >broken/results.json
+expect 1 compare old broken
+contains stderr "format version 7"
+
+# A file that cannot be replaced keeps all the others as they were.
+cp old/report.md slower/
+mkdir slower/report.html
+expect 1 report slower
+contains stderr "slower/report.html"
+cmp old/report.md slower/report.md || fail "the reports were replaced in part"

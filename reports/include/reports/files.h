@@ -1,0 +1,31 @@
+/* Every file that is built from a run's results: the CSV tables, report.md with its charts, and
+ * report.html. The same results always give the same bytes. */
+#ifndef REPORTS_FILES_H
+#define REPORTS_FILES_H
+
+#include <reports/error.h>
+#include <reports/results.h>
+
+#include <stdio.h>
+
+/* Where report.md's charts go, beside it. */
+#define RP_CHART_FOLDER "charts"
+
+typedef struct rp_destination {
+    /* Gives the stream for a relative path, or NULL. The streams stay the caller's, who checks
+     * them for write errors and closes them. */
+    FILE *(*open)(void *context, const char *path);
+    void *context;
+} rp_destination;
+
+bool rp_write_files(const rp_results *results, rp_destination destination, rp_error *error);
+
+/* Calls `visit` with each path that these results leave unused but another run's charts may have
+ * taken, so that the caller can remove those. */
+void rp_visit_unused_charts(const rp_results *results,
+                            void (*visit)(void *context, const char *path), void *context);
+
+/* Each frame's time in every cell, as CSV. */
+void rp_write_frames_csv(FILE *out, const rp_results *results);
+
+#endif

@@ -1,0 +1,96 @@
+/* Every figure that reports derive from a scenario's samples, and who won. What cannot be derived
+ * is NAN. Times are over the play frames unless they say otherwise. */
+#ifndef REPORTS_SUMMARY_H
+#define REPORTS_SUMMARY_H
+
+#include <reports/error.h>
+#include <reports/results.h>
+#include <reports/statistics.h>
+
+/* A run counts as disturbed beyond either share. */
+#define RP_MAX_CONTROL_STRAY 0.03
+#define RP_MAX_PREEMPTED_SHARE 0.10
+
+enum {
+    RP_FIRST_FRAMES = 60
+};
+
+typedef enum rp_outcome {
+    RP_OUTCOME_UNKNOWN, /* there is no interval */
+    RP_OUTCOME_NO_DIFFERENCE,
+    RP_OUTCOME_FASTER,
+    RP_OUTCOME_SLOWER
+} rp_outcome;
+
+/* One cell against another, from paired rounds. */
+typedef struct rp_gain {
+    rp_interval speedup;  /* the other's time over this one's */
+    rp_interval saved_ns; /* in each frame */
+    rp_outcome outcome;
+} rp_gain;
+
+typedef struct rp_figures {
+    const rp_cell *cell;
+    char *label; /* "stack", "malloc (jemalloc)" */
+    /* The mean frame. It is a geometric mean across rounds, so a speedup is the ratio of two. */
+    double frame_ns;
+    rp_gain over_baseline;
+    rp_gain over_best_malloc;
+    /* The saving over the baseline, split into updating live objects and all the rest. */
+    double layout_saved_ns;
+    double allocation_saved_ns;
+
+    rp_interval op_ns; /* a single get or return */
+    double get_ns;
+    double return_ns;
+    double iterate_ns; /* one object's update */
+
+    double frame_p50_ns;
+    double frame_p99_ns;
+    double frame_max_ns;
+    double worst_frame; /* its number, counted from 0 */
+
+    double setup_ns;
+    double loading_ns;      /* all loading frames together */
+    double first_frames_ns; /* the mean of the first RP_FIRST_FRAMES play frames */
+    double warm_frame_ns;
+    rp_gain warm_over_baseline;
+} rp_figures;
+
+typedef struct rp_summary {
+    const rp_scenario *scenario;
+    size_t play_frames;
+    /* The scenario's cells: the contenders, fastest first, then the control and the floor. */
+    rp_figures *cells;
+    size_t contender_count;
+    rp_figures *warmings; /* in the scenario's order, and compared with nothing */
+
+    /* Only a contender can be one of these. All but the first three may be NULL. */
+    const rp_figures *baseline;
+    const rp_figures *fastest;
+    const rp_figures *best_malloc;
+    const rp_figures *best_pool;
+    const rp_figures *best_stable_pool;
+    const rp_figures *leanest; /* by peak resident bytes */
+
+    const rp_figures *control;
+    double control_stray;   /* a share; smaller differences are noise */
+    double preempted_share; /* of all the time measured */
+    bool disturbed;
+    double rss_noise_bytes; /* resident sizes closer than this are a tie */
+} rp_summary;
+
+/* The summary borrows the scenario, which must have a baseline. */
+bool rp_summarize(const rp_scenario *scenario, rp_summary *summary, rp_error *error);
+void rp_summary_free(rp_summary *summary);
+
+/* One summary for each scenario, or NULL after setting the error. */
+rp_summary *rp_summarize_all(const rp_results *results, rp_error *error);
+void rp_summaries_free(rp_summary *summaries, size_t count);
+
+rp_gain rp_gain_over(const rp_summary *summary, const rp_figures *cell, const rp_figures *other);
+
+/* "faster", "slower" or "no difference"; empty when unknown. */
+const char *rp_outcome_name(rp_outcome verdict);
+
+#endif

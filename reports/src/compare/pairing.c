@@ -1,0 +1,22 @@
+#include "compare/pairing.h"
+
+#include <string.h>
+
+const rp_summary *rp_find_scenario(const rp_summary *summaries, size_t count,
+                                   const rp_summary *like) {
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(summaries[i].scenario->name, like->scenario->name) == 0) {
+            return &summaries[i];
+        }
+    }
+    return NULL;
+}
+
+const rp_figures *rp_find_cell(const rp_summary *summary, const rp_figures *like) {
+    for (size_t i = 0; summary && i < summary->scenario->cell_count; i++) {
+        if (rp_cell_order(summary->cells[i].cell, like->cell) == 0) {
+            return &summary->cells[i];
+        }
+    }
+    return NULL;
+}

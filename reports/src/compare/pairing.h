@@ -1,0 +1,13 @@
+/* Finds a scenario or a cell of one run in the other. Each gives NULL when it is not there. */
+#ifndef REPORTS_COMPARE_PAIRING_H
+#define REPORTS_COMPARE_PAIRING_H
+
+#include <reports/summary.h>
+
+const rp_summary *rp_find_scenario(const rp_summary *summaries, size_t count,
+                                   const rp_summary *like);
+
+/* `summary` may be NULL. */
+const rp_figures *rp_find_cell(const rp_summary *summary, const rp_figures *like);
+
+#endif

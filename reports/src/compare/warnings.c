@@ -1,0 +1,81 @@
+/* The ways in which two runs are not like for like. */
+#include <reports/compare.h>
+
+#include "compare/pairing.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+typedef struct listener {
+    void (*warn)(void *context, const char *sentence);
+    void *context;
+} listener;
+
+__attribute__((format(printf, 2, 3))) static void tell(listener to, const char *format, ...) {
+    char sentence[640];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(sentence, sizeof sentence, format, arguments);
+    va_end(arguments);
+    to.warn(to.context, sentence);
+}
+
+static void compare_facts(listener to, const char *subject, const rp_facts *before,
+                          const rp_facts *after, bool only_shared) {
+    for (size_t i = 0; i < before->count; i++) {
+        const rp_fact *fact = &before->items[i];
+        const char *now = rp_facts_find(after, fact->name);
+        if (now ? strcmp(now, fact->value) != 0 : !only_shared) {
+            tell(to, "The %s: %.80s was %.200s, and is now %.200s.", subject, fact->name,
+                 fact->value, now ? now : "not given");
+        }
+    }
+    for (size_t i = 0; i < after->count && !only_shared; i++) {
+        const rp_fact *fact = &after->items[i];
+        if (!rp_facts_find(before, fact->name)) {
+            tell(to, "The %s: %.80s was not given, and is now %.200s.", subject, fact->name,
+                 fact->value);
+        }
+    }
+}
+
+static void compare_scenarios(listener to, const rp_summary *before, const rp_summary *after) {
+    const char *name = after->scenario->name;
+    if (before->scenario->workload_hash != after->scenario->workload_hash) {
+        tell(to, "The workload of %.200s differs, so its cells are listed but not judged.", name);
+        return;
+    }
+    if (before->scenario->tuned != after->scenario->tuned) {
+        tell(to, "Only the %s run of %.200s has tuned pool sizes.",
+             before->scenario->tuned ? "old" : "new", name);
+    }
+    if (before->disturbed || after->disturbed) {
+        tell(to,
+             "%.200s was disturbed in %s, which can hide a change. Measure again on a quiet "
+             "machine, or with more --rounds.",
+             name,
+             !after->disturbed    ? "the old run"
+             : !before->disturbed ? "the new run"
+                                  : "both runs");
+    }
+}
+
+void rp_comparison_warnings(const rp_comparison *comparison,
+                            void (*warn)(void *context, const char *sentence), void *context) {
+    listener to = {warn, context};
+    const rp_results *before = comparison->before;
+    const rp_results *after = comparison->after;
+    compare_facts(to, "machine differs", &before->machine, &after->machine, false);
+    compare_facts(to, "compiler differs", &before->compiler, &after->compiler, false);
+    /* An allocator that only one run has shows as cells that appeared or vanished. */
+    compare_facts(to, "versions differ", &before->versions, &after->versions, true);
+    compare_facts(to, "settings differ", &before->settings, &after->settings, false);
+    for (size_t i = 0; i < after->scenario_count; i++) {
+        const rp_summary *now = &comparison->after_summaries[i];
+        const rp_summary *then =
+            rp_find_scenario(comparison->before_summaries, before->scenario_count, now);
+        if (then) {
+            compare_scenarios(to, then, now);
+        }
+    }
+}

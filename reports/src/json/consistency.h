@@ -1,0 +1,11 @@
+/* What must hold between the fields of a results file. */
+#ifndef REPORTS_JSON_CONSISTENCY_H
+#define REPORTS_JSON_CONSISTENCY_H
+
+#include <reports/error.h>
+#include <reports/results.h>
+
+bool rp_check_scenario(const rp_scenario *scenario, rp_error *error);
+bool rp_check_scenario_names(const rp_results *results, rp_error *error);
+
+#endif

@@ -1,0 +1,139 @@
+#include "summary/figures.h"
+
+#include "json/frames.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static double member_at(const rp_round *round, size_t offset) {
+    double value;
+    memcpy(&value, (const char *)round + offset, sizeof value);
+    return value;
+}
+
+static double positive(double value) {
+    return value > 0 ? value : NAN;
+}
+
+rp_moments rp_log_ratios(const rp_scenario *scenario, const rp_cell *over, const rp_cell *under,
+                         size_t offset) {
+    rp_moments logarithms = {0};
+    for (size_t i = 0; i < scenario->round_count; i++) {
+        double divisor = under ? positive(member_at(&under->rounds[i], offset)) : 1;
+        double ratio = positive(member_at(&over->rounds[i], offset)) / divisor;
+        if (!isnan(ratio)) {
+            rp_moments_add(&logarithms, log(ratio));
+        }
+    }
+    return logarithms;
+}
+
+double rp_rounds_sum(const rp_scenario *scenario, const rp_cell *cell, size_t offset) {
+    double sum = 0;
+    for (size_t i = 0; i < scenario->round_count; i++) {
+        sum += member_at(&cell->rounds[i], offset);
+    }
+    return sum;
+}
+
+static double rounds_median(const rp_scenario *scenario, const rp_cell *cell, size_t offset,
+                            double *scratch) {
+    size_t count = 0;
+    for (size_t i = 0; i < scenario->round_count; i++) {
+        scratch[count] = member_at(&cell->rounds[i], offset);
+        count += isnan(scratch[count]) ? 0 : 1;
+    }
+    return rp_quantile(scratch, count, 0.5);
+}
+
+/* The geometric mean of a pass's time, for each of its `units`. */
+static rp_interval time_each(const rp_scenario *scenario, const rp_cell *cell, size_t offset,
+                             double units) {
+    rp_moments logarithms = rp_log_ratios(scenario, cell, NULL, offset);
+    logarithms.mean -= log(positive(units));
+    return rp_moments_ratio(&logarithms);
+}
+
+static void derive_from_rounds(const rp_summary *summary, rp_figures *figures, double *scratch) {
+    const rp_scenario *scenario = summary->scenario;
+    const rp_cell *cell = figures->cell;
+    double frames = (double)summary->play_frames;
+    double gets = (double)scenario->play_gets;
+    double returns = (double)scenario->play_returns;
+    figures->frame_ns = time_each(scenario, cell, offsetof(rp_round, play_ns), frames).value;
+    figures->warm_frame_ns = time_each(scenario, cell, offsetof(rp_round, warm_ns), frames).value;
+    figures->op_ns = time_each(scenario, cell, offsetof(rp_round, events_ns), gets + returns);
+    figures->iterate_ns =
+        time_each(scenario, cell, offsetof(rp_round, iterate_ns), (double)scenario->play_updates)
+            .value;
+    /* With the clock's cost taken off, a round of these two can come out below zero. */
+    figures->get_ns = positive(rounds_median(scenario, cell, offsetof(rp_round, get_ns), scratch) /
+                               positive(gets));
+    figures->return_ns = positive(
+        rounds_median(scenario, cell, offsetof(rp_round, return_ns), scratch) / positive(returns));
+    figures->setup_ns = rounds_median(scenario, cell, offsetof(rp_round, setup_ns), scratch);
+    figures->loading_ns =
+        summary->play_frames < scenario->frame_count
+            ? rounds_median(scenario, cell, offsetof(rp_round, loading_ns), scratch)
+            : NAN;
+}
+
+static void derive_from_frames(const rp_scenario *scenario, rp_figures *figures, double *scratch) {
+    const double *frame_ns = figures->cell->frame_ns;
+    rp_moments first = {0};
+    size_t count = 0;
+    double worst_ns = -1;
+    figures->worst_frame = NAN;
+    for (size_t frame = 0; frame_ns && frame < scenario->frame_count; frame++) {
+        if (scenario->loading && scenario->loading[frame]) {
+            continue;
+        }
+        /* Rounded as results.json does, so that the terminal agrees with the files. */
+        double ns = rp_frame_as_stored(frame_ns[frame]);
+        if (count < RP_FIRST_FRAMES) {
+            rp_moments_add(&first, ns);
+        }
+        if (ns > worst_ns) {
+            worst_ns = ns;
+            figures->worst_frame = (double)frame;
+        }
+        scratch[count++] = ns;
+    }
+    figures->first_frames_ns = count ? first.mean : NAN;
+    figures->frame_p50_ns = rp_quantile(scratch, count, 0.5);
+    figures->frame_p99_ns = rp_quantile(scratch, count, 0.99);
+    figures->frame_max_ns = rp_quantile(scratch, count, 1);
+}
+
+static char *make_label(const rp_cell *cell) {
+    bool plain =
+        cell->role == RP_ROLE_CONTROL || (cell->pooled && strcmp(cell->allocator, "system") == 0);
+    if (plain) {
+        return strdup(rp_cell_strategy(cell));
+    }
+    char *label = NULL;
+    const char *detail = cell->role == RP_ROLE_FLOOR ? "floor" : cell->allocator;
+    return asprintf(&label, "%s (%s)", cell->strategy, detail) < 0 ? NULL : label;
+}
+
+bool rp_figures_derive(const rp_summary *summary, const rp_cell *cell, rp_figures *figures) {
+    const rp_scenario *scenario = summary->scenario;
+    const rp_interval none = {NAN, NAN, NAN};
+    *figures = (rp_figures){.cell = cell,
+                            .label = make_label(cell),
+                            .over_baseline = {none, none, RP_OUTCOME_UNKNOWN},
+                            .over_best_malloc = {none, none, RP_OUTCOME_UNKNOWN},
+                            .layout_saved_ns = NAN,
+                            .allocation_saved_ns = NAN,
+                            .warm_over_baseline = {none, none, RP_OUTCOME_UNKNOWN}};
+    double *scratch = calloc(scenario->frame_count + scenario->round_count + 1, sizeof *scratch);
+    bool derived = scratch && figures->label;
+    if (derived) {
+        derive_from_rounds(summary, figures, scratch);
+        derive_from_frames(scenario, figures, scratch);
+    }
+    free(scratch);
+    return derived;
+}

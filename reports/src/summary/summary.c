@@ -1,0 +1,196 @@
+#include <reports/summary.h>
+
+#include "summary/figures.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Resident memory moves in pages, and a few come and go with where the heap happens to start. */
+#define RSS_NOISE_BYTES (4 * 4096.0)
+
+const char *rp_outcome_name(rp_outcome verdict) {
+    static const char *const names[] = {[RP_OUTCOME_UNKNOWN] = "",
+                                        [RP_OUTCOME_NO_DIFFERENCE] = "no difference",
+                                        [RP_OUTCOME_FASTER] = "faster",
+                                        [RP_OUTCOME_SLOWER] = "slower"};
+    return names[verdict];
+}
+
+/* Compares the pass at `offset` in rp_round, whose frames take `other` `ns` each. */
+static rp_gain gain_in_pass(const rp_summary *summary, const rp_figures *cell,
+                            const rp_figures *other, size_t offset, double ns) {
+    rp_moments logarithms = rp_log_ratios(summary->scenario, other->cell, cell->cell, offset);
+    rp_interval speedup = rp_moments_ratio(&logarithms);
+    rp_gain gain = {
+        speedup,
+        {ns - ns / speedup.value, ns - ns / speedup.low, ns - ns / speedup.high},
+        RP_OUTCOME_UNKNOWN,
+    };
+    if (rp_ratio_differs(speedup, summary->control_stray)) {
+        gain.outcome = speedup.value > 1 ? RP_OUTCOME_FASTER : RP_OUTCOME_SLOWER;
+    } else if (!isnan(speedup.low) && cell != other) {
+        gain.outcome = RP_OUTCOME_NO_DIFFERENCE;
+    }
+    return gain;
+}
+
+rp_gain rp_gain_over(const rp_summary *summary, const rp_figures *cell, const rp_figures *other) {
+    return gain_in_pass(summary, cell, other, offsetof(rp_round, play_ns), other->frame_ns);
+}
+
+static int rank_of(const rp_figures *figures) {
+    rp_role role = figures->cell->role;
+    return role == RP_ROLE_FLOOR ? 3 : role == RP_ROLE_CONTROL ? 2 : isnan(figures->frame_ns) != 0;
+}
+
+static int compare_figures(const void *left, const void *right) {
+    const rp_figures *a = left;
+    const rp_figures *b = right;
+    if (rank_of(a) != rank_of(b)) {
+        return rank_of(a) - rank_of(b);
+    }
+    int order = (a->frame_ns > b->frame_ns) - (a->frame_ns < b->frame_ns);
+    return order ? order : (a->cell > b->cell) - (a->cell < b->cell);
+}
+
+static void choose_winners(rp_summary *summary) {
+    /* From the slowest up, so that the fastest of each kind is the one that stays. */
+    for (size_t i = summary->scenario->cell_count; i-- > 0;) {
+        const rp_figures *figures = &summary->cells[i];
+        const rp_cell *cell = figures->cell;
+        if (cell->role == RP_ROLE_CONTROL) {
+            summary->control = figures;
+        }
+        if (cell->role == RP_ROLE_CONTROL || cell->role == RP_ROLE_FLOOR) {
+            continue;
+        }
+        summary->contender_count++;
+        summary->fastest = figures;
+        if (cell->role == RP_ROLE_BASELINE) {
+            summary->baseline = figures;
+        }
+        if (cell->role == RP_ROLE_BASELINE || !cell->pooled) {
+            summary->best_malloc = figures;
+        } else {
+            summary->best_pool = figures;
+            summary->best_stable_pool = cell->stable ? figures : summary->best_stable_pool;
+        }
+        double least = summary->leanest ? summary->leanest->cell->memory.peak_rss_bytes : INFINITY;
+        if (cell->memory.peak_rss_bytes <= least) {
+            summary->leanest = figures;
+        }
+    }
+}
+
+static void judge_noise(rp_summary *summary) {
+    const rp_scenario *scenario = summary->scenario;
+    summary->control_stray = NAN;
+    summary->rss_noise_bytes = RSS_NOISE_BYTES;
+    if (summary->control) {
+        double ratio = rp_gain_over(summary, summary->control, summary->baseline).speedup.value;
+        summary->control_stray = fabs(ratio - 1);
+        double rss_stray = fabs(summary->control->cell->memory.peak_rss_bytes -
+                                summary->baseline->cell->memory.peak_rss_bytes);
+        summary->rss_noise_bytes = fmax(RSS_NOISE_BYTES, rss_stray);
+    }
+    double preempted_ns = 0;
+    double play_ns = 0;
+    for (size_t i = 0; i < scenario->cell_count; i++) {
+        const rp_cell *cell = &scenario->cells[i];
+        preempted_ns += rp_rounds_sum(scenario, cell, offsetof(rp_round, disturbed_ns));
+        play_ns += rp_rounds_sum(scenario, cell, offsetof(rp_round, play_ns));
+    }
+    summary->preempted_share = play_ns > 0 ? preempted_ns / (preempted_ns + play_ns) : NAN;
+    summary->disturbed = summary->control_stray > RP_MAX_CONTROL_STRAY ||
+                         summary->preempted_share > RP_MAX_PREEMPTED_SHARE;
+}
+
+static double iterating_ns_a_frame(const rp_scenario *scenario, const rp_figures *figures) {
+    double play_ns = rp_rounds_sum(scenario, figures->cell, offsetof(rp_round, play_ns));
+    double iterate_ns = rp_rounds_sum(scenario, figures->cell, offsetof(rp_round, iterate_ns));
+    return play_ns > 0 ? figures->frame_ns * iterate_ns / play_ns : NAN;
+}
+
+static void compare_cells(rp_summary *summary) {
+    const rp_scenario *scenario = summary->scenario;
+    const rp_figures *baseline = summary->baseline;
+    for (size_t i = 0; i < scenario->cell_count; i++) {
+        rp_figures *figures = &summary->cells[i];
+        figures->over_baseline = rp_gain_over(summary, figures, baseline);
+        figures->over_best_malloc = rp_gain_over(summary, figures, summary->best_malloc);
+        figures->warm_over_baseline = gain_in_pass(
+            summary, figures, baseline, offsetof(rp_round, warm_ns), baseline->warm_frame_ns);
+        figures->layout_saved_ns =
+            iterating_ns_a_frame(scenario, baseline) - iterating_ns_a_frame(scenario, figures);
+        figures->allocation_saved_ns =
+            figures->over_baseline.saved_ns.value - figures->layout_saved_ns;
+    }
+}
+
+static bool derive_all(const rp_summary *summary, const rp_cell *cells, size_t count,
+                       rp_figures **figures) {
+    *figures = calloc(count + 1, sizeof **figures);
+    bool derived = *figures != NULL;
+    for (size_t i = 0; derived && i < count; i++) {
+        derived = rp_figures_derive(summary, &cells[i], &(*figures)[i]);
+    }
+    return derived;
+}
+
+bool rp_summarize(const rp_scenario *scenario, rp_summary *summary, rp_error *error) {
+    *summary = (rp_summary){.scenario = scenario};
+    for (size_t frame = 0; frame < scenario->frame_count; frame++) {
+        summary->play_frames += !scenario->loading || !scenario->loading[frame];
+    }
+    if (!derive_all(summary, scenario->cells, scenario->cell_count, &summary->cells) ||
+        !derive_all(summary, scenario->warmings, scenario->warming_count, &summary->warmings)) {
+        rp_summary_free(summary);
+        return rp_fail(error, "out of memory");
+    }
+    qsort(summary->cells, scenario->cell_count, sizeof *summary->cells, compare_figures);
+    choose_winners(summary);
+    if (!summary->baseline || !summary->best_malloc) {
+        rp_summary_free(summary);
+        return rp_fail(error, "the scenario '%s' has no baseline", scenario->name);
+    }
+    judge_noise(summary);
+    compare_cells(summary);
+    return true;
+}
+
+static void free_figures(rp_figures *figures, size_t count) {
+    for (size_t i = 0; figures && i < count; i++) {
+        free(figures[i].label);
+    }
+    free(figures);
+}
+
+void rp_summary_free(rp_summary *summary) {
+    if (summary->scenario) {
+        free_figures(summary->cells, summary->scenario->cell_count);
+        free_figures(summary->warmings, summary->scenario->warming_count);
+    }
+    *summary = (rp_summary){0};
+}
+
+rp_summary *rp_summarize_all(const rp_results *results, rp_error *error) {
+    rp_summary *summaries = calloc(results->scenario_count + 1, sizeof *summaries);
+    if (!summaries) {
+        rp_fail(error, "out of memory");
+        return NULL;
+    }
+    for (size_t i = 0; i < results->scenario_count; i++) {
+        if (!rp_summarize(&results->scenarios[i], &summaries[i], error)) {
+            rp_summaries_free(summaries, i);
+            return NULL;
+        }
+    }
+    return summaries;
+}
+
+void rp_summaries_free(rp_summary *summaries, size_t count) {
+    for (size_t i = 0; summaries && i < count; i++) {
+        rp_summary_free(&summaries[i]);
+    }
+    free(summaries);
+}

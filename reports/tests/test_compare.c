@@ -1,0 +1,147 @@
+#include "check.h"
+#include "synthetic.h"
+
+#include <reports/compare.h>
+
+typedef struct fixture {
+    rp_results before;
+    rp_results after;
+    rp_comparison comparison;
+} fixture;
+
+/* The new run is on a machine that has become a fifth slower. */
+static fixture make(synthetic_run run) {
+    fixture test = {.before = synthetic_results(run)};
+    run.seed += 1000;
+    run.machine_pace = 1.2;
+    test.after = synthetic_results(run);
+    return test;
+}
+
+static size_t regressions(fixture *test, double threshold) {
+    rp_error error;
+    rp_comparison_free(&test->comparison);
+    assert_true(rp_compare(&test->before, &test->after, threshold, &test->comparison, &error));
+    return test->comparison.regression_count;
+}
+
+static const char *markdown(fixture *test) {
+    regressions(test, 0.05);
+    FILE *out = capture_begin();
+    assert_true(rp_write_comparison(out, &test->comparison, RP_FORMAT_MARKDOWN));
+    return capture_end(out);
+}
+
+static void release(fixture *test) {
+    rp_comparison_free(&test->comparison);
+    rp_results_free(&test->before);
+    rp_results_free(&test->after);
+}
+
+/* Of 40 pairs of runs with about 100 cells, how many show a regression. */
+static int alarms(size_t rounds, double noise, double planted) {
+    int count = 0;
+    for (uint64_t seed = 0; seed < 40; seed++) {
+        fixture test = make((synthetic_run){
+            .scenarios = 7, .extra_pools = 11, .rounds = rounds, .noise = noise, .seed = seed});
+        synthetic_slow_down(&test.after.scenarios[seed % 7], CELL_STACK, planted);
+        count += regressions(&test, 0.05) > 0;
+        release(&test);
+    }
+    return count;
+}
+
+static void noise_alone_raises_no_alarm(void **state) {
+    (void)state;
+    assert_int_equal(alarms(8, 0.02, 1), 0);
+    assert_true(alarms(3, 0.08, 1) <= 2);
+}
+
+static void one_slower_cell_in_a_hundred_is_found(void **state) {
+    (void)state;
+    assert_true(alarms(10, 0.02, 1.10) >= 38);
+    assert_true(alarms(3, 0.02, 1.20) >= 38);
+}
+
+static void the_threshold_decides_a_clear_change(void **state) {
+    (void)state;
+    fixture test = make((synthetic_run){0});
+    synthetic_slow_down(test.after.scenarios, CELL_STACK, 1.04);
+    synthetic_slow_down(test.after.scenarios, CELL_ARRAY, 0.5);
+    synthetic_slow_down(test.after.scenarios, CELL_FLOOR, 3);
+    assert_int_equal(regressions(&test, 0.05), 0);
+    assert_int_equal(regressions(&test, 0.03), 1);
+    assert_contains(markdown(&test), "| game1 | array | 4.00× | 8.00× | **-50.0%** |");
+    release(&test);
+}
+
+static void memory_is_judged_beyond_its_pages(void **state) {
+    (void)state;
+    fixture test = make((synthetic_run){0});
+    rp_memory *before = &test.before.scenarios->cells[CELL_STACK].memory;
+    rp_memory *after = &test.after.scenarios->cells[CELL_STACK].memory;
+    before->peak_rss_bytes = 8192;
+    after->peak_rss_bytes = 40960;
+    assert_int_equal(regressions(&test, 0.05), 0);
+    after->peak_rss_bytes = 8 << 20;
+    assert_int_equal(regressions(&test, 0.05), 1);
+    after->peak_rss_bytes = NAN;
+    assert_int_equal(regressions(&test, 0.05), 0);
+    after->peak_reserved_bytes *= 1.1;
+    assert_contains(markdown(&test), "| **+10.0%** |  | regressed: memory |");
+    release(&test);
+}
+
+static void unlike_runs_get_warnings(void **state) {
+    (void)state;
+    fixture test = make((synthetic_run){0});
+    assert_lacks(markdown(&test), "Warning");
+    synthetic_rename(&test.after.machine.items[0].value, "<Other>");
+    synthetic_rename(&test.after.compiler.items[0].value, "cc 2");
+    test.after.scenarios->workload_hash++;
+    synthetic_slow_down(test.after.scenarios, CELL_STACK, 2);
+    const char *text = markdown(&test);
+    assert_contains(text, "machine differs: cpu was Made-up CPU, and is now &lt;Other&gt;.");
+    assert_contains(text, "compiler differs");
+    assert_contains(text, "workload of game1 differs");
+    assert_contains(text, "no cell could be judged");
+    assert_contains(text, "+100.0%");
+    release(&test);
+}
+
+static void cells_appear_and_vanish(void **state) {
+    (void)state;
+    fixture test = make((synthetic_run){.scenarios = 2});
+    synthetic_rename(&test.after.scenarios[0].cells[CELL_STACK].strategy, "heap");
+    synthetic_rename(&test.after.scenarios[1].name, "sequel");
+    const char *text = markdown(&test);
+    assert_contains(text, "6 appeared and 6 vanished");
+    assert_contains(text, "| game1 | heap |  | 2.00× |  |  |  |  | appeared |");
+    assert_contains(text, "| game1 | stack | 2.00× |  |  |  |  |  | vanished |");
+    assert_int_equal(test.comparison.regression_count, 0);
+    release(&test);
+}
+
+static void a_huge_comparison_fits_a_comment_and_keeps_its_regression(void **state) {
+    (void)state;
+    fixture test = make((synthetic_run){.scenarios = 60, .extra_pools = 14});
+    synthetic_slow_down(&test.after.scenarios[59], CELL_STACK, 1.5);
+    const char *text = markdown(&test);
+    assert_true(strlen(text) < 65536);
+    assert_contains(text, "| game60 | stack | 2.00× | 1.33× | **+50.0%** |");
+    assert_contains(text, "rows are left out");
+    release(&test);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(noise_alone_raises_no_alarm),
+        cmocka_unit_test(one_slower_cell_in_a_hundred_is_found),
+        cmocka_unit_test(the_threshold_decides_a_clear_change),
+        cmocka_unit_test(memory_is_judged_beyond_its_pages),
+        cmocka_unit_test(unlike_runs_get_warnings),
+        cmocka_unit_test(cells_appear_and_vanish),
+        cmocka_unit_test(a_huge_comparison_fits_a_comment_and_keeps_its_regression),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,177 @@
+#include "check.h"
+#include "synthetic.h"
+
+#include <reports/files.h>
+#include <reports/terminal.h>
+
+/* Keeps one of the files, and lets the others go to /dev/null. */
+typedef struct picker {
+    const char *wanted;
+    FILE *kept;
+    FILE *dropped;
+} picker;
+
+static FILE *pick(void *context, const char *path) {
+    const picker *files = context;
+    return strcmp(path, files->wanted) == 0 ? files->kept : files->dropped;
+}
+
+static const char *file_of(const rp_results *results, const char *path) {
+    picker files = {path, capture_begin(), fopen("/dev/null", "w")};
+    rp_error error;
+    assert_true(rp_write_files(results, (rp_destination){pick, &files}, &error));
+    fclose(files.dropped);
+    return capture_end(files.kept);
+}
+
+static const char *terminal_of(const rp_results *results) {
+    FILE *out = capture_begin();
+    assert_true(rp_write_terminal(out, results));
+    return capture_end(out);
+}
+
+static void the_answer_comes_first(void **state) {
+    (void)state;
+    rp_results results = synthetic_results((synthetic_run){0});
+    const char *text = file_of(&results, "report.md");
+    const char *in_order[] = {
+        "Pooling wins: array saves 55.0 µs a frame over the best malloc (jemalloc)",
+        "0.33%",
+        "4.00× (4.00–4.00) the speed of the system malloc, saving 75.0 µs",
+        "3.20× (3.20–3.20) the speed of the best malloc",
+        "stable addresses:** stack",
+        "45.0 µs in allocation and 30.0 µs in layout",
+        "**Leanest:** array, at 512 KiB",
+        "the control strayed 0%",
+        "the opening burst counts as loading",
+        "ring: objects die out of order",
+        "(charts/scenario-1-frames.svg)",
+        "### Cold start",
+        "held resident",
+        "| none | 250 |",
+        "Made-up CPU |",
+    };
+    assert_lacks(text, "Warning");
+    for (size_t i = 0; i < sizeof in_order / sizeof *in_order; i++) {
+        assert_contains(text, in_order[i]);
+        text = strstr(text, in_order[i]);
+    }
+    rp_results_free(&results);
+}
+
+static void malloc_can_win_or_tie(void **state) {
+    (void)state;
+    rp_results results = synthetic_results((synthetic_run){0});
+    synthetic_slow_down(results.scenarios, CELL_ARRAY, 3.6);
+    synthetic_slow_down(results.scenarios, CELL_STACK, 4);
+    assert_contains(terminal_of(&results),
+                    "malloc wins: malloc (jemalloc) beats the best pool, array, by 10.0 µs");
+    synthetic_slow_down(results.scenarios, CELL_ARRAY, 79.0 / 90);
+    synthetic_slow_down(results.scenarios, CELL_CONTROL, 1.02);
+    assert_contains(terminal_of(&results), "No difference between the best pool, array, and");
+    rp_results_free(&results);
+}
+
+static void labels_and_warnings_reach_every_format(void **state) {
+    (void)state;
+    rp_results results = synthetic_results((synthetic_run){0});
+    results.scenarios->tuned = results.scenarios->lower_bound = true;
+    synthetic_slow_down(results.scenarios, CELL_CONTROL, 0.9);
+    const char *files[] = {"report.md", "report.html", NULL};
+    for (size_t i = 0; i < 3; i++) {
+        const char *text = files[i] ? file_of(&results, files[i]) : terminal_of(&results);
+        assert_contains(text, "game1 (tuned, lower bound)");
+        assert_contains(text, "disturbed in game1 (the control strayed 11%). Close other");
+    }
+    rp_results_free(&results);
+}
+
+static void the_csv_has_the_contracts_columns(void **state) {
+    (void)state;
+    rp_results results = synthetic_results((synthetic_run){0});
+    results.scenarios->cells[CELL_STACK].memory.peak_rss_bytes = NAN;
+    const char *text = file_of(&results, "results.csv");
+    const char header[] = "scenario,strategy,allocator,get_ns,return_ns,op_ns,iterate_ns,"
+                          "frame_p50_us,frame_p99_us,frame_max_us,peak_live_bytes,"
+                          "peak_reserved_bytes,peak_rss_bytes,speedup,speedup_low,speedup_high,"
+                          "checksum,";
+    assert_memory_equal(text, header, strlen(header));
+    assert_contains(text, "\r\ngame1,stack,system,900.000,300.000,600.000,380.000,49.990,");
+    assert_contains(text, ",400000,786432,,2.0000,2.0000,2.0000,0xfedcba9876543210,candidate,");
+    assert_contains(text, "\r\ngame1,control,system,");
+    assert_contains(text, ",20.0000,,floor,");
+    assert_contains(file_of(&results, "warming.csv"), "\r\ngame1,stack,system,none,50.000,");
+    rp_results_free(&results);
+}
+
+static void users_names_stay_text(void **state) {
+    (void)state;
+    const char name[] = "=<i>|\x1b[x](y)";
+    rp_results results = synthetic_results((synthetic_run){.scenarios = 2});
+    rp_scenario *scenario = results.scenarios;
+    char **names[] = {&scenario->name,
+                      &scenario->types->name,
+                      &scenario->notes[0],
+                      &scenario->omissions->reason,
+                      &scenario->cells[CELL_JEMALLOC].allocator,
+                      &scenario->warmings->warming,
+                      &results.machine.items->value,
+                      &results.created};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        synthetic_rename(names[i], name);
+    }
+    const char *files[] = {"report.md", "report.html", "charts/overview.svg",
+                           "charts/scenario-1-frames.svg", "charts/scenario-1-tradeoff.svg"};
+    for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
+        const char *text = file_of(&results, files[i]);
+        assert_contains(text, "=&lt;i&gt;");
+        assert_lacks(text, "<i>");
+        assert_lacks(text, "\x1b");
+    }
+    assert_lacks(file_of(&results, "report.md"), "[x]");
+    assert_lacks(terminal_of(&results), "\x1b");
+    assert_contains(file_of(&results, "results.csv"), "\n'=<i>");
+    assert_lacks(file_of(&results, "results.csv"), ",=");
+    rp_results_free(&results);
+}
+
+static void the_page_is_self_contained(void **state) {
+    (void)state;
+    rp_results results = synthetic_results((synthetic_run){.scenarios = 2});
+    const char *text = file_of(&results, "report.html");
+    assert_contains(text, "Speed against memory");
+    assert_lacks(text, "src=");
+    assert_lacks(text, "url(");
+    assert_lacks(text, "href=\"h");
+    rp_results_free(&results);
+}
+
+static void what_was_not_measured_stays_empty(void **state) {
+    (void)state;
+    rp_results results = synthetic_results((synthetic_run){0});
+    rp_scenario *scenario = results.scenarios;
+    memset(scenario->loading, true, scenario->frame_count);
+    scenario->play_gets = scenario->play_returns = scenario->play_updates = 0;
+    for (size_t i = 0; i < scenario->cell_count; i++) {
+        synthetic_slow_down(scenario, i, 0);
+        scenario->cells[i].memory.peak_rss_bytes = NAN;
+    }
+    assert_contains(terminal_of(&results), "No verdict: no play frame was timed.");
+    assert_lacks(terminal_of(&results), "Leanest");
+    assert_contains(file_of(&results, "results.csv"), "\ngame1,stack,system,,,,,,,,400000,");
+    assert_lacks(file_of(&results, "report.md"), "speedup.svg");
+    rp_results_free(&results);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_answer_comes_first),
+        cmocka_unit_test(malloc_can_win_or_tie),
+        cmocka_unit_test(labels_and_warnings_reach_every_format),
+        cmocka_unit_test(the_csv_has_the_contracts_columns),
+        cmocka_unit_test(users_names_stay_text),
+        cmocka_unit_test(the_page_is_self_contained),
+        cmocka_unit_test(what_was_not_measured_stays_empty),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
