@@ -39,6 +39,6 @@ if(POOLBENCH_TESTS)
     string(REGEX REPLACE "^test_" "" name ${name})
     add_test(NAME cli.${name} COMMAND bash "${script}" $<TARGET_FILE:poolbench>)
     set_tests_properties(cli.${name} PROPERTIES TIMEOUT 900 LABELS cli SKIP_RETURN_CODE 77
-      ENVIRONMENT "POOLBENCH_SANITIZE=${POOLBENCH_SANITIZE};CC=${CMAKE_C_COMPILER}")
+      ENVIRONMENT "POOLBENCH_BUILD_TYPE=$<CONFIG>;POOLBENCH_SANITIZE=${POOLBENCH_SANITIZE};CC=${CMAKE_C_COMPILER}")
   endforeach()
 endif()

@@ -6,6 +6,8 @@
 
 #include <math.h>
 
+static const double PEAK_STEP = 1.001;
+
 /* One lane's account. A lane that only returns goes below zero. */
 typedef struct ledger {
     alignas(64) int64_t live_bytes;
@@ -21,6 +23,7 @@ typedef struct audit {
     pb_memory_result *result;
     uint32_t frames_a_sample;
     double start_rss_bytes;
+    rp_memory_sample read_at; /* the highest at which resident memory was read */
 } audit;
 
 static int64_t usable_bytes(const pb_strategy *strategy, void *object) {
@@ -92,12 +95,14 @@ static double resident_bytes(const audit *pass) {
 }
 
 /* Reading resident memory walks the page tables, so it is done at each new peak of live or
- * reserved bytes, and once a sample for what an allocator holds beyond those. */
+ * reserved bytes (to a thousandth), and once a sample for what an allocator holds beyond those. */
 static rp_memory_sample observe(audit *pass, uint32_t frame, bool read_resident) {
     rp_memory *memory = &pass->result->memory;
     rp_memory_sample now = current(pass);
-    if (read_resident || now.live_bytes > memory->peak_live_bytes ||
-        now.reserved_bytes > memory->peak_reserved_bytes) {
+    if (read_resident || now.live_bytes > pass->read_at.live_bytes * PEAK_STEP ||
+        now.reserved_bytes > pass->read_at.reserved_bytes * PEAK_STEP) {
+        pass->read_at.live_bytes = fmax(pass->read_at.live_bytes, now.live_bytes);
+        pass->read_at.reserved_bytes = fmax(pass->read_at.reserved_bytes, now.reserved_bytes);
         memory->peak_rss_bytes = fmax(memory->peak_rss_bytes, resident_bytes(pass));
     }
     memory->peak_live_bytes = fmax(memory->peak_live_bytes, now.live_bytes);
