@@ -60,6 +60,14 @@ sc_text sc_text_split(sc_text *text, const char *separators) {
     return part;
 }
 
+int sc_quoted_length(sc_text text) {
+    size_t length = text.length < 100 ? text.length : 100;
+    while (length > 97 && length < text.length && (text.start[length] & 0xC0) == 0x80) {
+        length--;
+    }
+    return (int)length;
+}
+
 size_t sc_utf8_put(uint32_t code, char *out) {
     static const uint8_t lead[] = {0, 0, 0xC0, 0xE0, 0xF0};
     size_t length = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;

@@ -38,8 +38,11 @@ static inline char sc_lower(char letter) {
     return (char)(letter >= 'A' && letter <= 'Z' ? letter + ('a' - 'A') : letter);
 }
 
+/* The length of its first hundred bytes or so, in whole characters. */
+int sc_quoted_length(sc_text text);
+
 /* The two arguments of a "%.*s" that quotes the start of a user's text. */
-#define SC_QUOTE(text) (int)((text).length < 100 ? (text).length : 100), (text).start
+#define SC_QUOTE(text) sc_quoted_length(text), (text).start
 
 /* Writes the code point as one to four bytes and gives their number. */
 size_t sc_utf8_put(uint32_t code, char *out);

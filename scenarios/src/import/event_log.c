@@ -249,7 +249,9 @@ static bool looks_cut(const log_reader *log) {
         sc_name_table_find(&log->types, cell(log, SC_ROLE_TYPE), &type)) {
         char size[16];
         int length = snprintf(size, sizeof size, "%" PRIu32, log->trace->types[type].size);
-        return last.length > 0 && last.length < (size_t)length &&
+        bool expected = last.length > 0 || (log->previous_last_length > 0 &&
+                                            operation_of(cell(log, SC_ROLE_OP)) == SPAWN);
+        return expected && last.length < (size_t)length &&
                memcmp(size, last.start, last.length) == 0;
     }
     return (column == log->columns.of[SC_ROLE_TYPE] && starts_a_known(&log->types, last)) ||
