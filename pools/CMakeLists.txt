@@ -12,3 +12,6 @@ set_target_properties(gamepool PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BI
 poolbench_warnings(gamepool)
 
 poolbench_unit_tests(pools gamepool)
+if(POOLBENCH_TESTS)
+  add_subdirectory(tests/checkers)
+endif()

@@ -1,0 +1,27 @@
+# Use after return under the real tools. Unless the whole build is sanitized, the library is the
+# ordinary one, as it would be in a game that turns a checker on for its own code only.
+if(CMAKE_CROSSCOMPILING OR NOT UNIX)
+  return()
+endif()
+
+if(NOT POOLBENCH_SANITIZE)
+  find_program(VALGRIND valgrind)
+  if(VALGRIND)
+    add_executable(pools_test_memcheck use_after_return.c)
+    target_link_libraries(pools_test_memcheck PRIVATE pools_test_helpers)
+    add_test(NAME pools.memcheck COMMAND "${VALGRIND}" -q $<TARGET_FILE:pools_test_memcheck>)
+    set_tests_properties(pools.memcheck PROPERTIES LABELS pools)
+  endif()
+  include(CheckLinkerFlag)
+  check_linker_flag(C -fsanitize=address HAVE_ASAN_RUNTIME)
+endif()
+
+if(POOLBENCH_SANITIZE MATCHES "address" OR (HAVE_ASAN_RUNTIME AND NOT POOLBENCH_SANITIZE))
+  add_executable(pools_test_asan use_after_return.c)
+  target_link_libraries(pools_test_asan PRIVATE pools_test_helpers)
+  target_compile_definitions(pools_test_asan PRIVATE CHECKER_IS_ASAN)
+  target_compile_options(pools_test_asan PRIVATE -fsanitize=address)
+  target_link_options(pools_test_asan PRIVATE -fsanitize=address)
+  add_test(NAME pools.asan COMMAND pools_test_asan)
+  set_tests_properties(pools.asan PROPERTIES LABELS pools ENVIRONMENT ASAN_OPTIONS=symbolize=0)
+endif()
