@@ -16,7 +16,7 @@ trap 'rm -rf "$scratch"' EXIT
 write_log() {
     awk -v events="$1" -v live="$2" 'function row(op, object) {
             type = object % 20
-            printf "%d,%s,type_%d,0x7f%08x0,%d\n", written++ / 1000, op, type, object * 3, 16 + type * 8
+            printf "%d,%s,type_%d,0x7f%08x0,%d\n", (written++) / 1000, op, type, object * 3, 16 + type * 8
         }
         BEGIN {
             print "frame,op,type,id,size"

@@ -1,16 +1,9 @@
-/* Setting none drops a note that an edited log may have kept from before. */
-return frames == 0
-           ? sc_trace_set_loading(trace, 0, error)
-           : mark_opening(trace, frames,
-                          error); /* Finds the start-up at the head of a log or a recording. It
-                                   * shows in one of two ways:
-                                   *
-                                   * - When frames are presented ones, start-up is the first frame
-                                   * or few, far busier than any later.
-                                   * - When frames are slices of time, it is no busier than play,
-                                   * but it is when the lasting objects are made. A steady game that
-                                   * fills up from empty makes short-lived ones, and one that only
-                                   *   grows never stops making lasting ones, so neither counts. */
+/* Finds the start-up at the head of a log or a recording. It shows in one of two ways:
+ *
+ * - When frames are presented ones, start-up is the first frame or few, far busier than any later.
+ * - When frames are slices of time, it is no busier than play, but it is when the lasting objects
+ *   are made. A steady game that fills up from empty makes short-lived ones, and one that only
+ *   grows never stops making lasting ones, so neither counts. */
 #include <scenarios/loading.h>
 
 #include <inttypes.h>
@@ -176,5 +169,6 @@ bool sc_trace_detect_loading(sc_trace *trace, sc_error *error) {
     free(lasting);
     uint32_t busy = busy_opening_frames(trace);
     uint32_t frames = busy > building ? busy : building;
-    return frames == 0 || mark_opening(trace, frames, error);
+    /* Setting none drops a note that an edited log may have kept from before. */
+    return frames == 0 ? sc_trace_set_loading(trace, 0, error) : mark_opening(trace, frames, error);
 }
