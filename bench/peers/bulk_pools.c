@@ -28,11 +28,26 @@ static void run_stack(void *pool, pb_live_set *set, pb_batch_loop loop) {
     }
 }
 
+static void run_concurrent(void *pool, pb_live_set *set, pb_batch_loop loop) {
+    if (loop == PB_LOOP_GET) {
+        stamp_all(set, gp_concurrent_get_many(pool, &set->refs->pointer, set->count));
+    } else if (loop == PB_LOOP_RETURN_FIFO) {
+        set->failed |= gp_concurrent_return_many(pool, &set->refs->pointer, set->count) != GP_OK;
+    } else {
+        pb_concurrent_subject.run(pool, set, loop);
+    }
+}
+
 const pb_subject *pb_bulk_pool(const char *name) {
     static pb_subject bulk;
     if (strcmp(name, "stack bulk") == 0) {
         bulk = pb_stack_subject;
         bulk.run = run_stack;
+        return &bulk;
+    }
+    if (strcmp(name, "concurrent bulk") == 0) {
+        bulk = pb_concurrent_subject;
+        bulk.run = run_concurrent;
         return &bulk;
     }
     return NULL;

@@ -119,8 +119,7 @@ static bool add_rows(const footprint_row *row, rp_table *table) {
 
 bool pb_footprints(const pb_race_settings *settings, rp_table *table) {
     for (size_t i = 0; i < PB_COUNT(rows); i++) {
-        if (pb_row_chosen(settings, rows[i].name) && pb_subject_find(rows[i].subject) &&
-            !add_rows(&rows[i], table)) {
+        if (pb_row_chosen(settings, rows[i].name) && !add_rows(&rows[i], table)) {
             return false;
         }
     }

@@ -38,8 +38,8 @@ template <class Pool> struct Adapter {
     [[gnu::flatten]] static void run(void *pool, pb_live_set *set, pb_batch_loop loop) {
         pb_run_loop(pool, set, loop, get, put, pb_iterate_pointers);
     }
-    static constexpr pb_subject subject = {Pool::name, Pool::sharing,   create, destroy,
-                                           run,        pb_peek_pointer, nullptr};
+    static constexpr pb_subject subject = {Pool::name, Pool::sharing, PB_RETURNS_ANY,  create,
+                                           destroy,    run,           pb_peek_pointer, nullptr};
 };
 
 template <class Resource> class Pmr {

@@ -24,7 +24,8 @@ static const pb_subject *find_subject(const char *name) {
 }
 
 static const pb_simulation *find_simulation(const char *name) {
-    static const pb_simulation *const *const lists[] = {pb_own_worlds, pb_peer_worlds};
+    static const pb_simulation *const *const lists[] = {pb_own_worlds, pb_peer_worlds,
+                                                        pb_particle_systems};
     for (size_t i = 0; i < PB_COUNT(lists); i++) {
         for (const pb_simulation *const *simulation = lists[i]; *simulation != NULL; simulation++) {
             if (strcmp((*simulation)->name, name) == 0) {

@@ -169,7 +169,7 @@ bool pb_race(const pb_work *work, const pb_race_settings *settings, rp_table *ta
     const pb_row *rows[PB_MAX_WORK_ROWS];
     size_t row_count = 0;
     for (const pb_row *row = work->rows; row < work->rows + PB_MAX_WORK_ROWS; row++) {
-        if (pb_row_chosen(settings, row->name) && pb_contender_exists(row->ours)) {
+        if (pb_row_chosen(settings, row->name)) {
             rows[row_count++] = row;
             enter(own, &row->ours, 1);
             enter(own, row->rivals, PB_MAX_RIVALS);
@@ -178,7 +178,7 @@ bool pb_race(const pb_work *work, const pb_race_settings *settings, rp_table *ta
     enter(own, work->others, settings->brief ? 0 : PB_MAX_RIVALS);
 
     pb_progress_label(settings->progress, work->title);
-    const bool sound = row_count == 0 || run_rounds(own);
+    const bool sound = run_rounds(own);
     for (size_t i = 0; sound && i < row_count; i++) {
         mark_shown(own, fastest(own, &rows[i]->ours, 1));
         mark_shown(own, fastest(own, rows[i]->rivals, PB_MAX_RIVALS));

@@ -42,7 +42,7 @@ const pb_work pb_works[] = {
      {"moodycamel", "std::pmr synchronized"},
      {{"concurrent-1024", "concurrent", {"malloc"}, 0.45, false}}},
     {"producer to consumer", {PB_PATTERN_HANDOFF, 64, 128, 2}, 0, 256, 5, 8, {NULL},
-     {{"concurrent-handoff", "concurrent", {"malloc", "moodycamel", "std::pmr synchronized"},
+     {{"concurrent-handoff", "concurrent", {"malloc", "moodycamel"},
        0.3, false}}},
 
     {"deactivate, activate and rewrite, 10k entities", {PB_PATTERN_CHURN, 64, 10000, 1},

@@ -47,7 +47,8 @@ inline void move_all(Position *__restrict positions, const Velocity *__restrict 
 template <class Store> class World {
   public:
     explicit World(uint32_t count)
-        : store_(count), active_(count / 2), picks_((count / 2 / PB_BURST + 32) * 4 * PB_BURST) {
+        : store_(count), active_(count / 2), bursts_(128 + count / 2 * 4 / PB_BURST),
+          picks_(pb_order_bursts(bursts_, count / 2)) {
     }
 
     static void *create(uint32_t count) {
@@ -61,8 +62,7 @@ template <class Store> class World {
 
     [[gnu::flatten]] static bool churn(void *state) {
         World &world = *static_cast<World *>(state);
-        const uint32_t *picks = &world.picks_[world.next_pick_];
-        world.next_pick_ = (world.next_pick_ + PB_BURST) % world.picks_.size();
+        const uint32_t *picks = world.picks_ + world.serial_ % world.bursts_ * PB_BURST;
         const uint32_t serial = ++world.serial_;
         bool sound = true;
         for (size_t i = 0; i < PB_BURST; i++) {
@@ -115,13 +115,12 @@ template <class Store> class World {
 
     /* Activates every entity, then deactivates a random half. Plain arrays hold that half alone. */
     bool populate(uint32_t count) {
-        std::vector<uint32_t> slots(count);
-        pb_order_shuffle(slots.data(), count);
+        const uint32_t *slots = pb_order_shuffled(count);
         const size_t kept = active_.size();
-        bool sound = pb_order_bursts(picks_.data(), picks_.size() / PB_BURST, count / 2);
+        bool sound = true;
         active_.resize(count);
-        for (const uint32_t slot : slots) {
-            sound = sound && ((slot >= kept && !Store::pooled) || activate(active_[slot], slot, 0));
+        for (const uint32_t *slot = slots; sound && slot < slots + count; slot++) {
+            sound = (*slot >= kept && !Store::pooled) || activate(active_[*slot], *slot, 0);
         }
         for (size_t slot = kept; Store::pooled && slot < count; slot++) {
             sound = sound && store_.deactivate(active_[slot]);
@@ -132,8 +131,8 @@ template <class Store> class World {
 
     Store store_;
     std::vector<Entity> active_;
-    std::vector<uint32_t> picks_;
-    size_t next_pick_ = 0;
+    size_t bursts_;
+    const uint32_t *picks_;
     uint32_t serial_ = 0;
 };
 

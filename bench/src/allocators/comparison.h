@@ -30,7 +30,8 @@ typedef struct pb_allocator_result {
 } pb_allocator_result;
 
 typedef struct pb_comparison {
-    char *title; /* owned */
+    char *title;    /* owned */
+    double replays; /* of a workload in each process; 0 for a user's command */
     uint32_t rounds;
     uint32_t runs; /* of each allocator in a round */
     /* One for each allocator, and then the control: the system allocator again. */
@@ -38,7 +39,7 @@ typedef struct pb_comparison {
     size_t allocator_count;
 } pb_comparison;
 
-/* Fills in all but the title. Gives false after reporting. */
+/* Fills in all but the title and the replays. Gives false after reporting. */
 bool pb_compare_allocators(const char *const *argv, const pb_comparison_settings *settings,
                            pb_comparison *comparison);
 

@@ -39,7 +39,7 @@ void pb_comparisons_write_csv(FILE *out, const pb_comparison *comparisons, size_
     rp_csv csv = {.out = out};
     rp_csv_header(&csv, "command,allocator,wall_ms,wall_ms_low,wall_ms_high,user_ms,system_ms,"
                         "speedup,speedup_low,speedup_high,verdict,peak_rss_bytes,"
-                        "peak_anonymous_bytes,rounds,provider");
+                        "peak_anonymous_bytes,rounds,replays,provider");
     for (const pb_comparison *own = comparisons; own < comparisons + count; own++) {
         for (const pb_allocator_result *standing = own->standings; standing <= control(own);
              standing++) {
@@ -53,6 +53,7 @@ void pb_comparisons_write_csv(FILE *out, const pb_comparison *comparisons, size_
             rp_csv_number(&csv, standing->peak_rss_bytes, 0);
             rp_csv_number(&csv, standing->peak_anonymous_bytes, 0);
             rp_csv_integer(&csv, own->rounds);
+            rp_csv_number(&csv, own->replays > 0 ? own->replays : NAN, 0);
             rp_csv_text(&csv, standing->allocator->provider.path);
             rp_csv_end_row(&csv);
         }
@@ -103,7 +104,12 @@ static void write_table(rp_document *document, const pb_comparison *comparison) 
 }
 
 void pb_comparison_describe(rp_document *document, const pb_comparison *comparison) {
-    rp_heading(document, 2, "%s", comparison->title);
+    if (comparison->replays > 1) {
+        rp_heading(document, 2, "%s, replayed %s times", comparison->title,
+                   rp_count(comparison->replays).text);
+    } else {
+        rp_heading(document, 2, "%s", comparison->title);
+    }
     write_answer(document, comparison);
     write_table(document, comparison);
     const rp_interval noise = control(comparison)->speedup;

@@ -1,15 +1,17 @@
 #include "micro/fixture.h"
 
-#include "micro/duo.h"
 #include "micro/order.h"
+#include "replay/buffer.h"
+#include "replay/threads.h"
 #include "system/clock.h"
-#include "system/pages.h"
 
-#include <stdalign.h>
+#include <math.h>
+#include <sched.h>
 
 enum {
     APART_BYTES = 128, /* processors fetch cache lines in pairs */
     QUEUE_BATCHES = 8, /* how far a producer may run ahead */
+    SPINS_BEFORE_YIELD = 20000,
     LEAST_AGEING_BURSTS = 128,
     LEAST_DRAWN_BURSTS = 128
 };
@@ -20,20 +22,19 @@ typedef struct side {
     size_t burst;    /* where churn is in the order */
     uint64_t passes; /* of iteration */
     double phase_ns;
+    double whole_ns;
     alignas(APART_BYTES) atomic_uint_fast64_t handed; /* batches produced, or consumed */
 } side;
 
-/* It is mapped, like its tables, to stay off the heap that is being measured. */
 struct pb_fixture {
     side sides[2];
     const pb_subject *subject;
     pb_load load;
     void *pool;
-    uint32_t *order;
+    const uint32_t *order;
     size_t bursts;
     uint32_t steps;
-    bool paired;
-    pb_twins duo;
+    pb_threads threads;
 };
 
 const char *pb_pattern_name(pb_pattern pattern) {
@@ -43,6 +44,10 @@ const char *pb_pattern_name(pb_pattern pattern) {
 }
 
 bool pb_load_suits(const pb_load *load, const pb_subject *subject) {
+    if (subject->returns == PB_RETURNS_TOGETHER && load->pattern > PB_PATTERN_PAIR &&
+        load->pattern != PB_PATTERN_FIFO) {
+        return false;
+    }
     if (load->pattern == PB_PATTERN_HANDOFF) {
         return load->threads == 2 && subject->sharing == PB_SHARING_FULL;
     }
@@ -57,15 +62,6 @@ uint32_t pb_load_step_operations(const pb_load *load) {
 static size_t live_per_side(const pb_load *load) {
     return load->pattern == PB_PATTERN_PAIR || load->pattern == PB_PATTERN_HANDOFF ? 0
                                                                                    : load->batch;
-}
-
-static size_t refs_per_side(const pb_load *load) {
-    return (size_t)load->batch * (load->pattern == PB_PATTERN_HANDOFF ? QUEUE_BATCHES : 1);
-}
-
-static size_t order_bytes(const pb_fixture *fixture) {
-    return (fixture->bursts != 0 ? fixture->bursts * PB_BURST : fixture->load.batch) *
-           sizeof *fixture->order;
 }
 
 static void run_loop(pb_fixture *fixture, side *own, pb_batch_loop loop) {
@@ -86,6 +82,14 @@ static void churn(pb_fixture *fixture, side *own) {
     run_loop(fixture, own, PB_LOOP_CHURN);
 }
 
+static void await(const atomic_uint_fast64_t *batches, uint64_t least) {
+    for (unsigned spins = 0; atomic_load_explicit(batches, memory_order_acquire) < least; spins++) {
+        if (spins >= SPINS_BEFORE_YIELD) {
+            sched_yield();
+        }
+    }
+}
+
 /* The queue synchronises once a batch, so that it is not what gets measured. */
 static void hand_off(pb_fixture *fixture, side *own) {
     side *producer = &fixture->sides[0];
@@ -93,13 +97,13 @@ static void hand_off(pb_fixture *fixture, side *own) {
     const uint64_t batch = atomic_load_explicit(&own->handed, memory_order_relaxed);
     own->set.refs = producer->refs + batch % QUEUE_BATCHES * fixture->load.batch;
     if (own == producer) {
-        pb_twins_await(&consumer->handed, batch < QUEUE_BATCHES ? 0 : batch + 1 - QUEUE_BATCHES);
+        await(&consumer->handed, batch < QUEUE_BATCHES ? 0 : batch + 1 - QUEUE_BATCHES);
         run_loop(fixture, own, PB_LOOP_GET);
         if (own->set.failed) {
             own->set.refs[0].pointer = NULL;
         }
     } else {
-        pb_twins_await(&producer->handed, batch + 1);
+        await(&producer->handed, batch + 1);
         if (own->set.refs[0].pointer != NULL) {
             run_loop(fixture, own, PB_LOOP_RETURN_READ);
         }
@@ -138,15 +142,20 @@ static void run_step(pb_fixture *fixture, side *own) {
     }
 }
 
-static void steps_job(void *user, unsigned index) {
+static void steps_job(void *user, uint32_t index) {
     pb_fixture *fixture = user;
+    /* Twice, since whoever comes first to a meeting may fall asleep there. */
+    pb_threads_meet(&fixture->threads, index);
+    pb_threads_meet(&fixture->threads, index);
+    const int64_t start_ns = pb_now_ns();
     for (uint32_t step = 0, steps = fixture->steps; step < steps; step++) {
         run_step(fixture, &fixture->sides[index]);
     }
+    fixture->sides[index].whole_ns = (double)(pb_now_ns() - start_ns);
 }
 
 /* Churn and iteration start on objects that have changed places, as after minutes of play. */
-static void fill_job(void *user, unsigned index) {
+static void fill_job(void *user, uint32_t index) {
     pb_fixture *fixture = user;
     side *own = &fixture->sides[index];
     if (live_per_side(&fixture->load) != 0) {
@@ -159,100 +168,77 @@ static void fill_job(void *user, unsigned index) {
     }
 }
 
-static void drain_job(void *user, unsigned index) {
+static void drain_job(void *user, uint32_t index) {
     pb_fixture *fixture = user;
     if (live_per_side(&fixture->load) != 0) {
-        run_loop(fixture, &fixture->sides[index], PB_LOOP_RETURN_LIFO);
+        run_loop(fixture, &fixture->sides[index], PB_LOOP_RETURN_FIFO);
     }
 }
 
-static double run_job_ns(pb_fixture *fixture, pb_twins_job *job) {
-    double ns = 0;
-    if (fixture->paired) {
-        ns = pb_twins_run(&fixture->duo, job, fixture);
-    } else {
-        const int64_t start_ns = pb_now_ns();
-        job(fixture, 0);
-        ns = (double)(pb_now_ns() - start_ns);
-    }
-    return fixture->sides[0].set.failed || fixture->sides[1].set.failed ? -1 : ns;
+static bool run_job(pb_fixture *fixture, pb_lane_job *job) {
+    pb_threads_run(&fixture->threads, job, fixture);
+    return !fixture->sides[0].set.failed && !fixture->sides[1].set.failed;
 }
 
-static bool prepare_tables(pb_fixture *fixture) {
+static void prepare_tables(pb_fixture *fixture) {
     const pb_load *load = &fixture->load;
-    if (load->pattern == PB_PATTERN_CHURN || load->pattern == PB_PATTERN_ITERATE) {
+    if (load->pattern == PB_PATTERN_CHURN ||
+        (load->pattern == PB_PATTERN_ITERATE && fixture->subject->returns == PB_RETURNS_ANY)) {
         /* Four draws for each slot reach 98% of them before the order repeats. */
         fixture->bursts = LEAST_DRAWN_BURSTS + (size_t)load->batch * 4 / PB_BURST;
+        fixture->order = pb_order_bursts(fixture->bursts, load->batch);
+    } else {
+        fixture->order = pb_order_shuffled(load->batch);
     }
-    fixture->order = pb_pages_map(order_bytes(fixture));
-    if (fixture->order == NULL) {
-        return false;
-    }
+    const size_t batches = load->pattern == PB_PATTERN_HANDOFF ? QUEUE_BATCHES : 1;
     for (side *own = fixture->sides; own < fixture->sides + load->threads; own++) {
-        own->refs = pb_pages_map(refs_per_side(load) * sizeof *own->refs);
+        own->refs = pb_buffer(batches * load->batch, sizeof *own->refs);
         own->set = (pb_live_set){.refs = own->refs,
                                  .count = load->batch,
                                  .order = fixture->order,
                                  .object_size = load->object_size};
-        if (own->refs == NULL) {
-            return false;
-        }
     }
-    if (fixture->bursts != 0) {
-        return pb_order_bursts(fixture->order, fixture->bursts, load->batch);
-    }
-    pb_order_shuffle(fixture->order, load->batch);
-    return true;
-}
-
-static void release(pb_fixture *fixture) {
-    if (fixture->paired) {
-        pb_twins_stop(&fixture->duo);
-    }
-    if (fixture->pool != NULL) {
-        fixture->subject->destroy(fixture->pool);
-    }
-    for (size_t i = 0; i < 2; i++) {
-        pb_pages_unmap(fixture->sides[i].refs, refs_per_side(&fixture->load) * sizeof(pb_ref));
-    }
-    pb_pages_unmap(fixture->order, order_bytes(fixture));
-    pb_pages_unmap(fixture, sizeof *fixture);
 }
 
 pb_fixture *pb_fixture_create(const pb_subject *subject, const pb_load *load,
                               const gp_allocator *backing) {
-    pb_fixture *fixture = pb_load_suits(load, subject) ? pb_pages_map(sizeof *fixture) : NULL;
-    if (fixture == NULL) {
-        return NULL;
-    }
-    fixture->subject = subject;
-    fixture->load = *load;
     pb_subject_setup setup = {.object_size = load->object_size, .most_live = load->batch};
     if (backing != NULL) {
         setup.allocator = *backing;
     }
-    if (prepare_tables(fixture)) {
-        fixture->pool = subject->create(&setup);
+    void *pool = pb_load_suits(load, subject) ? subject->create(&setup) : NULL;
+    if (pool == NULL) {
+        return NULL;
     }
-    fixture->paired = fixture->pool != NULL && load->threads == 2 && pb_twins_start(&fixture->duo);
-    if (fixture->pool == NULL || fixture->paired != (load->threads == 2) ||
-        run_job_ns(fixture, fill_job) < 0) {
-        release(fixture);
+    char *memory = pb_buffer(1, sizeof(pb_fixture) + APART_BYTES);
+    pb_fixture *fixture = (pb_fixture *)(memory + -(uintptr_t)memory % APART_BYTES);
+    fixture->subject = subject;
+    fixture->load = *load;
+    fixture->pool = pool;
+    prepare_tables(fixture);
+    pb_threads_start(&fixture->threads, load->threads);
+    if (!run_job(fixture, fill_job)) {
+        pb_fixture_destroy(fixture);
         return NULL;
     }
     return fixture;
 }
 
 void pb_fixture_destroy(pb_fixture *fixture) {
-    run_job_ns(fixture, drain_job);
-    release(fixture);
+    run_job(fixture, drain_job);
+    pb_threads_stop(&fixture->threads);
+    fixture->subject->destroy(fixture->pool);
 }
 
 double pb_fixture_run_ns(pb_fixture *fixture, uint32_t steps) {
+    side *sides = fixture->sides;
     fixture->steps = steps;
-    fixture->sides[0].phase_ns = 0;
-    const double ns = run_job_ns(fixture, steps_job);
-    return ns >= 0 && fixture->load.pattern <= PB_PATTERN_RETURN ? fixture->sides[0].phase_ns : ns;
+    sides[0].phase_ns = 0;
+    if (!run_job(fixture, steps_job)) {
+        return -1;
+    }
+    return fixture->load.pattern <= PB_PATTERN_RETURN ? sides[0].phase_ns
+                                                      : fmax(sides[0].whole_ns, sides[1].whole_ns);
 }
 
 gp_stats pb_fixture_stats(pb_fixture *fixture) {
@@ -280,7 +266,7 @@ static bool verify_side(pb_fixture *fixture, const side *own, uint64_t *checksum
     for (uint32_t slot = 0; slot < load->batch; slot++) {
         const pb_head *head = fixture->subject->peek(fixture->pool, &own->refs[slot]);
         if (head == NULL || (uint32_t)head->stamp != slot ||
-            (fixture->bursts != 0 && head->position != (uint32_t)own->passes)) {
+            (load->pattern == PB_PATTERN_ITERATE && head->position != (uint32_t)own->passes)) {
             return false;
         }
         *checksum = *checksum * 31 + head->stamp + own->passes;
@@ -295,9 +281,6 @@ bool pb_fixture_verify(pb_fixture *fixture, uint64_t *checksum) {
             return false;
         }
     }
-    /* A thread-local pool's statistics cover the calling thread only. */
-    const size_t counted_sides =
-        fixture->subject->sharing == PB_SHARING_PER_THREAD ? 1 : fixture->load.threads;
     return fixture->subject->stats == NULL ||
-           pb_fixture_stats(fixture).live == counted_sides * live_per_side(&fixture->load);
+           pb_fixture_stats(fixture).live == fixture->load.threads * live_per_side(&fixture->load);
 }

@@ -33,13 +33,14 @@ typedef struct pb_fixture pb_fixture;
 
 const char *pb_pattern_name(pb_pattern pattern);
 
-/* Whether the load makes sense, and the subject is thread-safe enough for it. */
+/* Whether the load makes sense, and the subject can carry it. */
 bool pb_load_suits(const pb_load *load, const pb_subject *subject);
 
 /* Operations of each thread in one step. */
 uint32_t pb_load_step_operations(const pb_load *load);
 
-/* Fills and ages the pool, which starts empty. `backing` may be NULL. Gives NULL on failure. */
+/* Fills and ages the pool, which starts empty. `backing` may be NULL. Gives NULL on failure. The
+ * fixture's own tables stay off the heap, and last until the process ends. */
 pb_fixture *pb_fixture_create(const pb_subject *subject, const pb_load *load,
                               const gp_allocator *backing);
 void pb_fixture_destroy(pb_fixture *fixture);

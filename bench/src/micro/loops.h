@@ -45,6 +45,15 @@ PB_LOOP_INLINE void pb_iterate_span(void *data, size_t count, size_t stride) {
     }
 }
 
+/* Before a swap-remove: gives the leaving object's row, and makes it the last object's. */
+PB_LOOP_INLINE size_t pb_hand_over_row(pb_ref **owners, const pb_ref *leaving, size_t count) {
+    const size_t row = leaving->row;
+    pb_ref *last = owners[count - 1];
+    last->row = row;
+    owners[row] = last;
+    return row;
+}
+
 static inline const pb_head *pb_peek_pointer(void *pool, const pb_ref *ref) {
     (void)pool;
     return (const pb_head *)ref->pointer;
@@ -179,5 +188,13 @@ PB_LOOP_INLINE void pb_run_loop(void *pool, pb_live_set *set, pb_batch_loop loop
         set->failed = true;
     }
 }
+
+/* Defines pb_NAME_subject from the file's create, destroy, get, put and stats. */
+#define PB_POINTER_SUBJECT(name, sharing)                                                          \
+    static void run(void *pool, pb_live_set *set, pb_batch_loop loop) {                            \
+        pb_run_loop(pool, set, loop, get, put, pb_iterate_pointers);                               \
+    }                                                                                              \
+    const pb_subject pb_##name##_subject = {#name,   sharing, PB_RETURNS_ANY,  create,             \
+                                            destroy, run,     pb_peek_pointer, stats}
 
 #endif

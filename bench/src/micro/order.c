@@ -1,7 +1,7 @@
 #include "micro/order.h"
 
 #include "micro/subject.h"
-#include "system/pages.h"
+#include "replay/buffer.h"
 
 /* The high half of Knuth's 64-bit linear congruential generator, scaled to the limit. */
 static uint32_t draw_below(uint64_t *state, uint32_t limit) {
@@ -9,21 +9,20 @@ static uint32_t draw_below(uint64_t *state, uint32_t limit) {
     return (uint32_t)((*state >> 32) * limit >> 32);
 }
 
-void pb_order_shuffle(uint32_t *order, uint32_t count) {
+const uint32_t *pb_order_shuffled(uint32_t count) {
+    uint32_t *order = pb_buffer(count, sizeof *order);
     uint64_t state = 1;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t other = draw_below(&state, i + 1);
-        order[i] = other == i ? i : order[other];
+        order[i] = order[other];
         order[other] = i;
     }
+    return order;
 }
 
-bool pb_order_bursts(uint32_t *order, size_t bursts, uint32_t limit) {
-    const size_t taken_bytes = limit / 8 + 1;
-    uint8_t *taken = pb_pages_map(taken_bytes);
-    if (taken == NULL) {
-        return false;
-    }
+const uint32_t *pb_order_bursts(size_t bursts, uint32_t limit) {
+    uint32_t *order = pb_buffer(bursts * PB_BURST, sizeof *order);
+    uint8_t *taken = pb_buffer(limit / 8 + 1, 1);
     uint64_t state = 1;
     for (uint32_t *burst = order; burst < order + bursts * PB_BURST; burst += PB_BURST) {
         for (size_t drawn = 0; drawn < PB_BURST;) {
@@ -38,6 +37,5 @@ bool pb_order_bursts(uint32_t *order, size_t bursts, uint32_t limit) {
             taken[burst[i] / 8] = 0;
         }
     }
-    pb_pages_unmap(taken, taken_bytes);
-    return true;
+    return order;
 }

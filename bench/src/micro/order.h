@@ -2,7 +2,6 @@
 #ifndef BENCH_MICRO_ORDER_H
 #define BENCH_MICRO_ORDER_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -10,12 +9,12 @@
 extern "C" {
 #endif
 
-/* Writes each number below `count` once. */
-void pb_order_shuffle(uint32_t *order, uint32_t count);
+/* Each number below `count` once. Like the next, it lasts until the process ends. */
+const uint32_t *pb_order_shuffled(uint32_t count);
 
-/* Writes `bursts` groups of PB_BURST numbers below `limit`, distinct within a group. `limit` is at
- * least PB_BURST. Gives false when memory runs out. */
-bool pb_order_bursts(uint32_t *order, size_t bursts, uint32_t limit);
+/* `bursts` groups of PB_BURST numbers below `limit`, distinct within a group. `limit` is at least
+ * PB_BURST. */
+const uint32_t *pb_order_bursts(size_t bursts, uint32_t limit);
 
 #ifdef __cplusplus
 }

@@ -56,9 +56,14 @@ typedef enum pb_sharing {
     PB_SHARING_FULL
 } pb_sharing;
 
+typedef enum pb_returns {
+    PB_RETURNS_ANY,
+    PB_RETURNS_TOGETHER /* a whole batch at a time, oldest first */
+} pb_returns;
+
 typedef struct pb_subject_setup {
     size_t object_size;
-    size_t most_live; /* sizes the adapter's own tables, never the pool */
+    size_t most_live; /* sizes the adapter's own tables, and no pool that can grow */
     size_t capacity;
     gp_allocator allocator;
 } pb_subject_setup;
@@ -66,6 +71,7 @@ typedef struct pb_subject_setup {
 typedef struct pb_subject {
     const char *name;
     pb_sharing sharing;
+    pb_returns returns;
     void *(*create)(const pb_subject_setup *setup); /* NULL on failure */
     void (*destroy)(void *pool);
     /* The one indirect call of a batch; inside it, get and return are direct or inline. */

@@ -36,10 +36,7 @@ PB_LOOP_INLINE void *get(void *pool, pb_ref *ref) {
 
 PB_LOOP_INLINE bool put(void *pool, pb_ref *ref) {
     mapped_array *own = pool;
-    const size_t row = ref->row;
-    pb_ref *moved = own->owners[gp_array_count(&own->array) - 1];
-    moved->row = row;
-    own->owners[row] = moved;
+    const size_t row = pb_hand_over_row(own->owners, ref, gp_array_count(&own->array));
     return gp_array_return(&own->array, row) == GP_OK;
 }
 
@@ -61,4 +58,5 @@ static gp_stats stats(void *pool) {
     return gp_array_stats(pool);
 }
 
-const pb_subject pb_array_subject = {"array", PB_SHARING_NONE, create, destroy, run, peek, stats};
+const pb_subject pb_array_subject = {
+    "array", PB_SHARING_NONE, PB_RETURNS_ANY, create, destroy, run, peek, stats};

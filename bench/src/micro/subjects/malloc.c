@@ -24,5 +24,5 @@ static void run(void *pool, pb_live_set *set, pb_batch_loop loop) {
     pb_run_loop(pool, set, loop, get, put, pb_iterate_pointers);
 }
 
-const pb_subject pb_malloc_subject = {"malloc", PB_SHARING_FULL, create, free,
-                                      run,      pb_peek_pointer, NULL};
+const pb_subject pb_malloc_subject = {
+    "malloc", PB_SHARING_FULL, PB_RETURNS_ANY, create, free, run, pb_peek_pointer, NULL};

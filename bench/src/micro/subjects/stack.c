@@ -74,9 +74,12 @@ static gp_stats stats_hooked(void *pool) {
     return counted;
 }
 
-const pb_subject pb_stack_subject = {"stack", PB_SHARING_NONE, create, destroy,
+const pb_subject pb_stack_subject = {"stack", PB_SHARING_NONE, PB_RETURNS_ANY, create, destroy,
                                      run,     pb_peek_pointer, stats};
-const pb_subject pb_stack_checked_subject = {
-    "stack_checked", PB_SHARING_NONE, create_checked, destroy, run, pb_peek_pointer, stats};
-const pb_subject pb_stack_hooked_subject = {
-    "stack_hooked", PB_SHARING_NONE, create_hooked, destroy, run, pb_peek_pointer, stats_hooked};
+const pb_subject pb_stack_checked_subject = {"stack_checked", PB_SHARING_NONE,
+                                             PB_RETURNS_ANY,  create_checked,
+                                             destroy,         run,
+                                             pb_peek_pointer, stats};
+const pb_subject pb_stack_hooked_subject = {"stack_hooked",  PB_SHARING_NONE, PB_RETURNS_ANY,
+                                            create_hooked,   destroy,         run,
+                                            pb_peek_pointer, stats_hooked};
