@@ -86,6 +86,13 @@ sc_object *sc_id_map_put(sc_id_map *map, uint64_t id, bool *added) {
     return &entry->object;
 }
 
+const sc_object *sc_id_map_find(const sc_id_map *map, uint64_t id) {
+    uint64_t key = key_of(id);
+    const sc_id_shard *shard = &map->shards[key >> (64 - SC_ID_MAP_SHARD_BITS)];
+    const sc_id_entry *entry = shard->capacity > 0 ? &shard->entries[probe(shard, key)] : NULL;
+    return entry != NULL && entry->object.type != EMPTY ? &entry->object : NULL;
+}
+
 bool sc_id_map_take(sc_id_map *map, uint64_t id, sc_object *object) {
     uint64_t key = key_of(id);
     sc_id_shard *shard = &map->shards[key >> (64 - SC_ID_MAP_SHARD_BITS)];

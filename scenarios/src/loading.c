@@ -153,9 +153,6 @@ static bool mark_opening(sc_trace *trace, uint32_t frames, sc_error *error) {
 bool sc_trace_detect_loading(sc_trace *trace, sc_error *error) {
     bool settled = trace->loading_known || trace->frame_count < LEAST_FRAMES;
     trace->loading_known = true;
-    for (uint32_t i = 0; i < trace->marker_count; i++) {
-        settled |= trace->markers[i].kind == SC_MARKER_LOADING;
-    }
     if (settled) {
         return true;
     }
@@ -169,6 +166,10 @@ bool sc_trace_detect_loading(sc_trace *trace, sc_error *error) {
     free(lasting);
     uint32_t busy = busy_opening_frames(trace);
     uint32_t frames = busy > building ? busy : building;
+    if (trace->marker_count > 0 && trace->markers[0].kind == SC_MARKER_LOADING &&
+        trace->markers[0].frame == 0 && trace->markers[0].frames >= frames) {
+        return true;
+    }
     /* Setting none drops a note that an edited log may have kept from before. */
     return frames == 0 ? sc_trace_set_loading(trace, 0, error) : mark_opening(trace, frames, error);
 }
