@@ -5,6 +5,7 @@
 #include "system/output.h"
 
 #include <scenarios/event_log.h>
+#include <scenarios/pbt.h>
 
 #include <string.h>
 #include <strings.h>
@@ -17,6 +18,7 @@ typedef struct output_format {
 /* Standard output takes the first. */
 static const output_format formats[] = {
     {".csv", sc_write_event_log},
+    {".pbt", sc_pbt_write},
 };
 
 static const output_format *format_of(const char *path) {

@@ -8,10 +8,8 @@
 
 /* The first that recognises the file reads it. */
 static const sc_importer *const importers[] = {
-    &sc_scenario_importer,
-    &sc_event_log_importer,
-    &sc_unreal_importer,
-    &sc_counts_importer,
+    &sc_pbt_importer,       &sc_heaptrack_importer, &sc_scenario_importer,
+    &sc_event_log_importer, &sc_unreal_importer,    &sc_counts_importer,
 };
 
 /* The file's name without its folder and its usual endings. The caller frees it. */

@@ -1,0 +1,76 @@
+/* Writes what the preloaded recorders send as a .pbt file, which sc_load reads back. It holds
+ * stacks and sizes; call sites and types are worked out on loading.
+ *
+ * Memory grows with the live blocks and the distinct stacks, never with time. The first failure,
+ * such as a full disk, sticks: nothing more is written, and the file is readable up to there. */
+#ifndef SCENARIOS_RECORDING_H
+#define SCENARIOS_RECORDING_H
+
+#include <scenarios/channel.h>
+#include <scenarios/error.h>
+
+#include <stddef.h>
+#include <stdio.h>
+
+typedef struct sc_recording sc_recording;
+typedef struct sc_recorded_process sc_recorded_process;
+
+typedef struct sc_recorded_totals {
+    uint64_t allocations;
+    uint64_t frees;
+    uint64_t frames; /* calls of the most frequent frame source */
+} sc_recorded_totals;
+
+/* The address of a call. The path lives as long as the recording, and is empty for generated
+ * code. */
+typedef struct sc_code_location {
+    const char *module_path;
+    uint32_t module; /* counted from 0 */
+    uint64_t offset; /* as the module's own symbols count */
+} sc_code_location;
+
+/* The texts are empty, and the line 0, where they are not known. */
+typedef struct sc_code_source {
+    const char *function;
+    const char *file;
+    uint32_t line;
+} sc_code_source;
+
+/* Borrows the stream. Gives NULL without memory. */
+sc_recording *sc_recording_create(FILE *file);
+
+/* Ends the file and destroys the recording, on failure too. Close every process first. */
+bool sc_recording_finish(sc_recording *recording, uint64_t *file_bytes, sc_error *error);
+
+/* The first failure's message, or NULL while all is well. */
+const char *sc_recording_failure(const sc_recording *recording);
+
+/* Ends a part, so that everything so far survives whatever happens next. */
+void sc_recording_flush(sc_recording *recording);
+
+void sc_recording_add_note(sc_recording *recording, const char *note);
+
+/* A shell pattern for a function, a source file, a module or module+offset that allocates on its
+ * caller's behalf. A recording can hold SC_MAX_WRAPPERS. */
+void sc_recording_add_wrapper(sc_recording *recording, const char *pattern);
+
+/* Gives NULL on failure. */
+sc_recorded_process *sc_recording_open_process(sc_recording *recording, const char *name);
+void sc_recording_close_process(sc_recorded_process *process);
+
+/* Takes the process's next slot. The game can write over its channel, so any content is safe. */
+void sc_recording_add_slot(sc_recorded_process *process, uint32_t thread_and_kind,
+                           const uint64_t words[SC_SLOT_WORDS]);
+
+/* Valid, and kept up to date, until the process is closed. */
+const sc_recorded_totals *sc_recording_totals(const sc_recorded_process *process);
+
+/* The distinct addresses in the stacks so far, for the caller to describe. */
+uint32_t sc_recording_location_count(const sc_recording *recording);
+sc_code_location sc_recording_location(const sc_recording *recording, uint32_t location);
+
+/* The function at a location, then those that it was inlined into. Replaces any earlier ones. */
+void sc_recording_describe(sc_recording *recording, uint32_t location,
+                           const sc_code_source *sources, size_t count);
+
+#endif

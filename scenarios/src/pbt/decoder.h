@@ -1,0 +1,45 @@
+/* Unpacks the records of a .pbt file. The first failure sticks: the reads then give zeros and empty
+ * text, and there is no next record. */
+#ifndef SCENARIOS_PBT_DECODER_H
+#define SCENARIOS_PBT_DECODER_H
+
+#include "input.h"
+#include "pbt/format.h"
+
+#include <scenarios/builder.h>
+#include <scenarios/load.h>
+
+typedef struct sc_pbt_decoder {
+    sc_input *input;
+    uint8_t *plain;
+    size_t capacity;
+    const uint8_t *at, *end;
+    uint32_t part_count;
+    bool ended;         /* the end record has been read; without it, the file was cut off */
+    const char *damage; /* a static text, once the file has proved to be damaged */
+} sc_pbt_decoder;
+
+/* Gives the next record's first number, in its two halves. Gives false at the end record, at the
+ * end of the last whole part, and on damage. */
+bool sc_pbt_next(sc_pbt_decoder *decoder, sc_pbt_op *op, uint64_t *value);
+
+/* Always gives false. */
+bool sc_pbt_damaged(sc_pbt_decoder *decoder, const char *cause);
+
+uint64_t sc_pbt_get(sc_pbt_decoder *decoder);
+double sc_pbt_get_real(sc_pbt_decoder *decoder);
+
+/* A number that is not below `limit` is damage. */
+uint32_t sc_pbt_get_below(sc_pbt_decoder *decoder, uint64_t limit);
+uint32_t sc_pbt_get_u32(sc_pbt_decoder *decoder);
+
+/* Valid until the next record. */
+const char *sc_pbt_get_text(sc_pbt_decoder *decoder);
+
+/* The readers of the two kinds of content, called after the number of their first record. They
+ * leave damage in the decoder, and give false only for another failure. */
+bool sc_pbt_read_trace(sc_pbt_decoder *decoder, sc_builder *builder, sc_error *error);
+bool sc_pbt_read_recording(sc_pbt_decoder *decoder, const sc_load_options *options,
+                           sc_builder *builder, sc_error *error);
+
+#endif

@@ -1,0 +1,62 @@
+/* The constants of the .pbt format. docs/recording.md describes it; every value here is stored. */
+#ifndef SCENARIOS_PBT_FORMAT_H
+#define SCENARIOS_PBT_FORMAT_H
+
+#include <stdint.h>
+#include <zlib.h>
+
+/* The high bit and the line endings show a file that was sent as text. */
+#define SC_PBT_MAGIC "\x89PBT\r\n\x1a\n"
+
+enum {
+    SC_PBT_VERSION = 1,
+    SC_PBT_MAGIC_BYTES = 8,
+    SC_PBT_FILE_HEADER_BYTES = 12,
+    SC_PBT_PART_HEADER_BYTES = 16,
+    SC_PBT_MAX_PART_BYTES = 16 << 20,
+    SC_PBT_MAX_NUMBER_BYTES = 10,
+    SC_PBT_OP_BITS = 2
+};
+
+/* The low bits of a record's first number. Each comment says what the high bits hold. */
+typedef enum sc_pbt_op {
+    SC_PBT_SPAWN,   /* the type; in a recording the stack, and the bytes follow */
+    SC_PBT_DESPAWN, /* how many spawns there have been since the object's own */
+    SC_PBT_THREAD,  /* the thread of the events that follow */
+    SC_PBT_OTHER    /* an sc_pbt_record */
+} sc_pbt_op;
+
+typedef enum sc_pbt_record {
+    SC_PBT_END,
+    SC_PBT_NOTE,
+    /* A trace starts with the first of these. */
+    SC_PBT_TRACE,
+    SC_PBT_TYPE,
+    SC_PBT_ADVANCE,
+    SC_PBT_MARKER,
+    /* A recording starts with the first of these. */
+    SC_PBT_RECORDING,
+    SC_PBT_WRAPPER,
+    SC_PBT_PROCESS,
+    SC_PBT_SWITCH,
+    SC_PBT_MODULE,
+    SC_PBT_LOCATION,
+    SC_PBT_SOURCE,
+    SC_PBT_STACK,
+    SC_PBT_RESIZE,
+    SC_PBT_STRAY_FREE,
+    SC_PBT_CLOCK,
+    SC_PBT_FRAME
+} sc_pbt_record;
+
+enum {
+    SC_PBT_PARALLEL = 1,
+    SC_PBT_LOWER_BOUND = 2
+};
+
+/* Starting from the part's number shows up parts that are missing, repeated or out of order. */
+static inline uint32_t sc_pbt_header_checksum(const uint8_t *header, uint32_t part) {
+    return (uint32_t)crc32(part, header, SC_PBT_PART_HEADER_BYTES - 4);
+}
+
+#endif

@@ -1,0 +1,79 @@
+#include "pbt/stack_table.h"
+
+#include "array.h"
+
+void sc_stack_table_free(sc_stack_table *table) {
+    for (uint32_t i = 0; i < table->module_numbers.count; i++) {
+        free(table->modules[i]);
+    }
+    free(table->modules);
+    free(table->locations);
+    sc_name_table_free(&table->module_numbers);
+    sc_name_table_free(&table->location_numbers);
+    sc_name_table_free(&table->stack_numbers);
+}
+
+uint32_t sc_stack_table_module(sc_stack_table *table, sc_pbt_encoder *out, const char *path) {
+    uint32_t number = table->module_numbers.count;
+    if (sc_name_table_find(&table->module_numbers, sc_text_of(path), &number)) {
+        return number;
+    }
+    char *copy = strdup(path);
+    if (copy == NULL ||
+        !sc_array_reserve(&table->modules, &table->module_capacity, number + 1, sizeof copy) ||
+        !sc_name_table_add(&table->module_numbers, sc_text_of(path), number)) {
+        free(copy);
+        return sc_pbt_encoder_fail(out, "out of memory");
+    }
+    table->modules[number] = copy;
+    sc_pbt_begin(out, SC_PBT_OTHER, SC_PBT_MODULE);
+    sc_pbt_put_text(out, path);
+    return number;
+}
+
+static uint32_t number_location(sc_stack_table *table, sc_pbt_encoder *out,
+                                const sc_address_space *space, uint64_t address) {
+    const sc_mapping *mapping = sc_address_space_find(space, address);
+    uint32_t module = mapping != NULL ? mapping->module : sc_stack_table_module(table, out, "");
+    uint64_t offset = mapping != NULL ? address - mapping->bias : address;
+    uint64_t key[] = {module, offset};
+    sc_text text = {(const char *)key, sizeof key};
+    uint32_t number = table->location_numbers.count;
+    if (out->failed || sc_name_table_find(&table->location_numbers, text, &number)) {
+        return number;
+    }
+    if (!sc_array_reserve(&table->locations, &table->location_capacity, number + 1,
+                          sizeof *table->locations) ||
+        !sc_name_table_add(&table->location_numbers, text, number)) {
+        return sc_pbt_encoder_fail(out, "out of memory");
+    }
+    table->locations[number] = (sc_code_location){table->modules[module], module, offset};
+    sc_pbt_begin(out, SC_PBT_OTHER, SC_PBT_LOCATION);
+    sc_pbt_put(out, module);
+    sc_pbt_put(out, offset);
+    return number;
+}
+
+uint32_t sc_stack_table_stack(sc_stack_table *table, sc_pbt_encoder *out,
+                              const sc_address_space *space, const uint64_t *addresses,
+                              size_t depth) {
+    uint32_t locations[SC_CHANNEL_MAX_DEPTH] = {0};
+    for (size_t i = 0; i < depth; i++) {
+        /* One byte back from a return address is the call, which may be on an earlier line. */
+        locations[i] = number_location(table, out, space, addresses[i] - 1);
+    }
+    sc_text text = {(const char *)locations, depth * sizeof *locations};
+    uint32_t number = table->stack_numbers.count;
+    if (sc_name_table_find(&table->stack_numbers, text, &number)) {
+        return number;
+    }
+    if (!sc_name_table_add(&table->stack_numbers, text, number)) {
+        return sc_pbt_encoder_fail(out, "out of memory");
+    }
+    sc_pbt_begin(out, SC_PBT_OTHER, SC_PBT_STACK);
+    sc_pbt_put(out, depth);
+    while (depth > 0) {
+        sc_pbt_put(out, locations[--depth]);
+    }
+    return number;
+}

@@ -1,0 +1,28 @@
+/* Numbers a recording's modules, code locations and stacks, and writes each when it is new. They
+ * are shared by all its processes. Failures go to the encoder. A zeroed table is empty. */
+#ifndef SCENARIOS_PBT_STACK_TABLE_H
+#define SCENARIOS_PBT_STACK_TABLE_H
+
+#include "heap/address_space.h"
+#include "name_table.h"
+#include "pbt/encoder.h"
+
+#include <scenarios/recording.h>
+
+typedef struct sc_stack_table {
+    char **modules;
+    sc_code_location *locations;
+    size_t module_capacity, location_capacity;
+    sc_name_table module_numbers, location_numbers, stack_numbers;
+} sc_stack_table;
+
+void sc_stack_table_free(sc_stack_table *table);
+
+uint32_t sc_stack_table_module(sc_stack_table *table, sc_pbt_encoder *out, const char *path);
+
+/* `addresses` are at most SC_CHANNEL_MAX_DEPTH return addresses, innermost first. */
+uint32_t sc_stack_table_stack(sc_stack_table *table, sc_pbt_encoder *out,
+                              const sc_address_space *space, const uint64_t *addresses,
+                              size_t depth);
+
+#endif

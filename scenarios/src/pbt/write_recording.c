@@ -1,0 +1,296 @@
+/* Turns a channel's slots into records. An address becomes its block's age, as in write_trace.c. */
+#include <scenarios/recording.h>
+
+#include "id_map.h"
+#include "pbt/stack_table.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    ZSTD_LEVEL = 1,
+    CLOCK_STEP_US = 500,
+    EMPTY_STACK = 0, /* the first in the table */
+    /* Recursion can make stacks without end. With the default depth this many take about 150 MB. */
+    MAX_STACKS = 1000000,
+    MAX_STACK_FRAMES = 16000000
+};
+
+/* With a thread's number, the key of a block that the thread is resizing. No address has it. */
+#define RESIZING (UINT64_C(1) << 63)
+
+struct sc_recording {
+    sc_pbt_encoder out;
+    sc_stack_table stacks;
+    uint32_t process_count;
+    uint32_t current_process;
+    uint64_t stack_frames;
+    bool stacks_ran_out;
+};
+
+struct sc_recorded_process {
+    sc_recording *recording;
+    uint32_t number;
+    uint32_t thread;
+    uint64_t clock_us; /* as last written; 0 before the first reading */
+    sc_recorded_totals totals;
+    uint64_t frame_counts[SC_FRAME_SOURCE_COUNT];
+    sc_address_space space;
+    sc_id_map stacks; /* by the recorder's key */
+    sc_id_map blocks; /* by address: which allocation each was, in the object's two fields */
+    size_t message_words;
+    uint64_t message[SC_CHANNEL_MAX_MESSAGE_WORDS + SC_SLOT_WORDS];
+};
+
+sc_recording *sc_recording_create(FILE *file) {
+    sc_recording *recording = calloc(1, sizeof *recording);
+    if (recording != NULL) {
+        sc_pbt_encoder_start(&recording->out, file, ZSTD_LEVEL);
+        sc_pbt_begin(&recording->out, SC_PBT_OTHER, SC_PBT_RECORDING);
+        sc_stack_table_stack(&recording->stacks, &recording->out, NULL, NULL, 0);
+    }
+    return recording;
+}
+
+bool sc_recording_finish(sc_recording *recording, uint64_t *file_bytes, sc_error *error) {
+    bool finished = sc_pbt_encoder_finish(&recording->out, error);
+    *file_bytes = recording->out.written_bytes;
+    sc_stack_table_free(&recording->stacks);
+    free(recording);
+    return finished;
+}
+
+const char *sc_recording_failure(const sc_recording *recording) {
+    return recording->out.failed ? recording->out.failure.message : NULL;
+}
+
+void sc_recording_flush(sc_recording *recording) {
+    sc_pbt_flush(&recording->out);
+}
+
+static void write_text_record(sc_recording *recording, sc_pbt_record record, const char *text) {
+    sc_pbt_begin(&recording->out, SC_PBT_OTHER, record);
+    sc_pbt_put_text(&recording->out, text);
+}
+
+void sc_recording_add_note(sc_recording *recording, const char *note) {
+    write_text_record(recording, SC_PBT_NOTE, note);
+}
+
+void sc_recording_add_wrapper(sc_recording *recording, const char *pattern) {
+    write_text_record(recording, SC_PBT_WRAPPER, pattern);
+}
+
+uint32_t sc_recording_location_count(const sc_recording *recording) {
+    return recording->stacks.location_numbers.count;
+}
+
+sc_code_location sc_recording_location(const sc_recording *recording, uint32_t location) {
+    return recording->stacks.locations[location];
+}
+
+void sc_recording_describe(sc_recording *recording, uint32_t location,
+                           const sc_code_source *sources, size_t count) {
+    sc_pbt_begin(&recording->out, SC_PBT_OTHER, SC_PBT_SOURCE);
+    sc_pbt_put(&recording->out, location);
+    sc_pbt_put(&recording->out, count);
+    for (size_t i = 0; i < count; i++) {
+        sc_pbt_put_text(&recording->out, sources[i].function);
+        sc_pbt_put_text(&recording->out, sources[i].file);
+        sc_pbt_put(&recording->out, sources[i].line);
+    }
+}
+
+sc_recorded_process *sc_recording_open_process(sc_recording *recording, const char *name) {
+    sc_recorded_process *process = calloc(1, sizeof *process);
+    if (process == NULL) {
+        sc_pbt_encoder_fail(&recording->out, "out of memory");
+        return NULL;
+    }
+    process->recording = recording;
+    process->number = recording->current_process = recording->process_count++;
+    write_text_record(recording, SC_PBT_PROCESS, name);
+    return process;
+}
+
+void sc_recording_close_process(sc_recorded_process *process) {
+    sc_address_space_free(&process->space);
+    sc_id_map_free(&process->stacks);
+    sc_id_map_free(&process->blocks);
+    free(process);
+}
+
+const sc_recorded_totals *sc_recording_totals(const sc_recorded_process *process) {
+    return &process->totals;
+}
+
+/* Gives the encoder, with the process as the owner of the records that follow. */
+static inline sc_pbt_encoder *output_of(sc_recorded_process *process) {
+    sc_recording *recording = process->recording;
+    if (recording->current_process != process->number) {
+        recording->current_process = process->number;
+        sc_pbt_begin(&recording->out, SC_PBT_OTHER, SC_PBT_SWITCH);
+        sc_pbt_put(&recording->out, process->number);
+    }
+    return &recording->out;
+}
+
+/* The recorder counts threads from 1. */
+static inline sc_pbt_encoder *output_on(sc_recorded_process *process, uint32_t thread) {
+    sc_pbt_encoder *out = output_of(process);
+    if (thread - 1 != process->thread) {
+        process->thread = thread - 1;
+        sc_pbt_begin(out, SC_PBT_THREAD, process->thread);
+    }
+    return out;
+}
+
+static inline void write_free(sc_recorded_process *process, uint32_t thread, sc_object block) {
+    uint64_t allocation = (uint64_t)block.type << 32 | block.slot;
+    sc_pbt_begin(output_on(process, thread), SC_PBT_DESPAWN,
+                 process->totals.allocations - 1 - allocation);
+    process->totals.frees++;
+}
+
+/* A block that is already there was freed by a call that the recorder does not see. */
+static inline void put_block(sc_recorded_process *process, uint32_t thread, uint64_t key,
+                             sc_object block) {
+    bool added;
+    sc_object *entry = sc_id_map_put(&process->blocks, key, &added);
+    if (entry == NULL) {
+        sc_pbt_encoder_fail(&process->recording->out, "out of memory");
+        return;
+    }
+    if (!added) {
+        write_free(process, thread, *entry);
+    }
+    *entry = block;
+}
+
+static inline void add_allocation(sc_recorded_process *process, uint32_t thread,
+                                  const uint64_t *words) {
+    uint64_t allocation = process->totals.allocations;
+    put_block(process, thread, words[0],
+              (sc_object){(uint32_t)allocation, (uint16_t)(allocation >> 32)});
+    const sc_object *stack = sc_id_map_find(&process->stacks, words[2]);
+    sc_pbt_encoder *out = output_on(process, thread);
+    sc_pbt_begin(out, SC_PBT_SPAWN, stack != NULL ? stack->slot : EMPTY_STACK);
+    sc_pbt_put(out, words[1]);
+    process->totals.allocations++;
+}
+
+static inline void add_free(sc_recorded_process *process, uint32_t thread, uint64_t key,
+                            bool resizes) {
+    sc_object block;
+    if (!sc_id_map_take(&process->blocks, key, &block)) {
+        sc_pbt_begin(output_of(process), SC_PBT_OTHER, SC_PBT_STRAY_FREE);
+        return;
+    }
+    if (resizes) {
+        sc_pbt_begin(output_on(process, thread), SC_PBT_OTHER, SC_PBT_RESIZE);
+    }
+    write_free(process, thread, block);
+}
+
+static void move_block(sc_recorded_process *process, uint32_t thread, uint64_t from, uint64_t to) {
+    sc_object block;
+    if (sc_id_map_take(&process->blocks, from, &block)) {
+        put_block(process, thread, to, block);
+    }
+}
+
+/* Threads may send their readings out of order. */
+static void add_clock(sc_recorded_process *process, uint64_t now_ns, uint64_t least_step_us) {
+    uint64_t now_us = now_ns / 1000;
+    if (process->clock_us == 0) {
+        process->clock_us = now_us;
+    } else if (now_us >= process->clock_us + least_step_us) {
+        sc_pbt_encoder *out = output_of(process);
+        sc_pbt_begin(out, SC_PBT_OTHER, SC_PBT_CLOCK);
+        sc_pbt_put(out, now_us - process->clock_us);
+        process->clock_us = now_us;
+    }
+}
+
+static void add_frame(sc_recorded_process *process, uint64_t now_ns, uint64_t source) {
+    if (source < SC_FRAME_SOURCE_COUNT) {
+        add_clock(process, now_ns, 1);
+        sc_pbt_encoder *out = output_of(process);
+        sc_pbt_begin(out, SC_PBT_OTHER, SC_PBT_FRAME);
+        sc_pbt_put(out, source);
+        if (++process->frame_counts[source] > process->totals.frames) {
+            process->totals.frames++;
+        }
+    }
+}
+
+static void add_stack(sc_recorded_process *process, uint64_t key, const uint64_t *addresses,
+                      size_t depth) {
+    sc_recording *recording = process->recording;
+    uint32_t known = recording->stacks.stack_numbers.count;
+    if (known == MAX_STACKS || recording->stack_frames > MAX_STACK_FRAMES) {
+        if (!recording->stacks_ran_out) {
+            recording->stacks_ran_out = true;
+            sc_recording_add_note(recording, "The game has too many different stacks, so the later "
+                                             "ones count as 'other sites'; try a lower --depth.");
+        }
+        return;
+    }
+    bool added;
+    sc_object *stack = sc_id_map_put(&process->stacks, key, &added);
+    if (stack == NULL) {
+        sc_pbt_encoder_fail(&recording->out, "out of memory");
+        return;
+    }
+    stack->slot = sc_stack_table_stack(&recording->stacks, &recording->out, &process->space,
+                                       addresses, depth);
+    recording->stack_frames += stack->slot == known ? depth : 0;
+}
+
+static void add_message_slot(sc_recorded_process *process, sc_slot_kind kind,
+                             const uint64_t *words) {
+    uint64_t *message = process->message;
+    size_t count = process->message_words;
+    if (count < SC_CHANNEL_MAX_MESSAGE_WORDS) {
+        memcpy(message + count, words, SC_SLOT_WORDS * sizeof *words);
+        count += SC_SLOT_WORDS;
+    }
+    process->message_words = kind == SC_SLOT_MORE ? count : 0;
+    sc_recording *recording = process->recording;
+    if (kind == SC_SLOT_STACK && message[1] <= SC_CHANNEL_MAX_DEPTH && message[1] + 2 <= count) {
+        add_stack(process, message[0], message + 2, message[1]);
+    } else if (kind == SC_SLOT_MODULE && memchr(message + 3, 0, (count - 3) * sizeof *message)) {
+        sc_mapping mapping = {
+            message[0], message[1], message[2],
+            sc_stack_table_module(&recording->stacks, &recording->out, (char *)(message + 3))};
+        if (!sc_address_space_map(&process->space, mapping)) {
+            sc_pbt_encoder_fail(&recording->out, "out of memory");
+        }
+    }
+}
+
+void sc_recording_add_slot(sc_recorded_process *process, uint32_t thread_and_kind,
+                           const uint64_t words[SC_SLOT_WORDS]) {
+    uint32_t thread = thread_and_kind >> SC_SLOT_KIND_BITS;
+    sc_slot_kind kind = (sc_slot_kind)(thread_and_kind % (1 << SC_SLOT_KIND_BITS));
+    if (kind == SC_SLOT_ALLOCATE) {
+        add_allocation(process, thread, words);
+    } else if (kind == SC_SLOT_FREE) {
+        add_free(process, thread, words[0], false);
+    } else if (kind == SC_SLOT_RESIZE_BEGIN) {
+        move_block(process, thread, words[0], RESIZING | thread);
+    } else if (kind == SC_SLOT_RESIZE_FAILED) {
+        move_block(process, thread, RESIZING | thread, words[0]);
+    } else if (kind == SC_SLOT_RESIZE_END) {
+        add_free(process, thread, RESIZING | thread, words[0] != 0);
+        if (words[0] != 0) {
+            add_allocation(process, thread, words);
+        }
+    } else if (kind == SC_SLOT_CLOCK) {
+        add_clock(process, words[0], CLOCK_STEP_US);
+    } else if (kind == SC_SLOT_FRAME) {
+        add_frame(process, words[0], words[1]);
+    } else {
+        add_message_slot(process, kind, words);
+    }
+}
