@@ -168,6 +168,11 @@ static gp_status adaptive_ref_prewarm(void *pool, size_t capacity) {
     return gp_adaptive_prewarm(pool, capacity);
 }
 
+static gp_status adaptive_ref_observe(void *pool, const gp_observer *observer) {
+    return gp_stack_observe(&((gp_adaptive *)pool)->stack, observer);
+}
+
 gp_pool_ref gp_adaptive_ref(gp_adaptive *pool) {
-    return (gp_pool_ref){pool, adaptive_ref_stats, adaptive_ref_prewarm};
+    return (gp_pool_ref){pool, adaptive_ref_stats, adaptive_ref_prewarm, adaptive_ref_observe,
+                         pool->stack.store.desc.object_size};
 }

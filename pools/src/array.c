@@ -53,7 +53,7 @@ gp_status gp_private_array_return(gp_array *array, size_t index) {
 }
 
 void gp_array_return_all(gp_array *array) {
-    gp_dense_truncate(array_store(array), 0);
+    gp_dense_return_all(array_store(array));
 }
 
 gp_status gp_array_prewarm(gp_array *array, size_t capacity) {
@@ -76,6 +76,11 @@ static gp_status array_ref_prewarm(void *array, size_t capacity) {
     return gp_array_prewarm(array, capacity);
 }
 
+static gp_status array_ref_observe(void *array, const gp_observer *observer) {
+    return gp_dense_observe(&((gp_array *)array)->counts, observer);
+}
+
 gp_pool_ref gp_array_ref(gp_array *array) {
-    return (gp_pool_ref){array, array_ref_stats, array_ref_prewarm};
+    return (gp_pool_ref){array, array_ref_stats, array_ref_prewarm, array_ref_observe,
+                         array->objects.stride};
 }

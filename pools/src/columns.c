@@ -159,6 +159,9 @@ gp_status gp_columns_return_masked(gp_columns *columns, const uint8_t *mask, siz
         for (size_t i = 0; found > 0 && i < columns->field_count; i++) {
             columns_fill_field(&columns->fields[i], first, live, marked, found);
         }
+        for (size_t i = 1; columns->counts.observer != NULL && i <= found; i++) {
+            gp_dense_observe_return(&columns->counts, first + marked[found - i], live - i);
+        }
         live -= found;
         end = first;
     }
@@ -167,7 +170,7 @@ gp_status gp_columns_return_masked(gp_columns *columns, const uint8_t *mask, siz
 }
 
 void gp_columns_return_all(gp_columns *columns) {
-    gp_dense_truncate(columns_store(columns), 0);
+    gp_dense_return_all(columns_store(columns));
 }
 
 gp_status gp_columns_prewarm(gp_columns *columns, size_t capacity) {
@@ -192,6 +195,15 @@ static gp_status columns_ref_prewarm(void *columns, size_t capacity) {
     return gp_columns_prewarm(columns, capacity);
 }
 
+static gp_status columns_ref_observe(void *columns, const gp_observer *observer) {
+    return gp_dense_observe(&((gp_columns *)columns)->counts, observer);
+}
+
 gp_pool_ref gp_columns_ref(gp_columns *columns) {
-    return (gp_pool_ref){columns, columns_ref_stats, columns_ref_prewarm};
+    size_t row_bytes = 0;
+    for (size_t i = 0; i < columns->field_count; i++) {
+        row_bytes += columns->fields[i].stride;
+    }
+    return (gp_pool_ref){columns, columns_ref_stats, columns_ref_prewarm, columns_ref_observe,
+                         row_bytes};
 }

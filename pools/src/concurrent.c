@@ -218,7 +218,23 @@ static gp_status concurrent_ref_prewarm(void *pool, size_t capacity) {
     return gp_concurrent_prewarm(pool, capacity);
 }
 
+static gp_status concurrent_ref_observe(void *user, const gp_observer *observer) {
+    gp_concurrent *pool = user;
+    gp_mutex_lock(&pool->lock);
+    gp_status status = gp_stack_observe(&pool->depot, observer);
+    pool->intercepts = pool->depot.store.intercepts;
+    const gp_thread_entries *caches = gp_thread_table_entries(&pool->caches);
+    for (size_t i = 0; i < caches->count; i++) {
+        if (caches->at[i] != NULL) {
+            gp_cache_set_bounds(pool, caches->at[i]);
+        }
+    }
+    gp_mutex_unlock(&pool->lock);
+    return status;
+}
+
 gp_pool_ref gp_concurrent_ref(gp_concurrent *pool) {
     return (gp_pool_ref){pool, concurrent_ref_stats,
-                         pool->depot.store.desc.buffer == NULL ? concurrent_ref_prewarm : NULL};
+                         pool->depot.store.desc.buffer == NULL ? concurrent_ref_prewarm : NULL,
+                         concurrent_ref_observe, pool->depot.store.desc.object_size};
 }

@@ -30,13 +30,17 @@ static size_t cache_bytes(size_t capacity) {
     return gp_size_align(sizeof(gp_cache) + capacity * sizeof(void *), GP_CACHE_LINE);
 }
 
+void gp_cache_set_bounds(const gp_concurrent *pool, gp_cache *cache) {
+    cache->floor = pool->intercepts ? SIZE_MAX : 0;
+    cache->ceiling = pool->intercepts ? 0 : cache->allowance;
+}
+
 /* The allowance rises with what a thread takes and falls with what it hands back. So a thread
  * with bursts keeps its whole burst, and one that only returns keeps a single batch. */
 static void cache_allow(const gp_concurrent *pool, gp_cache *cache, size_t allowance) {
     allowance = gp_size_max(allowance, cache_batch(pool, cache));
     cache->allowance = gp_size_min(allowance, cache->capacity);
-    cache->floor = pool->intercepts ? SIZE_MAX : 0;
-    cache->ceiling = pool->intercepts ? 0 : cache->allowance;
+    gp_cache_set_bounds(pool, cache);
 }
 
 static void cache_push(gp_cache *cache, void *const *objects, size_t count) {

@@ -43,4 +43,7 @@ void gp_cache_flush(gp_concurrent *pool, gp_cache *cache);
 /* Flushes and releases a cache, which may be NULL. */
 void gp_cache_release(gp_concurrent *pool, gp_cache *cache);
 
+/* Opens or closes the cache's fast paths. Needs the lock. */
+void gp_cache_set_bounds(const gp_concurrent *pool, gp_cache *cache);
+
 #endif

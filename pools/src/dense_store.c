@@ -1,6 +1,7 @@
 #include "dense_store.h"
 
 #include "backing.h"
+#include "observer.h"
 #include "platform.h"
 #include "sanitizer.h"
 
@@ -25,6 +26,20 @@ gp_dense_counts gp_dense_counts_make(size_t max_live, size_t growth_step) {
     counts.growth_step = growth_step;
     counts.watch_mask = gp_sanitizer_is_watching() ? SIZE_MAX : 0;
     return counts;
+}
+
+gp_status gp_dense_observe(gp_dense_counts *counts, const gp_observer *observer) {
+    gp_status status = gp_observer_set(&counts->observer, observer);
+    counts->watch_mask = counts->observer != NULL || gp_sanitizer_is_watching() ? SIZE_MAX : 0;
+    counts->fast_limit = 0;
+    return status;
+}
+
+void gp_dense_observe_return(const gp_dense_counts *counts, size_t row, size_t last) {
+    gp_observe_return(counts->observer, row);
+    if (counts->observer != NULL && row != last) {
+        counts->observer->on_move(last, row, counts->observer->user);
+    }
 }
 
 void gp_dense_settle(gp_dense_counts *counts, size_t elsewhere) {
@@ -173,6 +188,9 @@ gp_status gp_dense_get(gp_dense_store store, size_t count) {
         counts->misses++;
     }
     gp_dense_show(store, counts->live, count);
+    for (size_t row = counts->live; counts->observer != NULL && row < live; row++) {
+        gp_observe_get(counts->observer, row);
+    }
     counts->live = live;
     gp_dense_settle(counts, 0);
     return GP_OK;
@@ -183,6 +201,7 @@ gp_status gp_dense_return(gp_dense_store store, size_t index) {
         return GP_ERROR_RANGE;
     }
     size_t last = store.counts->live - 1;
+    gp_dense_observe_return(store.counts, index, last);
     for (size_t i = 0; index != last && i < store.column_count; i++) {
         const gp_dense_column *column = &store.columns[i];
         gp_dense_copy(column->data + index * column->stride, column->data + last * column->stride,
@@ -195,6 +214,13 @@ gp_status gp_dense_return(gp_dense_store store, size_t index) {
 void gp_dense_truncate(gp_dense_store store, size_t live) {
     gp_dense_hide(store, live, store.counts->live - live);
     store.counts->live = live;
+}
+
+void gp_dense_return_all(gp_dense_store store) {
+    for (size_t row = 0; store.counts->observer != NULL && row < store.counts->live; row++) {
+        gp_observe_return(store.counts->observer, row);
+    }
+    gp_dense_truncate(store, 0);
 }
 
 gp_status gp_dense_prewarm(gp_dense_store store, size_t capacity) {

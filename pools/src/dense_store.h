@@ -18,6 +18,12 @@ gp_status gp_dense_column_init(gp_dense_column *column, size_t size, size_t alig
 
 gp_dense_counts gp_dense_counts_make(size_t max_live, size_t growth_step);
 
+/* gp_pool_ref's observe. */
+gp_status gp_dense_observe(gp_dense_counts *counts, const gp_observer *observer);
+
+/* Tells the observer that `row` is returned, and that the row `last` takes its place. */
+void gp_dense_observe_return(const gp_dense_counts *counts, size_t row, size_t last);
+
 /* Brings the peak and the fast limit up to date after growth or a get. `elsewhere` counts live
  * objects of the same pool that have no row here. */
 void gp_dense_settle(gp_dense_counts *counts, size_t elsewhere);
@@ -45,6 +51,7 @@ void gp_dense_show(gp_dense_store store, size_t first, size_t count);
 gp_status gp_dense_get(gp_dense_store store, size_t count);
 gp_status gp_dense_return(gp_dense_store store, size_t index);
 void gp_dense_truncate(gp_dense_store store, size_t live);
+void gp_dense_return_all(gp_dense_store store);
 gp_status gp_dense_prewarm(gp_dense_store store, size_t capacity);
 gp_status gp_dense_trim(gp_dense_store store, size_t keep_idle);
 gp_stats gp_dense_stats(const gp_dense_counts *counts, size_t reserved_bytes);

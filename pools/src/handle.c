@@ -279,7 +279,15 @@ static gp_status handle_ref_prewarm(void *pool, size_t capacity) {
     return gp_handle_pool_prewarm(pool, capacity);
 }
 
+static gp_status handle_ref_observe(void *user, const gp_observer *observer) {
+    gp_handle_pool *pool = user;
+    gp_status status = gp_store_observe(&pool->store, observer);
+    handle_set_bounds(pool);
+    return status;
+}
+
 gp_pool_ref gp_handle_pool_ref(gp_handle_pool *pool) {
     return (gp_pool_ref){pool, handle_ref_stats,
-                         pool->store.desc.buffer == NULL ? handle_ref_prewarm : NULL};
+                         pool->store.desc.buffer == NULL ? handle_ref_prewarm : NULL,
+                         handle_ref_observe, pool->store.desc.object_size};
 }

@@ -21,6 +21,7 @@ struct gp_keyed {
     gp_stats totals;
     gp_allocator allocator;
     gp_store first_use; /* makes no objects: it keeps the description. Closed if there is none. */
+    const gp_observer *observer; /* of all keys, those to come too */
     bool closing;
 };
 
@@ -141,6 +142,7 @@ static gp_status keyed_add(gp_keyed *pool, gp_key key, const gp_stack *stack) {
     if (key.name != NULL) {
         memcpy(entry->name, key.name, name_size);
     }
+    gp_stack_observe(&entry->stack, pool->observer);
     pool->entries = entry;
     pool->key_count++;
     keyed_insert(pool, entry);
@@ -296,8 +298,24 @@ static gp_stats keyed_ref_stats(void *pool) {
     return gp_keyed_stats(pool);
 }
 
+static gp_status keyed_ref_observe(void *user, const gp_observer *observer) {
+    gp_keyed *pool = user;
+    bool taken = pool->observer != NULL;
+    for (keyed_entry *entry = pool->entries; entry != NULL; entry = entry->next) {
+        taken = taken || entry->stack.store.observer != NULL;
+    }
+    if (taken && observer != NULL) {
+        return GP_ERROR_EXISTS;
+    }
+    pool->observer = observer;
+    for (keyed_entry *entry = pool->entries; entry != NULL; entry = entry->next) {
+        gp_stack_observe(&entry->stack, observer);
+    }
+    return GP_OK;
+}
+
 gp_pool_ref gp_keyed_ref(gp_keyed *pool) {
-    return (gp_pool_ref){pool, keyed_ref_stats, NULL};
+    return (gp_pool_ref){pool, keyed_ref_stats, NULL, keyed_ref_observe, 0};
 }
 
 static gp_stats keyed_entry_stats(void *entry) {
@@ -310,12 +328,17 @@ gp_status gp_keyed_key_stats(const gp_keyed *pool, gp_key key, gp_stats *stats) 
     return entry != NULL ? GP_OK : GP_ERROR_NOT_FOUND;
 }
 
+static gp_status keyed_entry_observe(void *entry, const gp_observer *observer) {
+    return gp_stack_observe(&((keyed_entry *)entry)->stack, observer);
+}
+
 gp_status gp_keyed_key_ref(gp_keyed *pool, gp_key key, gp_pool_ref *ref) {
     keyed_entry *entry = keyed_find(pool, key);
     if (entry == NULL) {
         return GP_ERROR_NOT_FOUND;
     }
     *ref = (gp_pool_ref){entry, keyed_entry_stats,
-                         entry->stack.store.desc.buffer == NULL ? keyed_entry_prewarm : NULL};
+                         entry->stack.store.desc.buffer == NULL ? keyed_entry_prewarm : NULL,
+                         keyed_entry_observe, entry->stack.store.desc.object_size};
     return GP_OK;
 }

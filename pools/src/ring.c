@@ -2,6 +2,7 @@
 
 #include "backing.h"
 #include "dense_store.h"
+#include "observer.h"
 
 static gp_dense_store ring_store(gp_ring *ring) {
     return (gp_dense_store){&ring->desc.allocator, &ring->counts, &ring->objects, 1};
@@ -46,6 +47,7 @@ void *gp_private_ring_get(gp_ring *ring) {
     gp_dense_counts *counts = &ring->counts;
     if (counts->live < counts->capacity) {
         gp_dense_show(ring_store(ring), gp_private_ring_slot(ring, counts->live), 1);
+        gp_observe_get(counts->observer, gp_private_ring_slot(ring, counts->live));
         counts->live++;
         gp_dense_settle(counts, 0);
         return gp_ring_at(ring, counts->live - 1);
@@ -60,6 +62,8 @@ void *gp_private_ring_get(gp_ring *ring) {
         ring->desc.on_overwrite(object, ring->desc.user);
         ring->in_hook = false;
     }
+    gp_observe_return(counts->observer, ring->oldest);
+    gp_observe_get(counts->observer, ring->oldest);
     ring->oldest = gp_private_ring_slot(ring, 1);
     ring->overwritten++;
     return object;
@@ -76,6 +80,9 @@ gp_status gp_ring_return_many(gp_ring *ring, size_t count) {
     }
     if (count > ring->counts.live) {
         return GP_ERROR_RANGE;
+    }
+    for (size_t age = 0; ring->counts.observer != NULL && age < count; age++) {
+        gp_observe_return(ring->counts.observer, gp_private_ring_slot(ring, age));
     }
     size_t before_wrap = ring_before_wrap(ring, count);
     gp_dense_hide(ring_store(ring), ring->oldest, before_wrap);
@@ -104,6 +111,10 @@ static gp_stats ring_ref_stats(void *ring) {
     return gp_ring_stats(ring);
 }
 
+static gp_status ring_ref_observe(void *ring, const gp_observer *observer) {
+    return gp_dense_observe(&((gp_ring *)ring)->counts, observer);
+}
+
 gp_pool_ref gp_ring_ref(gp_ring *ring) {
-    return (gp_pool_ref){ring, ring_ref_stats, NULL};
+    return (gp_pool_ref){ring, ring_ref_stats, NULL, ring_ref_observe, ring->desc.object_size};
 }

@@ -66,7 +66,7 @@ gp_status gp_scoped_return_all(gp_scoped *pool) {
         return GP_ERROR_BUSY;
     }
     store->peak_live = gp_size_max(store->peak_live, scoped_live(pool));
-    if (store->watched || store->desc.hooks.on_return != NULL) {
+    if (store->watched || store->observer != NULL || store->desc.hooks.on_return != NULL) {
         pool->returning = true;
         scoped_visit_live(pool, gp_store_end_use);
         pool->returning = false;
@@ -142,7 +142,15 @@ static gp_status scoped_ref_prewarm(void *pool, size_t capacity) {
     return gp_scoped_prewarm(pool, capacity);
 }
 
+static gp_status scoped_ref_observe(void *user, const gp_observer *observer) {
+    gp_scoped *pool = user;
+    gp_status status = gp_store_observe(&pool->store, observer);
+    pool->limit = pool->store.intercepts || pool->chunk == NULL ? 0 : scoped_chunk_end(pool);
+    return status;
+}
+
 gp_pool_ref gp_scoped_ref(gp_scoped *pool) {
     return (gp_pool_ref){pool, scoped_ref_stats,
-                         pool->store.desc.buffer == NULL ? scoped_ref_prewarm : NULL};
+                         pool->store.desc.buffer == NULL ? scoped_ref_prewarm : NULL,
+                         scoped_ref_observe, pool->store.desc.object_size};
 }

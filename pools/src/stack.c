@@ -309,7 +309,15 @@ static gp_status stack_ref_prewarm(void *pool, size_t capacity) {
     return gp_stack_prewarm(pool, capacity);
 }
 
+gp_status gp_stack_observe(void *stack, const gp_observer *observer) {
+    gp_stack *pool = stack;
+    gp_status status = gp_store_observe(&pool->store, observer);
+    gp_stack_set_bounds(pool);
+    return status;
+}
+
 gp_pool_ref gp_stack_ref(gp_stack *pool) {
     return (gp_pool_ref){pool, stack_ref_stats,
-                         pool->store.desc.buffer == NULL ? stack_ref_prewarm : NULL};
+                         pool->store.desc.buffer == NULL ? stack_ref_prewarm : NULL,
+                         gp_stack_observe, pool->store.desc.object_size};
 }

@@ -27,6 +27,9 @@ static inline void gp_stack_set_bounds(gp_stack *pool) {
 size_t gp_stack_take(gp_stack *pool, void **objects, size_t count);
 void gp_stack_put(gp_stack *pool, void *const *objects, size_t count);
 
+/* gp_pool_ref's observe. */
+gp_status gp_stack_observe(void *stack, const gp_observer *observer);
+
 /* False if memory ran out, with the old slots intact. */
 bool gp_stack_resize_slots(gp_stack *pool, size_t capacity);
 

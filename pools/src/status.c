@@ -30,6 +30,8 @@ const char *gp_status_text(gp_status status) {
         return "an iteration or a hook is in progress";
     case GP_ERROR_THREAD:
         return "the object belongs to another thread";
+    case GP_ERROR_WRITE:
+        return "the write callback failed";
     }
     return "unknown status";
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "observer.h"
 #include "sanitizer.h"
 
 #define STORE_PAGE_BYTES ((size_t)4096)
@@ -48,6 +49,18 @@ static gp_status store_resolve_desc(gp_pool_desc *desc) {
     return desc->buffer != NULL ? store_fit_buffer(desc) : GP_OK;
 }
 
+static bool store_intercepts(const gp_store *store) {
+    const gp_pool_desc *desc = &store->desc;
+    return store->watched || store->observer != NULL || desc->reset_template != NULL ||
+           desc->hooks.on_get != NULL || desc->hooks.on_return != NULL;
+}
+
+gp_status gp_store_observe(gp_store *store, const gp_observer *observer) {
+    gp_status status = gp_observer_set(&store->observer, observer);
+    store->intercepts = store_intercepts(store);
+    return status;
+}
+
 gp_status gp_store_init(gp_store *store, const gp_pool_desc *desc) {
     *store = (gp_store){.closing = true};
     if (desc == NULL) {
@@ -67,8 +80,7 @@ gp_status gp_store_init(gp_store *store, const gp_pool_desc *desc) {
     }
     ready.stride = gp_size_align(desc->object_size, ready.desc.alignment);
     ready.watched = !desc->plain_malloc && gp_sanitizer_is_watching();
-    ready.intercepts = ready.watched || desc->reset_template != NULL ||
-                       desc->hooks.on_get != NULL || desc->hooks.on_return != NULL;
+    ready.intercepts = store_intercepts(&ready);
     *store = ready;
     return GP_OK;
 }
@@ -150,6 +162,7 @@ void gp_store_begin_use(const gp_store *store, void *object) {
     if (desc->reset_template != NULL) {
         memcpy(object, desc->reset_template, desc->object_size);
     }
+    gp_observe_get(store->observer, (uintptr_t)object);
     if (desc->hooks.on_get != NULL) {
         desc->hooks.on_get(object, desc->hooks.user);
     }
@@ -162,6 +175,7 @@ void gp_store_end_use(const gp_store *store, void *object) {
     if (store->desc.hooks.on_return != NULL) {
         store->desc.hooks.on_return(object, store->desc.hooks.user);
     }
+    gp_observe_return(store->observer, (uintptr_t)object);
     if (store->watched) {
         gp_sanitizer_forbid(object, store->stride);
     }

@@ -35,6 +35,9 @@ gp_status gp_store_init(gp_store *store, const gp_pool_desc *desc);
 /* The same for a pool that releases no single objects and does its own checking, if any. */
 gp_status gp_store_init_untracked(gp_store *store, const gp_pool_desc *desc);
 
+/* gp_pool_ref's observe. It changes `intercepts`, so the pool must then set its bounds again. */
+gp_status gp_store_observe(gp_store *store, const gp_observer *observer);
+
 /* Destructs and releases whatever is left. Runs hooks; `closing` must be set. */
 void gp_store_destroy(gp_store *store);
 

@@ -70,6 +70,7 @@ static local_instance *local_add_instance(gp_thread_local *pool) {
         gp_store_release(&pool->store, instance, sizeof *instance, _Alignof(local_instance));
         return NULL;
     }
+    gp_stack_observe(&instance->stack, pool->store.observer);
     local_publish(instance);
     instance->next = pool->instances;
     pool->instances = instance;
@@ -262,6 +263,19 @@ static gp_status local_ref_prewarm(void *pool, size_t capacity) {
     return gp_thread_local_prewarm(pool, capacity);
 }
 
+static gp_status local_ref_observe(void *user, const gp_observer *observer) {
+    gp_thread_local *pool = user;
+    gp_mutex_lock(&pool->lock);
+    gp_status status = gp_store_observe(&pool->store, observer);
+    for (local_instance *each = pool->instances; status == GP_OK && each != NULL;
+         each = each->next) {
+        gp_stack_observe(&each->stack, observer);
+    }
+    gp_mutex_unlock(&pool->lock);
+    return status;
+}
+
 gp_pool_ref gp_thread_local_ref(gp_thread_local *pool) {
-    return (gp_pool_ref){pool, local_ref_stats, local_ref_prewarm};
+    return (gp_pool_ref){pool, local_ref_stats, local_ref_prewarm, local_ref_observe,
+                         pool->store.desc.object_size};
 }

@@ -25,7 +25,8 @@ typedef enum gp_status {
     GP_ERROR_NOT_FOUND,     /* no such key, name or component */
     GP_ERROR_EXISTS,        /* the key, name or component is already there */
     GP_ERROR_BUSY,          /* the change would disturb an iteration or a hook in progress */
-    GP_ERROR_THREAD         /* the object belongs to another thread */
+    GP_ERROR_THREAD,        /* the object belongs to another thread */
+    GP_ERROR_WRITE          /* the caller's write callback failed */
 } gp_status;
 
 /* A static string that names the mistake. Never NULL. */
@@ -56,6 +57,16 @@ typedef struct gp_handle {
     uint32_t generation;
 } gp_handle;
 
+/* Hears each get after it and each return before it, on the thread that makes it, and must not use
+ * the pool. A key is unique among the pool's live objects. All three functions are required. */
+typedef struct gp_observer {
+    void (*on_get)(uint64_t key, void *user);
+    void (*on_return)(uint64_t key, void *user);
+    /* Where keys are rows: a live object has moved to a row that was just returned. */
+    void (*on_move)(size_t from_row, size_t to_row, void *user);
+    void *user;
+} gp_observer;
+
 /* Any pool, as the warmer and the diagnostics see it. Each pool's gp_*_ref call makes one. It
  * borrows the pool, which must stay where it is for as long as the reference is used. */
 typedef struct gp_pool_ref {
@@ -63,6 +74,10 @@ typedef struct gp_pool_ref {
     gp_stats (*stats)(void *pool);
     /* Makes live plus idle at least `capacity`. NULL for a pool that cannot grow. */
     gp_status (*prewarm)(void *pool, size_t capacity);
+    /* Borrows an observer until called with NULL, and closes the pool's fast paths meanwhile. No
+     * other thread may be using the pool. GP_ERROR_EXISTS if it has one. May be NULL. */
+    gp_status (*observe)(void *pool, const gp_observer *observer);
+    size_t object_size; /* 0 where there is no one size */
 } gp_pool_ref;
 
 #ifdef __cplusplus

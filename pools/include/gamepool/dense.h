@@ -26,7 +26,8 @@ typedef struct gp_dense_counts {
     size_t live;
     /* Below this a get has nothing to do but count: there is room, and no new peak. */
     size_t fast_limit;
-    /* All ones under a memory checker, where it makes every index fail the inline range test. */
+    /* All ones under a memory checker or an observer: every index then fails the inline range test.
+     */
     size_t watch_mask;
     size_t capacity;
     size_t max_live;
@@ -35,6 +36,7 @@ typedef struct gp_dense_counts {
     size_t created;
     size_t misses;
     size_t refusals;
+    const gp_observer *observer;
 } gp_dense_counts;
 
 /* One array of a block that holds several side by side. */

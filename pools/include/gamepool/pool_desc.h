@@ -80,6 +80,7 @@ typedef struct gp_store {
     struct gp_chunk *first, *last;
     struct gp_chunk *fresh; /* the oldest chunk with objects that were never handed out */
     struct gp_mutex *lock;  /* held by the caller, if any; let go of around hooks */
+    const gp_observer *observer;
     size_t capacity;
     size_t pending; /* objects whose construct hooks are still running */
     size_t peak_live, created, misses, refusals, reserved_bytes;

@@ -1,6 +1,7 @@
 /* Starting, ending and looking at entities, pooled or not. */
 #include "ecs/ecs_rows.h"
 
+#include "observer.h"
 #include "platform.h"
 
 static inline gp_entity ecs_enter_row(gp_ecs *world, gp_ecs_table *table, uint32_t row) {
@@ -52,6 +53,7 @@ static GP_NOINLINE gp_status ecs_activate_many(gp_ecs_template *from, gp_entity 
         }
         entities[i] = ecs_enter_row(world, table, row);
         gp_ecs_row_reset(from, row, components);
+        gp_observe_get(table->counts.observer, entities[i].index);
     }
     if (!table->is_home) {
         world->spare_records -= (int64_t)count;
@@ -94,6 +96,9 @@ gp_status gp_ecs_despawn(gp_ecs *world, gp_entity entity) {
     }
     gp_ecs_table *table = gp_ecs_table_at(world, record->table);
     uint32_t row = record->row;
+    if (table->pool != NULL) {
+        gp_observe_return(table->pool->home->counts.observer, entity.index);
+    }
     if (!table->is_home) {
         world->spare_records++;
         if (table->pool != NULL) {
@@ -112,7 +117,7 @@ gp_status gp_ecs_pool_return(gp_ecs_pool *pool, gp_entity entity) {
     if (record == NULL) {
         return GP_ERROR_STALE;
     }
-    if (record->table != home->index || world->queries != 0) {
+    if (record->table != home->index || (world->queries | home->counts.watch_mask) != 0) {
         bool is_member = gp_ecs_table_at(world, record->table)->pool == pool;
         return is_member ? gp_ecs_despawn(world, entity) : GP_ERROR_FOREIGN;
     }

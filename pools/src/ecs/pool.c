@@ -1,6 +1,8 @@
 /* The life of a pool, and the world's list of them. Get and return are in entity.c. */
 #include "ecs/ecs_rows.h"
 
+#include "observer.h"
+
 static size_t ecs_pool_header_bytes(const char *name) {
     return sizeof(gp_ecs_pool) + strlen(name) + 1;
 }
@@ -63,11 +65,12 @@ static void ecs_pool_report_leaks(gp_ecs_pool *pool) {
     }
 }
 
-static void ecs_table_return_all(gp_ecs *world, gp_ecs_table *table) {
+static void ecs_table_return_all(gp_ecs *world, gp_ecs_table *table, const gp_observer *observer) {
     size_t extent = gp_ecs_table_extent(table);
     /* Last to first, so that the next gets take the records in the order they had. */
     for (size_t row = extent; row-- > 0;) {
         if (gp_ecs_row_is_active(table, row)) {
+            gp_observe_return(observer, table->entities[row]);
             gp_ecs_record_give(world, table->entities[row]);
         }
     }
@@ -92,7 +95,7 @@ size_t gp_ecs_pool_release(gp_ecs_pool *pool) {
     while (pool->home != NULL) {
         gp_ecs_table *table = pool->home;
         pool->home = table->next;
-        ecs_table_return_all(world, table);
+        ecs_table_return_all(world, table, NULL);
         gp_ecs_table_destroy(world, table);
     }
     if (pool->from != NULL) {
@@ -134,7 +137,7 @@ gp_status gp_ecs_pool_return_all(gp_ecs_pool *pool) {
         return GP_ERROR_BUSY;
     }
     for (gp_ecs_table *table = pool->home; table != NULL; table = table->next) {
-        ecs_table_return_all(pool->world, table);
+        ecs_table_return_all(pool->world, table, pool->home->counts.observer);
     }
     pool->away = 0;
     return GP_OK;
@@ -204,6 +207,15 @@ static gp_status ecs_pool_ref_prewarm(void *pool, size_t capacity) {
     return gp_ecs_pool_prewarm(pool, capacity);
 }
 
+static gp_status ecs_pool_ref_observe(void *pool, const gp_observer *observer) {
+    return gp_dense_observe(&((gp_ecs_pool *)pool)->home->counts, observer);
+}
+
 gp_pool_ref gp_ecs_pool_ref(gp_ecs_pool *pool) {
-    return (gp_pool_ref){pool, ecs_pool_ref_stats, ecs_pool_ref_prewarm};
+    size_t row_bytes = 0;
+    for (size_t i = 0; i < pool->home->column_count; i++) {
+        row_bytes += pool->home->columns[i].stride;
+    }
+    return (gp_pool_ref){pool, ecs_pool_ref_stats, ecs_pool_ref_prewarm, ecs_pool_ref_observe,
+                         row_bytes};
 }
