@@ -7,6 +7,7 @@
 #include <gamepool/columns.h>
 #include <gamepool/common.h>
 #include <gamepool/concurrent.h>
+#include <gamepool/diagnostics.h>
 #include <gamepool/ecs.h>
 #include <gamepool/floats.h>
 #include <gamepool/handle.h>
