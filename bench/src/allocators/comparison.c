@@ -31,7 +31,7 @@ static double observe_all(const char *const *argv, const pb_comparison_settings 
     do {
         for (size_t i = 0; i < count; i++) {
             pb_observation seen;
-            if (!pb_observe(argv, comparison->standings[i].allocator, settings->only_program,
+            if (!pb_observe(argv, comparison->results[i].allocator, settings->only_program,
                             &seen)) {
                 return -1;
             }
@@ -46,8 +46,8 @@ static double observe_all(const char *const *argv, const pb_comparison_settings 
              (passes > 1 ||
               spent_seconds * MOST_OBSERVATIONS < settings->budget_seconds * observing_share));
     for (size_t i = 0; i < count; i++) {
-        comparison->standings[i].peak_rss_bytes = rp_quantile(rss[i], passes, 0.5);
-        comparison->standings[i].peak_anonymous_bytes = rp_quantile(anonymous[i], passes, 0.5);
+        comparison->results[i].peak_rss_bytes = rp_quantile(rss[i], passes, 0.5);
+        comparison->results[i].peak_anonymous_bytes = rp_quantile(anonymous[i], passes, 0.5);
     }
     return spent_seconds / (double)(passes * count);
 }
@@ -71,14 +71,14 @@ static bool time_all(const char *const *argv, const pb_comparison_settings *sett
     for (size_t round = 0; round < rounds; round++) {
         for (size_t place = 0; place < count; place++) {
             const size_t i = pb_crew_order(count, round, place);
-            pb_allocator_result *standing = &comparison->standings[i];
+            pb_allocator_result *result = &comparison->results[i];
             pb_timing timing;
-            if (!pb_hyperfine_time(argv, standing->allocator, comparison->runs, &timing)) {
+            if (!pb_hyperfine_time(argv, result->allocator, comparison->runs, &timing)) {
                 return false;
             }
             wall_seconds[i * rounds + round] = timing.wall_seconds;
-            standing->user_seconds += timing.user_seconds / rounds;
-            standing->system_seconds += timing.system_seconds / rounds;
+            result->user_seconds += timing.user_seconds / rounds;
+            result->system_seconds += timing.system_seconds / rounds;
             pb_progress_advance(settings->progress,
                                 (1 - observing_share) / (double)(count * rounds));
         }
@@ -91,7 +91,7 @@ bool pb_compare_allocators(const char *const *argv, const pb_comparison_settings
     const size_t count = settings->allocators->count;
     comparison->allocator_count = count;
     for (size_t i = 0; i <= count; i++) {
-        comparison->standings[i] =
+        comparison->results[i] =
             (pb_allocator_result){.allocator = &settings->allocators->items[i < count ? i : 0],
                                   .peak_rss_bytes = NAN,
                                   .peak_anonymous_bytes = NAN};
@@ -107,8 +107,8 @@ bool pb_compare_allocators(const char *const *argv, const pb_comparison_settings
     const bool sound = time_all(argv, settings, comparison, wall_seconds);
     for (size_t i = 0; sound && i <= count; i++) {
         const double *own = wall_seconds + i * rounds;
-        comparison->standings[i].wall_seconds = rp_mean(own, rounds);
-        comparison->standings[i].speedup = rp_paired_ratio(wall_seconds, own, rounds);
+        comparison->results[i].wall_seconds = rp_mean(own, rounds);
+        comparison->results[i].speedup = rp_paired_ratio(wall_seconds, own, rounds);
     }
     free(wall_seconds);
     return sound;

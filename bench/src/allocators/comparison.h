@@ -35,7 +35,7 @@ typedef struct pb_comparison {
     uint32_t rounds;
     uint32_t runs; /* of each allocator in a round */
     /* One for each allocator, and then the control: the system allocator again. */
-    pb_allocator_result standings[PB_MAX_ALLOCATORS + 1];
+    pb_allocator_result results[PB_MAX_ALLOCATORS + 1];
     size_t allocator_count;
 } pb_comparison;
 

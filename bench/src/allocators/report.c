@@ -12,21 +12,21 @@ static const double calm_share = 0.10;
 static const double short_seconds = 0.05;
 
 static const pb_allocator_result *control(const pb_comparison *comparison) {
-    return &comparison->standings[comparison->allocator_count];
+    return &comparison->results[comparison->allocator_count];
 }
 
-static const char *verdict(const pb_comparison *comparison, const pb_allocator_result *standing) {
-    if (standing == comparison->standings || standing == control(comparison)) {
-        return standing == comparison->standings ? "baseline" : "control";
+static const char *verdict(const pb_comparison *comparison, const pb_allocator_result *result) {
+    if (result == comparison->results || result == control(comparison)) {
+        return result == comparison->results ? "baseline" : "control";
     }
-    if (!rp_ratio_differs(standing->speedup, fabs(control(comparison)->speedup.value - 1))) {
+    if (!rp_ratio_differs(result->speedup, fabs(control(comparison)->speedup.value - 1))) {
         return "no difference";
     }
-    return standing->speedup.value > 1 ? "faster" : "slower";
+    return result->speedup.value > 1 ? "faster" : "slower";
 }
 
-static const char *name(const pb_comparison *comparison, const pb_allocator_result *standing) {
-    return standing == control(comparison) ? "system again" : standing->allocator->name;
+static const char *name(const pb_comparison *comparison, const pb_allocator_result *result) {
+    return result == control(comparison) ? "system again" : result->allocator->name;
 }
 
 static void write_interval(rp_csv *csv, rp_interval interval, double scale, int decimals) {
@@ -41,20 +41,19 @@ void pb_comparisons_write_csv(FILE *out, const pb_comparison *comparisons, size_
                         "speedup,speedup_low,speedup_high,verdict,peak_rss_bytes,"
                         "peak_anonymous_bytes,rounds,replays,provider");
     for (const pb_comparison *own = comparisons; own < comparisons + count; own++) {
-        for (const pb_allocator_result *standing = own->standings; standing <= control(own);
-             standing++) {
+        for (const pb_allocator_result *result = own->results; result <= control(own); result++) {
             rp_csv_text(&csv, own->title);
-            rp_csv_text(&csv, name(own, standing));
-            write_interval(&csv, standing->wall_seconds, 1e3, 3);
-            rp_csv_number(&csv, standing->user_seconds * 1e3, 3);
-            rp_csv_number(&csv, standing->system_seconds * 1e3, 3);
-            write_interval(&csv, standing->speedup, 1, 4);
-            rp_csv_text(&csv, verdict(own, standing));
-            rp_csv_number(&csv, standing->peak_rss_bytes, 0);
-            rp_csv_number(&csv, standing->peak_anonymous_bytes, 0);
+            rp_csv_text(&csv, name(own, result));
+            write_interval(&csv, result->wall_seconds, 1e3, 3);
+            rp_csv_number(&csv, result->user_seconds * 1e3, 3);
+            rp_csv_number(&csv, result->system_seconds * 1e3, 3);
+            write_interval(&csv, result->speedup, 1, 4);
+            rp_csv_text(&csv, verdict(own, result));
+            rp_csv_number(&csv, result->peak_rss_bytes, 0);
+            rp_csv_number(&csv, result->peak_anonymous_bytes, 0);
             rp_csv_integer(&csv, own->rounds);
             rp_csv_number(&csv, own->replays > 0 ? own->replays : NAN, 0);
-            rp_csv_text(&csv, standing->allocator->provider.path);
+            rp_csv_text(&csv, result->allocator->provider.path);
             rp_csv_end_row(&csv);
         }
     }
@@ -62,8 +61,8 @@ void pb_comparisons_write_csv(FILE *out, const pb_comparison *comparisons, size_
 
 static void write_answer(rp_document *document, const pb_comparison *comparison) {
     const pb_allocator_result *fastest = NULL;
-    const pb_allocator_result *leanest = comparison->standings;
-    for (const pb_allocator_result *own = comparison->standings; own < control(comparison); own++) {
+    const pb_allocator_result *leanest = comparison->results;
+    for (const pb_allocator_result *own = comparison->results; own < control(comparison); own++) {
         if (*verdict(comparison, own) == 'f' &&
             (fastest == NULL || own->speedup.value > fastest->speedup.value)) {
             fastest = own;
@@ -88,14 +87,13 @@ static void write_table(rp_document *document, const pb_comparison *comparison) 
         {"speedup (95%)", RP_ALIGN_RIGHT}, {"verdict", RP_ALIGN_LEFT},
         {"peak RSS", RP_ALIGN_RIGHT},      {"anonymous", RP_ALIGN_RIGHT}};
     rp_table table = RP_TABLE(columns);
-    for (const pb_allocator_result *own = comparison->standings; own <= control(comparison);
-         own++) {
+    for (const pb_allocator_result *own = comparison->results; own <= control(comparison); own++) {
         const rp_interval wall = own->wall_seconds;
         rp_table_text(&table, name(comparison, own));
         rp_table_printf(&table, "%s ± %s", rp_duration(wall.value * 1e9).text,
                         rp_duration((wall.high - wall.value) * 1e9).text);
         rp_table_text(&table,
-                      own == comparison->standings ? NULL : rp_ratio_interval(own->speedup).text);
+                      own == comparison->results ? NULL : rp_ratio_interval(own->speedup).text);
         rp_table_text(&table, verdict(comparison, own));
         rp_table_text(&table, rp_bytes(own->peak_rss_bytes).text);
         rp_table_text(&table, rp_bytes(own->peak_anonymous_bytes).text);
@@ -120,7 +118,7 @@ void pb_comparison_describe(rp_document *document, const pb_comparison *comparis
                    "--rounds.",
                    rp_percent(calm_share).text);
     }
-    if (comparison->standings[0].wall_seconds.value < short_seconds) {
+    if (comparison->results[0].wall_seconds.value < short_seconds) {
         rp_warning(document, "The command is so short that this mostly compares start-up. Give it "
                              "a second or more of work.");
     }
