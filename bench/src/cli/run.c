@@ -17,7 +17,11 @@
 static const pb_measure_settings FULL = {.rounds = 8, .max_rounds = 60, .budget_seconds = 15};
 static const pb_measure_settings QUICK = {.rounds = 3, .max_rounds = 10, .budget_seconds = 2};
 
+static const double QUICK_GENRE_SECONDS = 20;
+
 typedef struct request {
+    bool quick;
+    bool shortened; /* a genre, because of that */
     pb_workload_options workload;
     pb_measure_settings settings;
     pb_lineup lineup;
@@ -58,7 +62,13 @@ static void make_name_unique(const request *asked, sc_trace *trace) {
 
 static bool add_workload(request *asked, const char *workload) {
     sc_trace *trace = &asked->traces[asked->trace_count];
-    if (!pb_workload_load(workload, &asked->workload, trace)) {
+    pb_workload_options options = asked->workload;
+    if (asked->quick && options.simulation.seconds == 0 && !options.has_frames &&
+        sc_genre_find(workload)) {
+        options.simulation.seconds = QUICK_GENRE_SECONDS;
+        asked->shortened = true;
+    }
+    if (!pb_workload_load(workload, &options, trace)) {
         return false;
     }
     asked->trace_count++;
@@ -103,8 +113,9 @@ static void describe_settings(const request *asked, rp_facts *facts) {
     const sc_simulation *simulation = &asked->workload.simulation;
     const pb_measure_settings *settings = &asked->settings;
     pb_add_fact(facts, "scale", "%g", simulation->scale > 0 ? simulation->scale : 1);
-    if (simulation->seconds > 0) {
-        pb_add_fact(facts, "seconds", "%g", simulation->seconds);
+    if (simulation->seconds > 0 || asked->shortened) {
+        pb_add_fact(facts, "seconds", "%g",
+                    asked->shortened ? QUICK_GENRE_SECONDS : simulation->seconds);
     }
     pb_add_fact(facts, "seed", "%" PRIu64, simulation->seed);
     if (settings->max_rounds > settings->rounds) {
@@ -151,7 +162,7 @@ static bool measure_and_report(const request *asked, const char *folder) {
 }
 
 static pb_exit run(const pb_args *args) {
-    request asked = {0};
+    request asked = {.quick = pb_arg_given(args, "quick")};
     if (!pb_workload_options_parse(args, &asked.workload) ||
         !parse_settings(args, &asked.settings)) {
         return PB_EXIT_USAGE;
@@ -172,7 +183,7 @@ static pb_exit run(const pb_args *args) {
 
 static const pb_option option_table[] = {
     {"out", "DIR", "write the reports here (default " PB_DEFAULT_OUT ")", 0},
-    {"quick", NULL, "take fewer rounds, for wider intervals", 0},
+    {"quick", NULL, "take fewer rounds, for wider intervals, and only 20 s of each genre", 0},
     {"rounds", "N", "take exactly this many rounds of fresh processes", 0},
     {"aged-heap", NULL, "fragment each worker's heap first, as a long session would", 0},
     {"evict-cache", "KIB",

@@ -159,8 +159,8 @@ static void emit_event(pb_emitter *emitter, uint32_t index, uint32_t end, uint32
     }
 }
 
-void pb_emit_run(pb_emitter *emitter, uint32_t begin, uint32_t end, uint32_t lane,
-                 pb_emit_filter filter) {
+int64_t pb_emit_run(pb_emitter *emitter, uint32_t begin, uint32_t end, uint32_t lane,
+                    pb_emit_filter filter) {
     const sc_trace *trace = emitter->trace;
     pb_run run = {
         .ops.first = emitter->plan->op_count,
@@ -186,6 +186,8 @@ void pb_emit_run(pb_emitter *emitter, uint32_t begin, uint32_t end, uint32_t lan
     if (run.ops.count > 0 || filter == PB_EMIT_ALL) {
         pb_emit_add_run(emitter, run);
     }
+    emitter->live_bytes += bytes;
+    return peak_bytes;
 }
 
 uint32_t pb_emit_next_cut(const pb_emitter *emitter, uint32_t begin, uint32_t end, uint32_t lane) {

@@ -18,6 +18,7 @@ typedef struct pb_emitter {
     const sc_trace *trace;
     pb_plan *plan;
     uint64_t live;
+    int64_t live_bytes;
     uint32_t *partner; /* by event: a spawn's despawn, and a despawn's spawn */
     uint32_t *slot;    /* by spawn event */
     uint32_t *bulk;    /* by event: the length of the bulk return that starts there; may be NULL */
@@ -32,9 +33,10 @@ void pb_emit_start(pb_emitter *emitter, const sc_trace *trace, pb_plan *plan);
  * is not returning that slot's previous object at the same moment. */
 void pb_emit_reserve_sent(pb_emitter *emitter, uint32_t begin, uint32_t end);
 
-/* Adds a run of the lane's events that pass the filter. Only PB_EMIT_ALL adds an empty one. */
-void pb_emit_run(pb_emitter *emitter, uint32_t begin, uint32_t end, uint32_t lane,
-                 pb_emit_filter filter);
+/* Adds a run of the lane's events that pass the filter. Only PB_EMIT_ALL adds an empty one. Gives
+ * the most that live bytes rise within it. */
+int64_t pb_emit_run(pb_emitter *emitter, uint32_t begin, uint32_t end, uint32_t lane,
+                    pb_emit_filter filter);
 void pb_emit_add_run(pb_emitter *emitter, pb_run run);
 
 /* The next start or end of one of the lane's bulk returns after `begin`, or `end`. */

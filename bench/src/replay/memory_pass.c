@@ -6,7 +6,8 @@
 
 #include <math.h>
 
-static const double PEAK_STEP = 1.001;
+static const double RESERVED_STEP = 1.05;
+static const uint32_t SAMPLES_A_RESIDENT_READ = 6;
 
 /* One lane's account. A lane that only returns goes below zero. */
 typedef struct ledger {
@@ -23,7 +24,7 @@ typedef struct audit {
     pb_memory_result *result;
     uint32_t frames_a_sample;
     double start_rss_bytes;
-    rp_memory_sample read_at; /* the highest at which resident memory was read */
+    double read_at_reserved_bytes; /* the highest at which resident memory was read */
 } audit;
 
 static int64_t usable_bytes(const pb_strategy *strategy, void *object) {
@@ -94,15 +95,13 @@ static double resident_bytes(const audit *pass) {
     return bytes < 0 ? 0 : bytes;
 }
 
-/* Reading resident memory walks the page tables, so it is done at each new peak of live or
- * reserved bytes (to a thousandth), and once a sample for what an allocator holds beyond those. */
+/* Reading resident memory walks the page tables, so it is done at the peak of live bytes, as
+ * reserved bytes climb, and now and then for what an allocator holds beyond those. */
 static rp_memory_sample observe(audit *pass, uint32_t frame, bool read_resident) {
     rp_memory *memory = &pass->result->memory;
     rp_memory_sample now = current(pass);
-    if (read_resident || now.live_bytes > pass->read_at.live_bytes * PEAK_STEP ||
-        now.reserved_bytes > pass->read_at.reserved_bytes * PEAK_STEP) {
-        pass->read_at.live_bytes = fmax(pass->read_at.live_bytes, now.live_bytes);
-        pass->read_at.reserved_bytes = fmax(pass->read_at.reserved_bytes, now.reserved_bytes);
+    if (read_resident || now.reserved_bytes > pass->read_at_reserved_bytes * RESERVED_STEP) {
+        pass->read_at_reserved_bytes = fmax(pass->read_at_reserved_bytes, now.reserved_bytes);
         memory->peak_rss_bytes = fmax(memory->peak_rss_bytes, resident_bytes(pass));
     }
     memory->peak_live_bytes = fmax(memory->peak_live_bytes, now.live_bytes);
@@ -130,7 +129,7 @@ static void audit_lane(void *context, uint32_t lane) {
         apply(pass, lane, run->ops.first, run->peak_op);
         pb_threads_meet(&stage->threads, lane);
         if (lane == 0) {
-            observe(pass, frame, false);
+            observe(pass, frame, frame == plan->peak_frame);
         }
         pb_threads_meet(&stage->threads, lane);
         apply(pass, lane, run->peak_op, run->ops.first + run->ops.count);
@@ -138,9 +137,9 @@ static void audit_lane(void *context, uint32_t lane) {
         stage->strategy->loop->update(&stage->lanes[lane]);
         pb_threads_meet(&stage->threads, lane);
         if (lane == 0) {
-            bool ends_sample =
-                (frame + 1) % pass->frames_a_sample == 0 || frame + 1 == script->steps.count;
-            rp_memory_sample now = observe(pass, frame, ends_sample);
+            uint32_t frames_left = script->steps.count - 1 - frame;
+            rp_memory_sample now = observe(
+                pass, frame, frames_left % (pass->frames_a_sample * SAMPLES_A_RESIDENT_READ) == 0);
             pass->result->memory.mean_idle_bytes +=
                 (now.reserved_bytes - now.live_bytes) / script->steps.count;
         }

@@ -40,14 +40,20 @@ static pb_step *add_step(pb_plan *plan, pb_script_kind script, uint32_t events, 
 static void compile_frames(pb_emitter *emitter, const bool *loading) {
     const sc_trace *trace = emitter->trace;
     pb_plan *plan = emitter->plan;
+    int64_t peak_bytes = 0;
     for (uint32_t frame = 0; frame < trace->frame_count; frame++) {
+        int64_t bytes = emitter->live_bytes;
         uint32_t begin = trace->frame_start[frame];
         uint32_t end = trace->frame_start[frame + 1];
         pb_step *step = add_step(plan, PB_SCRIPT_FRAMES, end - begin, loading[frame]);
         pb_emit_reserve_sent(emitter, begin, end);
         for (uint32_t lane = 0; lane < plan->lane_count; lane++) {
             step->runs[lane] = (pb_span){plan->run_count, 1};
-            pb_emit_run(emitter, begin, end, lane, PB_EMIT_ALL);
+            bytes += pb_emit_run(emitter, begin, end, lane, PB_EMIT_ALL);
+        }
+        if (bytes > peak_bytes) {
+            peak_bytes = bytes;
+            plan->peak_frame = frame;
         }
         if (!plan->skips_updates) {
             step->cost_ns += UPDATE_NS * (float)emitter->live + (float)plan->type_count * 5;

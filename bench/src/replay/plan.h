@@ -62,6 +62,7 @@ typedef struct pb_plan {
     uint32_t lane_count;
     bool skips_updates; /* a frame is its events alone */
     double frame_seconds;
+    uint32_t peak_frame; /* where live bytes are highest */
     pb_script scripts[PB_SCRIPT_COUNT];
     uint32_t type_count;
     uint32_t op_count;
