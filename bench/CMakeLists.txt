@@ -30,6 +30,10 @@ target_link_libraries(harness PUBLIC PkgConfig::JANSSON PRIVATE benchmark::bench
 add_subdirectory(probe)
 add_subdirectory(peers)
 
+pkg_check_modules(LIBDW REQUIRED IMPORTED_TARGET libdw)
+target_link_libraries(harness PRIVATE PkgConfig::LIBDW)
+add_dependencies(poolbench poolbench_recorder)
+
 poolbench_unit_tests(bench harness)
 if(POOLBENCH_TESTS)
   # Each tests/cli/test_NAME.sh drives the built program as a user would.

@@ -9,3 +9,5 @@ target_link_libraries(scenarios PUBLIC PkgConfig::SCENARIOS_DEPS "${CSV_LIBRARY}
 poolbench_warnings(scenarios)
 
 poolbench_unit_tests(scenarios scenarios)
+
+add_subdirectory(recorder)

@@ -8,18 +8,13 @@
 
 #include <scenarios/channel.h>
 #include <scenarios/error.h>
+#include <scenarios/recorded_totals.h>
 
 #include <stddef.h>
 #include <stdio.h>
 
 typedef struct sc_recording sc_recording;
 typedef struct sc_recorded_process sc_recorded_process;
-
-typedef struct sc_recorded_totals {
-    uint64_t allocations;
-    uint64_t frees;
-    uint64_t frames; /* calls of the most frequent frame source */
-} sc_recorded_totals;
 
 /* The address of a call. The path lives as long as the recording, and is empty for generated
  * code. */

@@ -2,6 +2,8 @@
 #include "heap/frames.h"
 #include "heap/sites.h"
 
+#include <scenarios/recorded_totals.h>
+
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -24,16 +26,16 @@ typedef struct replay {
     double frame_end_us;
 } replay;
 
-/* The one that showed the most frames, or else made the most allocations. */
 static const sc_heap_process *choose_game(const sc_heap *heap) {
     const sc_heap_process *game = NULL;
-    uint64_t best = 0;
+    sc_recorded_totals best = {0};
     for (size_t i = 0; i < heap->process_count; i++) {
         const sc_heap_process *process = &heap->processes[i];
-        uint64_t frames = process->frame_counts[sc_likeliest_frame_source(process)];
-        uint64_t score = (frames >= 2 ? frames << 32 : 0) + process->allocation_count;
-        if (score > best && process->allocation_count > 0) {
-            best = score;
+        sc_recorded_totals totals = {.allocations = process->allocation_count,
+                                     .frames =
+                                         process->frame_counts[sc_likeliest_frame_source(process)]};
+        if (sc_is_likelier_game(&totals, &best)) {
+            best = totals;
             game = process;
         }
     }

@@ -270,10 +270,13 @@ static void read_line(heaptrack_reader *r, char letter) {
 
 /* Gives false if the last line is incomplete. */
 static bool read_lines(heaptrack_reader *r, sc_input *input) {
-    bool ended = true;
+    bool ended;
     bool in_command = false; /* whose arguments may hold line breaks */
     while (r->problem == NULL && r->heap.failure == NULL && !r->heap.full &&
-           sc_input_line(input, &r->rest, &ended) && ended) {
+           sc_input_line(input, &r->rest, &ended)) {
+        if (!ended) {
+            return false;
+        }
         if (r->rest.length == 0 || r->rest.start[0] == '#') {
             continue;
         }
@@ -287,7 +290,7 @@ static bool read_lines(heaptrack_reader *r, sc_input *input) {
             refuse(r, "this is not a line of a heaptrack file");
         }
     }
-    return ended && !sc_input_truncated(input);
+    return !sc_input_truncated(input);
 }
 
 static void add_notes(const heaptrack_reader *r, bool whole, sc_builder *builder) {

@@ -1,0 +1,75 @@
+/* `poolbench record`: an unmodified game's allocations, as a workload. */
+#include "cli/commands.h"
+#include "record/session.h"
+#include "system/message.h"
+
+#include <scenarios/channel.h>
+#include <scenarios/limits.h>
+
+#include <string.h>
+
+enum {
+    DEFAULT_DEPTH = 12
+};
+
+static bool parse(const pb_args *args, pb_record_desc *desc, pb_list *wrappers) {
+    uint64_t depth = DEFAULT_DEPTH;
+    *desc = (pb_record_desc){.argv = args->program,
+                             .path = pb_arg_text(args, "output", ""),
+                             .only_process = pb_arg_text(args, "process", NULL),
+                             .keep_running = pb_arg_given(args, "keep-running")};
+    if (!pb_arg_integer(args, "frames", 1, SC_MAX_FRAMES - 1, &desc->frames) ||
+        !pb_arg_number(args, "seconds", 0.001, 1e6, &desc->seconds) ||
+        !pb_arg_integer(args, "depth", 1, SC_CHANNEL_MAX_DEPTH, &depth) ||
+        !pb_arg_list(args, "wrapper", wrappers)) {
+        return false;
+    }
+    desc->depth = (uint32_t)depth;
+    desc->wrappers = wrappers->items;
+    desc->wrapper_count = wrappers->count;
+    if (desc->path[0] == '\0' || desc->argv == NULL || desc->argv[0] == NULL) {
+        return pb_error(
+            "record needs a file and a command: poolbench record -o play.pbt -- ./game");
+    }
+    if (strcmp(desc->path, "-") == 0) {
+        return pb_error("standard output belongs to the game; give -o a file");
+    }
+    if (desc->keep_running && desc->frames == 0 && desc->seconds == 0) {
+        return pb_error("--keep-running needs --frames or --seconds");
+    }
+    return wrappers->count <= SC_MAX_WRAPPERS ||
+           pb_error("--wrapper takes at most %d patterns", SC_MAX_WRAPPERS);
+}
+
+static pb_exit run_record(const pb_args *args) {
+    pb_record_desc desc;
+    pb_list wrappers = {0};
+    int status = parse(args, &desc, &wrappers) ? pb_record(&desc) : PB_EXIT_USAGE;
+    pb_list_free(&wrappers);
+    return (pb_exit)status;
+}
+
+static const pb_option options[] = {
+    {"output", "FILE", "the .pbt file to write", 'o'},
+    {"frames", "N", "end the game after N presented or marked frames", 0},
+    {"seconds", "S", "end the game after S seconds", 0},
+    {"keep-running", NULL, "at that limit, stop recording but leave the game running", 0},
+    {"wrapper", "A,B",
+     "more allocation wrappers to walk past: patterns for a function, a source file, a module or "
+     "MODULE+0xOFFSET",
+     0},
+    {"depth", "N", "calls to keep of each stack (default 12); deeper is slower", 0},
+    {"process", "NAME", "record only the processes whose program has this name", 0},
+    {0}};
+
+const pb_command pb_record_command = {
+    .name = "record",
+    .operands = "-o FILE.pbt -- COMMAND...",
+    .summary = "record an unmodified game's allocations, for info, run and tune",
+    .details = "Runs the command with a preloaded recorder that sees malloc, free, new and delete "
+               "on every thread. The game keeps its input, output and exit status. Each call site "
+               "and size becomes a type, and frames come from the game's SDL, GLX or EGL calls, "
+               "from poolbench_frame(), or else from the clock.",
+    .options = {options},
+    .takes_program = true,
+    .run = run_record};

@@ -1,0 +1,47 @@
+/* The reading end of the recorders' channels: it moves their slots into a recording, and takes a
+ * channel back when its process has ended. */
+#ifndef BENCH_RECORD_COLLECTOR_H
+#define BENCH_RECORD_COLLECTOR_H
+
+#include <scenarios/recording.h>
+
+#include <sys/types.h>
+
+typedef struct pb_process_tally {
+    char name[SC_CHANNEL_NAME_BYTES];
+    sc_recorded_totals totals;
+} pb_process_tally;
+
+typedef struct pb_channel_reader {
+    uint64_t serial;              /* 0 while the channel is free */
+    sc_recorded_process *process; /* NULL for one that is passed over */
+    pid_t pid;
+    char name[SC_CHANNEL_NAME_BYTES];
+} pb_channel_reader;
+
+typedef struct pb_collector {
+    /* The caller sets these before the first poll. */
+    sc_recording *recording;
+    const char *only_process; /* a shell pattern; NULL for all */
+    uint64_t frame_limit;     /* 0 for none */
+
+    int segment; /* the value for SC_CHANNEL_VARIABLE */
+    sc_channels *shared;
+    pb_channel_reader readers[SC_CHANNEL_COUNT];
+    bool reached_frame_limit;
+    uint64_t processes_seen;
+    uint64_t event_count;  /* of the processes that have been closed */
+    pb_process_tally game; /* the one of those that loading will choose */
+} pb_collector;
+
+/* Gives false after reporting. The shared memory lasts until its last process has ended. */
+bool pb_collector_open(pb_collector *collector, uint32_t depth);
+
+/* Takes what has been published. Gives true if there was so much that more is likely waiting. */
+bool pb_collector_poll(pb_collector *collector);
+
+/* Takes the rest, closes every process and tells the recorders to stop. Gives the ids of the
+ * processes that were still running, and their number. */
+size_t pb_collector_stop(pb_collector *collector, pid_t running[SC_CHANNEL_COUNT]);
+
+#endif

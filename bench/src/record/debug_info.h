@@ -1,0 +1,25 @@
+/* Reads from DWARF the file and line of an address, and the calls that were inlined there. */
+#ifndef BENCH_RECORD_DEBUG_INFO_H
+#define BENCH_RECORD_DEBUG_INFO_H
+
+#include <scenarios/recording.h>
+
+#include <elfutils/libdwfl.h>
+
+enum {
+    PB_MAX_INLINED = 64
+};
+
+typedef struct pb_debug_info pb_debug_info;
+
+/* Borrows the module. Gives NULL if it has no DWARF. */
+pb_debug_info *pb_debug_info_open(Dwfl_Module *module);
+void pb_debug_info_close(pb_debug_info *info);
+
+/* Gives the number of sources, innermost first, or 0 for an unknown address. `symbol` is the
+ * address's function in the symbol table, or empty. The names may be mangled, and live as long as
+ * the module. */
+size_t pb_debug_info_sources(pb_debug_info *info, uint64_t address, const char *symbol,
+                             sc_code_source sources[PB_MAX_INLINED]);
+
+#endif

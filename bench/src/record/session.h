@@ -1,0 +1,25 @@
+/* One run of a game under the recorder, from its start to the finished file. */
+#ifndef BENCH_RECORD_SESSION_H
+#define BENCH_RECORD_SESSION_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct pb_record_desc {
+    char *const *argv;
+    const char *path;
+    uint32_t depth;
+    char *const *wrappers;
+    size_t wrapper_count;
+    const char *only_process; /* a shell pattern; NULL for all */
+    uint64_t frames;          /* 0 for no limit */
+    double seconds;           /* 0 for no limit */
+    bool keep_running;        /* at a limit, stop recording but leave the game */
+} pb_record_desc;
+
+/* Gives the game's exit status, and does not return if a signal killed the game. Gives 1 if the
+ * game could not be started, and 0 if a limit ended it. */
+int pb_record(const pb_record_desc *desc);
+
+#endif

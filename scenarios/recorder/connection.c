@@ -1,0 +1,184 @@
+#include "connection.h"
+
+#include <errno.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/shm.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    NAP_NS = 200 * 1000,
+    NAPS_FOR_A_CHANNEL = 1000,
+    NAPS_FOR_A_STUCK_THREAD = 25000
+};
+
+_Atomic(sc_connection *) sc_process_connection;
+_Atomic bool sc_recording_over;
+
+static sc_channels *shared;
+
+/* libc's nanosleep is a cancellation point, and malloc must not be one. */
+static void nap(void) {
+    struct timespec length = {.tv_nsec = NAP_NS};
+    syscall(SYS_clock_nanosleep, CLOCK_MONOTONIC, 0, &length, NULL);
+}
+
+static bool collector_is_listening(void) {
+    if (atomic_load(&shared->stopped)) {
+        return false;
+    }
+    int result = pthread_mutex_trylock(&shared->collector);
+    if (result == EBUSY) {
+        return true;
+    }
+    atomic_store(&shared->stopped, 1);
+    if (result == 0 || result == EOWNERDEAD) {
+        pthread_mutex_unlock(&shared->collector);
+    }
+    return false;
+}
+
+/* Not getenv: shells define their own, which may be in the middle of the malloc we are serving. */
+static const char *find_variable(void) {
+    static const char prefix[] = SC_CHANNEL_VARIABLE "=";
+    for (char **entry = environ; *entry != NULL; entry++) {
+        if (strncmp(*entry, prefix, sizeof prefix - 1) == 0) {
+            return *entry + sizeof prefix - 1;
+        }
+    }
+    return NULL;
+}
+
+static void wipe_after_fork(void) {
+    memset(atomic_load(&sc_process_connection), 0, sizeof(sc_connection));
+}
+
+static bool attach(void) {
+    const char *variable = find_variable();
+    int id = variable != NULL ? (int)strtol(variable, NULL, 10) : -1;
+    struct shmid_ds segment;
+    if (id < 0 || shmctl(id, IPC_STAT, &segment) != 0 || segment.shm_segsz != sizeof *shared) {
+        return false;
+    }
+    shared = shmat(id, NULL, 0);
+    if ((intptr_t)shared == -1 || shared->version != SC_CHANNEL_VERSION) {
+        return false;
+    }
+    madvise(shared, sizeof *shared, MADV_DONTDUMP);
+    sc_connection *connection =
+        mmap(NULL, sizeof *connection, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (connection == MAP_FAILED) {
+        return false;
+    }
+    /* Unlike a fork handler, this also covers a raw clone. Linux has it from 4.14. */
+    if (madvise(connection, sizeof *connection, MADV_WIPEONFORK) != 0) {
+        pthread_atfork(NULL, NULL, wipe_after_fork);
+    }
+    atomic_store(&sc_process_connection, connection);
+    return true;
+}
+
+static void introduce(sc_channel *channel) {
+    struct stat own;
+    bool foreign = stat("/proc/self/ns/pid", &own) == 0 && own.st_ino != shared->pid_namespace;
+    channel->pid = foreign ? 0 : getpid();
+    /* The file's name, since a script's process is its interpreter whatever it calls itself. */
+    char path[1024];
+    ssize_t length = readlink("/proc/self/exe", path, sizeof path - 1);
+    path[length > 0 ? length : 0] = '\0';
+    const char *slash = strrchr(path, '/');
+    memset(channel->name, 0, sizeof channel->name);
+    const char *name = slash != NULL ? slash + 1 : program_invocation_short_name;
+    memcpy(channel->name, name, strnlen(name, sizeof channel->name - 1));
+}
+
+static bool claim(sc_connection *connection) {
+    for (int naps = 0; naps < NAPS_FOR_A_CHANNEL; naps++) {
+        if (!collector_is_listening()) {
+            return false;
+        }
+        for (size_t i = 0; i < SC_CHANNEL_COUNT; i++) {
+            sc_channel *channel = &shared->channels[i];
+            if (atomic_exchange(&channel->claimed, 1) == 0) {
+                introduce(channel);
+                connection->ring = shared->rings[i];
+                connection->depth = shared->depth;
+                connection->serial = atomic_fetch_add(&shared->last_serial, 1) + 1;
+                atomic_store(&channel->serial, connection->serial);
+                atomic_store(&connection->channel, channel);
+                return true;
+            }
+        }
+        nap();
+    }
+    atomic_fetch_add(&shared->missed_processes, 1);
+    return false;
+}
+
+static bool join(sc_connection *connection) {
+    while (atomic_exchange(&connection->connecting, true)) {
+        sched_yield();
+    }
+    sc_channel *channel = atomic_load(&connection->channel);
+    bool joined = channel != NULL && atomic_load(&channel->serial) == connection->serial;
+    if (!joined) {
+        /* The channel was taken back: the recording is over, or a vfork child made the claim. */
+        if (channel != NULL) {
+            sc_forget_sent_keys(connection);
+        }
+        joined = claim(connection);
+    }
+    atomic_store(&connection->connecting, false);
+    return joined;
+}
+
+sc_connection *sc_connect(void) {
+    /* The loader allocates before libc has an environment. */
+    if (environ == NULL && shared == NULL) {
+        return NULL;
+    }
+    int saved_errno = errno;
+    /* Creating a thread allocates, so there is only one when this attaches. */
+    bool connected = (shared != NULL || attach()) && join(atomic_load(&sc_process_connection));
+    errno = saved_errno;
+    if (!connected) {
+        atomic_store(&sc_recording_over, true);
+        return NULL;
+    }
+    return atomic_load(&sc_process_connection);
+}
+
+bool sc_wait_for_room(sc_channel *channel, const sc_slot *ring, uint64_t end) {
+    int saved_errno = errno;
+    int stuck_naps = 0;
+    for (;;) {
+        uint64_t tail = atomic_load(&channel->tail);
+        if (end - tail <= SC_CHANNEL_SLOTS) {
+            break;
+        }
+        /* A thread suspended between ticket and publication must not hang all the others. */
+        bool stuck = atomic_load(&ring[tail % SC_CHANNEL_SLOTS].published) != (uint32_t)(tail + 1);
+        stuck_naps = stuck ? stuck_naps + 1 : 0;
+        if (stuck_naps == NAPS_FOR_A_STUCK_THREAD) {
+            atomic_store(&channel->abandoned, 1);
+        }
+        if (atomic_load(&channel->abandoned) || !collector_is_listening()) {
+            atomic_store(&sc_recording_over, true);
+            break;
+        }
+        nap();
+    }
+    errno = saved_errno;
+    return !atomic_load(&sc_recording_over);
+}
+
+void sc_forget_sent_keys(sc_connection *connection) {
+    for (size_t i = 0; i < SC_SENT_KEYS; i++) {
+        atomic_store_explicit(&connection->sent_keys[i], 0, memory_order_relaxed);
+    }
+}

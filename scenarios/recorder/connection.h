@@ -1,0 +1,71 @@
+/* This process's end of its channel to `poolbench record`. Call only between sc_enter and sc_leave.
+ * Nothing here changes errno, allocates, or is a cancellation point. */
+#ifndef RECORDER_CONNECTION_H
+#define RECORDER_CONNECTION_H
+
+#include <scenarios/channel.h>
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum {
+    SC_SENT_KEYS = 1 << 16
+};
+
+/* The child of a fork finds all of this zeroed, and so claims a channel of its own. */
+typedef struct sc_connection {
+    _Atomic(sc_channel *) channel;
+    sc_slot *ring;
+    uint64_t serial;
+    size_t depth;
+    _Atomic bool connecting;
+    /* Stacks and modules that the collector has been told. One that drops out is told again. */
+    _Atomic uint64_t sent_keys[SC_SENT_KEYS];
+} sc_connection;
+
+extern _Atomic(sc_connection *) sc_process_connection;
+extern _Atomic bool sc_recording_over;
+
+sc_connection *sc_connect(void);
+bool sc_wait_for_room(sc_channel *channel, const sc_slot *ring, uint64_t end);
+void sc_forget_sent_keys(sc_connection *connection);
+
+/* Gives NULL when this process is not being recorded. */
+static inline sc_connection *sc_connected(void) {
+    if (atomic_load_explicit(&sc_recording_over, memory_order_relaxed)) {
+        return NULL;
+    }
+    sc_connection *connection = atomic_load_explicit(&sc_process_connection, memory_order_acquire);
+    if (connection != NULL) {
+        sc_channel *channel = atomic_load_explicit(&connection->channel, memory_order_acquire);
+        if (channel != NULL &&
+            atomic_load_explicit(&channel->serial, memory_order_relaxed) == connection->serial) {
+            return connection;
+        }
+    }
+    return sc_connect();
+}
+
+/* Takes `count` consecutive tickets, each of which must then be published. Waits while the ring is
+ * full, and gives false if the recording has ended. */
+static inline bool sc_reserve(sc_connection *connection, size_t count, uint64_t *ticket) {
+    sc_channel *channel = atomic_load_explicit(&connection->channel, memory_order_relaxed);
+    *ticket = atomic_fetch_add_explicit(&channel->head, count, memory_order_acq_rel);
+    uint64_t end = *ticket + count;
+    return end - atomic_load_explicit(&channel->tail, memory_order_acquire) <= SC_CHANNEL_SLOTS ||
+           sc_wait_for_room(channel, connection->ring, end);
+}
+
+static inline void sc_publish(sc_connection *connection, uint64_t ticket, uint32_t thread_and_kind,
+                              uint64_t first, uint64_t second, uint64_t third) {
+    sc_slot *slot = &connection->ring[ticket % SC_CHANNEL_SLOTS];
+    /* The collector's core holds these lines, and the next ticket would wait for them. */
+    __builtin_prefetch(&connection->ring[(ticket + 16) % SC_CHANNEL_SLOTS], 1);
+    slot->thread_and_kind = thread_and_kind;
+    slot->words[0] = first;
+    slot->words[1] = second;
+    slot->words[2] = third;
+    atomic_store_explicit(&slot->published, (uint32_t)(ticket + 1), memory_order_release);
+}
+
+#endif
