@@ -348,7 +348,7 @@ static rp_tuned_type judged(double stack_ns, double noise_ns) {
     const rp_scenario measured = {
         .cells = cells, .round_count = 4, .play_gets = 1000, .play_updates = 400000};
     const pb_candidates list = {
-        .baseline = "malloc", .items = {{"stack", PB_ELIGIBLE}, {"array", PB_DENSE}}, .count = 2};
+         .items = {{"stack", PB_ELIGIBLE}, {"array", PB_DENSE}}, .count = 2};
     rp_tuned_type type = {.usage = {.spawns_per_frame = 50, .mean_live = 3000}};
     pb_choose_strategy(&type, &list, &measured, &measured);
     pb_judge_timing(&type);

@@ -8,7 +8,7 @@ pb_candidates pb_candidates_for(const sc_type *type, const rp_usage *usage) {
     /* A call site's pointers are in the game's hands, and nothing says that it sweeps them. */
     const bool call_site = type->origin == SC_ORIGIN_CALL_SITE;
     const bool stable = call_site || (type->traits & SC_TRAIT_STABLE) != 0;
-    pb_candidates list = {.baseline = "malloc"};
+    pb_candidates list = {0};
 
     if ((type->traits & SC_TRAIT_CROSSES_THREADS) != 0) {
         add(&list, "concurrent", PB_ELIGIBLE);
@@ -16,10 +16,10 @@ pb_candidates pb_candidates_for(const sc_type *type, const rp_usage *usage) {
             add(&list, "thread_local", PB_ASIDE);
         }
     } else if ((type->traits & SC_TRAIT_ENTITY) != 0 && !stable) {
-        list.baseline = "ecs_plain";
         list.swept = true;
         add(&list, "ecs_tag", PB_ELIGIBLE);
         add(&list, "ecs_bit", PB_ELIGIBLE);
+        add(&list, "ecs_plain", PB_ASIDE);
     } else {
         list.single_pool = true;
         list.swept = !stable;

@@ -6,7 +6,7 @@
 
 #include <reports/results.h>
 
-/* In both measurements cell 0 is the baseline, and cell 1 + i is candidate i. `layout` may be
+/* In both measurements cell 0 is the system malloc, and cell 1 + i is candidate i. `layout` may be
  * NULL. Fills the type's timings, strategy, saving and dense option, and gives the chosen cell. */
 size_t pb_choose_strategy(rp_tuned_type *type, const pb_candidates *candidates,
                           const rp_scenario *allocation, const rp_scenario *layout);

@@ -7,7 +7,7 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
+
 
 enum {
     MOST_CELLS = RP_TYPE_TIMINGS + PB_MAX_ALLOCATORS
@@ -19,7 +19,7 @@ typedef struct bench {
     pb_progress *progress;
 } bench;
 
-/* The saving over each allocator's malloc; NAN where the baseline is not malloc. */
+/* The saving over each allocator's malloc. */
 typedef struct savings {
     rp_interval over[PB_MAX_ALLOCATORS];
 } savings;
@@ -37,19 +37,19 @@ double pb_trials_work(const pb_trials *trials) {
     return measurements;
 }
 
-/* The baseline, the candidates, then malloc on the other allocators. Gives how many. */
+/* The system malloc, the candidates, then malloc on the other allocators. Gives how many. */
 static size_t list_cells(const pb_trial *trial, const pb_allocators *allocators,
                          const pb_pool_size *size, pb_cell_request *cells) {
     const pb_candidates *candidates = &trial->candidates;
     const pb_allocator *system = &allocators->items[0];
     size_t count = 0;
     cells[count++] = (pb_cell_request){
-        .strategy = candidates->baseline, .allocator = system, .role = RP_ROLE_BASELINE};
+        .strategy = "malloc", .allocator = system, .role = RP_ROLE_BASELINE};
     for (size_t i = 0; i < candidates->count; i++) {
         cells[count++] = (pb_cell_request){
             .strategy = candidates->items[i].strategy, .allocator = system, .sizes = size};
     }
-    for (size_t i = 1; i < allocators->count && strcmp(candidates->baseline, "malloc") == 0; i++) {
+    for (size_t i = 1; i < allocators->count ; i++) {
         cells[count++] =
             (pb_cell_request){.strategy = "malloc", .allocator = &allocators->items[i]};
     }
@@ -80,10 +80,7 @@ static bool time_strategies(const bench *on, const pb_trial *trial, savings *sav
         const size_t chosen =
             pb_choose_strategy(type, &trial->candidates, &allocation, swept ? &layout : NULL);
         for (size_t i = 0; i < on->allocators->count; i++) {
-            saved->over[i] = count == on_system
-                                 ? (rp_interval){NAN, NAN, NAN}
-                                 : pb_allocation_saving(type, &allocation, chosen,
-                                                        i > 0 ? on_system + i - 1 : 0);
+            saved->over[i] = pb_allocation_saving(type, &allocation, chosen, i > 0 ? on_system + i - 1 : 0);
         }
         pb_judge_timing(type);
     }
@@ -128,21 +125,17 @@ static bool time_curve(const bench *on, const pb_trial *trial) {
 static void name_best_malloc(const pb_trials *trials, const savings *saved,
                              const pb_allocators *allocators, rp_tuned_scenario *scenario) {
     double totals[PB_MAX_ALLOCATORS] = {0};
-    bool compared = false;
-    for (size_t t = 0; t < trials->count; t++) {
-        for (size_t i = 0; i < allocators->count && !isnan(saved[t].over[0].value); i++) {
-            totals[i] += saved[t].over[i].value;
-            compared = true;
-        }
-    }
     size_t best = 0;
-    for (size_t i = 1; i < allocators->count; i++) {
+    for (size_t i = 0; i < allocators->count; i++) {
+        for (size_t t = 0; t < trials->count; t++) {
+            totals[i] += isnan(saved[t].over[0].value) ? 0 : saved[t].over[i].value;
+        }
         best = totals[i] < totals[best] ? i : best;
     }
     for (size_t t = 0; t < trials->count; t++) {
         trials->items[t].type->saved_over_best_us = saved[t].over[best];
     }
-    scenario->best_malloc = compared ? pb_copy_text(allocators->items[best].name) : NULL;
+    scenario->best_malloc = pb_copy_text(allocators->items[best].name);
 }
 
 bool pb_run_trials(const pb_trials *trials, const pb_allocators *allocators, uint32_t rounds,
@@ -155,8 +148,8 @@ bool pb_run_trials(const pb_trials *trials, const pb_allocators *allocators, uin
         measured = time_strategies(&on, trial, &saved[t]) &&
                    (!is_present(&trial->curve) || time_curve(&on, trial));
     }
-    if (measured) {
-        name_best_malloc(trials, saved, allocators, scenario);
+    if (measured && allocators->count > 1) {
+name_best_malloc(trials, saved, allocators, scenario);
     }
     free(saved);
     return measured;

@@ -124,24 +124,37 @@ bool pb_judge_usage(rp_tuned_type *type, sc_origin origin, double frame_seconds)
     return false;
 }
 
+static void judge_gain(rp_tuned_type *type, const rp_timing *plain_ecs) {
+    char beside[192] = "";
+    if (plain_ecs != NULL) {
+        snprintf(beside, sizeof beside, "; plain ECS creation and destruction saves %s µs",
+                 rp_rounded(plain_ecs->allocation_us.value).text);
+    }
+    decide(type, RP_VERDICT_POOL, pb_format("It is made %s%s times a second, and the %s pool saves %s µs a frame "
+                            "over malloc for %s%s.",
+                            type->lower_bound ? "at least " : "", rate_of(type).text, type->strategy,
+                            rp_rounded(type->saved_us.value).text,
+                            rp_bytes((double)type->plan.bytes).text, beside));
+}
+
 void pb_judge_timing(rp_tuned_type *type) {
     const rp_interval saved = type->saved_us;
-    const rp_number amount = rp_duration(fabs(saved.value) * 1e3);
+    const rp_timing *plain_ecs = rp_timing_of(type, "ecs_plain");
     if (isnan(saved.low)) {
         inconclusive(type, pb_copy_text("Its gets and returns took too little time to measure."));
     } else if (saved.low > 0) {
-        decide(type, RP_VERDICT_POOL,
-               pb_format("It is made %s%s times a second, and the %s pool saves %s a frame over %s "
-                         "for %s.",
-                         type->lower_bound ? "at least " : "", rate_of(type).text, type->strategy,
-                         amount.text, type->baseline, rp_bytes((double)type->plan.bytes).text));
+        judge_gain(type, plain_ecs);
+    } else if (plain_ecs != NULL) {
+        inconclusive(type, pb_format("The %s pool is no faster than malloc, but an entity is not "
+                                     "made with malloc; state what your ECS takes with --cost.",
+                                     type->strategy));
     } else if (saved.high < 0) {
-        dont_pool(type, pb_format("The %s pool costs %s a frame more than %s.", type->strategy,
-                                  amount.text, type->baseline));
+        dont_pool(type, pb_format("The %s pool costs %s µs a frame more than malloc.", type->strategy,
+                                  rp_rounded(-saved.value).text));
     } else {
-        inconclusive(type, pb_format("The difference between the %s pool and %s is within the "
-                                     "noise: %s to %s µs a frame.",
-                                     type->strategy, type->baseline, rp_rounded(saved.low).text,
+        inconclusive(type, pb_format("The %s pool's saving over malloc is within the noise: %s to %s "
+                                     "µs a frame.",
+                                     type->strategy, rp_rounded(saved.low).text,
                                      rp_rounded(saved.high).text));
     }
 }

@@ -64,7 +64,7 @@ typedef struct rp_curve_point {
     double worst_frame_us; /* gets, first writes and returns in the slowest play frame */
 } rp_curve_point;
 
-/* One strategy against the type's baseline, in microseconds saved a frame. */
+/* One strategy against the system malloc, in microseconds saved a frame. */
 typedef struct rp_timing {
     const char *strategy; /* static */
     rp_interval allocation_us;
@@ -94,7 +94,6 @@ typedef struct rp_tuned_type {
     rp_validation validation;
 
     const char *strategy;  /* static */
-    const char *baseline;  /* static: what not pooling means; NULL if nothing was measured */
     bool adaptive_allowed; /* neither an entity nor shared between threads */
     rp_timing timings[RP_TYPE_TIMINGS];
     size_t timing_count;
@@ -152,7 +151,11 @@ typedef struct rp_tuning {
 /* pool, inconclusive or dont_pool. */
 const char *rp_verdict_name(rp_verdict verdict);
 
-/* Whether to name the adaptive pool beside the type's strategy. */
+/* Gives NULL if the type was not timed on that strategy. */
+const rp_timing *rp_timing_of(const rp_tuned_type *type, const char *strategy);
+
+/* Whether to name that pool beside the type's strategy. */
+bool rp_wants_thread_local(const rp_tuned_type *type);
 bool rp_wants_adaptive(const rp_tuned_type *type);
 
 /* Releases everything and zeroes the record. A zeroed or partly filled one may be freed. */

@@ -58,9 +58,12 @@ static void write_saving(rp_document *document, const rp_tuned_scenario *scenari
                  share >= negligible_share ? ""
                  : sum->stated ? ", which is negligible on average; the worst frames gain the most"
                                : ", which is negligible: it will not change the frame rate");
-    if (sum->compared) {
+    if (sum->compared && sum->saved_over_best_us >= 0) {
         rp_paragraph(document, "Over the best malloc, %s, the same pools save %s µs a frame.",
                      scenario->best_malloc, rp_rounded(sum->saved_over_best_us).text);
+    } else if (sum->compared) {
+        rp_paragraph(document, "The best malloc, %s, saves %s µs a frame more than these pools.",
+                     scenario->best_malloc, rp_rounded(-sum->saved_over_best_us).text);
     }
 }
 

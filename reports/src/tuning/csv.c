@@ -29,7 +29,10 @@ static const char *suggestion(const rp_tuned_type *type) {
     if (type->growing_buffer) {
         return "reserve";
     }
-    return rp_wants_adaptive(type) ? "adaptive" : NULL;
+    if (rp_wants_thread_local(type)) {
+return "thread_local";
+}
+return rp_wants_adaptive(type) ? "adaptive" : NULL;
 }
 
 static void write_savings(rp_csv *csv, const rp_tuned_scenario *scenario,
@@ -37,7 +40,7 @@ static void write_savings(rp_csv *csv, const rp_tuned_scenario *scenario,
     const bool compared = !isnan(type->saved_over_best_us.value);
     rp_csv_number(csv, type->saved_us.low, US_DECIMALS);
     rp_csv_number(csv, type->saved_us.high, US_DECIMALS);
-    rp_csv_text(csv, type->stated_cost_ns > 0 ? "stated_cost" : type->baseline);
+    rp_csv_text(csv, isnan(type->saved_us.value) ? NULL : type->stated_cost_ns > 0 ? "stated_cost" : "measured");
     rp_csv_text(csv, compared ? scenario->best_malloc : NULL);
     rp_csv_number(csv, type->saved_over_best_us.value, US_DECIMALS);
     rp_csv_text(csv, type->dense_strategy);
@@ -66,7 +69,7 @@ bool rp_write_tuning_csv(FILE *out, const rp_tuning *tuning) {
     rp_csv csv = {.out = out};
     rp_csv_header(&csv, "scenario,type,size,peak_live,initial,max,misses,bytes,strategy,"
                         "saved_us_per_frame,verdict,growth_step,max_live,"
-                        "saved_us_low,saved_us_high,baseline,best_malloc,saved_us_over_best,"
+                        "saved_us_low,saved_us_high,basis,best_malloc,saved_us_over_best,"
                         "dense_strategy,dense_layout_us,suggestion,"
                         "spawns,spawns_per_second,spawns_per_frame,largest_burst,p99_live,"
                         "lifetime_p50_frames,lifetime_p99_frames,same_frame_share,only_grows,"

@@ -51,7 +51,7 @@ static void write_timings(rp_document *document, const rp_tuned_scenario *scenar
         for (size_t i = 0; i < type->timing_count; i++) {
             rp_table_text(&table, type->name);
             rp_table_text(&table, type->timings[i].strategy);
-            rp_table_text(&table, type->baseline);
+            rp_table_text(&table, "system malloc");
             add_interval(&table, type->timings[i].allocation_us);
             add_interval(&table, type->timings[i].layout_us);
         }

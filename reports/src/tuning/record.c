@@ -1,6 +1,7 @@
 #include <reports/tuning.h>
 
 #include <stdlib.h>
+#include <string.h>
 
 const char *rp_verdict_name(rp_verdict verdict) {
     static const char *const names[] = {[RP_VERDICT_POOL] = "pool",
@@ -47,4 +48,19 @@ void rp_tuning_free(rp_tuning *tuning) {
 
 bool rp_wants_adaptive(const rp_tuned_type *type) {
     return type->usage.swings && type->verdict != RP_VERDICT_DONT_POOL && type->adaptive_allowed;
+}
+
+const rp_timing *rp_timing_of(const rp_tuned_type *type, const char *strategy) {
+    for (size_t i = 0; i < type->timing_count; i++) {
+        if (strcmp(type->timings[i].strategy, strategy) == 0) {
+            return &type->timings[i];
+        }
+    }
+    return NULL;
+}
+
+bool rp_wants_thread_local(const rp_tuned_type *type) {
+    const rp_timing *timing = rp_timing_of(type, "thread_local");
+    return timing != NULL && timing->allocation_us.low > 0 &&
+           timing->allocation_us.low > type->saved_us.value;
 }
