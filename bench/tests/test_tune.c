@@ -176,6 +176,17 @@ static void rare_and_loading_types_are_not_pooled(void **state) {
                    RP_VERDICT_DONT_POOL, "reserve");
 }
 
+static void a_site_is_minor_only_when_rare_and_outdone(void **state) {
+    (void)state;
+    rp_tuned_type site = {.call_site = true, .usage.spawns_per_frame = 1};
+    assert_false(pb_judge_minor_site(&site, 10));
+    assert_true(pb_judge_minor_site(&site, 100));
+    assert_verdict(&site, RP_VERDICT_DONT_POOL, "too few");
+    site.usage.spawns_per_frame = 30;
+    assert_false(pb_judge_minor_site(&site, 3000));
+    free(site.reason);
+}
+
 static void what_cannot_be_known_is_inconclusive(void **state) {
     (void)state;
     pattern rare = {.frames = 600, .count = 1, .period = 60, .life = 9, .lower_bound = true};
@@ -347,8 +358,7 @@ static rp_tuned_type judged(double stack_ns, double noise_ns) {
     }
     const rp_scenario measured = {
         .cells = cells, .round_count = 4, .play_gets = 1000, .play_updates = 400000};
-    const pb_candidates list = {
-         .items = {{"stack", PB_ELIGIBLE}, {"array", PB_DENSE}}, .count = 2};
+    const pb_candidates list = {.items = {{"stack", PB_ELIGIBLE}, {"array", PB_DENSE}}, .count = 2};
     rp_tuned_type type = {.usage = {.spawns_per_frame = 50, .mean_live = 3000}};
     pb_choose_strategy(&type, &list, &measured, &measured);
     pb_judge_timing(&type);
@@ -399,6 +409,7 @@ int main(void) {
         cmocka_unit_test(percentiles_are_exact_for_large_values),
         cmocka_unit_test(sizes_round_exactly_and_respect_a_cap),
         cmocka_unit_test(rare_and_loading_types_are_not_pooled),
+        cmocka_unit_test(a_site_is_minor_only_when_rare_and_outdone),
         cmocka_unit_test(what_cannot_be_known_is_inconclusive),
         cmocka_unit_test(a_stated_cost_decides_even_for_rare_types),
         cmocka_unit_test(runs_tune_together_and_a_further_one_validates),

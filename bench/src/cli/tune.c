@@ -121,7 +121,7 @@ static pb_exit run_tune(const pb_args *args) {
 const pb_command pb_tune_command = {
     .name = "tune",
     .operands = "[WORKLOAD...]",
-    .summary = "say for each object type whether to pool it, in which pool, and how large",
+    .summary = "Say for each object type whether to pool it, in which pool, and how large",
     .details =
         "Writes tuning.md, tuning.csv, pool_tuning.h and warm_hints.json. Without a WORKLOAD "
         "it tunes every genre. Each genre and scenario file is a scenario of its own; logs "

@@ -115,6 +115,18 @@ static int busiest_first(const void *left, const void *right) {
     return by_spawns(((const open_question *)left)->type, ((const open_question *)right)->type);
 }
 
+/* Sorts the questions, busiest first, and settles the minor ones. Gives how many are left. */
+static size_t keep_major(open_question *questions, size_t count) {
+    qsort(questions, count, sizeof *questions, busiest_first);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!pb_judge_minor_site(questions[i].type, questions[0].type->usage.spawns_per_frame)) {
+            questions[kept++] = questions[i];
+        }
+    }
+    return kept;
+}
+
 pb_trials pb_analyse(const pb_game *game, const pb_tune_settings *settings,
                      rp_tuned_scenario *scenario) {
     describe_runs(game, scenario);
@@ -127,6 +139,7 @@ pb_trials pb_analyse(const pb_game *game, const pb_tune_settings *settings,
         questions[open] = (open_question){.source = &game->types[t], .type = &scenario->types[t]};
         open += study(game, settings, scenario->frame_seconds, &questions[open]);
     }
+    open = keep_major(questions, open);
     note_oddities(game, scenario);
 
     scenario->budget_bytes = settings->budget_bytes;
@@ -139,7 +152,6 @@ pb_trials pb_analyse(const pb_game *game, const pb_tune_settings *settings,
         }
     }
 
-    qsort(questions, open, sizeof *questions, busiest_first);
     pb_trials trials = {.count = open < settings->most_timed ? open : settings->most_timed};
     trials.items = pb_alloc(trials.count + 1, sizeof *trials.items);
     for (size_t i = 0; i < trials.count; i++) {

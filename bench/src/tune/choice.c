@@ -98,7 +98,7 @@ size_t pb_choose_strategy(rp_tuned_type *type, const pb_candidates *candidates,
                                        layout_saving(type, layout, 1 + i, 0)};
     }
     const size_t chosen = fastest_eligible(candidates, allocation, layout);
-    
+
     type->strategy = type->timings[chosen - 1].strategy;
     type->saved_us = type->timings[chosen - 1].allocation_us;
     if (layout != NULL) {

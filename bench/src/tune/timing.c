@@ -8,7 +8,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-
 enum {
     MOST_CELLS = RP_TYPE_TIMINGS + PB_MAX_ALLOCATORS
 };
@@ -43,13 +42,13 @@ static size_t list_cells(const pb_trial *trial, const pb_allocators *allocators,
     const pb_candidates *candidates = &trial->candidates;
     const pb_allocator *system = &allocators->items[0];
     size_t count = 0;
-    cells[count++] = (pb_cell_request){
-        .strategy = "malloc", .allocator = system, .role = RP_ROLE_BASELINE};
+    cells[count++] =
+        (pb_cell_request){.strategy = "malloc", .allocator = system, .role = RP_ROLE_BASELINE};
     for (size_t i = 0; i < candidates->count; i++) {
         cells[count++] = (pb_cell_request){
             .strategy = candidates->items[i].strategy, .allocator = system, .sizes = size};
     }
-    for (size_t i = 1; i < allocators->count ; i++) {
+    for (size_t i = 1; i < allocators->count; i++) {
         cells[count++] =
             (pb_cell_request){.strategy = "malloc", .allocator = &allocators->items[i]};
     }
@@ -80,7 +79,8 @@ static bool time_strategies(const bench *on, const pb_trial *trial, savings *sav
         const size_t chosen =
             pb_choose_strategy(type, &trial->candidates, &allocation, swept ? &layout : NULL);
         for (size_t i = 0; i < on->allocators->count; i++) {
-            saved->over[i] = pb_allocation_saving(type, &allocation, chosen, i > 0 ? on_system + i - 1 : 0);
+            saved->over[i] =
+                pb_allocation_saving(type, &allocation, chosen, i > 0 ? on_system + i - 1 : 0);
         }
         pb_judge_timing(type);
     }
@@ -149,7 +149,7 @@ bool pb_run_trials(const pb_trials *trials, const pb_allocators *allocators, uin
                    (!is_present(&trial->curve) || time_curve(&on, trial));
     }
     if (measured && allocators->count > 1) {
-name_best_malloc(trials, saved, allocators, scenario);
+        name_best_malloc(trials, saved, allocators, scenario);
     }
     free(saved);
     return measured;

@@ -8,6 +8,10 @@
 #include <stdlib.h>
 
 enum {
+    /* A recording has dozens of sites that run once a frame and would save some nanoseconds each.
+     */
+    MINOR_CALLS_PER_FRAME = 5,
+    MINOR_DIVISOR = 20,
     LEAST_SPAWNS_PER_SECOND = 20,
     LEAST_TIMED_SPAWNS = 100, /* fewer would time a process's first calls, not the pool */
     POOL_COST_NS = 10         /* a generous price for a get and a return */
@@ -20,6 +24,7 @@ static const double least_hitch_share = 0.001;
 static bool decide(rp_tuned_type *type, rp_verdict verdict, char *reason) {
     free(type->reason);
     type->verdict = verdict;
+    type->untimed = false;
     type->reason = reason;
     return true;
 }
@@ -121,7 +126,21 @@ bool pb_judge_usage(rp_tuned_type *type, sc_origin origin, double frame_seconds)
                                             (unsigned)usage->play_spawns));
     }
     inconclusive(type, pb_copy_text("Busier types were timed instead; raise --top to time it."));
+    type->untimed = true;
     return false;
+}
+
+bool pb_judge_minor_site(rp_tuned_type *type, double busiest_per_frame) {
+    const double calls = type->usage.spawns_per_frame;
+    if (!type->call_site || calls >= MINOR_CALLS_PER_FRAME ||
+        calls * MINOR_DIVISOR >= busiest_per_frame) {
+        return false;
+    }
+    return dont_pool(
+        type,
+        pb_format(
+            "Its %s calls a frame are too few to be worth a change, beside the busiest site's %s.",
+            rp_rounded(calls).text, rp_rounded(busiest_per_frame).text));
 }
 
 static void judge_gain(rp_tuned_type *type, const rp_timing *plain_ecs) {
@@ -130,11 +149,12 @@ static void judge_gain(rp_tuned_type *type, const rp_timing *plain_ecs) {
         snprintf(beside, sizeof beside, "; plain ECS creation and destruction saves %s µs",
                  rp_rounded(plain_ecs->allocation_us.value).text);
     }
-    decide(type, RP_VERDICT_POOL, pb_format("It is made %s%s times a second, and the %s pool saves %s µs a frame "
-                            "over malloc for %s%s.",
-                            type->lower_bound ? "at least " : "", rate_of(type).text, type->strategy,
-                            rp_rounded(type->saved_us.value).text,
-                            rp_bytes((double)type->plan.bytes).text, beside));
+    decide(type, RP_VERDICT_POOL,
+           pb_format("It is made %s%s times a second, and the %s pool saves %s µs a frame "
+                     "over malloc for %s%s.",
+                     type->lower_bound ? "at least " : "", rate_of(type).text, type->strategy,
+                     rp_rounded(type->saved_us.value).text, rp_bytes((double)type->plan.bytes).text,
+                     beside));
 }
 
 void pb_judge_timing(rp_tuned_type *type) {
@@ -149,12 +169,13 @@ void pb_judge_timing(rp_tuned_type *type) {
                                      "made with malloc; state what your ECS takes with --cost.",
                                      type->strategy));
     } else if (saved.high < 0) {
-        dont_pool(type, pb_format("The %s pool costs %s µs a frame more than malloc.", type->strategy,
-                                  rp_rounded(-saved.value).text));
+        dont_pool(type, pb_format("The %s pool costs %s µs a frame more than malloc.",
+                                  type->strategy, rp_rounded(-saved.value).text));
     } else {
-        inconclusive(type, pb_format("The %s pool's saving over malloc is within the noise: %s to %s "
-                                     "µs a frame.",
-                                     type->strategy, rp_rounded(saved.low).text,
-                                     rp_rounded(saved.high).text));
+        inconclusive(type,
+                     pb_format("The %s pool's saving over malloc is within the noise: %s to %s "
+                               "µs a frame.",
+                               type->strategy, rp_rounded(saved.low).text,
+                               rp_rounded(saved.high).text));
     }
 }

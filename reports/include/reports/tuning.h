@@ -103,6 +103,7 @@ typedef struct rp_tuned_type {
     const char *dense_strategy;     /* static: a dense layout that measured faster, or NULL */
     double dense_saved_us;          /* its layout saving over `strategy` */
     rp_verdict verdict;
+    bool untimed; /* inconclusive only because busier types were timed instead */
     char *reason;
 } rp_tuned_type;
 

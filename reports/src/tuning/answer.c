@@ -8,6 +8,8 @@ static const double negligible_share = 0.01;
 typedef struct totals {
     size_t verdicts[RP_VERDICT_DONT_POOL + 1];
     double spawns_per_frame;
+    size_t untimed;
+    double untimed_per_frame;
     /* Of the types worth a pool. */
     double saved_us;
     double saved_over_best_us;
@@ -24,6 +26,8 @@ static totals add_up(const rp_tuned_scenario *scenario) {
         sum.verdicts[type->verdict]++;
         sum.spawns_per_frame += type->usage.spawns_per_frame;
         sum.lower_bound |= type->lower_bound;
+        sum.untimed += type->untimed;
+        sum.untimed_per_frame += type->untimed ? type->usage.spawns_per_frame : 0;
         if (type->verdict == RP_VERDICT_POOL) {
             const bool compared = !isnan(type->saved_over_best_us.value);
             sum.saved_us += type->saved_us.value;
@@ -43,6 +47,22 @@ bool rp_is_recording(const rp_tuned_scenario *scenario) {
         }
     }
     return false;
+}
+
+/* Says so when a few of many pools bring nearly all of the saving. */
+static void write_head_start(rp_document *document, const rp_tuned_scenario *scenario,
+                             const totals *sum) {
+    size_t count = 0;
+    double saved_us = 0;
+    double bytes = 0;
+    for (; count < sum->verdicts[RP_VERDICT_POOL] && saved_us < 0.8 * sum->saved_us; count++) {
+        saved_us += scenario->types[count].saved_us.value;
+        bytes += (double)scenario->types[count].plan.bytes;
+    }
+    if (count + 4 <= sum->verdicts[RP_VERDICT_POOL]) {
+        rp_paragraph(document, "Start with the first %zu: %s of the saving, for %s.", count,
+                     rp_percent(saved_us / sum->saved_us).text, rp_bytes(bytes).text);
+    }
 }
 
 static void write_saving(rp_document *document, const rp_tuned_scenario *scenario,
@@ -96,6 +116,7 @@ void rp_tuning_answer(rp_document *document, const rp_tuned_scenario *scenario) 
     const size_t undecided = sum.verdicts[RP_VERDICT_INCONCLUSIVE];
     if (sum.verdicts[RP_VERDICT_POOL] > 0) {
         write_saving(document, scenario, &sum);
+        write_head_start(document, scenario, &sum);
     } else if (undecided > 0) {
         rp_paragraph(document,
                      "No saving could be shown: %s of %s %s inconclusive. The sizes hold.",
@@ -105,6 +126,11 @@ void rp_tuning_answer(rp_document *document, const rp_tuned_scenario *scenario) 
         rp_paragraph(document, "There is nothing worth pooling. Play makes %s %s a frame in all.",
                      rp_rounded(sum.spawns_per_frame).text,
                      rp_is_recording(scenario) ? "allocations" : "objects");
+    }
+    if (sum.untimed > 0) {
+        rp_paragraph(document, "Not timed: %s %s with %s of the spawns. A higher --top times more.",
+                     rp_count((double)sum.untimed).text, sum.untimed == 1 ? "type" : "types",
+                     rp_percent(sum.untimed_per_frame / sum.spawns_per_frame).text);
     }
     if (scenario->budget_bytes > 0) {
         write_budget(document, scenario);

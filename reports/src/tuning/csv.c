@@ -30,9 +30,9 @@ static const char *suggestion(const rp_tuned_type *type) {
         return "reserve";
     }
     if (rp_wants_thread_local(type)) {
-return "thread_local";
-}
-return rp_wants_adaptive(type) ? "adaptive" : NULL;
+        return "thread_local";
+    }
+    return rp_wants_adaptive(type) ? "adaptive" : NULL;
 }
 
 static void write_savings(rp_csv *csv, const rp_tuned_scenario *scenario,
@@ -40,7 +40,9 @@ static void write_savings(rp_csv *csv, const rp_tuned_scenario *scenario,
     const bool compared = !isnan(type->saved_over_best_us.value);
     rp_csv_number(csv, type->saved_us.low, US_DECIMALS);
     rp_csv_number(csv, type->saved_us.high, US_DECIMALS);
-    rp_csv_text(csv, isnan(type->saved_us.value) ? NULL : type->stated_cost_ns > 0 ? "stated_cost" : "measured");
+    rp_csv_text(csv, isnan(type->saved_us.value) ? NULL
+                     : type->stated_cost_ns > 0  ? "stated_cost"
+                                                 : "measured");
     rp_csv_text(csv, compared ? scenario->best_malloc : NULL);
     rp_csv_number(csv, type->saved_over_best_us.value, US_DECIMALS);
     rp_csv_text(csv, type->dense_strategy);

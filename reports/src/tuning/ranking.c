@@ -86,10 +86,11 @@ void rp_tuning_alternatives(rp_document *document, const rp_tuned_scenario *scen
                     type->dense_strategy, rp_rounded(type->dense_saved_us).text, type->strategy);
         }
         if (rp_wants_thread_local(type)) {
-            rp_item(document, type->name,
-                    "Each thread returns its own objects, so thread_local would save %s µs a frame, "
-                    "with a pool for each thread.",
-                    rp_rounded(rp_timing_of(type, "thread_local")->allocation_us.value).text);
+            rp_item(
+                document, type->name,
+                "Each thread returns its own objects, so thread_local would save %s µs a frame, "
+                "with a pool for each thread.",
+                rp_rounded(rp_timing_of(type, "thread_local")->allocation_us.value).text);
         }
         if (rp_wants_adaptive(type)) {
             rp_item(document, type->name,
