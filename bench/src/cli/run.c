@@ -7,6 +7,7 @@
 #include "system/memory.h"
 #include "system/message.h"
 #include "system/output.h"
+#include "tune/tuning_file.h"
 
 #include <reports/terminal.h>
 
@@ -26,6 +27,7 @@ typedef struct request {
     pb_measure_settings settings;
     pb_lineup lineup;
     sc_trace *traces;
+    pb_pool_size **sizes; /* for each trace: those of --tuning, or NULL */
     size_t trace_count;
 } request;
 
@@ -109,6 +111,19 @@ static bool load_workloads(const pb_args *args, request *asked) {
     return args->operand_count > 0 || !asked->lineup.all || add_decals(asked);
 }
 
+static bool load_sizes(const pb_args *args, request *asked) {
+    const char *path = pb_arg_text(args, "tuning", NULL);
+    asked->sizes = pb_alloc(asked->trace_count, sizeof(pb_pool_size *));
+    pb_tuning_file file = {0};
+    bool loaded = !path || pb_tuning_file_read(path, &file);
+    for (size_t i = 0; path && loaded && i < asked->trace_count; i++) {
+        asked->sizes[i] = pb_tuning_file_sizes(&file, &asked->traces[i]);
+        loaded = asked->sizes[i] != NULL;
+    }
+    pb_tuning_file_free(&file);
+    return loaded;
+}
+
 static void describe_settings(const request *asked, rp_facts *facts) {
     const sc_simulation *simulation = &asked->workload.simulation;
     const pb_measure_settings *settings = &asked->settings;
@@ -137,8 +152,9 @@ static bool measure_all(const request *asked, rp_results *results) {
     bool measured = true;
     for (size_t i = 0; measured && i < asked->trace_count; i++) {
         pb_progress_label(&progress, asked->traces[i].name);
-        measured = pb_lineup_measure(&asked->lineup, &asked->traces[i], NULL, &settings,
+        measured = pb_lineup_measure(&asked->lineup, &asked->traces[i], asked->sizes[i], &settings,
                                      &results->scenarios[results->scenario_count++]);
+        results->scenarios[i].tuned = asked->sizes[i] != NULL;
     }
     pb_progress_finish(&progress);
     return measured;
@@ -169,13 +185,16 @@ static pb_exit run(const pb_args *args) {
     }
     const char *folder = pb_arg_text(args, "out", PB_DEFAULT_OUT);
     pb_exit status = pb_lineup_parse(args, &asked.lineup);
-    if (status == PB_EXIT_OK && !(load_workloads(args, &asked) && pb_output_prepare(folder) &&
-                                  measure_and_report(&asked, folder))) {
+    if (status == PB_EXIT_OK &&
+        !(load_workloads(args, &asked) && load_sizes(args, &asked) && pb_output_prepare(folder) &&
+          measure_and_report(&asked, folder))) {
         status = PB_EXIT_FAILED;
     }
     for (size_t i = 0; i < asked.trace_count; i++) {
         sc_trace_free(&asked.traces[i]);
+        free(asked.sizes ? asked.sizes[i] : NULL);
     }
+    free(asked.sizes);
     free(asked.traces);
     pb_lineup_free(&asked.lineup);
     return status;
@@ -185,6 +204,7 @@ static const pb_option option_table[] = {
     {"out", "DIR", "write the reports here (default " PB_DEFAULT_OUT ")", 0},
     {"quick", NULL, "take fewer rounds, for wider intervals, and only 20 s of each genre", 0},
     {"rounds", "N", "take exactly this many rounds of fresh processes", 0},
+    {"tuning", "FILE", "start the pools at the sizes in a tuning.csv or warm_hints.json", 0},
     {"aged-heap", NULL, "fragment each worker's heap first, as a long session would", 0},
     {"evict-cache", "KIB",
      "read this much other memory between frames, as the rest of a game would; try 1024", 0},

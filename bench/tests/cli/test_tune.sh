@@ -89,3 +89,17 @@ refused 1 "none of its types" busy.csv --validate quiet.csv
 refused 1 "missing.csv" busy.csv --validate missing.csv
 refused 1 "busy.csv" busy.csv --out busy.csv/out
 equal "$(cksum out/*)" "$before"
+
+# `run --tuning` takes either file, and its real pools miss as often as predicted.
+replayed_misses() {
+    expect 0 run "$1" --tuning "$2" --strategy stack --allocator system --no-warming --rounds 2 --out run
+    paste <(column run/results.csv strategy) <(column run/results.csv misses) | awk '$1 == "stack" { print $2 }'
+}
+sizes busy.csv
+equal "$(replayed_misses busy.csv out/tuning.csv)" 0
+equal "$(replayed_misses wild.csv out/warm_hints.json)" 2
+contains stdout "(tuned)"
+sizes busy.csv --headroom 0.5
+equal "$(replayed_misses busy.csv out/tuning.csv) $(cell bullet misses)" "4 4"
+expect 1 run quiet.csv --tuning out/tuning.csv --out run
+contains stderr "none of the types"
