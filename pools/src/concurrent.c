@@ -74,34 +74,53 @@ gp_status gp_concurrent_return_many(gp_concurrent *pool, void *const *objects, s
     return status;
 }
 
-/* Apart, so that the fast paths need no stack frame. */
+static inline void *concurrent_pop(gp_cache *cache) {
+    size_t count = cache->count - 1;
+    void *object = cache->slots[count];
+    gp_atomic_store_relaxed(&cache->count, count);
+    return object;
+}
+
+static inline gp_status concurrent_push(gp_cache *cache, void *object) {
+    size_t count = cache->count;
+    cache->slots[count] = object;
+    gp_atomic_store_relaxed(&cache->count, count + 1);
+    return GP_OK;
+}
+
+/* These two are apart, so that the fast paths need no stack frame. They begin with the fast path
+ * of a thread that has no seat. */
 static GP_NOINLINE void *concurrent_get_slowly(gp_concurrent *pool) {
+    gp_cache *cache = gp_thread_table_own(&pool->caches);
+    if (cache != NULL && cache->count > cache->floor) {
+        return concurrent_pop(cache);
+    }
     void *object = NULL;
     gp_concurrent_get_many(pool, &object, 1);
     return object;
 }
 
 static GP_NOINLINE gp_status concurrent_return_slowly(gp_concurrent *pool, void *object) {
-    return gp_concurrent_return_many(pool, &object, 1);
+    gp_cache *cache = gp_thread_table_own(&pool->caches);
+    if (cache != NULL && cache->count < cache->ceiling && object != NULL) {
+        return concurrent_push(cache, object);
+    }
+    void *objects[] = {object};
+    return gp_concurrent_return_many(pool, objects, 1);
 }
 
-void *gp_concurrent_get(gp_concurrent *pool) {
-    gp_cache *cache = gp_thread_table_own(&pool->caches);
-    if (GP_PRIVATE_LIKELY(cache != NULL && cache->count > cache->floor)) {
-        size_t count = cache->count - 1;
-        gp_atomic_store_relaxed(&cache->count, count);
-        return cache->slots[count];
+GP_LINE_ALIGNED void *gp_concurrent_get(gp_concurrent *pool) {
+    gp_cache *cache = pool->seats[gp_thread_seat];
+    if (GP_PRIVATE_LIKELY(cache->count > cache->floor)) {
+        return concurrent_pop(cache);
     }
     return concurrent_get_slowly(pool);
 }
 
-gp_status gp_concurrent_return(gp_concurrent *pool, void *object) {
-    gp_cache *cache = gp_thread_table_own(&pool->caches);
-    if (GP_PRIVATE_LIKELY(cache != NULL && cache->count < cache->ceiling && object != NULL)) {
-        size_t count = cache->count;
-        cache->slots[count] = object;
-        gp_atomic_store_relaxed(&cache->count, count + 1);
-        return GP_OK;
+GP_LINE_ALIGNED gp_status gp_concurrent_return(gp_concurrent *pool, void *object) {
+    gp_cache *cache = pool->seats[gp_thread_seat];
+    if (GP_PRIVATE_LIKELY(cache->count < cache->ceiling && object != NULL)) {
+        return concurrent_push(cache, object);
     }
     return concurrent_return_slowly(pool, object);
 }
@@ -130,7 +149,7 @@ static void concurrent_release_own_cache(void *user) {
     gp_cache *cache = gp_thread_table_own(&pool->caches);
     if (cache != NULL) {
         gp_mutex_lock(&pool->lock);
-        gp_thread_table_set_own(&pool->caches, NULL);
+        gp_cache_install(pool, NULL);
         gp_cache_release(pool, cache);
         gp_mutex_unlock(&pool->lock);
     }
@@ -184,6 +203,7 @@ gp_status gp_concurrent_create(gp_concurrent **pool, const gp_pool_desc *desc) {
         return GP_ERROR_MEMORY;
     }
     made->depot.store.lock = &made->lock;
+    gp_cache_clear_seats(made);
     gp_thread_table_open(&made->caches, concurrent_release_own_cache, made);
     *pool = made;
     return gp_concurrent_prewarm(made, desc->capacity); /* only the first cache is left to make */
@@ -196,6 +216,7 @@ size_t gp_concurrent_destroy(gp_concurrent *pool) {
     gp_allocator allocator = pool->depot.store.desc.allocator;
     gp_thread_table_close(&pool->caches);
     pool->closing = true;
+    gp_cache_clear_seats(pool);
     const gp_thread_entries *caches = gp_thread_table_entries(&pool->caches);
     for (size_t i = 0; i < caches->count; i++) {
         gp_cache_release(pool, caches->at[i]);

@@ -9,6 +9,21 @@
 #define CACHE_LEAST_OBJECTS ((size_t)8)
 #define CACHE_MOST_PER_BATCH ((size_t)512)
 
+static gp_cache cache_absent; /* never written */
+
+void gp_cache_install(gp_concurrent *pool, gp_cache *cache) {
+    gp_thread_table_set_own(&pool->caches, cache);
+    if (gp_thread_seat != 0) {
+        pool->seats[gp_thread_seat] = cache != NULL ? cache : &cache_absent;
+    }
+}
+
+void gp_cache_clear_seats(gp_concurrent *pool) {
+    for (size_t seat = 0; seat < GP_THREAD_SEATS; seat++) {
+        pool->seats[seat] = &cache_absent;
+    }
+}
+
 /* Follows the pool's capacity, so a small pool has small caches and a warm pool resizes none. */
 static size_t cache_wanted_capacity(const gp_concurrent *pool) {
     const gp_store *store = &pool->depot.store;
@@ -102,7 +117,7 @@ static gp_cache *cache_upgrade(gp_concurrent *pool, bool may_allocate) {
     }
     pool->spare = NULL;
     cache_allow(pool, spare, cache != NULL ? cache->allowance : 0);
-    gp_thread_table_set_own(&pool->caches, spare);
+    gp_cache_install(pool, spare);
     gp_cache_release(pool, cache);
     return spare;
 }

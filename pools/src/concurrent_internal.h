@@ -17,6 +17,9 @@ typedef struct gp_cache {
 } gp_cache;
 
 struct gp_concurrent {
+    /* The first threads' caches again, for the shortest lookup. Never NULL: a thread without one
+     * finds a cache that is both empty and full. Each thread touches only its own seat. */
+    gp_cache *seats[GP_THREAD_SEATS];
     gp_thread_table caches;
     bool cached; /* false: every call locks */
     bool intercepts;
@@ -33,6 +36,12 @@ size_t gp_cache_take(gp_concurrent *pool, void **objects, size_t count);
 void gp_cache_put(gp_concurrent *pool, void *const *objects, size_t count);
 
 /* These need the lock. */
+
+/* Makes this cache, or NULL, the calling thread's. */
+void gp_cache_install(gp_concurrent *pool, gp_cache *cache);
+
+/* Leaves every seat without a cache. */
+void gp_cache_clear_seats(gp_concurrent *pool);
 
 /* Allocates now what the next get would, if it can. */
 void gp_cache_prepare(gp_concurrent *pool);

@@ -21,6 +21,9 @@ static bool stack_admit(void *user, gp_chunk *chunk) {
     gp_stack *pool = user;
     gp_store *store = &pool->store;
     size_t needed = store->capacity - pool->singles + chunk->count;
+    if (gp_store_tracks_objects(store) && needed >= GP_MARK_RETURNED) {
+        return false;
+    }
     if (needed > pool->slot_capacity &&
         !gp_stack_resize_slots(pool, gp_table_capacity(pool->slot_capacity, needed))) {
         return false;
@@ -48,6 +51,7 @@ static bool stack_admit_single(void *user, gp_chunk *chunk) {
     }
     chunk->single = true;
     chunk->used = 1;
+    chunk->marks[0] = GP_MARK_RETURNED;
     pool->used++;
     pool->singles++;
     stack_push_single(pool, chunk);
@@ -78,27 +82,23 @@ static bool stack_grow(gp_stack *pool) {
     return grown;
 }
 
-/* Takes one idle object, of which there must be one, and marks it live. Returned objects go
- * before new ones, which is what keeps `used` from passing the peak. */
+/* Takes one idle object, of which there must be one. Returned objects go before new ones, which
+ * is what keeps `used` from passing the peak. */
 static void *stack_take_idle(gp_stack *pool) {
     gp_store *store = &pool->store;
-    gp_chunk *chunk = NULL;
-    size_t index = 0;
     if (pool->count != 0) {
-        void *object = pool->slots[--pool->count];
-        if (!store->desc.checked) {
-            return object;
-        }
-        chunk = gp_chunk_map_find(&pool->map, object, &index);
-    } else if (pool->idle_single != NULL) {
+        return pool->slots[--pool->count];
+    }
+    gp_chunk *chunk = store->fresh;
+    size_t index = 0;
+    if (pool->idle_single != NULL) {
         chunk = stack_pop_single(pool);
     } else {
-        chunk = store->fresh;
         index = gp_store_take_fresh(store);
         pool->used++;
     }
     if (gp_store_tracks_objects(store)) {
-        chunk->live[index] = true;
+        chunk->marks[index] = 0;
     }
     return gp_chunk_object(store, chunk, index);
 }
@@ -124,7 +124,7 @@ static void stack_release_surplus(gp_stack *pool) {
     gp_store_discard(&pool->store, detached);
 }
 
-static GP_NOINLINE void *stack_get_general(gp_stack *pool) {
+void *gp_private_stack_get(gp_stack *pool) {
     if (!stack_ensure_idle(pool)) {
         return NULL;
     }
@@ -141,26 +141,14 @@ static GP_NOINLINE void *stack_get_general(gp_stack *pool) {
     return object;
 }
 
-static GP_NOINLINE gp_status stack_return_general(gp_stack *pool, void *object) {
+/* Without a branch, because after returns in random order it could not be predicted. */
+static bool stack_lists(const gp_stack *pool, const void *object, uint32_t mark) {
+    uintptr_t below_top = (uintptr_t)0 - (mark < pool->count);
+    return ((uintptr_t)pool->slots[mark & below_top] & below_top) == (uintptr_t)object;
+}
+
+static gp_status stack_accept(gp_stack *pool, void *object, gp_chunk *chunk, size_t index) {
     gp_store *store = &pool->store;
-    gp_chunk *chunk = NULL;
-    if (object == NULL) {
-        return GP_ERROR_ARGUMENT;
-    }
-    if (store->closing) {
-        return GP_ERROR_BUSY;
-    }
-    if (gp_store_tracks_objects(store)) {
-        size_t index = 0;
-        chunk = gp_chunk_map_find(&pool->map, object, &index);
-        if (chunk == NULL) {
-            return GP_ERROR_FOREIGN;
-        }
-        if ((store->desc.checked || chunk->single) && !chunk->live[index]) {
-            return GP_ERROR_DOUBLE_RETURN;
-        }
-        chunk->live[index] = false; /* before the hook, so that it cannot return the object too */
-    }
     bool single = chunk != NULL && chunk->single;
     if (store->intercepts && (single || pool->count < pool->used - pool->singles)) {
         gp_store_unlock(store);
@@ -170,6 +158,9 @@ static GP_NOINLINE gp_status stack_return_general(gp_stack *pool, void *object) 
     if (single) {
         stack_push_single(pool, chunk);
     } else if (pool->count < pool->used - pool->singles) {
+        if (chunk != NULL) {
+            chunk->marks[index] = (uint32_t)pool->count;
+        }
         pool->slots[pool->count++] = object;
     } else {
         return GP_ERROR_DOUBLE_RETURN; /* more returns than gets; the slots must not overflow */
@@ -180,33 +171,40 @@ static GP_NOINLINE gp_status stack_return_general(gp_stack *pool, void *object) 
     return GP_OK;
 }
 
-/* Checks without hooks are common enough to deserve a path with no calls in it. */
-static bool stack_only_checks(const gp_stack *pool) {
-    return pool->store.desc.checked && !pool->store.intercepts && pool->singles == 0;
-}
-
-void *gp_private_stack_get(gp_stack *pool) {
-    size_t index = 0;
-    if (stack_only_checks(pool) && pool->count != 0) {
-        void *object = pool->slots[pool->count - 1];
-        gp_chunk *chunk = gp_chunk_map_find(&pool->map, object, &index);
-        if (chunk != NULL) {
-            pool->count--;
-            chunk->live[index] = true;
-            return object;
-        }
+static GP_NOINLINE gp_status stack_return_general(gp_stack *pool, void *object) {
+    if (object == NULL) {
+        return GP_ERROR_ARGUMENT;
     }
-    return stack_get_general(pool);
+    if (pool->store.closing) {
+        return GP_ERROR_BUSY;
+    }
+    if (!gp_store_tracks_objects(&pool->store)) {
+        return stack_accept(pool, object, NULL, 0);
+    }
+    size_t index = 0;
+    gp_chunk *chunk = gp_chunk_map_find(&pool->map, object, &index);
+    if (chunk == NULL) {
+        return GP_ERROR_FOREIGN;
+    }
+    uint32_t mark = chunk->marks[index];
+    if (mark == GP_MARK_RETURNED || (pool->count != 0 && stack_lists(pool, object, mark))) {
+        return GP_ERROR_DOUBLE_RETURN;
+    }
+    chunk->marks[index] = GP_MARK_RETURNED;
+    return stack_accept(pool, object, chunk, index);
 }
 
+/* Checks without hooks are common enough to deserve a path with no calls in it. */
 gp_status gp_private_stack_return(gp_stack *pool, void *object) {
     size_t index = 0;
-    if (stack_only_checks(pool)) {
-        gp_chunk *chunk = gp_chunk_map_find(&pool->map, object, &index);
-        if (chunk != NULL && chunk->live[index]) {
+    gp_chunk *chunk = pool->floor == 0 ? gp_chunk_map_find(&pool->map, object, &index) : NULL;
+    if (GP_PRIVATE_LIKELY(chunk != NULL && !stack_lists(pool, object, chunk->marks[index]))) {
+        size_t count = pool->count;
+        if (GP_PRIVATE_LIKELY(count < pool->used)) {
             GP_PRIVATE_PREFETCH(object);
-            pool->slots[pool->count++] = object;
-            chunk->live[index] = false;
+            chunk->marks[index] = (uint32_t)count;
+            pool->slots[count] = object;
+            pool->count = count + 1;
             return GP_OK;
         }
     }
@@ -239,7 +237,8 @@ void gp_stack_put(gp_stack *pool, void *const *objects, size_t count) {
 }
 
 size_t gp_stack_get_many(gp_stack *pool, void **objects, size_t count) {
-    bool plain = pool->floor == 0 && !gp_store_tracks_objects(&pool->store);
+    bool plain =
+        pool->floor == 0 && pool->store.desc.max_idle == 0 && !pool->store.desc.plain_malloc;
     size_t got = 0;
     while (got < count) {
         size_t more = plain ? gp_stack_take(pool, objects + got, count - got)

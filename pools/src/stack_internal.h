@@ -6,6 +6,12 @@
 
 #include "store.h"
 
+/* An object's mark is the slot that it was last returned to, so it is idle exactly when that slot
+ * is below `count` and still holds it. A get thus has nothing to record, and stays inline in a
+ * checked pool. This mark is for an object that is in no slot and yet must not be returned: an
+ * idle single, or one whose on_return hook is running. */
+#define GP_MARK_RETURNED UINT32_MAX
+
 static inline size_t gp_stack_live(const gp_stack *pool) {
     return pool->used - pool->count - pool->idle_singles;
 }
@@ -17,13 +23,14 @@ static inline size_t gp_stack_idle(const gp_stack *pool) {
 /* Opens or closes the inline paths. Due after any change but a push or a pop. */
 static inline void gp_stack_set_bounds(gp_stack *pool) {
     const gp_store *store = &pool->store;
-    bool plain = !store->intercepts && !store->desc.checked && !store->closing && !pool->singles;
+    bool plain = !store->intercepts && !store->closing && pool->singles == 0;
     pool->floor = plain ? 0 : SIZE_MAX;
-    pool->ceiling = plain ? pool->used : 0;
+    pool->ceiling = plain && !store->desc.checked ? pool->used : 0;
 }
 
-/* These move objects without beginning or ending a use, for a pool that does not track objects.
- * gp_stack_take grows only if nothing is idle, so it may give fewer than `count`. */
+/* These move objects without beginning or ending a use, for a pool that cannot have singles.
+ * gp_stack_put checks nothing. gp_stack_take grows only if nothing is idle, so it may give fewer
+ * than `count`. */
 size_t gp_stack_take(gp_stack *pool, void **objects, size_t count);
 void gp_stack_put(gp_stack *pool, void *const *objects, size_t count);
 

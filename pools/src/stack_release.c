@@ -85,6 +85,17 @@ static void release_forget_slots(gp_stack *pool, const gp_chunk *detached) {
     pool->count = kept;
 }
 
+/* The sort has moved the idle objects to other slots. */
+static void release_renew_marks(gp_stack *pool) {
+    for (size_t slot = 0; pool->map.count != 0 && slot < pool->count; slot++) {
+        size_t index = 0;
+        gp_chunk *chunk = gp_chunk_map_find(&pool->map, pool->slots[slot], &index);
+        if (chunk != NULL) {
+            chunk->marks[index] = (uint32_t)slot;
+        }
+    }
+}
+
 size_t gp_stack_shrink(gp_stack *pool, size_t keep_idle, size_t enough) {
     gp_store *store = &pool->store;
     if (store->closing || store->desc.buffer != NULL) {
@@ -101,6 +112,7 @@ size_t gp_stack_shrink(gp_stack *pool, size_t keep_idle, size_t enough) {
         release_sort(pool->slots, pool->count);
         chunks = release_detach_idle_chunks(pool, keep_idle, enough);
         release_forget_slots(pool, chunks);
+        release_renew_marks(pool);
     }
     size_t released = capacity - store->capacity;
     gp_stack_set_bounds(pool);
@@ -123,7 +135,7 @@ static void release_report_leaks(gp_stack *pool) {
     release_sort(pool->slots, pool->count);
     for (const gp_chunk *chunk = store->first; chunk != NULL; chunk = chunk->next) {
         for (size_t i = 0; i < chunk->used; i++) {
-            if (chunk->single ? chunk->live[i]
+            if (chunk->single ? chunk->marks[i] != GP_MARK_RETURNED
                               : release_rank(pool, chunk, i) == release_rank(pool, chunk, i + 1)) {
                 gp_store_report_leak(store, gp_chunk_object(store, chunk, i));
             }
@@ -139,7 +151,7 @@ size_t gp_stack_destroy(gp_stack *pool) {
     size_t leaks = gp_stack_live(pool);
     store->closing = true;
     gp_stack_set_bounds(pool);
-    gp_chunk_map_destroy(&pool->map, store); /* which also closes the checked path */
+    gp_chunk_map_destroy(&pool->map, store);
     if (leaks != 0 && store->desc.hooks.on_leak != NULL) {
         release_report_leaks(pool);
     }

@@ -20,7 +20,7 @@ typedef struct gp_chunk {
         struct gp_chunk *next_idle; /* among the stack pool's singles */
     } link;
     bool single;
-    unsigned char live[]; /* per used object, if gp_store_tracks_objects */
+    uint32_t marks[]; /* the stack pool's, per used object, if gp_store_tracks_objects */
 } gp_chunk;
 
 /* Lets the pool extend its tables for a chunk that is about to join. False if memory ran out. */

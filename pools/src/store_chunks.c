@@ -15,7 +15,8 @@ static size_t chunk_header_offset(const gp_store *store, size_t count) {
 }
 
 static size_t chunk_bytes(const gp_store *store, size_t count) {
-    size_t header_bytes = gp_size_add(sizeof(gp_chunk), gp_store_tracks_objects(store) ? count : 0);
+    size_t marks = gp_store_tracks_objects(store) ? count : 0;
+    size_t header_bytes = gp_size_add(sizeof(gp_chunk), gp_size_multiply(marks, sizeof(uint32_t)));
     return gp_size_add(chunk_header_offset(store, count), header_bytes);
 }
 

@@ -3,6 +3,7 @@
 #define THREADS_MOST ((size_t)16384)
 
 GP_THREAD_LOCAL size_t gp_thread_number;
+GP_THREAD_LOCAL size_t gp_thread_seat;
 static GP_THREAD_LOCAL gp_exit_hook threads_exit_hook;
 
 /* The library's only shared state: which numbers are taken, and which tables an ending thread has
@@ -36,6 +37,7 @@ static void threads_leave(void) {
     }
     threads_taken[gp_thread_number] = false;
     gp_thread_number = 0;
+    gp_thread_seat = 0;
     gp_mutex_unlock(&threads_lock);
 }
 
@@ -52,6 +54,7 @@ size_t gp_thread_enrol(void) {
     if (number < THREADS_MOST && gp_at_thread_exit(&threads_exit_hook)) {
         threads_taken[number] = true;
         gp_thread_number = number;
+        gp_thread_seat = number < GP_THREAD_SEATS ? number : 0;
     }
     gp_mutex_unlock(&threads_lock);
     return gp_thread_number;

@@ -25,6 +25,10 @@ typedef struct gp_thread_table {
 /* 0 until gp_thread_enrol. No table has an entry 0. */
 extern GP_THREAD_LOCAL size_t gp_thread_number;
 
+/* The number if it is below GP_THREAD_SEATS, and otherwise 0: an index that needs no check. */
+#define GP_THREAD_SEATS 16
+extern GP_THREAD_LOCAL size_t gp_thread_seat;
+
 /* Gives the calling thread's number, or 0 if there are too many threads. */
 size_t gp_thread_enrol(void);
 

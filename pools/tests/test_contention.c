@@ -5,7 +5,7 @@
 #include "any_pool.h"
 #include "platform.h"
 
-#define THREADS 9 /* more than a pool's first table of threads holds */
+#define THREADS 18 /* more than there are seats, or entries in a pool's first table of threads */
 
 typedef struct arena {
     any_pool pool;
@@ -94,7 +94,7 @@ static void contend(void *user) {
 
 static void play(any_kind kind, gp_pool_desc desc, size_t most_held, size_t mail) {
     test_heap heap = {0};
-    arena a = {.steps = 300, .most_held = most_held, .mail = mail};
+    arena a = {.steps = 150, .most_held = most_held, .mail = mail};
     desc.object_size = sizeof(size_t);
     desc.hooks.user = &a;
     desc.allocator = test_heap_allocator(&heap);

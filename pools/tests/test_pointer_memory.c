@@ -27,7 +27,7 @@ static void bookkeeping_stays_within_its_budget(void **state) {
         bool checked;
         size_t bytes_per_slot;
     } budgets[] = {{ANY_STACK, false, 8},
-                   {ANY_STACK, true, 10},
+                   {ANY_STACK, true, 13},
                    {ANY_HANDLE, false, 9},
                    {ANY_CONCURRENT, false, 8}};
     for (size_t i = 0; i < 2 * COUNT_OF(budgets); i++) {

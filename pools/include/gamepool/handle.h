@@ -74,18 +74,23 @@ static inline void *gp_private_handle_object(const gp_handle_pool *pool, uint32_
            index % GP_PRIVATE_PAGE_SLOTS * pool->store.stride;
 }
 
+/* Shaped like gp_stack_get, for the same reasons. */
 static inline void *gp_handle_pool_get(gp_handle_pool *pool, gp_handle *handle) {
     size_t count = pool->count;
+    gp_handle got;
+    void *object;
     if (GP_PRIVATE_LIKELY(count > pool->floor)) {
-        uint32_t index = pool->idle[count - 1];
-        gp_handle got = {index, ++pool->generations[index]};
-        pool->count = count - 1;
-        *handle = got;
-        return gp_private_handle_object(pool, index);
+        got.index = pool->idle[--count];
+        got.generation = ++pool->generations[got.index];
+        object = gp_private_handle_object(pool, got.index);
+    } else {
+        got = gp_private_handle_get(pool);
+        object = got.generation != 0 ? gp_private_handle_object(pool, got.index) : NULL;
+        count = gp_private_reload(&pool->count);
     }
-    gp_handle got = gp_private_handle_get(pool);
     *handle = got;
-    return got.generation != 0 ? gp_private_handle_object(pool, got.index) : NULL;
+    pool->count = count;
+    return object;
 }
 
 static inline void *gp_handle_pool_resolve(const gp_handle_pool *pool, gp_handle handle) {
@@ -97,14 +102,19 @@ static inline void *gp_handle_pool_resolve(const gp_handle_pool *pool, gp_handle
 }
 
 static inline gp_status gp_handle_pool_return(gp_handle_pool *pool, gp_handle handle) {
+    size_t count = pool->count;
     uint32_t next = handle.generation + 1;
+    gp_status status = GP_OK;
     if (GP_PRIVATE_LIKELY(handle.index < pool->inline_slots && next % 2 == 0 && next != 0 &&
                           pool->generations[handle.index] == handle.generation)) {
         pool->generations[handle.index] = next;
-        pool->idle[pool->count++] = handle.index;
-        return GP_OK;
+        pool->idle[count++] = handle.index;
+    } else {
+        status = gp_private_handle_return(pool, handle);
+        count = gp_private_reload(&pool->count);
     }
-    return gp_private_handle_return(pool, handle);
+    pool->count = count;
+    return status;
 }
 
 static inline void *gp_handle_pool_next(const gp_handle_pool *pool, gp_handle *handle) {

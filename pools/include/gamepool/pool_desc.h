@@ -63,7 +63,7 @@ typedef struct gp_pool_desc {
 /* The rest is private. It is here so that pools can live in the caller's structs. */
 
 #define GP_PRIVATE_BUFFER_SIZE(size, alignment, count)                                             \
-    (((count) + 1) * (((size) + (alignment)-1) / (alignment) * (alignment) + 10) + (alignment) +   \
+    (((count) + 1) * (((size) + (alignment)-1) / (alignment) * (alignment) + 13) + (alignment) +   \
      384)
 
 #if defined(__GNUC__) || defined(__clang__)
@@ -73,6 +73,11 @@ typedef struct gp_pool_desc {
 #define GP_PRIVATE_LIKELY(condition) (condition)
 #define GP_PRIVATE_PREFETCH(address) ((void)(address))
 #endif
+
+/* A read that the compiler cannot pair with a later store of the same value and remove. */
+static inline size_t gp_private_reload(const size_t *value) {
+    return *(const volatile size_t *)value;
+}
 
 typedef struct gp_store {
     gp_pool_desc desc; /* with its defaults filled in */

@@ -72,25 +72,33 @@ void *gp_private_stack_get(gp_stack *pool);
 gp_status gp_private_stack_return(gp_stack *pool, void *object);
 
 /* Nothing is counted here. The live count follows from `count`, and it can only reach a new peak
- * when the stack is empty, which is the other path. */
+ * when the stack is empty, which is the other path. Both paths end in one store of `count`, which
+ * lets a caller's loop keep it in a register instead of waiting for that store each time. */
 static inline void *gp_stack_get(gp_stack *pool) {
     size_t count = pool->count;
+    void *object;
     if (GP_PRIVATE_LIKELY(count > pool->floor)) {
-        pool->count = count - 1;
-        return pool->slots[count - 1];
+        object = pool->slots[--count];
+    } else {
+        object = gp_private_stack_get(pool);
+        count = gp_private_reload(&pool->count);
     }
-    return gp_private_stack_get(pool);
+    pool->count = count;
+    return object;
 }
 
 static inline gp_status gp_stack_return(gp_stack *pool, void *object) {
     size_t count = pool->count;
+    gp_status status = GP_OK;
     if (GP_PRIVATE_LIKELY(count < pool->ceiling && object != NULL)) {
         GP_PRIVATE_PREFETCH(object); /* it is the next to be handed out and written */
-        pool->slots[count] = object;
-        pool->count = count + 1;
-        return GP_OK;
+        pool->slots[count++] = object;
+    } else {
+        status = gp_private_stack_return(pool, object);
+        count = gp_private_reload(&pool->count);
     }
-    return gp_private_stack_return(pool, object);
+    pool->count = count;
+    return status;
 }
 
 #ifdef __cplusplus
