@@ -127,14 +127,23 @@ static void compare_cells(rp_summary *summary) {
     }
 }
 
-static bool derive_all(const rp_summary *summary, const rp_cell *cells, size_t count,
-                       rp_figures **figures) {
-    *figures = calloc(count + 1, sizeof **figures);
-    bool derived = *figures != NULL;
-    for (size_t i = 0; derived && i < count; i++) {
-        derived = rp_figures_derive(summary, &cells[i], &(*figures)[i]);
+static void free_figures(rp_figures *figures, size_t count) {
+    for (size_t i = 0; figures && i < count; i++) {
+        free(figures[i].label);
     }
-    return derived;
+    free(figures);
+}
+
+/* NULL without memory. */
+static rp_figures *derive_all(const rp_summary *summary, const rp_cell *cells, size_t count) {
+    rp_figures *figures = calloc(count + 1, sizeof *figures);
+    for (size_t i = 0; figures && i < count; i++) {
+        if (!rp_figures_derive(summary, &cells[i], &figures[i])) {
+            free_figures(figures, i + 1);
+            return NULL;
+        }
+    }
+    return figures;
 }
 
 bool rp_summarize(const rp_scenario *scenario, rp_summary *summary, rp_error *error) {
@@ -142,8 +151,9 @@ bool rp_summarize(const rp_scenario *scenario, rp_summary *summary, rp_error *er
     for (size_t frame = 0; frame < scenario->frame_count; frame++) {
         summary->play_frames += !scenario->loading || !scenario->loading[frame];
     }
-    if (!derive_all(summary, scenario->cells, scenario->cell_count, &summary->cells) ||
-        !derive_all(summary, scenario->warmings, scenario->warming_count, &summary->warmings)) {
+    summary->cells = derive_all(summary, scenario->cells, scenario->cell_count);
+    summary->warmings = derive_all(summary, scenario->warmings, scenario->warming_count);
+    if (!summary->cells || !summary->warmings) {
         rp_summary_free(summary);
         return rp_fail(error, "out of memory");
     }
@@ -156,13 +166,6 @@ bool rp_summarize(const rp_scenario *scenario, rp_summary *summary, rp_error *er
     judge_noise(summary);
     compare_cells(summary);
     return true;
-}
-
-static void free_figures(rp_figures *figures, size_t count) {
-    for (size_t i = 0; figures && i < count; i++) {
-        free(figures[i].label);
-    }
-    free(figures);
 }
 
 void rp_summary_free(rp_summary *summary) {
