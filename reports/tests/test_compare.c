@@ -63,6 +63,16 @@ static void one_slower_cell_in_a_hundred_is_found(void **state) {
     assert_true(alarms(3, 0.02, 1.20) >= 38);
 }
 
+static void noisy_runs_say_what_they_could_hide(void **state) {
+    (void)state;
+    fixture test = make((synthetic_run){.rounds = 3, .noise = 0.2});
+    assert_contains(markdown(&test), "Noise hides changes in time of up to");
+    release(&test);
+    test = make((synthetic_run){.rounds = 20, .noise = 0.005});
+    assert_lacks(markdown(&test), "Noise hides");
+    release(&test);
+}
+
 static void the_threshold_decides_a_clear_change(void **state) {
     (void)state;
     fixture test = make((synthetic_run){0});
@@ -137,6 +147,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(noise_alone_raises_no_alarm),
         cmocka_unit_test(one_slower_cell_in_a_hundred_is_found),
+        cmocka_unit_test(noisy_runs_say_what_they_could_hide),
         cmocka_unit_test(the_threshold_decides_a_clear_change),
         cmocka_unit_test(memory_is_judged_beyond_its_pages),
         cmocka_unit_test(unlike_runs_get_warnings),

@@ -36,7 +36,8 @@ static void the_answer_comes_first(void **state) {
     const char *text = file_of(&results, "report.md");
     const char *in_order[] = {
         "Pooling wins: array saves 55.0 µs a frame over the best malloc (jemalloc)",
-        "0.33%",
+        "a negligible 0.33% of a 16.7 ms frame",
+        "with stable addresses, stack saves 30.0 µs",
         "4.00× (4.00–4.00) the speed of the system malloc, saving 75.0 µs",
         "3.20× (3.20–3.20) the speed of the best malloc",
         "stable addresses:** stack",
@@ -44,7 +45,7 @@ static void the_answer_comes_first(void **state) {
         "**Leanest:** array, at 512 KiB",
         "the control strayed 0%",
         "the opening burst counts as loading",
-        "ring: objects die out of order",
+        "ring (objects die out of order)",
         "(charts/scenario-1-frames.svg)",
         "### Cold start",
         "held resident",
@@ -69,6 +70,8 @@ static void malloc_can_win_or_tie(void **state) {
     synthetic_slow_down(results.scenarios, CELL_ARRAY, 79.0 / 90);
     synthetic_slow_down(results.scenarios, CELL_CONTROL, 1.02);
     assert_contains(terminal_of(&results), "No difference between the best pool, array, and");
+    synthetic_slow_down(results.scenarios, CELL_ARRAY, 0.5);
+    assert_contains(file_of(&results, "report.md"), "no pool with stable addresses clearly beats");
     rp_results_free(&results);
 }
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# `poolbench report` and `poolbench compare`, on the stored sample of results.json.
+# `poolbench report` and `poolbench compare`, on the stored results.json and on a real run.
 # shellcheck source=lib.sh
 source "$(dirname "$0")/lib.sh"
 
@@ -63,3 +63,19 @@ mkdir slower/report.html
 expect 1 report slower
 contains stderr "slower/report.html"
 cmp old/report.md slower/report.md || fail "the reports were replaced in part"
+
+# What a real run wrote comes back byte for byte, and the run compares equal to itself.
+printf 'frame,op,type,id\n' >'=a<b>.csv'
+for frame in $(seq 0 99); do
+    printf '%s,spawn,@x|y,%s\n' "$frame" "$frame"
+    ((frame < 5)) || printf '%s,despawn,@x|y,%s\n' "$frame" $((frame - 5))
+done >>'=a<b>.csv'
+expect 0 run '=a<b>.csv' --strategy stack --allocator system --rounds 2 --out real
+equal "$(column real/results.csv scenario | sort -u)" "'=a<b>"
+contains real/report.md '| \@x\|y |'
+lacks real/report.html 'a<b>'
+mkdir rebuilt
+cp real/results.json rebuilt/
+expect 0 report rebuilt
+diff -r real rebuilt || fail "report did not rebuild what run wrote"
+expect 0 compare real rebuilt

@@ -24,7 +24,7 @@ typedef struct rp_cell_change {
     const rp_figures *before; /* NULL for a cell that appeared */
     const rp_figures *after;  /* NULL for one that vanished */
     rp_shift time;            /* as a share of each run's own baseline */
-    double time_noise;        /* the largest change that noise explains */
+    double time_noise;        /* the largest change in its direction that noise explains */
     rp_shift reserved;
     rp_shift resident;
 } rp_cell_change;

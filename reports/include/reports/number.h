@@ -25,6 +25,12 @@ rp_number rp_bytes(double bytes);
 /* 12.3 ns, 1.23 µs, 45.6 ms, 1.50 s. */
 rp_number rp_duration(double ns);
 
+/* Nanoseconds as microseconds, without the unit: 0.51, 12.3, 1,234. */
+rp_number rp_microseconds(double ns);
+
+/* Below this share of a frame, reports call a saving negligible. */
+#define RP_NEGLIGIBLE_SHARE 0.01
+
 /* A share as a percentage: 0.031 gives 3.1%, and 0.00012 gives 0.012%. */
 rp_number rp_percent(double share);
 

@@ -172,7 +172,7 @@ void rp_canvas_open(rp_canvas *canvas, double plot_height) {
     FILE *out = canvas->out;
     fprintf(out,
             "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"rp\" width=\"%s\" height=\"%s\" "
-            "viewBox=\"0 0 %s %s\" role=\"img\" aria-label=\"",
+            "viewBox=\"0 0 %s %s\" preserveAspectRatio=\"xMidYMin\" role=\"img\" aria-label=\"",
             width.text, height.text, width.text, height.text);
     rp_write_text(out, RP_FORMAT_HTML, canvas->chart->title);
     fprintf(out, "\">\n%s<rect width=\"100%%\" height=\"100%%\" rx=\"8\" class=\"paper\"/>\n",
@@ -181,10 +181,9 @@ void rp_canvas_open(rp_canvas *canvas, double plot_height) {
     draw_x_axis(canvas);
 }
 
-void rp_canvas_open_plane(rp_canvas *canvas, bool pad_x) {
+void rp_canvas_open_plane(rp_canvas *canvas, bool widen_x) {
     rp_scale *y = &canvas->y;
     double plot_height = canvas->chart->plot_height ? canvas->chart->plot_height : 200;
-    rp_scale_include(y, 0);
     rp_scale_finish(y, plot_height / 33, true);
     double label_width = 0;
     for (size_t i = 0; i < y->tick_count; i++) {
@@ -195,7 +194,7 @@ void rp_canvas_open_plane(rp_canvas *canvas, bool pad_x) {
     double right = canvas->width - RP_CANVAS_MARGIN - 6;
     canvas->x.low_pixel = left;
     canvas->x.high_pixel = right;
-    rp_scale_finish(&canvas->x, (right - left) / 58, pad_x);
+    rp_scale_finish(&canvas->x, (right - left) / 58, widen_x);
     rp_canvas_open(canvas, plot_height);
 
     y->low_pixel = canvas->bottom;

@@ -46,8 +46,9 @@ void rp_canvas_add_legend(rp_canvas *canvas, rp_swatch swatch);
 /* Writes everything but the plot's content. The x scale must be complete. */
 void rp_canvas_open(rp_canvas *canvas, double plot_height);
 
-/* The same for a plot with two axes, whose scales it finishes and places. */
-void rp_canvas_open_plane(rp_canvas *canvas, bool pad_x);
+/* The same for a plot with two axes, whose scales it finishes and places. The y scale is widened to
+ * whole ticks, and x on request. */
+void rp_canvas_open_plane(rp_canvas *canvas, bool widen_x);
 void rp_canvas_rules(const rp_canvas *canvas);
 void rp_canvas_close(const rp_canvas *canvas);
 

@@ -50,6 +50,7 @@ void rp_write_line_chart(FILE *out, const rp_chart *chart, const rp_series *seri
             rp_scale_include(&canvas.y, series[i].points[j].y);
         }
     }
+    rp_scale_include(&canvas.y, 0);
     rp_canvas_open_plane(&canvas, false);
     for (size_t i = 0; i < count; i++) {
         draw_series(&canvas, &series[i]);

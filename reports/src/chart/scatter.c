@@ -37,21 +37,36 @@ static bool overlap(box a, box b) {
            fabs(a.middle.y - b.middle.y) < a.half.y + b.half.y;
 }
 
+static bool covers_label(const scatter *plot, box area) {
+    for (size_t i = 0; i < plot->label_count; i++) {
+        if (overlap(area, plot->labels[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool is_free(const scatter *plot, box label) {
     const rp_canvas *canvas = &plot->canvas;
     if (label.middle.x - label.half.x < canvas->x.low_pixel ||
         label.middle.x + label.half.x > canvas->width - 2 || label.middle.y < canvas->top ||
-        label.middle.y + label.half.y > canvas->bottom) {
+        label.middle.y + label.half.y > canvas->bottom || covers_label(plot, label)) {
         return false;
-    }
-    for (size_t i = 0; i < plot->label_count; i++) {
-        if (overlap(label, plot->labels[i])) {
-            return false;
-        }
     }
     for (size_t i = 0; i < plot->dot_count; i++) {
         box dot = {position(canvas, &plot->dots[i]), {DOT_RADIUS_PIXELS, DOT_RADIUS_PIXELS}};
         if (is_drawn(canvas, &plot->dots[i]) && overlap(label, dot)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool leader_is_free(const scatter *plot, rp_point from, rp_point to) {
+    for (int step = 1; step <= 8; step++) {
+        box point = {{from.x + (to.x - from.x) * step / 8, from.y + (to.y - from.y) * step / 8},
+                     {0, 0}};
+        if (covers_label(plot, point)) {
             return false;
         }
     }
@@ -73,7 +88,7 @@ static void place_label(scatter *plot, const rp_dot *dot) {
         rp_point anchor = {at.x + way.x * distance, at.y + way.y * distance};
         double side = (way.x > 0) - (way.x < 0);
         box label = {{anchor.x + side * half.x, anchor.y + way.y * half.y}, half};
-        if (is_free(plot, label)) {
+        if (is_free(plot, label) && leader_is_free(plot, at, anchor)) {
             if (ring > 0) {
                 rp_canvas_line(&plot->canvas, at, anchor, "thin dim");
             }
@@ -96,17 +111,28 @@ static void draw_dot(const rp_canvas *canvas, const rp_dot *dot) {
     fputs("</g>\n", canvas->out);
 }
 
+/* Keeps dots off the edges, without taking the axis below zero. */
+static void pad(rp_scale *scale) {
+    double margin = (scale->high - scale->low) * 0.06;
+    if (!scale->axis.logarithmic) {
+        rp_scale_include(scale,
+                         scale->low < 0 ? scale->low - margin : fmax(scale->low - margin, 0));
+        rp_scale_include(scale, scale->high + margin);
+    }
+}
+
 void rp_write_scatter_chart(FILE *out, const rp_chart *chart, const rp_dot *dots, size_t count) {
     scatter plot = {.canvas = rp_canvas_make(out, chart), .dots = dots, .dot_count = count};
     rp_canvas *canvas = &plot.canvas;
     rp_canvas_add_legend(canvas, RP_SWATCH_DOT);
-    rp_scale_include(&canvas->x, 0);
     for (size_t i = 0; i < count; i++) {
         if (is_drawn(canvas, &dots[i])) {
             rp_scale_include(&canvas->x, dots[i].at.x);
             rp_scale_include(&canvas->y, dots[i].at.y);
         }
     }
+    pad(&canvas->x);
+    pad(&canvas->y);
     rp_canvas_open_plane(canvas, true);
     rp_canvas_rules(canvas);
     for (size_t i = 0; i < count && i < MAX_LABELS; i++) {

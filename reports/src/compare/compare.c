@@ -98,7 +98,7 @@ static void judge_time(const scenario_pair *pair, double threshold, size_t tests
         return;
     }
     double noise = time_noise(pair, sample, tests);
-    change->time_noise = expm1(noise);
+    change->time_noise = fabs(expm1(copysign(noise, sample.difference)));
     if (fabs(change->time.change) <= threshold) {
         change->time.judgement = RP_UNCHANGED;
     } else if (fabs(sample.difference) <= noise) {

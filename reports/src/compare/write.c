@@ -101,8 +101,7 @@ static void add_row(writer *to, rp_table *table, const rp_cell_change *change) {
         rp_table_number(table, speedup, rp_ratio(speedup));
     }
     add_shift(table, change->time);
-    rp_table_printf(table, "%s%s", isfinite(change->time_noise) ? "±" : "",
-                    rp_percent(change->time_noise).text);
+    rp_table_number(table, change->time_noise, rp_percent(change->time_noise));
     add_shift(table, change->reserved);
     add_shift(table, change->resident);
     add_verdict(table, change);
@@ -123,6 +122,25 @@ static rp_table make_table(writer *to, cell_group first, cell_group last) {
         }
     }
     return table;
+}
+
+/* "No regression" must not be read as more than the runs could show. */
+static void put_sensitivity(writer *to, size_t unclear) {
+    const rp_comparison *comparison = to->comparison;
+    rp_moments logarithms = {0};
+    for (size_t i = 0; i < comparison->change_count; i++) {
+        if (isfinite(comparison->changes[i].time_noise)) {
+            rp_moments_add(&logarithms, log1p(comparison->changes[i].time_noise));
+        }
+    }
+    double typical = expm1(logarithms.mean);
+    if (typical > comparison->threshold || unclear > 0) {
+        rp_paragraph(
+            &to->document,
+            "Noise hides changes in time of up to about %s in a typical cell, and %zu moved beyond "
+            "the threshold but within their noise. More --rounds in both runs would narrow it.",
+            rp_percent(typical).text, unclear);
+    }
 }
 
 static void put_verdict(writer *to) {
@@ -146,12 +164,7 @@ static void put_verdict(writer *to) {
                  "noise. %zu appeared and %zu vanished.",
                  judged, regressed, counts[GROUP_IMPROVED], rp_percent(comparison->threshold).text,
                  counts[GROUP_APPEARED], counts[GROUP_VANISHED]);
-    if (counts[GROUP_UNCLEAR] > 0) {
-        rp_paragraph(&to->document,
-                     "%zu more moved beyond the threshold but within the noise. More --rounds in "
-                     "both runs would tell.",
-                     counts[GROUP_UNCLEAR]);
-    }
+    put_sensitivity(to, counts[GROUP_UNCLEAR]);
 }
 
 static void put_warning(void *context, const char *sentence) {

@@ -50,7 +50,7 @@ const rp_field rp_cell_fields[] = {
 };
 
 const rp_field rp_round_fields[] = {
-    FIELD(rp_round, play_ns, AMOUNT),        FIELD(rp_round, disturbed_ns, AMOUNT),
+    FIELD(rp_round, play_ns, AMOUNT),        FIELD(rp_round, disturbed_ns, DIFFERENCE),
     FIELD(rp_round, iterate_ns, DIFFERENCE), FIELD(rp_round, setup_ns, AMOUNT),
     FIELD(rp_round, loading_ns, AMOUNT),     FIELD(rp_round, warm_ns, AMOUNT),
     FIELD(rp_round, events_ns, DIFFERENCE),  FIELD(rp_round, get_ns, DIFFERENCE),

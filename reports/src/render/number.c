@@ -95,6 +95,13 @@ rp_number rp_duration(double ns) {
     return scaled(ns, 1000, units, sizeof units / sizeof *units);
 }
 
+rp_number rp_microseconds(double ns) {
+    if (fabs(ns) >= 1000 || ns == 0) {
+        return rp_rounded(ns / 1000);
+    }
+    return rp_fixed(ns / 1000, fabs(ns) < 100 ? 3 : 2);
+}
+
 rp_number rp_percent(double share) {
     int decimals = share == 0 ? 0 : decimals_for(share * 100, 2, 4);
     return with_unit(rp_fixed(share * 100, decimals), "%");

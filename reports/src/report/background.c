@@ -1,7 +1,9 @@
 /* What was measured, where and how. */
 #include "report/parts.h"
+#include "report/sentence.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MAX_LISTED_TYPES = 100
@@ -9,18 +11,33 @@ enum {
 
 void rp_put_workload(rp_document *document, const rp_summary *summary) {
     const rp_scenario *scenario = summary->scenario;
+    size_t loading_frames = scenario->frame_count - summary->play_frames;
     double frames = summary->play_frames ? (double)summary->play_frames : 1;
     rp_paragraph(document,
-                 "%s play frames of %s and %s of loading, with %s object type%s, on %u thread%s. "
+                 "%s play frames of %s and %s loading, with %s object type%s, on %u thread%s. "
                  "The mean play frame has %s gets, %s returns and %s live objects.",
                  rp_count((double)summary->play_frames).text,
                  rp_duration(scenario->frame_seconds * 1e9).text,
-                 rp_count((double)(scenario->frame_count - summary->play_frames)).text,
+                 loading_frames ? rp_count((double)loading_frames).text : "no",
                  rp_count((double)scenario->type_count).text, scenario->type_count == 1 ? "" : "s",
                  (unsigned)scenario->threads, scenario->threads == 1 ? "" : "s",
                  rp_rounded((double)scenario->play_gets / frames).text,
                  rp_rounded((double)scenario->play_returns / frames).text,
                  rp_rounded((double)scenario->play_updates / frames).text);
+}
+
+/* Neighbours that share a reason share an item. */
+static void put_omissions(rp_document *document, const rp_scenario *scenario) {
+    rp_sentence words = {0};
+    for (size_t i = 0; i < scenario->omission_count; i++) {
+        const rp_omission *omission = &scenario->omissions[i];
+        rp_say(&words, "%s%s", words.text ? ", " : "", omission->strategy);
+        if (i + 1 == scenario->omission_count ||
+            strcmp(omission[1].reason, omission->reason) != 0) {
+            rp_say(&words, " (%s).", omission->reason);
+            rp_sentence_item(document, "Left out", &words);
+        }
+    }
 }
 
 void rp_put_notes(rp_document *document, const rp_scenario *scenario) {
@@ -35,10 +52,7 @@ void rp_put_notes(rp_document *document, const rp_scenario *scenario) {
     for (size_t i = 0; i < scenario->note_count; i++) {
         rp_item(document, "Note", "%s", scenario->notes[i]);
     }
-    for (size_t i = 0; i < scenario->omission_count; i++) {
-        rp_item(document, "Left out", "%s: %s", scenario->omissions[i].strategy,
-                scenario->omissions[i].reason);
-    }
+    put_omissions(document, scenario);
 }
 
 static int by_spawns(const void *left, const void *right, void *types) {
@@ -117,7 +131,8 @@ void rp_put_method(rp_document *document) {
             "the interval includes 1, or the difference is smaller than the stray of the control, "
             "which is the system malloc measured twice.");
     rp_item(document, "Floor",
-            "noop is the harness's own cost. It is shown, never subtracted, and never wins.");
+            "noop is the harness's own cost with a list of pointers, which a dense pool can beat. "
+            "It is shown, never subtracted, and never wins.");
     rp_item(document, "Frames",
             "each frame's time is its median across the rounds, which keeps a growth spike and "
             "drops a pre-emption. The first frames are the mean of the first %d of play.",

@@ -212,7 +212,7 @@ static bool has_tradeoff(const rp_summary *summary) {
 
 static bool write_tradeoff(FILE *out, const rp_summary *summary) {
     rp_chart chart = {.title = "Speed against memory",
-                      .subtitle = "Up is faster, left is leaner.",
+                      .subtitle = "Speedup over the system malloc. Up is faster, left is leaner.",
                       .x = {"peak resident memory", RP_UNIT_BYTES, false},
                       .y = {.unit = RP_UNIT_RATIO},
                       .plot_height = 240};
@@ -242,12 +242,42 @@ static bool write_tradeoff(FILE *out, const rp_summary *summary) {
     return true;
 }
 
+static bool has_warmings(const rp_summary *summary) {
+    return summary->scenario->warming_count > 0;
+}
+
+static bool write_warmings(FILE *out, const rp_summary *summary) {
+    rp_chart chart = {.title = "Warming",
+                      .subtitle = "What each way of warming costs, and when. Shorter is better.",
+                      .x = {.unit = RP_UNIT_NS}};
+    size_t count = summary->scenario->warming_count;
+    rp_bar *bars = calloc(2 * count, sizeof *bars);
+    if (!bars) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const rp_figures *figures = &summary->warmings[i];
+        bars[i] = (rp_bar){.group = "worst play frame",
+                           .label = figures->cell->warming,
+                           .value = {figures->frame_max_ns, NAN, NAN},
+                           .style = RP_STYLE_PURPLE};
+        bars[count + i] = (rp_bar){.group = "set-up",
+                                   .label = figures->cell->warming,
+                                   .value = {figures->setup_ns, NAN, NAN},
+                                   .style = RP_STYLE_TEAL};
+    }
+    rp_write_bar_chart(out, &chart, bars, 2 * count);
+    free(bars);
+    return true;
+}
+
 const rp_chart_kind rp_chart_kinds[] = {
     {"speedup", "Speedup over the system malloc", has_speedups, write_speedups},
     {"operations", "Time for one get or return", has_operations, write_operations},
     {"frames", "Frame time over the run", has_frames, write_frames},
     {"memory", "Live against reserved memory", has_memory_samples, write_memory},
     {"tradeoff", "Speed against memory", has_tradeoff, write_tradeoff},
+    {"warming", "Worst frame and set-up time by way of warming", has_warmings, write_warmings},
     {0},
 };
 

@@ -13,8 +13,7 @@ static void add_ns(rp_table *table, double ns) {
 }
 
 static void add_us(rp_table *table, double ns) {
-    rp_table_number(table, ns,
-                    fabs(ns) < 1000 && ns != 0 ? rp_fixed(ns / 1000, 2) : rp_rounded(ns / 1000));
+    rp_table_number(table, ns, rp_microseconds(ns));
 }
 
 static void add_bytes(rp_table *table, double bytes) {
@@ -49,7 +48,7 @@ static void add_label(rp_table *table, const rp_figures *figures, const rp_figur
 void rp_put_overview_table(rp_document *document, const rp_run *run) {
     static const rp_column columns[] = {
         LEFT("scenario"),        LEFT("fastest"),   RIGHT("vs system malloc"),
-        RIGHT("vs best malloc"), RIGHT("µs saved"), LEFT("best stable pool"),
+        RIGHT("vs best malloc"), RIGHT("µs saved"), LEFT("stable pool"),
         LEFT("leanest")};
     rp_table table = RP_TABLE(columns);
     for (size_t i = 0; i < run->count; i++) {
@@ -139,9 +138,9 @@ static void add_cost_row(rp_table *table, const rp_summary *summary, const rp_fi
 }
 
 static const rp_column start_columns[] = {
-    LEFT("strategy"),         RIGHT("set-up µs"),      RIGHT("loading µs"),
-    RIGHT("first frames µs"), RIGHT("worst frame µs"), RIGHT("at frame"),
-    RIGHT("misses"),          RIGHT("warm frame µs"),  RIGHT("warm speedup")};
+    LEFT("strategy"),         RIGHT("set-up µs"), RIGHT("loading µs"),
+    RIGHT("first frames µs"), RIGHT("worst µs"),  RIGHT("at frame"),
+    RIGHT("misses"),          RIGHT("warm µs"),   RIGHT("warm speedup")};
 
 static void add_start_row(rp_table *table, const rp_summary *summary, const rp_figures *figures) {
     add_label(table, figures, NULL);
@@ -186,8 +185,8 @@ static const struct cell_table {
      "object's update. The percentiles are of frames.",
      cost_columns, RP_COUNT_OF(cost_columns), add_cost_row},
     {"Cold start and warm state",
-     "The first pass pays for set-up and growth. The warm pass plays again on the pools or heap "
-     "that it left.",
+     "The first pass pays for set-up and growth. The first frames, the worst and the warm are each "
+     "one frame's time; the warm pass plays again on the pools or heap that the first left.",
      start_columns, RP_COUNT_OF(start_columns), add_start_row},
     {"Memory",
      "Live is what the game asked for, reserved what the strategy holds, resident what the process "

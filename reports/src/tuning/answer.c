@@ -3,8 +3,6 @@
 
 #include <math.h>
 
-static const double negligible_share = 0.01;
-
 typedef struct totals {
     size_t verdicts[RP_VERDICT_DONT_POOL + 1];
     double spawns_per_frame;
@@ -75,7 +73,7 @@ static void write_saving(rp_document *document, const rp_tuned_scenario *scenari
                  scenario->type_count == 1 ? "type" : "types", sum->lower_bound ? "at least " : "",
                  rp_rounded(sum->saved_us).text, rp_bytes(sum->bytes).text, rp_percent(share).text,
                  rp_duration(scenario->frame_seconds * 1e9).text,
-                 share >= negligible_share ? ""
+                 share >= RP_NEGLIGIBLE_SHARE ? ""
                  : sum->stated ? ", which is negligible on average; the worst frames gain the most"
                                : ", which is negligible: it will not change the frame rate");
     if (sum->compared && sum->saved_over_best_us >= 0) {
