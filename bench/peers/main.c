@@ -61,8 +61,11 @@ static bool print(rp_table *table, const pb_allocators *allocators) {
     rp_results run = {0};
     pb_describe_run(allocators, &run);
     pb_write_facts(&document, &run.machine);
-    pb_write_facts(&document, &run.compiler);
-    pb_write_facts(&document, &run.versions);
+    rp_item(&document, "compiler", "%s, %s", rp_facts_find(&run.compiler, "name"),
+            rp_facts_find(&run.compiler, "flags"));
+    for (size_t i = 0; i < allocators->count; i++) {
+        rp_item(&document, "malloc", "%s", rp_facts_find(&run.versions, allocators->items[i].name));
+    }
     pb_write_facts(&document, &run.settings);
     rp_item(&document, "peers", "%s", PEER_VERSIONS);
     note_absent_peers(&document);

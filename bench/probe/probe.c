@@ -159,20 +159,20 @@ static int exec_list(bool search, bool has_environment, const char *path, const 
     return logged_exec(search, path, argv, has_environment ? va_arg(rest, char **) : environ);
 }
 
-#define EXEC_LIST(name, search, has_environment)                                                   \
-    int name(const char *path, const char *arg, ...) {                                             \
+#define EXEC_LIST(name, path, search, has_environment)                                             \
+    int name(const char *(path), const char *arg, ...) {                                           \
         va_list rest;                                                                              \
         va_start(rest, arg);                                                                       \
         const int result = exec_list(search, has_environment, path, arg, rest);                    \
         va_end(rest);                                                                              \
         return result;                                                                             \
     }
-EXEC_LIST(execl, false, false)
-EXEC_LIST(execle, false, true)
-EXEC_LIST(execlp, true, false)
+EXEC_LIST(execl, path, false, false)
+EXEC_LIST(execle, path, false, true)
+EXEC_LIST(execlp, file, true, false)
 
-#define SPAWN(name, real)                                                                          \
-    int name(pid_t *pid, const char *path, const posix_spawn_file_actions_t *file_actions,         \
+#define SPAWN(name, path, real)                                                                    \
+    int name(pid_t *pid, const char *(path), const posix_spawn_file_actions_t *file_actions,       \
              const posix_spawnattr_t *attrp, char *const argv[], char *const envp[]) {             \
         find_real_calls();                                                                         \
         pid_t child = 0;                                                                           \
@@ -183,5 +183,5 @@ EXEC_LIST(execlp, true, false)
         }                                                                                          \
         return error;                                                                              \
     }
-SPAWN(posix_spawn, real_spawn)
-SPAWN(posix_spawnp, real_spawnp)
+SPAWN(posix_spawn, path, real_spawn)
+SPAWN(posix_spawnp, file, real_spawnp)

@@ -201,7 +201,7 @@ static double planted_ns(void *user) {
 static void google_benchmark_reports_the_time_of_one_operation(void **state) {
     (void)state;
     double batch_ns = 7000;
-    const pb_benchmark benchmark = {"planted", 2000, 0.001, planted_ns, &batch_ns};
+    const pb_benchmark benchmark = {2000, 0.001, planted_ns, &batch_ns};
     pb_turn turn;
     assert_true(pb_benchmark_run(&benchmark, &turn.operation_ns, turn.report, sizeof turn.report));
     assert_true(fabs(turn.operation_ns - 3.5) < 1e-6);

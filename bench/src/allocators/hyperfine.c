@@ -99,7 +99,7 @@ static char *command_line(const char *const *argv, const pb_allocator *allocator
 /* Gives hyperfine's status as waitpid does, or -1. */
 static int run_hyperfine(const char *const *argv, const pb_allocator *allocator, uint32_t runs,
                          const pb_scratch *export, const pb_scratch *errors) {
-    size_t word_count = 0;
+    size_t word_count = 1;
     while (argv[word_count] != NULL) {
         word_count++;
     }

@@ -137,6 +137,10 @@ bool pb_comparisons_write_markdown(FILE *out, const pb_comparison *comparisons, 
                  "each round. A speedup is the system allocator's time over this one's, paired by "
                  "round. Separate, untimed runs proved which library supplied malloc, and measured "
                  "the memory of the largest process.");
+    if (comparisons[0].replays > 0) {
+        rp_paragraph(&document, "A replay's peak includes loading its trace. poolbench run "
+                                "measures the objects' memory alone.");
+    }
     rp_item(&document, "date", "%s", run->created);
     pb_write_facts(&document, &run->machine);
     pb_write_facts(&document, &run->versions);

@@ -19,8 +19,7 @@ static void *prepare(const pb_task *task) {
 
 static bool play(void *state, const pb_task *task, pb_turn *turn) {
     batch own = {state, task->steps};
-    const pb_benchmark benchmark = {.name = task->subject,
-                                    .batch_operations = (uint64_t)task->steps *
+    const pb_benchmark benchmark = {.batch_operations = (uint64_t)task->steps *
                                                         pb_load_step_operations(&task->load),
                                     .min_seconds = task->min_seconds,
                                     .batch_ns = batch_ns,

@@ -40,6 +40,9 @@ void run_current(benchmark::State &state) {
     }
 }
 
+auto *const registered = benchmark::RegisterBenchmark("case", run_current) -> UseManualTime()
+                             -> Repetitions(1) -> Unit(benchmark::kNanosecond);
+
 class Reporter : public benchmark::JSONReporter {
   public:
     explicit Reporter(double *operation_ns) : operation_ns_(operation_ns) {
@@ -62,18 +65,13 @@ bool pb_benchmark_run(const pb_benchmark *description, double *operation_ns, cha
     initialise();
     current = description;
     succeeded = false;
-    /* The time goes through MinTime because versions 1.7 and 1.8 spell the flag differently. */
-    benchmark::RegisterBenchmark(description->name, run_current)
-        ->UseManualTime()
-        ->MinTime(description->min_seconds)
-        ->Repetitions(1)
-        ->Unit(benchmark::kNanosecond);
+    /* Not through the flag, which versions 1.7 and 1.8 spell differently. */
+    registered->MinTime(description->min_seconds);
 
     std::ostringstream report;
     Reporter reporter(operation_ns);
     reporter.SetOutputStream(&report);
     benchmark::RunSpecifiedBenchmarks(&reporter);
-    benchmark::ClearRegisteredBenchmarks();
 
     const std::string text = report.str();
     if (!succeeded || text.size() >= json_size) {

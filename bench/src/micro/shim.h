@@ -12,7 +12,6 @@ extern "C" {
 
 /* A case times itself, a batch at a time: pausing Google Benchmark's timer costs a microsecond. */
 typedef struct pb_benchmark {
-    const char *name;
     uint64_t batch_operations;
     double min_seconds;
     /* Gives the batch's time, or a negative number on failure. */
@@ -21,7 +20,8 @@ typedef struct pb_benchmark {
 } pb_benchmark;
 
 /* Runs the case once and leaves Google Benchmark's JSON report in `json`. An iteration there is one
- * operation. Gives false when the case fails or the report does not fit. */
+ * operation, and the name is a placeholder. Gives false when the case fails or the report does not
+ * fit. */
 bool pb_benchmark_run(const pb_benchmark *description, double *operation_ns, char *json,
                       size_t json_size);
 
