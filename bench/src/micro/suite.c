@@ -12,8 +12,8 @@
 enum {
     HANDOFF_BATCH = 128,
     /* Two threads take a moment to get going, so they do more between the clock's readings. */
-    TIMED_OPERATIONS = 8192,
-    TIMED_OPERATIONS_PAIRED = 16384
+    TIMED_OPERATIONS = 4096,
+    TIMED_OPERATIONS_PAIRED = 8192
 };
 
 typedef struct effort {
@@ -23,7 +23,7 @@ typedef struct effort {
 } effort;
 
 static effort effort_for(const pb_suite_settings *settings, const pb_load *load) {
-    static const effort efforts[2][2] = {{{5, 3, 0.001}, {12, 5, 0.001}},
+    static const effort efforts[2][2] = {{{4, 3, 0.001}, {12, 5, 0.001}},
                                          {{1, 3, 0.0005}, {5, 3, 0.0005}}};
     effort chosen = efforts[settings->quick][pb_load_is_headline(load)];
     chosen.rounds = settings->rounds != 0 ? settings->rounds : chosen.rounds;
