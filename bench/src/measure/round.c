@@ -124,7 +124,7 @@ static bool run_pass(pb_session *session, pb_timed pass, size_t *turn) {
         if (!take_turn(session, pass, (*turn)++, order)) {
             return false;
         }
-        show_progress(session, (pass + (double)step / step_count) / PB_TIMED_COUNT);
+        show_progress(session, ((double)pass + (double)step / step_count) / PB_TIMED_COUNT);
     }
     for (pb_cell *cell = session->cells; cell < session->cells + session->cell_count; cell++) {
         if (takes_part(cell, pass)) {
