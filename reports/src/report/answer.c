@@ -23,7 +23,7 @@ static rp_number size_in_us(double ns) {
 
 /* Most games keep pointers to their objects, and so cannot have a dense pool's saving. */
 static void say_stable_alternative(rp_sentence *words, const rp_figures *stable) {
-    rp_say(words, " Its objects move");
+    rp_say(words, "Its objects move");
     if (!stable) {
         rp_say(words, ".");
     } else if (stable->over_best_malloc.outcome == RP_OUTCOME_FASTER) {
@@ -43,9 +43,6 @@ static void say_pool_wins(rp_sentence *words, const rp_summary *summary) {
            pool->label, size_in_us(saved_ns).text, summary->best_malloc->cell->allocator,
            saved_ns / frame_ns < RP_NEGLIGIBLE_SHARE ? "a negligible " : "",
            rp_percent(saved_ns / frame_ns).text, rp_duration(frame_ns).text);
-    if (!pool->cell->stable) {
-        say_stable_alternative(words, summary->best_stable_pool);
-    }
 }
 
 static void put_headline(rp_document *document, const rp_summary *summary) {
@@ -69,6 +66,10 @@ static void put_headline(rp_document *document, const rp_summary *summary) {
         rp_say(&words, "No verdict: one round gives no interval. Measure more rounds.");
     }
     rp_sentence_paragraph(document, &words);
+if (pool && pool->over_best_malloc.outcome == RP_OUTCOME_FASTER && !pool->cell->stable) {
+say_stable_alternative(&words, summary->best_stable_pool);
+rp_sentence_paragraph(document, &words);
+}
 }
 
 static void say_gain(rp_sentence *words, rp_gain gain, const char *other) {

@@ -215,7 +215,7 @@ static bool write_tradeoff(FILE *out, const rp_summary *summary) {
                       .subtitle = "Speedup over the system malloc. Up is faster, left is leaner.",
                       .x = {"peak resident memory", RP_UNIT_BYTES, false},
                       .y = {.unit = RP_UNIT_RATIO},
-                      .plot_height = 240};
+                      .plot_height = 260};
     rp_dot *dots = calloc(summary->contender_count, sizeof *dots);
     if (!dots) {
         return false;
@@ -232,11 +232,13 @@ static bool write_tradeoff(FILE *out, const rp_summary *summary) {
                 dots[count] = (rp_dot){figures->label, at, style_of(figures)};
                 name_style(&chart, dots[count++].style);
             }
-            if (least > 0 && at.x > 4 * least) {
+            if (least > 0 && at.x > 2.5 * least) {
                 chart.x = (rp_axis){"peak resident memory, logarithmic", RP_UNIT_BYTES, true};
             }
+chart.y.logarithmic = chart.y.logarithmic || at.y > 4;
         }
     }
+chart.y.title = chart.y.logarithmic ? "logarithmic" : NULL;
     rp_write_scatter_chart(out, &chart, dots, count);
     free(dots);
     return true;

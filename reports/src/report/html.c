@@ -25,7 +25,7 @@ static const char style_sheet[] =
     "border-radius:8px}\n"
     ".answer{padding:16px 20px;margin:12px 0}.answer h3{margin:0;color:var(--dim)}\n"
     ".answer h3+p{font-size:18px;font-weight:600;line-height:1.35;color:var(--ink)}"
-    ".answer ul{margin:0 0 8px}\n"
+    ".answer h3+p+p{margin:-6px 0 10px}.answer ul{margin:0 0 8px}\n"
     ".warning{background:var(--warn);border-left:4px solid var(--warn-edge);padding:10px 14px;"
     "border-radius:4px}\n"
     "svg.rp{display:block;width:100%;height:auto}\n"
@@ -48,7 +48,7 @@ static const char style_sheet[] =
     "th[aria-sort=descending] button::after{content:'\\a0\\2193';opacity:1}\n"
     "details{margin-top:24px}summary{cursor:pointer;font-weight:600;margin-bottom:8px}\n"
     "@media(max-width:700px){main,nav div{padding-inline:8px}.answer{padding:12px}"
-    ".wide{display:none}.narrow{display:block}th,td{padding:5px 8px}"
+    ".answer h3+p{font-size:16px}.wide{display:none}.narrow{display:block}th,td{padding:5px 8px}"
     "td:first-child:not(.n){max-width:11em}}\n"
     "@media print{nav{display:none}.answer,svg.rp,.table{break-inside:avoid}}\n";
 

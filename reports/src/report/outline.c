@@ -1,5 +1,7 @@
 #include "report/outline.h"
 
+#include <string.h>
+
 static void put_answer(rp_document *document, const rp_summary *summary) {
     rp_heading(document, 3, "%s%s", summary->scenario->name, rp_scenario_labels(summary->scenario));
     rp_put_answer(document, summary);
@@ -43,8 +45,9 @@ static void put_section(rp_document *document, const rp_run *run, const rp_layou
 void rp_put_report(rp_document *document, const rp_run *run, const rp_layout *layout) {
     const char *cpu = rp_facts_find(&run->results->machine, "cpu");
     rp_heading(document, 1, "Pools against malloc");
-    rp_paragraph(document, "Measured by poolbench at %s%s%s.", run->results->created,
-                 cpu ? " on " : "", cpu ? cpu : "");
+    const char *created = run->results->created;
+rp_paragraph(document, "Measured by poolbench on %.*s%s%s.", (int)strcspn(created, "T"), created,
+                 cpu ? ", on " : "", cpu ? cpu : "");
     rp_put_disturbance(document, run);
     rp_heading(document, 2, "The answer");
     if (run->count > 1) {
