@@ -47,33 +47,36 @@ static bool covers_label(const scatter *plot, box area) {
 }
 
 static bool covers_dot(const scatter *plot, box area) {
-for (size_t i = 0; i < plot->dot_count; i++) {
-const rp_dot *dot = &plot->dots[i];
-box drawn = {position(&plot->canvas, dot), {DOT_RADIUS_PIXELS, DOT_RADIUS_PIXELS}};
-if (is_drawn(&plot->canvas, dot) && overlap(area, drawn)) {
-return true;
-}
-}
-return false;
+    for (size_t i = 0; i < plot->dot_count; i++) {
+        const rp_dot *dot = &plot->dots[i];
+        box drawn = {position(&plot->canvas, dot), {DOT_RADIUS_PIXELS, DOT_RADIUS_PIXELS}};
+        if (is_drawn(&plot->canvas, dot) && overlap(area, drawn)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool is_free(const scatter *plot, box label) {
-const rp_canvas *canvas = &plot->canvas;
-return label.middle.x - label.half.x >= canvas->x.low_pixel && label.middle.x + label.half.x <= canvas->width - 2 && label.middle.y >= canvas->top && label.middle.y + label.half.y <= canvas->bottom && !covers_label(plot, label) && !covers_dot(plot, label);
+    const rp_canvas *canvas = &plot->canvas;
+    return label.middle.x - label.half.x >= canvas->x.low_pixel &&
+           label.middle.x + label.half.x <= canvas->width - 2 && label.middle.y >= canvas->top &&
+           label.middle.y + label.half.y <= canvas->bottom && !covers_label(plot, label) &&
+           !covers_dot(plot, label);
 }
 
 /* A leader must not cross a label, nor pass a dot that it could be taken to point at. Dots that
  * touch its own cannot be avoided. */
 static bool leader_is_free(const scatter *plot, rp_point from, rp_point to) {
-for (int step = 1; step <= 12; step++) {
-double share = step / 12.0;
-box point = {{from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share}, {1, 1}};
-bool clear_of_own = hypot(point.middle.x - from.x, point.middle.y - from.y) > 7.5;
-if (covers_label(plot, point) || (clear_of_own && covers_dot(plot, point))) {
-return false;
-}
-}
-return true;
+    for (int step = 1; step <= 12; step++) {
+        double share = step / 12.0;
+        box point = {{from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share}, {1, 1}};
+        bool clear_of_own = hypot(point.middle.x - from.x, point.middle.y - from.y) > 7.5;
+        if (covers_label(plot, point) || (clear_of_own && covers_dot(plot, point))) {
+            return false;
+        }
+    }
+    return true;
 }
 
 /* Tries each side of the dot, ever further out. A label that is not beside it gets a leader. */
@@ -92,8 +95,8 @@ static void place_label(scatter *plot, const rp_dot *dot) {
         double side = (way.x > 0) - (way.x < 0);
         box label = {{anchor.x + side * half.x, anchor.y + way.y * half.y}, half};
         /* From afar, a label keeps its distance from other dots, lest it be read as theirs. */
-bool crowded = ring > 0 && covers_dot(plot, (box){anchor, {7, 7}});
-if (!crowded && is_free(plot, label) && leader_is_free(plot, at, anchor)) {
+        bool crowded = ring > 0 && covers_dot(plot, (box){anchor, {7, 7}});
+        if (!crowded && is_free(plot, label) && leader_is_free(plot, at, anchor)) {
             if (ring > 0) {
                 rp_canvas_line(&plot->canvas, at, anchor, "thin dim");
             }

@@ -66,10 +66,10 @@ static void put_headline(rp_document *document, const rp_summary *summary) {
         rp_say(&words, "No verdict: one round gives no interval. Measure more rounds.");
     }
     rp_sentence_paragraph(document, &words);
-if (pool && pool->over_best_malloc.outcome == RP_OUTCOME_FASTER && !pool->cell->stable) {
-say_stable_alternative(&words, summary->best_stable_pool);
-rp_sentence_paragraph(document, &words);
-}
+    if (pool && pool->over_best_malloc.outcome == RP_OUTCOME_FASTER && !pool->cell->stable) {
+        say_stable_alternative(&words, summary->best_stable_pool);
+        rp_sentence_paragraph(document, &words);
+    }
 }
 
 static void say_gain(rp_sentence *words, rp_gain gain, const char *other) {
@@ -139,6 +139,10 @@ static void put_source_of_saving(rp_document *document, const rp_summary *summar
                words.text ? " " : "against the system malloc, ", pool->label,
                loses[0] ? "loses" : "saves", size_in_us(pool->allocation_saved_ns).text,
                loses[0] == loses[1] ? "and" : contrast, size_in_us(pool->layout_saved_ns).text);
+    }
+    if (words.text && pools[0] && pools[0]->layout_saved_ns > pools[0]->allocation_saved_ns) {
+        rp_say(&words,
+               " The layout part assumes that the game updates every live object each frame.");
     }
     rp_sentence_item(document, "Where it comes from", &words);
 }

@@ -108,9 +108,9 @@ void rp_put_machine(rp_document *document, const rp_results *results) {
     static const rp_column columns[] = {
         {"of", RP_ALIGN_LEFT}, {"name", RP_ALIGN_LEFT}, {"value", RP_ALIGN_LEFT}};
     rp_table table = RP_TABLE(columns);
-rp_table_text(&table, "run");
-rp_table_text(&table, "time");
-rp_table_text(&table, results->created);
+    rp_table_text(&table, "run");
+    rp_table_text(&table, "time");
+    rp_table_text(&table, results->created);
     add_facts(&table, "machine", &results->machine);
     add_facts(&table, "compiler", &results->compiler);
     add_facts(&table, "version", &results->versions);

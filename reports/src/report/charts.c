@@ -235,10 +235,10 @@ static bool write_tradeoff(FILE *out, const rp_summary *summary) {
             if (least > 0 && at.x > 2.5 * least) {
                 chart.x = (rp_axis){"peak resident memory, logarithmic", RP_UNIT_BYTES, true};
             }
-chart.y.logarithmic = chart.y.logarithmic || at.y > 4;
+            chart.y.logarithmic = chart.y.logarithmic || at.y > 4;
         }
     }
-chart.y.title = chart.y.logarithmic ? "logarithmic" : NULL;
+    chart.y.title = chart.y.logarithmic ? "logarithmic" : NULL;
     rp_write_scatter_chart(out, &chart, dots, count);
     free(dots);
     return true;

@@ -46,8 +46,8 @@ void rp_put_report(rp_document *document, const rp_run *run, const rp_layout *la
     const char *cpu = rp_facts_find(&run->results->machine, "cpu");
     rp_heading(document, 1, "Pools against malloc");
     const char *created = run->results->created;
-rp_paragraph(document, "Measured by poolbench on %.*s%s%s.", (int)strcspn(created, "T"), created,
-                 cpu ? ", on " : "", cpu ? cpu : "");
+    rp_paragraph(document, "Measured by poolbench on %.*s%s%s.", (int)strcspn(created, "T"),
+                 created, cpu ? ", on " : "", cpu ? cpu : "");
     rp_put_disturbance(document, run);
     rp_heading(document, 2, "The answer");
     if (run->count > 1) {
