@@ -144,11 +144,11 @@ static void sizes_round_exactly_and_respect_a_cap(void **state) {
     (void)state;
     for (uint32_t peak = 0; peak < 5000; peak += 5) {
         rp_tuned_type type = {.size = 8, .usage.peak_live = peak};
-        pb_plan_pool(&type, 0, 1.2, 2);
+        pb_plan_pool(&type, peak, 0, 1.2, 2);
         assert_int_equal(type.plan.initial, peak / 5 * 6);
     }
     rp_tuned_type capped = {.size = 8, .usage.peak_live = 120};
-    pb_plan_pool(&capped, 128, 1.2, 2);
+    pb_plan_pool(&capped, 120, 128, 1.2, 2);
     assert_int_equal(capped.plan.initial, 128);
     assert_int_equal(capped.plan.max, 128);
     assert_int_equal(capped.plan.max_live, 128);
@@ -199,6 +199,9 @@ static void what_cannot_be_known_is_inconclusive(void **state) {
     assert_true(isnan(tuned(rare)->saved_us.value));
     assert_verdict(tuned((pattern){.frames = 10, .count = 2, .period = 1, .life = 1}),
                    RP_VERDICT_INCONCLUSIVE, "too few");
+    assert_verdict(
+        tuned((pattern){.type.size = 1 << 30, .frames = 600, .count = 1, .period = 1, .life = 1}),
+        RP_VERDICT_INCONCLUSIVE, "too large");
 }
 
 static void a_stated_cost_decides_even_for_rare_types(void **state) {
@@ -236,10 +239,45 @@ static void runs_tune_together_and_a_further_one_validates(void **state) {
     sc_trace_free(&further);
 }
 
+/* Thread 0 gets 700, then 70 in the frame in which thread 1 returns those; thread 1 gets 630. */
+static uint32_t demand_of_two_threads(bool parallel) {
+    sc_builder *builder = sc_builder_create("game", 1.0 / 60);
+    sc_builder_add_type(builder,
+                        &(sc_type){.name = "a", .size = 8, .traits = SC_TRAIT_CROSSES_THREADS});
+    uint32_t slots[700];
+    static const struct {
+        uint32_t count, getter, returner;
+    } frames[] = {{700, 0, 1}, {70, 0, 0}, {630, 1, 1}, {0, 0, 0}};
+    for (size_t f = 0; f < PB_COUNT(frames); f++) {
+        for (uint32_t i = 0; f > 0 && i < frames[f - 1].count; i++) {
+            sc_builder_despawn(builder, 0, slots[i], frames[f - 1].returner);
+        }
+        for (uint32_t i = 0; i < frames[f].count; i++) {
+            slots[i] = sc_builder_spawn(builder, 0, frames[f].getter);
+        }
+        sc_builder_advance(builder, 1);
+    }
+    sc_trace trace;
+    sc_error error;
+    assert_true(sc_builder_finish(builder, &trace, &error));
+    trace.parallel = parallel;
+    pb_demand *demands = pb_find_demands(&trace, NULL);
+    const uint32_t objects = demands[0].objects;
+    free(demands);
+    sc_trace_free(&trace);
+    return objects;
+}
+
+static void real_threads_need_more_than_the_peak(void **state) {
+    (void)state;
+    assert_int_equal(demand_of_two_threads(false), 700);
+    assert_int_equal(demand_of_two_threads(true), 770 + 630 + 201);
+}
+
 static void check_against_real_pool(const sc_trace *trace, uint32_t index) {
     const sc_type *source = &trace->types[index];
     rp_tuned_type type = {.size = source->size, .usage.peak_live = source->peak_live};
-    pb_plan_pool(&type, source->cap, 1.2, 2);
+    pb_plan_pool(&type, source->peak_live, source->cap, 1.2, 2);
     pb_plan_curve(&type);
     void **objects = pb_alloc(source->peak_live + 1, sizeof *objects);
     for (size_t p = 0; p < type.curve_count; p++) {
@@ -309,7 +347,7 @@ static void a_budget_gets_the_fewest_misses_and_serves_unpooled_types_last(void 
             {.name = "c", .size = 400, .usage.peak_live = 9},
             {.name = "d", .size = 8, .usage.peak_live = 64, .verdict = RP_VERDICT_DONT_POOL}};
         for (size_t t = 0; t < 4; t++) {
-            pb_plan_pool(&types[t], 0, 1.2, 2);
+            pb_plan_pool(&types[t], types[t].usage.peak_live, 0, 1.2, 2);
         }
         pb_divide_budget(types, 4, budget);
         assert_true(types[0].plan.bytes + types[1].plan.bytes + types[2].plan.bytes +
@@ -413,6 +451,7 @@ int main(void) {
         cmocka_unit_test(what_cannot_be_known_is_inconclusive),
         cmocka_unit_test(a_stated_cost_decides_even_for_rare_types),
         cmocka_unit_test(runs_tune_together_and_a_further_one_validates),
+        cmocka_unit_test(real_threads_need_more_than_the_peak),
         cmocka_unit_test(predicted_misses_and_bytes_are_the_real_pools),
         cmocka_unit_test(a_budget_gets_the_fewest_misses_and_serves_unpooled_types_last),
         cmocka_unit_test(needs_limit_the_strategies),

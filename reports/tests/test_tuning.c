@@ -85,6 +85,7 @@ static void thousands_of_sites_fit_a_page(void **state) {
     for (size_t i = 0; i < SITES; i++) {
         types[i] = type_named("site", RP_VERDICT_DONT_POOL, NAN);
         types[i].call_site = true;
+        types[i].verdict = i < 20 ? RP_VERDICT_INCONCLUSIVE : RP_VERDICT_DONT_POOL;
     }
     for (size_t i = 0; i < 3; i++) {
         types[100 + i].growing_buffer = true;

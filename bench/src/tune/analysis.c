@@ -70,7 +70,7 @@ static bool study(const pb_game *game, const pb_tune_settings *settings, double 
     rp_tuned_type *type = question->type;
     *type = blank_type(source);
     type->usage = pb_usage_of(game, source, &question->runs);
-    pb_plan_pool(type, source->merged.cap,
+    pb_plan_pool(type, source->demand, source->merged.cap,
                  source->initial_factor > 0 ? source->initial_factor : settings->initial_factor,
                  source->max_factor > 0 ? source->max_factor : settings->max_factor);
     const pb_candidates candidates = pb_candidates_for(&source->merged, &type->usage);
@@ -82,9 +82,13 @@ static bool study(const pb_game *game, const pb_tune_settings *settings, double 
 static void note_oddities(const pb_game *game, rp_tuned_scenario *scenario) {
     size_t resized = 0;
     size_t lopsided = 0;
+    bool serial_threads = false;
     for (size_t t = 0; t < game->type_count; t++) {
         const rp_tuned_type *type = &scenario->types[t];
         const rp_usage *usage = &type->usage;
+        serial_threads |= type->verdict != RP_VERDICT_DONT_POOL && type->plan.max_live == 0 &&
+                          type->plan.demand == usage->peak_live &&
+                          (game->types[t].merged.traits & SC_TRAIT_CROSSES_THREADS) != 0;
         if (game->types[t].sizes_differ && resized++ < MOST_TYPE_NOTES) {
             pb_lines_add(&scenario->notes,
                          pb_format("The runs differ on the size of %s; the largest, %u bytes, is "
@@ -101,6 +105,12 @@ static void note_oddities(const pb_game *game, rp_tuned_scenario *scenario) {
                           "--frames.",
                           type->name, (long long)usage->busiest_frame));
         }
+    }
+    if (serial_threads) {
+        pb_lines_add(&scenario->notes,
+                     pb_copy_text("The events were replayed on one thread. On real threads a "
+                                  "concurrent pool keeps idle objects in each thread's cache, so "
+                                  "it may miss a few times before it settles."));
     }
 }
 

@@ -17,7 +17,7 @@ enum {
 /* The least capacity that misses at most this often. */
 static uint32_t capacity_for(const rp_tuned_type *type, uint32_t misses) {
     const uint64_t grown = (uint64_t)misses * type->plan.growth_step;
-    return grown >= type->usage.peak_live ? 0 : (uint32_t)(type->usage.peak_live - grown);
+    return grown >= type->plan.demand ? 0 : (uint32_t)(type->plan.demand - grown);
 }
 
 /* Extends least_bytes[m], the least memory that holds the types so far to m misses, by one type,

@@ -86,6 +86,7 @@ static void add_sighting(pb_game *game, const sighting *seen) {
     }
     pb_game_type *type = &game->types[game->type_count - 1];
     type->in_run[seen->run] = seen->index;
+    type->demand = larger(type->demand, game->runs[seen->run].demands[seen->index].objects);
     type->lower_bound |= game->runs[seen->run].trace.lower_bound;
 }
 

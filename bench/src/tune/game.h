@@ -11,6 +11,7 @@ typedef struct pb_game_type {
      * cap only if every run has one. The strings are borrowed from a run. */
     sc_type merged;
     uint32_t *in_run; /* for each run: the type's index there, or PB_ABSENT */
+    uint32_t demand;  /* the highest of any run */
     bool sizes_differ;
     bool lower_bound;
     double initial_factor; /* 0 unless the user gave this type its own */

@@ -36,6 +36,7 @@ void pb_playthrough_init(pb_playthrough *run, const char *label, sc_trace *trace
     *trace = (sc_trace){0};
     count_play_frames(run);
     sort_events_by_type(run);
+    run->demands = pb_find_demands(&run->trace, NULL);
 }
 
 void pb_playthrough_destroy(pb_playthrough *run) {
@@ -44,6 +45,7 @@ void pb_playthrough_destroy(pb_playthrough *run) {
     free(run->play_before);
     free(run->type_start);
     free(run->by_type);
+    free(run->demands);
     *run = (pb_playthrough){0};
 }
 

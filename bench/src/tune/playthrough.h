@@ -2,7 +2,7 @@
 #ifndef BENCH_TUNE_PLAYTHROUGH_H
 #define BENCH_TUNE_PLAYTHROUGH_H
 
-#include <scenarios/trace.h>
+#include "tune/demand.h"
 
 typedef struct pb_playthrough {
     char *label; /* the file's path, or the seed */
@@ -12,6 +12,7 @@ typedef struct pb_playthrough {
      */
     uint32_t *type_start;
     uint32_t *by_type;
+    pb_demand *demands; /* by type */
 } pb_playthrough;
 
 /* Copies the label and takes the trace over. Costs 4 bytes an event and 4 a frame. */

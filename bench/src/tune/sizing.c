@@ -64,7 +64,7 @@ void pb_set_initial(rp_tuned_type *type, uint32_t initial) {
     plan->initial = initial;
     plan->max = plan->max > initial ? plan->max : initial;
     plan->bytes = pb_pool_bytes(type->size, initial);
-    plan->misses = pb_misses(initial, plan->growth_step, type->usage.peak_live);
+    plan->misses = pb_misses(initial, plan->growth_step, type->plan.demand);
 }
 
 static uint32_t growth_step_for(uint32_t peak_live) {
@@ -75,12 +75,13 @@ static uint32_t growth_step_for(uint32_t peak_live) {
     return peak_live == 0 ? 1 : within_cap(peak_live, LEAST_GROWTH_STEP);
 }
 
-void pb_plan_pool(rp_tuned_type *type, uint32_t cap, double initial_factor, double max_factor) {
-    const uint32_t peak = type->usage.peak_live;
-    type->plan = (rp_pool_plan){.max = within_cap(times(peak, max_factor), cap),
-                                .growth_step = growth_step_for(peak),
+void pb_plan_pool(rp_tuned_type *type, uint32_t demand, uint32_t cap, double initial_factor,
+                  double max_factor) {
+    type->plan = (rp_pool_plan){.demand = demand,
+                                .max = within_cap(times(demand, max_factor), cap),
+                                .growth_step = growth_step_for(demand),
                                 .max_live = cap};
-    pb_set_initial(type, within_cap(times(peak, initial_factor), cap));
+    pb_set_initial(type, within_cap(times(demand, initial_factor), cap));
 }
 
 static void add_point(rp_tuned_type *type, uint32_t capacity) {
@@ -96,7 +97,7 @@ static void add_point(rp_tuned_type *type, uint32_t capacity) {
     const rp_pool_plan *plan = &type->plan;
     const gp_pool_desc desc = {
         .capacity = capacity, .growth_step = plan->growth_step, .max_live = plan->max_live};
-    const uint32_t peak = type->usage.peak_live;
+    const uint32_t peak = type->plan.demand;
     type->curve[place] = (rp_curve_point){.capacity = capacity,
                                           .misses = pb_misses(capacity, plan->growth_step, peak),
                                           .start_bytes = pb_pool_bytes(type->size, capacity),
@@ -108,7 +109,7 @@ void pb_plan_curve(rp_tuned_type *type) {
     _Static_assert(RP_CURVE_POINTS >= 7, "five quarters of the peak, and the two planned sizes");
     type->curve_count = 0;
     for (uint64_t quarters = 0; quarters <= 4; quarters++) {
-        add_point(type, (uint32_t)(type->usage.peak_live * quarters / 4));
+        add_point(type, (uint32_t)(type->plan.demand * quarters / 4));
     }
     add_point(type, type->plan.initial);
     add_point(type, type->plan.max);

@@ -106,8 +106,9 @@ static bool time_curve(const bench *on, const pb_trial *trial) {
     for (size_t i = 0; i < type->curve_count; i++) {
         sizes[i] = (pb_pool_size){.capacity = type->curve[i].capacity,
                                   .growth_step = type->plan.growth_step};
-        cells[i] = (pb_cell_request){
-            .strategy = "stack", .allocator = &on->allocators->items[0], .sizes = &sizes[i]};
+        cells[i] = (pb_cell_request){.strategy = trial->curve.parallel ? "concurrent" : "stack",
+                                     .allocator = &on->allocators->items[0],
+                                     .sizes = &sizes[i]};
     }
     /* A frame's median needs fewer rounds than an interval does, and an odd number. */
     const pb_measure_settings settings = {

@@ -11,6 +11,7 @@ enum {
     LAYOUT_WORK = 2000000,
     CURVE_WORK = 8000000,
     FRAME_WORK = 8, /* reading the clock twice */
+    BYTES_A_WORK = 256,
     QUICK_DIVISOR = 4
 };
 
@@ -24,6 +25,11 @@ static sc_trace type_alone(const pb_game *game, const pb_game_type *source, size
     alone.types[0].size = source->merged.size;
     alone.parallel = alone.parallel && (source->merged.traits & SC_TRAIT_CROSSES_THREADS) != 0;
     return alone;
+}
+
+/* A get writes the whole object. */
+static uint64_t event_work(const sc_trace *alone) {
+    return 1 + alone->types[0].size / BYTES_A_WORK;
 }
 
 static uint32_t play_events(const sc_trace *alone, const pb_playthrough *run, uint32_t frame) {
@@ -41,7 +47,8 @@ static uint64_t *running_work(const sc_trace *alone, const pb_playthrough *run, 
         for (uint32_t i = first; i < end; i++) {
             live = alone->events[i].despawn ? live - 1 : live + 1;
         }
-        const uint64_t here = FRAME_WORK + (uint64_t)(end - first) + (with_updates ? live : 0);
+        const uint64_t here =
+            FRAME_WORK + (end - first) * event_work(alone) + (with_updates ? live : 0);
         work[frame + 1] = work[frame] + (pb_is_play_frame(run, frame) ? here : 0);
     }
     return work;
@@ -96,12 +103,14 @@ void pb_trial_init(pb_trial *trial, rp_tuned_type *type, const pb_game *game,
     if (trial->candidates.swept) {
         trial->layout = stretch_of_play(&alone, busiest, true, LAYOUT_WORK / divisor);
     }
-    sc_trace_free(&alone);
 
-    trial->curve = type_alone(game, source, runs.highest_peak);
-    trial->curve.parallel = false; /* the curve is the stack pool's */
+    if (runs.highest_peak != runs.most_play_spawns) {
+        sc_trace_free(&alone);
+        alone = type_alone(game, source, runs.highest_peak);
+    }
+    trial->curve = alone;
     const uint64_t frames = trial->curve.frame_count;
-    if (trial->curve.event_count + FRAME_WORK * frames > CURVE_WORK / divisor ||
+    if (alone.event_count * event_work(&alone) + FRAME_WORK * frames > CURVE_WORK / divisor ||
         frames > PB_MAX_MEASURED_FRAMES || pb_play_frames(&game->runs[runs.highest_peak]) == 0) {
         sc_trace_free(&trial->curve);
     }

@@ -180,7 +180,7 @@ rp_usage pb_usage_of(const pb_game *game, const pb_game_type *type, pb_notable_r
             most_spawns = spawns;
             notable->most_play_spawns = r;
         }
-        if (game->runs[r].trace.types[index].peak_live == type->merged.peak_live) {
+        if (game->runs[r].demands[index].objects == type->demand) {
             notable->highest_peak = r;
         }
     }

@@ -1,6 +1,7 @@
 #include "tune/validation.h"
 
 #include "system/memory.h"
+#include "tune/demand.h"
 #include "tune/lines.h"
 #include "tune/sizing.h"
 
@@ -23,48 +24,44 @@ size_t pb_shared_types(const rp_tuned_scenario *scenario, const sc_trace *trace)
     return shared;
 }
 
-/* Gives true if this run is the type's worst so far, and misses. */
-static bool record_peak(rp_tuned_type *type, const char *label, uint32_t peak_live) {
+static void keep_if_worst(rp_tuned_type *type, const char *label, const sc_trace *trace,
+                          uint32_t peak_live, pb_demand demand) {
     rp_validation *worst = &type->validation;
-    if (worst->run != NULL && peak_live <= worst->peak_live) {
-        return false;
+    if (worst->run != NULL && demand.objects <= worst->demand) {
+        return;
     }
     const rp_pool_plan *plan = &type->plan;
-    const bool over_cap = plan->max_live != 0 && peak_live > plan->max_live;
+    const bool capped = plan->max_live != 0 && demand.objects > plan->max_live;
     free(worst->run);
     *worst = (rp_validation){.run = pb_copy_text(label),
                              .peak_live = peak_live,
+                             .demand = demand.objects,
                              .misses = pb_misses(plan->initial, plan->growth_step,
-                                                 over_cap ? plan->max_live : peak_live),
-                             .over_cap = over_cap};
-    return worst->misses > 0;
+                                                 capped ? plan->max_live : demand.objects),
+                             .first_miss_frame = trace->first_frame + demand.first_frame_over,
+                             .over_cap = capped && peak_live > plan->max_live};
 }
 
-/* missing[t] is the tuned type whose first miss is sought, or NULL. */
-static void find_first_misses(const sc_trace *trace, rp_tuned_type **missing) {
-    uint32_t *live = pb_alloc((size_t)trace->type_count + 1, sizeof *live);
-    for (uint32_t frame = 0; frame < trace->frame_count; frame++) {
-        for (uint32_t i = trace->frame_start[frame]; i < trace->frame_start[frame + 1]; i++) {
-            const uint32_t t = trace->events[i].type;
-            live[t] = trace->events[i].despawn ? live[t] - 1 : live[t] + 1;
-            if (missing[t] != NULL && live[t] > missing[t]->plan.initial) {
-                missing[t]->validation.first_miss_frame = trace->first_frame + frame;
-                missing[t] = NULL;
-            }
-        }
+static pb_demand *demands_against_plans(const rp_tuned_scenario *scenario, const sc_trace *trace) {
+    uint32_t *limits = pb_alloc((size_t)trace->type_count + 1, sizeof *limits);
+    for (uint32_t t = 0; t < trace->type_count; t++) {
+        const rp_tuned_type *type = find_type(scenario, trace->types[t].name);
+        limits[t] = type != NULL ? type->plan.initial : 0;
     }
-    free(live);
+    pb_demand *demands = pb_find_demands(trace, limits);
+    free(limits);
+    return demands;
 }
 
 void pb_validate(rp_tuned_scenario *scenario, const char *label, const sc_trace *trace) {
-    rp_tuned_type **missing = pb_alloc((size_t)trace->type_count + 1, sizeof(rp_tuned_type *));
+    pb_demand *demands = demands_against_plans(scenario, trace);
     const sc_type *busiest_stranger = NULL;
     size_t strangers = 0;
     for (uint32_t t = 0; t < trace->type_count; t++) {
         const sc_type *seen = &trace->types[t];
         rp_tuned_type *type = find_type(scenario, seen->name);
         if (type != NULL) {
-            missing[t] = record_peak(type, label, seen->peak_live) ? type : NULL;
+            keep_if_worst(type, label, trace, seen->peak_live, demands[t]);
         } else if (seen->spawns > 0) {
             if (busiest_stranger == NULL || seen->spawns > busiest_stranger->spawns) {
                 busiest_stranger = seen;
@@ -72,8 +69,7 @@ void pb_validate(rp_tuned_scenario *scenario, const char *label, const sc_trace 
             strangers++;
         }
     }
-    find_first_misses(trace, missing);
-    free(missing);
+    free(demands);
     pb_lines_add(&scenario->validation_runs, pb_copy_text(label));
     if (busiest_stranger != NULL) {
         pb_lines_add(&scenario->validation_gaps,

@@ -12,9 +12,10 @@ enum {
      */
     MINOR_CALLS_PER_FRAME = 5,
     MINOR_DIVISOR = 20,
-    LEAST_SPAWNS_PER_SECOND = 20,
-    LEAST_TIMED_SPAWNS = 100, /* fewer would time a process's first calls, not the pool */
-    POOL_COST_NS = 10         /* a generous price for a get and a return */
+
+    MOST_TIMED_BYTES = 256 << 20, /* a dozen processes hold this much at once */
+    LEAST_TIMED_SPAWNS = 100,     /* fewer would time a process's first calls, not the pool */
+    POOL_COST_NS = 10             /* a generous price for a get and a return */
 };
 
 /* A rare type is worth a pool if its stated cost takes this share of one frame. */
@@ -61,7 +62,7 @@ static bool judge_stated_cost(rp_tuned_type *type, double frame_seconds) {
         return dont_pool(
             type, pb_format("Its stated cost of %s is about that of a pool itself.", cost.text));
     }
-    if (type->usage.steady_per_second < LEAST_SPAWNS_PER_SECOND &&
+    if (type->usage.steady_per_second < RP_LEAST_SPAWNS_PER_SECOND &&
         burst_ns < least_hitch_share * frame_seconds * 1e9) {
         return dont_pool(type, pb_format("At its stated cost of %s it is rare, and its worst frame "
                                          "spends only %s on it.",
@@ -84,16 +85,16 @@ static bool judge_rare(rp_tuned_type *type) {
     if (usage->play_spawns == 1) {
         return dont_pool(type, pb_copy_text("It is made once in play."));
     }
-    if (usage->spawns_per_second < LEAST_SPAWNS_PER_SECOND) {
+    if (usage->spawns_per_second < RP_LEAST_SPAWNS_PER_SECOND) {
         return dont_pool(type, pb_format("It is made only %s times a second, and a pool pays from "
                                          "about %d.",
-                                         rate_of(type).text, LEAST_SPAWNS_PER_SECOND));
+                                         rate_of(type).text, RP_LEAST_SPAWNS_PER_SECOND));
     }
-    return dont_pool(type,
-                     pb_format("Apart from a burst at frame %lld, it is made only %s times a "
-                               "second, and a pool pays from about %d.",
-                               (long long)usage->busiest_frame,
-                               rp_rounded(usage->steady_per_second).text, LEAST_SPAWNS_PER_SECOND));
+    return dont_pool(type, pb_format("Apart from a burst at frame %lld, it is made only %s times a "
+                                     "second, and a pool pays from about %d.",
+                                     (long long)usage->busiest_frame,
+                                     rp_rounded(usage->steady_per_second).text,
+                                     RP_LEAST_SPAWNS_PER_SECOND));
 }
 
 bool pb_judge_usage(rp_tuned_type *type, sc_origin origin, double frame_seconds) {
@@ -109,7 +110,7 @@ bool pb_judge_usage(rp_tuned_type *type, sc_origin origin, double frame_seconds)
                                                "collection, which C timings miss; state its cost "
                                                "with --cost."));
     }
-    if (usage->play_spawns == 1 || usage->steady_per_second < LEAST_SPAWNS_PER_SECOND) {
+    if (usage->play_spawns == 1 || usage->steady_per_second < RP_LEAST_SPAWNS_PER_SECOND) {
         return judge_rare(type);
     }
     if (type->growing_buffer) {
@@ -124,6 +125,11 @@ bool pb_judge_usage(rp_tuned_type *type, sc_origin origin, double frame_seconds)
         return inconclusive(type, pb_format("Its %u spawns in play are too few to time; bring a "
                                             "longer run.",
                                             (unsigned)usage->play_spawns));
+    }
+    if (type->plan.bytes > MOST_TIMED_BYTES ||
+        (uint64_t)usage->peak_live * type->size > MOST_TIMED_BYTES) {
+        return inconclusive(type, pb_format("Its pool is over %s, too large to time.",
+                                            rp_bytes(MOST_TIMED_BYTES).text));
     }
     inconclusive(type, pb_copy_text("Busier types were timed instead; raise --top to time it."));
     type->untimed = true;

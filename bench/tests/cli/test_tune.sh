@@ -103,3 +103,9 @@ sizes busy.csv --headroom 0.5
 equal "$(replayed_misses busy.csv out/tuning.csv) $(cell bullet misses)" "4 4"
 expect 1 run quiet.csv --tuning out/tuning.csv --out run
 contains stderr "none of the types"
+
+# A pool that real threads share is sized for any way in which they interleave.
+sizes pathfinding network --seconds 3 --headroom 1
+expect 0 run pathfinding network --seconds 3 --tuning out/tuning.csv --strategy concurrent \
+    --allocator system --rounds 2 --out run
+equal "$(column run/results.csv misses | xargs)" "0 0"

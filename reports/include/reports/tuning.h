@@ -11,7 +11,8 @@
 #include <stdio.h>
 
 enum {
-    RP_TUNING_VERSION = 1, /* of tuning.csv, warm_hints.json and pool_tuning.h */
+    RP_TUNING_VERSION = 1,           /* of tuning.csv, warm_hints.json and pool_tuning.h */
+    RP_LEAST_SPAWNS_PER_SECOND = 20, /* anything rarer is not worth a change */
     RP_CURVE_POINTS = 7,
     RP_TYPE_TIMINGS = 8,
     RP_BUSY_FRAMES = 5
@@ -48,6 +49,8 @@ typedef struct rp_usage {
 } rp_usage;
 
 typedef struct rp_pool_plan {
+    uint32_t
+        demand; /* the peak; more for a pool that real threads share, whose misses are bounds */
     uint32_t initial;
     uint32_t max; /* capacity worth keeping; it refuses nothing */
     uint32_t growth_step;
@@ -75,6 +78,7 @@ typedef struct rp_timing {
 typedef struct rp_validation {
     char *run; /* the one with the highest peak; NULL if none has the type */
     uint32_t peak_live;
+    uint32_t demand;
     uint64_t misses;
     int64_t first_miss_frame; /* in the input's numbering, if there are misses */
     bool over_cap;

@@ -6,6 +6,7 @@
 typedef struct totals {
     size_t verdicts[RP_VERDICT_DONT_POOL + 1];
     double spawns_per_frame;
+    double buffer_calls_per_frame;
     size_t untimed;
     double untimed_per_frame;
     /* Of the types worth a pool. */
@@ -24,6 +25,7 @@ static totals add_up(const rp_tuned_scenario *scenario) {
         sum.verdicts[type->verdict]++;
         sum.spawns_per_frame += type->usage.spawns_per_frame;
         sum.lower_bound |= type->lower_bound;
+        sum.buffer_calls_per_frame += type->growing_buffer ? type->usage.spawns_per_frame : 0;
         sum.untimed += type->untimed;
         sum.untimed_per_frame += type->untimed ? type->usage.spawns_per_frame : 0;
         if (type->verdict == RP_VERDICT_POOL) {
@@ -45,6 +47,13 @@ bool rp_is_recording(const rp_tuned_scenario *scenario) {
         }
     }
     return false;
+}
+
+static const char *noun(const rp_tuned_scenario *scenario, size_t count) {
+    if (rp_is_recording(scenario)) {
+        return count == 1 ? "call site" : "call sites";
+    }
+    return count == 1 ? "type" : "types";
 }
 
 /* Says so when a few of many pools bring nearly all of the saving. */
@@ -70,7 +79,7 @@ static void write_saving(rp_document *document, const rp_tuned_scenario *scenari
                  "Pool %zu of %s %s: that saves %s%s µs a frame, for %s. The saving is %s of the "
                  "%s frame%s.",
                  sum->verdicts[RP_VERDICT_POOL], rp_count((double)scenario->type_count).text,
-                 scenario->type_count == 1 ? "type" : "types", sum->lower_bound ? "at least " : "",
+                 noun(scenario, scenario->type_count), sum->lower_bound ? "at least " : "",
                  rp_rounded(sum->saved_us).text, rp_bytes(sum->bytes).text, rp_percent(share).text,
                  rp_duration(scenario->frame_seconds * 1e9).text,
                  share >= RP_NEGLIGIBLE_SHARE ? ""
@@ -125,9 +134,17 @@ void rp_tuning_answer(rp_document *document, const rp_tuned_scenario *scenario) 
                      rp_rounded(sum.spawns_per_frame).text,
                      rp_is_recording(scenario) ? "allocations" : "objects");
     }
+    if (sum.buffer_calls_per_frame >= RP_LEAST_SPAWNS_PER_SECOND * scenario->frame_seconds &&
+        sum.buffer_calls_per_frame >= sum.spawns_per_frame / 10) {
+        rp_paragraph(
+            document,
+            "Reserve the growing buffers below first: they make %s calls a frame, %s of all.",
+            rp_rounded(sum.buffer_calls_per_frame).text,
+            rp_percent(sum.buffer_calls_per_frame / sum.spawns_per_frame).text);
+    }
     if (sum.untimed > 0) {
         rp_paragraph(document, "Not timed: %s %s with %s of the spawns. A higher --top times more.",
-                     rp_count((double)sum.untimed).text, sum.untimed == 1 ? "type" : "types",
+                     rp_count((double)sum.untimed).text, noun(scenario, sum.untimed),
                      rp_percent(sum.untimed_per_frame / sum.spawns_per_frame).text);
     }
     if (scenario->budget_bytes > 0) {

@@ -13,18 +13,8 @@ enum {
     ROW_HEIGHT = PLOT_HEIGHT + 126 /* with titles, legend and axis */
 };
 
-/* The ranking puts these first. */
-static size_t curved_types(const rp_tuned_scenario *scenario, size_t limit) {
-    size_t count = 0;
-    while (count < rp_at_most(scenario->type_count, limit) &&
-           scenario->types[count].verdict != RP_VERDICT_DONT_POOL) {
-        count++;
-    }
-    return count;
-}
-
 bool rp_has_tuning_curves(const rp_tuned_scenario *scenario) {
-    return curved_types(scenario, 1) > 0;
+    return rp_open_types(scenario) > 0;
 }
 
 typedef struct panel {
@@ -69,7 +59,7 @@ static void draw_row(FILE *out, const rp_tuned_type *type, size_t row) {
 }
 
 void rp_write_tuning_curves(FILE *out, const rp_tuned_scenario *scenario) {
-    const size_t rows = curved_types(scenario, MOST_DRAWN);
+    const size_t rows = rp_at_most(rp_open_types(scenario), MOST_DRAWN);
     fprintf(out,
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%zu\" "
             "viewBox=\"0 0 %d %zu\">\n",
@@ -92,7 +82,7 @@ void rp_tuning_curves(rp_document *document, const rp_tuned_scenario *scenario, 
     fprintf(rp_document_block(document),
             "![Capacity against misses, memory and the worst frame](" RP_CURVES_FILE ")\n", number);
     rp_table table = RP_TABLE(columns);
-    for (size_t t = 0; t < curved_types(scenario, MOST_LISTED); t++) {
+    for (size_t t = 0; t < rp_at_most(rp_open_types(scenario), MOST_LISTED); t++) {
         const rp_tuned_type *type = &scenario->types[t];
         for (size_t i = 0; i < type->curve_count; i++) {
             const rp_curve_point *point = &type->curve[i];

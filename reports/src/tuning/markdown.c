@@ -70,16 +70,6 @@ static void write_timings(rp_document *document, const rp_tuned_scenario *scenar
     }
 }
 
-static void write_sites(rp_document *document, const rp_tuned_scenario *scenario) {
-    rp_heading(document, 3, "Call sites");
-    for (size_t t = 0; t < rp_at_most(scenario->type_count, ROWS); t++) {
-        const rp_tuned_type *type = &scenario->types[t];
-        if (type->site != NULL) {
-            rp_item(document, type->name, "%s", type->site);
-        }
-    }
-}
-
 static void write_input(rp_document *document, const rp_tuned_scenario *scenario) {
     rp_heading(document, 3, "Input");
     rp_item(document, "Frames", "%s of play at %s a second, and %s of loading.",
@@ -108,9 +98,7 @@ static void write_scenario(rp_document *document, const rp_tuned_scenario *scena
     rp_tuning_reasons(document, scenario, ROWS, true);
     rp_tuning_alternatives(document, scenario, ROWS);
     write_timings(document, scenario);
-    if (rp_is_recording(scenario)) {
-        write_sites(document, scenario);
-    }
+    rp_tuning_sites(document, scenario, ROWS);
     write_sizes(document, scenario);
     rp_tuning_curves(document, scenario, number);
     rp_tuning_busiest(document, scenario, ROWS);
@@ -133,8 +121,8 @@ static void write_method(rp_document *document, const rp_tuning *tuning) {
             "A layout saving comes from poolbench's own update of every live object. It is never "
             "added to a saving, since a game's update differs.");
     rp_item(document, "Worst frame",
-            "The slowest play frame's gets, first writes and returns on the stack pool, measured "
-            "at each capacity.");
+            "The slowest play frame's gets, first writes and returns, measured at each "
+            "capacity on the stack pool, or on the concurrent pool where real threads replay.");
     rp_item(document, NULL, "An empty cell was not measured.");
 }
 

@@ -94,7 +94,7 @@ void rp_tuning_busiest(rp_document *document, const rp_tuned_scenario *scenario,
     static const rp_column columns[] = {
         {"type", RP_ALIGN_LEFT},        {"a frame", RP_ALIGN_RIGHT},  {"burst", RP_ALIGN_RIGHT},
         {"p99 live", RP_ALIGN_RIGHT},   {"life p50", RP_ALIGN_RIGHT}, {"life p99", RP_ALIGN_RIGHT},
-        {"same frame", RP_ALIGN_RIGHT}, {"verdict", RP_ALIGN_LEFT}};
+        {"same frame", RP_ALIGN_RIGHT}, {"advice", RP_ALIGN_LEFT}};
     entries list = collect(document, scenario, spawn_rate);
     if (list.count > 0) {
         rp_table table = RP_TABLE(columns);
@@ -107,7 +107,8 @@ void rp_tuning_busiest(rp_document *document, const rp_tuned_scenario *scenario,
             rp_table_text(&table, rp_count(type->usage.lifetime_p50_frames).text);
             rp_table_text(&table, rp_count(type->usage.lifetime_p99_frames).text);
             rp_table_text(&table, rp_percent(type->usage.same_frame_share).text);
-            rp_table_text(&table, rp_verdict_name(type->verdict));
+            rp_table_text(&table,
+                          type->growing_buffer ? "reserve" : rp_verdict_name(type->verdict));
         }
         write_list_heading(document, "Most made in play, with lifetimes in frames", list.count,
                            rows);
@@ -123,6 +124,10 @@ static double buffer_rate(const rp_tuned_type *type) {
 void rp_tuning_buffers(rp_document *document, const rp_tuned_scenario *scenario, size_t rows) {
     entries list = collect(document, scenario, buffer_rate);
     join_size_classes(&list);
+    while (list.count > 0 && list.items[list.count - 1].spawns_per_frame <
+                                 RP_LEAST_SPAWNS_PER_SECOND * scenario->frame_seconds) {
+        list.count--;
+    }
     double all_spawns = 0;
     for (size_t t = 0; t < scenario->type_count; t++) {
         all_spawns += scenario->types[t].usage.spawns_per_frame;

@@ -2,6 +2,7 @@
 #include "tuning/sections.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     TERMINAL_NAME_COLUMNS = 44
@@ -13,6 +14,28 @@ void rp_table_name(rp_table *table, const rp_document *document, const char *nam
         return;
     }
     rp_table_printf(table, "%.*s…", (int)rp_text_fit(name, TERMINAL_NAME_COLUMNS - 1), name);
+}
+
+size_t rp_open_types(const rp_tuned_scenario *scenario) {
+    size_t count = 0;
+    while (count < scenario->type_count && scenario->types[count].verdict != RP_VERDICT_DONT_POOL) {
+        count++;
+    }
+    return count;
+}
+
+void rp_tuning_sites(rp_document *document, const rp_tuned_scenario *scenario, size_t rows) {
+    bool titled = false;
+    for (size_t t = 0; t < rp_at_most(scenario->type_count, rows); t++) {
+        const rp_tuned_type *type = &scenario->types[t];
+        if (type->site != NULL && strncmp(type->site, type->name, strlen(type->site)) != 0) {
+            if (!titled) {
+                rp_heading(document, 3, "Where");
+                titled = true;
+            }
+            rp_item(document, type->name, "%s", type->site);
+        }
+    }
 }
 
 static void write_rest(rp_document *document, const rp_tuned_scenario *scenario, size_t first) {
@@ -47,6 +70,9 @@ void rp_tuning_ranking(rp_document *document, const rp_tuned_scenario *scenario,
         {"type", RP_ALIGN_LEFT},     {"bytes", RP_ALIGN_RIGHT},    {"a frame", RP_ALIGN_RIGHT},
         {"peak", RP_ALIGN_RIGHT},    {"initial", RP_ALIGN_RIGHT},  {"memory", RP_ALIGN_RIGHT},
         {"strategy", RP_ALIGN_LEFT}, {"saves µs", RP_ALIGN_RIGHT}, {"verdict", RP_ALIGN_LEFT}};
+    if (rows == 0) {
+        return;
+    }
     rp_table table = RP_TABLE(columns);
     rows = rp_at_most(scenario->type_count, rows);
     for (size_t t = 0; t < rows; t++) {
@@ -85,6 +111,12 @@ void rp_tuning_alternatives(rp_document *document, const rp_tuned_scenario *scen
                     "If its objects may move, %s updates them %s µs a frame faster than %s.",
                     type->dense_strategy, rp_rounded(type->dense_saved_us).text, type->strategy);
         }
+        if (type->plan.demand > type->usage.peak_live) {
+            rp_item(document, type->name,
+                    "It is sized for %s, not its peak of %s, since threads overlap and keep "
+                    "caches; misses are an upper bound.",
+                    rp_count(type->plan.demand).text, rp_count(type->usage.peak_live).text);
+        }
         if (rp_wants_thread_local(type)) {
             rp_item(
                 document, type->name,
@@ -106,9 +138,10 @@ static void write_validation_miss(rp_document *document, const rp_tuned_type *ty
     const rp_validation *worst = &type->validation;
     if (worst->misses > 0) {
         rp_item(document, type->name,
-                "%s %s in %s, the first at frame %lld: its peak there is %s, over the initial %s.",
+                "%s%s %s in %s, the first at frame %lld: it needs %s there, over the initial %s.",
+                worst->demand > worst->peak_live ? "Up to " : "",
                 rp_count((double)worst->misses).text, worst->misses == 1 ? "miss" : "misses",
-                worst->run, (long long)worst->first_miss_frame, rp_count(worst->peak_live).text,
+                worst->run, (long long)worst->first_miss_frame, rp_count(worst->demand).text,
                 rp_count(type->plan.initial).text);
     }
     if (worst->over_cap) {

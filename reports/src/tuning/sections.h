@@ -27,6 +27,12 @@ void rp_tuning_busy_frames(rp_document *document, const rp_tuned_scenario *scena
 /* For markdown: the picture of scenario `number`, counted from 1, and its values. */
 void rp_tuning_curves(rp_document *document, const rp_tuned_scenario *scenario, size_t number);
 
+/* How many types are not judged dont_pool. The ranking puts them first. */
+size_t rp_open_types(const rp_tuned_scenario *scenario);
+
+/* For the first `rows` types: function, file and line, where the name does not say it all. */
+void rp_tuning_sites(rp_document *document, const rp_tuned_scenario *scenario, size_t rows);
+
 bool rp_is_recording(const rp_tuned_scenario *scenario);
 
 /* A name as a table's cell, cut short on a terminal. */

@@ -14,13 +14,15 @@ bool rp_write_tuning_terminal(FILE *out, const rp_tuning *tuning) {
         const bool profiled = rp_is_recording(scenario) || scenario->type_count > ROWS;
         rp_heading(&document, 2, "%s", scenario->name);
         rp_tuning_answer(&document, scenario);
-        rp_tuning_ranking(&document, scenario, ROWS);
+        const size_t rows = profiled ? rp_at_most(rp_open_types(scenario), ROWS) : ROWS;
+        rp_tuning_ranking(&document, scenario, rows);
         if (tuning->scenario_count == 1 && !profiled) {
             rp_tuning_reasons(&document, scenario, ROWS, false);
             rp_tuning_alternatives(&document, scenario, ROWS);
         }
         rp_tuning_validation(&document, scenario, PROFILE_ROWS);
         if (profiled) {
+            rp_tuning_sites(&document, scenario, rp_at_most(rows, PROFILE_ROWS));
             rp_tuning_buffers(&document, scenario, LIST_ROWS);
             rp_tuning_busiest(&document, scenario, PROFILE_ROWS);
             rp_tuning_growers(&document, scenario, LIST_ROWS);

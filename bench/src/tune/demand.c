@@ -1,0 +1,89 @@
+#include "tune/demand.h"
+
+#include "system/memory.h"
+
+#include <stdlib.h>
+
+enum {
+    THREADS = 2, /* of a trace that replays in parallel */
+    /* The concurrent pool's batch is an eighth of its capacity, within these. */
+    LEAST_BATCH = 4,
+    MOST_BATCH = 512
+};
+
+/* The objects that one thread got. */
+typedef struct holding {
+    uint32_t live;
+    uint32_t peak;
+    uint32_t leaving; /* returned by the other thread in this frame, so perhaps at its very end */
+} holding;
+
+typedef struct meter {
+    holding by_thread[THREADS];
+    uint8_t *owners; /* by slot; NULL unless real threads share the type */
+    uint32_t frame;
+} meter;
+
+static void count_shared(meter *type, sc_event event, uint32_t frame) {
+    for (size_t thread = 0; type->frame != frame && thread < THREADS; thread++) {
+        type->by_thread[thread].live -= type->by_thread[thread].leaving;
+        type->by_thread[thread].leaving = 0;
+    }
+    type->frame = frame;
+    const uint8_t thread = event.thread % THREADS;
+    if (!event.despawn) {
+        type->owners[event.slot] = thread;
+        type->by_thread[thread].live++;
+    } else if (type->owners[event.slot] == thread) {
+        type->by_thread[thread].live--;
+    } else {
+        type->by_thread[type->owners[event.slot]].leaving++;
+    }
+}
+
+static uint32_t demand_after(meter *type, sc_event event, uint32_t frame) {
+    if (type->owners != NULL) {
+        count_shared(type, event, frame);
+    } else {
+        type->by_thread[0].live += event.despawn ? UINT32_MAX : 1;
+    }
+    uint32_t peaks = 0;
+    for (holding *held = type->by_thread; held < type->by_thread + THREADS; held++) {
+        held->peak = held->live > held->peak ? held->live : held->peak;
+        peaks += held->peak;
+    }
+    if (type->owners == NULL) {
+        return peaks;
+    }
+    const uint32_t batch = peaks / 7 + 1;
+    return peaks + (batch < LEAST_BATCH ? LEAST_BATCH : batch > MOST_BATCH ? MOST_BATCH : batch);
+}
+
+static bool is_shared(const sc_trace *trace, const sc_type *type) {
+    /* A pool with a cap has no caches, and can hold no more anyway. */
+    return trace->parallel && (type->traits & SC_TRAIT_CROSSES_THREADS) != 0 && type->cap == 0;
+}
+
+pb_demand *pb_find_demands(const sc_trace *trace, const uint32_t *limits) {
+    pb_demand *demands = pb_alloc((size_t)trace->type_count + 1, sizeof *demands);
+    meter *meters = pb_alloc((size_t)trace->type_count + 1, sizeof *meters);
+    for (uint32_t t = 0; t < trace->type_count; t++) {
+        if (is_shared(trace, &trace->types[t])) {
+            meters[t].owners = pb_alloc((size_t)trace->types[t].peak_live + 1, 1);
+        }
+    }
+    for (uint32_t frame = 0; frame < trace->frame_count; frame++) {
+        for (uint32_t i = trace->frame_start[frame]; i < trace->frame_start[frame + 1]; i++) {
+            const uint32_t t = trace->events[i].type;
+            if (limits != NULL && demands[t].objects <= limits[t]) {
+                demands[t].first_frame_over = frame;
+            }
+            demands[t].objects = demand_after(&meters[t], trace->events[i], frame);
+        }
+    }
+    for (uint32_t t = 0; t < trace->type_count; t++) {
+        free(meters[t].owners);
+    }
+    free(meters);
+    return demands;
+}
