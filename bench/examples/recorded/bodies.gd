@@ -1,11 +1,12 @@
 # An allocation-heavy Godot 3 run: ten physics bodies are spawned and ten freed in each step.
-#   godot3-server --path EMPTY_PROJECT --fixed-fps 60 -s bodies.gd
+#   BODIES_STEPS=1000 godot3-server --path EMPTY_PROJECT --fixed-fps 60 -s bodies.gd
 extends SceneTree
 
-const STEPS: int = 3000
+const DEFAULT_STEPS: int = 1000
 const BODIES_PER_STEP: int = 10
 const LIVE_BODIES: int = 300
 
+var steps: int = int(OS.get_environment("BODIES_STEPS"))
 var step: int = 0
 var bodies: Array = []
 
@@ -28,6 +29,6 @@ func _iteration(_delta: float) -> bool:
 	while bodies.size() > LIVE_BODIES:
 		bodies.pop_front().queue_free()
 	step += 1
-	if step == STEPS:
+	if step == (steps if steps > 0 else DEFAULT_STEPS):
 		quit()
 	return false

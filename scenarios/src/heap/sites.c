@@ -4,11 +4,12 @@
 #include "heap/sites.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MAX_STEPS = 128,
-    /* A wrapper may be called only by another, which then shows the many callers. */
-    MAX_SOLE_CALLERS = 3,
+    /* A wrapper may be called only by a few others, which then show the many callers. */
+    MAX_LAYERS = 4,
     /* A place with this many callers and sizes serves others, whatever each of them asks for. */
     MANY = 8
 };
@@ -25,6 +26,7 @@ typedef struct walker {
 typedef struct site_search {
     sc_places *places;
     sc_request_use *uses;
+    walker *scouts; /* room for a copy of all the walkers */
 } site_search;
 
 static void look(sc_places *places, walker *w) {
@@ -45,6 +47,9 @@ static int by_place_and_bytes(const void *left, const void *right) {
 static void step_to_callers(sc_places *places, walker *walkers, size_t count) {
     const sc_heap *heap = places->heap;
     for (walker *w = walkers; w < walkers + count; w++) {
+        if (w->stack == SC_HEAP_NONE) {
+            continue;
+        }
         const sc_heap_stack *stack = &heap->stacks[w->stack];
         if (++w->source >= heap->locations[stack->location].source_count) {
             w->stack = stack->caller;
@@ -71,8 +76,13 @@ static size_t count_sizes(const walker *walkers, size_t count) {
     return sizes;
 }
 
-static bool callers_choose_sizes(const walker *walkers, size_t count, bool many_sizes) {
-    size_t callers = 0;
+typedef struct callers {
+    size_t count;
+    bool choose_sizes; /* most ask for one size each, and not all for the same */
+} callers;
+
+static callers survey_callers(const walker *walkers, size_t count) {
+    size_t found = 0;
     size_t with_one_size = 0;
     uint32_t last_bytes = 0;
     bool sizes_differ = false;
@@ -81,33 +91,33 @@ static bool callers_choose_sizes(const walker *walkers, size_t count, bool many_
         if (walkers[at].place == SC_PLACE_UNKNOWN) {
             continue;
         }
-        callers++;
+        found++;
         if (walkers[at].bytes == walkers[at + same - 1].bytes) {
             sizes_differ |= with_one_size++ > 0 && walkers[at].bytes != last_bytes;
             last_bytes = walkers[at].bytes;
         }
     }
-    return (sizes_differ && 2 * with_one_size >= callers) || (many_sizes && callers >= MANY);
+    return (callers){found, sizes_differ && 2 * with_one_size >= found};
 }
 
-/* The walkers are at one place, in order of size. Gives true with all of them at the callers of a
- * wrapper, and false if the place is a site. */
-static bool walk_past_wrapper(sc_places *places, walker *walkers, size_t count) {
-    if (places->items[walkers[0].place].is_wrapper) {
-        step_to_callers(places, walkers, count);
-        return true;
+/* The walkers are at one place, in order of size. Gives how many layers of wrappers start there. */
+static size_t count_wrapper_layers(const site_search *search, const walker *walkers, size_t count) {
+    if (search->places->items[walkers[0].place].is_wrapper) {
+        return 1;
     }
     size_t sizes = count_sizes(walkers, count);
-    for (size_t sole = 0; sizes > 1 && sole <= MAX_SOLE_CALLERS; sole++) {
-        step_to_callers(places, walkers, count);
-        if (walkers[0].place != walkers[count - 1].place) {
-            return callers_choose_sizes(walkers, count, sole == 0 && sizes >= MANY);
-        }
-        if (walkers[0].place == SC_PLACE_UNKNOWN) {
-            break;
+    size_t first_fork = 0;
+    walker *scouts = memcpy(search->scouts, walkers, count * sizeof *walkers);
+    for (size_t layer = 1; layer <= MAX_LAYERS && sizes >= (first_fork ? MANY : 2); layer++) {
+        step_to_callers(search->places, scouts, count);
+        callers found = survey_callers(scouts, count);
+        first_fork = first_fork == 0 && found.count > 1 ? layer : first_fork;
+        bool many = sizes >= MANY && found.count >= MANY;
+        if ((found.choose_sizes && (many || layer == first_fork)) || (many && layer == 1)) {
+            return first_fork;
         }
     }
-    return false;
+    return 0;
 }
 
 /* The walkers are in order of place and size. `callee` is the site of a stack that has ended. */
@@ -116,8 +126,13 @@ static void assign_sites(const site_search *search, walker *walkers, size_t coun
     for (size_t at = 0, same; at < count; at += same) {
         same = count_at_first_place(walkers + at, count - at);
         uint32_t place = walkers[at].place;
-        if (place != SC_PLACE_UNKNOWN && steps < MAX_STEPS &&
-            walk_past_wrapper(search->places, walkers + at, same)) {
+        size_t layers = place != SC_PLACE_UNKNOWN && steps < MAX_STEPS
+                            ? count_wrapper_layers(search, walkers + at, same)
+                            : 0;
+        for (size_t layer = 0; layer < layers; layer++) {
+            step_to_callers(search->places, walkers + at, same);
+        }
+        if (layers > 0) {
             assign_sites(search, walkers + at, same, place, steps + 1);
             continue;
         }
@@ -129,7 +144,7 @@ static void assign_sites(const site_search *search, walker *walkers, size_t coun
 
 bool sc_find_sites(sc_places *places, sc_request_use *uses) {
     const sc_heap *heap = places->heap;
-    walker *walkers = calloc(heap->request_count + 1, sizeof *walkers);
+    walker *walkers = calloc(2 * heap->request_count + 1, sizeof *walkers);
     if (walkers == NULL) {
         return false;
     }
@@ -143,7 +158,8 @@ bool sc_find_sites(sc_places *places, sc_request_use *uses) {
         }
     }
     qsort(walkers, count, sizeof *walkers, by_place_and_bytes);
-    assign_sites(&(site_search){places, uses}, walkers, count, SC_PLACE_UNKNOWN, 0);
+    assign_sites(&(site_search){places, uses, walkers + count}, walkers, count, SC_PLACE_UNKNOWN,
+                 0);
     free(walkers);
     return !places->failed;
 }

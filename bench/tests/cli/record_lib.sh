@@ -1,0 +1,29 @@
+# shellcheck shell=bash
+# Sourced by the tests of `record`, in place of lib.sh. The programs are scenarios/recorder/tests.
+# shellcheck source=lib.sh
+source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
+export recorded=${poolbench%/*}/recorded
+ulimit -c 0
+
+# load FILE: leaves its types in rows.csv and its notes in notes.
+load() {
+    expect 0 info "$1" --csv
+    tr -d '\r' <stdout >rows.csv
+    mv stderr notes
+}
+
+# row FUNCTION SIZE SPAWNS DESPAWNS: the function's types of that size add up to those counts.
+row() {
+    equal "$1 $2 $(awk -F, -v name="$1" -v size="$2" '{ sub(/\/[0-9#]+$/, "", $1) }
+        $1 == name && $2 == size { spawns += $3; despawns += $4 }
+        END { print spawns + 0, despawns + 0 }' rows.csv)" "$*"
+}
+
+# await COMMAND...: until it succeeds.
+await() {
+    for _ in {1..1200}; do
+        if "$@" >/dev/null 2>&1; then return; fi
+        sleep 0.05
+    done
+    fail "never true: $*"
+}

@@ -1,0 +1,128 @@
+#!/usr/bin/env bash
+# The game behaves as it does alone, and the recording is readable however either of them ends.
+# shellcheck source=record_lib.sh
+source "$(dirname "$0")/record_lib.sh"
+game=$recorded/recorded_lifecycle
+sparks() { load "$1" && row spawn_spark 32 "$2" "$2"; }
+
+# Input, output, exit status, descriptors and signal dispositions are the game's own.
+expect 7 record -o shell.pbt -- sh -c 'cat; echo to stderr >&2; exit 7' <<<"typed in"
+equal "$(cat stdout)" "typed in"
+contains stderr "to stderr"
+expect 0 record -o shell.pbt -- bash -c "exit 0"
+contains stderr "is a shell"
+expect 0 record -o state.pbt -- ls /proc/self/fd
+ls /proc/self/fd >alone
+equal "$(cat stdout)" "$(cat alone)"
+expect 0 record -o state.pbt -- grep -E 'Sig(Ign|Blk)' /proc/self/status
+grep -E 'Sig(Ign|Blk)' /proc/self/status >alone
+equal "$(cat stdout)" "$(cat alone)"
+
+# Nothing is lost to _exit, a crash or SIGKILL.
+expect 5 record -o ended.pbt -- "$game" _exit
+sparks ended.pbt 1000
+for signal in 6 9 11; do
+    expect $((128 + signal)) record -o ended.pbt -- "$game" signal $signal 2>/dev/null
+    sparks ended.pbt 1000
+    lacks notes "cut off"
+done
+
+# Each process is kept apart, and the one with the most frames is the game.
+expect 0 record -o fork.pbt -- "$game" fork
+sparks fork.pbt 1050
+contains notes "has 50 more"
+expect 0 record -o exec.pbt -- "$game" exec "$recorded/recorded_counts"
+load exec.pbt
+row spawn_bullet 48 300 300
+row spawn_spark 32 0 0
+expect 0 record -o exec.pbt --process '*lifecycle' -- "$game" exec "$recorded/recorded_counts"
+sparks exec.pbt 1000
+cat >launch.sh <<'SCRIPT'
+#!/usr/bin/env bash
+cd "$(dirname "$1")" && (sleep 0.2 && "$1") &
+exit 3
+SCRIPT
+chmod +x launch.sh
+expect 3 record -o launched.pbt -- ./launch.sh "$game"
+sparks launched.pbt 1000
+
+expect 0 record -o plugins.pbt -- "$game" plugins "$recorded"/librecorded_{first,second}_plugin.so
+load plugins.pbt
+row first_plugin_site 80 20 20
+row second_plugin_site 80 20 20
+contains notes "Frames come from SDL_UpdateWindowSurface: 40 calls"
+
+# Limits.
+expect 0 record -o limit.pbt --frames 25 -- "$game" endless
+sparks limit.pbt 2500
+expect 0 record -o limit.pbt --seconds 0.2 -- sh -c '"$@"; exit 9' sh "$game" endless
+expect 0 record -o limit.pbt --frames 4 --keep-running -- "$game" long
+contains stdout finished
+sparks limit.pbt 400
+
+# Ctrl-C reaches the whole group, and a signal for poolbench alone is passed on.
+mkfifo keys
+exec 3<>keys
+set -m
+start_waiting() {
+    rm -f said waiting.pbt
+    "$poolbench" record -o waiting.pbt -- "$game" wait <keys >said 2>stderr 3>&- &
+    await grep -q waiting said
+}
+ends_with() {
+    local status=0
+    wait $! 2>/dev/null || status=$?
+    equal "$status" "$1"
+}
+start_waiting
+set +m
+kill -INT -- -$!
+ends_with 130
+sparks waiting.pbt 1000
+start_waiting
+kill -TERM $!
+ends_with 143
+sparks waiting.pbt 1000
+
+# When poolbench is killed, its file has names and the game plays on.
+start_waiting
+has_sparks() { "$poolbench" info waiting.pbt --csv | grep '^spawn_spark,32,1000,1000'; }
+await has_sparks
+kill -KILL $!
+ends_with 137
+echo >&3
+await grep -q finished said
+sparks waiting.pbt 1000
+contains notes "cut off"
+
+# A full disk stops the recording, not the game.
+expect 0 record -o /dev/full -- "$game" long
+contains stdout finished
+contains stderr "No space left"
+(ulimit -f 2 && expect 0 record -o small.pbt -- "$recorded/recorded_counts")
+contains stderr "the recording stopped"
+
+# A command that cannot be recorded leaves an earlier recording alone.
+cp fork.pbt kept.pbt
+expect 1 record -o kept.pbt -- ./missing
+if "${CC:-cc}" -static -x c -o static - <<<'int main(void) { return 0; }' 2>/dev/null; then
+    expect 1 record -o kept.pbt -- ./static
+    contains stderr "statically linked"
+fi
+cmp fork.pbt kept.pbt || fail "the earlier recording changed"
+expect 1 record -o no/such/folder.pbt -- "$game" long
+lacks stdout finished
+expect 2 record -- "$game"
+expect 2 record -o usage.pbt
+expect 2 record -o usage.pbt --frames 0 -- "$game"
+expect 0 record -o nobody.pbt --process other -- "$game"
+contains stderr "nothing was recorded"
+expect 1 info nobody.pbt
+contains stderr "no allocations"
+
+# An installed tree works wherever it is moved, here to a path with a space.
+mkdir -p tree/bin tree/lib/poolbench
+cp "$poolbench" tree/bin
+cp "${poolbench%/*}/libpoolbench_recorder.so" tree/lib/poolbench
+poolbench=$PWD/tree/bin/poolbench expect 3 record -o moved.pbt -- ./launch.sh "$game"
+sparks moved.pbt 1000
