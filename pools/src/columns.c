@@ -108,11 +108,17 @@ static size_t columns_list_marked(const gp_vector_kernels *kernels, const uint8_
 }
 
 /* Fills the holes, highest first, each from the last live row. A hole may be that row itself. */
-static inline void columns_fill_holes(unsigned char *batch, const unsigned char *end, size_t stride,
-                                      const uint16_t *marked, size_t count) {
+static GP_ALWAYS_INLINE void columns_fill_holes(unsigned char *batch, const unsigned char *end,
+                                                size_t stride, const uint16_t *marked,
+                                                size_t count) {
     while (count-- > 0) {
         end -= stride;
-        memmove(batch + marked[count] * stride, end, stride);
+        unsigned char *hole = batch + marked[count] * stride;
+        if (stride <= 8) {
+            memmove(hole, end, stride);
+        } else if (hole != end) {
+            gp_dense_copy(hole, end, stride);
+        }
     }
 }
 
@@ -132,9 +138,6 @@ static void columns_fill_field(const gp_dense_column *field, size_t first, size_
         break;
     case 8:
         columns_fill_holes(batch, end, 8, marked, count);
-        break;
-    case 16:
-        columns_fill_holes(batch, end, 16, marked, count);
         break;
     default:
         columns_fill_holes(batch, end, field->stride, marked, count);

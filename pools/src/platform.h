@@ -20,11 +20,13 @@
 #define GP_NOINLINE __attribute__((noinline))
 /* For a short, hot function, which is slower when it straddles two cache lines. */
 #define GP_LINE_ALIGNED __attribute__((aligned(64)))
+#define GP_ALWAYS_INLINE inline __attribute__((always_inline))
 #else
 #include <intrin.h>
 #define GP_THREAD_LOCAL __declspec(thread)
 #define GP_NOINLINE __declspec(noinline)
 #define GP_LINE_ALIGNED
+#define GP_ALWAYS_INLINE __forceinline
 #endif
 
 #ifdef _MSC_VER

@@ -105,16 +105,25 @@ static inline gp_status gp_array_return(gp_array *array, size_t index) {
  * gives false. Gives their number. Being inline, it lets the compiler inline a static `keep`.
  *
  * `keep` may get from the array: new objects are not visited, and if the array grows, the pointer
- * that `keep` was given is no longer valid. It must not return objects itself. */
+ * that `keep` was given is no longer valid. It must not return objects or trim. */
 static inline size_t gp_array_sweep(gp_array *array, bool (*keep)(void *object, void *user),
                                     void *user) {
     size_t returned = 0;
     size_t stride = array->objects.stride;
-    for (size_t index = array->counts.live; index-- > 0;) {
-        if (!keep(array->objects.data + index * stride, user)) {
-            gp_array_return(array, index);
-            returned++;
-        }
+    size_t index = array->counts.live;
+    while (index > 0) {
+        /* Growth ends the inner loop, which therefore need not reload the address of the objects.
+         */
+        size_t capacity = array->counts.capacity;
+        unsigned char *object = array->objects.data + index * stride;
+        do {
+            index--;
+            object -= stride;
+            if (!GP_PRIVATE_LIKELY(keep(object, user))) {
+                gp_array_return(array, index);
+                returned++;
+            }
+        } while (index > 0 && capacity == array->counts.capacity);
     }
     return returned;
 }

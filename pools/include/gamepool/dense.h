@@ -2,7 +2,7 @@
 #ifndef GAMEPOOL_DENSE_H
 #define GAMEPOOL_DENSE_H
 
-#include <gamepool/common.h>
+#include <gamepool/pool_desc.h> /* for GP_PRIVATE_LIKELY */
 
 #include <string.h>
 #if defined(_MSC_VER) && !defined(__clang__)
@@ -60,29 +60,35 @@ static inline unsigned gp_dense_lowest_bit(uint64_t word) {
 #endif
 }
 
-/* memcpy for a size that is known only at run time, but small and the same as last time. Two
- * overlapping moves of a fixed size cost a fraction of the call. */
+/* In two halves, or a compiler would turn a loop of these into a call to memcpy. */
+static inline void gp_dense_copy_32(unsigned char *to, const unsigned char *from) {
+    memcpy(to, from, 16);
+    memcpy(to + 16, from + 16, 16);
+}
+
+/* memcpy for a size that is known only at run time, but small and the same as last time. It makes
+ * overlapping moves of fixed sizes and calls nothing, so its callers save no registers. */
 static inline void gp_dense_copy(unsigned char *to, const unsigned char *from, size_t size) {
-    if (size <= 16) {
-        if (size >= 8) {
-            memcpy(to, from, 8);
-            memcpy(to + size - 8, from + size - 8, 8);
-        } else if (size >= 4) {
-            memcpy(to, from, 4);
-            memcpy(to + size - 4, from + size - 4, 4);
-        } else if (size > 0) {
-            to[0] = from[0];
-            to[size / 2] = from[size / 2];
-            to[size - 1] = from[size - 1];
+    if (GP_PRIVATE_LIKELY(size == 16)) {
+        memcpy(to, from, 16);
+    } else if (size > 32) {
+        for (size_t done = 0; done < size - 32; done += 32) {
+            gp_dense_copy_32(to + done, from + done);
         }
-    } else if (size <= 32) {
+        gp_dense_copy_32(to + size - 32, from + size - 32);
+    } else if (size > 16) {
         memcpy(to, from, 16);
         memcpy(to + size - 16, from + size - 16, 16);
-    } else if (size <= 64) {
-        memcpy(to, from, 32);
-        memcpy(to + size - 32, from + size - 32, 32);
-    } else {
-        memcpy(to, from, size);
+    } else if (size >= 8) {
+        memcpy(to, from, 8);
+        memcpy(to + size - 8, from + size - 8, 8);
+    } else if (size >= 4) {
+        memcpy(to, from, 4);
+        memcpy(to + size - 4, from + size - 4, 4);
+    } else if (size > 0) {
+        to[0] = from[0];
+        to[size / 2] = from[size / 2];
+        to[size - 1] = from[size - 1];
     }
 }
 

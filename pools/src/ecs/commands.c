@@ -103,6 +103,15 @@ gp_status gp_ecs_defer_get(gp_ecs_pool *pool, const gp_ecs_value *values, size_t
     return gp_ecs_defer_spawn(pool->from, values, value_count);
 }
 
+static gp_status ecs_command_spawn(gp_ecs_template *from, gp_entity *spawned) {
+    if (from == NULL) {
+        *spawned = (gp_entity){0, 0};
+        return GP_ERROR_STALE;
+    }
+    gp_ecs_pool *pool = from->table->pool;
+    return pool == NULL ? gp_ecs_spawn(from, spawned, NULL) : gp_ecs_pool_get(pool, spawned, NULL);
+}
+
 static void ecs_command_set(gp_ecs *world, gp_entity entity, gp_component component,
                             const void *data) {
     void *cell = gp_ecs_component(world, entity, component);
@@ -127,9 +136,7 @@ static gp_status ecs_command_run(gp_ecs *world, const ecs_command *command, gp_e
     case ECS_COMMAND_REMOVE:
         return gp_ecs_remove(world, command->target.entity, command->component);
     case ECS_COMMAND_SPAWN:
-        *spawned = (gp_entity){0, 0};
-        return command->target.from == NULL ? GP_ERROR_STALE
-                                            : gp_ecs_spawn(command->target.from, spawned, NULL);
+        return ecs_command_spawn(command->target.from, spawned);
     case ECS_COMMAND_SET:
         ecs_command_set(world, *spawned, command->component, data);
         break;

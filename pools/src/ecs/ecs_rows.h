@@ -4,14 +4,17 @@
 
 #include "ecs/ecs_storage.h"
 
+#include "platform.h"
+
 static inline unsigned char *gp_ecs_cell(const gp_dense_column *column, size_t row) {
     return column->data + row * column->stride;
 }
 
-/* Activates a row, of which the table must have one to spare. The caller fills it. */
-static inline uint32_t gp_ecs_row_take(gp_ecs_table *table) {
+/* Activates a row, of which the table must have one to spare. The caller fills it. `has_bits` is
+ * the table's, passed so that a hot path can make it a constant. */
+static GP_ALWAYS_INLINE uint32_t gp_ecs_row_take(gp_ecs_table *table, bool has_bits) {
     uint32_t row = (uint32_t)table->counts.live++;
-    if (table->has_bits) {
+    if (has_bits) {
         row = table->first_hole;
         if (row == GP_ECS_NONE) {
             row = table->used_rows++;
@@ -24,11 +27,13 @@ static inline uint32_t gp_ecs_row_take(gp_ecs_table *table) {
 }
 
 /* Copies an active row over an inactive one, and tells its entity. */
-static inline void gp_ecs_row_move(gp_ecs *world, gp_ecs_table *table, uint32_t to, uint32_t from) {
-    uint32_t index = table->entities[from];
-    table->entities[to] = index;
-    world->records[index].row = to;
+static GP_ALWAYS_INLINE void gp_ecs_row_move(gp_ecs *world, gp_ecs_table *table, uint32_t to,
+                                             uint32_t from) {
     const gp_dense_column *end = table->columns + table->column_count;
+    uint32_t index = table->entities[from];
+    gp_ecs_record *record = &world->records[index];
+    table->entities[to] = index;
+    record->row = to;
     for (const gp_dense_column *column = table->columns; column != end; column++) {
         gp_dense_copy(gp_ecs_cell(column, to), gp_ecs_cell(column, from), column->stride);
     }
@@ -40,18 +45,36 @@ static inline gp_dense_store gp_ecs_watched_store(const gp_ecs *world, gp_ecs_ta
     return (gp_dense_store){&world->counted, &table->counts, table->columns, table->column_count};
 }
 
-static inline void gp_ecs_row_give(gp_ecs *world, gp_ecs_table *table, uint32_t row) {
-    uint32_t vacated = (uint32_t)--table->counts.live;
-    if (table->has_bits) {
+/* Deactivates a row, and gives the one that is idle now: the last, if that filled the hole. */
+static GP_ALWAYS_INLINE uint32_t gp_ecs_row_give(gp_ecs *world, gp_ecs_table *table, uint32_t row,
+                                                 bool has_bits) {
+    uint32_t last = (uint32_t)--table->counts.live;
+    if (has_bits) {
         table->bits[row / GP_ECS_WORD_ROWS] &= ~((uint64_t)1 << (row % GP_ECS_WORD_ROWS));
         table->entities[row] = table->first_hole;
         table->first_hole = row;
-        vacated = row;
-    } else if (row != vacated) {
-        gp_ecs_row_move(world, table, row, vacated);
+        return row;
     }
+    if (row != last) {
+        gp_ecs_row_move(world, table, row, last);
+    }
+    return last;
+}
+
+/* The same two for any table, keeping a memory checker informed. */
+static GP_ALWAYS_INLINE uint32_t gp_ecs_row_take_watched(const gp_ecs *world, gp_ecs_table *table) {
+    uint32_t row = gp_ecs_row_take(table, table->has_bits);
     if (table->counts.watch_mask != 0) {
-        gp_dense_hide(gp_ecs_watched_store(world, table), vacated, 1);
+        gp_dense_show(gp_ecs_watched_store(world, table), row, 1);
+    }
+    return row;
+}
+
+static GP_ALWAYS_INLINE void gp_ecs_row_give_watched(gp_ecs *world, gp_ecs_table *table,
+                                                     uint32_t row) {
+    uint32_t idle = gp_ecs_row_give(world, table, row, table->has_bits);
+    if (table->counts.watch_mask != 0) {
+        gp_dense_hide(gp_ecs_watched_store(world, table), idle, 1);
     }
 }
 
@@ -67,17 +90,16 @@ static inline void gp_ecs_record_give(gp_ecs *world, uint32_t index) {
 }
 
 /* Writes the template's values to a row, and their addresses to `components` unless it is NULL. */
-static inline void gp_ecs_row_reset(const gp_ecs_template *from, size_t row, void **components) {
-    const gp_ecs_part *end = from->parts + from->part_count;
-    for (const gp_ecs_part *part = from->parts; part != end; part++) {
-        unsigned char *cell = NULL;
-        if (part->column != NULL) {
-            cell = gp_ecs_cell(part->column, row);
-            gp_dense_copy(cell, part->value, part->column->stride);
-        }
+static GP_ALWAYS_INLINE void gp_ecs_row_reset(const gp_ecs_template *from, size_t row,
+                                              void **components) {
+    for (size_t i = 0, count = from->part_count; i < count; i++) {
+        gp_ecs_part part = from->parts[i];
+        /* As integers, since a tag's column is NULL. */
+        void *cell = (void *)((uintptr_t)*part.data + row * part.stride);
         if (components != NULL) {
-            *components++ = cell;
+            components[i] = cell;
         }
+        gp_dense_copy(cell, part.value, part.stride);
     }
 }
 

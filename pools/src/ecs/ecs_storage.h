@@ -58,7 +58,8 @@ typedef struct gp_ecs_table {
 } gp_ecs_table;
 
 typedef struct gp_ecs_part {
-    const gp_dense_column *column; /* NULL for a tag */
+    unsigned char *const *data; /* the column's; for a tag, a null pointer */
+    size_t stride;
     const unsigned char *value;
 } gp_ecs_part;
 

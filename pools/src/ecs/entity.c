@@ -2,13 +2,21 @@
 #include "ecs/ecs_rows.h"
 
 #include "observer.h"
-#include "platform.h"
+
+/* How many entities ahead a bulk return asks for the record. */
+#define ECS_PREFETCH_AHEAD 8u
+
+/* Any index will do, since a prefetch cannot fault. */
+static inline void ecs_prefetch_record(const gp_ecs *world, uint32_t index) {
+    GP_PRIVATE_PREFETCH((const void *)((uintptr_t)world->records + index * sizeof(gp_ecs_record)));
+}
 
 static inline gp_entity ecs_enter_row(gp_ecs *world, gp_ecs_table *table, uint32_t row) {
     uint32_t index = world->free_record;
     gp_ecs_record *record = &world->records[index];
     gp_entity entity = {index, record->generation + 1};
     world->free_record = record->row;
+    ecs_prefetch_record(world, record->row);
     *record = (gp_ecs_record){entity.generation, table->index, row};
     table->entities[row] = index;
     return entity;
@@ -47,10 +55,7 @@ static GP_NOINLINE gp_status ecs_activate_many(gp_ecs_template *from, gp_entity 
         return status;
     }
     for (size_t i = 0; i < count; i++) {
-        uint32_t row = gp_ecs_row_take(table);
-        if (table->counts.watch_mask != 0) {
-            gp_dense_show(gp_ecs_watched_store(world, table), row, 1);
-        }
+        uint32_t row = gp_ecs_row_take_watched(world, table);
         entities[i] = ecs_enter_row(world, table, row);
         gp_ecs_row_reset(from, row, components);
         gp_observe_get(table->counts.observer, entities[i].index);
@@ -62,42 +67,51 @@ static GP_NOINLINE gp_status ecs_activate_many(gp_ecs_template *from, gp_entity 
     return GP_OK;
 }
 
-gp_status gp_ecs_spawn(gp_ecs_template *from, gp_entity *entity, void **components) {
-    gp_ecs *world = from->world;
-    gp_ecs_table *table = from->table;
-    /* A pool's row already has a record promised to it. */
-    int64_t records = table->is_home ? 0 : 1;
-    if (table->counts.live >= table->counts.fast_limit || world->spare_records < records) {
-        *entity = (gp_entity){0, 0};
-        return ecs_activate_many(from, entity, 1, components);
+static GP_NOINLINE gp_status ecs_activate_slowly(gp_ecs_template *from, gp_entity *entity,
+                                                 void **components) {
+    *entity = (gp_entity){0, 0};
+    return ecs_activate_many(from, entity, 1, components);
+}
+
+/* A pool's row already has a record promised to it; any other takes a spare one. */
+static GP_ALWAYS_INLINE gp_status ecs_activate(gp_ecs *world, gp_ecs_table *table,
+                                               gp_ecs_template *from, gp_entity *entity,
+                                               void **components, bool is_home) {
+    if (table->counts.live >= table->counts.fast_limit || world->spare_records < !is_home) {
+        return ecs_activate_slowly(from, entity, components);
     }
-    world->spare_records -= records;
-    uint32_t row = gp_ecs_row_take(table);
+    world->spare_records -= !is_home;
+    uint32_t row = gp_ecs_row_take(table, is_home && table->has_bits);
     *entity = ecs_enter_row(world, table, row);
     gp_ecs_row_reset(from, row, components);
     return GP_OK;
 }
 
+gp_status gp_ecs_spawn(gp_ecs_template *from, gp_entity *entity, void **components) {
+    return ecs_activate(from->world, from->table, from, entity, components, false);
+}
+
 gp_status gp_ecs_pool_get(gp_ecs_pool *pool, gp_entity *entity, void **components) {
-    return gp_ecs_spawn(pool->from, entity, components);
+    return ecs_activate(pool->world, pool->home, pool->from, entity, components, true);
 }
 
 gp_status gp_ecs_pool_get_many(gp_ecs_pool *pool, gp_entity *entities, size_t count) {
     return ecs_activate_many(pool->from, entities, count, NULL);
 }
 
-gp_status gp_ecs_despawn(gp_ecs *world, gp_entity entity) {
-    const gp_ecs_record *record = gp_ecs_record_of(world, entity);
-    if (record == NULL) {
-        return GP_ERROR_STALE;
+/* Ends a live entity of any table. It must belong to `pool`, unless that is NULL. */
+static GP_NOINLINE gp_status ecs_end_slowly(gp_ecs *world, const gp_ecs_pool *pool,
+                                            uint32_t index) {
+    gp_ecs_record record = world->records[index];
+    gp_ecs_table *table = gp_ecs_table_at(world, record.table);
+    if (pool != NULL && table->pool != pool) {
+        return GP_ERROR_FOREIGN;
     }
     if (world->queries != 0) {
         return GP_ERROR_BUSY;
     }
-    gp_ecs_table *table = gp_ecs_table_at(world, record->table);
-    uint32_t row = record->row;
     if (table->pool != NULL) {
-        gp_observe_return(table->pool->home->counts.observer, entity.index);
+        gp_observe_return(table->pool->home->counts.observer, index);
     }
     if (!table->is_home) {
         world->spare_records++;
@@ -105,8 +119,24 @@ gp_status gp_ecs_despawn(gp_ecs *world, gp_entity entity) {
             table->pool->away--;
         }
     }
+    gp_ecs_record_give(world, index);
+    gp_ecs_row_give_watched(world, table, record.row);
+    return GP_OK;
+}
+
+gp_status gp_ecs_despawn(gp_ecs *world, gp_entity entity) {
+    const gp_ecs_record *record = gp_ecs_record_of(world, entity);
+    if (record == NULL) {
+        return GP_ERROR_STALE;
+    }
+    gp_ecs_table *table = gp_ecs_table_at(world, record->table);
+    if (table->pool != NULL || (world->queries | table->counts.watch_mask) != 0) {
+        return ecs_end_slowly(world, NULL, entity.index);
+    }
+    uint32_t row = record->row;
+    world->spare_records++;
     gp_ecs_record_give(world, entity.index);
-    gp_ecs_row_give(world, table, row);
+    gp_ecs_row_give(world, table, row, false);
     return GP_OK;
 }
 
@@ -118,18 +148,20 @@ gp_status gp_ecs_pool_return(gp_ecs_pool *pool, gp_entity entity) {
         return GP_ERROR_STALE;
     }
     if (record->table != home->index || (world->queries | home->counts.watch_mask) != 0) {
-        bool is_member = gp_ecs_table_at(world, record->table)->pool == pool;
-        return is_member ? gp_ecs_despawn(world, entity) : GP_ERROR_FOREIGN;
+        return ecs_end_slowly(world, pool, entity.index);
     }
     uint32_t row = record->row;
     gp_ecs_record_give(world, entity.index);
-    gp_ecs_row_give(world, home, row);
+    gp_ecs_row_give(world, home, row, home->has_bits);
     return GP_OK;
 }
 
 gp_status gp_ecs_pool_return_many(gp_ecs_pool *pool, const gp_entity *entities, size_t count) {
     gp_status first_error = GP_OK;
     for (size_t i = 0; i < count; i++) {
+        if (i + ECS_PREFETCH_AHEAD < count) {
+            ecs_prefetch_record(pool->world, entities[i + ECS_PREFETCH_AHEAD].index);
+        }
         gp_status status = gp_ecs_pool_return(pool, entities[i]);
         first_error = first_error == GP_OK ? status : first_error;
     }

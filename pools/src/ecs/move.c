@@ -1,8 +1,6 @@
 /* Adding and removing a component, which moves the entity to another table. */
 #include "ecs/ecs_rows.h"
 
-#include "platform.h"
-
 /* Writes the table's components with this one added or left out, and gives their number. */
 static size_t ecs_toggle_component(const gp_ecs *world, const gp_ecs_table *table,
                                    gp_component component, gp_component *toggled) {
@@ -131,14 +129,11 @@ static gp_status ecs_move(gp_ecs *world, gp_entity entity, gp_component componen
         return status;
     }
 
-    uint32_t to_row = gp_ecs_row_take(to);
-    if (to->counts.watch_mask != 0) {
-        gp_dense_show(gp_ecs_watched_store(world, to), to_row, 1);
-    }
+    uint32_t to_row = gp_ecs_row_take_watched(world, to);
     to->entities[to_row] = entity.index;
     world->records[entity.index] = (gp_ecs_record){entity.generation, to->index, to_row};
     ecs_copy_row(world, to, to_row, from, from_row, component, data);
-    gp_ecs_row_give(world, from, from_row);
+    gp_ecs_row_give_watched(world, from, from_row);
     if (from->is_home || to->is_home) {
         ecs_count_trip(world, from->pool, from->is_home);
     }

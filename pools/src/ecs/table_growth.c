@@ -93,7 +93,7 @@ static void ecs_close_holes(gp_ecs *world, gp_ecs_table *table) {
     table->used_rows = 0;
     table->first_hole = GP_ECS_NONE;
     while (table->counts.live < live) {
-        gp_ecs_row_take(table);
+        gp_ecs_row_take(table, true);
     }
 }
 

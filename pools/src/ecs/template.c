@@ -37,14 +37,17 @@ static gp_status ecs_template_table(gp_ecs *world, gp_ecs_pool *pool, const gp_e
 }
 
 static void ecs_template_fill(gp_ecs_template *from, const gp_ecs_value *values) {
+    static unsigned char *const no_column = NULL;
     const gp_ecs_table *table = from->table;
     unsigned char *value = (unsigned char *)(from->parts + from->part_count);
     for (size_t i = 0; i < from->part_count; i++) {
         uint32_t place = gp_ecs_table_find(table, values[i].component);
         if (place >= table->column_count) {
+            from->parts[i].data = &no_column;
             continue;
         }
-        from->parts[i] = (gp_ecs_part){&table->columns[place], value};
+        from->parts[i] =
+            (gp_ecs_part){&table->columns[place].data, table->columns[place].stride, value};
         if (values[i].data != NULL) {
             memcpy(value, values[i].data, gp_ecs_type_of(from->world, values[i].component)->size);
         }
