@@ -93,6 +93,14 @@ const sc_object *sc_id_map_find(const sc_id_map *map, uint64_t id) {
     return entry != NULL && entry->object.type != EMPTY ? &entry->object : NULL;
 }
 
+void sc_id_map_prefetch(const sc_id_map *map, uint64_t id) {
+    uint64_t key = key_of(id);
+    const sc_id_shard *shard = &map->shards[key >> (64 - SC_ID_MAP_SHARD_BITS)];
+    uintptr_t home = (uintptr_t)shard->entries + home_of(shard, key) * sizeof(sc_id_entry);
+    __builtin_prefetch((const void *)home);
+    __builtin_prefetch((const void *)(home + 64));
+}
+
 bool sc_id_map_take(sc_id_map *map, uint64_t id, sc_object *object) {
     uint64_t key = key_of(id);
     sc_id_shard *shard = &map->shards[key >> (64 - SC_ID_MAP_SHARD_BITS)];

@@ -33,6 +33,9 @@ sc_object *sc_id_map_put(sc_id_map *map, uint64_t id, bool *added);
 /* Gives the id's object, valid until the next change, or NULL if it is not in the map. */
 const sc_object *sc_id_map_find(const sc_id_map *map, uint64_t id);
 
+/* Starts fetching the memory that a put or take of this id will need. */
+void sc_id_map_prefetch(const sc_id_map *map, uint64_t id);
+
 /* Removes the id and gives its object. Gives false if it is not in the map. */
 bool sc_id_map_take(sc_id_map *map, uint64_t id, sc_object *object);
 

@@ -2,6 +2,7 @@
 #include "loading_help.h"
 
 #include <scenarios/event_log.h>
+#include <scenarios/pbt.h>
 
 typedef bool trace_writer(const sc_trace *trace, FILE *out, sc_error *error);
 
@@ -16,7 +17,7 @@ static char *written(trace_writer *write, const sc_trace *trace, size_t *size) {
 
 /* Frees the trace. */
 static void assert_survives(sc_trace trace) {
-    trace_writer *const writers[] = {sc_write_event_log};
+    trace_writer *const writers[] = {sc_write_event_log, sc_pbt_write};
     for (size_t i = 0; i < COUNT_OF(writers); i++) {
         size_t size;
         char *bytes = written(writers[i], &trace, &size);

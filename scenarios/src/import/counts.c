@@ -118,9 +118,12 @@ static bool read_row(counts_reader *counts) {
     }
     counts->previous_filled = rows->filled;
     sc_timeline before = counts->timeline;
-    if (!sc_rows_fit(rows, counts->column_count) || !sc_timeline_follow(&counts->timeline, rows)) {
+    uint32_t frames_passed;
+    if (!sc_rows_fit(rows, counts->column_count) ||
+        !sc_timeline_follow(&counts->timeline, rows, &frames_passed)) {
         return false;
     }
+    sc_builder_advance(counts->builder, frames_passed);
     bool repeats = before.is_time ? sc_text_equal(sc_rows_cell(rows, before.column),
                                                   (sc_text){before.last_text, before.last_length})
                                   : before.started && before.frame == counts->timeline.frame;

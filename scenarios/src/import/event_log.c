@@ -1,6 +1,6 @@
 /* An event log: a table of frame, op, type, id, and perhaps size and thread. */
 
-#include "id_map.h"
+#include "import/event_queue.h"
 #include "import/importer.h"
 #include "import/log_records.h"
 #include "import/notes.h"
@@ -20,15 +20,14 @@ typedef struct log_reader {
     sc_trace *trace;
     bool fps_given;
 
-    sc_id_map objects;
+    sc_event_queue queue;
     sc_name_table types; /* by the file's own bytes */
     sc_name_table threads;
 
     size_t previous_cells;
     size_t previous_last_length;
-    uint64_t unknown_despawns, first_unknown_line;
     uint64_t resized_line, cut_line;
-    char resized_type[104];
+    uint32_t resized_type;
 } log_reader;
 
 static int score_header(unsigned roles, size_t columns) {
@@ -127,43 +126,22 @@ static bool add_type(log_reader *log, sc_text name, uint32_t size, uint32_t *typ
     return failure == NULL || SC_ROWS_FAIL(&log->rows, "%s", failure);
 }
 
-static bool spawn(log_reader *log, uint32_t size, uint32_t thread) {
+static bool read_type(log_reader *log, operation op, uint32_t size, uint32_t *type) {
     sc_text name = cell(log, SC_ROLE_TYPE);
-    sc_text id = cell(log, SC_ROLE_ID);
-    uint32_t type = 0;
-    if (!sc_name_table_find(&log->types, name, &type) && !add_type(log, name, size, &type)) {
+    *type = SC_MAX_TYPES;
+    if (!sc_name_table_find(&log->types, name, type) && op == SPAWN &&
+        !add_type(log, name, size, type)) {
         return false;
     }
-    uint32_t *known = &log->trace->types[type].size;
-    if (size != *known && size != 0) {
+    if (op == SPAWN && size != 0 && size != log->trace->types[*type].size) {
+        uint32_t *known = &log->trace->types[*type].size;
         if (*known != 0 && log->resized_line == 0) {
             log->resized_line = log->rows.line;
-            snprintf(log->resized_type, sizeof log->resized_type, "%.*s", SC_QUOTE(name));
+            log->resized_type = *type;
         }
         *known = size > *known ? size : *known;
     }
-    bool added;
-    sc_object *object = sc_id_map_put(&log->objects, sc_text_hash(id, type), &added);
-    if (object == NULL) {
-        return SC_ROWS_FAIL(&log->rows, "out of memory");
-    }
-    if (!added) {
-        return SC_ROWS_FAIL(&log->rows, "a second spawn of %.*s '%.*s', which is still live",
-                            SC_QUOTE(name), SC_QUOTE(id));
-    }
-    *object = (sc_object){sc_builder_spawn(log->builder, type, thread), (uint16_t)type};
     return true;
-}
-
-static void despawn(log_reader *log, uint32_t thread) {
-    uint32_t type;
-    sc_object object;
-    if (sc_name_table_find(&log->types, cell(log, SC_ROLE_TYPE), &type) &&
-        sc_id_map_take(&log->objects, sc_text_hash(cell(log, SC_ROLE_ID), type), &object)) {
-        sc_builder_despawn(log->builder, object.type, object.slot, thread);
-    } else if (log->unknown_despawns++ == 0) {
-        log->first_unknown_line = log->rows.line;
-    }
 }
 
 static bool read_record(log_reader *log) {
@@ -172,7 +150,7 @@ static bool read_record(log_reader *log) {
         return false;
     }
     bool numbered = true;
-    while (numbered && log->trace->event_count == 0 && log->threads.count < log->records.threads) {
+    while (numbered && log->threads.count < log->records.threads) {
         char name[16];
         snprintf(name, sizeof name, "%" PRIu32, log->threads.count);
         numbered = add_thread(log, sc_text_of(name));
@@ -216,18 +194,16 @@ static bool read_row(log_reader *log) {
                             cell(log, SC_ROLE_TYPE).length == 0 ? "type" : "id");
     }
     uint32_t size;
-    uint32_t thread;
-    if (!sc_timeline_follow(&log->timeline, rows) || !read_size(log, op, &size) ||
-        !read_thread(log, &thread) || (op == SPAWN && !spawn(log, size, thread))) {
+    sc_logged_event event = {.line = rows->line, .despawn = op == DESPAWN};
+    if (!sc_timeline_follow(&log->timeline, rows, &event.frames_passed) ||
+        !read_size(log, op, &size) || !read_thread(log, &event.thread) ||
+        !read_type(log, op, size, &event.type) ||
+        !sc_event_queue_add(&log->queue, event, cell(log, SC_ROLE_ID))) {
         return false;
-    }
-    if (op == DESPAWN) {
-        despawn(log, thread);
     }
     log->previous_cells = rows->count;
     log->previous_last_length = rows->cells[rows->count - 1].length;
-    const char *failure = sc_builder_failure(log->builder);
-    return failure == NULL || SC_ROWS_FAIL(rows, "%s", failure);
+    return true;
 }
 
 static bool starts_a_known(const sc_name_table *names, sc_text text) {
@@ -260,40 +236,53 @@ static bool looks_cut(const log_reader *log) {
 }
 
 /* Whether a last row that could not be read is explained by a cut in its id or frame. */
-static bool failed_by_cut(const log_reader *log) {
+static bool failed_by_cut(const log_reader *log, size_t previous_length) {
     const sc_rows *rows = &log->rows;
     size_t column = rows->count - 1;
-    return !rows->ended && sc_builder_failure(log->builder) == NULL &&
-           rows->cells[column].length < log->previous_last_length &&
+    return sc_builder_failure(log->builder) == NULL &&
+           rows->cells[column].length < previous_length &&
            (column == log->columns.of[SC_ROLE_ID] || column == log->timeline.column);
+}
+
+static bool read_unended_row(log_reader *log) {
+    size_t previous_length = log->previous_last_length;
+    if (!sc_event_queue_flush(&log->queue)) {
+        return false;
+    }
+    bool cut = looks_cut(log);
+    if (!cut && read_row(log) && sc_event_queue_flush(&log->queue)) {
+        return true;
+    }
+    log->cut_line = log->rows.line;
+    return cut || failed_by_cut(log, previous_length);
 }
 
 static bool read_rows(log_reader *log) {
     while (sc_rows_next(&log->rows)) {
-        if (!log->rows.ended && looks_cut(log)) {
-            log->cut_line = log->rows.line;
-        } else if (!read_row(log) && failed_by_cut(log)) {
-            log->cut_line = log->rows.line;
-            return true;
+        if (!log->rows.ended) {
+            return read_unended_row(log);
         }
+        read_row(log);
     }
-    return !log->rows.failed;
+    /* Flushed after a failure too: a fault in an earlier row is the one to report. */
+    return (sc_builder_failure(log->builder) != NULL || sc_event_queue_flush(&log->queue)) &&
+           !log->rows.failed;
 }
 
 static void note_oddities(const log_reader *log) {
     sc_note_cut(log->builder, log->rows.input, log->cut_line);
-    if (log->unknown_despawns > 0) {
+    if (log->queue.unknown_despawns > 0) {
         sc_builder_note(log->builder,
                         "Skipped %" PRIu64 " despawn%s of unknown ids, the first on line %" PRIu64
                         ". The log may start mid-game; objects from before it are not counted.",
-                        log->unknown_despawns, log->unknown_despawns == 1 ? "" : "s",
-                        log->first_unknown_line);
+                        log->queue.unknown_despawns, log->queue.unknown_despawns == 1 ? "" : "s",
+                        log->queue.first_unknown_line);
     }
     if (log->resized_line != 0) {
         sc_builder_note(log->builder,
-                        "A type's size varies, first that of '%s' on line %" PRIu64
+                        "A type's size varies, first that of '%.100s' on line %" PRIu64
                         ". Each type takes its largest size.",
-                        log->resized_type, log->resized_line);
+                        log->trace->types[log->resized_type].name, log->resized_line);
     }
     sc_timeline_note(&log->timeline);
     if (!sc_log_records_intact(&log->records, log->builder)) {
@@ -319,8 +308,10 @@ static bool read_log(sc_input *input, const sc_load_options *options, sc_builder
     log_reader log = {
         .builder = builder, .trace = sc_builder_trace(builder), .fps_given = options->fps > 0};
     sc_rows_init(&log.rows, input, header.separator, header.lines_above, error);
+    log.queue.builder = builder;
+    log.queue.rows = &log.rows;
     bool read = read_header(&log) && read_rows(&log);
-    sc_id_map_free(&log.objects);
+    sc_event_queue_free(&log.queue);
     read = read && conclude(&log, options, error);
     sc_name_table_free(&log.types);
     sc_name_table_free(&log.threads);

@@ -44,7 +44,8 @@ static const char *frame_at_time(sc_timeline *timeline, sc_text cell, int64_t *f
     return NULL;
 }
 
-bool sc_timeline_follow(sc_timeline *timeline, sc_rows *rows) {
+bool sc_timeline_follow(sc_timeline *timeline, sc_rows *rows, uint32_t *frames_passed) {
+    *frames_passed = 0;
     sc_text cell = sc_rows_cell(rows, timeline->column);
     if (sc_text_equal(cell, (sc_text){timeline->last_text, timeline->last_length})) {
         return true;
@@ -68,14 +69,14 @@ bool sc_timeline_follow(sc_timeline *timeline, sc_rows *rows) {
                             "; sort the rows, or give each session its own file",
                             what, SC_QUOTE(cell), timeline->frame, frame);
     }
-    sc_builder_advance(timeline->builder, (uint64_t)(frame - timeline->frame));
-    if (sc_builder_failure(timeline->builder) != NULL) {
-        return SC_ROWS_FAIL(rows, "at the %s %.*s, %s%s", what, SC_QUOTE(cell),
-                            sc_builder_failure(timeline->builder),
+    if (frame - sc_builder_trace(timeline->builder)->first_frame >= SC_MAX_FRAMES) {
+        return SC_ROWS_FAIL(rows, "at the %s %.*s, the frames span more than the limit of %d%s",
+                            what, SC_QUOTE(cell), SC_MAX_FRAMES,
                             timeline->is_time ? "; name the column time_ms, time_us or time_ns if "
                                                 "it is not in seconds"
                                               : "");
     }
+    *frames_passed = (uint32_t)(frame - timeline->frame);
     timeline->frame = frame;
     timeline->last_length = SIZE_MAX;
     if (cell.length <= sizeof timeline->last_text) {

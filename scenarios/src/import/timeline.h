@@ -25,8 +25,8 @@ sc_timeline sc_timeline_of(const sc_columns *columns, sc_builder *builder);
 /* Starts at this frame, ahead of the first row. */
 void sc_timeline_start(sc_timeline *timeline, int64_t frame);
 
-/* Advances the builder to the row's frame. */
-bool sc_timeline_follow(sc_timeline *timeline, sc_rows *rows);
+/* Moves to the row's frame. The caller advances the builder by `frames_passed`. */
+bool sc_timeline_follow(sc_timeline *timeline, sc_rows *rows, uint32_t *frames_passed);
 
 /* Notes how times were read. */
 void sc_timeline_note(const sc_timeline *timeline);
