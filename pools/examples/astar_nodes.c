@@ -13,7 +13,7 @@ enum {
 };
 
 static const char maze[HEIGHT][WIDTH + 1] = {
-    "############", /* the outer wall saves the bounds checks */
+    "############", //
     "#....#.....#", //
     "#.##.#.###.#", //
     "#.#..#...#.#", //
@@ -40,14 +40,21 @@ typedef struct search {
     const node *best[HEIGHT][WIDTH];
 } search;
 
+static bool is_floor(cell at) {
+    return at.x >= 0 && at.x < WIDTH && at.y >= 0 && at.y < HEIGHT && maze[at.y][at.x] == '.';
+}
+
 static int estimate(const search *query, const node *from) {
     return from->cost + abs(from->at.x - query->goal.x) + abs(from->at.y - query->goal.y);
 }
 
 static void reach(search *query, cell at, const node *parent) {
     const int cost = parent == NULL ? 0 : parent->cost + 1;
+    if (!is_floor(at)) {
+        return;
+    }
     const node *known = query->best[at.y][at.x];
-    if (maze[at.y][at.x] == '#' || (known != NULL && known->cost <= cost)) {
+    if (known != NULL && known->cost <= cost) {
         return;
     }
     node *reached = gp_scoped_get(query->pool);
@@ -98,7 +105,7 @@ int main(void) {
     }
     for (int step = 1; step <= 25; step++) {
         CHECK(abs(path[step].x - path[step - 1].x) + abs(path[step].y - path[step - 1].y) == 1);
-        CHECK(maze[path[step].y][path[step].x] == '.');
+        CHECK(is_floor(path[step]));
     }
     CHECK(gp_scoped_stats(&pool).created == created);
     printf("1001 queries on %d nodes\n", (int)created);
