@@ -37,7 +37,7 @@ static size_t cache_wanted_capacity(const gp_concurrent *pool) {
 
 /* Large enough to make the lock rare, and a small enough share that other threads do not miss. */
 static size_t cache_batch(const gp_concurrent *pool, const gp_cache *cache) {
-    size_t share = gp_size_max(CACHE_LEAST_OBJECTS / 2, pool->depot.store.capacity / 8);
+    size_t share = gp_size_max(CACHE_LEAST_OBJECTS / 2, pool->depot.store.capacity / 4);
     return gp_size_min(gp_size_min(share, cache->capacity / 2), CACHE_MOST_PER_BATCH);
 }
 

@@ -122,7 +122,8 @@ gp_handle gp_private_handle_get(gp_handle_pool *pool) {
     return handle;
 }
 
-gp_status gp_private_handle_return(gp_handle_pool *pool, gp_handle handle) {
+gp_status gp_private_handle_return(gp_handle_pool *pool, size_t index, uint32_t generation) {
+    gp_handle handle = {(uint32_t)index, generation};
     if (pool->store.closing) {
         return GP_ERROR_BUSY;
     }

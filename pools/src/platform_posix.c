@@ -38,6 +38,14 @@ void gp_mutex_destroy(gp_mutex *mutex) {
 }
 
 void gp_mutex_lock(gp_mutex *mutex) {
+    /* The library holds its locks for less time than it takes to sleep and be woken. */
+    for (int attempt = 0; attempt < 32; attempt++) {
+        if (pthread_mutex_trylock(&mutex->native) == 0) {
+            return;
+        }
+        for (volatile int delay = 0; delay < 16; delay++) {
+        }
+    }
     pthread_mutex_lock(&mutex->native);
 }
 

@@ -194,21 +194,36 @@ static GP_NOINLINE gp_status stack_return_general(gp_stack *pool, void *object) 
     return stack_accept(pool, object, chunk, index);
 }
 
-/* Checks without hooks are common enough to deserve a path with no calls in it. */
-gp_status gp_private_stack_return(gp_stack *pool, void *object) {
+static inline gp_status stack_return_found(gp_stack *pool, void *object, uint32_t *mark) {
+    size_t count = pool->count;
+    if (GP_PRIVATE_LIKELY(!stack_lists(pool, object, *mark) && count < pool->used)) {
+        GP_PRIVATE_PREFETCH(object);
+        *mark = (uint32_t)count;
+        pool->slots[count] = object;
+        pool->count = count + 1;
+        return GP_OK;
+    }
+    return GP_ERROR_DOUBLE_RETURN;
+}
+
+static GP_NOINLINE gp_status stack_return_by_map(gp_stack *pool, void *object) {
     size_t index = 0;
     gp_chunk *chunk = pool->floor == 0 ? gp_chunk_map_find(&pool->map, object, &index) : NULL;
-    if (GP_PRIVATE_LIKELY(chunk != NULL && !stack_lists(pool, object, chunk->marks[index]))) {
-        size_t count = pool->count;
-        if (GP_PRIVATE_LIKELY(count < pool->used)) {
-            GP_PRIVATE_PREFETCH(object);
-            chunk->marks[index] = (uint32_t)count;
-            pool->slots[count] = object;
-            pool->count = count + 1;
-            return GP_OK;
+    return chunk != NULL ? stack_return_found(pool, object, &chunk->marks[index])
+                         : stack_return_general(pool, object);
+}
+
+/* Checks without hooks are common enough to deserve paths with no calls in them. */
+GP_LINE_ALIGNED gp_status gp_private_stack_return(gp_stack *pool, void *object) {
+    gp_chunk *chunk = pool->main_chunk;
+    if (GP_PRIVATE_LIKELY(chunk != NULL)) {
+        size_t index =
+            gp_chunk_map_divide(&pool->map, (uintptr_t)object - (uintptr_t)chunk->objects);
+        if (GP_PRIVATE_LIKELY(index < chunk->used)) {
+            return stack_return_found(pool, object, &chunk->marks[index]);
         }
     }
-    return stack_return_general(pool, object);
+    return stack_return_by_map(pool, object);
 }
 
 size_t gp_stack_take(gp_stack *pool, void **objects, size_t count) {

@@ -26,6 +26,10 @@ static inline void gp_stack_set_bounds(gp_stack *pool) {
     bool plain = !store->intercepts && !store->closing && pool->singles == 0;
     pool->floor = plain ? 0 : SIZE_MAX;
     pool->ceiling = plain && !store->desc.checked ? pool->used : 0;
+    /* A pool that was prewarmed well has most of its objects in its first chunk. */
+    bool has_main = plain && store->desc.checked && store->first != NULL &&
+                    store->first->count >= store->capacity - store->capacity / 4;
+    pool->main_chunk = has_main ? store->first : NULL;
 }
 
 /* These move objects without beginning or ending a use, for a pool that cannot have singles.

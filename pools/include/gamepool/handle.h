@@ -65,11 +65,11 @@ gp_pool_ref gp_handle_pool_ref(gp_handle_pool *pool);
 
 /* Private: growth, hooks and retirement. */
 gp_handle gp_private_handle_get(gp_handle_pool *pool);
-gp_status gp_private_handle_return(gp_handle_pool *pool, gp_handle handle);
+gp_status gp_private_handle_return(gp_handle_pool *pool, size_t index, uint32_t generation);
 
 #define GP_PRIVATE_PAGE_SLOTS 16u
 
-static inline void *gp_private_handle_object(const gp_handle_pool *pool, uint32_t index) {
+static inline void *gp_private_handle_object(const gp_handle_pool *pool, size_t index) {
     return pool->pages[index / GP_PRIVATE_PAGE_SLOTS] +
            index % GP_PRIVATE_PAGE_SLOTS * pool->store.stride;
 }
@@ -77,18 +77,19 @@ static inline void *gp_private_handle_object(const gp_handle_pool *pool, uint32_
 /* Shaped like gp_stack_get, for the same reasons. */
 static inline void *gp_handle_pool_get(gp_handle_pool *pool, gp_handle *handle) {
     size_t count = pool->count;
-    gp_handle got;
     void *object;
     if (GP_PRIVATE_LIKELY(count > pool->floor)) {
-        got.index = pool->idle[--count];
-        got.generation = ++pool->generations[got.index];
-        object = gp_private_handle_object(pool, got.index);
+        uint32_t index = pool->idle[--count];
+        handle->index = index;
+        handle->generation = ++pool->generations[index];
+        object = gp_private_handle_object(pool, index);
+        GP_PRIVATE_ASSUME(object != NULL);
     } else {
-        got = gp_private_handle_get(pool);
+        gp_handle got = gp_private_handle_get(pool);
+        *handle = got;
         object = got.generation != 0 ? gp_private_handle_object(pool, got.index) : NULL;
         count = gp_private_reload(&pool->count);
     }
-    *handle = got;
     pool->count = count;
     return object;
 }
@@ -110,7 +111,7 @@ static inline gp_status gp_handle_pool_return(gp_handle_pool *pool, gp_handle ha
         pool->generations[handle.index] = next;
         pool->idle[count++] = handle.index;
     } else {
-        status = gp_private_handle_return(pool, handle);
+        status = gp_private_handle_return(pool, handle.index, handle.generation);
         count = gp_private_reload(&pool->count);
     }
     pool->count = count;

@@ -69,9 +69,11 @@ typedef struct gp_pool_desc {
 #if defined(__GNUC__) || defined(__clang__)
 #define GP_PRIVATE_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define GP_PRIVATE_PREFETCH(address) __builtin_prefetch((address), 1)
+#define GP_PRIVATE_ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
 #else
 #define GP_PRIVATE_LIKELY(condition) (condition)
 #define GP_PRIVATE_PREFETCH(address) ((void)(address))
+#define GP_PRIVATE_ASSUME(condition) ((void)0)
 #endif
 
 /* A read that the compiler cannot pair with a later store of the same value and remove. */

@@ -26,6 +26,7 @@ typedef struct gp_stack {
     size_t floor;   /* a get is inline while count is above this */
     size_t ceiling; /* a return is inline while count is below this */
     size_t used;    /* objects that have been handed out at some time and still exist */
+    struct gp_chunk *main_chunk; /* where a checked return looks first; or NULL */
     size_t slot_capacity;
     size_t singles, idle_singles; /* objects beyond max_idle, each in a chunk of its own */
     struct gp_chunk *idle_single;
@@ -79,6 +80,7 @@ static inline void *gp_stack_get(gp_stack *pool) {
     void *object;
     if (GP_PRIVATE_LIKELY(count > pool->floor)) {
         object = pool->slots[--count];
+        GP_PRIVATE_ASSUME(object != NULL); /* saves the caller's test */
     } else {
         object = gp_private_stack_get(pool);
         count = gp_private_reload(&pool->count);
