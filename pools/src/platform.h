@@ -41,6 +41,10 @@
 void *gp_aligned_allocate(size_t size, size_t alignment);
 void gp_aligned_release(void *block);
 
+/* Asks for huge pages in a block that is about to be written from end to end, where that is cheap
+ * to ask. Only whole huge pages inside the block are affected, so no more becomes resident. */
+void gp_prefer_huge_pages(void *block, size_t size);
+
 /* Nanoseconds from an arbitrary start. Never goes back. */
 uint64_t gp_clock_ns(void);
 

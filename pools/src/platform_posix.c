@@ -2,6 +2,10 @@
 #define _POSIX_C_SOURCE 200809L
 #endif
 
+#if defined(__linux__) && !defined(_DEFAULT_SOURCE)
+#define _DEFAULT_SOURCE /* for madvise */
+#endif
+
 #include "platform.h"
 
 #ifndef _WIN32
@@ -9,6 +13,9 @@
 #include <sched.h>
 #include <stdlib.h>
 #include <time.h>
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 void *gp_aligned_allocate(size_t size, size_t alignment) {
     if (alignment <= GP_MAX_ALIGN) {
@@ -21,6 +28,20 @@ void *gp_aligned_allocate(size_t size, size_t alignment) {
 
 void gp_aligned_release(void *block) {
     free(block);
+}
+
+void gp_prefer_huge_pages(void *block, size_t size) {
+#ifdef MADV_HUGEPAGE
+    const uintptr_t huge_page = (uintptr_t)2 << 20;
+    uintptr_t low = ((uintptr_t)block + huge_page - 1) & ~(huge_page - 1);
+    uintptr_t high = ((uintptr_t)block + size) & ~(huge_page - 1);
+    if (low < high) {
+        (void)madvise((void *)low, high - low, MADV_HUGEPAGE);
+    }
+#else
+    (void)block;
+    (void)size;
+#endif
 }
 
 uint64_t gp_clock_ns(void) {

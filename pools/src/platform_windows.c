@@ -17,6 +17,12 @@ void gp_aligned_release(void *block) {
     _aligned_free(block);
 }
 
+/* Windows gives large pages only to a process with a special privilege. */
+void gp_prefer_huge_pages(void *block, size_t size) {
+    (void)block;
+    (void)size;
+}
+
 uint64_t gp_clock_ns(void) {
     LARGE_INTEGER counter;
     LARGE_INTEGER frequency;
