@@ -4,6 +4,7 @@ project(poolbench VERSION 1.0.0 LANGUAGES C
 
 # A game that adds this folder to its own build gets the library and nothing else.
 option(POOLBENCH_HARNESS "Build poolbench as well as gamepool" ${PROJECT_IS_TOP_LEVEL})
+option(POOLBENCH_INSTALL "Install gamepool with its headers" ${PROJECT_IS_TOP_LEVEL})
 option(POOLBENCH_TESTS "Build the tests and examples (needs CMocka)" OFF)
 option(POOLBENCH_STRICT "Make the strict warnings errors" OFF)
 set(POOLBENCH_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
@@ -19,4 +20,7 @@ if(POOLBENCH_HARNESS)
   add_subdirectory(scenarios)
   add_subdirectory(reports)
   add_subdirectory(bench)
+  if(PROJECT_IS_TOP_LEVEL)
+    include(scripts/cmake/package.cmake)
+  endif()
 endif()

@@ -1,6 +1,7 @@
 # A thin front to CMake. `make help` lists the targets.
 BUILD ?= build
 OUT ?= reports/out
+PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 # AUTO_INSTALL=0 prints the missing packages instead of installing them.
 export AUTO_INSTALL
@@ -14,6 +15,7 @@ build_and_test = $(call configure,$(1),-DPOOLBENCH_TESTS=ON $(2)) && \
 	ctest --test-dir "$(1)" -j $(JOBS) --output-on-failure --no-tests=error
 
 .PHONY: all bench bench-peers compare-allocators tune test test-asan test-tsan lint format clean help
+.PHONY: test-cross install package amalgamate
 
 all: ## build poolbench and libgamepool.a
 	@scripts/setup.sh build
@@ -51,6 +53,21 @@ ASAN = -DPOOLBENCH_SANITIZE=address,undefined
 test-tsan: ## the tests under ThreadSanitizer
 	@scripts/setup.sh build allocators test
 	@$(call build_and_test,$(BUILD)-tsan,-DPOOLBENCH_SANITIZE=thread)
+
+test-cross: ## the library's tests on Windows (Wine) and aarch64 (qemu); PLATFORMS chooses
+	@scripts/setup.sh cross
+	@scripts/test-cross.sh "$(BUILD)-cross" $(PLATFORMS)
+
+install: all ## install poolbench and gamepool under PREFIX
+	@cmake --install "$(BUILD)" --prefix "$(patsubst ~/%,$(HOME)/%,$(PREFIX))"
+
+package: ## make a .deb and a tarball in the build folder
+	@scripts/setup.sh package
+	@$(MAKE) all
+	@cd "$(BUILD)" && cpack
+
+amalgamate: ## write the library as two files, gamepool.h and gamepool.c
+	@scripts/amalgamate.sh "$(BUILD)/amalgamated"
 
 lint: ## clang-format, clang-tidy, shellcheck, and the strict warnings as errors
 	@scripts/setup.sh build test lint

@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# The manual's C examples compile and run, its commands and links exist, and its command reference
+# is current.
+# shellcheck source=lib.sh
+source "$(dirname "$0")/lib.sh"
+skip_if_sanitized
+library=$(dirname "$poolbench")/libgamepool.a
+mapfile -d '' pages < <(find "$root/README.md" "$root/docs" -name '*.md' -print0)
+
+expect 0 generate markdown
+diff stdout "$root/docs/commands.md" || fail "run: poolbench generate markdown -o docs/commands.md"
+
+# Some examples include the header that the tuning page makes from this scenario.
+expect 0 tune bullet_hell --quick --seconds 2 --rounds 2 --allocator system --out .
+
+awk '/^```c$/ { name = FILENAME; sub(/.*\//, "", name); file = name "." FNR ".c"; next }
+     /^```/ { file = "" }
+     file { print > file }' "${pages[@]}"
+examples=(*.md.*.c)
+((${#examples[@]} >= 15)) || fail "only ${#examples[@]} examples were found"
+for example in "${examples[@]}"; do
+    "${CC:-cc}" -std=c11 -Wall -Wextra -Werror -I . -I "$root/pools/include" \
+        -I "$root/scenarios/recorder/include" "$example" "$library" -pthread -lm -o example ||
+        fail "$example does not compile"
+    ./example >stdout 2>stderr || fail "$example fails"
+done
+
+for page in "${pages[@]}"; do
+    while read -r link; do
+        [[ -e $(dirname "$page")/$link ]] || fail "$page links to $link, which does not exist"
+    done < <(grep -oE '\]\([^):#]+' "$page" | cut -c 3-)
+
+    while read -r command words; do
+        expect 0 "$command" --help
+        while read -r option; do
+            grep -qE -- "$option( |$)" stdout || fail "$page: $command has no option $option"
+        done < <(grep -oE -- '--[a-z][a-z-]+' <<<"${words%% -- *}")
+    done < <(sed -nE 's/^(\$ )?(build\/)?poolbench ([a-z]+( [^#|]*)?).*/\3/p' "$page")
+
+    while read -r target; do
+        grep -q "^$target:" "$root/Makefile" || fail "$page: there is no make $target"
+    done < <(grep -oE '(^|`)make [a-z][a-z-]+' "$page" | grep -v '^make [a-z]* [a-z]' | sed 's/.*make //')
+done

@@ -1,0 +1,51 @@
+#!/usr/bin/env bash
+# A game that takes gamepool into its own build gets the library and nothing else.
+# shellcheck source=lib.sh
+source "$(dirname "$0")/lib.sh"
+skip_if_sanitized
+consumers=$root/pools/tests/consumers
+
+mkdir -p upstream/scripts
+cp -r "$root"/{CMakeLists.txt,pools} upstream/
+cp -r "$root/scripts/cmake" upstream/scripts/
+git -C upstream init -q -b main
+git -C upstream add .
+git -C upstream -c user.name=test -c user.email=test@example.invalid commit -qm "The library"
+
+for route in subdirectory fetch; do
+    for language in C CXX; do
+        from=$root
+        [[ $route != fetch ]] || from="file://${PWD// /%20}/upstream"
+        without=(-DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON -DCMAKE_DISABLE_FIND_PACKAGE_benchmark=ON)
+        [[ $language != C ]] || without+=(-DCMAKE_CXX_COMPILER=/no/such/compiler)
+        game=$route-$language
+        CFLAGS='' CXXFLAGS='' cmake -S "$consumers" -B "$game" -DROUTE=$route -DLANGUAGE=$language \
+            -DFROM="$from" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON --no-warn-unused-cli "${without[@]}" \
+            >stdout 2>stderr || fail "$game does not configure"
+        cmake --build "$game" -j 2 >stdout 2>stderr || fail "$game does not build"
+        equal "$("$game/game")" "game: ok"
+
+        grep '"command":.*game\.c' "$game/compile_commands.json" >command
+        if grep -E ' -(W|O|f|D)' command; then
+            fail "a flag was forced on the game"
+        fi
+        lacks "$game/compile_commands.json" /bench/
+        cmake --install "$game" --prefix "$PWD/$game/installed" >stdout
+        equal "$(cd "$game/installed" && find . -type f)" ./bin/game
+    done
+done
+
+"$root/scripts/amalgamate.sh" "two files" >stdout
+equal "$(cd "two files" && echo *)" "gamepool.c gamepool.h"
+strict=(-O1 -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror -DTWO_FILES -I "two files" -pthread)
+"${CC:-cc}" -std=c11 "${strict[@]}" -c "two files/gamepool.c"
+"${CC:-cc}" -std=c11 "${strict[@]}" "$consumers/game.c" gamepool.o -o game_c
+"${CXX:-c++}" -std=c++17 "${strict[@]}" "$consumers/game.cpp" gamepool.o -o game_cpp
+equal "$(./game_c && ./game_cpp)" $'game: ok\ngame: ok'
+equal "$(nm -g --defined-only gamepool.o | awk '$3 !~ /^gp_/')" ""
+
+for header in "$root"/pools/include/gamepool/*.h; do
+    echo "#include <gamepool/${header##*/}>" >alone.c
+    "${CC:-cc}" -std=c11 "${strict[@]}" -I "$root/pools/include" -fsyntax-only alone.c
+    "${CXX:-c++}" -std=c++17 "${strict[@]}" -I "$root/pools/include" -fsyntax-only -x c++ alone.c
+done

@@ -1,0 +1,19 @@
+# A game's own build, for each CMake route to gamepool. ROUTE is package, subdirectory or fetch;
+# LANGUAGE is C or CXX; FROM is the checkout, or its git URL.
+cmake_minimum_required(VERSION 3.21)
+project(game LANGUAGES ${LANGUAGE})
+
+if(ROUTE STREQUAL "package")
+  find_package(gamepool 1.0 REQUIRED)
+elseif(ROUTE STREQUAL "subdirectory")
+  add_subdirectory("${FROM}" gamepool)
+else()
+  include(FetchContent)
+  FetchContent_Declare(gamepool GIT_REPOSITORY "${FROM}" GIT_TAG main)
+  FetchContent_MakeAvailable(gamepool)
+endif()
+
+add_executable(game $<IF:$<STREQUAL:${LANGUAGE},C>,game.c,game.cpp>)
+set_target_properties(game PROPERTIES CXX_STANDARD 17)
+target_link_libraries(game PRIVATE gamepool::gamepool)
+install(TARGETS game)
