@@ -15,7 +15,7 @@ build_and_test = $(call configure,$(1),-DPOOLBENCH_TESTS=ON $(2)) && \
 	ctest --test-dir "$(1)" -j $(JOBS) --output-on-failure --no-tests=error
 
 .PHONY: all bench bench-peers compare-allocators tune test test-asan test-tsan lint format clean help
-.PHONY: test-cross install package amalgamate
+.PHONY: soak test-cross install package amalgamate
 
 all: ## build poolbench and libgamepool.a
 	@scripts/setup.sh build
@@ -40,6 +40,9 @@ compare-allocators: all ## run the built-in scenarios as whole processes under e
 tune: all ## write tuning tables for the built-in genres
 	@scripts/setup.sh allocators
 	"$(POOLBENCH)" tune --seeds 5 --validate-seeds 1 --out "$(OUT)"
+
+soak: all ## two hours of game time on each pool, to show that memory stays flat
+	@"$(POOLBENCH)" soak
 
 test: ## build and run the tests
 	@scripts/setup.sh build allocators test

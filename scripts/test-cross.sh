@@ -30,10 +30,11 @@ test_platform() {
     local name=$1 system=$2 processor=$3 compiler=$4 emulator=$5 folder=$work/$1
     local toolchain=(-DCMAKE_SYSTEM_NAME="$system" -DCMAKE_SYSTEM_PROCESSOR="$processor"
         -DCMAKE_C_COMPILER="$compiler" -DCMAKE_CROSSCOMPILING_EMULATOR="$emulator"
-        -DCMAKE_EXE_LINKER_FLAGS=-static -DCMAKE_BUILD_TYPE=Release --log-level=WARNING -Wno-dev)
+        -DCMAKE_EXE_LINKER_FLAGS=-static-libgcc -DCMAKE_SHARED_LINKER_FLAGS=-static-libgcc
+        -DCMAKE_BUILD_TYPE=Release --log-level=WARNING -Wno-dev --no-warn-unused-cli)
     echo "test-cross: $name"
-    cmake -S "$work/cmocka" -B "$folder/cmocka-build" "${toolchain[@]}" -DBUILD_SHARED_LIBS=OFF \
-        -DWITH_EXAMPLES=OFF -DCMAKE_INSTALL_PREFIX="$folder/cmocka" -DCMAKE_INSTALL_LIBDIR=lib
+    cmake -S "$work/cmocka" -B "$folder/cmocka-build" "${toolchain[@]}" -DWITH_EXAMPLES=OFF \
+        -DCMAKE_INSTALL_PREFIX="$folder/cmocka" -DCMAKE_INSTALL_LIBDIR=lib
     cmake --build "$folder/cmocka-build" --target install >/dev/null
 
     PKG_CONFIG_LIBDIR=$folder/cmocka/lib/pkgconfig cmake -S "$root" -B "$folder/gamepool" \
@@ -53,10 +54,14 @@ for platform; do
     windows)
         # No Mono or Gecko: Wine would offer to download them.
         export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
+        export WINEPATH=$work/windows/cmocka/bin
         wine wineboot --init
         test_platform windows Windows AMD64 x86_64-w64-mingw32-gcc wine
         ;;
-    aarch64) test_platform aarch64 Linux aarch64 aarch64-linux-gnu-gcc qemu-aarch64 ;;
+    aarch64)
+        export QEMU_LD_PREFIX=/usr/aarch64-linux-gnu
+        test_platform aarch64 Linux aarch64 aarch64-linux-gnu-gcc qemu-aarch64
+        ;;
     *) echo "test-cross: unknown platform '$platform'; the valid ones are: windows, aarch64" >&2 && exit 2 ;;
     esac
 done

@@ -32,7 +32,7 @@ enum {
 };
 
 typedef struct pb_measure_settings {
-    uint32_t rounds;
+    uint32_t rounds; /* 0 leaves only the memory pass */
     /* Further rounds, up to this many in all, are run while the call is within its budget. */
     uint32_t max_rounds;
     double budget_seconds;

@@ -11,7 +11,7 @@ expect 0 generate markdown
 diff stdout "$root/docs/commands.md" || fail "run: poolbench generate markdown -o docs/commands.md"
 
 # Some examples include the header that the tuning page makes from this scenario.
-expect 0 tune bullet_hell --quick --seconds 2 --rounds 2 --allocator system --out .
+expect 0 tune bullet_hell --quick --seconds 2 --rounds 3 --allocator system --out .
 
 awk '/^```c$/ { name = FILENAME; sub(/.*\//, "", name); file = name "." FNR ".c"; next }
      /^```/ { file = "" }
