@@ -10,7 +10,9 @@ enum {
     FRAMES_A_SECOND = 60,
     PERIOD_FRAMES = 180 * FRAMES_A_SECOND,
     LOW_TIDE = 100,
-    HIGH_TIDE = 2000,
+    /* Takes the adaptive pool to its maximum capacity in every swell. Below that, its peak depends
+     * on where its 1.5x steps happen to fall, and varies by up to half with nothing leaking. */
+    HIGH_TIDE = 3500,
     REPLACED_A_FRAME = 8
 };
 
