@@ -5,6 +5,7 @@
 #include <scenarios/limits.h>
 
 #include <csv.h>
+#include <endian.h>
 
 void sc_rows_init(sc_rows *rows, sc_input *input, char separator, uint64_t skipped_lines,
                   sc_error *error) {
@@ -29,6 +30,29 @@ static inline bool may_be_blank(char letter) {
     return (signed char)letter <= ' ';
 }
 
+/* Looks at eight bytes a step for the separator or a byte up to the quote, which covers every stop.
+ * Borrows can mark further bytes, but never one before the first true match. */
+static inline const char *next_stop(const sc_rows *rows, const char *at) {
+    const uint64_t ones = UINT64_C(0x0101010101010101);
+    for (;;) {
+        uint64_t word;
+        memcpy(&word, at, sizeof word);
+        word = le64toh(word);
+        uint64_t other = word ^ ones * (uint8_t)rows->separator;
+        uint64_t marks =
+            (((other - ones) & ~other) | ((word - ones * ('"' + 1)) & ~word)) & ones << 7;
+        if (marks == 0) {
+            at += sizeof word;
+            continue;
+        }
+        at += __builtin_ctzll(marks) / 8;
+        if (rows->stops[(uint8_t)*at] != 0) {
+            return at;
+        }
+        at++;
+    }
+}
+
 /* Splits the next line if it is whole in the buffer and has no quotes. */
 static bool split_in_place(sc_rows *rows) {
     sc_text held = sc_input_peek(rows->input, 4096);
@@ -39,9 +63,7 @@ static bool split_in_place(sc_rows *rows) {
             return false;
         }
         const char *start = at;
-        while (rows->stops[(uint8_t)*at] == 0) {
-            at++;
-        }
+        at = next_stop(rows, at);
         sc_text cell = {start, (size_t)(at - start)};
         bool padded = at != start && (may_be_blank(*start) || may_be_blank(at[-1]));
         rows->cells[count++] = padded ? sc_text_trim(cell) : cell;
