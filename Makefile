@@ -72,6 +72,16 @@ package: ## make a .deb and a tarball in the build folder
 amalgamate: ## write the library as two files, gamepool.h and gamepool.c
 	@scripts/amalgamate.sh "$(BUILD)/amalgamated"
 
+fuzz: ## fuzz each file reader for FUZZ_SECONDS (300); FUZZ_TARGETS=pbt picks some
+	@scripts/setup.sh build fuzz
+	@scripts/fuzz.sh "$(BUILD)-fuzz" $(FUZZ_TARGETS)
+
+bench-loading: all ## time loading an event log beside awk, at 1 and 10 million events
+	@scripts/setup.sh loading
+	@scripts/bench-loading.sh "$(POOLBENCH)"
+
+.PHONY: fuzz bench-loading
+
 lint: ## clang-format, clang-tidy, shellcheck, and the strict warnings as errors
 	@scripts/setup.sh build test lint
 	@$(call configure,$(BUILD)-lint,-DPOOLBENCH_TESTS=ON -DPOOLBENCH_STRICT=ON)

@@ -29,6 +29,7 @@ target_sources(harness PRIVATE src/micro/shim.cpp)
 target_link_libraries(harness PUBLIC PkgConfig::JANSSON PRIVATE benchmark::benchmark)
 add_subdirectory(probe)
 add_subdirectory(peers)
+add_subdirectory(fuzz)
 
 pkg_check_modules(LIBDW REQUIRED IMPORTED_TARGET libdw)
 target_link_libraries(harness PRIVATE PkgConfig::LIBDW)

@@ -4,12 +4,19 @@
 
 #include <stdint.h>
 
+/* A fuzzer reaches the limits all the time, and must do so in milliseconds. */
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+#define SC_LIMIT_DIVISOR 1000
+#else
+#define SC_LIMIT_DIVISOR 1
+#endif
+
 enum {
-    SC_MAX_EVENTS = 200000000,
+    SC_MAX_EVENTS = 200000000 / SC_LIMIT_DIVISOR,
     SC_MAX_TYPES = 65535,
     SC_MAX_THREADS = 32768,
-    SC_MAX_FRAMES = 20000000,
-    SC_MAX_MARKERS = 10000000,
+    SC_MAX_FRAMES = 20000000 / SC_LIMIT_DIVISOR,
+    SC_MAX_MARKERS = 10000000 / SC_LIMIT_DIVISOR,
     SC_MAX_NOTES = 1000,
     SC_MAX_WRAPPERS = 256, /* that the user names for a recording */
     SC_MAX_LINE_BYTES = 4 << 20,

@@ -1,0 +1,13 @@
+/* What the fuzz targets share. A finding is a sanitizer's report or an abort. */
+#ifndef BENCH_FUZZ_FUZZ_H
+#define BENCH_FUZZ_FUZZ_H
+
+#include "import/importer.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+/* If the importer recognises the bytes, loads them. A trace must then be fit to replay, and come
+ * back the same from CSV and from .pbt. */
+void fuzz_workload(const sc_importer *importer, const uint8_t *data, size_t size);
+
+#endif
