@@ -6,6 +6,8 @@
 
 #define ADAPTIVE_LEAST_CHUNK ((size_t)16)
 
+#define ADAPTIVE_LARGE_BYTES ((size_t)256 << 20)
+
 /* 600 frames of 1/60 s add up to a little less than 10 s. */
 #define ADAPTIVE_ROUNDING 1e-6
 
@@ -69,6 +71,18 @@ size_t gp_adaptive_destroy(gp_adaptive *pool) {
     return pool != NULL ? gp_stack_destroy(&pool->stack) : 0;
 }
 
+/* Chunk by chunk, an impossible request would fill the machine's memory before it failed. */
+static bool adaptive_could_allocate(const gp_store *store, size_t count) {
+    size_t bytes = count * store->stride;
+    if (bytes < ADAPTIVE_LARGE_BYTES) {
+        return true;
+    }
+    void *trial = gp_allocate(&store->desc.allocator, bytes, store->desc.alignment);
+    bool possible = trial != NULL;
+    gp_release(&store->desc.allocator, trial, bytes, store->desc.alignment);
+    return possible;
+}
+
 gp_status gp_adaptive_prewarm(gp_adaptive *pool, size_t capacity) {
     const gp_store *store = &pool->stack.store;
     if (!gp_size_fits(gp_size_multiply(capacity, store->stride))) {
@@ -76,6 +90,9 @@ gp_status gp_adaptive_prewarm(gp_adaptive *pool, size_t capacity) {
     }
     if (store->desc.max_live != 0 && capacity > store->desc.max_live) {
         return GP_ERROR_LIMIT;
+    }
+    if (capacity > store->capacity && !adaptive_could_allocate(store, capacity - store->capacity)) {
+        return GP_ERROR_MEMORY;
     }
     gp_status status = GP_OK;
     for (size_t reached = store->capacity; status == GP_OK && reached < capacity;) {

@@ -122,9 +122,25 @@ static void growing_and_trimming_for_long_leaves_memory_flat(void **state) {
     }
 }
 
+static void an_impossible_prewarm_fails_at_once(void **state) {
+    (void)state;
+    for (any_kind kind = 0; kind < ANY_KIND_COUNT; kind++) {
+        test_heap heap = {0}; /* it refuses blocks above 1 GiB */
+        gp_pool_desc desc = {.object_size = 1100, .allocator = test_heap_allocator(&heap)};
+        any_pool pool;
+        assert_int_equal(any_init(&pool, kind, &desc), GP_OK);
+        assert_int_equal(any_prewarm(&pool, 1000000), GP_ERROR_MEMORY);
+        assert_int_equal(any_prewarm(&pool, SIZE_MAX), GP_ERROR_SIZE);
+        assert_true(heap.bytes < 8192);
+        cycle(&pool, 10);
+        any_destroy(&pool);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bookkeeping_stays_within_its_budget),
+        cmocka_unit_test(an_impossible_prewarm_fails_at_once),
         cmocka_unit_test(a_warm_pool_never_allocates),
         cmocka_unit_test(a_buffer_holds_what_its_size_promises),
         cmocka_unit_test(growing_and_trimming_for_long_leaves_memory_flat),

@@ -82,7 +82,7 @@ static void get_some(model *m, size_t wanted) {
 }
 
 static void return_some(model *m, size_t count) {
-    any_object objects[ANY_MOST];
+    any_object objects[ANY_MOST] = {{0}};
     for (size_t i = 0; i < count; i++) {
         size_t pick = test_random_below(&m->random, m->count--);
         objects[i] = m->live[pick];
