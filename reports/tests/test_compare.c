@@ -9,11 +9,11 @@ typedef struct fixture {
     rp_comparison comparison;
 } fixture;
 
-/* The new run is on a machine that has become a fifth slower. */
+/* The new run is on a machine that has become a twentieth slower. */
 static fixture make(synthetic_run run) {
     fixture test = {.before = synthetic_results(run)};
     run.seed += 1000;
-    run.machine_pace = 1.2;
+    run.machine_pace = 1.05;
     test.after = synthetic_results(run);
     return test;
 }
@@ -59,8 +59,8 @@ static void noise_alone_raises_no_alarm(void **state) {
 
 static void one_slower_cell_in_a_hundred_is_found(void **state) {
     (void)state;
-    assert_true(alarms(10, 0.02, 1.10) >= 38);
-    assert_true(alarms(3, 0.02, 1.20) >= 38);
+    assert_true(alarms(16, 0.02, 1.10) >= 38);
+    assert_true(alarms(5, 0.02, 1.20) >= 38);
 }
 
 static void noisy_runs_say_what_they_could_hide(void **state) {
@@ -78,10 +78,27 @@ static void the_threshold_decides_a_clear_change(void **state) {
     fixture test = make((synthetic_run){0});
     synthetic_slow_down(test.after.scenarios, CELL_STACK, 1.04);
     synthetic_slow_down(test.after.scenarios, CELL_ARRAY, 0.5);
-    synthetic_slow_down(test.after.scenarios, CELL_FLOOR, 3);
     assert_int_equal(regressions(&test, 0.05), 0);
     assert_int_equal(regressions(&test, 0.03), 1);
     assert_contains(markdown(&test), "| game1 | array | 4.00× | 8.00× | **-50.0%** |");
+    release(&test);
+}
+
+static void a_machine_in_another_state_widens_the_noise(void **state) {
+    (void)state;
+    fixture test = make((synthetic_run){0});
+    rp_scenario *after = test.after.scenarios;
+    /* A neighbour slows everything by 40%, and the array by 12% more. */
+    for (size_t i = 0; i < after->cell_count; i++) {
+        synthetic_slow_down(after, i, i == CELL_ARRAY ? 1.4 * 1.12 : 1.4);
+    }
+    assert_int_equal(regressions(&test, 0.05), 0);
+    assert_contains(markdown(&test), "own time for game1 changed by +47.0%");
+    synthetic_slow_down(after, CELL_STACK, 1.2);
+    assert_int_equal(regressions(&test, 0.05), 1);
+    /* The floor is never judged, but its moving shows that ratios do. */
+    synthetic_slow_down(after, CELL_FLOOR, 1.2);
+    assert_int_equal(regressions(&test, 0.05), 0);
     release(&test);
 }
 
@@ -149,6 +166,7 @@ int main(void) {
         cmocka_unit_test(one_slower_cell_in_a_hundred_is_found),
         cmocka_unit_test(noisy_runs_say_what_they_could_hide),
         cmocka_unit_test(the_threshold_decides_a_clear_change),
+        cmocka_unit_test(a_machine_in_another_state_widens_the_noise),
         cmocka_unit_test(memory_is_judged_beyond_its_pages),
         cmocka_unit_test(unlike_runs_get_warnings),
         cmocka_unit_test(cells_appear_and_vanish),

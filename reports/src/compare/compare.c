@@ -1,110 +1,37 @@
 #include <reports/compare.h>
 
 #include "compare/pairing.h"
-#include "summary/figures.h"
+#include "compare/time_noise.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-/* The chance that noise alone makes any cell of the whole comparison count as slower. */
-#define FALSE_ALARM_RATE 0.025
-
-/* A few rounds say little about a cell's own spread, so it is blended with the scenario's typical
- * one, which counts for this many degrees of freedom at most. */
-#define TYPICAL_SPREAD_WEIGHT 8
 
 /* Allocators take memory from the system in runs of pages. */
 #define RESIDENT_NOISE_BYTES (128 * 1024.0)
 #define RESERVED_NOISE_BYTES 4096.0
 
-/* One scenario in both runs. */
-typedef struct scenario_pair {
-    const rp_summary *before;
-    const rp_summary *after;
-    double typical_variance;
-    size_t typical_weight;
-} scenario_pair;
-
-/* The difference between two runs' mean log ratios to their baselines. */
-typedef struct time_sample {
-    double difference;
-    double variance; /* of one round, pooled over both runs */
-    size_t degrees;
-    double inverse_rounds; /* turns the variance into that of the difference */
-} time_sample;
-
-static bool is_comparable(const scenario_pair *pair) {
+static bool is_comparable(const rp_scenario_pair *pair) {
     return pair->before && pair->after &&
            pair->before->scenario->workload_hash == pair->after->scenario->workload_hash;
 }
 
-static time_sample sample_time(const scenario_pair *pair, const rp_figures *before,
-                               const rp_figures *after) {
-    size_t play = offsetof(rp_round, play_ns);
-    rp_moments a =
-        rp_log_ratios(pair->before->scenario, before->cell, pair->before->baseline->cell, play);
-    rp_moments b =
-        rp_log_ratios(pair->after->scenario, after->cell, pair->after->baseline->cell, play);
-    if (a.count < 2 || b.count < 2) {
-        return (time_sample){a.count && b.count ? b.mean - a.mean : NAN, NAN, 0, NAN};
-    }
-    size_t degrees = a.count + b.count - 2;
-    return (time_sample){b.mean - a.mean, (a.squares + b.squares) / (double)degrees, degrees,
-                         1 / (double)a.count + 1 / (double)b.count};
-}
-
-static bool find_typical_variance(scenario_pair *pair) {
-    size_t cell_count = pair->after->scenario->cell_count;
-    double *variances = calloc(cell_count, sizeof *variances);
-    if (!variances) {
-        return false;
-    }
-    size_t count = 0;
-    for (size_t i = 0; i < cell_count; i++) {
-        const rp_figures *after = &pair->after->cells[i];
-        const rp_figures *before = rp_find_cell(pair->before, after);
-        if (before && after != pair->after->baseline) {
-            time_sample sample = sample_time(pair, before, after);
-            variances[count] = sample.variance;
-            count += sample.degrees > 0;
-        }
-    }
-    pair->typical_variance = count ? rp_quantile(variances, count, 0.5) : 0;
-    size_t others = count ? count - 1 : 0;
-    pair->typical_weight = others < TYPICAL_SPREAD_WEIGHT ? others : TYPICAL_SPREAD_WEIGHT;
-    free(variances);
-    return true;
-}
-
-/* In logarithms. `tests` is how many cells share the false-alarm rate (Bonferroni). */
-static double time_noise(const scenario_pair *pair, time_sample sample, size_t tests) {
-    size_t degrees = sample.degrees + pair->typical_weight;
-    double variance = (sample.variance * (double)sample.degrees +
-                       pair->typical_variance * (double)pair->typical_weight) /
-                      (double)degrees;
-    double confidence = 1 - 2 * FALSE_ALARM_RATE / (double)tests;
-    double margin = rp_student_t(confidence, degrees) * sqrt(variance * sample.inverse_rounds);
-    return fmax(margin, log1p(fmax(pair->before->control_stray, pair->after->control_stray)));
-}
-
-static void judge_time(const scenario_pair *pair, double threshold, size_t tests,
+static void judge_time(const rp_scenario_pair *pair, double threshold, size_t tests,
                        rp_cell_change *change) {
     if (change->after->cell->role == RP_ROLE_BASELINE) {
         return;
     }
-    time_sample sample = sample_time(pair, change->before, change->after);
-    change->time.change = expm1(sample.difference);
-    if (!is_comparable(pair) || sample.degrees == 0 || change->after->cell->role == RP_ROLE_FLOOR) {
+    rp_time_shift shift = rp_time_shift_of(pair, change->before, change->after, tests);
+    change->time.change = expm1(shift.difference);
+    if (!is_comparable(pair) || isnan(shift.noise) || change->after->cell->role == RP_ROLE_FLOOR) {
         return;
     }
-    double noise = time_noise(pair, sample, tests);
-    change->time_noise = fabs(expm1(copysign(noise, sample.difference)));
+    change->time_noise = fabs(expm1(copysign(shift.noise, shift.difference)));
     if (fabs(change->time.change) <= threshold) {
         change->time.judgement = RP_UNCHANGED;
-    } else if (fabs(sample.difference) <= noise) {
+    } else if (fabs(shift.difference) <= shift.noise) {
         change->time.judgement = RP_UNCLEAR;
     } else {
-        change->time.judgement = sample.difference > 0 ? RP_REGRESSED : RP_IMPROVED;
+        change->time.judgement = shift.difference > 0 ? RP_REGRESSED : RP_IMPROVED;
     }
 }
 
@@ -117,7 +44,7 @@ static rp_shift judge_bytes(double before, double after, double threshold, doubl
     return shift;
 }
 
-static void judge_memory(const scenario_pair *pair, double threshold, rp_cell_change *change) {
+static void judge_memory(const rp_scenario_pair *pair, double threshold, rp_cell_change *change) {
     const rp_memory *before = &change->before->cell->memory;
     const rp_memory *after = &change->after->cell->memory;
     double resident_noise = fmax(RESIDENT_NOISE_BYTES, 2 * fmax(pair->before->rss_noise_bytes,
@@ -147,17 +74,17 @@ static rp_cell_change *add_change(rp_comparison *comparison, const rp_summary *s
     return change;
 }
 
-static scenario_pair pair_for(const rp_comparison *comparison, size_t after_index) {
+static rp_scenario_pair pair_for(const rp_comparison *comparison, size_t after_index) {
     const rp_summary *after = &comparison->after_summaries[after_index];
-    return (scenario_pair){.before = rp_find_scenario(comparison->before_summaries,
-                                                      comparison->before->scenario_count, after),
-                           .after = after};
+    return (rp_scenario_pair){.before = rp_find_scenario(comparison->before_summaries,
+                                                         comparison->before->scenario_count, after),
+                              .after = after};
 }
 
 static size_t count_time_tests(const rp_comparison *comparison) {
     size_t tests = 0;
     for (size_t s = 0; s < comparison->after->scenario_count; s++) {
-        scenario_pair pair = pair_for(comparison, s);
+        rp_scenario_pair pair = pair_for(comparison, s);
         for (size_t i = 0; is_comparable(&pair) && i < pair.after->contender_count; i++) {
             const rp_figures *after = &pair.after->cells[i];
             tests += after != pair.after->baseline && rp_find_cell(pair.before, after);
@@ -169,8 +96,8 @@ static size_t count_time_tests(const rp_comparison *comparison) {
 static bool add_present_cells(rp_comparison *comparison) {
     size_t tests = count_time_tests(comparison);
     for (size_t s = 0; s < comparison->after->scenario_count; s++) {
-        scenario_pair pair = pair_for(comparison, s);
-        if (pair.before && !find_typical_variance(&pair)) {
+        rp_scenario_pair pair = pair_for(comparison, s);
+        if (pair.before && !rp_pair_measure_noise(&pair)) {
             return false;
         }
         for (size_t i = 0; i < pair.after->scenario->cell_count; i++) {

@@ -3,8 +3,13 @@
 
 #include "compare/pairing.h"
 
+#include <reports/number.h>
+
 #include <stdarg.h>
 #include <string.h>
+
+/* From here on, the allowance for drift outgrows the default threshold. */
+#define MAX_QUIET_PACE 1.15
 
 typedef struct listener {
     void (*warn)(void *context, const char *sentence);
@@ -48,6 +53,13 @@ static void compare_scenarios(listener to, const rp_summary *before, const rp_su
     if (before->scenario->tuned != after->scenario->tuned) {
         tell(to, "Only the %s run of %.200s has tuned pool sizes.",
              before->scenario->tuned ? "old" : "new", name);
+    }
+    double pace = after->baseline->frame_ns / before->baseline->frame_ns;
+    if (pace > MAX_QUIET_PACE || pace < 1 / MAX_QUIET_PACE) {
+        tell(to,
+             "The system malloc's own time for %.200s changed by %s, so the machine was in another "
+             "state, and small changes cannot be judged.",
+             name, rp_signed_percent(pace - 1).text);
     }
     if (before->disturbed || after->disturbed) {
         tell(to,

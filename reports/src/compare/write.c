@@ -138,7 +138,7 @@ static void put_sensitivity(writer *to, size_t unclear) {
         rp_paragraph(
             &to->document,
             "Noise hides changes in time of up to about %s in a typical cell, and %zu moved beyond "
-            "the threshold but within their noise. More --rounds in both runs would narrow it.",
+            "the threshold but within their noise. A quieter machine or more --rounds narrows it.",
             rp_percent(typical).text, unclear);
     }
 }
