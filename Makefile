@@ -14,7 +14,7 @@ build_and_test = $(call configure,$(1),-DPOOLBENCH_TESTS=ON $(2)) && \
 	cmake --build "$(1)" -j $(JOBS) && \
 	ctest --test-dir "$(1)" -j $(JOBS) --output-on-failure --no-tests=error
 
-.PHONY: all bench bench-peers compare-allocators tune test test-asan test-tsan lint format clean help
+.PHONY: all bench bench-recording bench-peers compare-allocators tune test test-asan test-tsan lint format clean help
 .PHONY: soak test-cross install package amalgamate
 
 all: ## build poolbench and libgamepool.a
@@ -32,6 +32,12 @@ bench-peers: ## time gamepool beside other pools and mallocs (ROWS="stack ecs" c
 	@$(call configure,$(BUILD)) >&2
 	@cmake --build "$(BUILD)" -j $(JOBS) --target poolbench-peers >&2
 	@"$(BUILD)/poolbench-peers" $(ROWS)
+
+bench-recording: all ## time the recorder beside heaptrack, and check its advice on the example game
+	@scripts/setup.sh recording
+	@scripts/record-overhead.sh "$(POOLBENCH)"
+	@echo
+	@scripts/record-example.sh "$(POOLBENCH)"
 
 compare-allocators: all ## run the built-in scenarios as whole processes under each malloc
 	@scripts/setup.sh allocators
