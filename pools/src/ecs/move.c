@@ -75,7 +75,7 @@ static GP_NOINLINE gp_status ecs_grow_target(gp_ecs *world, gp_ecs_table *target
         holder = offset < column->stride * target->counts.capacity ? column : NULL;
     }
     gp_status status = gp_ecs_table_reserve(world, target, 1);
-    if (holder != NULL) {
+    if (holder != NULL && holder->data != NULL) {
         *data = holder->data + offset;
     }
     return status;
