@@ -24,11 +24,9 @@ void sc_timeline_start(sc_timeline *timeline, int64_t frame) {
 static const char *frame_at_time(sc_timeline *timeline, sc_text cell, int64_t *frame) {
     double seconds;
     if (sc_parse_real(cell, &seconds)) {
-        timeline->has_fractions |= seconds != floor(seconds);
+        timeline->assumed_seconds = timeline->unit_seconds == 0;
         seconds *= timeline->unit_seconds > 0 ? timeline->unit_seconds : 1;
-    } else if (sc_parse_clock(cell, &seconds)) {
-        timeline->has_fractions = true;
-    } else {
+    } else if (!sc_parse_clock(cell, &seconds)) {
         return "is neither a number nor a time such as 12:30:05.250";
     }
     const sc_trace *trace = sc_builder_trace(timeline->builder);
@@ -87,9 +85,11 @@ bool sc_timeline_follow(sc_timeline *timeline, sc_rows *rows, uint32_t *frames_p
 }
 
 void sc_timeline_note(const sc_timeline *timeline) {
-    if (timeline->is_time && timeline->unit_seconds == 0 && !timeline->has_fractions) {
+    if (timeline->assumed_seconds) {
+        const sc_trace *trace = sc_builder_trace(timeline->builder);
         sc_builder_note(timeline->builder,
-                        "The times are all whole numbers and were read as seconds. If they are "
-                        "not, name the column time_ms, time_us, time_ns or frame.");
+                        "The time column names no unit and was read as seconds, %.0f in all. Name "
+                        "it time_s, time_ms, time_us or time_ns to be sure.",
+                        ceil(trace->frame_count * trace->frame_seconds));
     }
 }

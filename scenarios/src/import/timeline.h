@@ -13,7 +13,7 @@ typedef struct sc_timeline {
     double unit_seconds; /* 0 when the column's name gives none */
 
     bool started;
-    bool has_fractions;
+    bool assumed_seconds;
     int64_t frame; /* the input's own number for the current frame */
     double first_seconds;
     size_t last_length;
