@@ -58,12 +58,12 @@ sc_builder *sc_builder_create(const char *name, double frame_seconds) {
     sc_trace *trace = &builder->trace;
     *trace = (sc_trace){.frame_seconds = frame_seconds, .thread_count = 1, .frame_count = 1};
     trace->name = copy_text(builder, name);
-    if (trace->name == NULL ||
-        !reserve(builder, &trace->frame_start, &builder->frame_capacity, 2, sizeof(uint32_t))) {
+    builder->frame_capacity = 2;
+    trace->frame_start = calloc(builder->frame_capacity, sizeof(uint32_t));
+    if (trace->name == NULL || trace->frame_start == NULL) {
         sc_builder_destroy(builder);
         return NULL;
     }
-    trace->frame_start[0] = 0;
     return builder;
 }
 

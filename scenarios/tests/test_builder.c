@@ -37,6 +37,7 @@ static sc_trace sample(void) {
 }
 
 static void counts_frames_and_threads(void **state) {
+    (void)state;
     sc_trace trace = sample();
     const uint32_t starts[] = {0, 3, 4, 4, 6};
     assert_int_equal(trace.frame_count, 4);
@@ -52,6 +53,7 @@ static void counts_frames_and_threads(void **state) {
 }
 
 static void selects_types(void **state) {
+    (void)state;
     sc_trace trace = sample();
     sc_trace part;
     sc_error error;
@@ -68,6 +70,7 @@ static void selects_types(void **state) {
 }
 
 static void selects_frames(void **state) {
+    (void)state;
     sc_trace trace = sample();
     sc_trace part;
     sc_error error;
@@ -86,6 +89,7 @@ static void selects_frames(void **state) {
 }
 
 static void refuses_what_passes_a_limit(void **state) {
+    (void)state;
     sc_builder *builder = with_types(1);
     assert_false(sc_builder_expect(builder, 0, SC_MAX_EVENTS + 1));
     assert_fails(builder, "more events");
@@ -112,6 +116,7 @@ static void refuses_what_passes_a_limit(void **state) {
 }
 
 static void refuses_broken_promises(void **state) {
+    (void)state;
     sc_builder *builder = with_types(1);
     sc_builder_despawn(builder, 0, sc_builder_spawn(builder, 0, 0), 0);
     sc_builder_despawn(builder, 0, 0, 0);
@@ -140,6 +145,7 @@ static void refuses_broken_promises(void **state) {
 }
 
 static void id_map_agrees_with_an_array(void **state) {
+    (void)state;
     enum {
         IDS = 600000 /* enough for the shards to turn dense */
     };

@@ -1,6 +1,7 @@
 #include "loading_help.h"
 
 static void reads_the_samples(void **state) {
+    (void)state;
     sc_trace trace = load_data_file("inputs/counts.csv");
     assert_true(trace.lower_bound && has_note(&trace, "lower bounds"));
     assert_int_equal(trace.frame_count, 5);
@@ -14,6 +15,7 @@ static void reads_the_samples(void **state) {
 }
 
 static void other_columns_and_gaps_get_a_note(void **state) {
+    (void)state;
     sc_trace trace = load_text("Time,12:30\n\nlevel;Frame;a;Total;fps\ncave;4;3;3;59,5\n"
                                "cave;6;;3;60\ncave;7;1,0;1;60\ncave;8");
     assert_true(has_note(&trace, "3, the first 'level'"));
@@ -24,6 +26,7 @@ static void other_columns_and_gaps_get_a_note(void **state) {
 }
 
 static void the_oldest_leaves_first(void **state) {
+    (void)state;
     sc_trace trace = load_text("time,a\n0,2\n0.5,1\n");
     assert_int_equal(trace.frame_count, 31);
     assert_true(trace.events[2].despawn && trace.events[2].slot == 0);
@@ -31,6 +34,7 @@ static void the_oldest_leaves_first(void **state) {
 }
 
 static void unreal_columns_are_named_at_the_end(void **state) {
+    (void)state;
     assert_types(load_text("EVENTS,FrameTime\n,16.6\n[Boss],17.5,0.25,7\n,16.1,0.5,2\n"
                            "EVENTS,FrameTime,GPU,ActorCount/A\n[HasHeaderRowAtEnd],1\n"),
                  "A 64 7 5 7;");
@@ -40,6 +44,7 @@ static void unreal_columns_are_named_at_the_end(void **state) {
 }
 
 static void faults_name_their_line_and_cause(void **state) {
+    (void)state;
     static const char *const cases[][2] = {
         {"frame,a\n0,1\n1,-1\n", "in.csv:3: the live count '-1' of 'a' is negative"},
         {"frame,a\n0,1.5\n", "not a whole number"},

@@ -3,6 +3,7 @@
 #define HEADER "frame,op,type,id,size\n"
 
 static void reads_the_sample(void **state) {
+    (void)state;
     sc_trace trace = load_data_file("inputs/events.csv");
     assert_int_equal(trace.first_frame, 100);
     assert_int_equal(trace.frame_count, 8);
@@ -12,6 +13,7 @@ static void reads_the_sample(void **state) {
 }
 
 static void every_spelling_gives_the_same_trace(void **state) {
+    (void)state;
     static const char *const logs[] = {
         "frame;op;type;id;size\r\n7;spawn;a;x;48\r\n9;despawn;a;x;48\r\n",
         "frame\top\ttype\tid\tsize\r7\tGET\ta\tx\t48\r9\tReturn\ta\tx\t\r",
@@ -23,7 +25,7 @@ static void every_spelling_gives_the_same_trace(void **state) {
         "\"9\", \"despawn\", \"a\", \"x\", \"48\"",
         "```\n" HEADER "7,spawn,a,x,48\n# a remark, of two parts\n" HEADER "9,despawn,a,x,48\n```",
         "frame,op,type,id,size,note\n7,spawn,a,x,48,\"two\nlines\"\n9,despawn,a,x,48,5\" shell\n",
-        "time;op;type;id;size\n0,117;spawn;a;x;48\n0,150;despawn;a;x;48\n",
+        "time_s;op;type;id;size\n0,117;spawn;a;x;48\n0,150;despawn;a;x;48\n",
         "Time (ms),event,class,address,bytes\n117,new,a,0x10,48\n150,delete,a,0x10,\n",
         "timestamp,op,type,id,size\n0:00:00.117,spawn,a,x,48\n00:00.150,despawn,a,x,48\n",
         "time,frame,op,type,id,size\n5,7,spawn,a,x,48\n1,9,despawn,a,x,48\n"};
@@ -37,6 +39,7 @@ static void every_spelling_gives_the_same_trace(void **state) {
 }
 
 static void ids_are_text_within_their_type(void **state) {
+    (void)state;
     assert_types(load_text(HEADER "0,spawn,a,1,8\n0,spawn,a,01,8\n0,spawn,b,1,8\n"
                                   "0,despawn,a,1,8\n0,spawn,a,1,8\n"),
                  "a 8 3 1 2;b 8 1 0 1;");
@@ -46,6 +49,7 @@ static void ids_are_text_within_their_type(void **state) {
 }
 
 static void frames_start_anywhere(void **state) {
+    (void)state;
     sc_trace trace = load_text(HEADER "-2,spawn,a,1,8\n1,spawn,a,2,8\n");
     assert_true(trace.first_frame == -2 && trace.frame_count == 4);
     sc_trace_free(&trace);
@@ -60,6 +64,7 @@ static void frames_start_anywhere(void **state) {
 }
 
 static void threads_show_which_types_cross(void **state) {
+    (void)state;
     sc_trace trace = load_text("frame,op,type,id,thread\n0,spawn,a,1,main\n0,spawn,b,1,audio\n"
                                "1,despawn,a,1,audio\n1,despawn,b,1,audio\n");
     assert_int_equal(trace.thread_count, 2);
@@ -69,13 +74,14 @@ static void threads_show_which_types_cross(void **state) {
 }
 
 static void assumptions_get_a_note(void **state) {
+    (void)state;
     static const char *const cases[][3] = {
         {HEADER "0,despawn,a,9,8\n0,spawn,a,1,8\n1,despawn,b,1,8\n",
          "Skipped 2 despawns of unknown ids, the first on line 2", "a 8 1 0 1;"},
         {HEADER "0,spawn,a,1,8\n0,spawn,a,2,24\n0,spawn,a,3,\n", "'a' on line 3", "a 24 3 0 3;"},
         {HEADER "0,spawn,a,1,\n", "default of 64 bytes", "a 64 1 0 1;"},
         {HEADER "0,spawn,a,1,8\n0,spawn,A,1,8\n", "'a' and 'A'", "a 8 1 0 1;A 8 1 0 1;"},
-        {"time,op,type,id,size\n16,spawn,a,1,8\n", "read as seconds", "a 8 1 0 1;"}};
+        {"time,op,type,id,size\n16.7,spawn,a,1,8\n", "read as seconds", "a 8 1 0 1;"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         sc_trace trace = load_text(cases[i][0]);
         assert_true(has_note(&trace, cases[i][1]));
@@ -84,8 +90,9 @@ static void assumptions_get_a_note(void **state) {
 }
 
 static void a_last_row_cut_anywhere_is_skipped(void **state) {
+    (void)state;
     static const char *const logs[] = {
-        HEADER "10,spawn,bullet,1,128\n11,spawn,bullet,2,128",
+        "frame,op,type,id,size\n10,spawn,bullet,1,128\n11,spawn,bullet,2,128",
         "size,frame,op,id,type\n128,10,spawn,1,bullet\n128,11,spawn,2,bullet",
         "size,frame,id,type,op\n128,10,1,bullet,spawn\n128,11,2,bullet,spawn",
         "size,op,id,type,frame\n128,spawn,1,bullet,10\n128,spawn,2,bullet,11",
@@ -103,6 +110,7 @@ static void a_last_row_cut_anywhere_is_skipped(void **state) {
 }
 
 static void faults_name_their_line_and_cause(void **state) {
+    (void)state;
     static const char *const cases[][2] = {
         {"", "in.csv: the file is empty"},
         {"0,spawn,a,1\n", "no known format"},
@@ -135,6 +143,7 @@ static void faults_name_their_line_and_cause(void **state) {
 }
 
 static void lines_have_a_limit(void **state) {
+    (void)state;
     char *log = malloc(SC_MAX_LINE_BYTES + 100);
     char *id = stpcpy(log, "frame,op,type,id\n0,spawn,a,");
     memset(id, 'x', SC_MAX_LINE_BYTES);

@@ -15,6 +15,7 @@ static uint8_t packed[ROOM];
 static sc_trace expected;
 
 static int write_log(void **state) {
+    (void)state;
     text_size = (size_t)sprintf(text, "frame,op,type,id,size\r\n");
     for (int row = 0; row < ROWS; row++) {
         text_size +=
@@ -25,6 +26,7 @@ static int write_log(void **state) {
 }
 
 static int free_log(void **state) {
+    (void)state;
     sc_trace_free(&expected);
     return 0;
 }
@@ -50,6 +52,7 @@ static size_t zstd_part(const char *from, size_t size, uint8_t *out) {
 }
 
 static void compressed_files_may_be_joined_or_cut(void **state) {
+    (void)state;
     size_t (*const packers[])(const char *, size_t, uint8_t *) = {gzip_part, zstd_part};
     for (size_t i = 0; i < COUNT_OF(packers); i++) {
         size_t size = packers[i](text, 1001, packed);
@@ -71,6 +74,7 @@ static size_t put_unit(size_t at, unsigned unit, int big) {
 }
 
 static void utf16_needs_no_mark(void **state) {
+    (void)state;
     for (int form = 0; form < 4; form++) {
         int big = form % 2;
         size_t size = form < 2 ? put_unit(0, 0xFEFF, big) : 0;
@@ -87,6 +91,7 @@ static void utf16_needs_no_mark(void **state) {
 }
 
 static void line_numbers_survive_buffer_ends(void **state) {
+    (void)state;
     for (size_t shift = 0; shift < 32; shift++) {
         memset(packed, ' ', shift);
         memcpy(packed + shift, text, text_size);

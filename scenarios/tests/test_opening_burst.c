@@ -38,6 +38,7 @@ static sc_trace play(const flow *flows) {
 }
 
 static void finds_start_up_and_nothing_else(void **state) {
+    (void)state;
     const flow steady = {0, FRAMES, 1, 50, 10};
     const struct {
         const char *what;

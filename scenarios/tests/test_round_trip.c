@@ -30,6 +30,7 @@ static void assert_survives(sc_trace trace) {
 }
 
 static void genres_and_files_survive(void **state) {
+    (void)state;
     for (size_t i = 0; i < sc_genre_count(); i++) {
         sc_trace trace;
         sc_error error;
@@ -74,15 +75,18 @@ static sc_trace odd_trace(void) {
 }
 
 static void odd_names_and_empty_frames_survive(void **state) {
+    (void)state;
     assert_survives(odd_trace());
     assert_survives(finish_trace(sc_builder_create("empty", 1)));
 }
 
 static void an_unmarked_opening_burst_stays_unmarked(void **state) {
+    (void)state;
     assert_survives(load_text("[type a]\nburst = 5000\n[type b]\nrate = 60\nlifetime = 1\n"));
 }
 
 static void the_csv_is_a_row_a_line_without_formulas(void **state) {
+    (void)state;
     sc_trace trace = odd_trace();
     size_t size;
     char *csv = written(sc_write_event_log, &trace, &size);
@@ -97,6 +101,7 @@ static void the_csv_is_a_row_a_line_without_formulas(void **state) {
 }
 
 static void opens_the_frozen_log(void **state) {
+    (void)state;
     sc_trace trace = load_data_file("formats/event-log-v1.csv");
     assert_true(trace.first_frame == 10 && trace.frame_count == 6 && trace.frame_start[2] == 2);
     assert_true(trace.frame_seconds == 1.0 / 30 && trace.thread_count == 2 && trace.lower_bound);
@@ -109,6 +114,7 @@ static void opens_the_frozen_log(void **state) {
 }
 
 static void an_edited_log_loses_its_markers_and_says_so(void **state) {
+    (void)state;
     sc_trace trace = load_data_file("formats/scenario-v1.ini");
     size_t size;
     char *csv = written(sc_write_event_log, &trace, &size);

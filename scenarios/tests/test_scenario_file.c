@@ -3,6 +3,7 @@
 #define TEN_SECONDS "[scenario]\nseconds = 10\n[type a]\nsize = 8\n"
 
 static void opens_the_frozen_sample(void **state) {
+    (void)state;
     sc_trace trace = load_data_file("formats/scenario-v1.ini");
     assert_true(trace.frame_count == 360 && trace.frame_seconds == 1.0 / 30);
     assert_true(trace.types[0].prewarm == 16 && trace.types[0].cap == 40);
@@ -19,6 +20,7 @@ static void opens_the_frozen_sample(void **state) {
 }
 
 static void settings_give_the_counts_they_promise(void **state) {
+    (void)state;
     static const char *const cases[][2] = {
         {TEN_SECONDS "rate = 120\nlifetime = 0.5", "a 8 1200 1140 60;"},
         {TEN_SECONDS "rate = 30/min", "a 8 5 0 5;"},
@@ -38,6 +40,7 @@ static void settings_give_the_counts_they_promise(void **state) {
 }
 
 static void markers_tell_what_comes(void **state) {
+    (void)state;
     sc_trace trace = load_text(TEN_SECONDS "burst = 5-50\nevery = 3\nwarning = 1\n"
                                            "[scene s]\nseconds = 10\nloading = 0");
     assert_int_equal(trace.marker_count, 4);
@@ -52,6 +55,7 @@ static void markers_tell_what_comes(void **state) {
 }
 
 static void options_scale_stretch_and_reseed(void **state) {
+    (void)state;
     const char *text = TEN_SECONDS "rate = 10\ncap = 25\nprewarm = 4";
     sc_trace trace = load_bytes(
         text, strlen(text), (sc_load_options){.simulation = {.scale = 3, .seconds = 2}, .fps = 30});
@@ -71,6 +75,7 @@ static void options_scale_stretch_and_reseed(void **state) {
 }
 
 static void faults_name_their_line_and_cause(void **state) {
+    (void)state;
     static const char *const cases[][2] = {
         {TEN_SECONDS "lifetiem = 1", ":5: unknown key 'lifetiem'; did you mean 'lifetime'?"},
         {TEN_SECONDS "spawn_rate = 1", "did you mean 'rate'?"},
