@@ -22,6 +22,9 @@ static void ticks_are_round(void **state) {
                         "0|512 KiB|1 MiB|1.5 MiB|");
     assert_string_equal(ticks_for((rp_axis){.unit = RP_UNIT_NS, .logarithmic = true}, 90, 2e5),
                         "100 ns|1 µs|10 µs|100 µs|");
+    assert_string_equal(
+        ticks_for((rp_axis){.unit = RP_UNIT_BYTES, .logarithmic = true}, 5000, 13500),
+        "4 KiB|6 KiB|8 KiB|12 KiB|16 KiB|");
 }
 
 static double attribute_after(const char *text, const char *start, const char *name) {

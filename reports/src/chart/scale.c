@@ -71,6 +71,8 @@ static void finish_logarithmic(rp_scale *scale, double intervals, bool to_ticks)
         if (base == 10 && powers * 3 <= intervals + 1) {
             add_tick(scale, power * 2);
             add_tick(scale, power * 5);
+        } else if (base == 2 && powers * 2 <= intervals) {
+            add_tick(scale, power * 1.5);
         }
     }
 }
