@@ -183,20 +183,15 @@ static roster choose(const pb_lineup *lineup, const sc_trace *trace, const pb_po
     return chosen;
 }
 
-bool pb_lineup_measure(const pb_lineup *lineup, const sc_trace *trace, const pb_pool_size *sizes,
-                       const pb_measure_settings *settings, rp_scenario *scenario) {
-    roster chosen = choose(lineup, trace, sizes);
-    bool measured = pb_measure(trace, chosen.cells, chosen.cell_count, settings, scenario);
-    scenario->omissions = chosen.omissions;
-    scenario->omission_count = chosen.omission_count;
-    if (measured && chosen.warming_count > 0) {
-        scenario->cell_count -= chosen.warming_count;
-        scenario->warming_count = chosen.warming_count;
+static void complete(const pb_lineup *lineup, const roster *chosen, rp_scenario *scenario) {
+    if (chosen->warming_count > 0) {
+        scenario->cell_count -= chosen->warming_count;
+        scenario->warming_count = chosen->warming_count;
         scenario->warmings =
-            memcpy(pb_alloc(chosen.warming_count, sizeof(rp_cell)),
-                   scenario->cells + scenario->cell_count, chosen.warming_count * sizeof(rp_cell));
+            memcpy(pb_alloc(chosen->warming_count, sizeof(rp_cell)),
+                   scenario->cells + scenario->cell_count, chosen->warming_count * sizeof(rp_cell));
     }
-    if (measured && lineup->slowed) {
+    if (lineup->slowed) {
         char *note =
             pb_format("%s was slowed by %g%% on purpose.",
                       lineup->slowed == &pb_malloc_strategy ? "The control" : lineup->slowed->name,
@@ -204,6 +199,27 @@ bool pb_lineup_measure(const pb_lineup *lineup, const sc_trace *trace, const pb_
         pb_add_note(scenario, note);
         free(note);
     }
-    free(chosen.cells);
+}
+
+bool pb_lineup_measure(const pb_lineup *lineup, const sc_trace *traces, pb_pool_size *const *sizes,
+                       size_t count, const pb_measure_settings *settings, rp_scenario *scenarios) {
+    roster *rosters = pb_alloc(count, sizeof *rosters);
+    pb_measure_job *jobs = pb_alloc(count, sizeof *jobs);
+    for (size_t i = 0; i < count; i++) {
+        rosters[i] = choose(lineup, &traces[i], sizes[i]);
+        jobs[i] = (pb_measure_job){&traces[i], rosters[i].cells, rosters[i].cell_count};
+    }
+    bool measured = pb_measure_together(jobs, count, settings, scenarios);
+    for (size_t i = 0; i < count; i++) {
+        scenarios[i].omissions = rosters[i].omissions;
+        scenarios[i].omission_count = rosters[i].omission_count;
+        scenarios[i].tuned = sizes[i] != NULL;
+        if (measured) {
+            complete(lineup, &rosters[i], &scenarios[i]);
+        }
+        free(rosters[i].cells);
+    }
+    free(jobs);
+    free(rosters);
     return measured;
 }

@@ -23,9 +23,10 @@ extern const pb_option pb_lineup_option_table[];
 pb_exit pb_lineup_parse(const pb_args *args, pb_lineup *lineup);
 void pb_lineup_free(pb_lineup *lineup);
 
-/* Measures the baseline, its control, the floor, malloc on each allocator, each chosen strategy
- * that can replay the trace, and the ways of warming. `sizes` is as in pb_cell_request. */
-bool pb_lineup_measure(const pb_lineup *lineup, const sc_trace *trace, const pb_pool_size *sizes,
-                       const pb_measure_settings *settings, rp_scenario *scenario);
+/* For each trace, measures the baseline, its control, the floor, malloc on each allocator, each
+ * chosen strategy that can replay it, and the ways of warming. sizes[i] is as in pb_cell_request.
+ * Free the scenarios on failure too. */
+bool pb_lineup_measure(const pb_lineup *lineup, const sc_trace *traces, pb_pool_size *const *sizes,
+                       size_t count, const pb_measure_settings *settings, rp_scenario *scenarios);
 
 #endif

@@ -149,13 +149,13 @@ static bool measure_all(const request *asked, rp_results *results) {
     pb_measure_settings settings = asked->settings;
     settings.progress = &progress;
     results->scenarios = pb_alloc(asked->trace_count, sizeof *results->scenarios);
-    bool measured = true;
-    for (size_t i = 0; measured && i < asked->trace_count; i++) {
-        pb_progress_label(&progress, asked->traces[i].name);
-        measured = pb_lineup_measure(&asked->lineup, &asked->traces[i], asked->sizes[i], &settings,
-                                     &results->scenarios[results->scenario_count++]);
-        results->scenarios[i].tuned = asked->sizes[i] != NULL;
-    }
+    results->scenario_count = asked->trace_count;
+    char *label = asked->trace_count == 1 ? pb_copy_text(asked->traces[0].name)
+                                          : pb_format("%zu workloads", asked->trace_count);
+    pb_progress_label(&progress, label);
+    free(label);
+    bool measured = pb_lineup_measure(&asked->lineup, asked->traces, asked->sizes,
+                                      asked->trace_count, &settings, results->scenarios);
     pb_progress_finish(&progress);
     return measured;
 }

@@ -8,7 +8,12 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
+
+enum {
+    BATCH_JOBS = 8 /* each holds its plan in memory, and a descriptor for every cell */
+};
 
 static bool has_play_frame(const sc_trace *trace) {
     bool *loading = pb_alloc(trace->frame_count, sizeof *loading);
@@ -70,24 +75,50 @@ static bool prepare_cell(const pb_session *session, const pb_cell_request *reque
 }
 
 /* Only the clock decides, never the results so far, which would bias the intervals. */
-static bool wants_round(const pb_session *session, int64_t last_round_ns) {
+static bool wants_round(const pb_session *session) {
     const pb_measure_settings *settings = session->settings;
-    double seconds_after = (double)(pb_now_ns() + last_round_ns - session->started_ns) / 1e9;
+    double seconds_after = (double)(session->spent_ns + session->last_round_ns) / 1e9;
     return session->round_count < settings->rounds ||
            (session->round_count < settings->max_rounds &&
             seconds_after <= settings->budget_seconds);
 }
 
-static bool run_rounds(pb_session *session) {
-    for (int64_t round_ns = 0; wants_round(session, round_ns);) {
-        int64_t start = pb_now_ns();
-        if (!pb_run_round(session)) {
-            return false;
+/* The one that is furthest behind, or NULL when all are done. */
+static pb_session *next_session(pb_session *sessions, size_t count) {
+    pb_session *next = NULL;
+    for (pb_session *session = sessions; session < sessions + count; session++) {
+        if (wants_round(session) && (!next || session->progress_shown < next->progress_shown)) {
+            next = session;
         }
-        round_ns = pb_now_ns() - start;
     }
-    pb_progress_advance(session->settings->progress, 1 - session->progress_shown);
-    return true;
+    return next;
+}
+
+static bool start_session(const pb_measure_job *job, const pb_measure_settings *settings,
+                          pb_session *session) {
+    int64_t start = pb_now_ns();
+    *session = (pb_session){
+        .trace = job->trace,
+        .settings = settings,
+        .plan_descriptor = -1,
+        .cells = pb_alloc(job->cell_count, sizeof *session->cells),
+        .cell_count = job->cell_count,
+    };
+    if (!pb_measure_accepts(job->trace)) {
+        return false;
+    }
+    pb_plan_compile(job->trace, settings->passes & PB_PASS_GROUPED, settings->skip_updates,
+                    &session->plan);
+    session->plan_descriptor = pb_plan_share(&session->plan);
+    free(session->plan.ops); /* most of the plan, and only workers read it */
+    session->plan.ops = NULL;
+    bool ready = session->plan_descriptor >= 0;
+    for (size_t i = 0; ready && i < job->cell_count; i++) {
+        ready = prepare_cell(session, &job->cells[i], &session->cells[i]);
+    }
+    ready = ready && pb_run_memory_passes(session);
+    session->spent_ns = pb_now_ns() - start;
+    return ready;
 }
 
 static void end_session(pb_session *session) {
@@ -121,31 +152,40 @@ static void note_conditions(const pb_session *session, rp_scenario *scenario) {
     }
 }
 
+static bool measure_batch(const pb_measure_job *jobs, size_t count,
+                          const pb_measure_settings *settings, rp_scenario *scenarios) {
+    pb_session sessions[BATCH_JOBS];
+    size_t started = 0;
+    bool done = true;
+    for (; done && started < count; started++) {
+        done = start_session(&jobs[started], settings, &sessions[started]);
+    }
+    for (pb_session *next; done && (next = next_session(sessions, started));) {
+        done = pb_run_round(next);
+    }
+    for (size_t i = 0; i < started; i++) {
+        if (done) {
+            pb_progress_advance(settings->progress, 1 - sessions[i].progress_shown);
+            pb_summarize_session(&sessions[i], &scenarios[i]);
+            note_conditions(&sessions[i], &scenarios[i]);
+        }
+        end_session(&sessions[i]);
+    }
+    return done;
+}
+
+bool pb_measure_together(const pb_measure_job *jobs, size_t job_count,
+                         const pb_measure_settings *settings, rp_scenario *scenarios) {
+    memset(scenarios, 0, job_count * sizeof *scenarios);
+    bool done = true;
+    for (size_t first = 0; done && first < job_count; first += BATCH_JOBS) {
+        size_t count = job_count - first < BATCH_JOBS ? job_count - first : BATCH_JOBS;
+        done = measure_batch(jobs + first, count, settings, scenarios + first);
+    }
+    return done;
+}
+
 bool pb_measure(const sc_trace *trace, const pb_cell_request *cells, size_t cell_count,
                 const pb_measure_settings *settings, rp_scenario *scenario) {
-    *scenario = (rp_scenario){0};
-    if (!pb_measure_accepts(trace)) {
-        return false;
-    }
-    pb_session session = {
-        .trace = trace,
-        .settings = settings,
-        .cells = pb_alloc(cell_count, sizeof *session.cells),
-        .cell_count = cell_count,
-        .started_ns = pb_now_ns(),
-    };
-    pb_plan_compile(trace, settings->passes & PB_PASS_GROUPED, settings->skip_updates,
-                    &session.plan);
-    session.plan_descriptor = pb_plan_share(&session.plan);
-    bool done = session.plan_descriptor >= 0;
-    for (size_t i = 0; done && i < cell_count; i++) {
-        done = prepare_cell(&session, &cells[i], &session.cells[i]);
-    }
-    done = done && pb_run_memory_passes(&session) && run_rounds(&session);
-    if (done) {
-        pb_summarize_session(&session, scenario);
-        note_conditions(&session, scenario);
-    }
-    end_session(&session);
-    return done;
+    return pb_measure_together(&(pb_measure_job){trace, cells, cell_count}, 1, settings, scenario);
 }

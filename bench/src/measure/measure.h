@@ -33,14 +33,14 @@ enum {
 
 typedef struct pb_measure_settings {
     uint32_t rounds; /* 0 leaves only the memory pass */
-    /* Further rounds, up to this many in all, are run while the call is within its budget. */
+    /* Further rounds, up to this many in all, are run while a trace is within its budget. */
     uint32_t max_rounds;
     double budget_seconds;
     uint32_t passes;
     bool skip_updates; /* timed frames hold only their gets and returns */
     bool aged_heap;
     size_t evict_bytes;    /* read through between whole frames, untimed; 0 for none */
-    pb_progress *progress; /* advanced by 1 in all; may be NULL */
+    pb_progress *progress; /* advanced by 1 for each trace; may be NULL */
 } pb_measure_settings;
 
 enum {
@@ -58,6 +58,18 @@ const char *pb_measure_obstacle(const sc_trace *trace, const char *strategy);
  * cause: a crashed worker, an unproven allocator or checksums that differ. */
 bool pb_measure(const sc_trace *trace, const pb_cell_request *cells, size_t cell_count,
                 const pb_measure_settings *settings, rp_scenario *scenario);
+
+typedef struct pb_measure_job {
+    const sc_trace *trace;
+    const pb_cell_request *cells;
+    size_t cell_count;
+} pb_measure_job;
+
+/* pb_measure for each job, with their rounds interleaved. A shared machine stays in one state for
+ * seconds, and favours some strategies in it; rounds spread over the whole call see more of those
+ * states, so their intervals hold better. Free the scenarios on failure too. */
+bool pb_measure_together(const pb_measure_job *jobs, size_t job_count,
+                         const pb_measure_settings *settings, rp_scenario *scenarios);
 
 /* Adds a copy of a sentence to the scenario's notes. */
 void pb_add_note(rp_scenario *scenario, const char *note);

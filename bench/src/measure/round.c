@@ -39,13 +39,13 @@ static bool agree(const pb_cell *one, uint64_t one_sum, const pb_cell *other, ui
                     one_sum, one->label, other_sum, other->label);
 }
 
-/* The call ends at max_rounds, or when both the budget and the least rounds are used up. */
+/* A session ends at max_rounds, or when both the budget and the least rounds are used up. */
 static void show_progress(pb_session *session, double share_of_round) {
     const pb_measure_settings *settings = session->settings;
     double rounds = session->round_count + share_of_round;
     double share = rounds / settings->rounds;
     if (settings->max_rounds > settings->rounds) {
-        double seconds = (double)(pb_now_ns() - session->started_ns) / 1e9;
+        double seconds = (double)(session->spent_ns + pb_now_ns() - session->resumed_ns) / 1e9;
         share =
             fmax(fmin(share, seconds / settings->budget_seconds), rounds / settings->max_rounds);
     }
@@ -151,6 +151,7 @@ static bool set_up(pb_session *session) {
 }
 
 bool pb_run_round(pb_session *session) {
+    session->resumed_ns = pb_now_ns();
     bool done = set_up(session);
     size_t turn = session->round_count;
     for (pb_timed pass = 0; done && pass < PB_TIMED_COUNT; pass++) {
@@ -164,5 +165,7 @@ bool pb_run_round(pb_session *session) {
         }
     }
     session->round_count += done;
+    session->last_round_ns = pb_now_ns() - session->resumed_ns;
+    session->spent_ns += session->last_round_ns;
     return done;
 }

@@ -1,4 +1,4 @@
-/* The state of one pb_measure call, which its rounds fill and its summary reads. */
+/* The state of one trace's measurement, which its rounds fill and its summary reads. */
 #ifndef BENCH_MEASURE_SESSION_H
 #define BENCH_MEASURE_SESSION_H
 
@@ -35,7 +35,9 @@ typedef struct pb_session {
     pb_cell *cells;
     size_t cell_count;
     uint32_t round_count; /* finished */
-    int64_t started_ns;
+    int64_t spent_ns;     /* of the budget, before the current round */
+    int64_t resumed_ns;   /* when that round began */
+    int64_t last_round_ns;
     double progress_shown;
 } pb_session;
 
