@@ -31,7 +31,7 @@ emit() {
         [[ -z $header ]] || emit "$header"
     done < <(sed -nE 's/^#include ["<](.*)[">].*/\1/p' "$file")
     printf '\n/* ---- %s ---- */\n\n' "$file"
-    grep -Ev '^#include ("|<gamepool/)|^#define _POSIX_C_SOURCE' "$file"
+    grep -Ev '^#include ("|<gamepool/)|^#define _[A-Z_]+_SOURCE' "$file"
 }
 
 preamble() {
@@ -47,9 +47,10 @@ preamble() {
 
 {
     preamble
-    printf '#if !defined(_WIN32) && !defined(_POSIX_C_SOURCE)\n'
-    grep -h '^#define _POSIX_C_SOURCE' src/platform_posix.c
-    printf '#endif\n\n#include "gamepool.h"\n'
+    # Feature macros count only before the first system header.
+    sed -nE 's/^#define (_[A-Z_]+_SOURCE).*/#if !defined(_WIN32) \&\& !defined(\1)\n&\n#endif/p' \
+        src/platform_posix.c
+    printf '\n#include "gamepool.h"\n'
     # The Windows layer goes last, so that the macros of <windows.h> reach no other file.
     for source in $(find src -name '*.c' ! -name platform_windows.c | sort) src/platform_windows.c; do
         emit "$source"

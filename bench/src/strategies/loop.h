@@ -49,6 +49,7 @@ PB_INLINE uint32_t pb_rows_remove(pb_shelf *shelf, uint32_t slot) {
 PB_INLINE void pb_visit_span(void *first, size_t count, size_t stride, size_t size, pb_visit *visit,
                              uint64_t *sum) {
     unsigned char *object = first;
+#pragma GCC unroll 4 /* as the live list's loop is */
     for (size_t i = 0; i < count; i++, object += stride) {
         visit(object, size, sum);
     }
@@ -117,7 +118,18 @@ PB_INLINE void pb_loop_each(const pb_loop_calls *calls, pb_shelf *shelf, size_t 
         calls->each(shelf, size, visit, sum);
         return;
     }
-    for (void **object = shelf->objects, **end = object + shelf->live; object < end; object++) {
+    /* Four at a time. A loop of one is slower, and on some processors runs at one of two speeds
+     * from process to process, which doubled the scatter between rounds. */
+    void **object = shelf->objects;
+    void **end = object + shelf->live;
+    for (; end - object >= 4; object += 4) {
+        void *four[] = {object[0], object[1], object[2], object[3]};
+        visit(four[0], size, sum);
+        visit(four[1], size, sum);
+        visit(four[2], size, sum);
+        visit(four[3], size, sum);
+    }
+    for (; object < end; object++) {
         visit(*object, size, sum);
     }
 }
