@@ -24,11 +24,10 @@ static void add_row(pb_tuning_file *file, char *scenario, char *type, pb_pool_si
     file->rows[file->row_count++] = (pb_tuning_row){scenario, type, size};
 }
 
-static bool check_version(const char *path, long long version, sc_error *error) {
+static bool check_version(const char *path, double version, sc_error *error) {
     return version <= RP_TUNING_VERSION ||
-           sc_fail(error,
-                   "%s has format version %lld, but this poolbench reads up to %d; update it", path,
-                   version, RP_TUNING_VERSION);
+           sc_fail(error, "%s has format version %g, but this poolbench reads up to %d; update it",
+                   path, version, RP_TUNING_VERSION);
 }
 
 static bool read_csv(sc_sheet *sheet, pb_tuning_file *file, sc_error *error) {
@@ -42,7 +41,10 @@ static bool read_csv(sc_sheet *sheet, pb_tuning_file *file, sc_error *error) {
     static const char *const names[] = {"type",        "initial",        "scenario",
                                         "growth_step", "format_version", NULL};
     if (!sc_sheet_find_columns(sheet, names, 2)) {
-        return false;
+        const sc_error cause = *error;
+        return sc_fail(error,
+                       "%s; --tuning takes a tuning.csv, or a warm_hints.json that starts with {",
+                       cause.message);
     }
     while (sc_sheet_next(sheet)) {
         uint32_t version = 1;
@@ -84,8 +86,8 @@ static bool read_pool(json_t *pool, const char *scenario, size_t index, pb_tunin
 
 static bool read_hints(json_t *root, pb_tuning_file *file, sc_error *error) {
     const char *format = "";
-    json_int_t version = 0;
-    if (json_unpack(root, "{s:s, s:I}", "format", &format, "version", &version) != 0 ||
+    double version = 0;
+    if (json_unpack(root, "{s:s, s:F}", "format", &format, "version", &version) != 0 ||
         strcmp(format, RP_WARM_HINTS_FORMAT) != 0) {
         return sc_fail(error, "%s is JSON, but lacks the format and version of warm_hints.json",
                        file->path);
