@@ -8,7 +8,11 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+#ifdef __clang__
 #define SITE static __attribute__((noinline))
+#else
+#define SITE static __attribute__((noipa)) /* gcc would merge sites whose code is the same */
+#endif
 
 enum {
     FRAMES = 100,

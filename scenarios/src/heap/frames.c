@@ -55,7 +55,8 @@ static bool time_frames(const sc_heap_process *process, sc_frame_source source,
         }
     }
     qsort(lengths_us + 1, count - 1, sizeof *lengths_us, by_value);
-    times->median_us = (double)lengths_us[count / 2];
+    uint64_t median_us = lengths_us[count / 2];
+    times->median_us = (double)median_us;
     free(lengths_us);
     return true;
 }

@@ -13,7 +13,7 @@
 #include "heap/address_space.h"
 #include "heap/heap.h"
 
-#include <inttypes.h>
+#include <ctype.h>
 
 enum {
     OLDEST_FORMAT = 2,
@@ -340,10 +340,13 @@ static bool recognises(sc_text head) {
     if (head.length < length || memcmp(head.start, "v ", length) != 0) {
         return false;
     }
-    for (; length < head.length && memchr("0123456789abcdef ", head.start[length], 17); length++) {
+    for (; length < head.length &&
+           (isxdigit((unsigned char)head.start[length]) || head.start[length] == ' ');
+         length++) {
         spaces += head.start[length] == ' ';
     }
-    return spaces == 1 && length < head.length && memchr("\r\n", head.start[length], 2) != NULL;
+    return spaces == 1 && length < head.length &&
+           (head.start[length] == '\r' || head.start[length] == '\n');
 }
 
 const sc_importer sc_heaptrack_importer = {

@@ -53,7 +53,8 @@ static bool read_part(sc_pbt_decoder *decoder) {
         return sc_pbt_damaged(decoder, "its size is impossible");
     }
     decoder->at = decoder->end = NULL;
-    if (!sc_array_reserve(&decoder->plain, &decoder->capacity, plain_bytes + packed_bytes, 1)) {
+    if (!sc_array_reserve(&decoder->plain, &decoder->capacity, plain_bytes + packed_bytes, 1) ||
+        decoder->plain == NULL) {
         return sc_pbt_damaged(decoder, "there is no memory to read it");
     }
     uint8_t *packed = decoder->plain + plain_bytes;

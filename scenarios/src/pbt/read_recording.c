@@ -41,7 +41,7 @@ static uint32_t read_text(recording_reader *reader) {
 static void read_location(recording_reader *reader) {
     uint32_t module = sc_pbt_get_below(reader->in, reader->modules.count);
     uint64_t offset = sc_pbt_get(reader->in);
-    if (reader->in->damage == NULL) {
+    if (module < reader->modules.count) {
         sc_heap_add_location(&reader->heap, reader->modules.items[module], offset);
     }
 }
@@ -67,8 +67,11 @@ static void read_stack(recording_reader *reader) {
 }
 
 static bool has_process(recording_reader *reader) {
-    return reader->heap.process_count > 0 ||
-           sc_pbt_damaged(reader->in, "an event comes before any process");
+    if (reader->heap.processes == NULL) {
+        sc_pbt_damaged(reader->in, "an event comes before any process");
+        return false;
+    }
+    return true;
 }
 
 static void log_entry(recording_reader *reader, sc_heap_entry entry, uint64_t value) {
