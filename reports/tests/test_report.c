@@ -89,6 +89,39 @@ static void labels_and_warnings_reach_every_format(void **state) {
     rp_results_free(&results);
 }
 
+static void several_scenarios_get_a_line_each(void **state) {
+    (void)state;
+    rp_results results = synthetic_results((synthetic_run){.scenarios = 3, .extra_pools = 5});
+    synthetic_rename(&results.scenarios[1].notes[0], "cut short");
+    synthetic_slow_down(&results.scenarios[1], CELL_ARRAY, 2);
+    synthetic_slow_down(&results.scenarios[2], CELL_CONTROL, 1 / 1.02);
+    const char *text = terminal_of(&results);
+    assert_contains(text, "3.20× (3.20–3.20)      55.0  stack 1.60×");
+    assert_contains(text, "negligible 0.33%");
+    assert_contains(text, "at most 2.0%");
+    assert_contains(text, "- Note in game1, game3: the opening burst counts as loading\n"
+                          "- Left out: ring (objects die out of order).\n"
+                          "- Note in game2: cut short\n");
+    assert_lacks(text, "pool6");
+    rp_results_free(&results);
+}
+
+static void strategies_left_out_for_one_reason_share_a_line(void **state) {
+    (void)state;
+    rp_results results = synthetic_results((synthetic_run){0});
+    rp_scenario *scenario = results.scenarios;
+    rp_omission *all = realloc(scenario->omissions, 3 * sizeof *all);
+    assert_non_null(all);
+    all[1] = (rp_omission){strdup("scoped"), strdup("no bulk return")};
+    all[2] = (rp_omission){strdup("queue"), strdup(all[0].reason)};
+    scenario->omissions = all;
+    scenario->omission_count = 3;
+    assert_contains(file_of(&results, "report.md"),
+                    "- **Left out:** ring, queue (objects die out of order).\n"
+                    "- **Left out:** scoped (no bulk return).\n\n");
+    rp_results_free(&results);
+}
+
 static void the_csv_has_the_contracts_columns(void **state) {
     (void)state;
     rp_results results = synthetic_results((synthetic_run){0});
@@ -171,6 +204,8 @@ int main(void) {
         cmocka_unit_test(the_answer_comes_first),
         cmocka_unit_test(malloc_can_win_or_tie),
         cmocka_unit_test(labels_and_warnings_reach_every_format),
+        cmocka_unit_test(several_scenarios_get_a_line_each),
+        cmocka_unit_test(strategies_left_out_for_one_reason_share_a_line),
         cmocka_unit_test(the_csv_has_the_contracts_columns),
         cmocka_unit_test(users_names_stay_text),
         cmocka_unit_test(the_page_is_self_contained),

@@ -11,12 +11,6 @@ const char *rp_scenario_labels(const rp_scenario *scenario) {
     return scenario->tuned ? " (tuned)" : "";
 }
 
-bool rp_is_in_answer(const rp_summary *summary, const rp_figures *figures) {
-    return figures == summary->best_pool || figures == summary->best_stable_pool ||
-           figures == summary->leanest || figures == summary->best_malloc ||
-           figures == summary->baseline;
-}
-
 static rp_number size_in_us(double ns) {
     return rp_microseconds(fabs(ns));
 }

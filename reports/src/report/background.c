@@ -1,9 +1,7 @@
 /* What was measured, where and how. */
 #include "report/parts.h"
-#include "report/sentence.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     MAX_LISTED_TYPES = 100
@@ -24,35 +22,6 @@ void rp_put_workload(rp_document *document, const rp_summary *summary) {
                  rp_rounded((double)scenario->play_gets / frames).text,
                  rp_rounded((double)scenario->play_returns / frames).text,
                  rp_rounded((double)scenario->play_updates / frames).text);
-}
-
-/* Neighbours that share a reason share an item. */
-static void put_omissions(rp_document *document, const rp_scenario *scenario) {
-    rp_sentence words = {0};
-    for (size_t i = 0; i < scenario->omission_count; i++) {
-        const rp_omission *omission = &scenario->omissions[i];
-        rp_say(&words, "%s%s", words.text ? ", " : "", omission->strategy);
-        if (i + 1 == scenario->omission_count ||
-            strcmp(omission[1].reason, omission->reason) != 0) {
-            rp_say(&words, " (%s).", omission->reason);
-            rp_sentence_item(document, "Left out", &words);
-        }
-    }
-}
-
-void rp_put_notes(rp_document *document, const rp_scenario *scenario) {
-    if (scenario->lower_bound) {
-        rp_item(document, "Lower bound",
-                "made from live counts, which hide a spawn and a despawn in the same frame. The "
-                "game allocates at least this much.");
-    }
-    if (scenario->tuned) {
-        rp_item(document, "Tuned", "the pools started at a tuning file's sizes.");
-    }
-    for (size_t i = 0; i < scenario->note_count; i++) {
-        rp_item(document, "Note", "%s", scenario->notes[i]);
-    }
-    put_omissions(document, scenario);
 }
 
 static int by_spawns(const void *left, const void *right, void *types) {

@@ -210,6 +210,12 @@ static bool has_tradeoff(const rp_summary *summary) {
     return has_speedups(summary) && summary->leanest;
 }
 
+static bool is_in_answer(const rp_summary *summary, const rp_figures *figures) {
+    return figures == summary->best_pool || figures == summary->best_stable_pool ||
+           figures == summary->leanest || figures == summary->best_malloc ||
+           figures == summary->baseline;
+}
+
 static bool write_tradeoff(FILE *out, const rp_summary *summary) {
     rp_chart chart = {.title = "Speed against memory",
                       .subtitle = "Speedup over the system malloc. Up is faster, left is leaner.",
@@ -228,7 +234,7 @@ static bool write_tradeoff(FILE *out, const rp_summary *summary) {
             const rp_figures *figures = &summary->cells[i];
             rp_point at = {figures->cell->memory.peak_rss_bytes,
                            figures->over_baseline.speedup.value};
-            if (rp_is_in_answer(summary, figures) == named) {
+            if (is_in_answer(summary, figures) == named) {
                 dots[count] = (rp_dot){figures->label, at, style_of(figures)};
                 name_style(&chart, dots[count++].style);
             }

@@ -13,7 +13,7 @@ static void put_details(rp_document *document, const rp_run *run, const rp_layou
     rp_heading(document, 2, "%s%s in detail", summary->scenario->name,
                rp_scenario_labels(summary->scenario));
     rp_put_workload(document, summary);
-    rp_put_notes(document, summary->scenario);
+    rp_put_notes(document, summary->scenario, 1);
     layout->put_charts(document, run, scenario);
     rp_put_cell_tables(document, summary);
     rp_put_types(document, summary->scenario);
@@ -51,7 +51,7 @@ void rp_put_report(rp_document *document, const rp_run *run, const rp_layout *la
     rp_put_disturbance(document, run);
     rp_heading(document, 2, "The answer");
     if (run->count > 1) {
-        rp_put_overview_table(document, run);
+        rp_put_overview(document, run);
         layout->put_overview_chart(document, run);
     }
     for (size_t i = 0; i < run->count; i++) {

@@ -18,17 +18,16 @@ void rp_put_answer(rp_document *document, const rp_summary *summary);
 /* What follows a scenario's name, such as " (tuned)". Static. */
 const char *rp_scenario_labels(const rp_scenario *scenario);
 
-/* Whether the answer names this cell. */
-bool rp_is_in_answer(const rp_summary *summary, const rp_figures *figures);
+/* notes.c */
+void rp_put_notes(rp_document *document, const rp_scenario *scenarios, size_t count);
 
 /* tables.c */
-void rp_put_overview_table(rp_document *document, const rp_run *run);
-void rp_put_short_table(rp_document *document, const rp_summary *summary, bool answer_only);
+void rp_put_overview(rp_document *document, const rp_run *run);
+void rp_put_short_table(rp_document *document, const rp_summary *summary);
 void rp_put_cell_tables(rp_document *document, const rp_summary *summary);
 
 /* background.c */
 void rp_put_workload(rp_document *document, const rp_summary *summary);
-void rp_put_notes(rp_document *document, const rp_scenario *scenario);
 void rp_put_types(rp_document *document, const rp_scenario *scenario);
 void rp_put_machine(rp_document *document, const rp_results *results);
 void rp_put_method(rp_document *document);

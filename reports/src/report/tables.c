@@ -1,5 +1,6 @@
 /* The tables of figures. */
 #include "report/parts.h"
+#include "report/sentence.h"
 
 #include <math.h>
 
@@ -45,7 +46,44 @@ static void add_label(rp_table *table, const rp_figures *figures, const rp_figur
     }
 }
 
-void rp_put_overview_table(rp_document *document, const rp_run *run) {
+/* With its ratio, since the best pool with stable addresses may still lose to malloc. */
+static void add_stable_pool(rp_table *table, const rp_figures *pool) {
+    if (!pool) {
+        rp_table_text(table, NULL);
+    } else if (pool->over_best_malloc.outcome == RP_OUTCOME_NO_DIFFERENCE) {
+        rp_table_printf(table, "%s (tie)", pool->label);
+    } else {
+        rp_table_printf(table, "%s %s", pool->label,
+                        rp_ratio(pool->over_best_malloc.speedup.value).text);
+    }
+}
+
+static double saved_over_best_malloc_ns(const rp_summary *summary) {
+    rp_gain gain = summary->fastest->over_best_malloc;
+    return gain.outcome == RP_OUTCOME_FASTER ? gain.saved_ns.value : NAN;
+}
+
+static void put_overview_caption(rp_document *document, const rp_run *run) {
+    double share = NAN;
+    double stray = NAN;
+    for (const rp_summary *each = run->summaries; each < run->summaries + run->count; each++) {
+        share = fmax(share, saved_over_best_malloc_ns(each) / each->scenario->frame_seconds / 1e9);
+        stray = fmax(stray, each->control_stray);
+    }
+    rp_sentence words = {0};
+    rp_say(&words, "Speedups have their 95%% interval. The µs saved in each frame, and the best "
+                   "pool with stable addresses, are against the best malloc.");
+    if (!isnan(share)) {
+        rp_say(&words, " The largest saving is %s%s of a frame.",
+               share < RP_NEGLIGIBLE_SHARE ? "a negligible " : "", rp_percent(share).text);
+    }
+    if (!isnan(stray)) {
+        rp_say(&words, " The control strayed at most %s.", rp_percent(stray).text);
+    }
+    rp_sentence_paragraph(document, &words);
+}
+
+void rp_put_overview(rp_document *document, const rp_run *run) {
     static const rp_column columns[] = {
         LEFT("scenario"),        LEFT("fastest"),   RIGHT("vs system malloc"),
         RIGHT("vs best malloc"), RIGHT("µs saved"), LEFT("stable pool"),
@@ -59,12 +97,12 @@ void rp_put_overview_table(rp_document *document, const rp_run *run) {
         add_label(&table, isnan(fastest->frame_ns) ? NULL : fastest, fastest);
         add_gain(&table, fastest->over_baseline, fastest == summary->baseline);
         add_gain(&table, fastest->over_best_malloc, fastest == summary->best_malloc);
-        bool saves = fastest->over_baseline.outcome == RP_OUTCOME_FASTER;
-        add_us(&table, saves ? fastest->over_baseline.saved_ns.value : NAN);
-        add_label(&table, summary->best_stable_pool, NULL);
+        add_us(&table, saved_over_best_malloc_ns(summary));
+        add_stable_pool(&table, summary->best_stable_pool);
         add_label(&table, summary->leanest, NULL);
     }
     rp_document_table(document, &table);
+    put_overview_caption(document, run);
 }
 
 static void add_speedup_and_verdict(rp_table *table, const rp_summary *summary,
@@ -78,16 +116,13 @@ static void add_speedup_and_verdict(rp_table *table, const rp_summary *summary,
                                      : rp_outcome_name(figures->over_baseline.outcome));
 }
 
-void rp_put_short_table(rp_document *document, const rp_summary *summary, bool answer_only) {
+void rp_put_short_table(rp_document *document, const rp_summary *summary) {
     static const rp_column columns[] = {LEFT("strategy"), RIGHT("speedup (95%)"), LEFT(""),
                                         RIGHT("op ns"),   RIGHT("frame µs"),      RIGHT("p99 µs"),
                                         RIGHT("max µs"),  RIGHT("resident")};
     rp_table table = RP_TABLE(columns);
     for (size_t i = 0; i < summary->scenario->cell_count; i++) {
         const rp_figures *figures = &summary->cells[i];
-        if (answer_only && !rp_is_in_answer(summary, figures)) {
-            continue;
-        }
         add_speedup_and_verdict(&table, summary, figures);
         add_ns(&table, figures->op_ns.value);
         add_us(&table, figures->frame_ns);
