@@ -103,6 +103,7 @@ static void newer_and_inconsistent_files_are_named(void **state) {
         {"[[0,10]]", "[[0,211]]", "loading[0]"},
         {"\"game2\"", "\"game1\"", "two scenarios are called 'game1'"},
         {"\"threads\"", "\"thread\"", "scenarios[0].threads is missing"},
+        {"\"first_frame\":0", "\"first_frame\":0.5", "first_frame is not"},
         {"\"misses\":3", "\"misses\":1e300", "misses is too large"},
     };
     char *text = as_json(synthetic_results((synthetic_run){.scenarios = 2}));

@@ -134,6 +134,11 @@ static void describe_trace(const sc_trace *trace, rp_scenario *scenario) {
     for (uint32_t i = 0; i < trace->note_count; i++) {
         pb_add_note(scenario, trace->notes[i]);
     }
+    if (llabs(trace->first_frame) <= RP_MAX_FIRST_FRAME) {
+        scenario->first_frame = trace->first_frame;
+    } else {
+        pb_add_note(scenario, "The frame numbers are too large to show, so they count from 0.");
+    }
 }
 
 void pb_add_note(rp_scenario *scenario, const char *note) {

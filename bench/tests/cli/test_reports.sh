@@ -79,3 +79,15 @@ cp real/results.json rebuilt/
 expect 0 report rebuilt
 diff -r real rebuilt || fail "report did not rebuild what run wrote"
 expect 0 compare real rebuilt
+
+# Frames keep the log's numbers, also in a part of it.
+{
+    echo frame,op,type,id
+    seq 5000 5040 | sed 's/.*/&,spawn,a,&/'
+    seq -f '5041,spawn,a,burst%g' 20000
+} >late.csv
+expect 0 run late.csv --frames 5010: --strategy malloc --allocator system --rounds 3 --out late
+equal "$(column late/results.csv worst_frame | head -n 1)" 5041
+expect 0 report late --frames
+contains stdout "late,malloc,system,5009,yes,"
+contains stdout "late,malloc,system,5010,no,"

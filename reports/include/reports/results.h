@@ -8,6 +8,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Of either sign. Beyond it, a double would round a frame's number. */
+#define RP_MAX_FIRST_FRAME INT64_C(1000000000000000)
+
 typedef enum rp_role {
     RP_ROLE_CANDIDATE, /* a pool, or malloc on another allocator */
     RP_ROLE_BASELINE,  /* malloc on the system allocator; one in each scenario */
@@ -83,6 +86,8 @@ typedef struct rp_scenario {
     uint32_t threads; /* that the replay ran on */
     bool lower_bound; /* made from live counts */
     bool tuned;       /* pools started at a tuning file's sizes */
+    /* The workload's own number for frame 0. Reports add it, so that they agree with its log. */
+    int64_t first_frame;
     size_t frame_count;
     bool *loading; /* for each frame: true if it is loading, not play */
     /* The work in the play frames, which turns a round's totals into ns each. */

@@ -48,7 +48,7 @@ typedef struct rp_figures {
     double frame_p50_ns;
     double frame_p99_ns;
     double frame_max_ns;
-    double worst_frame; /* its number, counted from 0 */
+    double worst_frame; /* the workload's own number for it */
 
     double setup_ns;
     double loading_ns;      /* all loading frames together */

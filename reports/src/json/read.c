@@ -104,6 +104,15 @@ static bool read_notes(const json_t *object, rp_scenario *scenario, rp_error *er
     return read;
 }
 
+/* It may be left out. */
+static bool read_first_frame(const json_t *number, rp_scenario *scenario, rp_error *error) {
+    scenario->first_frame = json_integer_value(number);
+    return !number ||
+           (json_is_integer(number) && scenario->first_frame >= -RP_MAX_FIRST_FRAME &&
+            scenario->first_frame <= RP_MAX_FIRST_FRAME) ||
+           rp_fail(error, "first_frame is not a whole number in range");
+}
+
 static bool read_scenario(const json_t *object, rp_scenario *scenario, rp_error *error) {
     rp_records types = {0};
     rp_records omissions = {0};
@@ -116,6 +125,7 @@ static bool read_scenario(const json_t *object, rp_scenario *scenario, rp_error 
     scenario->omissions = omissions.items;
     scenario->omission_count = omissions.count;
     return read && read_notes(object, scenario, error) &&
+           read_first_frame(json_object_get(object, "first_frame"), scenario, error) &&
            read_cells(object, "cells", scenario, &scenario->cells, &scenario->cell_count, error) &&
            read_cells(object, "warmings", scenario, &scenario->warmings, &scenario->warming_count,
                       error) &&

@@ -140,6 +140,7 @@ static json_t *scenario_value(const rp_scenario *scenario) {
         notes = appended(notes, take_text(rp_text_as_utf8(scenario->notes[i])));
     }
     json_t *object = with_fields(json_object(), rp_scenario_fields, scenario);
+    object = with(object, "first_frame", json_integer(scenario->first_frame));
     object = with(object, "loading", loading_value(scenario));
     object = with(object, "notes", notes);
     object = with(object, "omissions",

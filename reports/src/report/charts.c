@@ -133,7 +133,7 @@ static size_t find_frame_peaks(const rp_scenario *scenario, const rp_cell *cell,
     for (size_t span = 0; span < spans; span++) {
         size_t first = scenario->frame_count * span / spans;
         size_t end = scenario->frame_count * (span + 1) / spans;
-        points[span] = (rp_point){(double)first, NAN};
+        points[span] = (rp_point){(double)scenario->first_frame + (double)first, NAN};
         for (size_t frame = first; cell->frame_ns && frame < end; frame++) {
             if (!scenario->loading || !scenario->loading[frame]) {
                 points[span].y = fmax(points[span].y, cell->frame_ns[frame]);
@@ -173,11 +173,13 @@ static bool has_memory_samples(const rp_summary *summary) {
 }
 
 /* Gives the series its points, which the caller frees. */
-static rp_point *add_memory_points(rp_series *series, const rp_memory *memory, bool live) {
+static rp_point *add_memory_points(rp_series *series, const rp_memory *memory, int64_t first_frame,
+                                   bool live) {
     rp_point *points = calloc(memory->sample_count + 1, sizeof *points);
     for (size_t i = 0; points && i < memory->sample_count; i++) {
         const rp_memory_sample *sample = &memory->samples[i];
-        points[i] = (rp_point){sample->frame, live ? sample->live_bytes : sample->reserved_bytes};
+        points[i] = (rp_point){(double)(first_frame + sample->frame),
+                               live ? sample->live_bytes : sample->reserved_bytes};
     }
     series->points = points;
     series->point_count = points ? memory->sample_count : 0;
@@ -196,7 +198,8 @@ static bool write_memory(FILE *out, const rp_summary *summary) {
     size_t count = 1 + choose_lines(summary, chosen + 1, series + 1);
     bool complete = true;
     for (size_t i = 0; i < count; i++) {
-        points[i] = add_memory_points(&series[i], &chosen[i]->cell->memory, i == 0);
+        points[i] = add_memory_points(&series[i], &chosen[i]->cell->memory,
+                                      summary->scenario->first_frame, i == 0);
         complete = complete && points[i];
     }
     rp_write_line_chart(out, &chart, series, count);

@@ -153,7 +153,7 @@ void rp_write_frames_csv(FILE *out, const rp_results *results) {
             const rp_cell *cell = &scenario->cells[i];
             for (size_t frame = 0; cell->frame_ns && frame < scenario->frame_count; frame++) {
                 put_identity(&page, scenario, cell);
-                rp_csv_integer(&page.csv, frame);
+                number(&page, "frame", (double)scenario->first_frame + (double)frame, 0);
                 flag(&page, "loading", scenario->loading && scenario->loading[frame]);
                 microseconds(&page, "frame_us", cell->frame_ns[frame]);
                 rp_csv_end_row(&page.csv);

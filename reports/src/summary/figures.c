@@ -97,7 +97,7 @@ static void derive_from_frames(const rp_scenario *scenario, rp_figures *figures,
         }
         if (ns > worst_ns) {
             worst_ns = ns;
-            figures->worst_frame = (double)frame;
+            figures->worst_frame = (double)scenario->first_frame + (double)frame;
         }
         scratch[count++] = ns;
     }
