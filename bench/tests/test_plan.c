@@ -1,6 +1,7 @@
 #include "replay/plan.h"
 #include "sample_traces.h"
 
+#include <scenarios/builder.h>
 #include <scenarios/genre.h>
 
 #include <stdlib.h>
@@ -126,10 +127,30 @@ static void a_marker_that_does_not_fit_its_events_is_ignored(void **state) {
     check_plan(trace);
 }
 
+static void frames_with_large_objects_are_not_grouped(void **state) {
+    (void)state;
+    sc_builder *builder = sc_builder_create("textures", 1.0 / 60);
+    uint32_t type = sc_builder_add_type(builder, &(sc_type){.name = "texture", .size = 10000000});
+    for (uint32_t frame = 0; frame < 40; frame++) {
+        sc_builder_advance(builder, frame > 0);
+        sc_builder_despawn(builder, type, sc_builder_spawn(builder, type, 0), 0);
+    }
+    sc_trace trace;
+    sc_error error;
+    assert_true(sc_builder_finish(builder, &trace, &error));
+    pb_plan plan;
+    pb_plan_compile(&trace, true, false, &plan);
+    assert_int_equal(plan.types[type].slots, 1);
+    assert_true(pb_plan_steps(&plan, PB_SCRIPT_FRAMES)->cost_ns > 100e3F);
+    pb_plan_free(&plan);
+    sc_trace_free(&trace);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_script_gets_and_returns_each_object_once),
         cmocka_unit_test(path_nodes_all_go_back_in_bulk),
+        cmocka_unit_test(frames_with_large_objects_are_not_grouped),
         cmocka_unit_test(a_marker_that_does_not_fit_its_events_is_ignored),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

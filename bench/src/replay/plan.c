@@ -9,7 +9,9 @@
 enum {
     EVENTS_STEP_EVENTS = 4096,
     /* Quieter frames are grouped together: a few operations cannot be told from the clock. */
-    GROUPED_STEP_EVENTS = 64
+    GROUPED_STEP_EVENTS = 64,
+    /* Filling this much of a new object takes about as long as an event. */
+    BYTES_AN_EVENT = 512
 };
 
 /* Rough costs, which only decide how many steps make a turn. */
@@ -17,23 +19,36 @@ static const float STEP_NS = 100;
 static const float EVENT_NS = 12;
 static const float UPDATE_NS = 2.5F;
 
+/* The work of some frames, in events. A large object counts as many: otherwise a turn would last
+ * for seconds, and grouping would hold far more memory at once than the game does. */
+static uint64_t work_in(const sc_trace *trace, uint32_t frame, uint32_t end) {
+    uint64_t work = 0;
+    for (uint32_t i = trace->frame_start[frame]; i < trace->frame_start[end]; i++) {
+        sc_event event = trace->events[i];
+        work += 1 + (event.despawn ? 0 : trace->types[event.type].size / BYTES_AN_EVENT);
+    }
+    return work;
+}
+
 /* Where a step that starts at `frame` ends. Two lanes meet after every frame. */
 static uint32_t step_end(const sc_trace *trace, const bool *loading, uint32_t frame,
-                         uint32_t min_events) {
+                         uint32_t min_work) {
     uint32_t end = frame + 1;
-    while (!trace->parallel && end < trace->frame_count && loading[end] == loading[frame] &&
-           trace->frame_start[end] - trace->frame_start[frame] < min_events) {
-        end++;
+    uint64_t work = work_in(trace, frame, end);
+    for (; !trace->parallel && end < trace->frame_count && loading[end] == loading[frame] &&
+           work < min_work;
+         end++) {
+        work += work_in(trace, end, end + 1);
     }
     return end;
 }
 
-static pb_step *add_step(pb_plan *plan, pb_script_kind script, uint32_t events, bool loading) {
+static pb_step *add_step(pb_plan *plan, pb_script_kind script, uint64_t work, bool loading) {
     if (plan->scripts[script].steps.count++ == 0) {
         plan->scripts[script].steps.first = plan->step_count;
     }
     pb_step *step = &plan->steps[plan->step_count++];
-    *step = (pb_step){.cost_ns = STEP_NS + EVENT_NS * (float)events, .loading = loading};
+    *step = (pb_step){.cost_ns = STEP_NS + EVENT_NS * (float)work, .loading = loading};
     return step;
 }
 
@@ -45,7 +60,8 @@ static void compile_frames(pb_emitter *emitter, const bool *loading) {
         int64_t bytes = emitter->live_bytes;
         uint32_t begin = trace->frame_start[frame];
         uint32_t end = trace->frame_start[frame + 1];
-        pb_step *step = add_step(plan, PB_SCRIPT_FRAMES, end - begin, loading[frame]);
+        pb_step *step =
+            add_step(plan, PB_SCRIPT_FRAMES, work_in(trace, frame, frame + 1), loading[frame]);
         pb_emit_reserve_sent(emitter, begin, end);
         for (uint32_t lane = 0; lane < plan->lane_count; lane++) {
             step->runs[lane] = (pb_span){plan->run_count, 1};
@@ -69,8 +85,8 @@ static void compile_events(pb_emitter *emitter, const bool *loading) {
     const pb_step *frames = pb_plan_steps(plan, PB_SCRIPT_FRAMES);
     for (uint32_t frame = 0, end; frame < trace->frame_count; frame = end) {
         end = step_end(trace, loading, frame, EVENTS_STEP_EVENTS);
-        uint32_t events = trace->frame_start[end] - trace->frame_start[frame];
-        pb_step *step = add_step(plan, PB_SCRIPT_EVENTS, events, loading[frame]);
+        pb_step *step =
+            add_step(plan, PB_SCRIPT_EVENTS, work_in(trace, frame, end), loading[frame]);
         for (uint32_t lane = 0; lane < plan->lane_count; lane++) {
             pb_span first = plan->runs[frames[frame].runs[lane].first].ops;
             pb_span last = plan->runs[frames[end - 1].runs[lane].first].ops;
@@ -102,7 +118,8 @@ static void compile_grouped(pb_emitter *emitter, const bool *loading) {
         next = step_end(trace, loading, frame, GROUPED_STEP_EVENTS);
         uint32_t begin = trace->frame_start[frame];
         uint32_t end = trace->frame_start[next];
-        pb_step *step = add_step(plan, PB_SCRIPT_GROUPED, end - begin, loading[frame]);
+        pb_step *step =
+            add_step(plan, PB_SCRIPT_GROUPED, work_in(trace, frame, next), loading[frame]);
         pb_emit_reserve_sent(emitter, begin, end);
         for (uint32_t lane = 0; lane < plan->lane_count; lane++) {
             step->runs[lane].first = plan->run_count;
