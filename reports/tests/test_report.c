@@ -122,6 +122,18 @@ static void strategies_left_out_for_one_reason_share_a_line(void **state) {
     rp_results_free(&results);
 }
 
+static void too_little_to_measure_is_noted(void **state) {
+    (void)state;
+    rp_results results = synthetic_results((synthetic_run){.scenarios = 2, .rounds = 3});
+    assert_lacks(terminal_of(&results), "Little work");
+    assert_lacks(terminal_of(&results), "Few rounds");
+    results.scenarios[0].play_updates = 0;
+    results.scenarios[1].round_count = 2;
+    assert_contains(terminal_of(&results), "Little work in game1: ");
+    assert_contains(terminal_of(&results), "Few rounds in game2: ");
+    rp_results_free(&results);
+}
+
 static void the_csv_has_the_contracts_columns(void **state) {
     (void)state;
     rp_results results = synthetic_results((synthetic_run){0});
@@ -176,6 +188,7 @@ static void the_page_is_self_contained(void **state) {
     rp_results results = synthetic_results((synthetic_run){.scenarios = 2});
     const char *text = file_of(&results, "report.html");
     assert_contains(text, "Speed against memory");
+    assert_contains(text, "all loading frames");
     assert_lacks(text, "src=");
     assert_lacks(text, "url(");
     assert_lacks(text, "href=\"h");
@@ -206,6 +219,7 @@ int main(void) {
         cmocka_unit_test(labels_and_warnings_reach_every_format),
         cmocka_unit_test(several_scenarios_get_a_line_each),
         cmocka_unit_test(strategies_left_out_for_one_reason_share_a_line),
+        cmocka_unit_test(too_little_to_measure_is_noted),
         cmocka_unit_test(the_csv_has_the_contracts_columns),
         cmocka_unit_test(users_names_stay_text),
         cmocka_unit_test(the_page_is_self_contained),

@@ -63,7 +63,7 @@ static const pb_option convert_options[] = {
 const pb_command pb_convert_command = {
     .name = "convert",
     .operands = "WORKLOAD -o FILE",
-    .summary = "write a workload as an event log or a compact .pbt file",
+    .summary = "Write a workload as an event log or a compact .pbt file",
     .details = "Nothing is lost in either form. In CSV, what is not an event is kept in the column "
                "named poolbench.",
     .options = {convert_options, pb_workload_option_table},

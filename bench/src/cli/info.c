@@ -193,7 +193,7 @@ static const pb_option info_options[] = {
 const pb_command pb_info_command = {
     .name = "info",
     .operands = "WORKLOAD",
-    .summary = "show a workload's frames, object types and peaks",
+    .summary = "Show a workload's frames, object types and peaks",
     .details = "A WORKLOAD is a built-in name, a file, or - for standard input. A file may be an "
                "event log, live counts, an Unreal CSV profile, a scenario file, a recording or a "
                "heaptrack file, plain or compressed with gzip or zstd.",

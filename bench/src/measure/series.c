@@ -2,6 +2,7 @@
 
 #include "system/memory.h"
 
+#include <reports/results.h>
 #include <reports/statistics.h>
 
 #include <stdlib.h>
@@ -11,10 +12,6 @@
  * machine can run half as fast again for a while, which pairing deals with. */
 static const double PREEMPTED_FACTOR = 2;
 static const double PREEMPTED_MARGIN_NS = 3000;
-
-enum {
-    MIN_ROUNDS_TO_JUDGE = 3
-};
 
 void pb_series_add_round(pb_series *series, const pb_sample *samples, uint32_t step_count) {
     size_t used = (size_t)series->round_count++ * step_count;
@@ -54,7 +51,7 @@ void pb_series_reduce(const pb_series *series, const pb_step *steps, pb_totals *
             double second = sample.second_ns;
             double whole = second + sample.first_ns;
             double disturbed = 0;
-            if (series->round_count >= MIN_ROUNDS_TO_JUDGE &&
+            if (series->round_count >= RP_LEAST_ROUNDS_FOR_MEDIAN &&
                 whole > median * PREEMPTED_FACTOR + PREEMPTED_MARGIN_NS) {
                 disturbed = whole - median;
                 whole = median;

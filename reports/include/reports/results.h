@@ -11,6 +11,10 @@
 /* Of either sign. Beyond it, a double would round a frame's number. */
 #define RP_MAX_FIRST_FRAME INT64_C(1000000000000000)
 
+enum {
+    RP_LEAST_ROUNDS_FOR_MEDIAN = 3 /* with fewer, a frame's median keeps a pre-emption */
+};
+
 typedef enum rp_role {
     RP_ROLE_CANDIDATE, /* a pool, or malloc on another allocator */
     RP_ROLE_BASELINE,  /* malloc on the system allocator; one in each scenario */

@@ -257,27 +257,27 @@ static bool has_warmings(const rp_summary *summary) {
     return summary->scenario->warming_count > 0;
 }
 
+static rp_bar warming_bar(const char *group, const rp_figures *figures, double ns, rp_style style) {
+    return (rp_bar){.group = group, .label = figures->cell->warming, .value = {ns, NAN, NAN}, .style = style};
+}
+
 static bool write_warmings(FILE *out, const rp_summary *summary) {
     rp_chart chart = {.title = "Warming",
                       .subtitle = "What each way of warming costs, and when. Shorter is better.",
                       .x = {.unit = RP_UNIT_NS}};
     size_t count = summary->scenario->warming_count;
-    rp_bar *bars = calloc(2 * count, sizeof *bars);
+    rp_bar *bars = calloc(3 * count, sizeof *bars);
     if (!bars) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {
         const rp_figures *figures = &summary->warmings[i];
-        bars[i] = (rp_bar){.group = "worst play frame",
-                           .label = figures->cell->warming,
-                           .value = {figures->frame_max_ns, NAN, NAN},
-                           .style = RP_STYLE_PURPLE};
-        bars[count + i] = (rp_bar){.group = "set-up",
-                                   .label = figures->cell->warming,
-                                   .value = {figures->setup_ns, NAN, NAN},
-                                   .style = RP_STYLE_TEAL};
+        bars[i] = warming_bar("worst play frame", figures, figures->frame_max_ns, RP_STYLE_PURPLE);
+        bars[count + i] = warming_bar("set-up", figures, figures->setup_ns, RP_STYLE_TEAL);
+        bars[2 * count + i] = warming_bar("all loading frames", figures, figures->loading_ns, RP_STYLE_GREY);
     }
-    rp_write_bar_chart(out, &chart, bars, 2 * count);
+    /* Warming at a scene's load would look free without the third group. */
+    rp_write_bar_chart(out, &chart, bars, (isnan(summary->warmings->loading_ns) ? 2 : 3) * count);
     free(bars);
     return true;
 }
@@ -288,7 +288,7 @@ const rp_chart_kind rp_chart_kinds[] = {
     {"frames", "Frame time over the run", has_frames, write_frames},
     {"memory", "Live against reserved memory", has_memory_samples, write_memory},
     {"tradeoff", "Speed against memory", has_tradeoff, write_tradeoff},
-    {"warming", "Worst frame and set-up time by way of warming", has_warmings, write_warmings},
+    {"warming", "Worst frame, set-up and loading by way of warming", has_warmings, write_warmings},
     {0},
 };
 

@@ -5,6 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    MAX_OWN_NOTES = 4, /* that this file adds to a scenario's */
+    /* Work is gets, returns and updates. With less, the clock and the loop take most of the time.
+     */
+    LEAST_WORK = 1000,
+    LEAST_WORK_A_FRAME = 20
+};
+
 typedef struct note {
     const rp_scenario *scenario;
     const char *label;
@@ -42,6 +50,17 @@ static note *add_omissions(note *next, const rp_scenario *scenario) {
     return next;
 }
 
+/* Each frame visits every type, which costs about as much as an update. */
+static bool is_light(const rp_scenario *scenario) {
+    double work = (double)scenario->play_gets + (double)scenario->play_returns +
+                  (double)scenario->play_updates;
+    double frames = 0;
+    for (size_t frame = 0; frame < scenario->frame_count; frame++) {
+        frames += !scenario->loading || !scenario->loading[frame];
+    }
+    return work < LEAST_WORK || work < frames * (LEAST_WORK_A_FRAME + (double)scenario->type_count);
+}
+
 static note *add_notes(note *next, const rp_scenario *scenario) {
     if (scenario->lower_bound) {
         next = add_note(next, scenario, "Lower bound",
@@ -50,6 +69,17 @@ static note *add_notes(note *next, const rp_scenario *scenario) {
     }
     if (scenario->tuned) {
         next = add_note(next, scenario, "Tuned", "the pools started at a tuning file's sizes.");
+    }
+    if (is_light(scenario)) {
+        next = add_note(next, scenario, "Little work",
+                        "so few objects are in play that the frame times and speedups mostly show "
+                        "fixed costs: the clock, cold caches and a visit to every type.");
+    }
+    if (scenario->round_count < RP_LEAST_ROUNDS_FOR_MEDIAN) {
+        next =
+            add_note(next, scenario, "Few rounds",
+                     "it takes three to tell a pre-emption from a spike, so the times, and above "
+                     "all p99 and max, may include some.");
     }
     for (size_t i = 0; i < scenario->note_count; i++) {
         next = add_note(next, scenario, "Note", scenario->notes[i]);
@@ -86,7 +116,7 @@ static void put_note(rp_document *document, note *first, const note *end, size_t
 void rp_put_notes(rp_document *document, const rp_scenario *scenarios, size_t count) {
     size_t most = 1;
     for (size_t i = 0; i < count; i++) {
-        most += 2 + scenarios[i].note_count + scenarios[i].omission_count;
+        most += MAX_OWN_NOTES + scenarios[i].note_count + scenarios[i].omission_count;
     }
     note *notes = calloc(most, sizeof *notes);
     if (!notes) {

@@ -5,6 +5,7 @@
 static void put_answer(rp_document *document, const rp_summary *summary) {
     rp_heading(document, 3, "%s%s", summary->scenario->name, rp_scenario_labels(summary->scenario));
     rp_put_answer(document, summary);
+    rp_put_notes(document, summary->scenario, 1);
 }
 
 static void put_details(rp_document *document, const rp_run *run, const rp_layout *layout,
@@ -13,7 +14,6 @@ static void put_details(rp_document *document, const rp_run *run, const rp_layou
     rp_heading(document, 2, "%s%s in detail", summary->scenario->name,
                rp_scenario_labels(summary->scenario));
     rp_put_workload(document, summary);
-    rp_put_notes(document, summary->scenario, 1);
     layout->put_charts(document, run, scenario);
     rp_put_cell_tables(document, summary);
     rp_put_types(document, summary->scenario);

@@ -225,7 +225,8 @@ static const struct cell_table {
      start_columns, RP_COUNT_OF(start_columns), add_start_row},
     {"Memory",
      "Live is what the game asked for, reserved what the strategy holds, resident what the process "
-     "pays. Held is what remains after every object was returned.",
+     "pays, in whole pages and without what its allocator takes just to start. Held is what "
+     "remains after every object was returned.",
      memory_columns, RP_COUNT_OF(memory_columns), add_memory_row},
 };
 
