@@ -258,7 +258,8 @@ static bool has_warmings(const rp_summary *summary) {
 }
 
 static rp_bar warming_bar(const char *group, const rp_figures *figures, double ns, rp_style style) {
-    return (rp_bar){.group = group, .label = figures->cell->warming, .value = {ns, NAN, NAN}, .style = style};
+    return (rp_bar){
+        .group = group, .label = figures->cell->warming, .value = {ns, NAN, NAN}, .style = style};
 }
 
 static bool write_warmings(FILE *out, const rp_summary *summary) {
@@ -274,7 +275,8 @@ static bool write_warmings(FILE *out, const rp_summary *summary) {
         const rp_figures *figures = &summary->warmings[i];
         bars[i] = warming_bar("worst play frame", figures, figures->frame_max_ns, RP_STYLE_PURPLE);
         bars[count + i] = warming_bar("set-up", figures, figures->setup_ns, RP_STYLE_TEAL);
-        bars[2 * count + i] = warming_bar("all loading frames", figures, figures->loading_ns, RP_STYLE_GREY);
+        bars[2 * count + i] =
+            warming_bar("all loading frames", figures, figures->loading_ns, RP_STYLE_GREY);
     }
     /* Warming at a scene's load would look free without the third group. */
     rp_write_bar_chart(out, &chart, bars, (isnan(summary->warmings->loading_ns) ? 2 : 3) * count);
