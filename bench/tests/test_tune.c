@@ -271,7 +271,7 @@ static uint32_t demand_of_two_threads(bool parallel) {
 static void real_threads_need_more_than_the_peak(void **state) {
     (void)state;
     assert_int_equal(demand_of_two_threads(false), 700);
-    assert_int_equal(demand_of_two_threads(true), 770 + 630 + 201);
+    assert_int_equal(demand_of_two_threads(true), 770 + 630 + 467);
 }
 
 static void check_against_real_pool(const sc_trace *trace, uint32_t index) {

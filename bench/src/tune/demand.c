@@ -6,7 +6,7 @@
 
 enum {
     THREADS = 2, /* of a trace that replays in parallel */
-    /* The concurrent pool's batch is an eighth of its capacity, within these. */
+    /* The concurrent pool's batch is a quarter of its capacity, within these. */
     LEAST_BATCH = 4,
     MOST_BATCH = 512
 };
@@ -55,7 +55,7 @@ static uint32_t demand_after(meter *type, sc_event event, uint32_t frame) {
     if (type->owners == NULL) {
         return peaks;
     }
-    const uint32_t batch = peaks / 7 + 1;
+    const uint32_t batch = peaks / 3 + 1;
     return peaks + (batch < LEAST_BATCH ? LEAST_BATCH : batch > MOST_BATCH ? MOST_BATCH : batch);
 }
 
