@@ -1,6 +1,7 @@
 /* `poolbench run`: measures workloads on the strategies and writes the reports. */
 #include "cli/commands.h"
 #include "cli/lineup.h"
+#include "cli/recording_part.h"
 #include "cli/report_files.h"
 #include "cli/workload.h"
 #include "system/machine.h"
@@ -75,7 +76,7 @@ static bool add_workload(request *asked, const char *workload) {
     }
     asked->trace_count++;
     make_name_unique(asked, trace);
-    return pb_measure_accepts(trace);
+    return pb_keep_recording_part(trace, &options, asked->quick) && pb_measure_accepts(trace);
 }
 
 /* The ring fits no whole genre, so it is measured on one type of one. */
