@@ -12,7 +12,10 @@ enum {
     WINDOW_SECONDS = 10,
     LEAST_SWINGING_PEAK = 64,
     /* The busiest second is set aside only where it is a small part of the run. */
-    LEAST_SECONDS_AROUND_BURST = 5
+    LEAST_SECONDS_AROUND_BURST = 5,
+    /* A second that makes this many of a type, and a quarter of what loading made, reloads it. */
+    LEAST_RELOAD_SPAWNS = 100,
+    RELOAD_DIVISOR = 4
 };
 
 /* A type under this share of reuse is not being recycled. */
@@ -86,9 +89,60 @@ static void add_live_counts(tally *total, const pb_playthrough *run, const pb_hi
     }
 }
 
-/* A level that loads in mid-game is rarely marked, so the steady rate leaves out the second with
- * the most spawns. */
-static void add_bursts(tally *total, const pb_playthrough *run, const pb_history *history) {
+/* The stretches of play that look like the run's loading again. */
+typedef struct reloads {
+    uint64_t least_spawns; /* in one second */
+    uint64_t spawns;
+    uint32_t frames;
+    uint32_t count;
+    uint32_t end; /* the frame after the last one counted */
+} reloads;
+
+/* What loading did not make comes in waves, which are play. A workload with scenes or waves has
+ * marked its loading itself. */
+static reloads expect_reloads(const pb_playthrough *run, uint64_t loading_spawns) {
+    bool expected = loading_spawns >= LEAST_RELOAD_SPAWNS;
+    for (uint32_t i = 0; expected && i < run->trace.marker_count; i++) {
+        const sc_marker_kind kind = run->trace.markers[i].kind;
+        expected = kind != SC_MARKER_SCENE && kind != SC_MARKER_WAVE;
+    }
+    const uint64_t share = loading_spawns / RELOAD_DIVISOR;
+    const uint64_t least = share > LEAST_RELOAD_SPAWNS ? share : LEAST_RELOAD_SPAWNS;
+    return (reloads){.least_spawns = expected ? least : UINT64_MAX};
+}
+
+static void add_reload(reloads *found, const pb_playthrough *run, const pb_active_frame *first,
+                       const pb_active_frame *last) {
+    const bool continues = first->frame < found->end;
+    for (size_t i = (size_t)(last - first) + 1; i-- > 0 && first[i].frame >= found->end;) {
+        found->spawns += pb_is_play_frame(run, first[i].frame) ? first[i].spawns : 0;
+    }
+    found->count += !continues;
+    found->frames +=
+        run->play_before[last->frame + 1] - run->play_before[continues ? found->end : first->frame];
+    found->end = last->frame + 1;
+}
+
+/* A level that loads in mid-game is rarely marked, so the steady rate leaves out the reloads, if
+ * they are rare, or else the second with the most spawns. */
+static void add_steady_play(tally *total, const pb_playthrough *run, uint64_t play_spawns,
+                            const reloads *found, uint64_t busiest, uint32_t second) {
+    const uint32_t frames = pb_play_frames(run);
+    const uint32_t most_bursts = frames / second / LEAST_SECONDS_AROUND_BURST;
+    uint64_t spawns_aside = most_bursts > 0 ? busiest : 0;
+    uint32_t frames_aside = most_bursts > 0 ? second : 0;
+    if (found->spawns > busiest && found->count <= most_bursts &&
+        found->frames <= frames / RELOAD_DIVISOR) {
+        spawns_aside = found->spawns;
+        frames_aside = found->frames;
+    }
+    total->steady_spawns += play_spawns - spawns_aside;
+    total->steady_seconds += (frames - frames_aside) * run->trace.frame_seconds;
+}
+
+static void add_bursts(tally *total, const pb_playthrough *run, const pb_history *history,
+                       uint64_t loading_spawns) {
+    reloads found = expect_reloads(run, loading_spawns);
     const double frame_seconds = run->trace.frame_seconds;
     const uint32_t second = (uint32_t)fmax(1, round(1 / frame_seconds));
     const pb_active_frame *oldest = history->frames;
@@ -108,15 +162,16 @@ static void add_bursts(tally *total, const pb_playthrough *run, const pb_history
              oldest++) {
             recent -= pb_is_play_frame(run, oldest->frame) ? oldest->spawns : 0;
         }
+        if (recent >= found.least_spawns && now->spawns > 0) {
+            add_reload(&found, run, oldest, now);
+        }
         busiest = recent > busiest ? recent : busiest;
         if (recent > total->busiest_spawns) {
             total->busiest_spawns = recent;
             total->usage.busiest_frame = run->trace.first_frame + oldest->frame;
         }
     }
-    const bool set_aside = pb_play_frames(run) / second >= LEAST_SECONDS_AROUND_BURST;
-    total->steady_spawns += history->play_spawns - (set_aside ? busiest : 0);
-    total->steady_seconds += (pb_play_frames(run) - (set_aside ? second : 0)) * frame_seconds;
+    add_steady_play(total, run, history->play_spawns, &found, busiest, second);
 }
 
 /* Gives the run's spawns in play. */
@@ -126,7 +181,8 @@ static uint64_t add_run(tally *total, const pb_playthrough *run, uint32_t type) 
         pb_history_init(&history, run, type, &total->lifetimes);
     }
     add_live_counts(total, run, &history);
-    add_bursts(total, run, &history);
+    add_bursts(total, run, &history,
+               type != PB_ABSENT ? run->trace.types[type].spawns - history.play_spawns : 0);
     total->play_frames += pb_play_frames(run);
     total->play_seconds += pb_play_frames(run) * run->trace.frame_seconds;
     total->usage.play_spawns += history.play_spawns;

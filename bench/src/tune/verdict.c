@@ -90,11 +90,12 @@ static bool judge_rare(rp_tuned_type *type) {
                                          "about %d.",
                                          rate_of(type).text, RP_LEAST_SPAWNS_PER_SECOND));
     }
-    return dont_pool(type, pb_format("Apart from a burst at frame %lld, it is made only %s times a "
-                                     "second, and a pool pays from about %d.",
-                                     (long long)usage->busiest_frame,
-                                     rp_rounded(usage->steady_per_second).text,
-                                     RP_LEAST_SPAWNS_PER_SECOND));
+    return dont_pool(
+        type,
+        pb_format("Apart from a burst at frame %lld and any like it, it is made only %s times a "
+                  "second, and a pool pays from about %d.",
+                  (long long)usage->busiest_frame, rp_rounded(usage->steady_per_second).text,
+                  RP_LEAST_SPAWNS_PER_SECOND));
 }
 
 bool pb_judge_usage(rp_tuned_type *type, sc_origin origin, double frame_seconds) {

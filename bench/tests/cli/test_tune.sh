@@ -73,6 +73,21 @@ printf 'frame,op,type,id\n0,spawn,a,1\n900,despawn,a,1\n' >quiet.csv
 sizes quiet.csv
 contains stdout "nothing worth pooling"
 
+# Tiles that each level change makes again are loading. The same bursts of a type that loading did
+# not make are waves, and are play.
+awk 'BEGIN {
+    print "frame,op,type,id,size"
+    for (f = 0; f < 1600; f += 400) for (i = 0; i < 1000; i++) {
+        if (f > 0) print f ",despawn,tile,t" i ","
+        print f ",spawn,tile,t" i ",48"
+        if (f > 0) print f ",spawn,wave,w" i ",48\n" f ",despawn,wave,w" i ","
+    }
+    print "1599,spawn,end,e,8"
+}' >levels.csv
+sizes levels.csv --loading 1
+equal "$(cell tile verdict) $(cell wave verdict)" "dont_pool inconclusive"
+contains out/tuning.csv "burst at frame 400 and any like it, it is made only 0 times"
+
 # Bad usage and bad input leave the earlier files alone.
 before=$(cksum out/*)
 refused() {

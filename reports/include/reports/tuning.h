@@ -34,7 +34,7 @@ typedef struct rp_usage {
     uint32_t largest_burst; /* spawns in one frame */
     double spawns_per_second;
     double spawns_per_frame;
-    double steady_per_second; /* without each run's busiest second */
+    double steady_per_second; /* without each run's reloads, or its busiest second */
     int64_t busiest_frame;    /* where the busiest second starts, in the input's numbering */
     double p99_live;
     double mean_live; /* at the end of a frame, so what an update sweeps */
