@@ -239,6 +239,46 @@ static void runs_tune_together_and_a_further_one_validates(void **state) {
     sc_trace_free(&further);
 }
 
+/* One function with two sites, of which the busiest has the plain name. */
+static sc_trace recording_of(const sc_type types[2], uint32_t first_peak, uint32_t second_peak) {
+    sc_builder *builder = sc_builder_create("game", 1.0 / 60);
+    sc_builder_add_type(builder, &types[0]);
+    sc_builder_add_type(builder, &types[1]);
+    for (uint32_t i = 0; i < first_peak + second_peak; i++) {
+        sc_builder_spawn(builder, i >= first_peak, 0);
+    }
+    sc_trace trace;
+    sc_error error;
+    assert_true(sc_builder_finish(builder, &trace, &error));
+    return trace;
+}
+
+static void recordings_match_by_site_and_size_whichever_is_busiest(void **state) {
+    (void)state;
+    const sc_type calm[] = {{.name = "f", .site = "f at a.c:1", .size = 48},
+                            {.name = "f/900", .site = "f at a.c:2", .size = 900}};
+    const sc_type busy[] = {{.name = "f", .site = "f at a.c:2", .size = 910},
+                            {.name = "f/48", .site = "f at a.c:1", .size = 48}};
+    const sc_type other[] = {{.name = "f", .site = "f at a.c:3", .size = 16},
+                             {.name = "f/48", .site = "f at a.c:1", .size = 48}};
+    sc_trace traces[] = {recording_of(calm, 100, 10), recording_of(busy, 50, 20),
+                         recording_of(other, 500, 130)};
+    pb_game game = {0};
+    assert_null(pb_game_add_run(&game, "calm", &traces[0]));
+    assert_null(pb_game_add_run(&game, "busy", &traces[1]));
+    rp_tuned_scenario *scenario = analysed(&game);
+    assert_int_equal(scenario->type_count, 2);
+    assert_int_equal(scenario->types[0].size, 48);
+    assert_int_equal(scenario->types[0].usage.peak_live, 100);
+    assert_int_equal(scenario->types[1].size, 910);
+    assert_int_equal(scenario->types[1].usage.peak_live, 50);
+
+    pb_validate(scenario, "other", &traces[2]);
+    assert_int_equal(scenario->types[0].validation.peak_live, 130);
+    assert_int_equal(scenario->validation_gaps.count, 1);
+    sc_trace_free(&traces[2]);
+}
+
 /* Thread 0 gets 700, then 70 in the frame in which thread 1 returns those; thread 1 gets 630. */
 static uint32_t demand_of_two_threads(bool parallel) {
     sc_builder *builder = sc_builder_create("game", 1.0 / 60);
@@ -451,6 +491,7 @@ int main(void) {
         cmocka_unit_test(what_cannot_be_known_is_inconclusive),
         cmocka_unit_test(a_stated_cost_decides_even_for_rare_types),
         cmocka_unit_test(runs_tune_together_and_a_further_one_validates),
+        cmocka_unit_test(recordings_match_by_site_and_size_whichever_is_busiest),
         cmocka_unit_test(real_threads_need_more_than_the_peak),
         cmocka_unit_test(predicted_misses_and_bytes_are_the_real_pools),
         cmocka_unit_test(a_budget_gets_the_fewest_misses_and_serves_unpooled_types_last),

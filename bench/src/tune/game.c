@@ -1,6 +1,7 @@
 #include "tune/game.h"
 
 #include "system/memory.h"
+#include "tune/site_names.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -18,7 +19,23 @@ static bool same_workload(const sc_trace *a, const sc_trace *b) {
     return sc_trace_hash(a) == sc_trace_hash(b);
 }
 
+static void adopt_earlier_names(const pb_game *game, sc_trace *trace) {
+    pb_known_type *known = NULL;
+    size_t count = 0;
+    for (size_t run = 0; run < game->run_count; run++) {
+        const sc_trace *earlier = &game->runs[run].trace;
+        known = pb_resize(known, count + earlier->type_count + 1, sizeof *known);
+        for (const sc_type *type = earlier->types; type < earlier->types + earlier->type_count;
+             type++) {
+            known[count++] = (pb_known_type){type->name, type->site, type->size};
+        }
+    }
+    pb_adopt_site_names(trace, known, count);
+    free(known);
+}
+
 const pb_playthrough *pb_game_add_run(pb_game *game, const char *label, sc_trace *trace) {
+    adopt_earlier_names(game, trace);
     for (size_t i = 0; i < game->run_count; i++) {
         if (same_workload(&game->runs[i].trace, trace)) {
             sc_trace_free(trace);

@@ -15,13 +15,13 @@ enum {
     MOST_JSON_BYTES = 256 << 20
 };
 
-/* Takes both names over. */
-static void add_row(pb_tuning_file *file, char *scenario, char *type, pb_pool_size size) {
+/* Takes the row's texts over. */
+static void add_row(pb_tuning_file *file, pb_tuning_row row) {
     const size_t count = file->row_count;
     if ((count & (count - 1)) == 0) {
         file->rows = pb_resize(file->rows, count > 0 ? 2 * count : 1, sizeof *file->rows);
     }
-    file->rows[file->row_count++] = (pb_tuning_row){scenario, type, size};
+    file->rows[file->row_count++] = row;
 }
 
 static bool check_version(const char *path, double version, sc_error *error) {
@@ -36,10 +36,12 @@ static bool read_csv(sc_sheet *sheet, pb_tuning_file *file, sc_error *error) {
         INITIAL,
         SCENARIO,
         GROWTH_STEP,
-        VERSION
+        VERSION,
+        SITE,
+        SIZE
     };
-    static const char *const names[] = {"type",        "initial",        "scenario",
-                                        "growth_step", "format_version", NULL};
+    static const char *const names[] = {"type",           "initial", "scenario", "growth_step",
+                                        "format_version", "site",    "size",     NULL};
     if (!sc_sheet_find_columns(sheet, names, 2)) {
         const sc_error cause = *error;
         return sc_fail(error,
@@ -48,14 +50,17 @@ static bool read_csv(sc_sheet *sheet, pb_tuning_file *file, sc_error *error) {
     }
     while (sc_sheet_next(sheet)) {
         uint32_t version = 1;
+        uint32_t object_size = 0;
         pb_pool_size size = {0};
         if (!sc_sheet_count(sheet, VERSION, &version) ||
             !check_version(file->path, version, error) ||
+            !sc_sheet_count(sheet, SIZE, &object_size) ||
             !sc_sheet_count(sheet, INITIAL, &size.capacity) ||
             !sc_sheet_count(sheet, GROWTH_STEP, &size.growth_step)) {
             return false;
         }
-        add_row(file, sc_sheet_text(sheet, SCENARIO), sc_sheet_text(sheet, TYPE), size);
+        add_row(file, (pb_tuning_row){sc_sheet_text(sheet, SCENARIO), sc_sheet_text(sheet, TYPE),
+                                      size, sc_sheet_text(sheet, SITE), object_size});
     }
     return true;
 }
@@ -79,8 +84,10 @@ static bool read_pool(json_t *pool, const char *scenario, size_t index, pb_tunin
                        file->path, index + 1, scenario, UINT32_MAX, unpacked ? "" : ": ",
                        unpacked ? "" : fault.text);
     }
-    add_row(file, pb_copy_text(scenario), pb_copy_text(name),
-            (pb_pool_size){.capacity = (uint32_t)count, .growth_step = (uint32_t)growth_step});
+    add_row(file, (pb_tuning_row){
+                      .scenario = pb_copy_text(scenario),
+                      .type = pb_copy_text(name),
+                      .size = {.capacity = (uint32_t)count, .growth_step = (uint32_t)growth_step}});
     return true;
 }
 
@@ -167,6 +174,7 @@ void pb_tuning_file_free(pb_tuning_file *file) {
     for (size_t i = 0; i < file->row_count; i++) {
         free(file->rows[i].scenario);
         free(file->rows[i].type);
+        free(file->rows[i].site);
     }
     free(file->rows);
     *file = (pb_tuning_file){0};

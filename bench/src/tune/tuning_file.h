@@ -8,6 +8,8 @@ typedef struct pb_tuning_row {
     char *scenario; /* empty if the file names none */
     char *type;
     pb_pool_size size;
+    char *site; /* NULL or empty unless the file gives a call site */
+    uint32_t object_size;
 } pb_tuning_row;
 
 typedef struct pb_tuning_file {
@@ -22,7 +24,8 @@ void pb_tuning_file_free(pb_tuning_file *file);
 
 /* A size for each of the trace's types, for the caller to free. They come from the scenario of the
  * trace's name, or else the one with the most of its types. It warns of names that only one side
- * has; such a type keeps its declared prewarm. Gives NULL after reporting that none matches. */
-pb_pool_size *pb_tuning_file_sizes(const pb_tuning_file *file, const sc_trace *trace);
+ * has; such a type keeps its declared prewarm. Call sites take the names that they have in the
+ * file. Gives NULL after reporting that none matches. */
+pb_pool_size *pb_tuning_file_sizes(const pb_tuning_file *file, sc_trace *trace);
 
 #endif

@@ -1,6 +1,7 @@
 /* Matches a tuning file's rows to a trace's types. */
 #include "system/memory.h"
 #include "system/message.h"
+#include "tune/site_names.h"
 #include "tune/tuning_file.h"
 
 #include <stdlib.h>
@@ -80,12 +81,22 @@ static void warn_of(strays list, const char *owner, const char *other, const cha
     }
 }
 
-pb_pool_size *pb_tuning_file_sizes(const pb_tuning_file *file, const sc_trace *trace) {
+static void adopt_row_names(section in, sc_trace *trace) {
+    pb_known_type *known = pb_alloc(in.count, sizeof *known);
+    for (size_t i = 0; i < in.count; i++) {
+        known[i] = (pb_known_type){in.rows[i].type, in.rows[i].site, in.rows[i].object_size};
+    }
+    pb_adopt_site_names(trace, known, in.count);
+    free(known);
+}
+
+pb_pool_size *pb_tuning_file_sizes(const pb_tuning_file *file, sc_trace *trace) {
     const section chosen = best_section(file, trace);
     if (chosen.count == 0) {
         pb_error("%s has sizes for none of the types of %s", file->path, trace->name);
         return NULL;
     }
+    adopt_row_names(chosen, trace);
     pb_pool_size *sizes = pb_alloc(trace->type_count, sizeof *sizes);
     bool *used = pb_alloc(chosen.count, sizeof *used);
     strays untuned = {0};

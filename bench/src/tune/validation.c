@@ -3,6 +3,7 @@
 #include "system/memory.h"
 #include "tune/demand.h"
 #include "tune/lines.h"
+#include "tune/site_names.h"
 #include "tune/sizing.h"
 
 #include <stdlib.h>
@@ -53,7 +54,18 @@ static pb_demand *demands_against_plans(const rp_tuned_scenario *scenario, const
     return demands;
 }
 
-void pb_validate(rp_tuned_scenario *scenario, const char *label, const sc_trace *trace) {
+static void adopt_tuned_names(const rp_tuned_scenario *scenario, sc_trace *trace) {
+    pb_known_type *known = pb_alloc(scenario->type_count + 1, sizeof *known);
+    for (size_t t = 0; t < scenario->type_count; t++) {
+        const rp_tuned_type *type = &scenario->types[t];
+        known[t] = (pb_known_type){type->name, type->site, type->size};
+    }
+    pb_adopt_site_names(trace, known, scenario->type_count);
+    free(known);
+}
+
+void pb_validate(rp_tuned_scenario *scenario, const char *label, sc_trace *trace) {
+    adopt_tuned_names(scenario, trace);
     pb_demand *demands = demands_against_plans(scenario, trace);
     const sc_type *busiest_stranger = NULL;
     size_t strangers = 0;

@@ -10,7 +10,8 @@
 /* How many of the trace's types the scenario has. */
 size_t pb_shared_types(const rp_tuned_scenario *scenario, const sc_trace *trace);
 
-/* Keeps each type's worst run, and notes the types that the scenario lacks. */
-void pb_validate(rp_tuned_scenario *scenario, const char *label, const sc_trace *trace);
+/* Keeps each type's worst run, and notes the types that the scenario lacks. The trace's call
+ * sites take the names that they have in the scenario. */
+void pb_validate(rp_tuned_scenario *scenario, const char *label, sc_trace *trace);
 
 #endif

@@ -1,0 +1,19 @@
+/* A recorded type's name depends on its recording: the busiest type of a function has the plain
+ * name, and a size class is named by its largest member. So recordings match by site and size. */
+#ifndef BENCH_TUNE_SITE_NAMES_H
+#define BENCH_TUNE_SITE_NAMES_H
+
+#include <scenarios/trace.h>
+
+/* The strings are borrowed. One name may be listed several times. */
+typedef struct pb_known_type {
+    const char *name;
+    const char *site; /* NULL or empty if not known */
+    uint32_t size;
+} pb_known_type;
+
+/* Gives each call site of the trace the name that it has among the known types, and a new name to
+ * one whose own means something else there. Reorders `known`. Does nothing if that has no sites. */
+void pb_adopt_site_names(sc_trace *trace, pb_known_type *known, size_t count);
+
+#endif
