@@ -26,10 +26,11 @@ status=0
 ((${#code[@]} == 0)) || clang-format --dry-run --Werror "${code[@]}" || status=1
 ((${#shell[@]} == 0)) || shellcheck --external-sources --source-path=SCRIPTDIR "${shell[@]}" || status=1
 if ((${#units[@]})); then
+    # The consumer tests are projects of their own, and find gamepool by the extra include path.
     printf '%s\0' "${units[@]}" |
         xargs -0 -n 1 -P "${JOBS:-$(nproc)}" clang-tidy -p "$build" --quiet \
             --extra-arg=-Wno-unknown-warning-option --extra-arg=-Wno-ignored-optimization-argument \
-            --extra-arg=-Wno-error 2>&1 |
+            --extra-arg=-Wno-error --extra-arg="-I$PWD/pools/include" 2>&1 |
         { grep -Ev '^[0-9]+ warnings? generated\.$' || true; } || status=1
 fi
 ((status != 0)) || echo "lint: ${#code[@]} C and C++ files and ${#shell[@]} scripts are clean"

@@ -74,7 +74,7 @@ static answer work_out(const sc_trace *trace) {
         }
         for (size_t i = 0; i < (size_t)trace->type_count * SLOTS; i++) {
             if (objects[i]) {
-                pb_object_update(objects[i], trace->types[i / SLOTS].size, NULL);
+                pb_object_update(objects[i], trace->types[i / SLOTS].size);
                 result.play_updates += frame > 0;
             }
         }
@@ -126,7 +126,7 @@ static void an_object_is_written_whole_and_moves(void **state) {
         assert_int_equal(over_zeros[0] | over_zeros[size + 1], 0);
     }
     pb_body body = pb_body_make(0);
-    pb_object_update(&body, sizeof body, NULL);
+    pb_object_update(&body, sizeof body);
     assert_true(fabsf(body.value[0] - 1) < 1e-6F && fabsf(body.value[3] - 4) < 1e-6F);
 }
 

@@ -51,8 +51,8 @@ enum {
 /* Reports a trace that has nothing to measure, or too many frames, and gives false. */
 bool pb_measure_accepts(const sc_trace *trace);
 
-/* Why the strategy cannot replay the trace, as a static string; NULL if it can. */
-const char *pb_measure_obstacle(const sc_trace *trace, const char *strategy);
+/* Why the named strategy cannot replay the trace, as a static string; NULL if it can. */
+const char *pb_measure_obstacle(const sc_trace *trace, const char *name);
 
 /* Fills `scenario`, whose cells follow the order of `cells`. Gives false after reporting the
  * cause: a crashed worker, an unproven allocator or checksums that differ. */

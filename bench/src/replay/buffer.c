@@ -18,7 +18,7 @@ void *pb_buffer(size_t count, size_t size) {
         pb_out_of_memory();
     }
     size_t bytes = (count * size / LINE_BYTES + 1) * LINE_BYTES;
-    if (bytes > left) {
+    if (!next || bytes > left) {
         left = bytes > BLOCK_BYTES ? bytes : BLOCK_BYTES;
         next = mmap(NULL, left, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
         if (next == MAP_FAILED) {

@@ -97,8 +97,7 @@ PB_INLINE void pb_object_init(void *object, size_t size, uint32_t serial) {
 }
 
 /* `size` is the object's, or PB_BODY_BYTES for any that has a body. */
-PB_INLINE void pb_object_update(void *object, size_t size, uint64_t *unused) {
-    (void)unused;
+PB_INLINE void pb_object_update(void *object, size_t size) {
     unsigned char *bytes = object;
     if (size >= PB_BODY_BYTES) {
         pb_body body;
@@ -121,7 +120,7 @@ PB_INLINE void pb_object_update(void *object, size_t size, uint64_t *unused) {
 }
 
 /* Adds a hash of the first `size` bytes to a sum, in which order does not matter. */
-PB_INLINE void pb_object_hash(void *object, size_t size, uint64_t *sum) {
+PB_INLINE void pb_object_hash(const void *object, size_t size, uint64_t *sum) {
     const unsigned char *bytes = object;
     uint64_t hash = size;
     size_t at = 0;

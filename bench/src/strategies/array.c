@@ -15,9 +15,9 @@ PB_INLINE gp_status despawn(pb_shelf *shelf, uint32_t slot) {
     return gp_array_return(shelf->pool, pb_rows_remove(shelf, slot));
 }
 
-PB_INLINE void each(pb_shelf *shelf, size_t size, pb_visit *visit, uint64_t *sum) {
+PB_INLINE void each(pb_shelf *shelf, size_t size, uint64_t *sum) {
     gp_span span = gp_array_span(shelf->pool);
-    pb_visit_span(span.data, span.count, span.stride, size, visit, sum);
+    pb_visit_span(span.data, span.count, span.stride, size, sum);
 }
 
 static gp_status open_pool(pb_shelf *shelf, pb_pool_size size) {

@@ -45,15 +45,15 @@ PB_INLINE void update_bodies(pb_shelf *shelf) {
 }
 
 /* A body is visited as a copy, which serves the checksum; update_bodies does the writing. */
-PB_INLINE void each(pb_shelf *shelf, size_t size, pb_visit *visit, uint64_t *sum) {
+PB_INLINE void each(pb_shelf *shelf, size_t size, uint64_t *sum) {
     if (size < PB_BODY_BYTES) {
-        pb_visit_span(gp_columns_field(shelf->pool, VALUES), shelf->live, size, size, visit, sum);
+        pb_visit_span(gp_columns_field(shelf->pool, VALUES), shelf->live, size, size, sum);
         return;
     }
     const pb_float4 *values = gp_columns_field(shelf->pool, VALUES);
     const pb_float4 *rates = gp_columns_field(shelf->pool, RATES);
     for (size_t row = 0; row < shelf->live; row++) {
-        visit(&(pb_body){values[row], rates[row]}, size, sum);
+        pb_visit(&(pb_body){values[row], rates[row]}, size, sum);
     }
 }
 

@@ -19,7 +19,7 @@ PB_INLINE gp_status despawn(pb_shelf *shelf, uint32_t slot) {
     return pb_entities_keep_idle(shelf->pool, shelf->handles[slot]);
 }
 
-PB_INLINE void each(pb_shelf *shelf, size_t size, pb_visit *visit, uint64_t *sum) {
+PB_INLINE void each(pb_shelf *shelf, size_t size, uint64_t *sum) {
     pb_entities *entities = shelf->pool;
     gp_ecs_query query;
     gp_ecs_query_begin(entities->world, &entities->active, &query);
@@ -28,7 +28,7 @@ PB_INLINE void each(pb_shelf *shelf, size_t size, pb_visit *visit, uint64_t *sum
         const bool *active = gp_ecs_query_column(&query, 1);
         for (size_t row = 0, count = query.count; row < count; row++) {
             if (active[row]) {
-                visit(bodies + row * size, size, sum);
+                pb_visit(bodies + row * size, size, sum);
             }
         }
     }

@@ -58,12 +58,12 @@ PB_INLINE gp_status pb_entities_return(pb_shelf *shelf, uint32_t slot) {
     return gp_ecs_pool_return(entities->pool, shelf->handles[slot]);
 }
 
-PB_INLINE void pb_entities_each(pb_shelf *shelf, size_t size, pb_visit *visit, uint64_t *sum) {
+PB_INLINE void pb_entities_each(pb_shelf *shelf, size_t size, uint64_t *sum) {
     pb_entities *entities = shelf->pool;
     gp_ecs_query query;
     gp_ecs_query_begin(entities->world, &entities->active, &query);
     while (gp_ecs_query_next(&query)) {
-        pb_visit_span(gp_ecs_query_column(&query, 0), query.count, size, size, visit, sum);
+        pb_visit_span(gp_ecs_query_column(&query, 0), query.count, size, size, sum);
     }
 }
 

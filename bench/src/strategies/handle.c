@@ -15,11 +15,11 @@ PB_INLINE gp_status despawn(pb_shelf *shelf, uint32_t slot) {
     return gp_handle_pool_return(shelf->pool, shelf->handles[slot]);
 }
 
-PB_INLINE void each(pb_shelf *shelf, size_t size, pb_visit *visit, uint64_t *sum) {
+PB_INLINE void each(pb_shelf *shelf, size_t size, uint64_t *sum) {
     const gp_handle_pool *pool = shelf->pool;
     gp_handle handle = {0};
     for (void *object; (object = gp_handle_pool_next(pool, &handle));) {
-        visit(object, size, sum);
+        pb_visit(object, size, sum);
     }
 }
 

@@ -6,8 +6,15 @@
 #include "replay/object.h"
 #include "strategies/strategy.h"
 
-/* pb_object_update or pb_object_hash. */
-typedef void pb_visit(void *object, size_t size, uint64_t *sum);
+/* Updates the object, or adds its hash to `sum` if there is one. Inlining leaves only one of them.
+ */
+PB_INLINE void pb_visit(void *object, size_t size, uint64_t *sum) {
+    if (sum) {
+        pb_object_hash(object, size, sum);
+    } else {
+        pb_object_update(object, size);
+    }
+}
 
 typedef struct pb_loop_calls {
     /* A pointer strategy gives these two, and the loop keeps its live list. */
@@ -18,7 +25,7 @@ typedef struct pb_loop_calls {
      * `size` on: PB_BODY_BYTES, or the size of a smaller object. */
     bool (*spawn)(pb_shelf *shelf, uint32_t slot, uint32_t serial);
     gp_status (*despawn)(pb_shelf *shelf, uint32_t slot);
-    void (*each)(pb_shelf *shelf, size_t size, pb_visit *visit, uint64_t *sum);
+    void (*each)(pb_shelf *shelf, size_t size, uint64_t *sum);
 
     /* Optional. */
     void (*put_all)(pb_shelf *shelf);                   /* takes the place of a bulk return's ops */
@@ -46,12 +53,11 @@ PB_INLINE uint32_t pb_rows_remove(pb_shelf *shelf, uint32_t slot) {
     return row;
 }
 
-PB_INLINE void pb_visit_span(void *first, size_t count, size_t stride, size_t size, pb_visit *visit,
-                             uint64_t *sum) {
+PB_INLINE void pb_visit_span(void *first, size_t count, size_t stride, size_t size, uint64_t *sum) {
     unsigned char *object = first;
 #pragma GCC unroll 4 /* as the live list's loop is */
     for (size_t i = 0; i < count; i++, object += stride) {
-        visit(object, size, sum);
+        pb_visit(object, size, sum);
     }
 }
 
@@ -70,19 +76,19 @@ PB_INLINE void pb_loop_get(const pb_loop_calls *calls, pb_shelf *shelf, uint32_t
     if (calls->get) {
         void *object = pb_loop_new_object(calls, shelf, slot, serial);
         shelf->objects[pb_rows_add(shelf, slot)] = object;
-    } else if (!calls->spawn(shelf, slot, serial)) {
+    } else if (!calls->spawn || !calls->spawn(shelf, slot, serial)) {
         pb_loop_fail(shelf, GP_ERROR_MEMORY);
     }
 }
 
 PB_INLINE void pb_loop_return(const pb_loop_calls *calls, pb_shelf *shelf, uint32_t slot) {
-    gp_status status;
-    if (calls->get) {
+    gp_status status = GP_ERROR_ARGUMENT;
+    if (calls->put) {
         uint32_t row = pb_rows_remove(shelf, slot);
         void *object = shelf->objects[row];
         shelf->objects[row] = shelf->objects[shelf->live];
         status = calls->put(shelf, object);
-    } else {
+    } else if (calls->despawn) {
         status = calls->despawn(shelf, slot);
     }
     if (status != GP_OK) {
@@ -113,9 +119,9 @@ PB_INLINE void pb_loop_apply(const pb_loop_calls *calls, pb_lane *lane, const pb
 }
 
 PB_INLINE void pb_loop_each(const pb_loop_calls *calls, pb_shelf *shelf, size_t size,
-                            pb_visit *visit, uint64_t *sum) {
+                            uint64_t *sum) {
     if (calls->each) {
-        calls->each(shelf, size, visit, sum);
+        calls->each(shelf, size, sum);
         return;
     }
     /* Four at a time. A loop of one is slower, and on some processors runs at one of two speeds
@@ -124,24 +130,24 @@ PB_INLINE void pb_loop_each(const pb_loop_calls *calls, pb_shelf *shelf, size_t 
     void **end = object + shelf->live;
     for (; end - object >= 4; object += 4) {
         void *four[] = {object[0], object[1], object[2], object[3]};
-        visit(four[0], size, sum);
-        visit(four[1], size, sum);
-        visit(four[2], size, sum);
-        visit(four[3], size, sum);
+        pb_visit(four[0], size, sum);
+        pb_visit(four[1], size, sum);
+        pb_visit(four[2], size, sum);
+        pb_visit(four[3], size, sum);
     }
     for (; object < end; object++) {
-        visit(*object, size, sum);
+        pb_visit(*object, size, sum);
     }
 }
 
 PB_INLINE void pb_loop_update(const pb_loop_calls *calls, pb_lane *lane) {
     for (pb_shelf *shelf = lane->shelves; shelf < lane->shelves + lane->type_count; shelf++) {
         if (shelf->size < PB_BODY_BYTES) {
-            pb_loop_each(calls, shelf, shelf->size, pb_object_update, NULL);
+            pb_loop_each(calls, shelf, shelf->size, NULL);
         } else if (calls->update_bodies) {
             calls->update_bodies(shelf);
         } else {
-            pb_loop_each(calls, shelf, PB_BODY_BYTES, pb_object_update, NULL);
+            pb_loop_each(calls, shelf, PB_BODY_BYTES, NULL);
         }
         if (calls->end_frame) {
             calls->end_frame(shelf, lane->frame_seconds);
@@ -153,9 +159,9 @@ PB_INLINE uint64_t pb_loop_sum(const pb_loop_calls *calls, pb_lane *lane) {
     uint64_t sum = 0;
     for (pb_shelf *shelf = lane->shelves; shelf < lane->shelves + lane->type_count; shelf++) {
         if (shelf->size < PB_BODY_BYTES) {
-            pb_loop_each(calls, shelf, shelf->size, pb_object_hash, &sum);
+            pb_loop_each(calls, shelf, shelf->size, &sum);
         } else {
-            pb_loop_each(calls, shelf, PB_BODY_BYTES, pb_object_hash, &sum);
+            pb_loop_each(calls, shelf, PB_BODY_BYTES, &sum);
         }
     }
     return sum;

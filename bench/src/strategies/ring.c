@@ -18,11 +18,11 @@ PB_INLINE gp_status despawn(pb_shelf *shelf, uint32_t slot) {
     return gp_ring_return_oldest(shelf->pool);
 }
 
-PB_INLINE void each(pb_shelf *shelf, size_t size, pb_visit *visit, uint64_t *sum) {
+PB_INLINE void each(pb_shelf *shelf, size_t size, uint64_t *sum) {
     gp_span spans[2];
     gp_ring_spans(shelf->pool, spans);
     for (size_t i = 0; i < 2; i++) {
-        pb_visit_span(spans[i].data, spans[i].count, spans[i].stride, size, visit, sum);
+        pb_visit_span(spans[i].data, spans[i].count, spans[i].stride, size, sum);
     }
 }
 

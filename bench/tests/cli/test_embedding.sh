@@ -25,8 +25,8 @@ for route in subdirectory fetch; do
         cmake --build "$game" -j 2 >stdout 2>stderr || fail "$game does not build"
         equal "$("$game/game")" "game: ok"
 
-        grep '"command":.*game\.c' "$game/compile_commands.json" >command
-        if grep -E ' -(W|O|f|D)' command; then
+        grep '"command":.*game\.c' "$game/compile_commands.json" >flags
+        if grep -E ' -(W|O|f|D)' flags; then
             fail "a flag was forced on the game"
         fi
         lacks "$game/compile_commands.json" /bench/

@@ -15,7 +15,7 @@ if grep -rlF -e "$build" -e "$root" -e "$PWD" --include='*.cmake' --include='*.p
     fail "an installed file holds an absolute path"
 fi
 
-expect 0 record -o play.pbt -- bash -c 'for i in {1..200}; do : "$i"; done'
+expect 0 record -o play.pbt -- bash -c 'for i in {1..200}; do :; done'
 expect 0 info play.pbt --csv
 (($(column stdout spawns | head -n 1) > 0)) || fail "the recording is empty"
 expect 0 run "$prefix/share/poolbench/examples/shooter.ini" --seconds 2 --rounds 2 \
