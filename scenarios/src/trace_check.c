@@ -49,6 +49,9 @@ static bool check_type(const sc_type *type, sc_error *error) {
     if (type->size == 0) {
         return sc_fail(error, "'%.200s' has a size of 0", type->name);
     }
+    if (type->traits > SC_TRAITS_KNOWN) {
+        return sc_fail(error, "'%.200s' has a trait that this version does not know", type->name);
+    }
     if (type->cap != 0 && type->peak_live > type->cap) {
         return sc_fail(error, "'%.200s' has %" PRIu32 " live objects, above its cap of %" PRIu32,
                        type->name, type->peak_live, type->cap);

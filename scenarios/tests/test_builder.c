@@ -125,6 +125,9 @@ static void refuses_broken_promises(void **state) {
     sc_builder_add_type(builder, &(sc_type){.name = "a", .size = 1});
     assert_fails(builder, "two types");
     builder = with_types(1);
+    sc_builder_trace(builder)->types[0].traits = SC_TRAIT_STABLE | 1 << 6;
+    assert_fails(builder, "a trait that this version does not know");
+    builder = with_types(1);
     sc_builder_trace(builder)->types[0].cap = 1;
     sc_builder_spawn(builder, 0, 0);
     sc_builder_spawn(builder, 0, 0);

@@ -24,7 +24,7 @@ static void *make_room(void *items, size_t needed, size_t *capacity, size_t size
 }
 
 static uint32_t lane_of(const pb_emitter *emitter, uint32_t event) {
-    return emitter->trace->parallel ? emitter->trace->events[event].thread % PB_MAX_LANES : 0;
+    return emitter->trace->parallel && emitter->trace->events[event].thread != 0;
 }
 
 static bool is_sent(const pb_emitter *emitter, uint32_t spawn) {

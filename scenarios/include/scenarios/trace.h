@@ -21,7 +21,8 @@ enum {
     SC_TRAIT_ENTITY = 1 << 1,          /* is an ECS entity */
     SC_TRAIT_CROSSES_THREADS = 1 << 2, /* declared so, or its events are on several threads */
     SC_TRAIT_GROWING_BUFFER = 1 << 3,  /* a site that wants reserving, not pooling */
-    SC_TRAIT_SIZE_ASSUMED = 1 << 4     /* the input gave no size, so the default was taken */
+    SC_TRAIT_SIZE_ASSUMED = 1 << 4,    /* the input gave no size, so the default was taken */
+    SC_TRAITS_KNOWN = (1 << 5) - 1
 };
 
 typedef struct sc_type {
