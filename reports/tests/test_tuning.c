@@ -53,6 +53,23 @@ static void only_a_declared_cap_limits_the_live_count(void **state) {
     assert_contains(hints, "\"max_live\": 128");
 }
 
+static void a_large_recordings_header_lists_only_what_may_be_pooled(void **state) {
+    (void)state;
+    static rp_tuned_type types[257];
+    static char names[257][8];
+    for (int t = 0; t < 257; t++) {
+        snprintf(names[t], sizeof names[t], "s%d", t);
+        types[t] = type_named(names[t], t == 0 ? RP_VERDICT_INCONCLUSIVE : RP_VERDICT_DONT_POOL,
+                              t == 1 ? -1.0 : (double)NAN);
+        types[t].call_site = true;
+    }
+    assert_contains(written(rp_write_tuning_header, types, 256), "POOL_S2_INITIAL");
+    const char *header = written(rp_write_tuning_header, types, 257);
+    assert_contains(header, "#define POOL_S0_INITIAL");
+    assert_contains(header, "#define POOL_S1_INITIAL");
+    assert_lacks(header, "POOL_S2");
+}
+
 static void the_total_counts_only_pooled_types(void **state) {
     (void)state;
     rp_tuned_type types[] = {type_named("a", RP_VERDICT_POOL, 2),
@@ -132,6 +149,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_was_not_measured_is_empty),
         cmocka_unit_test(only_a_declared_cap_limits_the_live_count),
+        cmocka_unit_test(a_large_recordings_header_lists_only_what_may_be_pooled),
         cmocka_unit_test(the_total_counts_only_pooled_types),
         cmocka_unit_test(nothing_worth_pooling_is_not_said_of_the_unknown),
         cmocka_unit_test(thousands_of_sites_fit_a_page),

@@ -49,10 +49,7 @@ bool rp_is_recording(const rp_tuned_scenario *scenario) {
     return false;
 }
 
-static const char *noun(const rp_tuned_scenario *scenario, size_t count) {
-    if (rp_is_recording(scenario)) {
-        return count == 1 ? "call site" : "call sites";
-    }
+static const char *noun(size_t count) {
     return count == 1 ? "type" : "types";
 }
 
@@ -79,7 +76,7 @@ static void write_saving(rp_document *document, const rp_tuned_scenario *scenari
                  "Pool %zu of %s %s: that saves %s%s µs a frame, for %s. The saving is %s of the "
                  "%s frame%s.",
                  sum->verdicts[RP_VERDICT_POOL], rp_count((double)scenario->type_count).text,
-                 noun(scenario, scenario->type_count), sum->lower_bound ? "at least " : "",
+                 noun(scenario->type_count), sum->lower_bound ? "at least " : "",
                  rp_rounded(sum->saved_us).text, rp_bytes(sum->bytes).text, rp_percent(share).text,
                  rp_duration(scenario->frame_seconds * 1e9).text,
                  share >= RP_NEGLIGIBLE_SHARE ? ""
@@ -144,7 +141,7 @@ void rp_tuning_answer(rp_document *document, const rp_tuned_scenario *scenario) 
     }
     if (sum.untimed > 0) {
         rp_paragraph(document, "Not timed: %s %s with %s of the spawns. A higher --top times more.",
-                     rp_count((double)sum.untimed).text, noun(scenario, sum.untimed),
+                     rp_count((double)sum.untimed).text, noun(sum.untimed),
                      rp_percent(sum.untimed_per_frame / sum.spawns_per_frame).text);
     }
     if (scenario->budget_bytes > 0) {

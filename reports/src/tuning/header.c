@@ -6,7 +6,12 @@
 #include <reports/tuning.h>
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
+
+enum {
+    MOST_UNPOOLED_SITES = 256
+};
 
 static const char preamble[] =
     "/* Pool sizes from `poolbench tune`. Tuning again replaces this file; tuning.md has the\n"
@@ -63,6 +68,13 @@ static void write_type(FILE *out, const rp_tuned_type *type, const char *id) {
     fprintf(out, "           (desc)->growth_step = POOL_%s_GROWTH_STEP)\n", id);
 }
 
+/* An engine's recording has tens of thousands of types, which would make a header of megabytes. */
+static bool is_listed(const rp_tuned_scenario *scenario, size_t index) {
+    const rp_tuned_type *type = &scenario->types[index];
+    return scenario->type_count <= MOST_UNPOOLED_SITES || !type->call_site ||
+           type->verdict != RP_VERDICT_DONT_POOL || !isnan(type->saved_us.value);
+}
+
 /* `lead` is POOL_, or POOL_ and the scenario's identifier with its underscore. */
 static void write_lists(FILE *out, const rp_tuned_scenario *scenario, const rp_identifier *ids,
                         const char *lead) {
@@ -84,7 +96,9 @@ static void write_lists(FILE *out, const rp_tuned_scenario *scenario, const rp_i
           out);
     fprintf(out, "#define %sTYPES(X)", lead);
     for (size_t t = 0; t < scenario->type_count; t++) {
-        fprintf(out, " \\\n    X(POOL_%s)", ids[t].text);
+        if (is_listed(scenario, t)) {
+            fprintf(out, " \\\n    X(POOL_%s)", ids[t].text);
+        }
     }
     fputc('\n', out);
 }
@@ -99,7 +113,9 @@ static void write_scenarios(FILE *out, const rp_tuning *tuning, const rp_identif
             snprintf(lead, sizeof lead, "POOL_%s_", scenario_ids[s].text);
         }
         for (size_t t = 0; t < scenario->type_count; t++) {
-            write_type(out, &scenario->types[t], type_ids[t].text);
+            if (is_listed(scenario, t)) {
+                write_type(out, &scenario->types[t], type_ids[t].text);
+            }
         }
         write_lists(out, scenario, type_ids, lead);
         type_ids += scenario->type_count;
