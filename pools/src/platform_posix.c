@@ -100,6 +100,13 @@ static pthread_key_t posix_exit_key;
 static bool posix_exit_key_exists;
 
 static void posix_run_exit_hooks(void *first) {
+    /* The destructors of the game's own keys may still return objects, and run in no set order.
+     * Setting the key again moves this one to the next round, after all of them. */
+    static GP_THREAD_LOCAL bool waited;
+    if (!waited && pthread_setspecific(posix_exit_key, first) == 0) {
+        waited = true;
+        return;
+    }
     for (gp_exit_hook *hook = first, *next; hook != NULL; hook = next) {
         next = hook->next;
         hook->run();

@@ -223,6 +223,33 @@ static void hooks_may_use_other_pools_while_their_thread_ends(void **state) {
     finish(0);
 }
 
+#ifndef _WIN32
+
+static void return_at_exit(void *key) {
+    pthread_setspecific(*(pthread_key_t *)key, &shared);
+    get_batch(&shared);
+}
+
+static void a_key_destructor_can_return_its_threads_objects(void **state) {
+    (void)state;
+    const any_kind kinds[] = {ANY_CONCURRENT, ANY_THREAD_LOCAL};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        start(kinds[i], (gp_pool_desc){0}, 10);
+        get_batch(&shared); /* so that the library's key is the older one, and is called first */
+        return_batch(&shared);
+        pthread_key_t key;
+        assert_int_equal(pthread_key_create(&key, return_batch), 0);
+        gp_thread thread;
+        assert_true(gp_thread_start(&thread, return_at_exit, &key));
+        gp_thread_join(&thread);
+        pthread_key_delete(key);
+        assert_int_equal(shared.status, GP_OK);
+        finish(0);
+    }
+}
+
+#endif
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_ended_thread_strands_nothing),
@@ -233,6 +260,9 @@ int main(void) {
         cmocka_unit_test(thousands_of_pools_share_nothing),
         cmocka_unit_test(a_thread_local_object_stays_with_its_thread),
         cmocka_unit_test(hooks_may_use_other_pools_while_their_thread_ends),
+#ifndef _WIN32
+        cmocka_unit_test(a_key_destructor_can_return_its_threads_objects),
+#endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
