@@ -259,8 +259,13 @@ static gp_stats local_ref_stats(void *pool) {
     return gp_thread_local_stats(pool);
 }
 
+/* A reference's capacity is that of its statistics, so the other threads' objects count. */
 static gp_status local_ref_prewarm(void *pool, size_t capacity) {
-    return gp_thread_local_prewarm(pool, capacity);
+    const local_instance *own = local_own_or_start(pool);
+    gp_stats all = gp_thread_local_stats(pool);
+    size_t total = all.live + all.idle;
+    size_t others = own != NULL ? total - gp_size_min(total, own->stack.store.capacity) : 0;
+    return gp_thread_local_prewarm(pool, capacity - gp_size_min(capacity, others));
 }
 
 static gp_status local_ref_observe(void *user, const gp_observer *observer) {

@@ -177,11 +177,12 @@ static size_t warmer_grow(gp_warmer *warmer, warmer_entry *entry, size_t count,
         if (entry->capacity > before) {
             return count;
         }
-        status = GP_ERROR_LIMIT;
     }
     entry->wanted = entry->shortfall = 0;
-    warmer->failed_name = entry->registered.name;
-    *failure = status;
+    if (status != GP_OK) { /* otherwise it keeps no idle objects, as with plain_malloc */
+        warmer->failed_name = entry->registered.name;
+        *failure = status;
+    }
     return 0;
 }
 

@@ -250,6 +250,27 @@ static void a_key_destructor_can_return_its_threads_objects(void **state) {
 
 #endif
 
+static void the_warmer_counts_every_threads_objects(void **state) {
+    (void)state;
+    start(ANY_THREAD_LOCAL, (gp_pool_desc){.growth_step = 100}, 100);
+    helper_thread other;
+    helper_start(&other);
+    helper_run(&other, get_batch, &shared);
+    gp_warmer *warmer;
+    assert_int_equal(gp_warmer_create(&warmer, NULL), GP_OK);
+    gp_pool_ref pool = gp_thread_local_ref(shared.pool.as.local);
+    assert_int_equal(gp_warmer_register(warmer, "node", pool), GP_OK);
+    assert_int_equal(gp_warmer_begin(warmer, &(gp_warm_hint){"node", 130}, 1), GP_OK);
+    for (size_t step = 1; step <= 3; step++) {
+        assert_int_equal(gp_warmer_step(warmer, 10), GP_OK);
+        assert_int_equal(any_stats(&shared.pool).created, 100 + 10 * step);
+    }
+    assert_true(gp_warmer_done(warmer));
+    gp_warmer_destroy(warmer);
+    helper_finish(&other);
+    finish(100);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_ended_thread_strands_nothing),
@@ -263,6 +284,7 @@ int main(void) {
 #ifndef _WIN32
         cmocka_unit_test(a_key_destructor_can_return_its_threads_objects),
 #endif
+        cmocka_unit_test(the_warmer_counts_every_threads_objects),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -275,6 +275,22 @@ static void any_allocation_may_fail_and_be_tried_again(void **state) {
     test_fail_each_allocation(warm_on, NULL);
 }
 
+static void plain_malloc_does_not_fail_a_loading_screen(void **state) {
+    (void)state;
+    scene s;
+    open_scene(&s, 0);
+    gp_stack plain;
+    const gp_pool_desc desc = {.object_size = 8, .plain_malloc = true};
+    assert_int_equal(gp_stack_init(&plain, &desc), GP_OK);
+    assert_int_equal(gp_warmer_register(s.warmer, "plain", gp_stack_ref(&plain)), GP_OK);
+    assert_int_equal(gp_warmer_begin(s.warmer, &(gp_warm_hint){"plain", 50}, 1), GP_OK);
+    assert_int_equal(gp_warmer_step(s.warmer, 5), GP_OK);
+    assert_true(gp_warmer_done(s.warmer));
+    assert_null(gp_warmer_failed_name(s.warmer));
+    close_scene(&s);
+    gp_stack_destroy(&plain);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_finishes_exactly_for_any_hints_and_budget),
@@ -286,6 +302,7 @@ int main(void) {
         cmocka_unit_test(a_wave_sums_its_entries_and_warms_the_shortfall_evenly),
         cmocka_unit_test(a_wave_follows_gets_and_returns_during_its_countdown),
         cmocka_unit_test(any_allocation_may_fail_and_be_tried_again),
+        cmocka_unit_test(plain_malloc_does_not_fail_a_loading_screen),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -42,7 +42,8 @@ size_t gp_thread_local_trim(gp_thread_local *pool, size_t keep_idle);
  * peaks, so it is an upper bound. */
 gp_stats gp_thread_local_stats(gp_thread_local *pool);
 
-/* Its statistics are those of all threads; its prewarm serves the thread that calls it. */
+/* Its statistics are those of all threads; its prewarm gives the calling thread what all of them
+ * together are short of. */
 gp_pool_ref gp_thread_local_ref(gp_thread_local *pool);
 
 #ifdef __cplusplus
