@@ -465,12 +465,29 @@ static void an_entity_costs_16_bytes_and_a_warm_pool_never_allocates(void **stat
 
 #define SCENE_TEST(test) cmocka_unit_test_setup_teardown(test, open_scene, close_scene)
 
+static void a_growth_that_fails_keeps_no_memory(void **state) {
+    scene *s = *state;
+    for (size_t i = 0; i < COUNT_OF(modes); i++) {
+        gp_ecs_pool *pool = make_pool(s, (gp_ecs_pool_desc){.mode = modes[i], .capacity = 4});
+        size_t bytes = s->heap.bytes;
+        gp_status status = GP_ERROR_MEMORY;
+        for (size_t call = 1; status != GP_OK; call++) {
+            assert_int_equal(s->heap.bytes, bytes);
+            assert_int_equal(gp_ecs_stats(s->world).reserved_bytes, bytes);
+            s->heap.fail_at = s->heap.calls + call;
+            status = gp_ecs_pool_prewarm(pool, 10000);
+        }
+        s->heap.fail_at = 0;
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCENE_TEST(a_recycled_entity_has_nothing_of_its_last_life),
         SCENE_TEST(made_up_entities_are_stale),
         SCENE_TEST(a_record_is_retired_before_its_generation_wraps),
         SCENE_TEST(growth_steps_stop_at_a_limit_of_five),
+        SCENE_TEST(a_growth_that_fails_keeps_no_memory),
         SCENE_TEST(components_keep_their_alignment),
         SCENE_TEST(a_table_may_have_hundreds_of_components),
         SCENE_TEST(add_may_copy_from_the_table_that_it_grows),

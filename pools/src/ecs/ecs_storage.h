@@ -19,6 +19,11 @@ typedef struct gp_ecs_record {
     uint32_t row; /* in a free record, the next free one */
 } gp_ecs_record;
 
+typedef struct gp_ecs_record_block {
+    gp_ecs_record *records; /* NULL when the world's own will do */
+    size_t count;
+} gp_ecs_record_block;
+
 typedef struct gp_ecs_type {
     size_t size;
     size_t alignment;
@@ -113,6 +118,11 @@ const gp_ecs_type *gp_ecs_type_of(const gp_ecs *world, gp_component component);
 
 /* records.c: makes sure of this many spare records. */
 gp_status gp_ecs_records_reserve(gp_ecs *world, size_t spare, bool for_pool);
+/* The same in two steps. Records are never given back, so a growth that may yet fail holds their
+ * block, untouched, until it knows whether they are wanted. */
+gp_status gp_ecs_records_prepare(gp_ecs *world, size_t spare, bool for_pool,
+                                 gp_ecs_record_block *block);
+void gp_ecs_records_finish(gp_ecs *world, gp_ecs_record_block block, bool wanted);
 
 /* table.c. Components are in table order: those with a size by number, then the tags by number. */
 bool gp_ecs_component_precedes(const gp_ecs *world, gp_component a, gp_component b);

@@ -2,8 +2,11 @@
 #include "ecs/ecs_storage.h"
 
 #include "backing.h"
+#include "platform.h"
 
-gp_status gp_ecs_records_reserve(gp_ecs *world, size_t spare, bool for_pool) {
+gp_status gp_ecs_records_prepare(gp_ecs *world, size_t spare, bool for_pool,
+                                 gp_ecs_record_block *block) {
+    *block = (gp_ecs_record_block){0};
     if (spare >= GP_ECS_NONE) {
         return GP_ERROR_SIZE;
     }
@@ -20,9 +23,18 @@ gp_status gp_ecs_records_reserve(gp_ecs *world, size_t spare, bool for_pool) {
     size_t needed = old_count + (size_t)missing;
     size_t slack = for_pool ? old_count / 16 : gp_size_max(old_count, 4);
     size_t count = gp_size_min(gp_size_max(needed, gp_size_add(old_count, slack)), GP_ECS_NONE - 1);
-    gp_ecs_record *records = gp_ecs_allocate(world, gp_size_multiply(count, sizeof *records));
-    if (records == NULL) {
-        return GP_ERROR_MEMORY;
+    size_t bytes = gp_size_multiply(count, sizeof(gp_ecs_record));
+    *block = (gp_ecs_record_block){gp_allocate(&world->counted, bytes, GP_MAX_ALIGN), count};
+    return block->records != NULL ? GP_OK : GP_ERROR_MEMORY;
+}
+
+void gp_ecs_records_finish(gp_ecs *world, gp_ecs_record_block block, bool wanted) {
+    gp_ecs_record *records = block.records;
+    size_t count = block.count;
+    size_t old_count = world->record_count;
+    if (records == NULL || !wanted) {
+        gp_ecs_release(world, records, count * sizeof *records);
+        return;
     }
     if (old_count > 0) {
         memcpy(records, world->records, old_count * sizeof *records);
@@ -30,11 +42,19 @@ gp_status gp_ecs_records_reserve(gp_ecs *world, size_t spare, bool for_pool) {
     gp_ecs_release(world, world->records, old_count * sizeof *records);
 
     for (size_t i = old_count; i < count; i++) {
-        records[i].row = i + 1 < count ? (uint32_t)(i + 1) : world->free_record;
+        records[i] = (gp_ecs_record){.row = i + 1 < count ? (uint32_t)(i + 1) : world->free_record};
     }
     world->free_record = (uint32_t)old_count;
     world->records = records;
     world->record_count = (uint32_t)count;
     world->spare_records += (int64_t)(count - old_count);
-    return GP_OK;
+}
+
+gp_status gp_ecs_records_reserve(gp_ecs *world, size_t spare, bool for_pool) {
+    gp_ecs_record_block block;
+    gp_status status = gp_ecs_records_prepare(world, spare, for_pool, &block);
+    if (block.records != NULL) {
+        gp_ecs_records_finish(world, block, true);
+    }
+    return status;
 }

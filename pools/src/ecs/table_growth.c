@@ -53,13 +53,15 @@ gp_status gp_ecs_table_resize(gp_ecs *world, gp_ecs_table *table, size_t capacit
         return GP_ERROR_SIZE;
     }
     gp_status status = GP_OK;
+    gp_ecs_record_block records = {0};
     if (table->is_home && capacity > old_capacity) {
-        status = gp_ecs_records_reserve(world, capacity - old_capacity, true);
+        status = gp_ecs_records_prepare(world, capacity - old_capacity, true, &records);
     }
     if (status == GP_OK) {
         status = table->has_bits ? ecs_resize_block_and_bits(world, table, capacity)
                                  : ecs_resize_block(world, table, capacity);
     }
+    gp_ecs_records_finish(world, records, status == GP_OK);
     if (status == GP_OK && table->is_home) {
         world->spare_records -= (int64_t)capacity - (int64_t)old_capacity;
     }
