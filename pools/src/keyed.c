@@ -247,7 +247,9 @@ gp_status gp_keyed_create(gp_keyed **pool, const gp_keyed_desc *desc) {
     if (pool != NULL) {
         *pool = NULL;
     }
-    if (pool == NULL || desc == NULL || !gp_allocator_is_valid(&desc->allocator) ||
+    const gp_keyed_desc defaults = {0};
+    desc = desc != NULL ? desc : &defaults;
+    if (pool == NULL || !gp_allocator_is_valid(&desc->allocator) ||
         (desc->first_use != NULL && desc->first_use->buffer != NULL)) {
         return GP_ERROR_ARGUMENT;
     }

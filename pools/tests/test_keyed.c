@@ -75,10 +75,21 @@ static void keys_are_made_on_first_use(void **state) {
     test_fail_each_allocation(make_keys_on_first_use, &(size_t){12});
 }
 
+static void a_null_name_is_not_the_integer_zero(void **state) {
+    (void)state;
+    gp_keyed *pool;
+    assert_int_equal(gp_keyed_create(&pool, NULL), GP_OK);
+    const gp_pool_desc desc = {.object_size = 8};
+    assert_int_equal(gp_keyed_register(pool, gp_key_id(0), &desc), GP_OK);
+    assert_null(gp_keyed_get(pool, gp_key_name(NULL)));
+    assert_int_equal(gp_keyed_destroy(pool), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_key_has_its_own_pool),
         cmocka_unit_test(keys_are_made_on_first_use),
+        cmocka_unit_test(a_null_name_is_not_the_integer_zero),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,9 +20,10 @@ static inline gp_key gp_key_id(uint64_t id) {
     return key;
 }
 
-/* The pool copies the text. Each use of the key hashes it, so prefer integers in hot loops. */
+/* The pool copies the text, and takes NULL for the empty one. Each use of the key hashes it, so
+ * prefer integers in hot loops. */
 static inline gp_key gp_key_name(const char *name) {
-    gp_key key = {name, 0};
+    gp_key key = {name != NULL ? name : "", 0};
     return key;
 }
 
@@ -36,7 +37,7 @@ typedef struct gp_keyed_desc {
 
 typedef struct gp_keyed gp_keyed;
 
-/* Sets *pool to NULL on failure. */
+/* A NULL description means all defaults. Sets *pool to NULL on failure. */
 gp_status gp_keyed_create(gp_keyed **pool, const gp_keyed_desc *desc);
 
 /* Releases all objects, live ones too. Gives the number that were never returned. */
