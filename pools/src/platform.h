@@ -66,19 +66,6 @@ void gp_mutex_destroy(gp_mutex *mutex);
 void gp_mutex_lock(gp_mutex *mutex);
 void gp_mutex_unlock(gp_mutex *mutex);
 
-/* Must stay where it is from start to join. */
-typedef struct gp_thread {
-#ifdef _WIN32
-    uintptr_t native;
-#else
-    pthread_t native;
-#endif
-    void (*run)(void *user);
-    void *user;
-} gp_thread;
-
-bool gp_thread_start(gp_thread *thread, void (*run)(void *user), void *user);
-void gp_thread_join(gp_thread *thread);
 void gp_thread_yield(void);
 
 typedef struct gp_exit_hook {

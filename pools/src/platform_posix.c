@@ -74,22 +74,6 @@ void gp_mutex_unlock(gp_mutex *mutex) {
     pthread_mutex_unlock(&mutex->native);
 }
 
-static void *posix_thread_main(void *argument) {
-    gp_thread *thread = argument;
-    thread->run(thread->user);
-    return NULL;
-}
-
-bool gp_thread_start(gp_thread *thread, void (*run)(void *user), void *user) {
-    thread->run = run;
-    thread->user = user;
-    return pthread_create(&thread->native, NULL, posix_thread_main, thread) == 0;
-}
-
-void gp_thread_join(gp_thread *thread) {
-    pthread_join(thread->native, NULL);
-}
-
 void gp_thread_yield(void) {
     sched_yield();
 }

@@ -6,7 +6,6 @@
 #define WIN32_LEAN_AND_MEAN
 #endif
 #include <malloc.h>
-#include <process.h>
 #include <windows.h>
 
 void *gp_aligned_allocate(size_t size, size_t alignment) {
@@ -48,24 +47,6 @@ void gp_mutex_lock(gp_mutex *mutex) {
 
 void gp_mutex_unlock(gp_mutex *mutex) {
     ReleaseSRWLockExclusive((PSRWLOCK)&mutex->native);
-}
-
-static unsigned __stdcall windows_thread_main(void *argument) {
-    gp_thread *thread = argument;
-    thread->run(thread->user);
-    return 0;
-}
-
-bool gp_thread_start(gp_thread *thread, void (*run)(void *user), void *user) {
-    thread->run = run;
-    thread->user = user;
-    thread->native = _beginthreadex(NULL, 0, windows_thread_main, thread, 0, NULL);
-    return thread->native != 0;
-}
-
-void gp_thread_join(gp_thread *thread) {
-    WaitForSingleObject((HANDLE)thread->native, INFINITE);
-    CloseHandle((HANDLE)thread->native);
 }
 
 void gp_thread_yield(void) {

@@ -18,7 +18,7 @@ static void serve(void *user) {
 
 void helper_start(helper_thread *helper) {
     *helper = (helper_thread){0};
-    assert_true(gp_thread_start(&helper->thread, serve, helper));
+    assert_true(test_thread_start(&helper->thread, serve, helper));
 }
 
 void helper_run(helper_thread *helper, void (*job)(void *user), void *user) {
@@ -39,5 +39,5 @@ void helper_dismiss(helper_thread *helper) {
 
 void helper_finish(helper_thread *helper) {
     helper_dismiss(helper);
-    gp_thread_join(&helper->thread);
+    test_thread_join(&helper->thread);
 }

@@ -3,10 +3,10 @@
 #ifndef GAMEPOOL_TESTS_HELPER_THREAD_H
 #define GAMEPOOL_TESTS_HELPER_THREAD_H
 
-#include "platform.h"
+#include "start_thread.h"
 
 typedef struct helper_thread {
-    gp_thread thread;
+    test_thread thread;
     void (*job)(void *user);
     void *user;
     size_t busy;

@@ -3,7 +3,7 @@
 #include "support.h"
 
 #include "any_pool.h"
-#include "platform.h"
+#include "start_thread.h"
 
 #define THREADS 18 /* more than there are seats, or entries in a pool's first table of threads */
 
@@ -101,12 +101,12 @@ static void play(any_kind kind, gp_pool_desc desc, size_t most_held, size_t mail
     assert_true(gp_mutex_init(&a.lock));
     assert_int_equal(any_init(&a.pool, kind, &desc), GP_OK);
     assert_int_equal(get_burst(&a, a.mailbox, mail), mail);
-    gp_thread threads[THREADS];
+    test_thread threads[THREADS];
     for (size_t i = 0; i < THREADS; i++) {
-        assert_true(gp_thread_start(&threads[i], contend, &a));
+        assert_true(test_thread_start(&threads[i], contend, &a));
     }
     for (size_t i = 0; i < THREADS; i++) {
-        gp_thread_join(&threads[i]);
+        test_thread_join(&threads[i]);
     }
     gp_stats stats = any_stats(&a.pool);
     assert_int_equal(a.faults, 0);
@@ -152,12 +152,12 @@ static void a_limit_of_five_creates_five_under_threads(void **state) {
                          .growth_step = 2,
                          .hooks = {.construct = construct, .user = &a}};
     assert_int_equal(any_init(&a.pool, ANY_CONCURRENT, &desc), GP_OK);
-    gp_thread threads[THREADS];
+    test_thread threads[THREADS];
     for (size_t i = 0; i < THREADS; i++) {
-        assert_true(gp_thread_start(&threads[i], grab, &a));
+        assert_true(test_thread_start(&threads[i], grab, &a));
     }
     for (size_t i = 0; i < THREADS; i++) {
-        gp_thread_join(&threads[i]);
+        test_thread_join(&threads[i]);
     }
     assert_int_equal(a.gets, 5);
     assert_int_equal(a.constructs, 5);

@@ -1,7 +1,7 @@
 /* The event log of every kind of pool, checked against what the test did to the pool. */
 #include "support.h"
 
-#include "platform.h"
+#include "start_thread.h"
 
 #include <gamepool/gamepool.h>
 
@@ -451,15 +451,15 @@ static void threads_log_whole_rows_in_frame_order(void **state) {
                                 gp_thread_local_ref(kinds[1].local)};
     for (size_t kind = 0; kind < 2; kind++) {
         gp_diagnostics *diagnostics = log_pool("p", refs[kind]);
-        gp_thread threads[2];
-        assert_true(gp_thread_start(&threads[0], churn, &kinds[kind]));
-        assert_true(gp_thread_start(&threads[1], churn, &kinds[kind]));
+        test_thread threads[2];
+        assert_true(test_thread_start(&threads[0], churn, &kinds[kind]));
+        assert_true(test_thread_start(&threads[1], churn, &kinds[kind]));
         for (int frame = 0; frame < 200; frame++) {
             gp_diagnostics_end_frame(diagnostics);
             gp_thread_yield();
         }
-        gp_thread_join(&threads[0]);
-        gp_thread_join(&threads[1]);
+        test_thread_join(&threads[0]);
+        test_thread_join(&threads[1]);
         gp_diagnostics_destroy(diagnostics);
 
         log_row last[2] = {{0}}; /* the two threads' numbers are consecutive */

@@ -1,6 +1,6 @@
 #include "support.h"
 
-#include "platform.h"
+#include "start_thread.h"
 
 #include <gamepool/monitor.h>
 #include <gamepool/stack.h>
@@ -47,12 +47,12 @@ static void threads_lose_no_count(void **state) {
     (void)state;
     gp_monitor monitor;
     assert_int_equal(gp_monitor_init(&monitor, NULL), GP_OK);
-    gp_thread threads[2];
-    assert_true(gp_thread_start(&threads[0], allocate_many, &monitor));
-    assert_true(gp_thread_start(&threads[1], allocate_many, &monitor));
+    test_thread threads[2];
+    assert_true(test_thread_start(&threads[0], allocate_many, &monitor));
+    assert_true(test_thread_start(&threads[1], allocate_many, &monitor));
     size_t seen = gp_monitor_end_frame(&monitor).allocations;
-    gp_thread_join(&threads[0]);
-    gp_thread_join(&threads[1]);
+    test_thread_join(&threads[0]);
+    test_thread_join(&threads[1]);
     assert_int_equal(seen + gp_monitor_end_frame(&monitor).allocations, 40000);
 }
 

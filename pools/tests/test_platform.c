@@ -1,7 +1,7 @@
 #include "support.h"
 
 #include "backing.h"
-#include "platform.h"
+#include "start_thread.h"
 
 static void size_arithmetic_keeps_an_overflow(void **state) {
     (void)state;
@@ -50,12 +50,12 @@ static void count_under_lock(void *user) {
 static void threads_exclude_each_other_and_run_their_exit_hooks(void **state) {
     (void)state;
     uint64_t start_ns = gp_clock_ns();
-    gp_thread threads[3];
+    test_thread threads[3];
     for (size_t i = 0; i < COUNT_OF(threads); i++) {
-        assert_true(gp_thread_start(&threads[i], count_under_lock, NULL));
+        assert_true(test_thread_start(&threads[i], count_under_lock, NULL));
     }
     for (size_t i = 0; i < COUNT_OF(threads); i++) {
-        gp_thread_join(&threads[i]);
+        test_thread_join(&threads[i]);
     }
     assert_int_equal(counter, 3000);
     assert_int_equal(gp_atomic_load(&exits), 6);

@@ -239,9 +239,9 @@ static void a_key_destructor_can_return_its_threads_objects(void **state) {
         return_batch(&shared);
         pthread_key_t key;
         assert_int_equal(pthread_key_create(&key, return_batch), 0);
-        gp_thread thread;
-        assert_true(gp_thread_start(&thread, return_at_exit, &key));
-        gp_thread_join(&thread);
+        test_thread thread;
+        assert_true(test_thread_start(&thread, return_at_exit, &key));
+        test_thread_join(&thread);
         pthread_key_delete(key);
         assert_int_equal(shared.status, GP_OK);
         finish(0);
