@@ -52,8 +52,9 @@ gp_status gp_private_array_return(gp_array *array, size_t index) {
     return gp_dense_return(array_store(array), index);
 }
 
-void gp_array_return_all(gp_array *array) {
+gp_status gp_array_return_all(gp_array *array) {
     gp_dense_return_all(array_store(array));
+    return GP_OK;
 }
 
 gp_status gp_array_prewarm(gp_array *array, size_t capacity) {

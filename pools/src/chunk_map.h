@@ -11,7 +11,9 @@
 
 #include "store.h"
 
-typedef struct gp_chunk_map_entry {
+typedef gp_private_chunk_map gp_chunk_map;
+
+typedef struct gp_private_chunk_map_entry {
     uintptr_t granule;
     gp_chunk *chunk; /* NULL in a vacant entry */
 } gp_chunk_map_entry;

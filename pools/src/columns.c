@@ -98,7 +98,7 @@ static size_t columns_list_marked(const gp_vector_kernels *kernels, const uint8_
          * be mispredicted once a word. The list has room for one entry that is not counted. */
         do {
             for (int i = 0; i < 3; i++) {
-                marked[found] = (uint16_t)(first + gp_dense_lowest_bit(word | last_bit));
+                marked[found] = (uint16_t)(first + gp_private_lowest_bit(word | last_bit));
                 found += word != 0;
                 word &= word - 1;
             }
@@ -117,7 +117,7 @@ static GP_ALWAYS_INLINE void columns_fill_holes(unsigned char *batch, const unsi
         if (stride <= 8) {
             memmove(hole, end, stride);
         } else if (hole != end) {
-            gp_dense_copy(hole, end, stride);
+            gp_private_copy(hole, end, stride);
         }
     }
 }
@@ -172,8 +172,9 @@ gp_status gp_columns_return_masked(gp_columns *columns, const uint8_t *mask, siz
     return GP_OK;
 }
 
-void gp_columns_return_all(gp_columns *columns) {
+gp_status gp_columns_return_all(gp_columns *columns) {
     gp_dense_return_all(columns_store(columns));
+    return GP_OK;
 }
 
 gp_status gp_columns_prewarm(gp_columns *columns, size_t capacity) {

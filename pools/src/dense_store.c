@@ -204,8 +204,8 @@ gp_status gp_dense_return(gp_dense_store store, size_t index) {
     gp_dense_observe_return(store.counts, index, last);
     for (size_t i = 0; index != last && i < store.column_count; i++) {
         const gp_dense_column *column = &store.columns[i];
-        gp_dense_copy(column->data + index * column->stride, column->data + last * column->stride,
-                      column->stride);
+        gp_private_copy(column->data + index * column->stride, column->data + last * column->stride,
+                        column->stride);
     }
     gp_dense_truncate(store, last);
     return GP_OK;

@@ -5,6 +5,9 @@
 
 #include <gamepool/dense.h>
 
+typedef gp_private_dense_counts gp_dense_counts;
+typedef gp_private_dense_column gp_dense_column;
+
 /* A borrowed view of one pool's parts. The first column starts the block. */
 typedef struct gp_dense_store {
     const gp_allocator *allocator;

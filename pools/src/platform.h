@@ -49,7 +49,7 @@ void gp_prefer_huge_pages(void *block, size_t size);
 uint64_t gp_clock_ns(void);
 
 /* Not recursive. Must not be moved once initialised. */
-typedef struct gp_mutex {
+typedef struct gp_private_mutex {
 #ifdef _WIN32
     void *native; /* an SRWLOCK, without bringing <windows.h> into every file */
 #define GP_MUTEX_INITIALIZER                                                                       \

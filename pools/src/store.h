@@ -9,15 +9,17 @@
 #include "backing.h"
 #include "platform.h"
 
+typedef gp_private_store gp_store;
+
 /* Follows its objects in their block, so that a large alignment costs no padding. */
-typedef struct gp_chunk {
+typedef struct gp_private_chunk {
     unsigned char *objects;
     size_t count;
     size_t used; /* the first this many have been handed out at some time */
-    struct gp_chunk *next, *previous;
+    struct gp_private_chunk *next, *previous;
     union {
-        size_t first_slot;          /* where the pool's tables list its objects */
-        struct gp_chunk *next_idle; /* among the stack pool's singles */
+        size_t first_slot;                  /* where the pool's tables list its objects */
+        struct gp_private_chunk *next_idle; /* among the stack pool's singles */
     } link;
     bool single;
     uint32_t marks[]; /* the stack pool's, per used object, if gp_store_tracks_objects */

@@ -206,15 +206,15 @@ gp_status gp_warmer_step(gp_warmer *warmer, size_t budget) {
     return warmer_spend(warmer, budget);
 }
 
-gp_status gp_wave_step(gp_warmer *warmer, double seconds_left, double frame_seconds) {
-    if (!(frame_seconds >= 0) || !(seconds_left <= DBL_MAX)) {
+gp_status gp_wave_step(gp_warmer *warmer, double left_s, double frame_s) {
+    if (!(frame_s >= 0) || !(left_s <= DBL_MAX)) {
         return GP_ERROR_ARGUMENT;
     }
     warmer_look_at_all(warmer);
-    if (seconds_left <= frame_seconds) {
+    if (left_s <= frame_s) {
         return warmer_spend(warmer, SIZE_MAX);
     }
-    double share = (double)gp_warmer_remaining(warmer) * (frame_seconds / seconds_left);
+    double share = (double)gp_warmer_remaining(warmer) * (frame_s / left_s);
     size_t whole = (size_t)share;
     return warmer_spend(warmer, (double)whole < share ? whole + 1 : whole);
 }

@@ -28,8 +28,8 @@ typedef struct gp_array_desc {
 
 /* The fields are private. */
 typedef struct gp_array {
-    gp_dense_column objects;
-    gp_dense_counts counts;
+    gp_private_dense_column objects;
+    gp_private_dense_counts counts;
     gp_allocator allocator;
     void (*on_leak)(void *object, void *user);
     void *user;
@@ -46,7 +46,7 @@ size_t gp_array_destroy(gp_array *array);
 void *gp_array_get_many(gp_array *array, size_t count);
 
 /* Returns every object in O(1), and keeps the capacity. */
-void gp_array_return_all(gp_array *array);
+gp_status gp_array_return_all(gp_array *array);
 
 /* Makes live plus idle at least `capacity`. Beyond max_live it gives GP_ERROR_LIMIT. */
 gp_status gp_array_prewarm(gp_array *array, size_t capacity);
@@ -95,8 +95,8 @@ static inline gp_status gp_array_return(gp_array *array, size_t index) {
     size_t last = --array->counts.live;
     if (index != last) {
         size_t stride = array->objects.stride;
-        gp_dense_copy(array->objects.data + index * stride, array->objects.data + last * stride,
-                      stride);
+        gp_private_copy(array->objects.data + index * stride, array->objects.data + last * stride,
+                        stride);
     }
     return GP_OK;
 }

@@ -36,9 +36,9 @@ typedef struct gp_columns_desc {
 
 /* The fields are private. */
 typedef struct gp_columns {
-    gp_dense_column *fields;
+    gp_private_dense_column *fields;
     size_t field_count;
-    gp_dense_counts counts;
+    gp_private_dense_counts counts;
     gp_allocator allocator;
     void (*on_leak)(size_t row, void *user);
     void *user;
@@ -64,7 +64,7 @@ gp_status gp_columns_return(gp_columns *columns, size_t row);
 gp_status gp_columns_return_masked(gp_columns *columns, const uint8_t *mask, size_t count);
 
 /* Returns every row in O(1), and keeps the capacity. */
-void gp_columns_return_all(gp_columns *columns);
+gp_status gp_columns_return_all(gp_columns *columns);
 
 /* Makes live plus idle at least `capacity`. Beyond max_live it gives GP_ERROR_LIMIT. */
 gp_status gp_columns_prewarm(gp_columns *columns, size_t capacity);

@@ -22,7 +22,7 @@ typedef struct gp_span {
 
 /* The rest is private. It is here so that the hot paths can be inline. */
 
-typedef struct gp_dense_counts {
+typedef struct gp_private_dense_counts {
     size_t live;
     /* Below this a get has nothing to do but count: there is room, and no new peak. */
     size_t fast_limit;
@@ -37,17 +37,17 @@ typedef struct gp_dense_counts {
     size_t misses;
     size_t refusals;
     const gp_observer *observer;
-} gp_dense_counts;
+} gp_private_dense_counts;
 
 /* One array of a block that holds several side by side. */
-typedef struct gp_dense_column {
+typedef struct gp_private_dense_column {
     unsigned char *data;
     size_t stride;
     size_t alignment;
-} gp_dense_column;
+} gp_private_dense_column;
 
 /* The word must not be zero. */
-static inline unsigned gp_dense_lowest_bit(uint64_t word) {
+static inline unsigned gp_private_lowest_bit(uint64_t word) {
 #if defined(__GNUC__) || defined(__clang__)
     return (unsigned)__builtin_ctzll(word);
 #else
@@ -61,21 +61,21 @@ static inline unsigned gp_dense_lowest_bit(uint64_t word) {
 }
 
 /* In two halves, or a compiler would turn a loop of these into a call to memcpy. */
-static inline void gp_dense_copy_32(unsigned char *to, const unsigned char *from) {
+static inline void gp_private_copy_32(unsigned char *to, const unsigned char *from) {
     memcpy(to, from, 16);
     memcpy(to + 16, from + 16, 16);
 }
 
 /* memcpy for a size that is known only at run time, but small and the same as last time. It makes
  * overlapping moves of fixed sizes and calls nothing, so its callers save no registers. */
-static inline void gp_dense_copy(unsigned char *to, const unsigned char *from, size_t size) {
+static inline void gp_private_copy(unsigned char *to, const unsigned char *from, size_t size) {
     if (GP_PRIVATE_LIKELY(size == 16)) {
         memcpy(to, from, 16);
     } else if (size > 32) {
         for (size_t done = 0; done < size - 32; done += 32) {
-            gp_dense_copy_32(to + done, from + done);
+            gp_private_copy_32(to + done, from + done);
         }
-        gp_dense_copy_32(to + size - 32, from + size - 32);
+        gp_private_copy_32(to + size - 32, from + size - 32);
     } else if (size > 16) {
         memcpy(to, from, 16);
         memcpy(to + size - 16, from + size - 16, 16);

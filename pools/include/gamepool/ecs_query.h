@@ -40,7 +40,7 @@ typedef struct gp_ecs_query {
     size_t next_row;
     size_t next_table;
     gp_ecs *world;
-    struct gp_ecs_table *table;
+    struct gp_private_ecs_table *table;
     unsigned char *data[GP_ECS_MAX_TERMS];
     size_t strides[GP_ECS_MAX_TERMS];
     gp_ecs_query_desc desc;
@@ -64,7 +64,7 @@ static inline bool gp_ecs_query_next(gp_ecs_query *query) {
     if (query->singles == 0) {
         return gp_private_ecs_query_next(query);
     }
-    query->first = query->singles_row + gp_dense_lowest_bit(query->singles);
+    query->first = query->singles_row + gp_private_lowest_bit(query->singles);
     query->singles &= query->singles - 1;
     return true;
 }

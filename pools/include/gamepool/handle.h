@@ -23,7 +23,7 @@ typedef struct gp_handle_pool {
     size_t slot_count;
     size_t used; /* slots that have been handed out at some time and are still in service */
     size_t idle_capacity, first_vacant_page;
-    gp_store store;
+    gp_private_store store;
 } gp_handle_pool;
 
 /* As gp_stack_init. Every return is checked, whatever desc->checked says. max_idle and

@@ -81,12 +81,12 @@ static inline size_t gp_private_reload(const size_t *value) {
     return *(const volatile size_t *)value;
 }
 
-typedef struct gp_store {
+typedef struct gp_private_store {
     gp_pool_desc desc; /* with its defaults filled in */
     size_t stride;
-    struct gp_chunk *first, *last;
-    struct gp_chunk *fresh; /* the oldest chunk with objects that were never handed out */
-    struct gp_mutex *lock;  /* held by the caller, if any; let go of around hooks */
+    struct gp_private_chunk *first, *last;
+    struct gp_private_chunk *fresh; /* the oldest chunk with objects that were never handed out */
+    struct gp_private_mutex *lock;  /* held by the caller, if any; let go of around hooks */
     const gp_observer *observer;
     size_t capacity;
     size_t pending; /* objects whose construct hooks are still running */
@@ -94,7 +94,7 @@ typedef struct gp_store {
     bool watched;    /* by AddressSanitizer or Valgrind's Memcheck */
     bool intercepts; /* each get and return has more to do than move a pointer */
     bool closing;
-} gp_store;
+} gp_private_store;
 
 #ifdef __cplusplus
 }

@@ -36,8 +36,8 @@ typedef struct gp_ring_desc {
 
 /* The fields are private. */
 typedef struct gp_ring {
-    gp_dense_column objects;
-    gp_dense_counts counts;
+    gp_private_dense_column objects;
+    gp_private_dense_counts counts;
     size_t oldest; /* its slot */
     size_t overwritten;
     bool in_hook;

@@ -11,12 +11,12 @@ extern "C" {
 
 /* The fields are private. The struct may be moved between calls, but not copied. */
 typedef struct gp_scoped {
-    uintptr_t cursor;       /* the next object's address */
-    uintptr_t limit;        /* a get is inline while the cursor is below this */
-    struct gp_chunk *chunk; /* holds the latest object; NULL when none is live */
-    size_t live_before;     /* objects in the chunks before it */
+    uintptr_t cursor;               /* the next object's address */
+    uintptr_t limit;                /* a get is inline while the cursor is below this */
+    struct gp_private_chunk *chunk; /* holds the latest object; NULL when none is live */
+    size_t live_before;             /* objects in the chunks before it */
     bool returning;
-    gp_store store;
+    gp_private_store store;
 } gp_scoped;
 
 /* As gp_stack_init. desc->checked has nothing to check. max_idle and plain_malloc give

@@ -12,12 +12,12 @@ extern "C" {
 #endif
 
 /* Private: finds the chunk that holds an address. */
-typedef struct gp_chunk_map {
-    struct gp_chunk_map_entry *entries;
+typedef struct gp_private_chunk_map {
+    struct gp_private_chunk_map_entry *entries;
     size_t mask, count;
     uintptr_t stride_inverse;
     unsigned char stride_shift, granule_shift;
-} gp_chunk_map;
+} gp_private_chunk_map;
 
 /* The fields are private. The struct may be moved between calls, but not copied. */
 typedef struct gp_stack {
@@ -26,12 +26,12 @@ typedef struct gp_stack {
     size_t floor;   /* a get is inline while count is above this */
     size_t ceiling; /* a return is inline while count is below this */
     size_t used;    /* objects that have been handed out at some time and still exist */
-    struct gp_chunk *main_chunk; /* where a checked return looks first; or NULL */
+    struct gp_private_chunk *main_chunk; /* where a checked return looks first; or NULL */
     size_t slot_capacity;
     size_t singles, idle_singles; /* objects beyond max_idle, each in a chunk of its own */
-    struct gp_chunk *idle_single;
-    gp_chunk_map map;
-    gp_store store;
+    struct gp_private_chunk *idle_single;
+    gp_private_chunk_map map;
+    gp_private_store store;
 } gp_stack;
 
 /* After a failure the pool holds nothing, and destroying it is harmless. */

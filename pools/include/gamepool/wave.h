@@ -15,9 +15,9 @@ extern "C" {
 gp_status gp_wave_begin(gp_warmer *warmer, const gp_warm_hint *entries, size_t entry_count);
 
 /* Call once a frame, up to and including the one that spawns the wave. Warms this frame's even
- * share of the shortfall, and all of it once `seconds_left` is no more than `frame_seconds`.
+ * share of the shortfall, and all of it once `left_s` is no more than `frame_s`.
  * A frame of no length, as in a pause, warms nothing before then. Fails as gp_warmer_step does. */
-gp_status gp_wave_step(gp_warmer *warmer, double seconds_left, double frame_seconds);
+gp_status gp_wave_step(gp_warmer *warmer, double left_s, double frame_s);
 
 #ifdef __cplusplus
 }

@@ -35,7 +35,7 @@ static GP_ALWAYS_INLINE void gp_ecs_row_move(gp_ecs *world, gp_ecs_table *table,
     table->entities[to] = index;
     record->row = to;
     for (const gp_dense_column *column = table->columns; column != end; column++) {
-        gp_dense_copy(gp_ecs_cell(column, to), gp_ecs_cell(column, from), column->stride);
+        gp_private_copy(gp_ecs_cell(column, to), gp_ecs_cell(column, from), column->stride);
     }
 }
 
@@ -99,7 +99,7 @@ static GP_ALWAYS_INLINE void gp_ecs_row_reset(const gp_ecs_template *from, size_
         if (components != NULL) {
             components[i] = cell;
         }
-        gp_dense_copy(cell, part.value, part.stride);
+        gp_private_copy(cell, part.value, part.stride);
     }
 }
 

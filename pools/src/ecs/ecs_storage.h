@@ -32,7 +32,7 @@ typedef struct gp_ecs_type {
 /* The table that an entity moves to when it gains or loses this component. */
 typedef struct gp_ecs_edge {
     gp_component component;
-    struct gp_ecs_table *target;
+    struct gp_private_ecs_table *target;
 } gp_ecs_edge;
 
 /* A growing array from the world's allocator. */
@@ -42,7 +42,7 @@ typedef struct gp_ecs_list {
     size_t capacity;
 } gp_ecs_list;
 
-typedef struct gp_ecs_table {
+typedef struct gp_private_ecs_table {
     gp_dense_counts counts; /* `live` is the number of active rows */
     uint32_t *entities;     /* the last column; in a bit-mode hole, the next hole */
     uint64_t *bits;
@@ -57,7 +57,7 @@ typedef struct gp_ecs_table {
     uint8_t hints[GP_ECS_HINTS]; /* where a component probably is, by its low bits */
     gp_component *components;
     gp_ecs_pool *pool;
-    struct gp_ecs_table *next; /* among the tables of the same pool, or of none */
+    struct gp_private_ecs_table *next; /* among the tables of the same pool, or of none */
     gp_ecs_list edges;
     gp_dense_column columns[];
 } gp_ecs_table;

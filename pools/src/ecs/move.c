@@ -97,11 +97,11 @@ static void ecs_copy_row(const gp_ecs *world, const gp_ecs_table *to, size_t to_
         unsigned char *cell = gp_ecs_cell(column, to_row);
         if (to->components[i] != toggled) {
             source += from->components[source] == toggled;
-            gp_dense_copy(cell, gp_ecs_cell(&from->columns[source++], from_row), column->stride);
+            gp_private_copy(cell, gp_ecs_cell(&from->columns[source++], from_row), column->stride);
         } else if (data == NULL) {
             memset(cell, 0, column->stride);
         } else {
-            gp_dense_copy(cell, data, gp_ecs_type_of(world, toggled)->size);
+            gp_private_copy(cell, data, gp_ecs_type_of(world, toggled)->size);
         }
     }
 }

@@ -130,7 +130,7 @@ static bool ecs_query_next_bits(gp_ecs_query *query, size_t end) {
     if (word == 0) {
         return false;
     }
-    query->first = row + gp_dense_lowest_bit(word);
+    query->first = row + gp_private_lowest_bit(word);
     if (row % GP_ECS_WORD_ROWS == 0 &&
         ecs_count_bits(word) < ECS_SHORT_RUN_ROWS * ecs_count_bits(word & ~(word << 1))) {
         query->count = 1;
@@ -143,7 +143,7 @@ static bool ecs_query_next_bits(gp_ecs_query *query, size_t end) {
     size_t run = 0;
     do {
         uint64_t gaps = ~ecs_query_bits_from(query, row, end);
-        run = gaps == 0 ? GP_ECS_WORD_ROWS : gp_dense_lowest_bit(gaps);
+        run = gaps == 0 ? GP_ECS_WORD_ROWS : gp_private_lowest_bit(gaps);
         row += run;
     } while (run != 0 && row % GP_ECS_WORD_ROWS == 0);
     query->count = row - query->first;
