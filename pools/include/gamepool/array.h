@@ -21,7 +21,7 @@ typedef struct gp_array_desc {
     size_t max_live;    /* 0: grow on demand; otherwise get gives NULL at the limit */
     size_t growth_step; /* objects added when a get finds no room; 0 doubles the capacity */
     gp_allocator allocator;
-    /* Called by destroy for each object that is still live. */
+    /* Called by destroy for each object that is still live. It must not change the array. */
     void (*on_leak)(void *object, void *user);
     void *user;
 } gp_array_desc;

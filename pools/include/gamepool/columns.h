@@ -29,7 +29,7 @@ typedef struct gp_columns_desc {
     size_t max_live;    /* 0: grow on demand; otherwise get gives GP_NO_ROW at the limit */
     size_t growth_step; /* rows added when a get finds no room; 0 doubles the capacity */
     gp_allocator allocator;
-    /* Called by destroy for each row that is still live. */
+    /* Called by destroy for each row that is still live. It must not change the pool. */
     void (*on_leak)(size_t row, void *user);
     void *user;
 } gp_columns_desc;

@@ -30,8 +30,8 @@ typedef struct gp_pool_desc {
     size_t object_size; /* required */
     size_t alignment;   /* a power of two; 0: that of max_align_t */
     size_t capacity;    /* objects made ready at once; not above max_live or max_idle */
-    /* 0: grow on demand. Otherwise no more objects than this ever exist, and a get at the limit
-     * gives nothing. */
+    /* 0: grow on demand. Otherwise the pool never holds more objects than this, and a get at the
+     * limit gives nothing. An object stops counting just before its destruct hook. */
     size_t max_live;
     /* 0: keep every returned object. Otherwise no more than this many are ever idle. It refuses
      * no get: objects beyond this many are allocated singly, and released when surplus. */

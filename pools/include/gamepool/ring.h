@@ -29,7 +29,8 @@ typedef struct gp_ring_desc {
     /* Called with the oldest object before it is overwritten. It may read the ring; a get from it
      * gives NULL, and a return GP_ERROR_BUSY. */
     void (*on_overwrite)(void *object, void *user);
-    /* Called by destroy for each object that is still live, oldest first. */
+    /* Called by destroy for each object that is still live, oldest first. It must not change
+     * the ring. */
     void (*on_leak)(void *object, void *user);
     void *user;
 } gp_ring_desc;
