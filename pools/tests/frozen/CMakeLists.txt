@@ -1,0 +1,25 @@
+# Each vN_M.c is a game written against that release. It is built as C11, and as C++17 where there
+# is a compiler, with nothing but the public headers.
+include(CheckLanguage)
+check_language(CXX)
+if(CMAKE_CXX_COMPILER AND NOT CMAKE_CROSSCOMPILING)
+  enable_language(CXX)
+endif()
+
+function(frozen_program name source)
+  add_executable(pools_frozen_${name} "${source}")
+  target_link_libraries(pools_frozen_${name} PRIVATE gamepool::gamepool)
+  set_target_properties(pools_frozen_${name} PROPERTIES C_STANDARD 11 CXX_STANDARD 17)
+  add_test(NAME pools.frozen_${name} COMMAND pools_frozen_${name})
+  set_tests_properties(pools.frozen_${name} PROPERTIES TIMEOUT 600 LABELS pools)
+endfunction()
+
+file(GLOB programs CONFIGURE_DEPENDS v*.c)
+foreach(source IN LISTS programs)
+  get_filename_component(name "${source}" NAME_WE)
+  frozen_program(${name} "${source}")
+  if(CMAKE_CXX_COMPILER_LOADED)
+    configure_file("${source}" ${name}.cpp COPYONLY)
+    frozen_program(${name}_cpp "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
+  endif()
+endforeach()
