@@ -191,6 +191,12 @@ static void complete(const pb_lineup *lineup, const roster *chosen, rp_scenario 
             memcpy(pb_alloc(chosen->warming_count, sizeof(rp_cell)),
                    scenario->cells + scenario->cell_count, chosen->warming_count * sizeof(rp_cell));
     }
+    for (size_t i = 0; i < scenario->cell_count; i++) {
+        if (pb_strategy_find(scenario->cells[i].strategy)->traits & PB_STRATEGY_OLDEST_FIRST) {
+            pb_add_note(scenario, "The ring cannot grow, so it starts at the workload's peak.");
+            break;
+        }
+    }
     if (lineup->slowed) {
         char *note =
             pb_format("%s was slowed by %g%% on purpose.",

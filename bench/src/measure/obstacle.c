@@ -71,6 +71,9 @@ const char *pb_measure_obstacle(const sc_trace *trace, const char *name) {
             return "each thread has its own pool, and here one thread returns what another got";
         }
     }
+    if ((traits & PB_STRATEGY_OLDEST_FIRST) && trace->lower_bound) {
+        return "it can return only the oldest object, and live counts do not say which one goes";
+    }
     if ((traits & PB_STRATEGY_OLDEST_FIRST) && !observe(trace).oldest_first) {
         return "it can return only the oldest object, and here objects go in another order";
     }

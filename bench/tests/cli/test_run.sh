@@ -30,6 +30,14 @@ expect 0 run roguelike roguelike "${small[@]}" --strategy malloc --seed 5 --out 
 lacks other/results.csv "$checksum"
 contains other/results.csv "roguelike (2),malloc"
 
+# The order of returns in live counts is made up, so it cannot speak for the ring.
+printf 'frame,bullet\n0,5\n1,9\n2,3\n' >counts.csv
+printf 'frame,op,type,id\n0,spawn,a,1\n1,despawn,a,1\n' >queue.csv
+expect 0 run counts.csv queue.csv --strategy ring --rounds 2 --allocator system --out ring
+lacks ring/results.csv "counts,ring,"
+contains ring/results.csv "queue,ring,"
+contains stdout "Note in queue: The ring cannot grow"
+
 # A workload that is all loading, or has no events, has no figures to give.
 printf 'frame,op,type,id\n' >empty.csv
 expect 1 run empty.csv --allocator system
