@@ -201,7 +201,7 @@ static pb_exit run(const pb_args *args) {
 const pb_command pb_allocators_command = {
     .name = "allocators",
     .operands = "[-- COMMAND...]",
-    .summary = "time a whole program under each malloc",
+    .summary = "Time a whole program under each malloc",
     .details = "Runs COMMAND under the system malloc and each other allocator, through hyperfine, "
                "and writes allocators.csv and allocators.md. COMMAND must end by itself with "
                "status 0; it runs many times, with no input and no shell. Without one, the "

@@ -155,7 +155,7 @@ static pb_exit serve(const pb_args *args) {
 
 const pb_command pb_micro_command = {
     .name = "micro",
-    .summary = "time get, return and iterate for each pool and malloc",
+    .summary = "Time get, return and iterate for each pool and malloc",
     .details = "Runs Google Benchmark in fresh processes that take turns, and writes micro.csv, "
                "micro.md and micro.json, which Google Benchmark's compare.py reads.",
     .options = {options},

@@ -65,7 +65,7 @@ static const pb_option options[] = {
 const pb_command pb_record_command = {
     .name = "record",
     .operands = "-o FILE.pbt -- COMMAND...",
-    .summary = "record an unmodified game's allocations, for info, run and tune",
+    .summary = "Record an unmodified game's allocations, for info, run and tune",
     .details = "Runs the command with a preloaded recorder that sees malloc, free, new and delete "
                "on every thread. The game keeps its input, output and exit status. Each call site "
                "and size becomes a type, and frames come from the game's SDL, GLX or EGL calls, "

@@ -16,7 +16,9 @@ ls /proc/self/fd >alone
 equal "$(cat stdout)" "$(cat alone)"
 expect 0 record -o state.pbt -- grep -E 'Sig(Ign|Blk)' /proc/self/status
 grep -E 'Sig(Ign|Blk)' /proc/self/status >alone
-equal "$(cat stdout)" "$(cat alone)"
+# Signals 32 and 33 are the C library's own, and it takes them when a sanitizer starts a thread.
+masks() { while read -r name mask; do echo "$name $((16#$mask & ~(3 << 31)))"; done <"$1"; }
+equal "$(masks stdout)" "$(masks alone)"
 
 # Nothing is lost to _exit, a crash or SIGKILL.
 expect 5 record -o ended.pbt -- "$game" _exit
