@@ -81,8 +81,22 @@ size_t gp_columns_get_many(gp_columns *columns, size_t count) {
     return count > 0 && gp_dense_get(columns_store(columns), count) == GP_OK ? first : GP_NO_ROW;
 }
 
-gp_status gp_columns_return(gp_columns *columns, size_t row) {
+/* Apart, because building the store and passing it by value costs several returns' time. */
+static GP_NOINLINE gp_status columns_return_watched(gp_columns *columns, size_t row) {
     return gp_dense_return(columns_store(columns), row);
+}
+
+gp_status gp_columns_return(gp_columns *columns, size_t row) {
+    if ((row | columns->counts.watch_mask) >= columns->counts.live) {
+        return columns_return_watched(columns, row);
+    }
+    size_t last = --columns->counts.live;
+    for (size_t i = 0, count = row != last ? columns->field_count : 0; i < count; i++) {
+        unsigned char *data = columns->fields[i].data;
+        size_t stride = columns->fields[i].stride;
+        gp_private_copy(data + row * stride, data + last * stride, stride);
+    }
+    return GP_OK;
 }
 
 /* Lists the offsets of the mask's non-zero bytes in rising order, and gives their number. */
