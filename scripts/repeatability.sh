@@ -1,12 +1,14 @@
 #!/usr/bin/env bash
-# Usage: repeatability.sh [POOLBENCH [TRIALS]]
+# Usage: repeatability.sh [POOLBENCH [TRIALS [PATTERN]]]
 # Tests the measuring method on this machine, and prints a markdown table. In each trial the
 # baseline is compared with itself: it must come within 3%, and a planted 10% slowdown must be found.
-# The target is 19 trials in 20 for each row. It takes several minutes; run nothing else.
+# The target is 19 trials in 20 for each row. It takes a quarter of an hour; run nothing else.
+# PATTERN, a regular expression, chooses rows by their label.
 set -euo pipefail
 
 poolbench=${1:-build/poolbench}
 trials=${2:-20}
+pattern=${3:-.}
 out=$(mktemp -d)
 trap 'rm -rf "$out"' EXIT
 
@@ -23,6 +25,7 @@ missed=0
 row() {
     local label=$1 test=$2
     shift 2
+    [[ $label =~ $pattern ]] || return 0
     for ((i = 1; i <= trials; i++)); do
         trial "$@"
     done >"$out/trials"

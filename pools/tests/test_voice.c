@@ -51,7 +51,7 @@ static void start(const gp_voice *voice, void *user) {
     d->starts++;
 }
 
-static void stop(const gp_voice *voice, gp_voice_end reason, void *user) {
+static void halt(const gp_voice *voice, gp_voice_end reason, void *user) {
     desk *d = user;
     channel *c = voice->channel;
     assert_true(c->playing);
@@ -73,7 +73,7 @@ static bool is_finished(const gp_voice *voice, void *user) {
 
 static gp_status open_desk(desk *d, gp_voice_pool_desc desc) {
     *d = (desk){0};
-    desc.mixer = (gp_mixer){create_channel, destroy_channel, start, stop, adjust, is_finished, d};
+    desc.mixer = (gp_mixer){create_channel, destroy_channel, start, halt, adjust, is_finished, d};
     return gp_voice_pool_create(&d->pool, &desc);
 }
 
