@@ -26,18 +26,20 @@ for example in "${examples[@]}"; do
 done
 
 for page in "${pages[@]}"; do
+    awk '/^```/ { inside = $0 == "```sh"; next } inside' "$page" >shell_lines
     while read -r link; do
         [[ -e $(dirname "$page")/$link ]] || fail "$page links to $link, which does not exist"
-    done < <(grep -oE '\]\([^):#]+' "$page" | cut -c 3-)
+    done < <(grep -oE '\]\([^)#]+' "$page" | grep -vF :// | cut -c 3-)
 
     while read -r command words; do
         expect 0 "$command" --help
+        words=" $words"
         while read -r option; do
             grep -qE -- "$option( |$)" stdout || fail "$page: $command has no option $option"
         done < <(grep -oE -- '--[a-z][a-z-]+' <<<"${words%% -- *}")
-    done < <(sed -nE 's/^(\$ )?(build\/)?poolbench ([a-z]+( [^#|]*)?).*/\3/p' "$page")
+    done < <(sed -nE 's/^(\$ )?(build\/)?poolbench ([a-z]+( [^#|]*)?).*/\3/p' shell_lines)
 
     while read -r target; do
         grep -q "^$target:" "$root/Makefile" || fail "$page: there is no make $target"
-    done < <(grep -oE '(^|`)make [a-z][a-z-]+' "$page" | grep -v '^make [a-z]* [a-z]' | sed 's/.*make //')
+    done < <({ grep -oE '`make [a-z][a-z-]+' "$page" || grep -oE '^make [a-z-]+' shell_lines; } | sed 's/.*make //')
 done
