@@ -1,6 +1,8 @@
 # poolbench with its man page and shell completion, which the program writes from its own tables.
 # The preloaded libraries install themselves in lib/poolbench, where the program looks for them.
 include(GNUInstallDirs)
+# Keeps finding dependencies that were built against from outside the system's folders.
+set_target_properties(poolbench PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS poolbench RUNTIME DESTINATION bin)
 
 function(install_generated kind file destination)

@@ -85,9 +85,6 @@ bool gp_at_thread_exit(gp_exit_hook *hook);
 static inline size_t gp_atomic_load(const size_t *word) {
     return __atomic_load_n(word, __ATOMIC_ACQUIRE);
 }
-static inline void gp_atomic_store(size_t *word, size_t value) {
-    __atomic_store_n(word, value, __ATOMIC_RELEASE);
-}
 static inline size_t gp_atomic_load_relaxed(const size_t *word) {
     return __atomic_load_n(word, __ATOMIC_RELAXED);
 }
@@ -123,10 +120,6 @@ static inline size_t gp_atomic_load(const size_t *word) {
     size_t value = gp_atomic_load_relaxed(word);
     gp_atomic_fence();
     return value;
-}
-static inline void gp_atomic_store(size_t *word, size_t value) {
-    gp_atomic_fence();
-    gp_atomic_store_relaxed(word, value);
 }
 static inline size_t gp_atomic_add(size_t *word, size_t amount) {
 #ifdef _WIN64

@@ -12,7 +12,7 @@ static void serve(void *user) {
             return;
         }
         helper->job(helper->user);
-        gp_atomic_store(&helper->busy, false);
+        gp_atomic_add(&helper->busy, (size_t)-1);
     }
 }
 
@@ -24,7 +24,7 @@ void helper_start(helper_thread *helper) {
 void helper_run(helper_thread *helper, void (*job)(void *user), void *user) {
     helper->job = job;
     helper->user = user;
-    gp_atomic_store(&helper->busy, true);
+    gp_atomic_add(&helper->busy, 1);
     while (gp_atomic_load(&helper->busy)) {
         gp_thread_yield();
     }
@@ -33,7 +33,7 @@ void helper_run(helper_thread *helper, void (*job)(void *user), void *user) {
 void helper_dismiss(helper_thread *helper) {
     if (!gp_atomic_load(&helper->busy)) {
         helper->job = NULL;
-        gp_atomic_store(&helper->busy, true);
+        gp_atomic_add(&helper->busy, 1);
     }
 }
 
