@@ -2,6 +2,7 @@ pkg_check_modules(SCENARIOS_DEPS REQUIRED IMPORTED_TARGET libzstd zlib)
 find_library(CSV_LIBRARY csv REQUIRED) # libcsv has no pkg-config file
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER sources EXCLUDE REGEX "/src/recording/preload/")
 add_library(scenarios STATIC ${sources})
 target_include_directories(scenarios PUBLIC include PRIVATE src)
 target_compile_definitions(scenarios PRIVATE _GNU_SOURCE)
@@ -10,4 +11,4 @@ poolbench_warnings(scenarios)
 
 poolbench_unit_tests(scenarios scenarios)
 
-add_subdirectory(recorder)
+add_subdirectory(src/recording/preload)

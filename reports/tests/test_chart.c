@@ -1,6 +1,6 @@
 #include "check.h"
 
-#include "chart/scale.h"
+#include "render/chart/scale.h"
 
 static const char *ticks_for(rp_axis axis, double low, double high) {
     rp_scale scale = rp_scale_begin(axis);

@@ -1,7 +1,7 @@
 #include "check.h"
 #include "synthetic.h"
 
-#include "json/frames.h"
+#include "run/json/frames.h"
 
 #include <reports/json.h>
 #include <reports/summary.h>

@@ -1,7 +1,7 @@
 #include "loading_help.h"
 
+#include "genres/random.h"
 #include "id_map.h"
-#include "random.h"
 
 static sc_builder *with_types(uint32_t size) {
     sc_builder *builder = sc_builder_create("test", 0.01);

@@ -1,5 +1,5 @@
 #include "genre_facts.h"
-#include "heap/function_name.h"
+#include "recording/function_name.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced by the tests of `record`, in place of lib.sh. The programs are scenarios/recorder/tests.
+# Sourced by the tests of `record`, in place of lib.sh. The programs are scenarios/src/recording/preload/tests.
 # shellcheck source=lib.sh
 source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 export recorded=${poolbench%/*}/recorded

@@ -20,7 +20,7 @@ examples=(*.md.*.c)
 ((${#examples[@]} >= 15)) || fail "only ${#examples[@]} examples were found"
 for example in "${examples[@]}"; do
     "${CC:-cc}" -std=c11 -Wall -Wextra -Werror -I . -I "$root/pools/include" \
-        -I "$root/scenarios/recorder/include" "$example" "$library" -pthread -lm -o example ||
+        -I "$root/scenarios/src/recording/preload/include" "$example" "$library" -pthread -lm -o example ||
         fail "$example does not compile"
     ./example >stdout 2>stderr || fail "$example fails"
 done

@@ -1,6 +1,6 @@
 #include "summary/figures.h"
 
-#include "json/frames.h"
+#include "run/json/frames.h"
 
 #include <math.h>
 #include <stdio.h>

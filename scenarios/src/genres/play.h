@@ -5,7 +5,7 @@
 #ifndef SCENARIOS_GENRES_PLAY_H
 #define SCENARIOS_GENRES_PLAY_H
 
-#include "random.h"
+#include "genres/random.h"
 #include "vector.h"
 
 #include <scenarios/builder.h>

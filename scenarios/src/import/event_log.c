@@ -5,7 +5,7 @@
 #include "import/log_records.h"
 #include "import/notes.h"
 #include "import/number.h"
-#include "name_table.h"
+#include "text/name_table.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -10,8 +10,8 @@
 #include "import/importer.h"
 
 #include "array.h"
-#include "heap/address_space.h"
-#include "heap/heap.h"
+#include "recording/address_space.h"
+#include "recording/heap.h"
 
 #include <ctype.h>
 

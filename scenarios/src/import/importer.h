@@ -3,7 +3,7 @@
 #ifndef SCENARIOS_IMPORT_IMPORTER_H
 #define SCENARIOS_IMPORT_IMPORTER_H
 
-#include "input.h"
+#include "text/input.h"
 
 #include <scenarios/builder.h>
 #include <scenarios/load.h>

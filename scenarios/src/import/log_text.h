@@ -3,7 +3,7 @@
 #ifndef SCENARIOS_IMPORT_LOG_TEXT_H
 #define SCENARIOS_IMPORT_LOG_TEXT_H
 
-#include "text.h"
+#include "text/text.h"
 
 /* What stands for a name in the type column: the name itself, unless it has control characters or
  * blank ends (written as %XX) or starts like a formula (given an apostrophe). Different names have

@@ -1,6 +1,6 @@
 #include "import/notes.h"
 
-#include "name_table.h"
+#include "text/name_table.h"
 
 #include <inttypes.h>
 

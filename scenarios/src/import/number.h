@@ -2,7 +2,7 @@
 #ifndef SCENARIOS_IMPORT_NUMBER_H
 #define SCENARIOS_IMPORT_NUMBER_H
 
-#include "text.h"
+#include "text/text.h"
 
 /* A finite number with a decimal point or comma, and perhaps an exponent. */
 bool sc_parse_real(sc_text text, double *value);

@@ -3,7 +3,7 @@
 #ifndef SCENARIOS_IMPORT_ROWS_H
 #define SCENARIOS_IMPORT_ROWS_H
 
-#include "input.h"
+#include "text/input.h"
 
 typedef struct sc_rows {
     /* The current row, valid until the next. Cells are trimmed. */

@@ -1,8 +1,8 @@
 /* A scenario file: parsed, checked as a whole, and played. */
+#include "genres/scenario/ini.h"
+#include "genres/scenario/scenario.h"
 #include "import/columns.h"
 #include "import/notes.h"
-#include "scenario/ini.h"
-#include "scenario/scenario.h"
 
 /* A section that a key follows. A log's title may be in brackets too, but no key follows that. */
 static bool recognises(sc_text head) {

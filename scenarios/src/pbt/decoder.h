@@ -3,8 +3,8 @@
 #ifndef SCENARIOS_PBT_DECODER_H
 #define SCENARIOS_PBT_DECODER_H
 
-#include "input.h"
 #include "pbt/format.h"
+#include "text/input.h"
 
 #include <scenarios/builder.h>
 #include <scenarios/load.h>

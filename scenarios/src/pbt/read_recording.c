@@ -2,7 +2,7 @@
 #include "pbt/decoder.h"
 
 #include "array.h"
-#include "heap/heap.h"
+#include "recording/heap.h"
 
 enum {
     MAX_DEPTH = 1024, /* of a stack, and of the calls inlined at one location */

@@ -3,9 +3,9 @@
 #ifndef SCENARIOS_PBT_STACK_TABLE_H
 #define SCENARIOS_PBT_STACK_TABLE_H
 
-#include "heap/address_space.h"
-#include "name_table.h"
 #include "pbt/encoder.h"
+#include "recording/address_space.h"
+#include "text/name_table.h"
 
 #include <scenarios/recording.h>
 

@@ -1,0 +1,227 @@
+/* The verdict in words: who won each scenario, by how much, and how far to trust it. */
+#include "run/parts.h"
+#include "run/sentence.h"
+
+#include <math.h>
+
+const char *rp_scenario_labels(const rp_scenario *scenario) {
+    if (scenario->lower_bound) {
+        return scenario->tuned ? " (tuned, lower bound)" : " (lower bound)";
+    }
+    return scenario->tuned ? " (tuned)" : "";
+}
+
+static rp_number size_in_us(double ns) {
+    return rp_microseconds(fabs(ns));
+}
+
+/* Most games keep pointers to their objects, and so cannot have a dense pool's saving. */
+static void say_stable_alternative(rp_sentence *words, const rp_figures *stable) {
+    rp_say(words, "Its objects move");
+    if (!stable) {
+        rp_say(words, ".");
+    } else if (stable->over_best_malloc.outcome == RP_OUTCOME_FASTER) {
+        rp_say(words, "; with stable addresses, %s saves %s µs.", stable->label,
+               size_in_us(stable->over_best_malloc.saved_ns.value).text);
+    } else {
+        rp_say(words, "; no pool with stable addresses clearly beats that malloc.");
+    }
+}
+
+static void say_pool_wins(rp_sentence *words, const rp_summary *summary) {
+    const rp_figures *pool = summary->best_pool;
+    double saved_ns = pool->over_best_malloc.saved_ns.value;
+    double frame_ns = summary->scenario->frame_seconds * 1e9;
+    rp_say(words,
+           "Pooling wins: %s saves %s µs a frame over the best malloc (%s), %s%s of a %s frame.",
+           pool->label, size_in_us(saved_ns).text, summary->best_malloc->cell->allocator,
+           saved_ns / frame_ns < RP_NEGLIGIBLE_SHARE ? "a negligible " : "",
+           rp_percent(saved_ns / frame_ns).text, rp_duration(frame_ns).text);
+}
+
+static void put_headline(rp_document *document, const rp_summary *summary) {
+    const rp_figures *pool = summary->best_pool;
+    rp_sentence words = {0};
+    if (!pool) {
+        rp_say(&words, "No pool was measured.");
+    } else if (pool->over_best_malloc.outcome == RP_OUTCOME_FASTER) {
+        say_pool_wins(&words, summary);
+    } else if (pool->over_best_malloc.outcome == RP_OUTCOME_SLOWER) {
+        rp_say(&words, "malloc wins: %s beats the best pool, %s, by %s µs a frame.",
+               summary->best_malloc->label, pool->label,
+               size_in_us(pool->over_best_malloc.saved_ns.value).text);
+    } else if (pool->over_best_malloc.outcome == RP_OUTCOME_NO_DIFFERENCE) {
+        rp_say(&words, "No difference between the best pool, %s, and the best malloc (%s).",
+               pool->label, summary->best_malloc->cell->allocator);
+        if (pool->over_best_malloc.speedup.high > 1.25 * pool->over_best_malloc.speedup.low) {
+            rp_say(&words, " The interval is wide: more rounds may find one.");
+        }
+    } else {
+        rp_say(&words, "No verdict: one round gives no interval. Measure more rounds.");
+    }
+    rp_sentence_paragraph(document, &words);
+    if (pool && pool->over_best_malloc.outcome == RP_OUTCOME_FASTER && !pool->cell->stable) {
+        say_stable_alternative(&words, summary->best_stable_pool);
+        rp_sentence_paragraph(document, &words);
+    }
+}
+
+static void say_gain(rp_sentence *words, rp_gain gain, const char *other) {
+    rp_number ratio = rp_ratio_interval(gain.speedup);
+    if (gain.outcome == RP_OUTCOME_NO_DIFFERENCE) {
+        rp_say(words, " No difference from %s: %s.", other, ratio.text);
+    } else {
+        rp_say(words, " %s the speed of %s, %s %s µs.", ratio.text, other,
+               gain.speedup.value >= 1 ? "saving" : "losing", size_in_us(gain.saved_ns.value).text);
+    }
+}
+
+static void say_speed(rp_sentence *words, const rp_summary *summary, const rp_figures *figures) {
+    rp_say(words, "%s, at %s µs a frame.", figures->label, size_in_us(figures->frame_ns).text);
+    if (figures != summary->baseline) {
+        say_gain(words, figures->over_baseline, "the system malloc");
+    }
+    if (figures != summary->best_malloc && summary->best_malloc != summary->baseline) {
+        say_gain(words, figures->over_best_malloc, "the best malloc");
+    }
+}
+
+/* The two mallocs that every cell is compared with are spoken of apart from the other ties. */
+static bool is_reference(const rp_summary *summary, const rp_figures *figures) {
+    return figures == summary->baseline || figures == summary->best_malloc;
+}
+
+static void say_tie(rp_sentence *words, const char *name) {
+    if (rp_say_entry(words, " No difference from ")) {
+        rp_say(words, "%s", name);
+    }
+}
+
+static void put_fastest(rp_document *document, const rp_summary *summary) {
+    const rp_figures *fastest = summary->fastest;
+    const rp_figures *stable = summary->best_stable_pool;
+    rp_sentence words = {0};
+    say_speed(&words, summary, fastest);
+    for (size_t i = 0; i < summary->contender_count; i++) {
+        const rp_figures *other = &summary->cells[i];
+        if (!is_reference(summary, other) &&
+            rp_gain_over(summary, fastest, other).outcome == RP_OUTCOME_NO_DIFFERENCE) {
+            say_tie(&words, other->label);
+        }
+    }
+    rp_say_list_end(&words, ".");
+    rp_sentence_item(document, stable == fastest ? "Fastest, with stable addresses" : "Fastest",
+                     &words);
+    if (stable && stable != fastest) {
+        say_speed(&words, summary, stable);
+        rp_sentence_item(document, "Best pool with stable addresses", &words);
+    }
+}
+
+static void put_source_of_saving(rp_document *document, const rp_summary *summary) {
+    const rp_figures *pools[] = {summary->best_pool, summary->best_stable_pool};
+    rp_sentence words = {0};
+    for (size_t i = 0; i < (pools[0] == pools[1] ? 1U : 2U); i++) {
+        const rp_figures *pool = pools[i];
+        if (!pool || pool->over_baseline.outcome != RP_OUTCOME_FASTER ||
+            isnan(pool->layout_saved_ns)) {
+            continue;
+        }
+        bool loses[] = {pool->allocation_saved_ns < 0, pool->layout_saved_ns < 0};
+        const char *contrast = loses[1] ? "but loses" : "but saves";
+        rp_say(&words, "%s%s %s %s µs in allocation %s %s µs in layout.",
+               words.text ? " " : "against the system malloc, ", pool->label,
+               loses[0] ? "loses" : "saves", size_in_us(pool->allocation_saved_ns).text,
+               loses[0] == loses[1] ? "and" : contrast, size_in_us(pool->layout_saved_ns).text);
+    }
+    if (words.text && pools[0] && pools[0]->layout_saved_ns > pools[0]->allocation_saved_ns) {
+        rp_say(&words,
+               " The layout part assumes that the game updates every live object each frame.");
+    }
+    rp_sentence_item(document, "Where it comes from", &words);
+}
+
+static double rss_above_leanest(const rp_summary *summary, const rp_figures *other) {
+    return other->cell->memory.peak_rss_bytes - summary->leanest->cell->memory.peak_rss_bytes;
+}
+
+static bool ties_in_memory(const rp_summary *summary, const rp_figures *other) {
+    return other != summary->leanest &&
+           rss_above_leanest(summary, other) <= summary->rss_noise_bytes;
+}
+
+static void put_leanest(rp_document *document, const rp_summary *summary) {
+    const rp_figures *references[] = {summary->baseline, summary->best_malloc};
+    const char *names[] = {"the system malloc", "the best malloc"};
+    size_t reference_count = references[0] == references[1] ? 1 : 2;
+    rp_sentence words = {0};
+    rp_say(&words, "%s, at %s resident.", summary->leanest->label,
+           rp_bytes(summary->leanest->cell->memory.peak_rss_bytes).text);
+    for (size_t i = 0; i < reference_count; i++) {
+        double saved = rss_above_leanest(summary, references[i]);
+        if (saved > summary->rss_noise_bytes) {
+            rp_say(&words, " %s less than %s.", rp_bytes(saved).text, names[i]);
+        }
+    }
+    for (size_t i = 0; i < reference_count; i++) {
+        if (ties_in_memory(summary, references[i])) {
+            say_tie(&words, names[i]);
+        }
+    }
+    for (size_t i = 0; i < summary->contender_count; i++) {
+        const rp_figures *other = &summary->cells[i];
+        if (!is_reference(summary, other) && ties_in_memory(summary, other)) {
+            say_tie(&words, other->label);
+        }
+    }
+    rp_say_list_end(&words, ".");
+    rp_sentence_item(document, "Leanest", &words);
+}
+
+static void put_noise(rp_document *document, const rp_summary *summary) {
+    size_t rounds = summary->scenario->round_count;
+    rp_sentence words = {0};
+    if (isnan(summary->control_stray)) {
+        rp_say(&words, "no control was timed");
+    } else {
+        rp_say(&words, "the control strayed %s from the baseline",
+               rp_percent(summary->control_stray).text);
+    }
+    rp_say(&words, " in %zu round%s", rounds, rounds == 1 ? "" : "s");
+    if (summary->preempted_share >= 0.01) {
+        rp_say(&words, ", and pre-emptions took %s of the time",
+               rp_percent(summary->preempted_share).text);
+    }
+    rp_say(&words, ".");
+    rp_sentence_item(document, summary->disturbed ? "Disturbed" : "Noise", &words);
+}
+
+void rp_put_answer(rp_document *document, const rp_summary *summary) {
+    if (isnan(summary->baseline->frame_ns)) {
+        rp_paragraph(document, "No verdict: no play frame was timed.");
+    } else {
+        put_headline(document, summary);
+        put_fastest(document, summary);
+        put_source_of_saving(document, summary);
+    }
+    if (summary->leanest) {
+        put_leanest(document, summary);
+    }
+    put_noise(document, summary);
+}
+
+void rp_put_disturbance(rp_document *document, const rp_run *run) {
+    rp_sentence words = {0};
+    for (size_t i = 0; i < run->count; i++) {
+        const rp_summary *summary = &run->summaries[i];
+        if (summary->disturbed && rp_say_entry(&words, "This run was disturbed in ")) {
+            bool strayed = summary->control_stray > RP_MAX_CONTROL_STRAY;
+            rp_say(&words, "%s (%s %s)", summary->scenario->name,
+                   strayed ? "the control strayed" : "pre-emptions took",
+                   rp_percent(strayed ? summary->control_stray : summary->preempted_share).text);
+        }
+    }
+    rp_say_list_end(&words, ". Close other programs, plug in a laptop, and measure again without "
+                            "--quick or with more --rounds.");
+    rp_sentence_warning(document, &words);
+}

@@ -1,0 +1,72 @@
+#include "run/json/consistency.h"
+
+#include <string.h>
+
+/* The searches for twins here, and for pairs in a comparison, are quadratic. */
+enum {
+    MAX_SCENARIOS = 4096,
+    MAX_CELLS = 4096
+};
+
+static bool check_cell(const rp_scenario *scenario, size_t index, const rp_cell *baseline,
+                       rp_error *error) {
+    const rp_cell *cell = &scenario->cells[index];
+    if (cell->role != RP_ROLE_FLOOR && cell->checksum != baseline->checksum) {
+        return rp_fail(error, "cells[%zu].checksum differs from the baseline's", index);
+    }
+    for (size_t i = 0; i < index; i++) {
+        if (rp_cell_order(cell, &scenario->cells[i]) == 0) {
+            return rp_fail(error, "cells has '%.200s' on '%.200s' twice", rp_cell_strategy(cell),
+                           cell->allocator);
+        }
+    }
+    for (size_t i = 0; i < cell->memory.sample_count; i++) {
+        if (cell->memory.samples[i].frame > scenario->frame_count) {
+            return rp_fail(error, "cells[%zu].memory.samples[%zu].frame is beyond frame_count",
+                           index, i);
+        }
+    }
+    return true;
+}
+
+bool rp_check_scenario(const rp_scenario *scenario, rp_error *error) {
+    if (scenario->round_count == 0) {
+        return rp_fail(error, "round_count is 0");
+    }
+    if (scenario->cell_count > MAX_CELLS) {
+        return rp_fail(error, "cells has more than %d entries", MAX_CELLS);
+    }
+    const rp_cell *baseline = NULL;
+    size_t baselines = 0;
+    for (size_t i = 0; i < scenario->cell_count; i++) {
+        if (scenario->cells[i].role == RP_ROLE_BASELINE) {
+            baseline = &scenario->cells[i];
+            baselines++;
+        }
+    }
+    if (baselines != 1) {
+        return rp_fail(error, "cells has %zu baselines, not one", baselines);
+    }
+    for (size_t i = 0; i < scenario->cell_count; i++) {
+        if (!check_cell(scenario, i, baseline, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool rp_check_scenario_names(const rp_results *results, rp_error *error) {
+    if (results->scenario_count == 0 || results->scenario_count > MAX_SCENARIOS) {
+        return rp_fail(error, "scenarios has %zu entries, not 1 to %d", results->scenario_count,
+                       MAX_SCENARIOS);
+    }
+    for (size_t i = 0; i < results->scenario_count; i++) {
+        for (size_t j = 0; j < i; j++) {
+            if (strcmp(results->scenarios[i].name, results->scenarios[j].name) == 0) {
+                return rp_fail(error, "two scenarios are called '%.200s'",
+                               results->scenarios[i].name);
+            }
+        }
+    }
+    return true;
+}

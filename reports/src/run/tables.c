@@ -1,0 +1,271 @@
+/* The tables of figures. */
+#include "run/parts.h"
+#include "run/sentence.h"
+
+#include <math.h>
+
+#define LEFT(title)                                                                                \
+    { title, RP_ALIGN_LEFT }
+#define RIGHT(title)                                                                               \
+    { title, RP_ALIGN_RIGHT }
+
+static void add_ns(rp_table *table, double ns) {
+    rp_table_number(table, ns, rp_rounded(ns));
+}
+
+static void add_us(rp_table *table, double ns) {
+    rp_table_number(table, ns, rp_microseconds(ns));
+}
+
+static void add_bytes(rp_table *table, double bytes) {
+    rp_table_number(table, bytes, rp_bytes(bytes));
+}
+
+static void add_count(rp_table *table, double count) {
+    rp_table_number(table, count, rp_count(count));
+}
+
+static void add_speedup(rp_table *table, rp_interval speedup, bool is_reference) {
+    rp_table_number(table, speedup.value,
+                    is_reference ? rp_ratio(speedup.value) : rp_ratio_interval(speedup));
+}
+
+/* The speedup, or "no difference" where there is no column for the verdict. */
+static void add_gain(rp_table *table, rp_gain gain, bool is_reference) {
+    if (gain.outcome == RP_OUTCOME_NO_DIFFERENCE) {
+        rp_table_number(table, gain.speedup.value, (rp_number){"no difference"});
+    } else {
+        add_speedup(table, gain.speedup, is_reference);
+    }
+}
+
+static void add_label(rp_table *table, const rp_figures *figures, const rp_figures *winner) {
+    rp_table_text(table, figures ? figures->label : NULL);
+    if (figures && figures == winner) {
+        rp_table_stress(table);
+    }
+}
+
+/* With its ratio, since the best pool with stable addresses may still lose to malloc. */
+static void add_stable_pool(rp_table *table, const rp_figures *pool) {
+    if (!pool) {
+        rp_table_text(table, NULL);
+    } else if (pool->over_best_malloc.outcome == RP_OUTCOME_NO_DIFFERENCE) {
+        rp_table_printf(table, "%s (tie)", pool->label);
+    } else {
+        rp_table_printf(table, "%s %s", pool->label,
+                        rp_ratio(pool->over_best_malloc.speedup.value).text);
+    }
+}
+
+static double saved_over_best_malloc_ns(const rp_summary *summary) {
+    rp_gain gain = summary->fastest->over_best_malloc;
+    return gain.outcome == RP_OUTCOME_FASTER ? gain.saved_ns.value : NAN;
+}
+
+static void put_overview_caption(rp_document *document, const rp_run *run) {
+    double share = NAN;
+    double stray = NAN;
+    for (const rp_summary *each = run->summaries; each < run->summaries + run->count; each++) {
+        share = fmax(share, saved_over_best_malloc_ns(each) / each->scenario->frame_seconds / 1e9);
+        stray = fmax(stray, each->control_stray);
+    }
+    rp_sentence words = {0};
+    rp_say(&words, "Speedups have their 95%% interval. The µs saved in each frame, and the best "
+                   "pool with stable addresses, are against the best malloc.");
+    if (!isnan(share)) {
+        rp_say(&words, " The largest saving is %s%s of a frame.",
+               share < RP_NEGLIGIBLE_SHARE ? "a negligible " : "", rp_percent(share).text);
+    }
+    if (!isnan(stray)) {
+        rp_say(&words, " The control strayed at most %s.", rp_percent(stray).text);
+    }
+    rp_sentence_paragraph(document, &words);
+}
+
+void rp_put_overview(rp_document *document, const rp_run *run) {
+    static const rp_column columns[] = {
+        LEFT("scenario"),        LEFT("fastest"),   RIGHT("vs system malloc"),
+        RIGHT("vs best malloc"), RIGHT("µs saved"), LEFT("stable pool"),
+        LEFT("leanest")};
+    rp_table table = RP_TABLE(columns);
+    for (size_t i = 0; i < run->count; i++) {
+        const rp_summary *summary = &run->summaries[i];
+        const rp_figures *fastest = summary->fastest;
+        rp_table_printf(&table, "%s%s", summary->scenario->name,
+                        rp_scenario_labels(summary->scenario));
+        add_label(&table, isnan(fastest->frame_ns) ? NULL : fastest, fastest);
+        add_gain(&table, fastest->over_baseline, fastest == summary->baseline);
+        add_gain(&table, fastest->over_best_malloc, fastest == summary->best_malloc);
+        add_us(&table, saved_over_best_malloc_ns(summary));
+        add_stable_pool(&table, summary->best_stable_pool);
+        add_label(&table, summary->leanest, NULL);
+    }
+    rp_document_table(document, &table);
+    put_overview_caption(document, run);
+}
+
+static void add_speedup_and_verdict(rp_table *table, const rp_summary *summary,
+                                    const rp_figures *figures) {
+    bool is_baseline = figures == summary->baseline;
+    bool is_floor = figures->cell->role == RP_ROLE_FLOOR;
+    add_label(table, figures, summary->fastest);
+    add_speedup(table, figures->over_baseline.speedup, is_baseline);
+    rp_table_text(table, is_baseline ? "baseline"
+                         : is_floor  ? ""
+                                     : rp_outcome_name(figures->over_baseline.outcome));
+}
+
+void rp_put_short_table(rp_document *document, const rp_summary *summary) {
+    static const rp_column columns[] = {LEFT("strategy"), RIGHT("speedup (95%)"), LEFT(""),
+                                        RIGHT("op ns"),   RIGHT("frame µs"),      RIGHT("p99 µs"),
+                                        RIGHT("max µs"),  RIGHT("resident")};
+    rp_table table = RP_TABLE(columns);
+    for (size_t i = 0; i < summary->scenario->cell_count; i++) {
+        const rp_figures *figures = &summary->cells[i];
+        add_speedup_and_verdict(&table, summary, figures);
+        add_ns(&table, figures->op_ns.value);
+        add_us(&table, figures->frame_ns);
+        add_us(&table, figures->frame_p99_ns);
+        add_us(&table, figures->frame_max_ns);
+        add_bytes(&table, figures->cell->memory.peak_rss_bytes);
+    }
+    rp_document_table(document, &table);
+}
+
+static const rp_column speed_columns[] = {
+    LEFT("strategy"),  RIGHT("speedup (95%)"), LEFT("verdict"),        RIGHT("vs best malloc"),
+    RIGHT("frame µs"), RIGHT("saved µs"),      RIGHT("by allocation"), RIGHT("by layout")};
+
+static void add_speed_row(rp_table *table, const rp_summary *summary, const rp_figures *figures) {
+    /* The floor does less work, and a difference inside the noise has no parts. */
+    bool differs = figures->cell->role == RP_ROLE_CANDIDATE &&
+                   figures->over_baseline.outcome != RP_OUTCOME_NO_DIFFERENCE;
+    add_speedup_and_verdict(table, summary, figures);
+    if (figures < summary->cells + summary->contender_count) {
+        add_gain(table, figures->over_best_malloc, figures == summary->best_malloc);
+    } else {
+        rp_table_text(table, NULL);
+    }
+    add_us(table, figures->frame_ns);
+    add_us(table, differs ? figures->over_baseline.saved_ns.value : NAN);
+    add_us(table, differs ? figures->allocation_saved_ns : NAN);
+    add_us(table, differs ? figures->layout_saved_ns : NAN);
+}
+
+static const rp_column cost_columns[] = {LEFT("strategy"), RIGHT("op ns"),     RIGHT("95%"),
+                                         RIGHT("get ns"),  RIGHT("return ns"), RIGHT("iterate ns"),
+                                         RIGHT("p50 µs"),  RIGHT("p99 µs"),    RIGHT("max µs")};
+
+static void add_cost_row(rp_table *table, const rp_summary *summary, const rp_figures *figures) {
+    (void)summary;
+    rp_interval op_ns = figures->op_ns;
+    add_label(table, figures, NULL);
+    add_ns(table, op_ns.value);
+    rp_table_printf(table, "%s%s%s", rp_rounded(op_ns.low).text, isnan(op_ns.low) ? "" : "–",
+                    rp_rounded(op_ns.high).text);
+    add_ns(table, figures->get_ns);
+    add_ns(table, figures->return_ns);
+    add_ns(table, figures->iterate_ns);
+    add_us(table, figures->frame_p50_ns);
+    add_us(table, figures->frame_p99_ns);
+    add_us(table, figures->frame_max_ns);
+}
+
+static const rp_column start_columns[] = {
+    LEFT("strategy"),         RIGHT("set-up µs"), RIGHT("loading µs"),
+    RIGHT("first frames µs"), RIGHT("worst µs"),  RIGHT("at frame"),
+    RIGHT("misses"),          RIGHT("warm µs"),   RIGHT("warm speedup")};
+
+static void add_start_row(rp_table *table, const rp_summary *summary, const rp_figures *figures) {
+    add_label(table, figures, NULL);
+    add_us(table, figures->setup_ns);
+    add_us(table, figures->loading_ns);
+    add_us(table, figures->first_frames_ns);
+    add_us(table, figures->frame_max_ns);
+    add_count(table, figures->worst_frame);
+    add_count(table, figures->cell->misses);
+    add_us(table, figures->warm_frame_ns);
+    add_gain(table, figures->warm_over_baseline, figures == summary->baseline);
+}
+
+static const rp_column memory_columns[] = {
+    LEFT("strategy"),   RIGHT("peak live"),     RIGHT("peak reserved"), RIGHT("peak resident"),
+    RIGHT("mean idle"), RIGHT("held reserved"), RIGHT("held resident")};
+
+static void add_memory_row(rp_table *table, const rp_summary *summary, const rp_figures *figures) {
+    const rp_memory *memory = &figures->cell->memory;
+    add_label(table, figures, summary->leanest);
+    add_bytes(table, memory->peak_live_bytes);
+    add_bytes(table, memory->peak_reserved_bytes);
+    add_bytes(table, memory->peak_rss_bytes);
+    add_bytes(table, memory->mean_idle_bytes);
+    add_bytes(table, memory->held_reserved_bytes);
+    add_bytes(table, memory->held_rss_bytes);
+}
+
+static const struct cell_table {
+    const char *title;
+    const char *caption;
+    const rp_column *columns;
+    size_t column_count;
+    void (*add_row)(rp_table *table, const rp_summary *summary, const rp_figures *figures);
+} cell_tables[] = {
+    {"Speed",
+     "Whole frames against the system malloc. Layout is the part of the saving that comes from "
+     "updating live objects; allocation is the rest.",
+     speed_columns, RP_COUNT_OF(speed_columns), add_speed_row},
+    {"Operations and frames",
+     "An op is one get or one return, with filling the object and the bookkeeping. Iterate is one "
+     "object's update. The percentiles are of frames.",
+     cost_columns, RP_COUNT_OF(cost_columns), add_cost_row},
+    {"Cold start and warm state",
+     "The first pass pays for set-up and growth. The first frames, the worst and the warm are each "
+     "one frame's time; the warm pass plays again on the pools or heap that the first left.",
+     start_columns, RP_COUNT_OF(start_columns), add_start_row},
+    {"Memory",
+     "Live is what the game asked for, reserved what the strategy holds, resident what the process "
+     "pays, in whole pages and without what its allocator takes just to start. Held is what "
+     "remains after every object was returned.",
+     memory_columns, RP_COUNT_OF(memory_columns), add_memory_row},
+};
+
+static void put_warming_table(rp_document *document, const rp_summary *summary) {
+    static const rp_column columns[] = {
+        LEFT("warming"),     RIGHT("worst frame µs"), RIGHT("p99 µs"),    RIGHT("set-up µs"),
+        RIGHT("loading µs"), RIGHT("misses"),         RIGHT("mean idle"), RIGHT("peak reserved")};
+    rp_heading(document, 3, "Warming");
+    rp_paragraph(document,
+                 "%s under each way of making objects ready. Warming trades the worst frame "
+                 "against set-up time and idle memory.",
+                 summary->warmings[0].label);
+    rp_table table = RP_TABLE(columns);
+    for (size_t i = 0; i < summary->scenario->warming_count; i++) {
+        const rp_figures *figures = &summary->warmings[i];
+        rp_table_text(&table, figures->cell->warming);
+        add_us(&table, figures->frame_max_ns);
+        add_us(&table, figures->frame_p99_ns);
+        add_us(&table, figures->setup_ns);
+        add_us(&table, figures->loading_ns);
+        add_count(&table, figures->cell->misses);
+        add_bytes(&table, figures->cell->memory.mean_idle_bytes);
+        add_bytes(&table, figures->cell->memory.peak_reserved_bytes);
+    }
+    rp_document_table(document, &table);
+}
+
+void rp_put_cell_tables(rp_document *document, const rp_summary *summary) {
+    for (size_t t = 0; t < RP_COUNT_OF(cell_tables); t++) {
+        const struct cell_table *kind = &cell_tables[t];
+        rp_heading(document, 3, "%s", kind->title);
+        rp_paragraph(document, "%s", kind->caption);
+        rp_table table = {.columns = kind->columns, .column_count = kind->column_count};
+        for (size_t i = 0; i < summary->scenario->cell_count; i++) {
+            kind->add_row(&table, summary, &summary->cells[i]);
+        }
+        rp_document_table(document, &table);
+    }
+    if (summary->scenario->warming_count > 0) {
+        put_warming_table(document, summary);
+    }
+}

@@ -1,0 +1,150 @@
+#include "recording/frames.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum {
+    /* A game outside this range ran unthrottled or in a debugger, not at the rate it is played. */
+    SLOWEST_FPS = 10,
+    FASTEST_FPS = 250,
+    SHUTDOWN_US =
+        5000000, /* longer than this after the last frame, the game may still be playing */
+    LEAST_SHUTDOWN_FREES = 100
+};
+
+sc_frame_source sc_likeliest_frame_source(const sc_heap_process *process) {
+    sc_frame_source best = SC_FRAME_MARKER;
+    for (sc_frame_source source = best; source < SC_FRAME_SOURCE_COUNT; source++) {
+        if (process->frame_counts[SC_FRAME_MARKER] == 0 &&
+            process->frame_counts[source] > process->frame_counts[best]) {
+            best = source;
+        }
+    }
+    return best;
+}
+
+typedef struct frame_times {
+    double median_us;
+    uint64_t span_us; /* from the first frame's end to the last's */
+    uint64_t after_us;
+} frame_times;
+
+static int by_value(const void *left, const void *right) {
+    uint64_t a = *(const uint64_t *)left;
+    uint64_t b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* The source has at least two frames. */
+static bool time_frames(const sc_heap_process *process, sc_frame_source source,
+                        frame_times *times) {
+    uint64_t *lengths_us = calloc(process->frame_counts[source], sizeof *lengths_us);
+    if (lengths_us == NULL) {
+        return false;
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < process->log_length; i++) {
+        sc_heap_entry kind = sc_heap_entry_kind(process->log[i]);
+        uint32_t value = sc_heap_entry_value(process->log[i]);
+        if (kind == SC_HEAP_CLOCK) {
+            times->after_us += value;
+        } else if (kind == SC_HEAP_FRAME && value == source) {
+            times->span_us += count > 0 ? times->after_us : 0;
+            lengths_us[count++] = times->after_us;
+            times->after_us = 0;
+        }
+    }
+    qsort(lengths_us + 1, count - 1, sizeof *lengths_us, by_value);
+    uint64_t median_us = lengths_us[count / 2];
+    times->median_us = (double)median_us;
+    free(lengths_us);
+    return true;
+}
+
+static void adopt_frames(const sc_heap_process *process, sc_frame_source source, double median_us,
+                         bool rate_given, sc_builder *builder) {
+    sc_trace *trace = sc_builder_trace(builder);
+    double fps = 1e6 / (median_us > 1 ? median_us : 1);
+    bool plausible = fps >= SLOWEST_FPS && fps <= FASTEST_FPS;
+    if (plausible && !rate_given) {
+        trace->frame_seconds = 1 / fps;
+    }
+    sc_builder_note(builder, "Frames come from %s: %" PRIu32 " calls, about %.0f a second.%s",
+                    sc_frame_source_function(source), process->frame_counts[source], fps,
+                    plausible || rate_given ? ""
+                                            : " Rates assume 60 a second; --fps sets another.");
+}
+
+bool sc_choose_framing(const sc_heap_process *process, const sc_load_options *options,
+                       sc_builder *builder, sc_framing *framing) {
+    *framing = (sc_framing){SC_FRAME_SOURCE_COUNT, sc_builder_trace(builder)->frame_seconds * 1e6};
+    sc_frame_source source = sc_likeliest_frame_source(process);
+    const char *reason = "the recording has no presented or marked frames";
+    if (process->frame_counts[source] >= 2) {
+        frame_times times = {0};
+        if (!time_frames(process, source, &times)) {
+            return false;
+        }
+        if (source == SC_FRAME_MARKER || times.after_us < SHUTDOWN_US ||
+            times.after_us < times.span_us) {
+            framing->source = source;
+            adopt_frames(process, source, times.median_us, options->fps > 0, builder);
+            return true;
+        }
+        reason = "the game presented frames only at its start";
+    }
+    sc_builder_note(builder, "Frames come from the clock, %.0f a second (--fps), since %s.",
+                    1e6 / framing->frame_us, reason);
+    return true;
+}
+
+/* The closing frames that free far more than they allocate, if they free much of what was live. */
+static uint32_t first_shutdown_frame(const sc_trace *trace) {
+    int64_t live = 0;
+    for (uint32_t type = 0; type < trace->type_count; type++) {
+        live += (int64_t)(trace->types[type].spawns - trace->types[type].despawns);
+    }
+    uint32_t first = trace->frame_count;
+    uint32_t end_event = trace->event_count;
+    int64_t freed = 0;
+    for (uint32_t frame = first - 1; frame > trace->frame_count / 4 * 3; frame--) {
+        int64_t despawns = 0;
+        for (uint32_t i = trace->frame_start[frame]; i < end_event; i++) {
+            despawns += trace->events[i].despawn;
+        }
+        int64_t spawns = end_event - trace->frame_start[frame] - despawns;
+        if (spawns > 0 && 2 * despawns < 3 * spawns && freed >= live) {
+            break;
+        }
+        first = despawns > spawns ? frame : first;
+        freed += despawns - spawns;
+        end_event = trace->frame_start[frame];
+    }
+    return freed >= LEAST_SHUTDOWN_FREES && freed >= live ? first : trace->frame_count;
+}
+
+void sc_mark_start_and_end(sc_framing framing, sc_builder *builder) {
+    const sc_trace *trace = sc_builder_trace(builder);
+    uint32_t first = trace->frame_count - 1;
+    if (framing.source == SC_FRAME_SOURCE_COUNT) {
+        first = first_shutdown_frame(trace);
+    } else {
+        sc_builder_add_marker(builder, (sc_marker){.kind = SC_MARKER_LOADING, .frames = 1});
+    }
+    if (first == trace->frame_count) {
+        return;
+    }
+    sc_builder_add_marker(builder, (sc_marker){.kind = SC_MARKER_LOADING,
+                                               .frame = first,
+                                               .frames = trace->frame_count - first,
+                                               .event = trace->frame_start[first]});
+    if (framing.source == SC_FRAME_SOURCE_COUNT) {
+        sc_builder_note(builder,
+                        "From frame %" PRIu32 " on the game shuts down, which is not "
+                        "taken as play.",
+                        first);
+    } else {
+        sc_builder_note(builder, "What comes before the first frame is shown, and after the last, "
+                                 "is taken as loading, not play.");
+    }
+}

@@ -1,0 +1,157 @@
+#include "recording/places.h"
+
+#include "array.h"
+#include "recording/function_name.h"
+
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+enum {
+    MAX_TEXT_BYTES = 512 << 20
+};
+
+/* Code that allocates on its caller's behalf. Others are found by how they are used: sites.c. */
+static const char *const wrapper_modules[] = {
+    "libc.so*",      "libc-*.so",    "ld-linux*",    "libstdc++.so*",          "libc++*.so*",
+    "libheaptrack*", "libjemalloc*", "libmimalloc*", "libpoolbench_recorder*", "libtcmalloc*"};
+static const char *const wrapper_files[] = {"*/include/c++/*"};
+static const char *const wrapper_functions[] = {
+    "operator new*", "*::operator new*", "std::*",          "__gnu_cxx::*", "xmalloc",
+    "xcalloc",       "xrealloc",         "xstrdup",         "SDL_malloc*",  "SDL_calloc*",
+    "SDL_realloc*",  "SDL_strdup*",      "g_malloc*",       "g_realloc*",   "g_slice_alloc*",
+    "g_strdup*",     "luaM_*",           "Memory::*alloc*", "FMemory::*",   "ImGui::MemAlloc"};
+/* These hold the user's own function, inlined. */
+static const char *const callback_functions[] = {"std::_Function_handler::*", "std::thread::*",
+                                                 "std::*__function::*"};
+
+#define MATCHES(patterns, text) matches(patterns, sizeof(patterns) / sizeof *(patterns), text)
+
+static bool matches(const char *const *patterns, size_t count, const char *text) {
+    for (size_t i = 0; i < count; i++) {
+        if (fnmatch(patterns[i], text, 0) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Each text is empty where it is not known. */
+typedef struct place_facts {
+    const char *module;
+    const char *address; /* module+offset */
+    const char *function;
+    const char *short_function;
+    const char *file;
+    uint32_t line;
+} place_facts;
+
+static bool is_wrapper(sc_places *places, const place_facts *facts) {
+    const char *texts[] = {facts->short_function, facts->function, facts->file, facts->module,
+                           facts->address};
+    bool named = false;
+    for (size_t i = 0; i < places->heap->wrapper_count; i++) {
+        const char *pattern = places->heap->texts[places->heap->wrappers[i]];
+        for (size_t t = 0; t < sizeof texts / sizeof texts[0]; t++) {
+            if (strcmp(pattern, texts[t]) == 0 ||
+                (texts[t][0] != '\0' && fnmatch(pattern, texts[t], 0) == 0)) {
+                named = places->wrapper_used[i] = true;
+            }
+        }
+    }
+    return named || MATCHES(wrapper_modules, facts->module) ||
+           MATCHES(wrapper_files, facts->file) ||
+           (MATCHES(wrapper_functions, facts->short_function) &&
+            !MATCHES(callback_functions, facts->short_function));
+}
+
+static uint32_t add_place(sc_places *places, const char *name, const char *site, bool wrapper) {
+    sc_place place = {strndup(name, 120), strdup(site), wrapper};
+    if (place.name == NULL || place.site == NULL ||
+        !sc_array_reserve(&places->items, &places->capacity, places->count + 1, sizeof place)) {
+        free(place.name);
+        free(place.site);
+        places->failed = true;
+        return SC_PLACE_UNKNOWN;
+    }
+    places->items[places->count] = place;
+    return (uint32_t)places->count++;
+}
+
+static uint32_t find_or_add(sc_places *places, const place_facts *facts) {
+    const char *name = facts->function[0] != '\0' ? facts->short_function : facts->address;
+    char key[900];
+    if (facts->file[0] != '\0' && facts->line != 0) {
+        snprintf(key, sizeof key, "%.300s at %.500s:%" PRIu32, name, facts->file, facts->line);
+    } else if (facts->function[0] != '\0') {
+        snprintf(key, sizeof key, "%.300s (%s)", name, facts->address);
+    } else {
+        snprintf(key, sizeof key, "%s", name);
+    }
+    /* After the site's NUL, the full name's hash keeps a template's instances apart. */
+    uint64_t hash = sc_text_hash(sc_text_of(facts->function), 0);
+    sc_text text = {key, strlen(key) + 1 + sizeof hash};
+    memcpy(key + text.length - sizeof hash, &hash, sizeof hash);
+
+    uint32_t place;
+    if (!sc_name_table_find(&places->indexes, text, &place)) {
+        place = add_place(places, name, key, is_wrapper(places, facts));
+        places->text_bytes += text.length;
+        places->failed |= places->text_bytes > MAX_TEXT_BYTES ||
+                          !sc_name_table_add(&places->indexes, text, place);
+    }
+    return place;
+}
+
+static uint32_t describe(sc_places *places, const sc_heap_location *location, uint32_t source) {
+    const sc_heap *heap = places->heap;
+    const char *path = heap->texts[location->module];
+    const char *slash = strrchr(path, '/');
+    char address[300];
+    place_facts facts = {slash != NULL ? slash + 1 : path, address, "", "", "", 0};
+    const char *joint = facts.module[0] == '\0' ? "" : heap->absolute_offsets ? "@" : "+";
+    snprintf(address, sizeof address, "%.255s%s0x%" PRIx64, facts.module, joint, location->offset);
+    if (location->source_count > 0) {
+        const sc_heap_source *known = &heap->sources[location->first_source + source];
+        facts.function = heap->texts[known->function];
+        facts.file = heap->texts[known->file];
+        facts.line = known->line;
+    }
+    char *short_function = sc_short_function_name(facts.function);
+    if (short_function == NULL) {
+        places->failed = true;
+        return SC_PLACE_UNKNOWN;
+    }
+    facts.short_function = short_function;
+    uint32_t place = find_or_add(places, &facts);
+    free(short_function);
+    return place;
+}
+
+uint32_t sc_place_at(sc_places *places, uint32_t location, uint32_t source) {
+    const sc_heap_location *at = &places->heap->locations[location];
+    uint32_t *known = &places->known[at->source_count == 0 ? location
+                                                           : places->heap->location_count +
+                                                                 at->first_source + source];
+    if (*known == SC_PLACE_UNKNOWN && !places->failed) {
+        *known = describe(places, at, source);
+    }
+    return *known;
+}
+
+bool sc_places_init(sc_places *places, const sc_heap *heap) {
+    *places = (sc_places){.heap = heap};
+    places->known = calloc(heap->location_count + heap->source_count + 1, sizeof *places->known);
+    add_place(places, "other sites", "rare sites, and allocations without a stack", false);
+    return places->known != NULL && !places->failed;
+}
+
+void sc_places_free(sc_places *places) {
+    for (size_t i = 0; i < places->count; i++) {
+        free(places->items[i].name);
+        free(places->items[i].site);
+    }
+    free(places->items);
+    free(places->known);
+    sc_name_table_free(&places->indexes);
+}

@@ -1,0 +1,165 @@
+/* A stripped engine's wrappers have no names, so they are told by their use: a wrapper asks for
+ * many sizes, and it is its callers that choose them. A function that makes one kind of object asks
+ * for one size however many callers it has, and so is never walked past. */
+#include "recording/sites.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_STEPS = 128,
+    /* A wrapper may be called only by a few others, which then show the many callers. */
+    MAX_LAYERS = 4,
+    /* A place with this many callers and sizes serves others, whatever each of them asks for. */
+    MANY = 8
+};
+
+/* A request, and how far its stack has been walked. */
+typedef struct walker {
+    uint32_t request;
+    uint32_t bytes;
+    uint32_t stack;
+    uint32_t source;
+    uint32_t place; /* SC_PLACE_UNKNOWN past the end of the stack */
+} walker;
+
+typedef struct site_search {
+    sc_places *places;
+    sc_request_use *uses;
+    walker *scouts; /* room for a copy of all the walkers */
+} site_search;
+
+static void look(sc_places *places, walker *w) {
+    w->place = w->stack == SC_HEAP_NONE
+                   ? SC_PLACE_UNKNOWN
+                   : sc_place_at(places, places->heap->stacks[w->stack].location, w->source);
+}
+
+static int by_place_and_bytes(const void *left, const void *right) {
+    const walker *a = left;
+    const walker *b = right;
+    if (a->place != b->place) {
+        return a->place < b->place ? -1 : 1;
+    }
+    return (a->bytes > b->bytes) - (a->bytes < b->bytes);
+}
+
+static void step_to_callers(sc_places *places, walker *walkers, size_t count) {
+    const sc_heap *heap = places->heap;
+    for (walker *w = walkers; w < walkers + count; w++) {
+        if (w->stack == SC_HEAP_NONE) {
+            continue;
+        }
+        const sc_heap_stack *stack = &heap->stacks[w->stack];
+        if (++w->source >= heap->locations[stack->location].source_count) {
+            w->stack = stack->caller;
+            w->source = 0;
+        }
+        look(places, w);
+    }
+    qsort(walkers, count, sizeof *walkers, by_place_and_bytes);
+}
+
+static size_t count_at_first_place(const walker *walkers, size_t count) {
+    size_t same = 1;
+    while (same < count && walkers[same].place == walkers[0].place) {
+        same++;
+    }
+    return same;
+}
+
+static size_t count_sizes(const walker *walkers, size_t count) {
+    size_t sizes = 1;
+    for (size_t i = 1; i < count; i++) {
+        sizes += walkers[i].bytes != walkers[i - 1].bytes;
+    }
+    return sizes;
+}
+
+typedef struct callers {
+    size_t count;
+    bool choose_sizes; /* most ask for one size each, and not all for the same */
+} callers;
+
+static callers survey_callers(const walker *walkers, size_t count) {
+    size_t found = 0;
+    size_t with_one_size = 0;
+    uint32_t last_bytes = 0;
+    bool sizes_differ = false;
+    for (size_t at = 0, same; at < count; at += same) {
+        same = count_at_first_place(walkers + at, count - at);
+        if (walkers[at].place == SC_PLACE_UNKNOWN) {
+            continue;
+        }
+        found++;
+        if (walkers[at].bytes == walkers[at + same - 1].bytes) {
+            sizes_differ |= with_one_size++ > 0 && walkers[at].bytes != last_bytes;
+            last_bytes = walkers[at].bytes;
+        }
+    }
+    return (callers){found, sizes_differ && 2 * with_one_size >= found};
+}
+
+/* The walkers are at one place, in order of size. Gives how many layers of wrappers start there. */
+static size_t count_wrapper_layers(const site_search *search, const walker *walkers, size_t count) {
+    if (search->places->items[walkers[0].place].is_wrapper) {
+        return 1;
+    }
+    size_t sizes = count_sizes(walkers, count);
+    size_t first_fork = 0;
+    walker *scouts = memcpy(search->scouts, walkers, count * sizeof *walkers);
+    for (size_t layer = 1; layer <= MAX_LAYERS && sizes >= (first_fork ? MANY : 2); layer++) {
+        step_to_callers(search->places, scouts, count);
+        callers found = survey_callers(scouts, count);
+        first_fork = first_fork == 0 && found.count > 1 ? layer : first_fork;
+        bool many = sizes >= MANY && found.count >= MANY;
+        if ((found.choose_sizes && (many || layer == first_fork)) || (many && layer == 1)) {
+            return first_fork;
+        }
+    }
+    return 0;
+}
+
+/* The walkers are in order of place and size. `callee` is the site of a stack that has ended. */
+static void assign_sites(const site_search *search, walker *walkers, size_t count, uint32_t callee,
+                         unsigned steps) {
+    for (size_t at = 0, same; at < count; at += same) {
+        same = count_at_first_place(walkers + at, count - at);
+        uint32_t place = walkers[at].place;
+        size_t layers = place != SC_PLACE_UNKNOWN && steps < MAX_STEPS
+                            ? count_wrapper_layers(search, walkers + at, same)
+                            : 0;
+        for (size_t layer = 0; layer < layers; layer++) {
+            step_to_callers(search->places, walkers + at, same);
+        }
+        if (layers > 0) {
+            assign_sites(search, walkers + at, same, place, steps + 1);
+            continue;
+        }
+        for (size_t i = at; i < at + same; i++) {
+            search->uses[walkers[i].request].site = place != SC_PLACE_UNKNOWN ? place : callee;
+        }
+    }
+}
+
+bool sc_find_sites(sc_places *places, sc_request_use *uses) {
+    const sc_heap *heap = places->heap;
+    walker *walkers = calloc(2 * heap->request_count + 1, sizeof *walkers);
+    if (walkers == NULL) {
+        return false;
+    }
+    size_t count = 0;
+    for (uint32_t request = 0; request < heap->request_count; request++) {
+        if (uses[request].count > 0) {
+            walkers[count] = (walker){.request = request,
+                                      .bytes = heap->requests[request].bytes,
+                                      .stack = heap->requests[request].stack};
+            look(places, &walkers[count++]);
+        }
+    }
+    qsort(walkers, count, sizeof *walkers, by_place_and_bytes);
+    assign_sites(&(site_search){places, uses, walkers + count}, walkers, count, SC_PLACE_UNKNOWN,
+                 0);
+    free(walkers);
+    return !places->failed;
+}

@@ -1,0 +1,228 @@
+#include "text/input.h"
+
+#include "array.h"
+#include "text/decompress.h"
+
+#include <scenarios/limits.h>
+
+#include <inttypes.h>
+#include <stdarg.h>
+
+enum {
+    CHUNK_BYTES = 1 << 16
+};
+
+typedef enum encoding {
+    UNDECIDED,
+    BYTES,
+    UTF16_LITTLE,
+    UTF16_BIG
+} encoding;
+
+struct sc_input {
+    const char *path;
+    char *buffer;
+    size_t capacity, at, size;
+    uint64_t line_number;
+    bool at_end;
+    encoding encoding;
+    uint32_t high_surrogate;
+    size_t wide_size;
+    uint8_t wide[CHUNK_BYTES / 2]; /* UTF-16 that waits to be converted */
+    sc_decompressor source;
+};
+
+sc_input *sc_input_create(FILE *file, const char *path) {
+    sc_input *input = calloc(1, sizeof *input);
+    if (input == NULL || !sc_array_reserve(&input->buffer, &input->capacity, CHUNK_BYTES, 1)) {
+        free(input);
+        return NULL;
+    }
+    memset(input->buffer, 0, SC_INPUT_PADDING);
+    input->path = path;
+    input->source.file = file;
+    return input;
+}
+
+void sc_input_destroy(sc_input *input) {
+    if (input != NULL) {
+        sc_decompressor_free(&input->source);
+        free(input->buffer);
+        free(input);
+    }
+}
+
+const char *sc_input_path(const sc_input *input) {
+    return input->path;
+}
+
+static bool read_wide(sc_input *input) {
+    size_t size = sc_decompressor_read(&input->source, input->wide + input->wide_size,
+                                       sizeof input->wide - input->wide_size);
+    input->wide_size += size;
+    return size > 0;
+}
+
+static void drop_wide(sc_input *input, size_t bytes) {
+    input->wide_size -= bytes;
+    memmove(input->wide, input->wide + bytes, input->wide_size);
+}
+
+static bool is_narrow_text(const uint8_t *letters, const uint8_t *zeros) {
+    for (size_t i = 0; i < 16; i += 2) {
+        if (letters[i] < '\t' || zeros[i] != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void decide_encoding(sc_input *input) {
+    while (input->wide_size < 16 && read_wide(input)) {
+    }
+    const uint8_t *head = input->wide; /* zeros follow a short file */
+    input->encoding = BYTES;
+    if (memcmp(head, "\xEF\xBB\xBF", 3) == 0) {
+        drop_wide(input, 3);
+    } else if (memcmp(head, "\xFF\xFE\0\0", 4) == 0 || memcmp(head, "\0\0\xFE\xFF", 4) == 0) {
+        input->source.failure = "the file is empty or UTF-32; save it as UTF-8";
+        input->wide_size = 0;
+    } else if (memcmp(head, "\xFF\xFE", 2) == 0 || is_narrow_text(head, head + 1)) {
+        input->encoding = UTF16_LITTLE;
+    } else if (memcmp(head, "\xFE\xFF", 2) == 0 || is_narrow_text(head + 1, head)) {
+        input->encoding = UTF16_BIG;
+    }
+}
+
+/* Converts the whole units in `wide`. They grow by at most half, so they fit a chunk. */
+static size_t convert_wide(sc_input *input, char *out) {
+    size_t high = input->encoding == UTF16_LITTLE;
+    size_t written = 0;
+    size_t at = 0;
+    for (; at + 2 <= input->wide_size; at += 2) {
+        uint32_t unit = (uint32_t)input->wide[at + high] << 8 | input->wide[at + 1 - high];
+        uint32_t pending = input->high_surrogate;
+        input->high_surrogate = 0;
+        if (pending != 0 && unit >> 10 == 0x37) {
+            unit = 0x10000 + ((pending & 0x3FF) << 10 | (unit & 0x3FF));
+        } else if (pending != 0) {
+            written += sc_utf8_put(0xFFFD, out + written);
+        }
+        if (unit >> 10 == 0x36) {
+            input->high_surrogate = unit;
+        } else if (unit != 0xFEFF) {
+            written += sc_utf8_put(unit >> 10 == 0x37 ? 0xFFFD : unit, out + written);
+        }
+    }
+    drop_wide(input, at);
+    return written;
+}
+
+/* Writes up to a chunk. Gives 0 only at the end. */
+static size_t decode(sc_input *input, char *out) {
+    if (input->encoding == UNDECIDED) {
+        decide_encoding(input);
+    }
+    size_t written = input->wide_size;
+    if (input->encoding == BYTES) {
+        memcpy(out, input->wide, written);
+        input->wide_size = 0;
+        return written > 0 ? written : sc_decompressor_read(&input->source, out, CHUNK_BYTES);
+    }
+    do {
+        written = convert_wide(input, out);
+    } while (written == 0 && read_wide(input));
+    return written;
+}
+
+static void fill(sc_input *input, size_t bytes) {
+    input->size -= input->at;
+    memmove(input->buffer, input->buffer + input->at, input->size);
+    input->at = 0;
+    while (input->size < bytes && !input->at_end) {
+        size_t written = 0;
+        if (sc_array_reserve(&input->buffer, &input->capacity,
+                             input->size + CHUNK_BYTES + SC_INPUT_PADDING, 1)) {
+            written = decode(input, input->buffer + input->size);
+        } else {
+            input->source.failure = "out of memory";
+        }
+        input->size += written;
+        input->at_end = written == 0;
+    }
+    memset(input->buffer + input->size, 0, SC_INPUT_PADDING);
+}
+
+sc_text sc_input_peek(sc_input *input, size_t bytes) {
+    if (input->size - input->at < bytes && !input->at_end) {
+        fill(input, bytes);
+    }
+    return (sc_text){input->buffer + input->at, input->size - input->at};
+}
+
+void sc_input_skip(sc_input *input, size_t bytes) {
+    input->at += bytes;
+}
+
+size_t sc_input_read(sc_input *input, void *out, size_t bytes) {
+    size_t copied = 0;
+    while (copied < bytes) {
+        sc_text held = sc_input_peek(input, 1);
+        size_t size = held.length < bytes - copied ? held.length : bytes - copied;
+        if (size == 0) {
+            break;
+        }
+        memcpy((char *)out + copied, held.start, size);
+        input->at += size;
+        copied += size;
+    }
+    return copied;
+}
+
+bool sc_input_line(sc_input *input, sc_text *line, bool *ended) {
+    size_t length = 0;
+    sc_text held;
+    do {
+        held = sc_input_peek(input, length + 2); /* two, to see both halves of a CRLF */
+        while (length < held.length && held.start[length] != '\n' && held.start[length] != '\r') {
+            length++;
+        }
+    } while (length + 2 > held.length && !input->at_end && length <= SC_MAX_LINE_BYTES);
+    if (length > SC_MAX_LINE_BYTES) {
+        input->source.failure = "a line is longer than the limit of 4 MiB";
+        input->at_end = true;
+        input->at = input->size;
+        return false;
+    }
+    size_t ending = length < held.length;
+    ending += length + 1 < held.length && memcmp(held.start + length, "\r\n", 2) == 0;
+    *line = (sc_text){held.start, length};
+    if (ended != NULL) {
+        *ended = ending > 0;
+    }
+    input->at += length + ending;
+    input->line_number += held.length > 0;
+    return held.length > 0;
+}
+
+uint64_t sc_input_line_number(const sc_input *input) {
+    return input->line_number;
+}
+
+const char *sc_input_failure(const sc_input *input) {
+    return input->source.failure;
+}
+
+bool sc_input_truncated(const sc_input *input) {
+    return input->source.truncated;
+}
+
+bool sc_input_fail(const sc_input *input, uint64_t line, sc_error *error, const char *format, ...) {
+    char cause[sizeof error->message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    return line == 0 ? sc_fail(error, "%s: %s", input->path, cause)
+                     : sc_fail(error, "%s:%" PRIu64 ": %s", input->path, line, cause);
+}

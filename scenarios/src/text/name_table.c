@@ -1,0 +1,86 @@
+#include "text/name_table.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct sc_name_entry {
+    char *name; /* NULL in an empty entry */
+    size_t length;
+    uint32_t hash;
+    uint32_t value;
+} sc_name_entry;
+
+void sc_name_table_free(sc_name_table *table) {
+    for (uint32_t i = 0; i < table->capacity; i++) {
+        free(table->entries[i].name);
+    }
+    free(table->entries);
+    *table = (sc_name_table){0};
+}
+
+bool sc_name_table_find(const sc_name_table *table, sc_text name, uint32_t *value) {
+    if (table->count == 0) {
+        return false;
+    }
+    uint32_t hash = (uint32_t)sc_text_hash(name, 0);
+    uint32_t mask = table->capacity - 1;
+    for (uint32_t at = hash & mask; table->entries[at].name != NULL; at = (at + 1) & mask) {
+        const sc_name_entry *entry = &table->entries[at];
+        if (entry->hash == hash && entry->length == name.length &&
+            memcmp(entry->name, name.start, name.length) == 0) {
+            *value = entry->value;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void place(sc_name_entry *entries, uint32_t capacity, sc_name_entry entry) {
+    uint32_t at = entry.hash & (capacity - 1);
+    while (entries[at].name != NULL) {
+        at = (at + 1) & (capacity - 1);
+    }
+    entries[at] = entry;
+}
+
+static bool grow(sc_name_table *table) {
+    uint32_t capacity = table->capacity == 0 ? 256 : table->capacity * 2;
+    sc_name_entry *entries = calloc(capacity, sizeof *entries);
+    if (entries == NULL) {
+        return false;
+    }
+    for (uint32_t i = 0; i < table->capacity; i++) {
+        if (table->entries[i].name != NULL) {
+            place(entries, capacity, table->entries[i]);
+        }
+    }
+    free(table->entries);
+    table->entries = entries;
+    table->capacity = capacity;
+    return true;
+}
+
+bool sc_name_table_add(sc_name_table *table, sc_text name, uint32_t value) {
+    if (table->count >= table->capacity / 2 && !grow(table)) {
+        return false;
+    }
+    char *copy = malloc(name.length + 1);
+    if (copy == NULL) {
+        return false;
+    }
+    memcpy(copy, name.start, name.length);
+    place(table->entries, table->capacity,
+          (sc_name_entry){copy, name.length, (uint32_t)sc_text_hash(name, 0), value});
+    table->count++;
+    return true;
+}
+
+bool sc_name_table_continues(const sc_name_table *table, sc_text start) {
+    for (uint32_t i = 0; i < table->capacity; i++) {
+        const sc_name_entry *entry = &table->entries[i];
+        if (entry->length > start.length && memcmp(entry->name, start.start, start.length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}

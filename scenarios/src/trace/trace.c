@@ -1,0 +1,87 @@
+#include <scenarios/limits.h>
+#include <scenarios/trace.h>
+
+#include "text/text.h"
+
+#include <stdlib.h>
+
+void sc_trace_free(sc_trace *trace) {
+    for (uint32_t type = 0; type < trace->type_count; type++) {
+        free(trace->types[type].name);
+        free(trace->types[type].site);
+    }
+    for (uint32_t note = 0; note < trace->note_count; note++) {
+        free(trace->notes[note]);
+    }
+    free(trace->name);
+    free(trace->types);
+    free(trace->events);
+    free(trace->frame_start);
+    free(trace->markers);
+    free(trace->notes);
+    *trace = (sc_trace){0};
+}
+
+static uint64_t hash_word(uint64_t hash, uint64_t word) {
+    hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
+    return hash ^ hash >> 29;
+}
+
+uint64_t sc_trace_hash(const sc_trace *trace) {
+    uint64_t hash = hash_word(1, (uint64_t)trace->type_count << 32 | trace->frame_count);
+    for (uint32_t type = 0; type < trace->type_count; type++) {
+        hash = hash_word(hash, trace->types[type].size);
+    }
+    for (uint32_t frame = 0; frame < trace->frame_count; frame++) {
+        hash = hash_word(hash, trace->frame_start[frame + 1]);
+    }
+    for (uint32_t i = 0; i < trace->event_count; i++) {
+        sc_event event = trace->events[i];
+        hash = hash_word(hash, (uint64_t)event.slot << 32 | (uint64_t)event.type << 16 |
+                                   (uint64_t)event.thread << 1 | (uint64_t)event.despawn);
+    }
+    return hash;
+}
+
+uint64_t sc_trace_peak_live_bytes(const sc_trace *trace) {
+    uint64_t live = 0;
+    uint64_t peak = 0;
+    for (uint32_t i = 0; i < trace->event_count; i++) {
+        uint64_t size = trace->types[trace->events[i].type].size;
+        live = trace->events[i].despawn ? live - size : live + size;
+        peak = live > peak ? live : peak;
+    }
+    return peak;
+}
+
+bool sc_trace_add_note(sc_trace *trace, const char *note, sc_error *error) {
+    if (trace->note_count >= SC_MAX_NOTES) {
+        return sc_fail(error, "more notes than the limit of %d", SC_MAX_NOTES);
+    }
+    char **notes = reallocarray(trace->notes, trace->note_count + 1, sizeof *notes);
+    if (notes == NULL) {
+        return sc_fail(error, "out of memory");
+    }
+    trace->notes = notes;
+    notes[trace->note_count] = sc_text_copy(sc_text_of(note));
+    if (notes[trace->note_count] == NULL) {
+        return sc_fail(error, "out of memory");
+    }
+    trace->note_count++;
+    return true;
+}
+
+void sc_trace_loading_frames(const sc_trace *trace, bool *loading) {
+    uint64_t loading_until = 0;
+    uint32_t next = 0;
+    for (uint32_t frame = 0; frame < trace->frame_count; frame++) {
+        for (; next < trace->marker_count && trace->markers[next].frame <= frame; next++) {
+            const sc_marker *marker = &trace->markers[next];
+            uint64_t end = (uint64_t)marker->frame + marker->frames;
+            if (marker->kind == SC_MARKER_LOADING && end > loading_until) {
+                loading_until = end;
+            }
+        }
+        loading[frame] = frame < loading_until;
+    }
+}
