@@ -1,6 +1,6 @@
 /* The verdict in words: who won each scenario, by how much, and how far to trust it. */
+#include "render/sentence.h"
 #include "run/parts.h"
-#include "run/sentence.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* What a reader must know to take a scenario's figures rightly. Scenarios share an equal note. */
+#include "render/sentence.h"
 #include "run/parts.h"
-#include "run/sentence.h"
 
 #include <stdlib.h>
 #include <string.h>

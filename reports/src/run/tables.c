@@ -1,6 +1,6 @@
 /* The tables of figures. */
+#include "render/sentence.h"
 #include "run/parts.h"
-#include "run/sentence.h"
 
 #include <math.h>
 

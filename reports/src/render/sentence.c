@@ -1,4 +1,4 @@
-#include "run/sentence.h"
+#include "render/sentence.h"
 
 #include <stdarg.h>
 #include <stdlib.h>

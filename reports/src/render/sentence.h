@@ -1,6 +1,6 @@
 /* Text that is put together clause by clause. Start from zero. */
-#ifndef REPORTS_REPORT_SENTENCE_H
-#define REPORTS_REPORT_SENTENCE_H
+#ifndef REPORTS_RENDER_SENTENCE_H
+#define REPORTS_RENDER_SENTENCE_H
 
 #include <reports/document.h>
 
