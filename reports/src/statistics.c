@@ -3,6 +3,14 @@
 #include <math.h>
 #include <stdlib.h>
 
+const char *rp_outcome_name(rp_outcome verdict) {
+    static const char *const names[] = {[RP_OUTCOME_UNKNOWN] = "",
+                                        [RP_OUTCOME_NO_DIFFERENCE] = "no difference",
+                                        [RP_OUTCOME_FASTER] = "faster",
+                                        [RP_OUTCOME_SLOWER] = "slower"};
+    return names[verdict];
+}
+
 static int compare_doubles(const void *left, const void *right) {
     double a = *(const double *)left;
     double b = *(const double *)right;

@@ -27,6 +27,11 @@ void *pb_resize(void *block, size_t count, size_t size) {
     return required(reallocarray(block, count ? count : 1, size ? size : 1));
 }
 
+/* The capacity is the next power of two, so it needs no field of its own. */
+void *pb_make_room(void *items, size_t count, size_t size) {
+    return (count & (count - 1)) == 0 ? pb_resize(items, 2 * count, size) : items;
+}
+
 char *pb_copy_text(const char *text) {
     return required(strdup(text));
 }

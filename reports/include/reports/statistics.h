@@ -12,6 +12,16 @@ typedef struct rp_interval {
     double high;
 } rp_interval;
 
+typedef enum rp_outcome {
+    RP_OUTCOME_UNKNOWN, /* there is no interval */
+    RP_OUTCOME_NO_DIFFERENCE,
+    RP_OUTCOME_FASTER,
+    RP_OUTCOME_SLOWER
+} rp_outcome;
+
+/* "faster", "slower" or "no difference"; empty when unknown. */
+const char *rp_outcome_name(rp_outcome verdict);
+
 /* The value at `fraction` (0 to 1) of the samples, which it sorts, interpolated between
  * neighbours. NAN when there is none. */
 double rp_quantile(double *samples, size_t count, double fraction);

@@ -15,13 +15,6 @@ enum {
     RP_FIRST_FRAMES = 60
 };
 
-typedef enum rp_outcome {
-    RP_OUTCOME_UNKNOWN, /* there is no interval */
-    RP_OUTCOME_NO_DIFFERENCE,
-    RP_OUTCOME_FASTER,
-    RP_OUTCOME_SLOWER
-} rp_outcome;
-
 /* One cell against another, from paired rounds. */
 typedef struct rp_gain {
     rp_interval speedup;  /* the other's time over this one's */
@@ -89,8 +82,5 @@ rp_summary *rp_summarize_all(const rp_results *results, rp_error *error);
 void rp_summaries_free(rp_summary *summaries, size_t count);
 
 rp_gain rp_gain_over(const rp_summary *summary, const rp_figures *cell, const rp_figures *other);
-
-/* "faster", "slower" or "no difference"; empty when unknown. */
-const char *rp_outcome_name(rp_outcome verdict);
 
 #endif

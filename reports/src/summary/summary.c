@@ -8,14 +8,6 @@
 /* Resident memory moves in pages, and a few come and go with where the heap happens to start. */
 #define RSS_NOISE_BYTES (4 * 4096.0)
 
-const char *rp_outcome_name(rp_outcome verdict) {
-    static const char *const names[] = {[RP_OUTCOME_UNKNOWN] = "",
-                                        [RP_OUTCOME_NO_DIFFERENCE] = "no difference",
-                                        [RP_OUTCOME_FASTER] = "faster",
-                                        [RP_OUTCOME_SLOWER] = "slower"};
-    return names[verdict];
-}
-
 /* Compares the pass at `offset` in rp_round, whose frames take `other` `ns` each. */
 static rp_gain gain_in_pass(const rp_summary *summary, const rp_figures *cell,
                             const rp_figures *other, size_t offset, double ns) {
