@@ -4,7 +4,7 @@
 #include "allocators/scratch.h"
 #include "cli/allocator_option.h"
 #include "cli/commands.h"
-#include "cli/workload.h"
+#include "cli/workload_options.h"
 #include "system/machine.h"
 #include "system/memory.h"
 #include "system/message.h"
@@ -37,16 +37,16 @@ static const pb_option options[] = {
 
 typedef struct session {
     pb_comparison_settings settings;
-    pb_workload_options workload_options;
+    pb_workload_request workload_options;
     pb_list workloads;
     pb_comparison *comparisons;
     size_t count;
 } session;
 
-static bool store_trace(const char *workload, const pb_workload_options *workload_options,
+static bool store_trace(const char *workload, const pb_workload_request *workload_options,
                         const pb_scratch *file) {
     sc_trace trace;
-    pb_workload_options own = *workload_options;
+    pb_workload_request own = *workload_options;
     if (own.simulation.seconds == 0 && sc_genre_find(workload) != NULL) {
         own.simulation.seconds = default_play_seconds;
     }
@@ -183,7 +183,7 @@ static pb_exit run(const pb_args *args) {
     uint64_t rounds = 0;
     pb_exit status = PB_EXIT_USAGE;
     if (options_fit(args) && pb_arg_integer(args, "rounds", 2, PB_MAX_COMPARISON_ROUNDS, &rounds) &&
-        pb_workload_options_parse(args, &own.workload_options) &&
+        pb_arg_workload(args, &own.workload_options) &&
         pb_arg_list(args, "workload", &own.workloads)) {
         status = pb_arg_allocators(args, &allocators);
     }

@@ -1,7 +1,6 @@
 #include "cli/command.h"
 
 #include "cli/help.h"
-#include "system/memory.h"
 #include "system/message.h"
 
 #include <errno.h>
@@ -110,6 +109,7 @@ pb_exit pb_command_run(const pb_command *command, int argc, char **argv) {
     }
     pb_args args = {
         .options = pb_alloc((size_t)argc, sizeof *args.options),
+        .values = pb_alloc((size_t)argc, sizeof *args.values),
         .operands = pb_alloc((size_t)argc, sizeof *args.operands),
     };
     pb_exit status = parse(command, argv, &args) ? command->run(&args) : PB_EXIT_USAGE;
@@ -117,6 +117,7 @@ pb_exit pb_command_run(const pb_command *command, int argc, char **argv) {
         pb_notice("see 'poolbench %s --help'", command->name);
     }
     free(args.options);
+    free(args.values);
     free(args.operands);
     return status;
 }
@@ -164,15 +165,27 @@ bool pb_arg_integer(const pb_args *args, const char *name, uint64_t min, uint64_
     return true;
 }
 
-char *pb_arg_joined(const pb_args *args, const char *name) {
-    char *joined = NULL;
+pb_words pb_arg_values(const pb_args *args, const char *name) {
+    const char **values = args->values;
+    for (size_t i = 0; i < args->option_count; i++) {
+        values += strcmp(args->options[i].name, name) < 0;
+    }
+    size_t count = 0;
     for (size_t i = 0; i < args->option_count; i++) {
         if (strcmp(args->options[i].name, name) == 0) {
-            char *longer = pb_format("%s%s%s", joined ? joined : "", joined ? "," : "",
-                                     args->options[i].value);
-            free(joined);
-            joined = longer;
+            values[count++] = args->options[i].value;
         }
+    }
+    return (pb_words){values, count};
+}
+
+char *pb_arg_joined(const pb_args *args, const char *name) {
+    const pb_words values = pb_arg_values(args, name);
+    char *joined = NULL;
+    for (size_t i = 0; i < values.count; i++) {
+        char *longer = pb_format("%s%s%s", i > 0 ? joined : "", i > 0 ? "," : "", values.items[i]);
+        free(joined);
+        joined = longer;
     }
     return joined;
 }

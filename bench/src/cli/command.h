@@ -3,6 +3,8 @@
 #ifndef BENCH_CLI_COMMAND_H
 #define BENCH_CLI_COMMAND_H
 
+#include "system/memory.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -31,6 +33,7 @@ typedef struct pb_given_option {
 typedef struct pb_args {
     pb_given_option *options;
     size_t option_count;
+    const char **values; /* room for pb_arg_values to group them by option */
     char **operands;
     size_t operand_count;
     char **program; /* what follows `--`, ending in NULL; NULL when there is none */
@@ -68,6 +71,9 @@ const char *pb_arg_text(const pb_args *args, const char *name, const char *fallb
 bool pb_arg_number(const pb_args *args, const char *name, double min, double max, double *value);
 bool pb_arg_integer(const pb_args *args, const char *name, uint64_t min, uint64_t max,
                     uint64_t *value);
+
+/* Every value of a repeatable option, as typed. They last as long as the arguments. */
+pb_words pb_arg_values(const pb_args *args, const char *name);
 
 /* Every value of a repeatable option, joined by commas; NULL when absent. The caller frees it. */
 char *pb_arg_joined(const pb_args *args, const char *name);

@@ -1,6 +1,6 @@
 /* `poolbench convert`: any workload as a file. */
 #include "cli/commands.h"
-#include "cli/workload.h"
+#include "cli/workload_options.h"
 #include "system/message.h"
 #include "system/output.h"
 
@@ -38,8 +38,8 @@ static pb_exit run_convert(const pb_args *args) {
         pb_error("convert needs -o FILE, with a name that ends in .csv or .pbt");
         return PB_EXIT_USAGE;
     }
-    pb_workload_options options;
-    if (!pb_workload_options_parse(args, &options)) {
+    pb_workload_request options;
+    if (!pb_arg_workload(args, &options)) {
         return PB_EXIT_USAGE;
     }
     FILE *out = strcmp(path, "-") == 0 ? stdout : pb_output_open(NULL, path);

@@ -1,6 +1,6 @@
 /* `poolbench info`: what a workload holds. */
 #include "cli/commands.h"
-#include "cli/workload.h"
+#include "cli/workload_options.h"
 #include "system/message.h"
 
 #include <reports/csv.h>
@@ -157,8 +157,8 @@ static bool write_summary(const sc_trace *trace, const uint32_t *order) {
 }
 
 static pb_exit run_info(const pb_args *args) {
-    pb_workload_options options;
-    if (!pb_workload_options_parse(args, &options)) {
+    pb_workload_request options;
+    if (!pb_arg_workload(args, &options)) {
         return PB_EXIT_USAGE;
     }
     bool as_csv = pb_arg_given(args, "csv");

@@ -1,6 +1,6 @@
 /* `poolbench replay`: a workload on malloc and free in this process, for `allocators` to time. */
 #include "cli/commands.h"
-#include "cli/workload.h"
+#include "cli/workload_options.h"
 #include "replay/stage.h"
 
 #include <inttypes.h>
@@ -19,10 +19,9 @@ static void play_frames(void *context, uint32_t index) {
 }
 
 static pb_exit run(const pb_args *args) {
-    pb_workload_options options;
+    pb_workload_request options;
     uint64_t repeat = 1;
-    if (!pb_workload_options_parse(args, &options) ||
-        !pb_arg_integer(args, "repeat", 1, 1000000, &repeat)) {
+    if (!pb_arg_workload(args, &options) || !pb_arg_integer(args, "repeat", 1, 1000000, &repeat)) {
         return PB_EXIT_USAGE;
     }
     sc_trace trace;

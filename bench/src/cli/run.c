@@ -1,14 +1,14 @@
 /* `poolbench run`: measures workloads on the strategies and writes the reports. */
 #include "cli/commands.h"
 #include "cli/lineup.h"
-#include "cli/recording_part.h"
 #include "cli/report_files.h"
-#include "cli/workload.h"
+#include "cli/workload_options.h"
 #include "system/machine.h"
 #include "system/memory.h"
 #include "system/message.h"
 #include "system/output.h"
 #include "tune/tuning_file.h"
+#include "workload/sample.h"
 
 #include <reports/terminal.h>
 
@@ -24,7 +24,7 @@ static const double QUICK_GENRE_SECONDS = 20;
 typedef struct request {
     bool quick;
     bool shortened; /* a genre, because of that */
-    pb_workload_options workload;
+    pb_workload_request workload;
     pb_measure_settings settings;
     pb_lineup lineup;
     sc_trace *traces;
@@ -65,7 +65,7 @@ static void make_name_unique(const request *asked, sc_trace *trace) {
 
 static bool add_workload(request *asked, const char *workload) {
     sc_trace *trace = &asked->traces[asked->trace_count];
-    pb_workload_options options = asked->workload;
+    pb_workload_request options = asked->workload;
     if (asked->quick && options.simulation.seconds == 0 && !options.has_frames &&
         sc_genre_find(workload)) {
         options.simulation.seconds = QUICK_GENRE_SECONDS;
@@ -76,7 +76,7 @@ static bool add_workload(request *asked, const char *workload) {
     }
     asked->trace_count++;
     make_name_unique(asked, trace);
-    return pb_keep_recording_part(trace, &options, asked->quick) && pb_measure_accepts(trace);
+    return pb_sample_recording(trace, &options, asked->quick) && pb_measure_accepts(trace);
 }
 
 /* The ring fits no whole genre, so it is measured on one type of one. */
@@ -180,8 +180,7 @@ static bool measure_and_report(const request *asked, const char *folder) {
 
 static pb_exit run(const pb_args *args) {
     request asked = {.quick = pb_arg_given(args, "quick")};
-    if (!pb_workload_options_parse(args, &asked.workload) ||
-        !parse_settings(args, &asked.settings)) {
+    if (!pb_arg_workload(args, &asked.workload) || !parse_settings(args, &asked.settings)) {
         return PB_EXIT_USAGE;
     }
     const char *folder = pb_arg_text(args, "out", PB_DEFAULT_OUT);

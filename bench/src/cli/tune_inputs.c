@@ -102,7 +102,7 @@ static bool load_seed(const char *workload, const pb_tune_options *options, uint
     if (strcmp(workload, "-") == 0) {
         return pb_error("standard input can be read only once, so it gives only one seed");
     }
-    pb_workload_options seeded = options->workload;
+    pb_workload_request seeded = options->workload;
     seeded.simulation.seed = seed;
     seeded.shows_notes = true;
     return pb_workload_load(workload, &seeded, trace);

@@ -133,7 +133,7 @@ bool pb_tune_options_parse(const pb_args *args, pb_tune_options *options) {
     uint64_t top = quick ? 16 : 40;
     uint64_t rounds = quick ? 5 : 12;
     const bool parsed =
-        pb_workload_options_parse(args, &options->workload) &&
+        pb_arg_workload(args, &options->workload) &&
         pb_arg_integer(args, "seeds", 1, 1000, &options->seeds) &&
         pb_arg_integer(args, "validate-seeds", 0, 1000, &options->validation_seeds) &&
         pb_arg_integer(args, "top", 0, SC_MAX_TYPES, &top) &&

@@ -2,14 +2,14 @@
 #ifndef BENCH_CLI_TUNE_OPTIONS_H
 #define BENCH_CLI_TUNE_OPTIONS_H
 
-#include "cli/workload.h"
+#include "cli/workload_options.h"
 #include "tune/analysis.h"
 #include "tune/declarations.h"
 
 extern const pb_option pb_tune_option_table[];
 
 typedef struct pb_tune_options {
-    pb_workload_options workload;
+    pb_workload_request workload;
     pb_tune_settings settings;
     pb_declarations declarations;
     uint64_t seeds;

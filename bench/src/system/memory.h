@@ -7,6 +7,12 @@
 
 #define PB_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
+/* Borrowed strings, such as the values of a repeated option. */
+typedef struct pb_words {
+    const char *const *items;
+    size_t count;
+} pb_words;
+
 /* Zeroed. */
 void *pb_alloc(size_t count, size_t size) __attribute__((returns_nonnull));
 void *pb_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));

@@ -2,6 +2,7 @@
 
 #include "measure/measure.h"
 #include "system/memory.h"
+#include "workload/play.h"
 
 #include <stdlib.h>
 
@@ -32,61 +33,12 @@ static uint64_t event_work(const sc_trace *alone) {
     return 1 + alone->types[0].size / BYTES_A_WORK;
 }
 
-static uint32_t play_events(const sc_trace *alone, const pb_playthrough *run, uint32_t frame) {
-    return pb_is_play_frame(run, frame) ? alone->frame_start[frame + 1] - alone->frame_start[frame]
-                                        : 0;
-}
-
-/* For frames 0 to frame_count: the work in the play frames before each. */
-static uint64_t *running_work(const sc_trace *alone, const pb_playthrough *run, bool with_updates) {
-    uint64_t *work = pb_alloc((size_t)alone->frame_count + 1, sizeof *work);
-    uint64_t live = 0;
-    for (uint32_t frame = 0; frame < alone->frame_count; frame++) {
-        const uint32_t first = alone->frame_start[frame];
-        const uint32_t end = alone->frame_start[frame + 1];
-        for (uint32_t i = first; i < end; i++) {
-            live = alone->events[i].despawn ? live - 1 : live + 1;
-        }
-        const uint64_t here =
-            FRAME_WORK + (end - first) * event_work(alone) + (with_updates ? live : 0);
-        work[frame + 1] = work[frame] + (pb_is_play_frame(run, frame) ? here : 0);
-    }
-    return work;
-}
-
-/* The play frame by which half of the play frames' events have happened. */
-static uint32_t middle_frame(const sc_trace *alone, const pb_playthrough *run) {
-    uint64_t before = 0;
-    uint64_t after = 0;
-    uint32_t first = 0;
-    uint32_t last = alone->frame_count - 1;
-    while (first < last) {
-        if (before + play_events(alone, run, first) <= after + play_events(alone, run, last)) {
-            before += play_events(alone, run, first++);
-        } else {
-            after += play_events(alone, run, last--);
-        }
-    }
-    return first;
-}
-
-/* All of play, or a stretch of about `most_work` around the middle of its events. */
-static sc_trace stretch_of_play(const sc_trace *alone, const pb_playthrough *run, bool with_updates,
-                                uint64_t most_work) {
-    uint64_t *work = running_work(alone, run, with_updates);
-    uint32_t first = middle_frame(alone, run);
-    uint32_t end = first + 1;
-    for (bool widened = true; widened && work[end] - work[first] < most_work;) {
-        const bool earlier = work[first] > 0;
-        const bool later = work[end] < work[alone->frame_count];
-        first -= earlier;
-        end += later;
-        widened = earlier || later;
-    }
-    free(work);
+static sc_trace stretch_of_play(const sc_trace *alone, bool with_updates, uint64_t most_work) {
+    const pb_work cost = {FRAME_WORK, event_work(alone), with_updates};
+    const pb_stretch kept = pb_middle_of_play(alone, cost, most_work);
     sc_trace stretch;
     sc_error error;
-    if (!sc_trace_select_frames(alone, first, end, &stretch, &error)) {
+    if (!sc_trace_select_frames(alone, kept.first, kept.end, &stretch, &error)) {
         pb_out_of_memory();
     }
     return stretch;
@@ -97,11 +49,10 @@ void pb_trial_init(pb_trial *trial, rp_tuned_type *type, const pb_game *game,
     *trial =
         (pb_trial){.type = type, .candidates = pb_candidates_for(&source->merged, &type->usage)};
     const uint64_t divisor = quick ? QUICK_DIVISOR : 1;
-    const pb_playthrough *busiest = &game->runs[runs.most_play_spawns];
     sc_trace alone = type_alone(game, source, runs.most_play_spawns);
-    trial->allocation = stretch_of_play(&alone, busiest, false, ALLOCATION_WORK / divisor);
+    trial->allocation = stretch_of_play(&alone, false, ALLOCATION_WORK / divisor);
     if (trial->candidates.swept) {
-        trial->layout = stretch_of_play(&alone, busiest, true, LAYOUT_WORK / divisor);
+        trial->layout = stretch_of_play(&alone, true, LAYOUT_WORK / divisor);
     }
 
     if (runs.highest_peak != runs.most_play_spawns) {

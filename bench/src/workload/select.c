@@ -1,4 +1,4 @@
-#include "cli/workload_select.h"
+#include "workload/select.h"
 
 #include "system/message.h"
 
@@ -23,11 +23,11 @@ static bool set_loading(uint32_t frames, sc_trace *trace, sc_error *error) {
     return sc_trace_set_loading(trace, frames, error);
 }
 
-static bool select_frames(const pb_workload_options *options, sc_trace *trace, sc_error *error) {
+static bool select_frames(const pb_workload_request *request, sc_trace *trace, sc_error *error) {
     int64_t start = trace->first_frame;
     int64_t end = start + trace->frame_count - 1;
-    int64_t first = options->first_frame > start ? options->first_frame : start;
-    int64_t last = options->last_frame < end ? options->last_frame : end;
+    int64_t first = request->first_frame > start ? request->first_frame : start;
+    int64_t last = request->last_frame < end ? request->last_frame : end;
     if (first > last) {
         return sc_fail(error, "--frames selects nothing: the frames are %" PRId64 " to %" PRId64,
                        start, end);
@@ -54,19 +54,15 @@ static bool fail_unknown_type(const char *name, const sc_trace *trace, sc_error 
                    listed < trace->type_count ? " and more, which `info --csv` lists" : "");
 }
 
-static bool select_types(const pb_args *args, uint32_t *types, sc_trace *trace, sc_error *error) {
+static bool select_types(pb_words names, uint32_t *types, sc_trace *trace, sc_error *error) {
     uint32_t count = 0;
-    for (size_t i = 0; i < args->option_count; i++) {
-        const pb_given_option *option = &args->options[i];
-        if (strcmp(option->name, "type") != 0) {
-            continue;
-        }
+    for (size_t i = 0; i < names.count; i++) {
         uint32_t type = 0;
-        while (type < trace->type_count && strcmp(trace->types[type].name, option->value) != 0) {
+        while (type < trace->type_count && strcmp(trace->types[type].name, names.items[i]) != 0) {
             type++;
         }
         if (type == trace->type_count) {
-            return fail_unknown_type(option->value, trace, error);
+            return fail_unknown_type(names.items[i], trace, error);
         }
         uint32_t at = 0;
         for (types[count] = type; types[at] != type; at++) {
@@ -81,14 +77,13 @@ static bool select_types(const pb_args *args, uint32_t *types, sc_trace *trace, 
            replace(trace, &part, note, error);
 }
 
-bool pb_workload_select(const char *workload, const pb_workload_options *options, sc_trace *trace) {
+bool pb_workload_select(const char *workload, const pb_workload_request *request, sc_trace *trace) {
     sc_error error;
-    bool done = (!options->has_loading || set_loading(options->loading_frames, trace, &error)) &&
-                (!options->has_frames || select_frames(options, trace, &error));
-    if (done && options->args != NULL && pb_arg_given(options->args, "type")) {
-        uint32_t *types = calloc(options->args->option_count, sizeof *types);
-        done = types != NULL ? select_types(options->args, types, trace, &error)
-                             : sc_fail(&error, "out of memory");
+    bool done = (!request->has_loading || set_loading(request->loading_frames, trace, &error)) &&
+                (!request->has_frames || select_frames(request, trace, &error));
+    if (done && request->types.count > 0) {
+        uint32_t *types = pb_alloc(request->types.count, sizeof *types);
+        done = select_types(request->types, types, trace, &error);
         free(types);
     }
     return done || pb_error("%s: %s", workload, error.message);

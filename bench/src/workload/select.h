@@ -1,11 +1,11 @@
 /* The options that keep or relabel part of a loaded workload: --loading, --frames and --type. */
-#ifndef BENCH_CLI_WORKLOAD_SELECT_H
-#define BENCH_CLI_WORKLOAD_SELECT_H
+#ifndef BENCH_WORKLOAD_SELECT_H
+#define BENCH_WORKLOAD_SELECT_H
 
-#include "cli/workload.h"
+#include "workload/load.h"
 
 /* Replaces the trace with the chosen part. Gives false after reporting why it could not; the caller
  * frees the trace either way. */
-bool pb_workload_select(const char *workload, const pb_workload_options *options, sc_trace *trace);
+bool pb_workload_select(const char *workload, const pb_workload_request *request, sc_trace *trace);
 
 #endif

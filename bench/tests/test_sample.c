@@ -6,7 +6,7 @@
 
 #include <cmocka.h>
 
-#include "cli/recording_part.h"
+#include "workload/sample.h"
 
 #include <scenarios/builder.h>
 
@@ -47,7 +47,7 @@ static sc_trace trace_of(sc_origin origin) {
 static void the_busiest_sites_and_the_middle_of_play_are_kept(void **state) {
     (void)state;
     sc_trace trace = trace_of(SC_ORIGIN_CALL_SITE);
-    assert_true(pb_keep_recording_part(&trace, &(pb_workload_options){0}, true));
+    assert_true(pb_sample_recording(&trace, &(pb_workload_request){0}, true));
     assert_int_equal(trace.type_count, 64);
     assert_string_equal(trace.types[0].name, "t99");
     assert_string_equal(trace.types[63].name, "t36");
@@ -61,12 +61,12 @@ static void the_busiest_sites_and_the_middle_of_play_are_kept(void **state) {
 static void chosen_frames_and_other_workloads_stay_whole(void **state) {
     (void)state;
     sc_trace trace = trace_of(SC_ORIGIN_CALL_SITE);
-    assert_true(pb_keep_recording_part(&trace, &(pb_workload_options){.has_frames = true}, true));
+    assert_true(pb_sample_recording(&trace, &(pb_workload_request){.has_frames = true}, true));
     assert_int_equal(trace.frame_count, FRAMES);
     sc_trace_free(&trace);
 
     trace = trace_of(SC_ORIGIN_ENGINE);
-    assert_true(pb_keep_recording_part(&trace, &(pb_workload_options){0}, true));
+    assert_true(pb_sample_recording(&trace, &(pb_workload_request){0}, true));
     assert_int_equal(trace.type_count, TYPES);
     assert_int_equal(trace.frame_count, FRAMES);
     sc_trace_free(&trace);

@@ -1,7 +1,7 @@
-#include "cli/recording_part.h"
+#include "workload/sample.h"
 
-#include "system/memory.h"
 #include "system/message.h"
+#include "workload/play.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -22,15 +22,8 @@ static bool replace_with_part(sc_trace *trace, sc_trace *part, char *note, sc_er
     return added;
 }
 
-/* The caller frees the flags. */
-static bool *loading_frames(const sc_trace *trace) {
-    bool *loading = pb_alloc((size_t)trace->frame_count + 1, sizeof *loading);
-    sc_trace_loading_frames(trace, loading);
-    return loading;
-}
-
 static uint32_t *play_spawns_by_type(const sc_trace *trace) {
-    bool *loading = loading_frames(trace);
+    bool *loading = pb_loading_frames(trace);
     uint32_t *spawns = pb_alloc(trace->type_count, sizeof *spawns);
     for (uint32_t frame = 0; frame < trace->frame_count; frame++) {
         for (uint32_t i = trace->frame_start[frame];
@@ -82,55 +75,27 @@ static bool keep_busiest_types(sc_trace *trace, sc_error *error) {
     return kept;
 }
 
-/* For frames 0 to frame_count: the events in the play frames before each. */
-static uint32_t *running_play_events(const sc_trace *trace) {
-    bool *loading = loading_frames(trace);
-    uint32_t *before = pb_alloc((size_t)trace->frame_count + 1, sizeof *before);
-    for (uint32_t frame = 0; frame < trace->frame_count; frame++) {
-        const uint32_t events = trace->frame_start[frame + 1] - trace->frame_start[frame];
-        before[frame + 1] = before[frame] + (loading[frame] ? 0 : events);
-    }
-    free(loading);
-    return before;
-}
-
 static bool keep_middle_of_play(sc_trace *trace, uint32_t most_events, sc_error *error) {
-    uint32_t *before = running_play_events(trace);
-    const uint32_t all = before[trace->frame_count];
-    if (all <= most_events) {
-        free(before);
-        return true;
-    }
-    const uint32_t skipped = (all - most_events) / 2;
-    uint32_t first = 0;
-    while (before[first + 1] <= skipped) {
-        first++;
-    }
-    uint32_t end = first + 1;
-    while (before[end] < skipped + most_events) {
-        end++;
-    }
-    const uint32_t events = before[end] - before[first];
-    free(before);
+    const pb_stretch kept = pb_middle_of_play(trace, (pb_work){.per_event = 1}, most_events);
     sc_trace part;
-    return events == all ||
-           (sc_trace_select_frames(trace, first, end, &part, error) &&
+    return kept.work == kept.all_work ||
+           (sc_trace_select_frames(trace, kept.first, kept.end, &part, error) &&
             replace_with_part(
                 trace, &part,
-                pb_format("Only frames %" PRId64 " to %" PRId64 " are measured, with %" PRIu32
-                          " of the %" PRIu32 " events in play; --frames chooses others.",
-                          trace->first_frame + first, trace->first_frame + end - 1, events, all),
+                pb_format("Only frames %" PRId64 " to %" PRId64 " are measured, with %" PRIu64
+                          " of the %" PRIu64 " events in play; --frames chooses others.",
+                          trace->first_frame + kept.first, trace->first_frame + kept.end - 1,
+                          kept.work, kept.all_work),
                 error));
 }
 
-bool pb_keep_recording_part(sc_trace *trace, const pb_workload_options *options, bool quick) {
+bool pb_sample_recording(sc_trace *trace, const pb_workload_request *request, bool quick) {
     if (trace->type_count == 0 || trace->types[0].origin != SC_ORIGIN_CALL_SITE) {
         return true;
     }
-    const bool types_chosen = options->args != NULL && pb_arg_given(options->args, "type");
     sc_error error;
-    return ((types_chosen || keep_busiest_types(trace, &error)) &&
-            (options->has_frames ||
+    return ((request->types.count > 0 || keep_busiest_types(trace, &error)) &&
+            (request->has_frames ||
              keep_middle_of_play(trace, quick ? MOST_QUICK_EVENTS : MOST_EVENTS, &error))) ||
            pb_error("%s", error.message);
 }

@@ -1,0 +1,57 @@
+#include "workload/play.h"
+
+#include "system/memory.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+bool *pb_loading_frames(const sc_trace *trace) {
+    bool *loading = pb_alloc((size_t)trace->frame_count + 1, sizeof *loading);
+    sc_trace_loading_frames(trace, loading);
+    return loading;
+}
+
+/* For frames 0 to frame_count: the work in the play frames before each. */
+static uint64_t *running_work(const sc_trace *trace, pb_work cost) {
+    bool *loading = pb_loading_frames(trace);
+    uint64_t *before = pb_alloc((size_t)trace->frame_count + 1, sizeof *before);
+    uint64_t live = 0;
+    for (uint32_t frame = 0; frame < trace->frame_count; frame++) {
+        uint64_t work = cost.per_frame;
+        for (uint32_t i = trace->frame_start[frame]; i < trace->frame_start[frame + 1]; i++) {
+            live = trace->events[i].despawn ? live - 1 : live + 1;
+            work += cost.per_event;
+        }
+        before[frame + 1] =
+            before[frame] + (loading[frame] ? 0 : work + live * cost.per_live_object);
+    }
+    free(loading);
+    return before;
+}
+
+/* The first frame by whose end the total is reached. */
+static uint32_t frame_reaching(const sc_trace *trace, const uint64_t *before, uint64_t total) {
+    uint32_t frame = 0;
+    while (frame + 1 < trace->frame_count && before[frame + 1] < total) {
+        frame++;
+    }
+    return frame;
+}
+
+pb_stretch pb_middle_of_play(const sc_trace *trace, pb_work cost, uint64_t most_work) {
+    uint64_t *events = running_work(trace, (pb_work){.per_event = 1});
+    uint64_t *work = running_work(trace, cost);
+    const uint64_t half = events[trace->frame_count] / 2;
+    const uint32_t middle = frame_reaching(trace, events, half);
+    const uint64_t centre = work[middle] + (half - events[middle]) * cost.per_event;
+
+    pb_stretch stretch = {.all_work = work[trace->frame_count]};
+    const uint64_t wanted = MIN(most_work, stretch.all_work);
+    const uint64_t skipped = MIN(centre - MIN(centre, wanted / 2), stretch.all_work - wanted);
+    stretch.first = frame_reaching(trace, work, skipped + 1);
+    stretch.end = MAX(stretch.first, frame_reaching(trace, work, skipped + wanted)) + 1;
+    stretch.work = work[stretch.end] - work[stretch.first];
+    free(events);
+    free(work);
+    return stretch;
+}
