@@ -46,8 +46,7 @@ static void counts_frames_and_threads(void **state) {
     assert_int_equal(trace.types[0].traits, SC_TRAIT_CROSSES_THREADS);
     assert_int_equal(trace.types[1].traits, 0);
     assert_int_equal(sc_trace_peak_live_bytes(&trace), 40);
-    bool loading[4];
-    sc_trace_loading_frames(&trace, loading);
+    const bool *loading = trace.loading;
     assert_true(loading[0] && loading[1] && !loading[2] && !loading[3]);
     assert_types(trace, "a 16 3 1 2;b 8 1 1 1;");
 }
@@ -80,8 +79,7 @@ static void selects_frames(void **state) {
     assert_int_equal(part.frame_start[1], 2);
     assert_types(part, "a 16 2 0 2;b 8 1 1 1;");
     assert_true(sc_trace_select_frames(&trace, 1, 3, &part, &error));
-    bool loading[3];
-    sc_trace_loading_frames(&part, loading);
+    const bool *loading = part.loading;
     assert_true(loading[0] && loading[1] && !loading[2]);
     sc_trace_free(&part);
     assert_false(sc_trace_select_frames(&trace, 2, 5, &part, &error));

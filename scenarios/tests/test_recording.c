@@ -155,10 +155,8 @@ static void takes_the_games_frames_and_their_rate(void **state) {
     assert_int_equal(trace.frame_count, 6);
     assert_between(trace.frame_seconds, 0.03999, 0.04001);
     assert_true(notes_mention(&trace, "SDL_GL_SwapWindow: 5 calls, about 25 a second"));
-    bool loading[6];
-    sc_trace_loading_frames(&trace, loading);
-    assert_memory_equal(loading, ((bool[]){true, false, false, false, false, true}),
-                        sizeof loading);
+    const bool *loading = trace.loading;
+    assert_memory_equal(loading, ((bool[]){true, false, false, false, false, true}), 6);
     sc_trace_free(&trace);
 }
 
@@ -181,8 +179,7 @@ static void takes_the_clock_after_a_splash_screen_and_finds_the_shutdown(void **
     sc_trace trace = load(&g);
     assert_int_equal(trace.frame_count, 601);
     assert_true(notes_mention(&trace, "only at its start"));
-    bool loading[601];
-    sc_trace_loading_frames(&trace, loading);
+    const bool *loading = trace.loading;
     assert_true(loading[0] && !loading[1] && !loading[599] && loading[600]);
     sc_trace_free(&trace);
 }

@@ -40,11 +40,11 @@ static void write_csv(const sc_trace *trace, const uint32_t *order) {
     }
 }
 
-static void write_totals(rp_document *document, const sc_trace *trace, const bool *loading) {
+static void write_totals(rp_document *document, const sc_trace *trace) {
     uint32_t loading_frames = 0;
     uint32_t loading_events = 0;
     for (uint32_t frame = 0; frame < trace->frame_count; frame++) {
-        if (loading[frame]) {
+        if (trace->loading[frame]) {
             loading_frames++;
             loading_events += trace->frame_start[frame + 1] - trace->frame_start[frame];
         }
@@ -136,15 +136,9 @@ static void write_sites(rp_document *document, const sc_trace *trace, const uint
 }
 
 static bool write_summary(const sc_trace *trace, const uint32_t *order) {
-    bool *loading = calloc(trace->frame_count, sizeof *loading);
-    if (loading == NULL) {
-        return pb_error("out of memory");
-    }
-    sc_trace_loading_frames(trace, loading);
     rp_document document = {.out = stdout, .format = RP_FORMAT_TERMINAL};
     rp_heading(&document, 1, "%s", trace->name);
-    write_totals(&document, trace, loading);
-    free(loading);
+    write_totals(&document, trace);
     write_types(&document, trace, order);
     write_sites(&document, trace, order);
     if (trace->note_count > 0) {

@@ -5,11 +5,11 @@
 #include "system/output.h"
 
 #include <scenarios/limits.h>
+#include <scenarios/quantity.h>
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 const pb_option pb_tune_option_table[] = {
     {"validate", "WORKLOAD", "replay a further log, or a genre's next seed; repeatable", 0},
@@ -31,50 +31,31 @@ const pb_option pb_tune_option_table[] = {
     {"out", "DIR", "where to write the files (default " PB_DEFAULT_OUT ")", 0},
     {0}};
 
-/* A table of these ends with a zeroed one. */
-typedef struct unit {
-    const char *name;
-    double factor;
-} unit;
+static const sc_quantity cost = {
+    "a time of up to 10s with its unit, such as 800ns, 40us or 1.5ms",
+    0.001,
+    SC_MAX_COST_NS,
+    false,
+    {{"ns", 1}, {"us", 1e3}, {"µs", 1e3}, {"μs", 1e3}, {"ms", 1e6}, {"s", 1e9}}};
+// clang-format off
+static const sc_quantity budget = {
+    "a size such as 65536, 512KiB or 4MiB", 1, 0x1p50, false,
+    {{"", 1}, {"B", 1}, {"K", 0x1p10}, {"KiB", 0x1p10}, {"KB", 1e3}, {"M", 0x1p20}, {"MiB", 0x1p20},
+     {"MB", 1e6}, {"G", 0x1p30}, {"GiB", 0x1p30}, {"GB", 1e9}}};
+// clang-format on
+static const sc_quantity factor = {
+    "a factor from 0.01 to 100, such as 1.5", 0.01, 100, false, {{"", 1}, {"x", 1}}};
 
-typedef struct quantity {
-    const unit *units;
-    double min;
-    double max;
-    const char *wanted; /* for the message */
-} quantity;
-
-static const unit time_units[] = {{"ns", 1},   {"us", 1e3}, {"µs", 1e3}, {"μs", 1e3},
-                                  {"ms", 1e6}, {"s", 1e9},  {0}};
-static const unit byte_units[] = {{"", 1},       {"B", 1},        {"K", 0x1p10},   {"KiB", 0x1p10},
-                                  {"KB", 1e3},   {"M", 0x1p20},   {"MiB", 0x1p20}, {"MB", 1e6},
-                                  {"G", 0x1p30}, {"GiB", 0x1p30}, {"GB", 1e9},     {0}};
-static const unit factor_units[] = {{"", 1}, {"x", 1}, {0}};
-
-static const quantity cost = {time_units, 0.001, SC_MAX_COST_NS,
-                              "a time of up to 10s with its unit, such as 800ns, 40us or 1.5ms"};
-static const quantity budget = {byte_units, 1, 0x1p50, "a size such as 65536, 512KiB or 4MiB"};
-static const quantity factor = {factor_units, 0.01, 100, "a factor from 0.01 to 100, such as 1.5"};
-
-static bool parse_quantity(const char *option, const char *text, const quantity *kind,
+static bool parse_quantity(const char *option, const char *text, const sc_quantity *kind,
                            double *value) {
-    char *end;
-    const double number = strtod(text, &end);
-    const bool decimal = end > text && strspn(text, "0123456789.eE+-") >= (size_t)(end - text);
-    end += strspn(end, " ");
-    for (const unit *u = kind->units; decimal && u->name != NULL; u++) {
-        *value = number * u->factor;
-        if (strcasecmp(end, u->name) == 0 && *value >= kind->min && *value <= kind->max) {
-            return true;
-        }
-    }
-    return pb_error("--%s needs %s, not '%s'", option, kind->wanted, text);
+    return sc_parse_quantity(text, kind, value) ||
+           pb_error("--%s needs %s, not '%s'", option, kind->wanted, text);
 }
 
 typedef struct declaring_option {
     const char *name;
     pb_declaration_kind kind;
-    const quantity *value; /* NULL for one that only names types */
+    const sc_quantity *value; /* NULL for one that only names types */
 } declaring_option;
 
 static const declaring_option declaring_options[] = {

@@ -16,14 +16,7 @@ enum {
 };
 
 static bool has_play_frame(const sc_trace *trace) {
-    bool *loading = pb_alloc(trace->frame_count, sizeof *loading);
-    sc_trace_loading_frames(trace, loading);
-    bool found = false;
-    for (uint32_t frame = 0; frame < trace->frame_count; frame++) {
-        found |= !loading[frame];
-    }
-    free(loading);
-    return found;
+    return memchr(trace->loading, false, trace->frame_count) != NULL;
 }
 
 bool pb_measure_accepts(const sc_trace *trace) {

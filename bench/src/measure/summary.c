@@ -121,7 +121,7 @@ static void describe_trace(const sc_trace *trace, rp_scenario *scenario) {
     scenario->lower_bound = trace->lower_bound;
     scenario->frame_count = trace->frame_count;
     scenario->loading = pb_alloc(trace->frame_count, sizeof *scenario->loading);
-    sc_trace_loading_frames(trace, scenario->loading);
+    memcpy(scenario->loading, trace->loading, trace->frame_count * sizeof *trace->loading);
     count_play_work(trace, scenario);
 
     scenario->type_count = trace->type_count;

@@ -144,18 +144,15 @@ void pb_plan_compile(const sc_trace *trace, bool grouped, bool skip_updates, pb_
     for (uint32_t i = 0; i < trace->marker_count; i++) {
         plan->markers[i] = trace->markers[i];
     }
-    bool *loading = pb_alloc(trace->frame_count, sizeof *loading);
-    sc_trace_loading_frames(trace, loading);
 
     pb_emitter emitter;
     pb_emit_start(&emitter, trace, plan);
-    compile_frames(&emitter, loading);
-    compile_events(&emitter, loading);
+    compile_frames(&emitter, trace->loading);
+    compile_events(&emitter, trace->loading);
     if (grouped) {
-        compile_grouped(&emitter, loading);
+        compile_grouped(&emitter, trace->loading);
     }
     pb_emit_finish(&emitter);
-    free(loading);
 }
 
 void pb_plan_free(pb_plan *plan) {

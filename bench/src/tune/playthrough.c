@@ -6,13 +6,10 @@
 
 static void count_play_frames(pb_playthrough *run) {
     const uint32_t frames = run->trace.frame_count;
-    bool *loading = pb_alloc((size_t)frames + 1, sizeof *loading);
-    sc_trace_loading_frames(&run->trace, loading);
     run->play_before = pb_alloc((size_t)frames + 1, sizeof *run->play_before);
     for (uint32_t frame = 0; frame < frames; frame++) {
-        run->play_before[frame + 1] = run->play_before[frame] + (loading[frame] ? 0U : 1U);
+        run->play_before[frame + 1] = run->play_before[frame] + !run->trace.loading[frame];
     }
-    free(loading);
 }
 
 static void sort_events_by_type(pb_playthrough *run) {

@@ -5,15 +5,8 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-bool *pb_loading_frames(const sc_trace *trace) {
-    bool *loading = pb_alloc((size_t)trace->frame_count + 1, sizeof *loading);
-    sc_trace_loading_frames(trace, loading);
-    return loading;
-}
-
 /* For frames 0 to frame_count: the work in the play frames before each. */
 static uint64_t *running_work(const sc_trace *trace, pb_work cost) {
-    bool *loading = pb_loading_frames(trace);
     uint64_t *before = pb_alloc((size_t)trace->frame_count + 1, sizeof *before);
     uint64_t live = 0;
     for (uint32_t frame = 0; frame < trace->frame_count; frame++) {
@@ -23,9 +16,8 @@ static uint64_t *running_work(const sc_trace *trace, pb_work cost) {
             work += cost.per_event;
         }
         before[frame + 1] =
-            before[frame] + (loading[frame] ? 0 : work + live * cost.per_live_object);
+            before[frame] + (trace->loading[frame] ? 0 : work + live * cost.per_live_object);
     }
-    free(loading);
     return before;
 }
 

@@ -1,11 +1,8 @@
-/* Which of a trace's frames are play, and a stretch of them that stands for the whole. */
+/* A stretch of a trace's play that stands for the whole. */
 #ifndef BENCH_WORKLOAD_PLAY_H
 #define BENCH_WORKLOAD_PLAY_H
 
 #include <scenarios/trace.h>
-
-/* A flag for each frame. The caller frees them. */
-bool *pb_loading_frames(const sc_trace *trace);
 
 /* What replaying a play frame costs, in any unit. */
 typedef struct pb_work {

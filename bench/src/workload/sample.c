@@ -23,15 +23,13 @@ static bool replace_with_part(sc_trace *trace, sc_trace *part, char *note, sc_er
 }
 
 static uint32_t *play_spawns_by_type(const sc_trace *trace) {
-    bool *loading = pb_loading_frames(trace);
     uint32_t *spawns = pb_alloc(trace->type_count, sizeof *spawns);
     for (uint32_t frame = 0; frame < trace->frame_count; frame++) {
         for (uint32_t i = trace->frame_start[frame];
-             !loading[frame] && i < trace->frame_start[frame + 1]; i++) {
+             !trace->loading[frame] && i < trace->frame_start[frame + 1]; i++) {
             spawns[trace->events[i].type] += !trace->events[i].despawn;
         }
     }
-    free(loading);
     return spawns;
 }
 

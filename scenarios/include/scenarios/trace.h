@@ -86,6 +86,7 @@ typedef struct sc_trace {
     uint32_t event_count;
     /* Frame f holds the events from frame_start[f] up to frame_start[f + 1]. */
     uint32_t *frame_start;
+    bool *loading; /* for each frame: whether a marker makes it loading, not play */
     uint32_t frame_count;
     sc_marker *markers; /* in order of frame */
     uint32_t marker_count;
@@ -107,9 +108,6 @@ uint64_t sc_trace_peak_live_bytes(const sc_trace *trace);
 
 /* Appends a copy of the sentence to the notes. */
 bool sc_trace_add_note(sc_trace *trace, const char *note, sc_error *error);
-
-/* Sets loading[f] for each of the trace's frames. */
-void sc_trace_loading_frames(const sc_trace *trace, bool *loading);
 
 /* Copies the listed types' events and markers into a new trace, where they are types 0 onward. */
 bool sc_trace_select_types(const sc_trace *trace, const uint32_t *types, uint32_t count,

@@ -53,7 +53,7 @@ typedef struct bullet {
 typedef struct bullet_list {
     bullet *items;
     uint32_t count;
-    uint32_t capacity;
+    size_t capacity;
 } bullet_list;
 
 typedef struct arena {
@@ -82,13 +82,10 @@ static void play_sound(sc_play *play, game_state *game, uint32_t voice) {
 /* A bullet takes its whole trail with it from the muzzle. */
 static void fire(sc_play *play, arena *field, uint32_t type, sc_vector from, sc_vector velocity) {
     bullet_list *list = &field->bullets[type];
-    bullet *items =
-        sc_play_make_room(play, list->items, list->count, &list->capacity, sizeof *items);
-    if (items == NULL) {
+    if (!SC_PLAY_GROW(play, list, list->count + 1)) {
         return;
     }
-    list->items = items;
-    bullet *shot = &items[list->count++];
+    bullet *shot = &list->items[list->count++];
     *shot = (bullet){.position = from, .velocity = velocity, .slot = sc_play_spawn(play, type)};
     shot->speed = sqrt(velocity.x * velocity.x + velocity.y * velocity.y);
     shot->since_trail_point = sc_random_real(&play->random, 0, TRAIL_SPACING);
@@ -233,7 +230,7 @@ static void schedule_boss(sc_play *play, game_state *game, uint32_t delay_frames
 
 static void start(sc_play *play, void *state) {
     game_state *game = state;
-    game->arenas = sc_play_allocate(play, play->arena_count, sizeof(arena));
+    SC_PLAY_ALLOCATE(play, game->arenas, play->arena_count);
     for (uint32_t index = 0; game->arenas != NULL && index < play->arena_count; index++) {
         game->arenas[index].player = (sc_vector){screen.x / 2, screen.y - 60};
     }

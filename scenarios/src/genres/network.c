@@ -110,8 +110,7 @@ static void step(sc_play *play, void *state) {
 static void start(sc_play *play, void *state) {
     game_state *game = state;
     game->client_count = sc_play_scaled(play, SEATS);
-    game->clients = sc_play_allocate(play, game->client_count, sizeof(client));
-    if (game->clients == NULL) {
+    if (!SC_PLAY_ALLOCATE(play, game->clients, game->client_count)) {
         return;
     }
     for (uint32_t index = 0; index < game->client_count; index++) {

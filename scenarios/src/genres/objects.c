@@ -16,16 +16,10 @@ typedef struct sc_queued {
 } sc_queued;
 
 sc_actor *sc_actors_spawn(sc_play *play, sc_actors *actors, uint32_t type, sc_vector position) {
-    if (sc_play_at_cap(play, type)) {
+    if (sc_play_at_cap(play, type) || !SC_PLAY_GROW(play, actors, actors->count + 1)) {
         return NULL;
     }
-    sc_actor *items =
-        sc_play_make_room(play, actors->items, actors->count, &actors->capacity, sizeof *items);
-    if (items == NULL) {
-        return NULL;
-    }
-    actors->items = items;
-    sc_actor *actor = &items[actors->count++];
+    sc_actor *actor = &actors->items[actors->count++];
     *actor = (sc_actor){.position = position, .type = type, .slot = sc_play_spawn(play, type)};
     return actor;
 }
@@ -59,13 +53,10 @@ sc_actor *sc_actors_nearest(const sc_actors *actors, sc_vector position, double 
 void sc_particles_burst(sc_play *play, sc_particles *particles, uint32_t type, uint32_t count,
                         double speed) {
     for (uint32_t made = 0; made < count && !sc_play_at_cap(play, type); made++) {
-        sc_particle *items = sc_play_make_room(play, particles->items, particles->count,
-                                               &particles->capacity, sizeof *items);
-        if (items == NULL) {
+        if (!SC_PLAY_GROW(play, particles, particles->count + 1)) {
             return;
         }
-        particles->items = items;
-        sc_particle *particle = &items[particles->count++];
+        sc_particle *particle = &particles->items[particles->count++];
         particle->speed = sc_random_real(&play->random, speed / 4, speed);
         particle->slot = sc_play_spawn(play, type);
     }
@@ -106,13 +97,10 @@ void sc_queue_spawn(sc_play *play, sc_queue *queue, uint32_t type, uint32_t life
         despawn_oldest(play, queue, type);
     }
     const uint32_t end = queue->first + queue->count;
-    sc_queued *items = sc_play_make_room(play, queue->items, end, &queue->capacity, sizeof *items);
-    if (items == NULL) {
-        return;
+    if (SC_PLAY_GROW(play, queue, end + 1)) {
+        queue->items[end] = (sc_queued){sc_play_spawn(play, type), play->frame + lifetime_frames};
+        queue->count++;
     }
-    queue->items = items;
-    items[end] = (sc_queued){sc_play_spawn(play, type), play->frame + lifetime_frames};
-    queue->count++;
 }
 
 void sc_queue_expire(sc_play *play, sc_queue *queue, uint32_t type) {

@@ -19,7 +19,7 @@ typedef struct sc_actor {
 typedef struct sc_actors {
     sc_actor *items;
     uint32_t count;
-    uint32_t capacity;
+    size_t capacity;
 } sc_actors;
 
 /* Gives NULL at the type's cap. The pointer lasts until the list changes. */
@@ -37,7 +37,7 @@ sc_actor *sc_actors_nearest(const sc_actors *actors, sc_vector position, double 
 typedef struct sc_particles {
     struct sc_particle *items;
     uint32_t count;
-    uint32_t capacity;
+    size_t capacity;
 } sc_particles;
 
 /* Stops at the type's cap. At a `speed` of 1 they last up to 27 frames; at 8, up to 52. */
@@ -51,7 +51,7 @@ typedef struct sc_queue {
     struct sc_queued *items;
     uint32_t first;
     uint32_t count;
-    uint32_t capacity;
+    size_t capacity;
 } sc_queue;
 
 /* At the type's cap the oldest goes first, so a capped type must have a single queue. */

@@ -1,44 +1,28 @@
 #include "play.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include "array.h"
 
 #define MAX_SCALE 1000
 #define MAX_SECONDS 86400
 #define DEFAULT_SECONDS 60
 
-/* The header of each allocation, which chains them for release. */
-typedef union sc_play_block {
-    union sc_play_block *next;
-    max_align_t alignment;
-} sc_play_block;
-
-void *sc_play_allocate(sc_play *play, size_t count, size_t item_bytes) {
-    sc_play_block *block = calloc(1, sizeof *block + count * item_bytes);
-    if (block == NULL) {
+bool sc_play_reserve(sc_play *play, void *address, size_t *capacity, size_t count,
+                     size_t item_bytes) {
+    const size_t had = *capacity;
+    if (count <= had) {
+        return true;
+    }
+    if (!sc_array_reserve(&play->owned, &play->owned_capacity, play->owned_count + 1,
+                          sizeof address) ||
+        !sc_array_reserve(address, capacity, count, item_bytes)) {
         play->out_of_memory = true;
-        return NULL;
+        return false;
     }
-    block->next = play->blocks;
-    play->blocks = block;
-    return block + 1;
-}
-
-void *sc_play_make_room(sc_play *play, void *items, uint32_t count, uint32_t *capacity,
-                        size_t item_bytes) {
-    if (count < *capacity) {
-        return items;
+    if (had == 0) {
+        play->owned[play->owned_count++] = address;
+        memset(sc_array_at(address), 0, count * item_bytes);
     }
-    const uint32_t larger = count == 0 ? 16 : count * 2;
-    void *copy = sc_play_allocate(play, larger, item_bytes);
-    if (copy == NULL) {
-        return NULL;
-    }
-    if (count > 0) {
-        memcpy(copy, items, count * item_bytes);
-    }
-    *capacity = larger;
-    return copy;
+    return true;
 }
 
 static uint32_t at_least_one(double count) {
@@ -124,26 +108,25 @@ static void declare_types(sc_play *play, const sc_rules *rules) {
 }
 
 static void play_frames(sc_play *play, const sc_rules *rules, uint32_t frame_count) {
-    void *game = sc_play_allocate(play, 1, rules->game_bytes);
-    if (game == NULL) {
+    if (!SC_PLAY_ALLOCATE(play, play->game, rules->game_bytes)) {
         return;
     }
-    rules->start(play, game);
+    rules->start(play, play->game);
     for (play->frame = 1; play->frame < frame_count; play->frame++) {
         if (play->out_of_memory || sc_builder_failure(play->builder) != NULL) {
             return;
         }
         sc_builder_advance(play->builder, 1);
-        rules->step(play, game);
+        rules->step(play, play->game);
     }
 }
 
-static void release_blocks(sc_play *play) {
-    while (play->blocks != NULL) {
-        sc_play_block *next = play->blocks->next;
-        free(play->blocks);
-        play->blocks = next;
+/* The newest first, since an array's pointer lies within an older array. */
+static void release_arrays(sc_play *play) {
+    while (play->owned_count > 0) {
+        free(sc_array_at(play->owned[--play->owned_count]));
     }
+    free(play->owned);
 }
 
 bool sc_play_run(const sc_rules *rules, const sc_simulation *simulation, sc_trace *trace,
@@ -169,7 +152,7 @@ bool sc_play_run(const sc_rules *rules, const sc_simulation *simulation, sc_trac
     /* Frame 0 may be loading, so two frames are the fewest that hold any play. */
     const uint32_t frame_count = (uint32_t)(seconds * SC_PLAY_FPS + 0.5);
     play_frames(&play, rules, frame_count < 2 ? 2 : frame_count);
-    release_blocks(&play);
+    release_arrays(&play);
     if (play.out_of_memory) {
         sc_builder_destroy(play.builder);
         return sc_fail(error, "%s: out of memory; lower the scale", rules->name);

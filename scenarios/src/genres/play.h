@@ -25,7 +25,9 @@ typedef struct sc_play {
     uint32_t thread; /* of the events that follow */
     uint32_t live[SC_PLAY_MAX_TYPES];
     uint32_t cap[SC_PLAY_MAX_TYPES];
-    union sc_play_block *blocks;
+    char *game;
+    void **owned; /* the addresses of the pointers to the arrays */
+    size_t owned_count, owned_capacity;
     bool out_of_memory;
 } sc_play;
 
@@ -44,12 +46,15 @@ typedef struct sc_rules {
 bool sc_play_run(const sc_rules *rules, const sc_simulation *simulation, sc_trace *trace,
                  sc_error *error);
 
-/* Zeroed memory that lasts until the run ends. NULL fails the run at the end of this frame. */
-void *sc_play_allocate(sc_play *play, size_t count, size_t item_bytes);
+/* sc_array_reserve for an array that lasts until the run ends, and whose pointer never moves. Its
+ * first reservation is zeroed. False fails the run at the end of this frame. */
+bool sc_play_reserve(sc_play *play, void *address, size_t *capacity, size_t count,
+                     size_t item_bytes);
 
-/* Gives `items`, or a larger copy, with room for one more than `count`; NULL as above. */
-void *sc_play_make_room(sc_play *play, void *items, uint32_t count, uint32_t *capacity,
-                        size_t item_bytes);
+#define SC_PLAY_ALLOCATE(play, pointer, count)                                                     \
+    sc_play_reserve(play, &(pointer), &(size_t){0}, count, sizeof *(pointer))
+#define SC_PLAY_GROW(play, list, count)                                                            \
+    sc_play_reserve(play, &(list)->items, &(list)->capacity, count, sizeof *(list)->items)
 
 /* `count` times the scale, and at least 1. */
 uint32_t sc_play_scaled(const sc_play *play, uint32_t count);

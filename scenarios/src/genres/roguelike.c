@@ -227,8 +227,7 @@ static void update_hero(sc_play *play, game_state *game, arena *dungeon) {
 
 static void start(sc_play *play, void *state) {
     game_state *game = state;
-    game->arenas = sc_play_allocate(play, play->arena_count, sizeof(arena));
-    if (game->arenas != NULL) {
+    if (SC_PLAY_ALLOCATE(play, game->arenas, play->arena_count)) {
         change_floor(play, game);
     }
 }

@@ -192,7 +192,7 @@ static void update_projectiles(sc_play *play, game_state *game, arena *world) {
 
 static void start(sc_play *play, void *state) {
     game_state *game = state;
-    game->arenas = sc_play_allocate(play, play->arena_count, sizeof(arena));
+    SC_PLAY_ALLOCATE(play, game->arenas, play->arena_count);
     sc_play_mark_loading(play);
     for (uint32_t index = 0; game->arenas != NULL && index < play->arena_count; index++) {
         arena *world = &game->arenas[index];

@@ -162,7 +162,7 @@ static void build_towers(sc_play *play, arena *lane) {
 /* Loads a saved game with a wave on the lane, so that a short run is more than a countdown. */
 static void start(sc_play *play, void *state) {
     game_state *game = state;
-    game->arenas = sc_play_allocate(play, play->arena_count, sizeof(arena));
+    SC_PLAY_ALLOCATE(play, game->arenas, play->arena_count);
     sc_play_mark_loading(play);
     for (uint32_t index = 0; game->arenas != NULL && index < play->arena_count; index++) {
         build_towers(play, &game->arenas[index]);

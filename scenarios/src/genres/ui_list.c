@@ -110,8 +110,7 @@ static void change_filter(sc_play *play, game_state *game) {
 
 static void start(sc_play *play, void *state) {
     game_state *game = state;
-    game->arenas = sc_play_allocate(play, play->arena_count, sizeof(arena));
-    if (game->arenas == NULL) {
+    if (!SC_PLAY_ALLOCATE(play, game->arenas, play->arena_count)) {
         return;
     }
     for (uint32_t index = 0; index < play->arena_count; index++) {

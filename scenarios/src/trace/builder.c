@@ -324,7 +324,8 @@ void sc_builder_note(sc_builder *builder, const char *format, ...) {
 
 bool sc_builder_finish(sc_builder *builder, sc_trace *trace, sc_error *error) {
     *trace = (sc_trace){0};
-    if (builder->failed) {
+    builder->trace.loading = calloc(builder->trace.frame_count, sizeof(bool));
+    if (builder->failed || (builder->trace.loading == NULL && !FAIL(builder, "out of memory"))) {
         *error = builder->failure;
         sc_builder_destroy(builder);
         return false;
@@ -337,5 +338,6 @@ bool sc_builder_finish(sc_builder *builder, sc_trace *trace, sc_error *error) {
         sc_trace_free(trace);
         return false;
     }
+    sc_trace_flag_loading(trace);
     return true;
 }

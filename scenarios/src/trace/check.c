@@ -42,6 +42,21 @@ bool sc_trace_sort_markers(sc_trace *trace, sc_error *error) {
     return true;
 }
 
+void sc_trace_flag_loading(sc_trace *trace) {
+    uint64_t loading_until = 0;
+    uint32_t next = 0;
+    for (uint32_t frame = 0; frame < trace->frame_count; frame++) {
+        for (; next < trace->marker_count && trace->markers[next].frame <= frame; next++) {
+            const sc_marker *marker = &trace->markers[next];
+            uint64_t end = (uint64_t)marker->frame + marker->frames;
+            if (marker->kind == SC_MARKER_LOADING && end > loading_until) {
+                loading_until = end;
+            }
+        }
+        trace->loading[frame] = frame < loading_until;
+    }
+}
+
 static bool check_type(const sc_type *type, sc_error *error) {
     if (type->name[0] == '\0') {
         return sc_fail(error, "a type has no name");

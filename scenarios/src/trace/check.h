@@ -8,6 +8,9 @@
 /* Orders the markers by frame, then by event, and otherwise keeps their order. */
 bool sc_trace_sort_markers(sc_trace *trace, sc_error *error);
 
+/* Sets the loading flags from the ordered markers. */
+void sc_trace_flag_loading(sc_trace *trace);
+
 /* Checks the declared fields and the markers against the events. */
 bool sc_trace_check(const sc_trace *trace, sc_error *error);
 

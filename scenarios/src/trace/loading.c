@@ -6,6 +6,8 @@
  *   grows never stops making lasting ones, so neither counts. */
 #include <scenarios/loading.h>
 
+#include "trace/check.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -125,6 +127,7 @@ bool sc_trace_set_loading(sc_trace *trace, uint32_t frames, sc_error *error) {
     trace->markers = markers;
     trace->marker_count = count;
     trace->loading_known = true;
+    sc_trace_flag_loading(trace);
 
     count = 0;
     for (uint32_t i = 0; i < trace->note_count; i++) {

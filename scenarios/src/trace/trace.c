@@ -17,6 +17,7 @@ void sc_trace_free(sc_trace *trace) {
     free(trace->types);
     free(trace->events);
     free(trace->frame_start);
+    free(trace->loading);
     free(trace->markers);
     free(trace->notes);
     *trace = (sc_trace){0};
@@ -69,19 +70,4 @@ bool sc_trace_add_note(sc_trace *trace, const char *note, sc_error *error) {
     }
     trace->note_count++;
     return true;
-}
-
-void sc_trace_loading_frames(const sc_trace *trace, bool *loading) {
-    uint64_t loading_until = 0;
-    uint32_t next = 0;
-    for (uint32_t frame = 0; frame < trace->frame_count; frame++) {
-        for (; next < trace->marker_count && trace->markers[next].frame <= frame; next++) {
-            const sc_marker *marker = &trace->markers[next];
-            uint64_t end = (uint64_t)marker->frame + marker->frames;
-            if (marker->kind == SC_MARKER_LOADING && end > loading_until) {
-                loading_until = end;
-            }
-        }
-        loading[frame] = frame < loading_until;
-    }
 }

@@ -22,6 +22,7 @@ const sc_quantity sc_play_time = {"a time above zero, such as 20 or 2 min",
                                   false,
                                   {{"", 1}, {"s", 1}, {"ms", 1e-3}, {"min", 60}}};
 const sc_quantity sc_frame_rate = {"frames a second, from 1 to 10000", 1, 1e4, false, {{"", 1}}};
+/* KB is 1,024 here and 1,000 in options. Both are released, so neither can change. */
 const sc_quantity sc_byte_size = {"bytes, such as 48 or 2 KiB, from 1 and below 4 GiB",
                                   1,
                                   UINT32_MAX,
@@ -45,7 +46,7 @@ static bool parse_one(sc_text text, const sc_quantity *quantity, const sc_unit *
                       double *value) {
     text = sc_text_trim(text);
     size_t length = text.length;
-    while (length > 0 && (text.start[length - 1] < '0' || text.start[length - 1] > '9')) {
+    while (length > 0 && memchr("0123456789.", text.start[length - 1], 11) == NULL) {
         length--;
     }
     sc_text number = {text.start, length};
@@ -66,6 +67,11 @@ static bool parse_one(sc_text text, const sc_quantity *quantity, const sc_unit *
     *value *= (*unit)->factor;
     return *value >= quantity->least && *value <= quantity->most &&
            (!quantity->whole || *value == floor(*value));
+}
+
+bool sc_parse_quantity(const char *text, const sc_quantity *quantity, double *value) {
+    const sc_unit *unit = NULL;
+    return strchr(text, ',') == NULL && parse_one(sc_text_of(text), quantity, &unit, value);
 }
 
 bool sc_parse_range(sc_text text, const sc_quantity *quantity, sc_range *range) {

@@ -4,17 +4,7 @@
 
 #include "genres/scenario/scenario.h"
 
-typedef struct sc_unit {
-    const char *name; /* "" if the unit may be left out */
-    double factor;
-} sc_unit;
-
-typedef struct sc_quantity {
-    const char *wanted; /* for messages, such as "a whole number" */
-    double least, most;
-    bool whole;
-    sc_unit units[7];
-} sc_quantity;
+#include <scenarios/quantity.h>
 
 extern const sc_quantity sc_object_count, sc_spawn_rate, sc_duration, sc_play_time, sc_frame_rate,
     sc_byte_size, sc_cost_ns;
