@@ -1,4 +1,4 @@
-pkg_check_modules(SCENARIOS_DEPS REQUIRED IMPORTED_TARGET libzstd zlib)
+pkg_check_modules(SCENARIOS_DEPS REQUIRED IMPORTED_TARGET libzstd zlib libutf8proc)
 find_library(CSV_LIBRARY csv REQUIRED) # libcsv has no pkg-config file
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)

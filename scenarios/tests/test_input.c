@@ -1,6 +1,7 @@
 /* Compression and encodings, on a log that spans many of the stream's buffers. */
 #include "loading_help.h"
 
+#include <uchar.h>
 #include <zlib.h>
 #include <zstd.h>
 
@@ -90,6 +91,16 @@ static void utf16_needs_no_mark(void **state) {
     }
 }
 
+static void what_has_no_meaning_is_replaced(void **state) {
+    (void)state;
+    assert_types(load_text("frame,\x80\xE9 \x81 \xC3\xA9\xED\xA0\x80\n0,1\n"),
+                 "€é \uFFFD éí\u00A0€ 64 1 0 1;");
+    static const char16_t wide[] = u"\uFEFFframe,a\xD800z\xDC00\n\uFEFF7,1\n";
+    sc_trace trace = load_bytes(wide, sizeof wide - 2, (sc_load_options){0});
+    assert_int_equal(trace.first_frame, 7);
+    assert_types(trace, "a\uFFFDz\uFFFD 64 1 0 1;");
+}
+
 static void line_numbers_survive_buffer_ends(void **state) {
     (void)state;
     for (size_t shift = 0; shift < 32; shift++) {
@@ -103,6 +114,7 @@ static void line_numbers_survive_buffer_ends(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(compressed_files_may_be_joined_or_cut),
                                        cmocka_unit_test(utf16_needs_no_mark),
+                                       cmocka_unit_test(what_has_no_meaning_is_replaced),
                                        cmocka_unit_test(line_numbers_survive_buffer_ends)};
     return cmocka_run_group_tests(tests, write_log, free_log);
 }

@@ -4,6 +4,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
 
 typedef struct character {
     uint32_t code; /* the byte itself when it is not valid */
@@ -11,61 +12,26 @@ typedef struct character {
     bool valid;
 } character;
 
-typedef struct code_range {
-    uint32_t first;
-    uint32_t last;
-} code_range;
-
-static const code_range unprintable[] = {{0x00, 0x1F},     {0x7F, 0x9F},     {0x200E, 0x200F},
-                                         {0x2028, 0x202E}, {0x2066, 0x2069}, {0xFFFE, 0xFFFF}};
-
-/* The main blocks only. wcwidth would know them all, but its answer depends on the locale. */
-static const code_range combining[] = {{0x0300, 0x036F}, {0x200B, 0x200D}, {0xFE00, 0xFE0F}};
-static const code_range wide[] = {{0x1100, 0x115F},   {0x2E80, 0xA4CF},  {0xAC00, 0xD7A3},
-                                  {0xF900, 0xFAFF},   {0xFF00, 0xFF60},  {0xFFE0, 0xFFE6},
-                                  {0x1F300, 0x1FAFF}, {0x20000, 0x3FFFD}};
-
-#define IS_IN(ranges, code) is_in(ranges, sizeof(ranges) / sizeof *(ranges), code)
-
-static bool is_in(const code_range *ranges, size_t count, uint32_t code) {
-    for (size_t i = 0; i < count; i++) {
-        if (code >= ranges[i].first && code <= ranges[i].last) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static character decode(const char *text) {
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    const unsigned char *bytes = (const unsigned char *)text;
-    character single = {bytes[0], 1, bytes[0] < 0x80};
-    if (bytes[0] < 0xC2 || bytes[0] > 0xF4) {
-        return single;
-    }
-    size_t length = bytes[0] < 0xE0 ? 2 : bytes[0] < 0xF0 ? 3 : 4;
-    uint32_t code = bytes[0] & (0x7FU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xC0) != 0x80) {
-            return single;
-        }
-        code = code << 6 | (bytes[i] & 0x3FU);
-    }
-    if (code < smallest[length] || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF)) {
-        return single;
-    }
-    return (character){code, length, true};
+    int32_t code;
+    utf8proc_ssize_t length =
+        utf8proc_iterate((const uint8_t *)text, (utf8proc_ssize_t)strnlen(text, 4), &code);
+    return length > 0 ? (character){(uint32_t)code, (size_t)length, true}
+                      : (character){(uint8_t)*text, 1, false};
 }
 
+/* Controls, the marks that break or reorder a line, and the two codes that XML forbids. */
 static bool is_spelt_out(character c) {
-    return !c.valid || IS_IN(unprintable, c.code);
+    return !c.valid || utf8proc_category((int32_t)c.code) == UTF8PROC_CATEGORY_CC ||
+           c.code == 0x200E || c.code == 0x200F || (c.code >= 0x2028 && c.code <= 0x202E) ||
+           (c.code >= 0x2066 && c.code <= 0x2069) || c.code == 0xFFFE || c.code == 0xFFFF;
 }
 
 static size_t width_of(character c) {
     if (is_spelt_out(c)) {
         return c.length == 1 ? 4 : 6;
     }
-    return IS_IN(combining, c.code) ? 0 : IS_IN(wide, c.code) ? 2 : 1;
+    return (size_t)utf8proc_charwidth((int32_t)c.code);
 }
 
 static bool is_alphanumeric(char c) {

@@ -12,12 +12,7 @@ enum {
     CHUNK_BYTES = 1 << 16
 };
 
-typedef enum encoding {
-    UNDECIDED,
-    BYTES,
-    UTF16_LITTLE,
-    UTF16_BIG
-} encoding;
+static const char utf8_mark[] = "\xEF\xBB\xBF";
 
 struct sc_input {
     const char *path;
@@ -25,8 +20,8 @@ struct sc_input {
     size_t capacity, at, size;
     uint64_t line_number;
     bool at_end;
-    encoding encoding;
-    uint32_t high_surrogate;
+    bool started;
+    iconv_t utf16; /* NULL when the bytes are taken as they are */
     size_t wide_size;
     uint8_t wide[CHUNK_BYTES / 2]; /* UTF-16 that waits to be converted */
     sc_decompressor source;
@@ -47,6 +42,9 @@ sc_input *sc_input_create(FILE *file, const char *path) {
 void sc_input_destroy(sc_input *input) {
     if (input != NULL) {
         sc_decompressor_free(&input->source);
+        if (input->utf16 != NULL) {
+            iconv_close(input->utf16);
+        }
         free(input->buffer);
         free(input);
     }
@@ -77,60 +75,47 @@ static bool is_narrow_text(const uint8_t *letters, const uint8_t *zeros) {
     return true;
 }
 
-static void decide_encoding(sc_input *input) {
+/* iconv must be told the encoding: a byte order mark names it, or eight Latin letters show it. */
+static void start(sc_input *input) {
+    input->started = true;
     while (input->wide_size < 16 && read_wide(input)) {
     }
     const uint8_t *head = input->wide; /* zeros follow a short file */
-    input->encoding = BYTES;
-    if (memcmp(head, "\xEF\xBB\xBF", 3) == 0) {
+    bool little = memcmp(head, "\xFF\xFE", 2) == 0 || is_narrow_text(head, head + 1);
+    if (memcmp(head, utf8_mark, 3) == 0) {
         drop_wide(input, 3);
     } else if (memcmp(head, "\xFF\xFE\0\0", 4) == 0 || memcmp(head, "\0\0\xFE\xFF", 4) == 0) {
         input->source.failure = "the file is empty or UTF-32; save it as UTF-8";
         input->wide_size = 0;
-    } else if (memcmp(head, "\xFF\xFE", 2) == 0 || is_narrow_text(head, head + 1)) {
-        input->encoding = UTF16_LITTLE;
-    } else if (memcmp(head, "\xFE\xFF", 2) == 0 || is_narrow_text(head + 1, head)) {
-        input->encoding = UTF16_BIG;
+    } else if (little || memcmp(head, "\xFE\xFF", 2) == 0 || is_narrow_text(head + 1, head)) {
+        input->utf16 = sc_text_converter(little ? "UTF-16LE" : "UTF-16BE");
+        if (input->utf16 == NULL) {
+            input->source.failure = "this system's iconv lacks UTF-16; save the file as UTF-8";
+        }
     }
 }
 
-/* Converts the whole units in `wide`. They grow by at most half, so they fit a chunk. */
-static size_t convert_wide(sc_input *input, char *out) {
-    size_t high = input->encoding == UTF16_LITTLE;
-    size_t written = 0;
-    size_t at = 0;
-    for (; at + 2 <= input->wide_size; at += 2) {
-        uint32_t unit = (uint32_t)input->wide[at + high] << 8 | input->wide[at + 1 - high];
-        uint32_t pending = input->high_surrogate;
-        input->high_surrogate = 0;
-        if (pending != 0 && unit >> 10 == 0x37) {
-            unit = 0x10000 + ((pending & 0x3FF) << 10 | (unit & 0x3FF));
-        } else if (pending != 0) {
-            written += sc_utf8_put(0xFFFD, out + written);
-        }
-        if (unit >> 10 == 0x36) {
-            input->high_surrogate = unit;
-        } else if (unit != 0xFEFF) {
-            written += sc_utf8_put(unit >> 10 == 0x37 ? 0xFFFD : unit, out + written);
-        }
-    }
-    drop_wide(input, at);
-    return written;
-}
-
-/* Writes up to a chunk. Gives 0 only at the end. */
+/* Writes up to a chunk, which holds all of `wide` converted. Gives 0 only at the end. */
 static size_t decode(sc_input *input, char *out) {
-    if (input->encoding == UNDECIDED) {
-        decide_encoding(input);
+    if (!input->started) {
+        start(input);
     }
     size_t written = input->wide_size;
-    if (input->encoding == BYTES) {
+    if (input->utf16 == NULL) {
         memcpy(out, input->wide, written);
         input->wide_size = 0;
         return written > 0 ? written : sc_decompressor_read(&input->source, out, CHUNK_BYTES);
     }
     do {
-        written = convert_wide(input, out);
+        sc_text wide = {(const char *)input->wide, input->wide_size};
+        written = sc_text_convert(input->utf16, &wide, 2, out);
+        drop_wide(input, input->wide_size - wide.length);
+        /* Files that were joined have a mark at each seam. */
+        for (char *mark = out;
+             (mark = memmem(mark, written - (size_t)(mark - out), utf8_mark, 3)) != NULL;) {
+            written -= 3;
+            memmove(mark, mark + 3, written - (size_t)(mark - out));
+        }
     } while (written == 0 && read_wide(input));
     return written;
 }

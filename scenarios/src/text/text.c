@@ -1,7 +1,11 @@
 #include "text/text.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
+
+#define REPLACEMENT "\xEF\xBF\xBD"
 
 sc_text sc_text_of(const char *string) {
     return (sc_text){string, strlen(string)};
@@ -68,65 +72,46 @@ int sc_quoted_length(sc_text text) {
     return (int)length;
 }
 
-size_t sc_utf8_put(uint32_t code, char *out) {
-    static const uint8_t lead[] = {0, 0, 0xC0, 0xE0, 0xF0};
-    size_t length = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
-    for (size_t i = length - 1; i > 0; i--, code >>= 6) {
-        out[i] = (char)(0x80 | (code & 0x3F));
-    }
-    out[0] = (char)(lead[length] | code);
-    return length;
+iconv_t sc_text_converter(const char *encoding) {
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    return (intptr_t)converter != -1 ? converter : NULL;
 }
 
-/* The length of the valid sequence at `bytes`, or 0. */
-static size_t utf8_length(const uint8_t *bytes, size_t available) {
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    if (bytes[0] < 0x80) {
-        return bytes[0] != 0;
+size_t sc_text_convert(iconv_t converter, sc_text *text, size_t unit_bytes, char *out) {
+    char *end = out;
+    size_t room = text->length / unit_bytes * 3;
+    while (iconv(converter, (char **)&text->start, &text->length, &end, &room) == SIZE_MAX &&
+           errno == EILSEQ) {
+        end = mempcpy(end, REPLACEMENT, 3);
+        room -= 3;
+        *text = (sc_text){text->start + unit_bytes, text->length - unit_bytes};
     }
-    size_t length = bytes[0] >= 0xF0 ? 4 : bytes[0] >= 0xE0 ? 3 : 2;
-    if (bytes[0] < 0xC0 || bytes[0] > 0xF4 || length > available) {
-        return 0;
-    }
-    uint32_t code = bytes[0] & (0x7FU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xC0) != 0x80) {
-            return 0;
-        }
-        code = code << 6 | (bytes[i] & 0x3FU);
-    }
-    bool surrogate = code >= 0xD800 && code < 0xE000;
-    return code < least[length] || code > 0x10FFFF || surrogate ? 0 : length;
-}
-
-static uint32_t from_windows_1252(uint8_t byte) {
-    static const uint16_t from_0x80[] = {
-        0x20AC, 0xFFFD, 0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021, 0x02C6, 0x2030, 0x0160,
-        0x2039, 0x0152, 0xFFFD, 0x017D, 0xFFFD, 0xFFFD, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022,
-        0x2013, 0x2014, 0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0xFFFD, 0x017E, 0x0178};
-    return byte < 0x80 ? 0xFFFD : byte < 0xA0 ? from_0x80[byte - 0x80] : byte;
+    return (size_t)(end - out);
 }
 
 char *sc_text_copy(sc_text text) {
     char *copy = malloc(text.length * 3 + 1);
-    if (copy == NULL) {
-        return NULL;
-    }
-    const uint8_t *bytes = (const uint8_t *)text.start;
-    size_t used = 0;
-    for (size_t at = 0; at < text.length;) {
-        size_t length = utf8_length(bytes + at, text.length - at);
-        if (length == 0) {
-            used += sc_utf8_put(from_windows_1252(bytes[at++]), copy + used);
+    char *end = copy;
+    iconv_t windows = NULL;
+    for (size_t at = 0; end != NULL && at < text.length;) {
+        int32_t code;
+        ssize_t length =
+            utf8proc_iterate((const uint8_t *)text.start + at, (ssize_t)(text.length - at), &code);
+        if (length > 0) {
+            end += utf8proc_encode_char(code != 0 ? code : 0xFFFD, (uint8_t *)end);
+        } else if (windows != NULL || (windows = sc_text_converter("CP1252")) != NULL) {
+            end += sc_text_convert(windows, &(sc_text){text.start + at, 1}, 1, end);
         } else {
-            memcpy(copy + used, bytes + at, length);
-            used += length;
-            at += length;
+            end = NULL;
         }
+        at += length > 0 ? (size_t)length : 1;
     }
-    copy[used] = '\0';
-    char *fitted = realloc(copy, used + 1);
-    return fitted != NULL ? fitted : copy;
+    if (windows != NULL) {
+        iconv_close(windows);
+    }
+    char *fitted = end != NULL ? strndup(copy, (size_t)(end - copy)) : NULL;
+    free(copy);
+    return fitted;
 }
 
 /* A bijection, so texts of one length that differ within a single word never collide. */

@@ -2,6 +2,7 @@
 #ifndef SCENARIOS_TEXT_H
 #define SCENARIOS_TEXT_H
 
+#include <iconv.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -44,8 +45,12 @@ int sc_quoted_length(sc_text text);
 /* The two arguments of a "%.*s" that quotes the start of a user's text. */
 #define SC_QUOTE(text) sc_quoted_length(text), (text).start
 
-/* Writes the code point as one to four bytes and gives their number. */
-size_t sc_utf8_put(uint32_t code, char *out);
+/* Converts to UTF-8 and removes all of `text` but an unfinished last character. A unit that has no
+ * meaning becomes U+FFFD. `out` needs three bytes a unit. Gives the bytes written. */
+size_t sc_text_convert(iconv_t converter, sc_text *text, size_t unit_bytes, char *out);
+
+/* A converter to UTF-8 for iconv_close to end, or NULL. */
+iconv_t sc_text_converter(const char *encoding);
 
 /* A terminated copy for the caller to free, or NULL without memory. It is valid UTF-8: any other
  * byte is read as Windows-1252, which is what spreadsheets save on Windows. */
