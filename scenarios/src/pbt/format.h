@@ -2,6 +2,8 @@
 #ifndef SCENARIOS_PBT_FORMAT_H
 #define SCENARIOS_PBT_FORMAT_H
 
+#include <scenarios/usage.h>
+
 #include <stdint.h>
 #include <zlib.h>
 
@@ -9,13 +11,15 @@
 #define SC_PBT_MAGIC "\x89PBT\r\n\x1a\n"
 
 enum {
-    SC_PBT_VERSION = 1,
+    SC_PBT_VERSION = 2,       /* the newest, which recordings have */
+    SC_PBT_TRACE_VERSION = 1, /* traces need nothing later, so older readers take them */
     SC_PBT_MAGIC_BYTES = 8,
     SC_PBT_FILE_HEADER_BYTES = 12,
     SC_PBT_PART_HEADER_BYTES = 16,
     SC_PBT_MAX_PART_BYTES = 16 << 20,
     SC_PBT_MAX_NUMBER_BYTES = 10,
-    SC_PBT_OP_BITS = 2
+    SC_PBT_OP_BITS = 2,
+    SC_PBT_TIME_UNIT_NS = 100 /* of SC_PBT_ALLOCATOR_TIME */
 };
 
 /* The low bits of a record's first number. Each comment says what the high bits hold. */
@@ -46,7 +50,13 @@ typedef enum sc_pbt_record {
     SC_PBT_RESIZE,
     SC_PBT_STRAY_FREE,
     SC_PBT_CLOCK,
-    SC_PBT_FRAME
+    SC_PBT_FRAME,
+    /* Version 2 adds these. Times and counts are increases, and belong to the open frame. */
+    SC_PBT_METHOD,         /* depth of stacks, ns that a minor page fault costs */
+    SC_PBT_ALLOCATOR_TIME, /* thread, count, then stack gap, allocating and freeing of each */
+    SC_PBT_THREAD_USAGE,   /* thread, then each sc_thread_usage */
+    SC_PBT_PROCESS_USAGE,  /* each sc_process_usage */
+    SC_PBT_THREAD_NAME     /* thread, text */
 } sc_pbt_record;
 
 enum {

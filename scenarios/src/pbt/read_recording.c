@@ -80,6 +80,12 @@ static void log_entry(recording_reader *reader, sc_heap_entry entry, uint64_t va
     }
 }
 
+static void skip_numbers(sc_pbt_decoder *in, uint64_t count) {
+    for (; count > 0 && in->damage == NULL; count--) {
+        sc_pbt_get(in);
+    }
+}
+
 static void read_other(recording_reader *reader, uint64_t record) {
     sc_pbt_decoder *in = reader->in;
     switch (record) {
@@ -120,6 +126,23 @@ static void read_other(recording_reader *reader, uint64_t record) {
         break;
     case SC_PBT_FRAME:
         log_entry(reader, SC_HEAP_FRAME, sc_pbt_get_below(in, SC_FRAME_SOURCE_COUNT));
+        break;
+    case SC_PBT_METHOD:
+        skip_numbers(in, 2);
+        break;
+    case SC_PBT_ALLOCATOR_TIME:
+        skip_numbers(in, 1);
+        skip_numbers(in, UINT64_C(3) * sc_pbt_get_u32(in));
+        break;
+    case SC_PBT_THREAD_USAGE:
+        skip_numbers(in, 1 + SC_THREAD_USAGE_COUNT);
+        break;
+    case SC_PBT_PROCESS_USAGE:
+        skip_numbers(in, SC_PROCESS_USAGE_COUNT);
+        break;
+    case SC_PBT_THREAD_NAME:
+        skip_numbers(in, 1);
+        sc_pbt_get_text(in);
         break;
     default:
         sc_pbt_damaged(in, "it has a record of an unknown kind");

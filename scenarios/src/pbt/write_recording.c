@@ -45,7 +45,7 @@ struct sc_recorded_process {
 sc_recording *sc_recording_create(FILE *file) {
     sc_recording *recording = calloc(1, sizeof *recording);
     if (recording != NULL) {
-        sc_pbt_encoder_start(&recording->out, file, ZSTD_LEVEL);
+        sc_pbt_encoder_start(&recording->out, file, SC_PBT_VERSION, ZSTD_LEVEL);
         sc_pbt_begin(&recording->out, SC_PBT_OTHER, SC_PBT_RECORDING);
         sc_stack_table_stack(&recording->stacks, &recording->out, NULL, NULL, 0);
     }
