@@ -60,13 +60,13 @@ static bool print(rp_table *table, const pb_allocators *allocators) {
     rp_document_table(&document, table);
     rp_results run = {0};
     pb_describe_run(allocators, &run);
-    pb_write_facts(&document, &run.machine);
+    rp_put_facts(&document, &run.machine);
     rp_item(&document, "compiler", "%s, %s", rp_facts_find(&run.compiler, "name"),
             rp_facts_find(&run.compiler, "flags"));
     for (size_t i = 0; i < allocators->count; i++) {
         rp_item(&document, "malloc", "%s", rp_facts_find(&run.versions, allocators->items[i].name));
     }
-    pb_write_facts(&document, &run.settings);
+    rp_put_facts(&document, &run.settings);
     rp_item(&document, "peers", "%s", PEER_VERSIONS);
     note_absent_peers(&document);
     rp_results_free(&run);

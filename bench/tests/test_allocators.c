@@ -1,6 +1,6 @@
 #include "allocators/census.h"
+#include "allocators/comparison.h"
 #include "allocators/hyperfine.h"
-#include "allocators/report.h"
 
 #include <math.h>
 
@@ -61,35 +61,33 @@ static void a_started_program_is_owed_until_it_answers(void **state) {
     fclose(log);
 }
 
-static pb_allocator_result result(const pb_allocator *allocator, double low, double speedup,
-                                  double high, double anonymous_bytes) {
-    return (pb_allocator_result){.allocator = allocator,
-                                 .wall_seconds = {1 / speedup, 1 / high, 1 / low},
-                                 .speedup = {speedup, low, high},
-                                 .peak_rss_bytes = anonymous_bytes * 2,
-                                 .peak_anonymous_bytes = anonymous_bytes};
+static rp_entrant entrant(const char *name, double low, double speedup, double high,
+                          double anonymous_bytes) {
+    return (rp_entrant){.name = name,
+                        .role = RP_ENTRANT_ALLOCATOR,
+                        .wall_seconds = {1 / speedup, 1 / high, 1 / low},
+                        .speedup = {speedup, low, high},
+                        .peak_rss_bytes = anonymous_bytes * 2,
+                        .peak_anonymous_bytes = anonymous_bytes};
 }
 
 static void only_a_difference_beyond_the_noise_counts(void **state) {
     (void)state;
-    static const pb_allocator allocators[] = {{.name = "system"},
-                                              {.name = "unsure"},
-                                              {.name = "slight"},
-                                              {.name = "quick"},
-                                              {.name = "=slow|er"}};
-    static pb_comparison comparison = {.title = "game", .rounds = 5, .allocator_count = 5};
-    comparison.results[0] = result(&allocators[0], 1, 1, 1, 4096);
-    comparison.results[1] = result(&allocators[1], 0.9, 1.5, 2.5, 4096);
-    comparison.results[2] = result(&allocators[2], 1.01, 1.02, 1.03, 2048);
-    comparison.results[3] = result(&allocators[3], 1.2, 1.25, 1.3, 4096);
-    comparison.results[4] = result(&allocators[4], 0.4, 0.5, 0.6, 4096);
-    comparison.results[5] = result(&allocators[0], 0.85, 0.97, 1.1, NAN);
+    rp_entrant entrants[] = {
+        entrant("system", 1, 1, 1, 4096),          entrant("unsure", 0.9, 1.5, 2.5, 4096),
+        entrant("slight", 1.01, 1.02, 1.03, 2048), entrant("quick", 1.2, 1.25, 1.3, 4096),
+        entrant("=slow|er", 0.4, 0.5, 0.6, 4096),  entrant("system again", 0.85, 0.97, 1.1, NAN)};
+    entrants[0].role = RP_ENTRANT_BASELINE;
+    entrants[5].role = RP_ENTRANT_CONTROL;
+    rp_comparison comparison = {
+        .title = "game", .rounds = 5, .entrants = entrants, .entrant_count = 6};
+    pb_comparison_decide(&comparison);
 
     char *text = NULL;
     size_t size = 0;
     FILE *out = open_memstream(&text, &size);
-    pb_comparisons_write_csv(out, &comparison, 1);
-    assert_true(pb_comparisons_write_markdown(out, &comparison, 1, &(rp_results){.created = ""}));
+    rp_write_allocators_csv(out, &comparison, 1);
+    assert_true(rp_write_allocators_markdown(out, &comparison, 1, &(rp_results){.created = ""}));
     fclose(out);
     static const char *const expected[] = {
         "game,quick,800.000,769.231,833.333,0.000,0.000,1.2500,1.2000,1.3000,faster,8192,4096,5,,",

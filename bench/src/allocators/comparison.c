@@ -3,6 +3,7 @@
 #include "allocators/hyperfine.h"
 #include "allocators/observe.h"
 #include "measure/crew.h"
+#include "measure/judge.h"
 #include "system/memory.h"
 
 #include <math.h>
@@ -19,11 +20,18 @@ enum {
 static const double least_turn_seconds = 0.02;
 /* The untimed runs' part of the time, and of the progress bar. */
 static const double observing_share = 0.2;
+/* Below this, starting the process and loading the allocator outweigh its work. */
+static const double short_seconds = 0.05;
+
+/* The last entrant is the control. */
+static const pb_allocator *allocator_of(const pb_comparison_settings *settings, size_t entrant) {
+    return &settings->allocators->items[entrant % settings->allocators->count];
+}
 
 /* The first of these runs also warms the file cache. Gives the mean time of one, or -1. */
 static double observe_all(const char *const *argv, const pb_comparison_settings *settings,
-                          pb_comparison *comparison) {
-    const size_t count = comparison->allocator_count;
+                          rp_comparison *comparison) {
+    const size_t count = settings->allocators->count;
     double rss[PB_MAX_ALLOCATORS][MOST_OBSERVATIONS];
     double anonymous[PB_MAX_ALLOCATORS][MOST_OBSERVATIONS];
     double spent_seconds = 0;
@@ -31,8 +39,7 @@ static double observe_all(const char *const *argv, const pb_comparison_settings 
     do {
         for (size_t i = 0; i < count; i++) {
             pb_observation seen;
-            if (!pb_observe(argv, comparison->results[i].allocator, settings->only_program,
-                            &seen)) {
+            if (!pb_observe(argv, allocator_of(settings, i), settings->only_program, &seen)) {
                 return -1;
             }
             rss[i][passes] = seen.peak_rss_bytes;
@@ -46,34 +53,34 @@ static double observe_all(const char *const *argv, const pb_comparison_settings 
              (passes > 1 ||
               spent_seconds * MOST_OBSERVATIONS < settings->budget_seconds * observing_share));
     for (size_t i = 0; i < count; i++) {
-        comparison->results[i].peak_rss_bytes = rp_quantile(rss[i], passes, 0.5);
-        comparison->results[i].peak_anonymous_bytes = rp_quantile(anonymous[i], passes, 0.5);
+        comparison->entrants[i].peak_rss_bytes = rp_quantile(rss[i], passes, 0.5);
+        comparison->entrants[i].peak_anonymous_bytes = rp_quantile(anonymous[i], passes, 0.5);
     }
     return spent_seconds / (double)(passes * count);
 }
 
 /* The count is fixed before any timing: stopping when the figures look good would bias them. */
-static void plan(const pb_comparison_settings *settings, double run_seconds,
-                 pb_comparison *comparison) {
-    comparison->runs = (uint32_t)fmin(ceil(least_turn_seconds / run_seconds), MOST_RUNS);
-    const double round_seconds =
-        run_seconds * comparison->runs * (double)(comparison->allocator_count + 1);
+static uint32_t plan(const pb_comparison_settings *settings, double run_seconds,
+                     rp_comparison *comparison) {
+    const uint32_t runs = (uint32_t)fmin(ceil(least_turn_seconds / run_seconds), MOST_RUNS);
+    const double round_seconds = run_seconds * runs * (double)(comparison->entrant_count);
     const double fitting = settings->budget_seconds * (1 - observing_share) / round_seconds;
     comparison->rounds = settings->rounds != 0
                              ? settings->rounds
                              : (uint32_t)fmax(FEWEST_ROUNDS, fmin(fitting, MOST_ROUNDS));
+    return runs;
 }
 
-static bool time_all(const char *const *argv, const pb_comparison_settings *settings,
-                     pb_comparison *comparison, double *wall_seconds) {
-    const size_t count = comparison->allocator_count + 1;
+static bool time_all(const char *const *argv, const pb_comparison_settings *settings, uint32_t runs,
+                     rp_comparison *comparison, double *wall_seconds) {
+    const size_t count = comparison->entrant_count;
     const uint32_t rounds = comparison->rounds;
     for (size_t round = 0; round < rounds; round++) {
         for (size_t place = 0; place < count; place++) {
             const size_t i = pb_crew_order(count, round, place);
-            pb_allocator_result *result = &comparison->results[i];
+            rp_entrant *result = &comparison->entrants[i];
             pb_timing timing;
-            if (!pb_hyperfine_time(argv, result->allocator, comparison->runs, &timing)) {
+            if (!pb_hyperfine_time(argv, allocator_of(settings, i), runs, &timing)) {
                 return false;
             }
             wall_seconds[i * rounds + round] = timing.wall_seconds;
@@ -86,30 +93,57 @@ static bool time_all(const char *const *argv, const pb_comparison_settings *sett
     return true;
 }
 
+void pb_comparison_decide(rp_comparison *comparison) {
+    const rp_interval control = comparison->entrants[comparison->entrant_count - 1].speedup;
+    comparison->control_stray = fabs(control.value - 1);
+    comparison->disturbed = control.low < 1 - RP_CALM_SHARE || control.high > 1 + RP_CALM_SHARE;
+    comparison->too_short = comparison->entrants[0].wall_seconds.value < short_seconds;
+    comparison->leanest = comparison->entrants;
+    for (size_t i = 1; i + 1 < comparison->entrant_count; i++) {
+        rp_entrant *own = &comparison->entrants[i];
+        own->outcome = pb_judge(own->speedup, comparison->control_stray);
+        if (own->outcome == RP_OUTCOME_FASTER &&
+            (comparison->fastest == NULL ||
+             own->speedup.value > comparison->fastest->speedup.value)) {
+            comparison->fastest = own;
+        }
+        if (own->peak_anonymous_bytes < comparison->leanest->peak_anonymous_bytes) {
+            comparison->leanest = own;
+        }
+    }
+}
+
 bool pb_compare_allocators(const char *const *argv, const pb_comparison_settings *settings,
-                           pb_comparison *comparison) {
+                           rp_comparison *comparison) {
     const size_t count = settings->allocators->count;
-    comparison->allocator_count = count;
     for (size_t i = 0; i <= count; i++) {
-        comparison->results[i] =
-            (pb_allocator_result){.allocator = &settings->allocators->items[i < count ? i : 0],
-                                  .peak_rss_bytes = NAN,
-                                  .peak_anonymous_bytes = NAN};
+        const pb_allocator *allocator = allocator_of(settings, i);
+        PB_APPEND(comparison->entrants, comparison->entrant_count) =
+            (rp_entrant){.name = i < count ? allocator->name : "system again",
+                         .provider = allocator->provider.path,
+                         .role = i == 0      ? RP_ENTRANT_BASELINE
+                                 : i < count ? RP_ENTRANT_ALLOCATOR
+                                             : RP_ENTRANT_CONTROL,
+                         .peak_rss_bytes = NAN,
+                         .peak_anonymous_bytes = NAN};
     }
     const double run_seconds = observe_all(argv, settings, comparison);
     if (run_seconds < 0) {
         return false;
     }
-    plan(settings, run_seconds, comparison);
+    const uint32_t runs = plan(settings, run_seconds, comparison);
 
     const size_t rounds = comparison->rounds;
     double *wall_seconds = pb_alloc((count + 1) * rounds, sizeof *wall_seconds);
-    const bool sound = time_all(argv, settings, comparison, wall_seconds);
+    const bool sound = time_all(argv, settings, runs, comparison, wall_seconds);
     for (size_t i = 0; sound && i <= count; i++) {
-        const double *own = wall_seconds + i * rounds;
-        comparison->results[i].wall_seconds = rp_mean(own, rounds);
-        comparison->results[i].speedup = rp_paired_ratio(wall_seconds, own, rounds);
+        const pb_times own = {wall_seconds + i * rounds, rounds, 0};
+        comparison->entrants[i].wall_seconds = rp_mean(own.first, rounds);
+        comparison->entrants[i].speedup = pb_speedup(own, (pb_times){wall_seconds, rounds, 0});
     }
     free(wall_seconds);
+    if (sound) {
+        pb_comparison_decide(comparison);
+    }
     return sound;
 }

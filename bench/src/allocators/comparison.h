@@ -5,11 +5,7 @@
 #include "system/allocator.h"
 #include "system/progress.h"
 
-#include <reports/statistics.h>
-
-enum {
-    PB_MAX_COMPARISON_ROUNDS = 1000
-};
+#include <reports/allocators.h>
 
 typedef struct pb_comparison_settings {
     const pb_allocators *allocators;
@@ -19,28 +15,12 @@ typedef struct pb_comparison_settings {
     pb_progress *progress; /* advanced by 1 in all; may be NULL */
 } pb_comparison_settings;
 
-typedef struct pb_allocator_result {
-    const pb_allocator *allocator;
-    rp_interval wall_seconds;
-    rp_interval speedup; /* the system allocator's time over this one's */
-    double user_seconds;
-    double system_seconds;
-    double peak_rss_bytes;
-    double peak_anonymous_bytes;
-} pb_allocator_result;
-
-typedef struct pb_comparison {
-    char *title;    /* owned */
-    double replays; /* of a workload in each process; 0 for a user's command */
-    uint32_t rounds;
-    uint32_t runs; /* of each allocator in a round */
-    /* One for each allocator, and then the control: the system allocator again. */
-    pb_allocator_result results[PB_MAX_ALLOCATORS + 1];
-    size_t allocator_count;
-} pb_comparison;
-
-/* Fills in all but the title and the replays. Gives false after reporting. */
+/* Fills in all but the title and the replays. Free the entrants either way. Gives false after
+ * reporting. */
 bool pb_compare_allocators(const char *const *argv, const pb_comparison_settings *settings,
-                           pb_comparison *comparison);
+                           rp_comparison *comparison);
+
+/* Makes the verdicts from the entrants' speedups and memory. */
+void pb_comparison_decide(rp_comparison *comparison);
 
 #endif

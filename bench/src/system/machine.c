@@ -22,12 +22,6 @@ void pb_add_fact(rp_facts *facts, const char *name, const char *format, ...) {
     free(value);
 }
 
-void pb_write_facts(rp_document *document, const rp_facts *facts) {
-    for (size_t i = 0; i < facts->count; i++) {
-        rp_item(document, facts->items[i].name, "%s", facts->items[i].value);
-    }
-}
-
 /* Adds the rest of the file's first line that starts with `key`, if there is one. */
 static void add_from_file(rp_facts *facts, const char *name, const char *path, const char *key) {
     FILE *file = fopen(path, "re");

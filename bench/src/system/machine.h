@@ -14,7 +14,4 @@ void pb_describe_run(const pb_allocators *allocators, rp_results *results);
 void pb_add_fact(rp_facts *facts, const char *name, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-/* Writes each fact as an item of a list. */
-void pb_write_facts(rp_document *document, const rp_facts *facts);
-
 #endif

@@ -4,6 +4,7 @@
 #ifndef REPORTS_DOCUMENT_H
 #define REPORTS_DOCUMENT_H
 
+#include <reports/results.h>
 #include <reports/table.h>
 
 typedef struct rp_document {
@@ -23,6 +24,9 @@ void rp_warning(rp_document *document, const char *format, ...) RP_PRINTF(2);
 
 /* Items that follow each other make one list. `label` is stressed, and may be NULL. */
 void rp_item(rp_document *document, const char *label, const char *format, ...) RP_PRINTF(3);
+
+/* An item for each fact. */
+void rp_put_facts(rp_document *document, const rp_facts *facts);
 
 /* Writes the table and frees it. */
 void rp_document_table(rp_document *document, rp_table *table);

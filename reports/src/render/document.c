@@ -133,6 +133,12 @@ void rp_item(rp_document *document, const char *label, const char *format, ...) 
     fputs(marks[document->format].item_end, out);
 }
 
+void rp_put_facts(rp_document *document, const rp_facts *facts) {
+    for (size_t i = 0; i < facts->count; i++) {
+        rp_item(document, facts->items[i].name, "%s", facts->items[i].value);
+    }
+}
+
 void rp_document_table(rp_document *document, rp_table *table) {
     if (!rp_table_write(table, rp_document_block(document), document->format)) {
         document->failed = true;
