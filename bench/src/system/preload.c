@@ -110,13 +110,17 @@ static bool raises_privileges(const char *path, const struct stat *file) {
            (getuid() != 0 && getxattr(path, "security.capability", NULL, 0) > 0);
 }
 
-static bool file_accepts_preload(const char *path, int depth) {
-    struct stat file;
-    if (stat(path, &file) != 0 || access(path, X_OK) != 0) {
+static bool file_runs(const char *path, struct stat *file) {
+    if (stat(path, file) != 0 || access(path, X_OK) != 0) {
         return pb_error("cannot run %s: %s", path, strerror(errno));
     }
-    if (!S_ISREG(file.st_mode)) {
-        return pb_error("cannot run %s: it is not a file", path);
+    return S_ISREG(file->st_mode) || pb_error("cannot run %s: it is not a file", path);
+}
+
+static bool file_accepts_preload(const char *path, int depth) {
+    struct stat file;
+    if (!file_runs(path, &file)) {
+        return false;
     }
     union {
         ElfW(Ehdr) header;
@@ -142,13 +146,26 @@ static bool file_accepts_preload(const char *path, int depth) {
     return accepts;
 }
 
-bool pb_preload_reaches(const char *command) {
+static char *find_command(const char *command) {
     char *path = find_in_path(command);
     if (!path) {
-        return pb_error("cannot run %s: it is not in PATH%s", command,
-                        access(command, F_OK) == 0 ? "; put ./ in front of it" : "");
+        pb_error("cannot run %s: it is not in PATH%s", command,
+                 access(command, F_OK) == 0 ? "; put ./ in front of it" : "");
     }
-    bool reaches = file_accepts_preload(path, 0);
+    return path;
+}
+
+bool pb_command_runs(const char *command) {
+    char *path = find_command(command);
+    struct stat file;
+    bool runs = path && file_runs(path, &file);
+    free(path);
+    return runs;
+}
+
+bool pb_preload_reaches(const char *command) {
+    char *path = find_command(command);
+    bool reaches = path && file_accepts_preload(path, 0);
     free(path);
     return reaches;
 }
