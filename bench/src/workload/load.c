@@ -65,7 +65,9 @@ static bool read_file(const char *path, const pb_workload_request *request, sc_t
     if (file == NULL) {
         return false;
     }
-    sc_load_options load = {request->simulation, request->fps, request->default_size};
+    sc_load_options load = {.simulation = request->simulation,
+                            .fps = request->fps,
+                            .default_size = request->default_size};
     sc_load_result result;
     sc_error error;
     bool loaded = sc_load(file, file == stdin ? "stdin" : path, &load, trace, &result, &error);

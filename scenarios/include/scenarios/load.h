@@ -17,6 +17,10 @@ typedef struct sc_load_options {
     sc_simulation simulation; /* for scenario files */
     double fps;               /* overrides the file's own frame rate, and cuts times into frames */
     uint32_t default_size;    /* for types whose size the file does not give */
+    /* For recordings: shell patterns of further functions that allocate on their callers' behalf.
+     */
+    const char *const *wrappers;
+    size_t wrapper_count;
 } sc_load_options;
 
 typedef struct sc_load_result {

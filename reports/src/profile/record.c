@@ -1,0 +1,34 @@
+#include <reports/profile.h>
+
+#include <stdlib.h>
+
+void rp_profile_free(rp_profile *profile) {
+    for (size_t i = 0; i < profile->place_count; i++) {
+        free(profile->places[i].name);
+        free(profile->places[i].label);
+        free(profile->places[i].module);
+        free(profile->places[i].file);
+    }
+    for (size_t i = 0; i < profile->thread_count; i++) {
+        free(profile->threads[i].name);
+    }
+    for (size_t i = 0; i < profile->note_count; i++) {
+        free(profile->notes[i]);
+    }
+    if (profile->detail != NULL) {
+        free(profile->detail->sites);
+        free(profile->detail->calls);
+    }
+    free(profile->name);
+    free(profile->frames);
+    free(profile->frame_sites);
+    free(profile->detail);
+    free(profile->places);
+    free(profile->sites);
+    free(profile->by_growth);
+    free(profile->threads);
+    free(profile->calls);
+    free(profile->memory);
+    free(profile->notes);
+    *profile = (rp_profile){0};
+}
