@@ -1,10 +1,11 @@
 cmake_minimum_required(VERSION 3.21)
-project(poolbench VERSION 1.0.0 LANGUAGES C
+project(poolbench VERSION 1.1.0 LANGUAGES C
         DESCRIPTION "Object pools for games, and a harness that measures whether to use them")
 
 # A game that adds this folder to its own build gets the library and nothing else.
 option(POOLBENCH_HARNESS "Build poolbench as well as gamepool" ${PROJECT_IS_TOP_LEVEL})
 option(POOLBENCH_INSTALL "Install gamepool with its headers" ${PROJECT_IS_TOP_LEVEL})
+option(POOLBENCH_SHARED "Build gamepool as a shared library too" OFF)
 option(POOLBENCH_TESTS "Build the tests and examples (needs CMocka)" OFF)
 option(POOLBENCH_STRICT "Make the strict warnings errors" OFF)
 set(POOLBENCH_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")

@@ -1,15 +1,30 @@
 find_package(Threads REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
-add_library(gamepool STATIC ${sources})
-add_library(gamepool::gamepool ALIAS gamepool)
-target_include_directories(gamepool
-  PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
-  PRIVATE src)
-target_compile_features(gamepool PRIVATE c_std_11)
-target_link_libraries(gamepool PUBLIC Threads::Threads)
-set_target_properties(gamepool PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-poolbench_warnings(gamepool)
+
+# Hidden and position-independent, so that a game's own shared library can hold a copy and export
+# none of it. The shared build exports what GP_API marks.
+function(gamepool_library target kind)
+  add_library(${target} ${kind} ${sources})
+  add_library(gamepool::${target} ALIAS ${target})
+  target_include_directories(${target}
+    PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
+    PRIVATE src)
+  target_compile_features(${target} PRIVATE c_std_11)
+  target_link_libraries(${target} PUBLIC Threads::Threads)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden
+    ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}" LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+  poolbench_warnings(${target})
+endfunction()
+
+gamepool_library(gamepool STATIC)
+if(POOLBENCH_SHARED OR POOLBENCH_TESTS)
+  gamepool_library(gamepool_shared SHARED)
+  target_compile_definitions(gamepool_shared PUBLIC GP_SHARED)
+  # The inline functions read the pools' structs, which may change in any minor release.
+  set_target_properties(gamepool_shared PROPERTIES DEFINE_SYMBOL GP_EXPORTS
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+endif()
 if(POOLBENCH_INSTALL)
   include(cmake/install.cmake)
 endif()

@@ -29,6 +29,7 @@ static void adaptive_configure(gp_adaptive *pool, const gp_adaptive_desc *desc) 
         adaptive_count_or(desc->window_intervals, gp_size_max(6, desc->min_intervals));
     pool->min_intervals =
         adaptive_count_or(desc->min_intervals, gp_size_min(3, pool->window_intervals));
+    pool->max_is_default = desc->max_capacity == 0;
     size_t most = adaptive_count_or(desc->max_capacity, gp_size_max(4096, desc->min_capacity));
     pool->max_capacity = gp_size_min(most, adaptive_count_or(desc->pool.max_live, SIZE_MAX));
     pool->min_capacity = adaptive_count_or(desc->min_capacity, gp_size_min(16, pool->max_capacity));
@@ -99,6 +100,9 @@ gp_status gp_adaptive_prewarm(gp_adaptive *pool, size_t capacity) {
         reached += gp_size_min(capacity - reached, gp_size_max(ADAPTIVE_LEAST_CHUNK, reached / 4));
         status = gp_stack_prewarm(&pool->stack, reached);
     }
+    if (status == GP_OK && pool->max_is_default) {
+        pool->max_capacity = gp_size_max(pool->max_capacity, capacity);
+    }
     return status;
 }
 
@@ -167,6 +171,22 @@ size_t gp_adaptive_get_many(gp_adaptive *pool, void **objects, size_t count) {
 
 gp_status gp_adaptive_return_many(gp_adaptive *pool, void *const *objects, size_t count) {
     return gp_stack_return_many(&pool->stack, objects, count);
+}
+
+gp_status gp_adaptive_return_all(gp_adaptive *pool) {
+    return gp_stack_return_all(&pool->stack);
+}
+
+bool gp_adaptive_owns(const gp_adaptive *pool, const void *object) {
+    return gp_stack_owns(&pool->stack, object);
+}
+
+void *gp_adaptive_next(gp_adaptive *pool, gp_walk *walk) {
+    return gp_stack_next(&pool->stack, walk);
+}
+
+gp_status gp_adaptive_set_hooks(gp_adaptive *pool, const gp_hooks *hooks) {
+    return gp_stack_set_hooks(&pool->stack, hooks);
 }
 
 size_t gp_adaptive_trim(gp_adaptive *pool, size_t keep_idle) {

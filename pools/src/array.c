@@ -2,6 +2,7 @@
 
 #include "backing.h"
 #include "dense_store.h"
+#include "misuse.h"
 
 static gp_dense_store array_store(gp_array *array) {
     return (gp_dense_store){&array->allocator, &array->counts, &array->objects, 1};
@@ -19,7 +20,8 @@ gp_status gp_array_init(gp_array *array, const gp_array_desc *desc) {
     gp_array made = {.counts = gp_dense_counts_make(desc->max_live, desc->growth_step),
                      .allocator = desc->allocator,
                      .on_leak = desc->on_leak,
-                     .user = desc->user};
+                     .user = desc->user,
+                     .on_misuse = desc->on_misuse};
     gp_status status = gp_dense_column_init(&made.objects, desc->object_size, desc->alignment);
     if (status == GP_OK) {
         status = gp_array_prewarm(&made, desc->capacity);
@@ -49,11 +51,22 @@ void *gp_array_get_many(gp_array *array, size_t count) {
 }
 
 gp_status gp_private_array_return(gp_array *array, size_t index) {
-    return gp_dense_return(array_store(array), index);
+    gp_status status = gp_dense_return(array_store(array), index);
+    return gp_misuse_report(array->on_misuse, array->user, (gp_misuse){.status = status});
 }
 
 gp_status gp_array_return_all(gp_array *array) {
     gp_dense_return_all(array_store(array));
+    return GP_OK;
+}
+
+gp_status gp_array_set_hooks(gp_array *array, const gp_array_desc *desc) {
+    if (desc == NULL) {
+        return GP_ERROR_ARGUMENT;
+    }
+    array->on_leak = desc->on_leak;
+    array->on_misuse = desc->on_misuse;
+    array->user = desc->user;
     return GP_OK;
 }
 

@@ -2,6 +2,7 @@
 
 #include "backing.h"
 #include "dense_store.h"
+#include "misuse.h"
 #include "platform.h"
 #include "vector/vector_kernels.h"
 
@@ -53,7 +54,8 @@ gp_status gp_columns_init(gp_columns *columns, const gp_columns_desc *desc) {
                             .counts = gp_dense_counts_make(desc->max_live, desc->growth_step),
                             .allocator = desc->allocator,
                             .on_leak = desc->on_leak,
-                            .user = desc->user};
+                            .user = desc->user,
+                            .on_misuse = desc->on_misuse};
     status = gp_columns_prewarm(columns, desc->capacity);
     if (status != GP_OK) {
         gp_columns_destroy(columns);
@@ -81,9 +83,13 @@ size_t gp_columns_get_many(gp_columns *columns, size_t count) {
     return count > 0 && gp_dense_get(columns_store(columns), count) == GP_OK ? first : GP_NO_ROW;
 }
 
+static gp_status columns_report(const gp_columns *columns, gp_status status) {
+    return gp_misuse_report(columns->on_misuse, columns->user, (gp_misuse){.status = status});
+}
+
 /* Apart, because building the store and passing it by value costs several returns' time. */
 static GP_NOINLINE gp_status columns_return_watched(gp_columns *columns, size_t row) {
-    return gp_dense_return(columns_store(columns), row);
+    return columns_report(columns, gp_dense_return(columns_store(columns), row));
 }
 
 gp_status gp_columns_return(gp_columns *columns, size_t row) {
@@ -162,10 +168,10 @@ static void columns_fill_field(const gp_dense_column *field, size_t first, size_
 gp_status gp_columns_return_masked(gp_columns *columns, const uint8_t *mask, size_t count) {
     size_t live = columns->counts.live;
     if (count > live) {
-        return GP_ERROR_RANGE;
+        return columns_report(columns, GP_ERROR_RANGE);
     }
     if (mask == NULL && count > 0) {
-        return GP_ERROR_ARGUMENT;
+        return columns_report(columns, GP_ERROR_ARGUMENT);
     }
     const gp_vector_kernels *kernels = gp_vector_best();
     /* From the top down, so that every row that moves is one that stays. */
@@ -188,6 +194,16 @@ gp_status gp_columns_return_masked(gp_columns *columns, const uint8_t *mask, siz
 
 gp_status gp_columns_return_all(gp_columns *columns) {
     gp_dense_return_all(columns_store(columns));
+    return GP_OK;
+}
+
+gp_status gp_columns_set_hooks(gp_columns *columns, const gp_columns_desc *desc) {
+    if (desc == NULL) {
+        return GP_ERROR_ARGUMENT;
+    }
+    columns->on_leak = desc->on_leak;
+    columns->on_misuse = desc->on_misuse;
+    columns->user = desc->user;
     return GP_OK;
 }
 

@@ -69,7 +69,10 @@ gp_status gp_concurrent_return_many(gp_concurrent *pool, void *const *objects, s
             gp_store_end_use(&pool->depot.store, objects[i]);
         }
         gp_cache_put(pool, objects + start, end - start);
-        status = end < count ? GP_ERROR_ARGUMENT : status;
+        if (end < count) {
+            status = gp_store_report_misuse(&pool->depot.store,
+                                            (gp_misuse){.status = GP_ERROR_ARGUMENT});
+        }
     }
     return status;
 }
@@ -239,10 +242,8 @@ static gp_status concurrent_ref_prewarm(void *pool, size_t capacity) {
     return gp_concurrent_prewarm(pool, capacity);
 }
 
-static gp_status concurrent_ref_observe(void *user, const gp_observer *observer) {
-    gp_concurrent *pool = user;
-    gp_mutex_lock(&pool->lock);
-    gp_status status = gp_stack_observe(&pool->depot, observer);
+/* Needs the lock. */
+static void concurrent_set_bounds(gp_concurrent *pool) {
     pool->intercepts = pool->depot.store.intercepts;
     const gp_thread_entries *caches = gp_thread_table_entries(&pool->caches);
     for (size_t i = 0; i < caches->count; i++) {
@@ -250,6 +251,21 @@ static gp_status concurrent_ref_observe(void *user, const gp_observer *observer)
             gp_cache_set_bounds(pool, caches->at[i]);
         }
     }
+}
+
+gp_status gp_concurrent_set_hooks(gp_concurrent *pool, const gp_hooks *hooks) {
+    gp_mutex_lock(&pool->lock);
+    gp_status status = gp_stack_set_hooks(&pool->depot, hooks);
+    concurrent_set_bounds(pool);
+    gp_mutex_unlock(&pool->lock);
+    return status;
+}
+
+static gp_status concurrent_ref_observe(void *user, const gp_observer *observer) {
+    gp_concurrent *pool = user;
+    gp_mutex_lock(&pool->lock);
+    gp_status status = gp_stack_observe(&pool->depot, observer);
+    concurrent_set_bounds(pool);
     gp_mutex_unlock(&pool->lock);
     return status;
 }

@@ -150,7 +150,8 @@ gp_snapshot gp_diagnose(const gp_diagnostics *diagnostics, const gp_registered *
     return (gp_snapshot){.name = entry->name,
                          .stats = stats,
                          .use = capacity == 0 ? 0 : (float)((double)stats.live / (double)capacity),
-                         .warnings = warnings & ~diagnosed->muted};
+                         .warnings = warnings & ~diagnosed->muted,
+                         .recent_peak = peak};
 }
 
 size_t gp_diagnostics_snapshot(const gp_diagnostics *diagnostics, gp_snapshot *snapshots,

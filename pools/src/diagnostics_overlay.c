@@ -51,7 +51,7 @@ static void overlay_put_name(overlay_text *text, const char *name, size_t width)
 
 static void overlay_put_pool(overlay_text *text, gp_snapshot pool, size_t name_width) {
     const gp_stats *stats = &pool.stats;
-    const size_t counts[] = {stats->live,    stats->idle,   stats->peak_live,
+    const size_t counts[] = {stats->live,    stats->idle,   pool.recent_peak,
                              stats->created, stats->misses, stats->refusals};
     char cell[24];
     overlay_put_name(text, pool.name, name_width);

@@ -129,7 +129,7 @@ gp_status gp_private_handle_return(gp_handle_pool *pool, size_t index, uint32_t 
     }
     void *object = gp_handle_pool_resolve(pool, handle);
     if (object == NULL) {
-        return GP_ERROR_STALE;
+        return gp_store_report_misuse(&pool->store, (gp_misuse){GP_ERROR_STALE, NULL, handle});
     }
     /* During the hook the handle is stale already, but the slot cannot be trimmed yet. */
     pool->generations[handle.index] = HANDLE_OUT_OF_USE;
@@ -165,6 +165,40 @@ gp_status gp_handle_pool_return_many(gp_handle_pool *pool, const gp_handle *hand
         first = first != GP_OK ? first : status;
     }
     return first;
+}
+
+gp_status gp_handle_pool_return_all(gp_handle_pool *pool) {
+    if (pool->store.closing) {
+        return GP_ERROR_BUSY;
+    }
+    /* Last to first, so that the next gets go through memory in order. */
+    for (size_t index = pool->slot_count; index-- > 0;) {
+        if (pool->generations[index] % 2 != 0) {
+            gp_handle_pool_return(pool, (gp_handle){(uint32_t)index, pool->generations[index]});
+        }
+    }
+    return GP_OK;
+}
+
+gp_handle gp_handle_pool_handle_of(const gp_handle_pool *pool, const void *object) {
+    size_t index = 0;
+    const gp_chunk *chunk = gp_store_search(&pool->store, object, &index);
+    if (chunk == NULL) {
+        return (gp_handle){0, 0};
+    }
+    index += chunk->link.first_slot;
+    uint32_t generation = pool->generations[index];
+    return generation % 2 != 0 ? (gp_handle){(uint32_t)index, generation} : (gp_handle){0, 0};
+}
+
+bool gp_handle_pool_owns(const gp_handle_pool *pool, const void *object) {
+    return !gp_handle_is_null(gp_handle_pool_handle_of(pool, object));
+}
+
+gp_status gp_handle_pool_set_hooks(gp_handle_pool *pool, const gp_hooks *hooks) {
+    gp_status status = gp_store_set_hooks(&pool->store, hooks);
+    handle_set_bounds(pool);
+    return status;
 }
 
 gp_status gp_handle_pool_prewarm(gp_handle_pool *pool, size_t capacity) {

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "misuse.h"
 #include "stack_internal.h"
 
 typedef struct keyed_entry {
@@ -11,6 +12,7 @@ typedef struct keyed_entry {
     gp_stats counted; /* its share of the totals */
     gp_keyed *owner;
     struct keyed_entry *next;
+    bool by_first_use;
     char name[];
 } keyed_entry;
 
@@ -22,6 +24,8 @@ struct gp_keyed {
     gp_allocator allocator;
     gp_store first_use; /* makes no objects: it keeps the description. Closed if there is none. */
     const gp_observer *observer; /* of all keys, those to come too */
+    gp_misuse_hook *on_misuse;
+    void *user;
     bool closing;
 };
 
@@ -138,7 +142,7 @@ static gp_status keyed_add(gp_keyed *pool, gp_key key, const gp_stack *stack) {
     if (entry == NULL) {
         return GP_ERROR_MEMORY;
     }
-    *entry = (keyed_entry){keyed_id(key), name_size, *stack, {0}, pool, pool->entries};
+    *entry = (keyed_entry){keyed_id(key), name_size, *stack, {0}, pool, pool->entries, false};
     if (key.name != NULL) {
         memcpy(entry->name, key.name, name_size);
     }
@@ -176,6 +180,9 @@ static gp_status keyed_find_or_add(gp_keyed *pool, gp_key key, keyed_entry **ent
     }
     gp_status status = gp_keyed_register(pool, key, &pool->first_use.desc);
     *entry = keyed_find(pool, key);
+    if (status == GP_OK) {
+        (*entry)->by_first_use = true;
+    }
     return *entry != NULL ? GP_OK : status;
 }
 
@@ -189,14 +196,28 @@ size_t gp_keyed_get_many(gp_keyed *pool, gp_key key, void **objects, size_t coun
     return got;
 }
 
-gp_status gp_keyed_return_many(gp_keyed *pool, gp_key key, void *const *objects, size_t count) {
-    keyed_entry *entry = keyed_find(pool, key);
-    if (entry == NULL) {
-        return pool->closing ? GP_ERROR_BUSY : GP_ERROR_NOT_FOUND;
+static gp_status keyed_return(gp_keyed *pool, keyed_entry *entry, void *object) {
+    gp_misuse misuse = {.status = GP_ERROR_NOT_FOUND, .object = object};
+    if (entry != NULL) {
+        bool may_release = entry->stack.singles != 0;
+        misuse.status = gp_stack_return(&entry->stack, object);
+        (may_release ? keyed_count : keyed_count_live)(entry);
     }
-    gp_status status = gp_stack_return_many(&entry->stack, objects, count);
-    keyed_count(entry);
-    return status;
+    bool reported = entry != NULL && entry->stack.store.desc.hooks.on_misuse != NULL;
+    return reported ? misuse.status : gp_misuse_report(pool->on_misuse, pool->user, misuse);
+}
+
+gp_status gp_keyed_return_many(gp_keyed *pool, gp_key key, void *const *objects, size_t count) {
+    if (pool->closing) {
+        return GP_ERROR_BUSY;
+    }
+    keyed_entry *entry = keyed_find(pool, key);
+    gp_status first = entry != NULL || count != 0 ? GP_OK : GP_ERROR_NOT_FOUND;
+    for (size_t i = 0; i < count; i++) {
+        gp_status status = keyed_return(pool, entry, objects[i]);
+        first = first != GP_OK ? first : status;
+    }
+    return first;
 }
 
 void *gp_keyed_get(gp_keyed *pool, gp_key key) {
@@ -212,13 +233,86 @@ void *gp_keyed_get(gp_keyed *pool, gp_key key) {
 }
 
 gp_status gp_keyed_return(gp_keyed *pool, gp_key key, void *object) {
-    keyed_entry *entry = keyed_find(pool, key);
-    if (entry == NULL || entry->stack.singles != 0) {
-        return gp_keyed_return_many(pool, key, &object, 1);
+    return pool->closing ? GP_ERROR_BUSY : keyed_return(pool, keyed_find(pool, key), object);
+}
+
+static void keyed_entry_return_all(keyed_entry *entry) {
+    gp_stack_return_all(&entry->stack);
+    keyed_count(entry);
+}
+
+gp_status gp_keyed_return_all(gp_keyed *pool) {
+    for (keyed_entry *entry = pool->entries; entry != NULL; entry = entry->next) {
+        keyed_entry_return_all(entry);
     }
-    gp_status status = gp_stack_return(&entry->stack, object);
-    keyed_count_live(entry);
-    return status;
+    return pool->closing ? GP_ERROR_BUSY : GP_OK;
+}
+
+gp_status gp_keyed_key_return_all(gp_keyed *pool, gp_key key) {
+    keyed_entry *entry = keyed_find(pool, key);
+    if (entry != NULL) {
+        keyed_entry_return_all(entry);
+    }
+    return pool->closing ? GP_ERROR_BUSY : GP_OK;
+}
+
+static void keyed_tell_key(const keyed_entry *entry, gp_key *key) {
+    if (key != NULL) {
+        *key = entry->name_size != 0 ? gp_key_name(entry->name) : gp_key_id(entry->id);
+    }
+}
+
+bool gp_keyed_owns(const gp_keyed *pool, const void *object, gp_key *key) {
+    for (const keyed_entry *entry = pool->entries; entry != NULL; entry = entry->next) {
+        if (gp_stack_owns(&entry->stack, object)) {
+            keyed_tell_key(entry, key);
+            return true;
+        }
+    }
+    return false;
+}
+
+void *gp_keyed_next(gp_keyed *pool, gp_walk *walk, gp_key *key) {
+    keyed_entry *entry = walk->part != NULL ? walk->part : pool->entries;
+    for (; entry != NULL; entry = entry->next) {
+        if (walk->part != entry) {
+            *walk = (gp_walk){.part = entry};
+        }
+        void *object = gp_stack_next(&entry->stack, walk);
+        if (object != NULL) {
+            keyed_tell_key(entry, key);
+            return object;
+        }
+    }
+    return NULL;
+}
+
+void *gp_keyed_key_next(gp_keyed *pool, gp_key key, gp_walk *walk) {
+    keyed_entry *entry = keyed_find(pool, key);
+    return entry != NULL ? gp_stack_next(&entry->stack, walk) : NULL;
+}
+
+gp_status gp_keyed_set_hooks(gp_keyed *pool, const gp_keyed_desc *desc) {
+    const gp_hooks *hooks =
+        desc != NULL && desc->first_use != NULL ? &desc->first_use->hooks : NULL;
+    gp_status status =
+        pool->first_use.closing ? GP_OK : gp_store_set_hooks(&pool->first_use, hooks);
+    if (status != GP_OK) {
+        return status;
+    }
+    for (keyed_entry *entry = pool->entries; entry != NULL; entry = entry->next) {
+        if (entry->by_first_use) {
+            gp_stack_set_hooks(&entry->stack, hooks);
+        }
+    }
+    pool->on_misuse = desc != NULL ? desc->on_misuse : NULL;
+    pool->user = desc != NULL ? desc->user : NULL;
+    return GP_OK;
+}
+
+gp_status gp_keyed_key_set_hooks(gp_keyed *pool, gp_key key, const gp_hooks *hooks) {
+    keyed_entry *entry = keyed_find(pool, key);
+    return entry != NULL ? gp_stack_set_hooks(&entry->stack, hooks) : GP_ERROR_NOT_FOUND;
 }
 
 static gp_status keyed_entry_prewarm(void *user, size_t capacity) {
@@ -253,7 +347,10 @@ gp_status gp_keyed_create(gp_keyed **pool, const gp_keyed_desc *desc) {
         (desc->first_use != NULL && desc->first_use->buffer != NULL)) {
         return GP_ERROR_ARGUMENT;
     }
-    gp_keyed ready = {.allocator = desc->allocator, .first_use.closing = true};
+    gp_keyed ready = {.allocator = desc->allocator,
+                      .first_use.closing = true,
+                      .on_misuse = desc->on_misuse,
+                      .user = desc->user};
     if (desc->first_use != NULL) {
         gp_pool_desc complete = keyed_complete_desc(*desc->first_use, desc->allocator);
         gp_status status = gp_store_init(&ready.first_use, &complete);

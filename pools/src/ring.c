@@ -2,6 +2,7 @@
 
 #include "backing.h"
 #include "dense_store.h"
+#include "misuse.h"
 #include "observer.h"
 
 static gp_dense_store ring_store(gp_ring *ring) {
@@ -75,11 +76,9 @@ static size_t ring_before_wrap(const gp_ring *ring, size_t count) {
 }
 
 gp_status gp_ring_return_many(gp_ring *ring, size_t count) {
-    if (ring->in_hook) {
-        return GP_ERROR_BUSY;
-    }
-    if (count > ring->counts.live) {
-        return GP_ERROR_RANGE;
+    if (ring->in_hook || count > ring->counts.live) {
+        gp_misuse misuse = {.status = ring->in_hook ? GP_ERROR_BUSY : GP_ERROR_RANGE};
+        return gp_misuse_report(ring->desc.on_misuse, ring->desc.user, misuse);
     }
     for (size_t age = 0; ring->counts.observer != NULL && age < count; age++) {
         gp_observe_return(ring->counts.observer, gp_private_ring_slot(ring, age));
@@ -94,6 +93,17 @@ gp_status gp_ring_return_many(gp_ring *ring, size_t count) {
 
 gp_status gp_ring_return_all(gp_ring *ring) {
     return gp_ring_return_many(ring, ring->counts.live);
+}
+
+gp_status gp_ring_set_hooks(gp_ring *ring, const gp_ring_desc *desc) {
+    if (desc == NULL || (ring->desc.when_full == GP_RING_DROP_NEW && desc->on_overwrite != NULL)) {
+        return GP_ERROR_ARGUMENT;
+    }
+    ring->desc.on_overwrite = desc->on_overwrite;
+    ring->desc.on_leak = desc->on_leak;
+    ring->desc.on_misuse = desc->on_misuse;
+    ring->desc.user = desc->user;
+    return GP_OK;
 }
 
 void gp_ring_spans(const gp_ring *ring, gp_span spans[2]) {

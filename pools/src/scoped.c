@@ -14,6 +14,10 @@ static uintptr_t scoped_chunk_end(const gp_scoped *pool) {
     return (uintptr_t)gp_chunk_object(&pool->store, pool->chunk, pool->chunk->count);
 }
 
+static void scoped_set_limit(gp_scoped *pool) {
+    pool->limit = pool->store.intercepts || pool->chunk == NULL ? 0 : scoped_chunk_end(pool);
+}
+
 static bool scoped_chunk_has_room(const gp_scoped *pool) {
     return pool->chunk != NULL && pool->cursor < scoped_chunk_end(pool);
 }
@@ -33,7 +37,7 @@ void *gp_private_scoped_get(gp_scoped *pool) {
         pool->live_before += pool->chunk != NULL ? pool->chunk->count : 0;
         pool->chunk = scoped_next_chunk(pool);
         pool->cursor = (uintptr_t)pool->chunk->objects;
-        pool->limit = store->intercepts ? 0 : scoped_chunk_end(pool);
+        scoped_set_limit(pool);
     }
     void *object = (void *)pool->cursor;
     pool->cursor += store->stride;
@@ -75,6 +79,12 @@ gp_status gp_scoped_return_all(gp_scoped *pool) {
     pool->live_before = 0;
     pool->limit = 0;
     return GP_OK;
+}
+
+gp_status gp_scoped_set_hooks(gp_scoped *pool, const gp_hooks *hooks) {
+    gp_status status = gp_store_set_hooks(&pool->store, hooks);
+    scoped_set_limit(pool);
+    return status;
 }
 
 gp_status gp_scoped_prewarm(gp_scoped *pool, size_t capacity) {
@@ -145,7 +155,7 @@ static gp_status scoped_ref_prewarm(void *pool, size_t capacity) {
 static gp_status scoped_ref_observe(void *user, const gp_observer *observer) {
     gp_scoped *pool = user;
     gp_status status = gp_store_observe(&pool->store, observer);
-    pool->limit = pool->store.intercepts || pool->chunk == NULL ? 0 : scoped_chunk_end(pool);
+    scoped_set_limit(pool);
     return status;
 }
 

@@ -7,12 +7,12 @@
 
 bool gp_stack_resize_slots(gp_stack *pool, size_t capacity) {
     void **slots =
-        gp_store_resize(&pool->store, pool->slots, pool->slot_capacity * sizeof *slots,
+        gp_store_resize(&pool->store, pool->slot_at, pool->slot_capacity * sizeof *slots,
                         gp_size_multiply(capacity, sizeof *slots), pool->count * sizeof *slots);
     if (slots == NULL && capacity != 0) {
         return false;
     }
-    pool->slots = slots;
+    pool->slot_at = slots;
     pool->slot_capacity = capacity;
     return true;
 }
@@ -87,7 +87,7 @@ static bool stack_grow(gp_stack *pool) {
 static void *stack_take_idle(gp_stack *pool) {
     gp_store *store = &pool->store;
     if (pool->count != 0) {
-        return pool->slots[--pool->count];
+        return pool->slot_at[--pool->count];
     }
     gp_chunk *chunk = store->fresh;
     size_t index = 0;
@@ -141,12 +141,6 @@ void *gp_private_stack_get(gp_stack *pool) {
     return object;
 }
 
-/* Without a branch, because after returns in random order it could not be predicted. */
-static bool stack_lists(const gp_stack *pool, const void *object, uint32_t mark) {
-    uintptr_t below_top = (uintptr_t)0 - (mark < pool->count);
-    return ((uintptr_t)pool->slots[mark & below_top] & below_top) == (uintptr_t)object;
-}
-
 static gp_status stack_accept(gp_stack *pool, void *object, gp_chunk *chunk, size_t index) {
     gp_store *store = &pool->store;
     bool single = chunk != NULL && chunk->single;
@@ -154,6 +148,9 @@ static gp_status stack_accept(gp_stack *pool, void *object, gp_chunk *chunk, siz
         gp_store_unlock(store);
         gp_store_end_use(store, object);
         gp_store_relock(store);
+        if (chunk == NULL) { /* a walk in the hook may have made the pool a checked one */
+            chunk = gp_chunk_map_find(&pool->map, object, &index);
+        }
     }
     if (single) {
         stack_push_single(pool, chunk);
@@ -161,7 +158,7 @@ static gp_status stack_accept(gp_stack *pool, void *object, gp_chunk *chunk, siz
         if (chunk != NULL) {
             chunk->marks[index] = (uint32_t)pool->count;
         }
-        pool->slots[pool->count++] = object;
+        pool->slot_at[pool->count++] = object;
     } else {
         return GP_ERROR_DOUBLE_RETURN; /* more returns than gets; the slots must not overflow */
     }
@@ -171,7 +168,7 @@ static gp_status stack_accept(gp_stack *pool, void *object, gp_chunk *chunk, siz
     return GP_OK;
 }
 
-static GP_NOINLINE gp_status stack_return_general(gp_stack *pool, void *object) {
+gp_status gp_stack_try_return(gp_stack *pool, void *object) {
     if (object == NULL) {
         return GP_ERROR_ARGUMENT;
     }
@@ -187,23 +184,33 @@ static GP_NOINLINE gp_status stack_return_general(gp_stack *pool, void *object) 
         return GP_ERROR_FOREIGN;
     }
     uint32_t mark = chunk->marks[index];
-    if (mark == GP_MARK_RETURNED || (pool->count != 0 && stack_lists(pool, object, mark))) {
+    if (!gp_stack_marks_live(pool, object, mark)) {
         return GP_ERROR_DOUBLE_RETURN;
     }
     chunk->marks[index] = GP_MARK_RETURNED;
     return stack_accept(pool, object, chunk, index);
 }
 
+static GP_NOINLINE gp_status stack_return_general(gp_stack *pool, void *object) {
+    gp_status status = gp_stack_try_return(pool, object);
+    if (status != GP_OK) {
+        gp_store_unlock(&pool->store);
+        gp_store_report_misuse(&pool->store, (gp_misuse){.status = status, .object = object});
+        gp_store_relock(&pool->store);
+    }
+    return status;
+}
+
 static inline gp_status stack_return_found(gp_stack *pool, void *object, uint32_t *mark) {
     size_t count = pool->count;
-    if (GP_PRIVATE_LIKELY(!stack_lists(pool, object, *mark) && count < pool->used)) {
+    if (GP_PRIVATE_LIKELY(!gp_stack_lists(pool, object, *mark) && count < pool->used)) {
         GP_PRIVATE_PREFETCH(object);
         *mark = (uint32_t)count;
-        pool->slots[count] = object;
+        pool->slot_at[count] = object;
         pool->count = count + 1;
         return GP_OK;
     }
-    return GP_ERROR_DOUBLE_RETURN;
+    return stack_return_general(pool, object);
 }
 
 static GP_NOINLINE gp_status stack_return_by_map(gp_stack *pool, void *object) {
@@ -234,7 +241,7 @@ size_t gp_stack_take(gp_stack *pool, void **objects, size_t count) {
     size_t returned = gp_size_min(count, pool->count);
     if (returned != 0) {
         pool->count -= returned;
-        memcpy(objects, pool->slots + pool->count, returned * sizeof *objects);
+        memcpy(objects, pool->slot_at + pool->count, returned * sizeof *objects);
     }
     for (size_t i = returned; i < count; i++) {
         objects[i] = stack_take_idle(pool);
@@ -246,7 +253,7 @@ size_t gp_stack_take(gp_stack *pool, void **objects, size_t count) {
 void gp_stack_put(gp_stack *pool, void *const *objects, size_t count) {
     count = gp_size_min(count, gp_stack_live(pool)); /* more only after a double return */
     if (count != 0) {
-        memcpy(pool->slots + pool->count, objects, count * sizeof *objects);
+        memcpy(pool->slot_at + pool->count, objects, count * sizeof *objects);
         pool->count += count;
     }
 }
@@ -269,7 +276,7 @@ size_t gp_stack_get_many(gp_stack *pool, void **objects, size_t count) {
 gp_status gp_stack_return_many(gp_stack *pool, void *const *objects, size_t count) {
     size_t done = 0;
     if (pool->count < pool->ceiling && count <= pool->ceiling - pool->count) {
-        void **top = pool->slots + pool->count;
+        void **top = pool->slot_at + pool->count;
         for (; done < count && objects[done] != NULL; done++) {
             GP_PRIVATE_PREFETCH(objects[done]);
             top[done] = objects[done];
@@ -288,8 +295,8 @@ gp_status gp_stack_prewarm(gp_stack *pool, size_t capacity) {
     size_t slot_capacity = pool->slot_capacity;
     gp_status status = gp_store_prewarm(&pool->store, capacity, stack_admit, pool);
     if (pool->slot_capacity > slot_capacity) {
-        gp_store_touch(pool->slots + pool->count,
-                       (pool->slot_capacity - pool->count) * sizeof *pool->slots);
+        gp_store_touch(pool->slot_at + pool->count,
+                       (pool->slot_capacity - pool->count) * sizeof *pool->slot_at);
     }
     return status;
 }
@@ -308,6 +315,12 @@ gp_status gp_stack_init(gp_stack *pool, const gp_pool_desc *desc) {
     if (status != GP_OK) {
         gp_stack_destroy(pool);
     }
+    return status;
+}
+
+gp_status gp_stack_set_hooks(gp_stack *pool, const gp_hooks *hooks) {
+    gp_status status = gp_store_set_hooks(&pool->store, hooks);
+    gp_stack_set_bounds(pool);
     return status;
 }
 

@@ -12,6 +12,16 @@
  * idle single, or one whose on_return hook is running. */
 #define GP_MARK_RETURNED UINT32_MAX
 
+/* Without a branch, because after returns in random order it could not be predicted. */
+static inline bool gp_stack_lists(const gp_stack *pool, const void *object, uint32_t mark) {
+    uintptr_t below_top = (uintptr_t)0 - (mark < pool->count);
+    return ((uintptr_t)pool->slot_at[mark & below_top] & below_top) == (uintptr_t)object;
+}
+
+static inline bool gp_stack_marks_live(const gp_stack *pool, const void *object, uint32_t mark) {
+    return mark != GP_MARK_RETURNED && (pool->count == 0 || !gp_stack_lists(pool, object, mark));
+}
+
 static inline size_t gp_stack_live(const gp_stack *pool) {
     return pool->used - pool->count - pool->idle_singles;
 }
@@ -37,6 +47,16 @@ static inline void gp_stack_set_bounds(gp_stack *pool) {
  * than `count`. */
 size_t gp_stack_take(gp_stack *pool, void **objects, size_t count);
 void gp_stack_put(gp_stack *pool, void *const *objects, size_t count);
+
+/* gp_stack_return without the misuse hook, for a pool that words its own refusals. */
+gp_status gp_stack_try_return(gp_stack *pool, void *object);
+
+/* Calls `visit`, which must not change the pool, on each live object. It needs no marks and no
+ * memory, but reorders the idle objects. */
+void gp_stack_visit_live(gp_stack *pool, void (*visit)(const gp_store *store, void *object));
+
+/* Due after the idle objects have moved to other slots. */
+void gp_stack_renew_marks(gp_stack *pool);
 
 /* gp_pool_ref's observe. */
 gp_status gp_stack_observe(void *stack, const gp_observer *observer);

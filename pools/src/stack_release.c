@@ -38,7 +38,7 @@ static size_t release_rank(const gp_stack *pool, const gp_chunk *chunk, size_t i
     size_t low = 0;
     for (size_t high = pool->count; low < high;) {
         size_t middle = low + (high - low) / 2;
-        if ((uintptr_t)pool->slots[middle] < address) {
+        if ((uintptr_t)pool->slot_at[middle] < address) {
             low = middle + 1;
         } else {
             high = middle;
@@ -72,24 +72,23 @@ static gp_chunk *release_detach_idle_chunks(gp_stack *pool, size_t keep_idle, si
 static void release_forget_slots(gp_stack *pool, const gp_chunk *detached) {
     for (const gp_chunk *chunk = detached; chunk != NULL; chunk = chunk->next) {
         for (size_t i = 0; i < chunk->used; i++) {
-            pool->slots[chunk->link.first_slot + i] = NULL;
+            pool->slot_at[chunk->link.first_slot + i] = NULL;
         }
         pool->used -= chunk->used;
     }
     size_t kept = 0;
     for (size_t i = 0; i < pool->count; i++) {
-        if (pool->slots[i] != NULL) {
-            pool->slots[kept++] = pool->slots[i];
+        if (pool->slot_at[i] != NULL) {
+            pool->slot_at[kept++] = pool->slot_at[i];
         }
     }
     pool->count = kept;
 }
 
-/* The sort has moved the idle objects to other slots. */
-static void release_renew_marks(gp_stack *pool) {
+void gp_stack_renew_marks(gp_stack *pool) {
     for (size_t slot = 0; pool->map.count != 0 && slot < pool->count; slot++) {
         size_t index = 0;
-        gp_chunk *chunk = gp_chunk_map_find(&pool->map, pool->slots[slot], &index);
+        gp_chunk *chunk = gp_chunk_map_find(&pool->map, pool->slot_at[slot], &index);
         if (chunk != NULL) {
             chunk->marks[index] = (uint32_t)slot;
         }
@@ -109,10 +108,10 @@ size_t gp_stack_shrink(gp_stack *pool, size_t keep_idle, size_t enough) {
         gp_stack_detach_single(pool, &singles);
     }
     if (gp_stack_idle(pool) > keep_idle && store->capacity > enough) {
-        release_sort(pool->slots, pool->count);
+        release_sort(pool->slot_at, pool->count);
         chunks = release_detach_idle_chunks(pool, keep_idle, enough);
         release_forget_slots(pool, chunks);
-        release_renew_marks(pool);
+        gp_stack_renew_marks(pool);
     }
     size_t released = capacity - store->capacity;
     gp_stack_set_bounds(pool);
@@ -130,14 +129,15 @@ size_t gp_stack_trim(gp_stack *pool, size_t keep_idle) {
     return gp_stack_shrink(pool, keep_idle, 0);
 }
 
-static void release_report_leaks(gp_stack *pool) {
+void gp_stack_visit_live(gp_stack *pool, void (*visit)(const gp_store *store, void *object)) {
     const gp_store *store = &pool->store;
-    release_sort(pool->slots, pool->count);
+    release_sort(pool->slot_at, pool->count);
+    gp_stack_renew_marks(pool);
     for (const gp_chunk *chunk = store->first; chunk != NULL; chunk = chunk->next) {
         for (size_t i = 0; i < chunk->used; i++) {
             if (chunk->single ? chunk->marks[i] != GP_MARK_RETURNED
                               : release_rank(pool, chunk, i) == release_rank(pool, chunk, i + 1)) {
-                gp_store_report_leak(store, gp_chunk_object(store, chunk, i));
+                visit(store, gp_chunk_object(store, chunk, i));
             }
         }
     }
@@ -153,7 +153,7 @@ size_t gp_stack_destroy(gp_stack *pool) {
     gp_stack_set_bounds(pool);
     gp_chunk_map_destroy(&pool->map, store);
     if (leaks != 0 && store->desc.hooks.on_leak != NULL) {
-        release_report_leaks(pool);
+        gp_stack_visit_live(pool, gp_store_report_leak);
     }
     (void)gp_stack_resize_slots(pool, 0);
     gp_store_destroy(store);

@@ -1,5 +1,9 @@
 #include <gamepool/common.h>
 
+int gp_version(void) {
+    return GP_VERSION;
+}
+
 const char *gp_status_text(gp_status status) {
     switch (status) {
     case GP_OK:

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "misuse.h"
 #include "observer.h"
 #include "sanitizer.h"
 
@@ -59,6 +60,18 @@ gp_status gp_store_observe(gp_store *store, const gp_observer *observer) {
     gp_status status = gp_observer_set(&store->observer, observer);
     store->intercepts = store_intercepts(store);
     return status;
+}
+
+gp_status gp_store_set_hooks(gp_store *store, const gp_hooks *hooks) {
+    if (store->closing) {
+        return GP_ERROR_BUSY;
+    }
+    if (hooks != NULL && hooks->construct != NULL && store->desc.reset_template != NULL) {
+        return GP_ERROR_ARGUMENT;
+    }
+    store->desc.hooks = hooks != NULL ? *hooks : (gp_hooks){0};
+    store->intercepts = store_intercepts(store);
+    return GP_OK;
 }
 
 gp_status gp_store_init(gp_store *store, const gp_pool_desc *desc) {
@@ -185,6 +198,11 @@ void gp_store_report_leak(const gp_store *store, void *object) {
     if (store->desc.hooks.on_leak != NULL) {
         store->desc.hooks.on_leak(object, store->desc.hooks.user);
     }
+}
+
+gp_status gp_store_report_misuse(const gp_store *store, gp_misuse misuse) {
+    const gp_hooks *hooks = &store->desc.hooks;
+    return gp_misuse_report(store->closing ? NULL : hooks->on_misuse, hooks->user, misuse);
 }
 
 gp_stats gp_store_stats(const gp_store *store, size_t live) {

@@ -21,8 +21,10 @@ typedef struct gp_private_chunk {
         size_t first_slot;                  /* where the pool's tables list its objects */
         struct gp_private_chunk *next_idle; /* among the stack pool's singles */
     } link;
+    size_t serial;   /* rises along the store's list */
+    uint32_t *marks; /* the stack pool's, per used object, if gp_store_tracks_objects */
     bool single;
-    uint32_t marks[]; /* the stack pool's, per used object, if gp_store_tracks_objects */
+    bool marks_apart; /* in a block of their own, and not after this header */
 } gp_chunk;
 
 /* Lets the pool extend its tables for a chunk that is about to join. False if memory ran out. */
@@ -39,6 +41,9 @@ gp_status gp_store_init_untracked(gp_store *store, const gp_pool_desc *desc);
 
 /* gp_pool_ref's observe. It changes `intercepts`, so the pool must then set its bounds again. */
 gp_status gp_store_observe(gp_store *store, const gp_observer *observer);
+
+/* As gp_stack_set_hooks. It too changes `intercepts`. */
+gp_status gp_store_set_hooks(gp_store *store, const gp_hooks *hooks);
 
 /* Destructs and releases whatever is left. Runs hooks; `closing` must be set. */
 void gp_store_destroy(gp_store *store);
@@ -61,6 +66,9 @@ void gp_store_end_use(const gp_store *store, void *object);
 /* Runs a hook. */
 void gp_store_report_leak(const gp_store *store, void *object);
 
+/* Runs the misuse hook for a status other than GP_OK, and gives that status. */
+gp_status gp_store_report_misuse(const gp_store *store, gp_misuse misuse);
+
 gp_stats gp_store_stats(const gp_store *store, size_t live);
 
 /* store_chunks.c */
@@ -73,6 +81,13 @@ bool gp_store_grow(gp_store *store, size_t count, gp_chunk_admit *admit, void *p
 
 /* Runs hooks. */
 gp_status gp_store_prewarm(gp_store *store, size_t capacity, gp_chunk_admit *admit, void *pool);
+
+/* The chunk with a used object that starts at the address, and its index; or NULL. O(chunks). */
+gp_chunk *gp_store_search(const gp_store *store, const void *object, size_t *index);
+
+/* Gives a chunk that was made without marks a zeroed set, or takes that set away again. */
+bool gp_chunk_add_marks(gp_store *store, gp_chunk *chunk);
+void gp_chunk_drop_marks(gp_store *store, gp_chunk *chunk);
 
 /* Takes a chunk out of the store and puts it on a list for gp_store_discard. */
 void gp_store_detach(gp_store *store, gp_chunk *chunk, gp_chunk **detached);

@@ -1,6 +1,8 @@
 /* Making, sizing and releasing the chunks of a store. */
 #include "store.h"
 
+#include <string.h>
+
 #include "sanitizer.h"
 
 /* A pool's first chunk is about this small, because a program may have thousands of pools. */
@@ -14,8 +16,8 @@ static size_t chunk_header_offset(const gp_store *store, size_t count) {
     return gp_size_align(gp_size_multiply(store->stride, count), sizeof(void *));
 }
 
-static size_t chunk_bytes(const gp_store *store, size_t count) {
-    size_t marks = gp_store_tracks_objects(store) ? count : 0;
+static size_t chunk_bytes(const gp_store *store, size_t count, bool with_marks) {
+    size_t marks = with_marks ? count : 0;
     size_t header_bytes = gp_size_add(sizeof(gp_chunk), gp_size_multiply(marks, sizeof(uint32_t)));
     return gp_size_add(chunk_header_offset(store, count), header_bytes);
 }
@@ -40,8 +42,29 @@ static void chunk_destruct(const gp_store *store, const gp_chunk *chunk, size_t 
     }
 }
 
+bool gp_chunk_add_marks(gp_store *store, gp_chunk *chunk) {
+    size_t bytes = chunk->count * sizeof *chunk->marks;
+    uint32_t *marks = gp_store_allocate(store, bytes, sizeof *marks);
+    if (marks == NULL) {
+        return false;
+    }
+    chunk->marks = memset(marks, 0, bytes);
+    chunk->marks_apart = true;
+    return true;
+}
+
+void gp_chunk_drop_marks(gp_store *store, gp_chunk *chunk) {
+    if (chunk->marks_apart) {
+        gp_store_release(store, chunk->marks, chunk->count * sizeof *chunk->marks,
+                         sizeof *chunk->marks);
+        chunk->marks = NULL;
+        chunk->marks_apart = false;
+    }
+}
+
 static void chunk_release(gp_store *store, gp_chunk *chunk) {
-    gp_store_release(store, chunk->objects, chunk_bytes(store, chunk->count),
+    gp_chunk_drop_marks(store, chunk);
+    gp_store_release(store, chunk->objects, chunk_bytes(store, chunk->count, chunk->marks != NULL),
                      chunk_alignment(store, chunk->count));
 }
 
@@ -72,6 +95,7 @@ static void chunk_attach(gp_store *store, gp_chunk *chunk) {
     }
     store->capacity += chunk->count;
     store->created += chunk->count;
+    chunk->serial = store->created;
     if (store->watched) {
         gp_sanitizer_forbid(chunk->objects, chunk->count * store->stride);
     }
@@ -79,7 +103,7 @@ static void chunk_attach(gp_store *store, gp_chunk *chunk) {
 
 static gp_status chunk_add(gp_store *store, size_t count, bool resident, gp_chunk_admit *admit,
                            void *pool) {
-    size_t bytes = chunk_bytes(store, count);
+    size_t bytes = chunk_bytes(store, count, gp_store_tracks_objects(store));
     if (!gp_size_fits(bytes)) {
         return GP_ERROR_SIZE;
     }
@@ -95,6 +119,7 @@ static gp_status chunk_add(gp_store *store, size_t count, bool resident, gp_chun
     }
     gp_chunk *chunk = (gp_chunk *)(void *)(block + chunk_header_offset(store, count));
     *chunk = (gp_chunk){.objects = block, .count = count};
+    chunk->marks = gp_store_tracks_objects(store) ? (uint32_t *)(chunk + 1) : NULL;
     size_t built = chunk_construct(store, chunk);
     if (built < count || (admit != NULL && !admit(pool, chunk))) {
         chunk_destruct(store, chunk, built);
@@ -153,6 +178,17 @@ gp_status gp_store_prewarm(gp_store *store, size_t capacity, gp_chunk_admit *adm
     return desc->plain_malloc ? GP_OK : chunk_add(store, capacity - present, true, admit, pool);
 }
 
+gp_chunk *gp_store_search(const gp_store *store, const void *object, size_t *index) {
+    for (gp_chunk *chunk = store->first; chunk != NULL; chunk = chunk->next) {
+        uintptr_t offset = (uintptr_t)object - (uintptr_t)chunk->objects;
+        if (offset < chunk->used * store->stride) {
+            *index = offset / store->stride;
+            return offset % store->stride == 0 ? chunk : NULL;
+        }
+    }
+    return NULL;
+}
+
 void gp_store_detach(gp_store *store, gp_chunk *chunk, gp_chunk **detached) {
     if (store->fresh == chunk) {
         store->fresh = chunk->next;
@@ -161,6 +197,9 @@ void gp_store_detach(gp_store *store, gp_chunk *chunk, gp_chunk **detached) {
     *(chunk->previous != NULL ? &chunk->previous->next : &store->first) = chunk->next;
     *(chunk->next != NULL ? &chunk->next->previous : &store->last) = chunk->previous;
     store->capacity -= chunk->count;
+    store->detaches++;
+    store->last_detached = (uintptr_t)chunk;
+    store->after_detached = chunk->next;
     chunk->next = *detached;
     *detached = chunk;
 }

@@ -202,6 +202,17 @@ size_t gp_thread_local_trim(gp_thread_local *pool, size_t keep_idle) {
     return released;
 }
 
+gp_status gp_thread_local_set_hooks(gp_thread_local *pool, const gp_hooks *hooks) {
+    gp_mutex_lock(&pool->lock);
+    gp_status status = gp_store_set_hooks(&pool->store, hooks);
+    for (local_instance *each = pool->instances; status == GP_OK && each != NULL;
+         each = each->next) {
+        gp_stack_set_hooks(&each->stack, hooks);
+    }
+    gp_mutex_unlock(&pool->lock);
+    return status;
+}
+
 gp_stats gp_thread_local_stats(gp_thread_local *pool) {
     gp_mutex_lock(&pool->lock);
     gp_stats stats = local_sum(pool);

@@ -24,6 +24,7 @@ typedef struct gp_array_desc {
     /* Called by destroy for each object that is still live. It must not change the array. */
     void (*on_leak)(void *object, void *user);
     void *user;
+    gp_misuse_hook *on_misuse; /* for each return that is refused */
 } gp_array_desc;
 
 /* The fields are private. */
@@ -33,32 +34,36 @@ typedef struct gp_array {
     gp_allocator allocator;
     void (*on_leak)(void *object, void *user);
     void *user;
+    gp_misuse_hook *on_misuse;
 } gp_array;
 
 /* After a failure the array holds nothing, and destroying it is harmless. */
-gp_status gp_array_init(gp_array *array, const gp_array_desc *desc);
+GP_API gp_status gp_array_init(gp_array *array, const gp_array_desc *desc);
 
 /* Releases the memory, and gives the number of objects that were still live. */
-size_t gp_array_destroy(gp_array *array);
+GP_API size_t gp_array_destroy(gp_array *array);
 
 /* Appends `count` uninitialised objects and gives the first. Gives NULL, and takes none, at the
  * limit, when memory runs out, or for a count of zero. */
-void *gp_array_get_many(gp_array *array, size_t count);
+GP_API void *gp_array_get_many(gp_array *array, size_t count);
 
 /* Returns every object in O(1), and keeps the capacity. */
-gp_status gp_array_return_all(gp_array *array);
+GP_API gp_status gp_array_return_all(gp_array *array);
+
+/* Takes the hooks and `user` from the description, as after a reload of their code. */
+GP_API gp_status gp_array_set_hooks(gp_array *array, const gp_array_desc *desc);
 
 /* Makes live plus idle at least `capacity`. Beyond max_live it gives GP_ERROR_LIMIT. */
-gp_status gp_array_prewarm(gp_array *array, size_t capacity);
+GP_API gp_status gp_array_prewarm(gp_array *array, size_t capacity);
 
 /* Moves the objects to a block with room for `keep_idle` more, if that is smaller. */
-gp_status gp_array_trim(gp_array *array, size_t keep_idle);
+GP_API gp_status gp_array_trim(gp_array *array, size_t keep_idle);
 
-gp_stats gp_array_stats(const gp_array *array);
-gp_pool_ref gp_array_ref(gp_array *array);
+GP_API gp_stats gp_array_stats(const gp_array *array);
+GP_API gp_pool_ref gp_array_ref(gp_array *array);
 
 /* Private: the out-of-line part of gp_array_return. */
-gp_status gp_private_array_return(gp_array *array, size_t index);
+GP_API gp_status gp_private_array_return(gp_array *array, size_t index);
 
 static inline size_t gp_array_count(const gp_array *array) {
     return array->counts.live;

@@ -32,6 +32,7 @@ typedef struct gp_columns_desc {
     /* Called by destroy for each row that is still live. It must not change the pool. */
     void (*on_leak)(size_t row, void *user);
     void *user;
+    gp_misuse_hook *on_misuse; /* for each return that is refused */
 } gp_columns_desc;
 
 /* The fields are private. */
@@ -42,38 +43,42 @@ typedef struct gp_columns {
     gp_allocator allocator;
     void (*on_leak)(size_t row, void *user);
     void *user;
+    gp_misuse_hook *on_misuse;
 } gp_columns;
 
 /* After a failure the pool holds nothing, and destroying it is harmless. */
-gp_status gp_columns_init(gp_columns *columns, const gp_columns_desc *desc);
+GP_API gp_status gp_columns_init(gp_columns *columns, const gp_columns_desc *desc);
 
 /* Releases the memory, and gives the number of rows that were still live. */
-size_t gp_columns_destroy(gp_columns *columns);
+GP_API size_t gp_columns_destroy(gp_columns *columns);
 
 /* Appends `count` uninitialised rows and gives the first. Gives GP_NO_ROW, and takes none, at the
  * limit, when memory runs out, or for a count of zero. */
-size_t gp_columns_get_many(gp_columns *columns, size_t count);
+GP_API size_t gp_columns_get_many(gp_columns *columns, size_t count);
 
 /* Removes a row; the last row takes its place. Never allocates. Gives GP_ERROR_RANGE unless the
  * row is below the live count. */
-gp_status gp_columns_return(gp_columns *columns, size_t row);
+GP_API gp_status gp_columns_return(gp_columns *columns, size_t row);
 
 /* Removes each row whose byte in `mask` is not zero, exactly as gp_columns_return would from the
  * highest of them to the lowest. Rows from `count` on stay live, and a count above the live count
  * gives GP_ERROR_RANGE. The mask may be one of the pool's own one-byte fields. Never allocates. */
-gp_status gp_columns_return_masked(gp_columns *columns, const uint8_t *mask, size_t count);
+GP_API gp_status gp_columns_return_masked(gp_columns *columns, const uint8_t *mask, size_t count);
 
 /* Returns every row in O(1), and keeps the capacity. */
-gp_status gp_columns_return_all(gp_columns *columns);
+GP_API gp_status gp_columns_return_all(gp_columns *columns);
+
+/* Takes the hooks and `user` from the description, as after a reload of their code. */
+GP_API gp_status gp_columns_set_hooks(gp_columns *columns, const gp_columns_desc *desc);
 
 /* Makes live plus idle at least `capacity`. Beyond max_live it gives GP_ERROR_LIMIT. */
-gp_status gp_columns_prewarm(gp_columns *columns, size_t capacity);
+GP_API gp_status gp_columns_prewarm(gp_columns *columns, size_t capacity);
 
 /* Moves the rows to a block with room for `keep_idle` more, if that is smaller. */
-gp_status gp_columns_trim(gp_columns *columns, size_t keep_idle);
+GP_API gp_status gp_columns_trim(gp_columns *columns, size_t keep_idle);
 
-gp_stats gp_columns_stats(const gp_columns *columns);
-gp_pool_ref gp_columns_ref(gp_columns *columns);
+GP_API gp_stats gp_columns_stats(const gp_columns *columns);
+GP_API gp_pool_ref gp_columns_ref(gp_columns *columns);
 
 static inline size_t gp_columns_count(const gp_columns *columns) {
     return columns->counts.live;

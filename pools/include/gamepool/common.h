@@ -2,6 +2,8 @@
 #ifndef GAMEPOOL_COMMON_H
 #define GAMEPOOL_COMMON_H
 
+#include <gamepool/version.h>
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -30,7 +32,7 @@ typedef enum gp_status {
 } gp_status;
 
 /* A static string that names the mistake. Never NULL. */
-const char *gp_status_text(gp_status status);
+GP_API const char *gp_status_text(gp_status status);
 
 typedef struct gp_stats {
     size_t live;           /* objects handed out */
@@ -56,6 +58,44 @@ typedef struct gp_handle {
     uint32_t index;
     uint32_t generation;
 } gp_handle;
+
+/* A handle that is not null may still be stale: only its pool knows. */
+static inline bool gp_handle_is_null(gp_handle handle) {
+    return handle.generation == 0;
+}
+
+static inline bool gp_handle_equal(gp_handle a, gp_handle b) {
+    return a.index == b.index && a.generation == b.generation;
+}
+
+/* For scripts, hash keys and user-data fields: the generation in the high half, the index in the
+ * low one. Null packs to 0. */
+static inline uint64_t gp_handle_pack(gp_handle handle) {
+    return (uint64_t)handle.generation << 32 | handle.index;
+}
+
+static inline gp_handle gp_handle_unpack(uint64_t packed) {
+    gp_handle handle = {(uint32_t)packed, (uint32_t)(packed >> 32)};
+    return handle;
+}
+
+/* A return that a pool refused. */
+typedef struct gp_misuse {
+    gp_status status; /* what the call is about to give */
+    void *object;     /* the pointer that it was given, which may point anywhere; or NULL */
+    gp_handle handle; /* the handle or entity that it was given; or null */
+} gp_misuse;
+
+/* Runs within the refused call, on its thread, with the pool unchanged and no lock held. */
+typedef void gp_misuse_hook(const gp_misuse *misuse, void *user);
+
+/* The size and alignment of a type, as the first fields of a description:
+ * gp_pool_desc desc = {GP_OBJECT_TYPE(bullet), .capacity = 256}; */
+#ifdef __cplusplus
+#define GP_OBJECT_TYPE(...) .object_size = sizeof(__VA_ARGS__), .alignment = alignof(__VA_ARGS__)
+#else
+#define GP_OBJECT_TYPE(...) .object_size = sizeof(__VA_ARGS__), .alignment = _Alignof(__VA_ARGS__)
+#endif
 
 /* Hears each get after it and each return before it, on the thread that makes it, and must not use
  * the pool. A key is unique among the pool's live objects. All three functions are required. */

@@ -17,37 +17,40 @@ extern "C" {
 typedef struct gp_concurrent gp_concurrent;
 
 /* Sets *pool to NULL on failure. With a buffer, the pool's own record comes from the C heap. */
-gp_status gp_concurrent_create(gp_concurrent **pool, const gp_pool_desc *desc);
+GP_API gp_status gp_concurrent_create(gp_concurrent **pool, const gp_pool_desc *desc);
 
 /* Releases all objects and caches, and gives the number of objects that were never returned.
  * Threads that have used the pool may live on, or be ending, but must not call it again. */
-size_t gp_concurrent_destroy(gp_concurrent *pool);
+GP_API size_t gp_concurrent_destroy(gp_concurrent *pool);
 
 /* As gp_stack_get. */
-void *gp_concurrent_get(gp_concurrent *pool);
+GP_API void *gp_concurrent_get(gp_concurrent *pool);
 
 /* As gp_stack_return, from any thread. Never allocates. */
-gp_status gp_concurrent_return(gp_concurrent *pool, void *object);
+GP_API gp_status gp_concurrent_return(gp_concurrent *pool, void *object);
 
 /* As gp_stack_get_many and gp_stack_return_many. */
-size_t gp_concurrent_get_many(gp_concurrent *pool, void **objects, size_t count);
-gp_status gp_concurrent_return_many(gp_concurrent *pool, void *const *objects, size_t count);
+GP_API size_t gp_concurrent_get_many(gp_concurrent *pool, void **objects, size_t count);
+GP_API gp_status gp_concurrent_return_many(gp_concurrent *pool, void *const *objects, size_t count);
+
+/* As gp_stack_set_hooks. No other thread may be using the pool. */
+GP_API gp_status gp_concurrent_set_hooks(gp_concurrent *pool, const gp_hooks *hooks);
 
 /* As gp_stack_prewarm. Objects in caches count as idle. */
-gp_status gp_concurrent_prewarm(gp_concurrent *pool, size_t capacity);
+GP_API gp_status gp_concurrent_prewarm(gp_concurrent *pool, size_t capacity);
 
 /* Hands the calling thread's cache to the depot. Worth doing before a thread sleeps for long:
  * a cache can hold 2,048 objects, and no other thread can take them. */
-void gp_concurrent_flush(gp_concurrent *pool);
+GP_API void gp_concurrent_flush(gp_concurrent *pool);
 
 /* Flushes, then works as gp_stack_trim. Other threads' caches pin their objects. */
-size_t gp_concurrent_trim(gp_concurrent *pool, size_t keep_idle);
+GP_API size_t gp_concurrent_trim(gp_concurrent *pool, size_t keep_idle);
 
 /* O(threads). With caches, live and idle are exact once the threads are quiet, and peak_live is
  * an upper bound that includes cached objects. */
-gp_stats gp_concurrent_stats(gp_concurrent *pool);
+GP_API gp_stats gp_concurrent_stats(gp_concurrent *pool);
 
-gp_pool_ref gp_concurrent_ref(gp_concurrent *pool);
+GP_API gp_pool_ref gp_concurrent_ref(gp_concurrent *pool);
 
 #ifdef __cplusplus
 }

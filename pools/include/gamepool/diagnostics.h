@@ -26,6 +26,9 @@ typedef struct gp_snapshot {
     gp_stats stats;
     float use; /* live over live plus idle; 0 for a pool that holds nothing */
     unsigned warnings;
+    /* The peak since the last reset, which the warnings judge and the overlay prints. Until the
+     * pool passes stats.peak_live as it was at that reset, it is sampled at the ends of frames. */
+    size_t recent_peak;
 } gp_snapshot;
 
 /* Zero means the default. */
@@ -40,35 +43,38 @@ typedef struct gp_diagnostics_desc {
 typedef struct gp_diagnostics gp_diagnostics;
 
 /* A NULL description means all defaults. On failure *diagnostics is NULL. */
-gp_status gp_diagnostics_create(gp_diagnostics **diagnostics, const gp_diagnostics_desc *desc);
+GP_API gp_status gp_diagnostics_create(gp_diagnostics **diagnostics,
+                                       const gp_diagnostics_desc *desc);
 
 /* Stops the log, if it is on, and leaves the pools alone. Ignores NULL. */
-void gp_diagnostics_destroy(gp_diagnostics *diagnostics);
+GP_API void gp_diagnostics_destroy(gp_diagnostics *diagnostics);
 
 /* Copies the name and borrows the pool: unregister it before destroying it. While the log is on,
  * the pool joins it, or is refused as by gp_diagnostics_start_log. */
-gp_status gp_diagnostics_register(gp_diagnostics *diagnostics, const char *name, gp_pool_ref pool);
-gp_status gp_diagnostics_unregister(gp_diagnostics *diagnostics, const char *name);
+GP_API gp_status gp_diagnostics_register(gp_diagnostics *diagnostics, const char *name,
+                                         gp_pool_ref pool);
+GP_API gp_status gp_diagnostics_unregister(gp_diagnostics *diagnostics, const char *name);
 
 /* Sets the warnings that a pool never gives, such as "too small" for a ring that is meant to be
  * full. */
-gp_status gp_diagnostics_mute(gp_diagnostics *diagnostics, const char *name, unsigned warnings);
+GP_API gp_status gp_diagnostics_mute(gp_diagnostics *diagnostics, const char *name,
+                                     unsigned warnings);
 
 /* Call once a frame. Samples each pool, and moves the log on to the next frame. */
-void gp_diagnostics_end_frame(gp_diagnostics *diagnostics);
+GP_API void gp_diagnostics_end_frame(gp_diagnostics *diagnostics);
 
 /* Makes the warnings forget the past, as after a loading screen. The statistics stay. */
-void gp_diagnostics_reset(gp_diagnostics *diagnostics);
+GP_API void gp_diagnostics_reset(gp_diagnostics *diagnostics);
 
 /* Fills in the first `capacity` pools, in the order they were registered, and gives the number of
  * all of them. Never allocates. */
-size_t gp_diagnostics_snapshot(const gp_diagnostics *diagnostics, gp_snapshot *snapshots,
-                               size_t capacity);
+GP_API size_t gp_diagnostics_snapshot(const gp_diagnostics *diagnostics, gp_snapshot *snapshots,
+                                      size_t capacity);
 
 /* Writes a table for a fixed-width font: as many whole lines as fit `size` bytes, then a NUL.
  * Gives the length of the whole table, so it was cut unless that is below `size`. `text` may be
  * NULL when `size` is 0. Never allocates. */
-size_t gp_diagnostics_overlay(const gp_diagnostics *diagnostics, char *text, size_t size);
+GP_API size_t gp_diagnostics_overlay(const gp_diagnostics *diagnostics, char *text, size_t size);
 
 /* Takes the next bytes of the log, and gives false if it could not. It is called by one thread at
  * a time, perhaps within a get or return, and must not use the diagnostics or their pools. */
@@ -80,11 +86,12 @@ typedef bool gp_log_write(const char *bytes, size_t size, void *user);
  *
  * Gives GP_ERROR_ARGUMENT if a pool cannot be observed, and GP_ERROR_EXISTS if the log is on or a
  * pool is in a log already. */
-gp_status gp_diagnostics_start_log(gp_diagnostics *diagnostics, gp_log_write *write, void *user);
+GP_API gp_status gp_diagnostics_start_log(gp_diagnostics *diagnostics, gp_log_write *write,
+                                          void *user);
 
 /* Writes what is left. A failure has ended the log where it happened, with the pools unharmed, and
  * is given here: GP_ERROR_WRITE or GP_ERROR_MEMORY. Does nothing when the log is off. */
-gp_status gp_diagnostics_stop_log(gp_diagnostics *diagnostics);
+GP_API gp_status gp_diagnostics_stop_log(gp_diagnostics *diagnostics);
 
 #ifdef __cplusplus
 }

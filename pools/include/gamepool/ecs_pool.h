@@ -33,51 +33,57 @@ typedef struct gp_ecs_pool_desc {
      * entity's components, and must not change the world. */
     void (*on_leak)(gp_entity entity, void *user);
     void *user;
+    gp_misuse_hook *on_misuse; /* for each return that is refused */
 } gp_ecs_pool_desc;
 
 /* The world owns the pool. After a failure *pool is NULL. */
-gp_status gp_ecs_pool_create(gp_ecs *world, const gp_ecs_pool_desc *desc, gp_ecs_pool **pool);
+GP_API gp_status gp_ecs_pool_create(gp_ecs *world, const gp_ecs_pool_desc *desc,
+                                    gp_ecs_pool **pool);
 
 /* Ends the pool before its world. Its members go stale and its deferred commands are skipped.
  * Gives GP_ERROR_BUSY during a query. */
-gp_status gp_ecs_pool_destroy(gp_ecs_pool *pool);
+GP_API gp_status gp_ecs_pool_destroy(gp_ecs_pool *pool);
 
 /* NULL if there is none. Compares with every name, so keep the result. */
-gp_ecs_pool *gp_ecs_pool_find(gp_ecs *world, const char *name);
+GP_API gp_ecs_pool *gp_ecs_pool_find(gp_ecs *world, const char *name);
 
 /* Activates an entity with exactly the template's components and values. Unless `components` is
  * NULL, it receives a pointer for each of the description's values, in their order, and NULL for
  * a tag. After a failure *entity is null. Gives GP_ERROR_BUSY while a query stands on this pool. */
-gp_status gp_ecs_pool_get(gp_ecs_pool *pool, gp_entity *entity, void **components);
+GP_API gp_status gp_ecs_pool_get(gp_ecs_pool *pool, gp_entity *entity, void **components);
 
 /* Gets all `count`, growing at most once, or none. */
-gp_status gp_ecs_pool_get_many(gp_ecs_pool *pool, gp_entity *entities, size_t count);
+GP_API gp_status gp_ecs_pool_get_many(gp_ecs_pool *pool, gp_entity *entities, size_t count);
 
 /* Deactivates a member, and drops any components it has gained. Never allocates. Changes nothing
  * and gives GP_ERROR_STALE for a second return, GP_ERROR_FOREIGN for an entity that is not a
  * member, and GP_ERROR_BUSY during a query: use gp_ecs_defer_return there. */
-gp_status gp_ecs_pool_return(gp_ecs_pool *pool, gp_entity entity);
+GP_API gp_status gp_ecs_pool_return(gp_ecs_pool *pool, gp_entity entity);
 
 /* Returns every entity that it can, and gives the first error. */
-gp_status gp_ecs_pool_return_many(gp_ecs_pool *pool, const gp_entity *entities, size_t count);
+GP_API gp_status gp_ecs_pool_return_many(gp_ecs_pool *pool, const gp_entity *entities,
+                                         size_t count);
 
 /* Return every member of one pool, or of all the world's pools. No component is moved. */
-gp_status gp_ecs_pool_return_all(gp_ecs_pool *pool);
-gp_status gp_ecs_return_all(gp_ecs *world);
+GP_API gp_status gp_ecs_pool_return_all(gp_ecs_pool *pool);
+GP_API gp_status gp_ecs_return_all(gp_ecs *world);
 
 /* The pool of a live entity, otherwise NULL. O(1). */
-gp_ecs_pool *gp_ecs_pool_of(const gp_ecs *world, gp_entity entity);
-bool gp_ecs_pool_contains(const gp_ecs_pool *pool, gp_entity entity);
+GP_API gp_ecs_pool *gp_ecs_pool_of(const gp_ecs *world, gp_entity entity);
+GP_API bool gp_ecs_pool_contains(const gp_ecs_pool *pool, gp_entity entity);
+
+/* Takes the hooks and `user` from the description, as after a reload of their code. */
+GP_API gp_status gp_ecs_pool_set_hooks(gp_ecs_pool *pool, const gp_ecs_pool_desc *desc);
 
 /* Makes live plus idle at least `capacity`. Beyond max_live it gives GP_ERROR_LIMIT. */
-gp_status gp_ecs_pool_prewarm(gp_ecs_pool *pool, size_t capacity);
+GP_API gp_status gp_ecs_pool_prewarm(gp_ecs_pool *pool, size_t capacity);
 
 /* Moves the members to a table with room for `keep_idle` more, if that is smaller. */
-gp_status gp_ecs_pool_trim(gp_ecs_pool *pool, size_t keep_idle);
+GP_API gp_status gp_ecs_pool_trim(gp_ecs_pool *pool, size_t keep_idle);
 
 /* reserved_bytes counts the pool's tables and its share of the world's entity records. */
-gp_stats gp_ecs_pool_stats(const gp_ecs_pool *pool);
-gp_pool_ref gp_ecs_pool_ref(gp_ecs_pool *pool);
+GP_API gp_stats gp_ecs_pool_stats(const gp_ecs_pool *pool);
+GP_API gp_pool_ref gp_ecs_pool_ref(gp_ecs_pool *pool);
 
 #ifdef __cplusplus
 }

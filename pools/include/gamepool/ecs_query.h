@@ -51,13 +51,14 @@ typedef struct gp_ecs_query {
  *
  * While one runs, nothing may be returned, despawned, added or removed. Gets and spawns work,
  * except into the table that it stands on, and it may go on to visit them. */
-gp_status gp_ecs_query_begin(gp_ecs *world, const gp_ecs_query_desc *desc, gp_ecs_query *query);
+GP_API gp_status gp_ecs_query_begin(gp_ecs *world, const gp_ecs_query_desc *desc,
+                                    gp_ecs_query *query);
 
 /* Needed only when a loop is left early. Harmless on a query that has ended. */
-void gp_ecs_query_end(gp_ecs_query *query);
+GP_API void gp_ecs_query_end(gp_ecs_query *query);
 
 /* Private: the out-of-line part of gp_ecs_query_next. */
-bool gp_private_ecs_query_next(gp_ecs_query *query);
+GP_API bool gp_private_ecs_query_next(gp_ecs_query *query);
 
 /* Moves to the next span, or ends the query and gives false. */
 static inline bool gp_ecs_query_next(gp_ecs_query *query) {
@@ -76,28 +77,30 @@ static inline void *gp_ecs_query_column(const gp_ecs_query *query, size_t term) 
 }
 
 /* The entity in a row of the span. Null for an inactive row, and for one not below `count`. */
-gp_entity gp_ecs_query_entity(const gp_ecs_query *query, size_t row);
+GP_API gp_entity gp_ecs_query_entity(const gp_ecs_query *query, size_t row);
 
 /* Each of these records the call of the same name for gp_ecs_flush, and copies any data. They
  * refuse at once an entity that is already stale or foreign, and an unregistered component. */
-gp_status gp_ecs_defer_return(gp_ecs_pool *pool, gp_entity entity);
-gp_status gp_ecs_defer_despawn(gp_ecs *world, gp_entity entity);
-gp_status gp_ecs_defer_add(gp_ecs *world, gp_entity entity, gp_component component,
-                           const void *data);
-gp_status gp_ecs_defer_remove(gp_ecs *world, gp_entity entity, gp_component component);
+GP_API gp_status gp_ecs_defer_return(gp_ecs_pool *pool, gp_entity entity);
+GP_API gp_status gp_ecs_defer_despawn(gp_ecs *world, gp_entity entity);
+GP_API gp_status gp_ecs_defer_add(gp_ecs *world, gp_entity entity, gp_component component,
+                                  const void *data);
+GP_API gp_status gp_ecs_defer_remove(gp_ecs *world, gp_entity entity, gp_component component);
 
 /* The values replace the template's, so each must name one of its components. */
-gp_status gp_ecs_defer_get(gp_ecs_pool *pool, const gp_ecs_value *values, size_t value_count);
-gp_status gp_ecs_defer_spawn(gp_ecs_template *from, const gp_ecs_value *values, size_t value_count);
+GP_API gp_status gp_ecs_defer_get(gp_ecs_pool *pool, const gp_ecs_value *values,
+                                  size_t value_count);
+GP_API gp_status gp_ecs_defer_spawn(gp_ecs_template *from, const gp_ecs_value *values,
+                                    size_t value_count);
 
 /* Runs the recorded commands in order. One that no longer applies is skipped, and counted in
  * *skipped unless that is NULL: a second return of one entity, say, or a get at the limit. After
  * GP_ERROR_MEMORY the remaining commands wait for the next flush. GP_ERROR_BUSY during a query. */
-gp_status gp_ecs_flush(gp_ecs *world, size_t *skipped);
+GP_API gp_status gp_ecs_flush(gp_ecs *world, size_t *skipped);
 
 /* Makes room for this many commands, so that recording them does not allocate. Each value given
  * to a command counts as one more, and its size, rounded up to 8, towards `data_bytes`. */
-gp_status gp_ecs_prewarm_commands(gp_ecs *world, size_t commands, size_t data_bytes);
+GP_API gp_status gp_ecs_prewarm_commands(gp_ecs *world, size_t commands, size_t data_bytes);
 
 #ifdef __cplusplus
 }

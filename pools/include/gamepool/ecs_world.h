@@ -34,44 +34,46 @@ typedef struct gp_ecs_desc {
 } gp_ecs_desc;
 
 /* `desc` may be NULL. After a failure *world is NULL. */
-gp_status gp_ecs_create(gp_ecs **world, const gp_ecs_desc *desc);
+GP_API gp_status gp_ecs_create(gp_ecs **world, const gp_ecs_desc *desc);
 
 /* Destroys the world with its pools, templates and entities. Gives the number of pooled entities
  * that were never returned. Ignores NULL. */
-size_t gp_ecs_destroy(gp_ecs *world);
+GP_API size_t gp_ecs_destroy(gp_ecs *world);
 
 /* A size of 0 makes a tag. With an alignment of 0 a column is a plain C array that starts on a
  * 64-byte boundary; otherwise each element is aligned, and padded to a multiple of it. */
-gp_status gp_ecs_register(gp_ecs *world, size_t size, size_t alignment, gp_component *component);
+GP_API gp_status gp_ecs_register(gp_ecs *world, size_t size, size_t alignment,
+                                 gp_component *component);
 
 /* Naming a component twice gives GP_ERROR_EXISTS. */
-gp_status gp_ecs_template_create(gp_ecs *world, const gp_ecs_value *values, size_t value_count,
-                                 gp_ecs_template **made);
+GP_API gp_status gp_ecs_template_create(gp_ecs *world, const gp_ecs_value *values,
+                                        size_t value_count, gp_ecs_template **made);
 
 /* Makes an entity that belongs to no pool. Unless `components` is NULL, it receives a pointer for
  * each of the template's values, in their order, and NULL for a tag. After a failure *entity is
  * null. Gives GP_ERROR_BUSY while a query stands on the template's table. */
-gp_status gp_ecs_spawn(gp_ecs_template *from, gp_entity *entity, void **components);
+GP_API gp_status gp_ecs_spawn(gp_ecs_template *from, gp_entity *entity, void **components);
 
 /* Ends an entity; a pool's member goes back to its pool. Never allocates. Gives GP_ERROR_STALE,
  * or GP_ERROR_BUSY during a query. */
-gp_status gp_ecs_despawn(gp_ecs *world, gp_entity entity);
+GP_API gp_status gp_ecs_despawn(gp_ecs *world, gp_entity entity);
 
-bool gp_ecs_is_live(const gp_ecs *world, gp_entity entity);
-bool gp_ecs_has(const gp_ecs *world, gp_entity entity, gp_component component);
+GP_API bool gp_ecs_is_live(const gp_ecs *world, gp_entity entity);
+GP_API bool gp_ecs_has(const gp_ecs *world, gp_entity entity, gp_component component);
 
 /* NULL for a stale entity, a component that it lacks, or a tag. O(1). */
-void *gp_ecs_component(gp_ecs *world, gp_entity entity, gp_component component);
+GP_API void *gp_ecs_component(gp_ecs *world, gp_entity entity, gp_component component);
 
 /* These move the entity to another table, and it keeps its handle. `data` is NULL for all-zero,
  * and may point at another entity's component. They give GP_ERROR_EXISTS or GP_ERROR_NOT_FOUND
  * when there is nothing to do, and GP_ERROR_BUSY during a query. */
-gp_status gp_ecs_add(gp_ecs *world, gp_entity entity, gp_component component, const void *data);
-gp_status gp_ecs_remove(gp_ecs *world, gp_entity entity, gp_component component);
+GP_API gp_status gp_ecs_add(gp_ecs *world, gp_entity entity, gp_component component,
+                            const void *data);
+GP_API gp_status gp_ecs_remove(gp_ecs *world, gp_entity entity, gp_component component);
 
 /* Releases the idle rows of every table and pool. The 12-byte record of each entity slot stays,
  * since it is what keeps old handles stale. */
-gp_status gp_ecs_trim(gp_ecs *world);
+GP_API gp_status gp_ecs_trim(gp_ecs *world);
 
 typedef struct gp_ecs_totals {
     size_t tables;
@@ -81,7 +83,7 @@ typedef struct gp_ecs_totals {
 } gp_ecs_totals;
 
 /* O(1). */
-gp_ecs_totals gp_ecs_stats(const gp_ecs *world);
+GP_API gp_ecs_totals gp_ecs_stats(const gp_ecs *world);
 
 #ifdef __cplusplus
 }

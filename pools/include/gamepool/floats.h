@@ -13,14 +13,14 @@ extern "C" {
 #endif
 
 /* values[i] += amount */
-void gp_floats_add(float *values, float amount, size_t count);
+GP_API void gp_floats_add(float *values, float amount, size_t count);
 
 /* values[i] += rates[i] * scale */
-void gp_floats_add_scaled(float *values, const float *rates, float scale, size_t count);
+GP_API void gp_floats_add_scaled(float *values, const float *rates, float scale, size_t count);
 
 /* values[i] -= amount; then expired[i] is 0 if values[i] is above zero and 1 otherwise, which is
  * the mask that gp_columns_return_masked takes. */
-void gp_floats_count_down(float *values, float amount, size_t count, uint8_t *expired);
+GP_API void gp_floats_count_down(float *values, float amount, size_t count, uint8_t *expired);
 
 /* The columns of a particle system, and the forces on it. */
 typedef struct gp_particles {
@@ -36,10 +36,10 @@ typedef struct gp_particles {
 /* On each axis:  velocity = velocity * max(0, 1 - drag_per_s * dt_s) + acceleration * dt_s
  *                position += velocity * dt_s
  * Then it counts life_s down. Without drag and acceleration a velocity is not written. */
-void gp_particles_update(const gp_particles *particles, float dt_s);
+GP_API void gp_particles_update(const gp_particles *particles, float dt_s);
 
 /* The path that this processor takes: "avx2", "sse2", "neon" or "scalar". */
-const char *gp_floats_path(void);
+GP_API const char *gp_floats_path(void);
 
 #ifdef __cplusplus
 }

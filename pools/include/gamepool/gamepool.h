@@ -18,6 +18,7 @@
 #include <gamepool/scoped.h>
 #include <gamepool/stack.h>
 #include <gamepool/thread_local.h>
+#include <gamepool/version.h>
 #include <gamepool/voice.h>
 #include <gamepool/warmer.h>
 #include <gamepool/wave.h>

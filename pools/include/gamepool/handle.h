@@ -28,10 +28,10 @@ typedef struct gp_handle_pool {
 
 /* As gp_stack_init. Every return is checked, whatever desc->checked says. max_idle and
  * plain_malloc give GP_ERROR_ARGUMENT. */
-gp_status gp_handle_pool_init(gp_handle_pool *pool, const gp_pool_desc *desc);
+GP_API gp_status gp_handle_pool_init(gp_handle_pool *pool, const gp_pool_desc *desc);
 
 /* Releases all objects, live ones too. Gives the number that were never returned. */
-size_t gp_handle_pool_destroy(gp_handle_pool *pool);
+GP_API size_t gp_handle_pool_destroy(gp_handle_pool *pool);
 
 /* As gp_stack_get, and sets *handle to the object's handle, or to null with a NULL result. */
 static inline void *gp_handle_pool_get(gp_handle_pool *pool, gp_handle *handle);
@@ -48,24 +48,37 @@ static inline gp_status gp_handle_pool_return(gp_handle_pool *pool, gp_handle ha
 static inline void *gp_handle_pool_next(const gp_handle_pool *pool, gp_handle *handle);
 
 /* As gp_stack_get_many and gp_stack_return_many. `objects` may be NULL. */
-size_t gp_handle_pool_get_many(gp_handle_pool *pool, gp_handle *handles, void **objects,
-                               size_t count);
-gp_status gp_handle_pool_return_many(gp_handle_pool *pool, const gp_handle *handles, size_t count);
+GP_API size_t gp_handle_pool_get_many(gp_handle_pool *pool, gp_handle *handles, void **objects,
+                                      size_t count);
+GP_API gp_status gp_handle_pool_return_many(gp_handle_pool *pool, const gp_handle *handles,
+                                            size_t count);
+
+/* Returns every live object, in O(slots), so that all handles go stale. Never allocates. An
+ * on_return hook may return other objects, and what it gets may stay live. */
+GP_API gp_status gp_handle_pool_return_all(gp_handle_pool *pool);
+
+/* The handle of the live object at an address, or null; and whether there is one. Any address may
+ * be asked about. O(chunks). */
+GP_API gp_handle gp_handle_pool_handle_of(const gp_handle_pool *pool, const void *object);
+GP_API bool gp_handle_pool_owns(const gp_handle_pool *pool, const void *object);
+
+/* As gp_stack_set_hooks. */
+GP_API gp_status gp_handle_pool_set_hooks(gp_handle_pool *pool, const gp_hooks *hooks);
 
 /* As gp_stack_prewarm. */
-gp_status gp_handle_pool_prewarm(gp_handle_pool *pool, size_t capacity);
+GP_API gp_status gp_handle_pool_prewarm(gp_handle_pool *pool, size_t capacity);
 
 /* As gp_stack_trim, in O(slots). The generations are kept, so that old handles stay stale. */
-size_t gp_handle_pool_trim(gp_handle_pool *pool, size_t keep_idle);
+GP_API size_t gp_handle_pool_trim(gp_handle_pool *pool, size_t keep_idle);
 
 /* O(1) and exact. A retired slot is neither live nor idle. */
-gp_stats gp_handle_pool_stats(const gp_handle_pool *pool);
+GP_API gp_stats gp_handle_pool_stats(const gp_handle_pool *pool);
 
-gp_pool_ref gp_handle_pool_ref(gp_handle_pool *pool);
+GP_API gp_pool_ref gp_handle_pool_ref(gp_handle_pool *pool);
 
 /* Private: growth, hooks and retirement. */
-gp_handle gp_private_handle_get(gp_handle_pool *pool);
-gp_status gp_private_handle_return(gp_handle_pool *pool, size_t index, uint32_t generation);
+GP_API gp_handle gp_private_handle_get(gp_handle_pool *pool);
+GP_API gp_status gp_private_handle_return(gp_handle_pool *pool, size_t index, uint32_t generation);
 
 #define GP_PRIVATE_PAGE_SLOTS 16u
 

@@ -3,7 +3,7 @@
 #ifndef GAMEPOOL_KEYED_H
 #define GAMEPOOL_KEYED_H
 
-#include <gamepool/pool_desc.h>
+#include <gamepool/stack.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -33,41 +33,63 @@ typedef struct gp_keyed_desc {
     const gp_pool_desc *first_use;
     /* For the table of keys, and for each key whose description names no memory of its own. */
     gp_allocator allocator;
+    /* For each refused return whose key has no pool, or no on_misuse hook of its own. */
+    gp_misuse_hook *on_misuse;
+    void *user;
 } gp_keyed_desc;
 
 typedef struct gp_keyed gp_keyed;
 
 /* A NULL description means all defaults. Sets *pool to NULL on failure. */
-gp_status gp_keyed_create(gp_keyed **pool, const gp_keyed_desc *desc);
+GP_API gp_status gp_keyed_create(gp_keyed **pool, const gp_keyed_desc *desc);
 
 /* Releases all objects, live ones too. Gives the number that were never returned. */
-size_t gp_keyed_destroy(gp_keyed *pool);
+GP_API size_t gp_keyed_destroy(gp_keyed *pool);
 
 /* Makes the key's pool, which lasts until destroy. GP_ERROR_EXISTS if it has one. */
-gp_status gp_keyed_register(gp_keyed *pool, gp_key key, const gp_pool_desc *desc);
+GP_API gp_status gp_keyed_register(gp_keyed *pool, gp_key key, const gp_pool_desc *desc);
 
 /* As gp_stack_get. Also NULL for a key that is refused. */
-void *gp_keyed_get(gp_keyed *pool, gp_key key);
+GP_API void *gp_keyed_get(gp_keyed *pool, gp_key key);
 
 /* As gp_stack_return on a checked pool, so the wrong key gives GP_ERROR_FOREIGN. A key without a
  * pool gives GP_ERROR_NOT_FOUND. */
-gp_status gp_keyed_return(gp_keyed *pool, gp_key key, void *object);
+GP_API gp_status gp_keyed_return(gp_keyed *pool, gp_key key, void *object);
 
 /* As the stack pool's calls, on one key. */
-size_t gp_keyed_get_many(gp_keyed *pool, gp_key key, void **objects, size_t count);
-gp_status gp_keyed_return_many(gp_keyed *pool, gp_key key, void *const *objects, size_t count);
-gp_status gp_keyed_prewarm(gp_keyed *pool, gp_key key, size_t capacity);
+GP_API size_t gp_keyed_get_many(gp_keyed *pool, gp_key key, void **objects, size_t count);
+GP_API gp_status gp_keyed_return_many(gp_keyed *pool, gp_key key, void *const *objects,
+                                      size_t count);
+GP_API gp_status gp_keyed_prewarm(gp_keyed *pool, gp_key key, size_t capacity);
+
+/* As gp_stack_return_all, on every key or on one. A key without a pool has nothing to return. */
+GP_API gp_status gp_keyed_return_all(gp_keyed *pool);
+GP_API gp_status gp_keyed_key_return_all(gp_keyed *pool, gp_key key);
+
+/* Whether the address is that of a live object of any key, in O(keys). If so it sets *key, unless
+ * that is NULL. The key's name lasts as long as the pool. */
+GP_API bool gp_keyed_owns(const gp_keyed *pool, const void *object, gp_key *key);
+
+/* As gp_stack_next, over every key or over one. The first sets *key as gp_keyed_owns does. */
+GP_API void *gp_keyed_next(gp_keyed *pool, gp_walk *walk, gp_key *key);
+GP_API void *gp_keyed_key_next(gp_keyed *pool, gp_key key, gp_walk *walk);
+
+/* As gp_stack_set_hooks. The first takes on_misuse and user from the description, and the hooks of
+ * its first_use for all keys that are made by first use, past and future; nothing else is read.
+ * The second is for one key, and gives GP_ERROR_NOT_FOUND if that has no pool. */
+GP_API gp_status gp_keyed_set_hooks(gp_keyed *pool, const gp_keyed_desc *desc);
+GP_API gp_status gp_keyed_key_set_hooks(gp_keyed *pool, gp_key key, const gp_hooks *hooks);
 
 /* As gp_stack_trim on every key, with `keep_idle` for each. */
-size_t gp_keyed_trim(gp_keyed *pool, size_t keep_idle);
+GP_API size_t gp_keyed_trim(gp_keyed *pool, size_t keep_idle);
 
 /* All keys together, in O(1). The reference cannot prewarm. */
-gp_stats gp_keyed_stats(const gp_keyed *pool);
-gp_pool_ref gp_keyed_ref(gp_keyed *pool);
+GP_API gp_stats gp_keyed_stats(const gp_keyed *pool);
+GP_API gp_pool_ref gp_keyed_ref(gp_keyed *pool);
 
 /* One key. GP_ERROR_NOT_FOUND if it has no pool yet. */
-gp_status gp_keyed_key_stats(const gp_keyed *pool, gp_key key, gp_stats *stats);
-gp_status gp_keyed_key_ref(gp_keyed *pool, gp_key key, gp_pool_ref *ref);
+GP_API gp_status gp_keyed_key_stats(const gp_keyed *pool, gp_key key, gp_stats *stats);
+GP_API gp_status gp_keyed_key_ref(gp_keyed *pool, gp_key key, gp_pool_ref *ref);
 
 #ifdef __cplusplus
 }

@@ -25,17 +25,17 @@ typedef struct gp_monitor {
 } gp_monitor;
 
 /* Calls go on to `inner`, which is copied; NULL means the C library's heap. */
-gp_status gp_monitor_init(gp_monitor *monitor, const gp_allocator *inner);
+GP_API gp_status gp_monitor_init(gp_monitor *monitor, const gp_allocator *inner);
 
 /* For the `allocator` of any number of descriptions. Any thread may use it if it may use `inner`.
  * The monitor must stay where it is until those pools are destroyed. */
-gp_allocator gp_monitor_allocator(gp_monitor *monitor);
+GP_API gp_allocator gp_monitor_allocator(gp_monitor *monitor);
 
 /* Gives the counts since the previous call, and starts the next frame. One thread at a time. */
-gp_monitor_counts gp_monitor_end_frame(gp_monitor *monitor);
+GP_API gp_monitor_counts gp_monitor_end_frame(gp_monitor *monitor);
 
 /* The counts since init. The pools hold allocated_bytes less released_bytes. */
-gp_monitor_counts gp_monitor_total(const gp_monitor *monitor);
+GP_API gp_monitor_counts gp_monitor_total(const gp_monitor *monitor);
 
 #ifdef __cplusplus
 }

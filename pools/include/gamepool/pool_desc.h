@@ -22,6 +22,8 @@ typedef struct gp_hooks {
     /* At destroy, for each object that was never returned, before any is destructed. */
     void (*on_leak)(void *object, void *user);
     void *user;
+    /* For each return that is refused, except while the pool is being destroyed. */
+    gp_misuse_hook *on_misuse;
 } gp_hooks;
 
 /* Start from all-zero: zero means the default, also for fields added later. The pool copies the
@@ -89,6 +91,10 @@ typedef struct gp_private_store {
     struct gp_private_mutex *lock;  /* held by the caller, if any; let go of around hooks */
     const gp_observer *observer;
     size_t capacity;
+    /* Tell a walk whether its chunk is still there, and if not, which one came after it. */
+    size_t detaches;
+    uintptr_t last_detached;
+    struct gp_private_chunk *after_detached;
     size_t pending; /* objects whose construct hooks are still running */
     size_t peak_live, created, misses, refusals, reserved_bytes;
     bool watched;    /* by AddressSanitizer or Valgrind's Memcheck */

@@ -33,6 +33,7 @@ typedef struct gp_ring_desc {
      * the ring. */
     void (*on_leak)(void *object, void *user);
     void *user;
+    gp_misuse_hook *on_misuse; /* for each return that is refused */
 } gp_ring_desc;
 
 /* The fields are private. */
@@ -46,26 +47,29 @@ typedef struct gp_ring {
 } gp_ring;
 
 /* After a failure the ring holds nothing, and destroying it is harmless. */
-gp_status gp_ring_init(gp_ring *ring, const gp_ring_desc *desc);
+GP_API gp_status gp_ring_init(gp_ring *ring, const gp_ring_desc *desc);
 
 /* Releases the memory, and gives the number of objects that were still live. */
-size_t gp_ring_destroy(gp_ring *ring);
+GP_API size_t gp_ring_destroy(gp_ring *ring);
 
 /* Returns the `count` oldest objects in O(1). Gives GP_ERROR_RANGE, and returns none, if fewer
  * are live. */
-gp_status gp_ring_return_many(gp_ring *ring, size_t count);
-gp_status gp_ring_return_all(gp_ring *ring);
+GP_API gp_status gp_ring_return_many(gp_ring *ring, size_t count);
+GP_API gp_status gp_ring_return_all(gp_ring *ring);
 
 /* The live objects in age order: spans[0] and then spans[1], either of which may be empty. Valid
  * until the next get or return. */
-void gp_ring_spans(const gp_ring *ring, gp_span spans[2]);
+GP_API void gp_ring_spans(const gp_ring *ring, gp_span spans[2]);
+
+/* Takes the hooks and `user` from the description, as after a reload of their code. */
+GP_API gp_status gp_ring_set_hooks(gp_ring *ring, const gp_ring_desc *desc);
 
 /* A ring has no misses, and an overwrite is not a refusal: gp_ring_overwritten counts those. */
-gp_stats gp_ring_stats(const gp_ring *ring);
-gp_pool_ref gp_ring_ref(gp_ring *ring);
+GP_API gp_stats gp_ring_stats(const gp_ring *ring);
+GP_API gp_pool_ref gp_ring_ref(gp_ring *ring);
 
 /* Private: a full ring, a new peak or a memory checker. */
-void *gp_private_ring_get(gp_ring *ring);
+GP_API void *gp_private_ring_get(gp_ring *ring);
 
 /* Private: the slot of an age up to the capacity. */
 static inline size_t gp_private_ring_slot(const gp_ring *ring, size_t age) {

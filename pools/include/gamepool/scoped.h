@@ -21,30 +21,33 @@ typedef struct gp_scoped {
 
 /* As gp_stack_init. desc->checked has nothing to check. max_idle and plain_malloc give
  * GP_ERROR_ARGUMENT. */
-gp_status gp_scoped_init(gp_scoped *pool, const gp_pool_desc *desc);
+GP_API gp_status gp_scoped_init(gp_scoped *pool, const gp_pool_desc *desc);
 
 /* Releases all objects, live ones too. Gives the number that were never returned. */
-size_t gp_scoped_destroy(gp_scoped *pool);
+GP_API size_t gp_scoped_destroy(gp_scoped *pool);
 
 /* As gp_stack_get. The object is the caller's until the next gp_scoped_return_all. */
 static inline void *gp_scoped_get(gp_scoped *pool);
 
 /* As gp_stack_get_many. */
-size_t gp_scoped_get_many(gp_scoped *pool, void **objects, size_t count);
+GP_API size_t gp_scoped_get_many(gp_scoped *pool, void **objects, size_t count);
 
 /* O(1), unless an on_return hook has to visit each object, which it does oldest first. From
  * within that hook a get gives NULL, a trim does nothing, and this call gives GP_ERROR_BUSY. */
-gp_status gp_scoped_return_all(gp_scoped *pool);
+GP_API gp_status gp_scoped_return_all(gp_scoped *pool);
+
+/* As gp_stack_set_hooks. */
+GP_API gp_status gp_scoped_set_hooks(gp_scoped *pool, const gp_hooks *hooks);
 
 /* As gp_stack_prewarm, gp_stack_trim (in O(chunks)) and gp_stack_stats. */
-gp_status gp_scoped_prewarm(gp_scoped *pool, size_t capacity);
-size_t gp_scoped_trim(gp_scoped *pool, size_t keep_idle);
-gp_stats gp_scoped_stats(const gp_scoped *pool);
+GP_API gp_status gp_scoped_prewarm(gp_scoped *pool, size_t capacity);
+GP_API size_t gp_scoped_trim(gp_scoped *pool, size_t keep_idle);
+GP_API gp_stats gp_scoped_stats(const gp_scoped *pool);
 
-gp_pool_ref gp_scoped_ref(gp_scoped *pool);
+GP_API gp_pool_ref gp_scoped_ref(gp_scoped *pool);
 
 /* Private: the next chunk, growth and hooks. */
-void *gp_private_scoped_get(gp_scoped *pool);
+GP_API void *gp_private_scoped_get(gp_scoped *pool);
 
 static inline void *gp_scoped_get(gp_scoped *pool) {
     uintptr_t cursor = pool->cursor;

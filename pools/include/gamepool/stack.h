@@ -21,7 +21,7 @@ typedef struct gp_private_chunk_map {
 
 /* The fields are private. The struct may be moved between calls, but not copied. */
 typedef struct gp_stack {
-    void **slots; /* returned objects, the latest last */
+    void **slot_at; /* returned objects, the latest last */
     size_t count;
     size_t floor;   /* a get is inline while count is above this */
     size_t ceiling; /* a return is inline while count is below this */
@@ -34,11 +34,20 @@ typedef struct gp_stack {
     gp_private_store store;
 } gp_stack;
 
+/* The place of a walk over live objects. Start it from all-zero; the fields are private. It holds
+ * nothing, so a walk may be left at any point, copied, or nested in another. */
+typedef struct gp_walk {
+    struct gp_private_chunk *chunk;
+    size_t index, serial, detaches;
+    bool started;
+    void *part; /* a keyed pool's key */
+} gp_walk;
+
 /* After a failure the pool holds nothing, and destroying it is harmless. */
-gp_status gp_stack_init(gp_stack *pool, const gp_pool_desc *desc);
+GP_API gp_status gp_stack_init(gp_stack *pool, const gp_pool_desc *desc);
 
 /* Releases all objects, live ones too. Gives the number that were never returned. */
-size_t gp_stack_destroy(gp_stack *pool);
+GP_API size_t gp_stack_destroy(gp_stack *pool);
 
 /* An object that is the caller's until it is returned; NULL at max_live or when memory runs out.
  * It holds what its last user left, or indeterminate bytes if it is new. O(1). */
@@ -49,28 +58,46 @@ static inline void *gp_stack_get(gp_stack *pool);
 static inline gp_status gp_stack_return(gp_stack *pool, void *object);
 
 /* Fills `objects` and gives how many it got: fewer than `count` only where a get gives NULL. */
-size_t gp_stack_get_many(gp_stack *pool, void **objects, size_t count);
+GP_API size_t gp_stack_get_many(gp_stack *pool, void **objects, size_t count);
 
 /* Returns every object that gp_stack_return would accept, and gives the first refusal, if any. */
-gp_status gp_stack_return_many(gp_stack *pool, void *const *objects, size_t count);
+GP_API gp_status gp_stack_return_many(gp_stack *pool, void *const *objects, size_t count);
+
+/* Returns every live object, in O(objects). Without an on_return hook it never allocates; with
+ * one it is a walk, so the hook may return other objects, and what the hook gets may stay live. */
+GP_API gp_status gp_stack_return_all(gp_stack *pool);
+
+/* Whether the address is that of a live object of this pool. Any address may be asked about. O(1)
+ * in a checked pool; an unchecked one searches its chunks and its idle objects. */
+GP_API bool gp_stack_owns(const gp_stack *pool, const void *object);
+
+/* The walk's next live object, or NULL after the last. Any object may be returned on the way, and
+ * the pool may be trimmed; an object that is got on the way may or may not be visited. A whole
+ * walk is O(objects), live or idle. It needs a checked pool's records, so the first walk of an
+ * unchecked pool allocates them and leaves it checked; if that fails, the walk is only slower. */
+GP_API void *gp_stack_next(gp_stack *pool, gp_walk *walk);
+
+/* Replaces all hooks, as after a reload of their code; NULL removes them. Objects stay as they
+ * are. Not from within a hook. GP_ERROR_ARGUMENT for a construct hook beside a reset template. */
+GP_API gp_status gp_stack_set_hooks(gp_stack *pool, const gp_hooks *hooks);
 
 /* Makes live plus idle at least `capacity`, with the new objects constructed and their pages
  * resident. GP_ERROR_LIMIT if that is above max_live or max_idle. */
-gp_status gp_stack_prewarm(gp_stack *pool, size_t capacity);
+GP_API gp_status gp_stack_prewarm(gp_stack *pool, size_t capacity);
 
 /* Releases each wholly idle chunk whose loss leaves at least `keep_idle` idle objects, and gives
  * the number of objects released. What live objects pin stays in the statistics as idle.
  * O(n log n) in the idle objects; it works even when the allocator has run out. */
-size_t gp_stack_trim(gp_stack *pool, size_t keep_idle);
+GP_API size_t gp_stack_trim(gp_stack *pool, size_t keep_idle);
 
 /* O(1) and exact. */
-gp_stats gp_stack_stats(const gp_stack *pool);
+GP_API gp_stats gp_stack_stats(const gp_stack *pool);
 
-gp_pool_ref gp_stack_ref(gp_stack *pool);
+GP_API gp_pool_ref gp_stack_ref(gp_stack *pool);
 
 /* Private: growth, checks and hooks. */
-void *gp_private_stack_get(gp_stack *pool);
-gp_status gp_private_stack_return(gp_stack *pool, void *object);
+GP_API void *gp_private_stack_get(gp_stack *pool);
+GP_API gp_status gp_private_stack_return(gp_stack *pool, void *object);
 
 /* Nothing is counted here. The live count follows from `count`, and it can only reach a new peak
  * when the stack is empty, which is the other path. Both paths end in one store of `count`, which
@@ -79,7 +106,7 @@ static inline void *gp_stack_get(gp_stack *pool) {
     size_t count = pool->count;
     void *object;
     if (GP_PRIVATE_LIKELY(count > pool->floor)) {
-        object = pool->slots[--count];
+        object = pool->slot_at[--count];
         GP_PRIVATE_ASSUME(object != NULL); /* saves the caller's test */
     } else {
         object = gp_private_stack_get(pool);
@@ -94,7 +121,7 @@ static inline gp_status gp_stack_return(gp_stack *pool, void *object) {
     gp_status status = GP_OK;
     if (GP_PRIVATE_LIKELY(count < pool->ceiling && object != NULL)) {
         GP_PRIVATE_PREFETCH(object); /* it is the next to be handed out and written */
-        pool->slots[count++] = object;
+        pool->slot_at[count++] = object;
     } else {
         status = gp_private_stack_return(pool, object);
         count = gp_private_reload(&pool->count);

@@ -18,33 +18,37 @@ typedef struct gp_thread_local gp_thread_local;
 /* The description applies to each thread: its capacity is made ready at that thread's first get,
  * and its limits are that thread's. A buffer gives GP_ERROR_ARGUMENT. Sets *pool to NULL on
  * failure. */
-gp_status gp_thread_local_create(gp_thread_local **pool, const gp_pool_desc *desc);
+GP_API gp_status gp_thread_local_create(gp_thread_local **pool, const gp_pool_desc *desc);
 
 /* Releases every thread's objects, and gives the number that were never returned. Threads that
  * have used the pool may live on, or be ending, but must not call it again. */
-size_t gp_thread_local_destroy(gp_thread_local *pool);
+GP_API size_t gp_thread_local_destroy(gp_thread_local *pool);
 
 /* As gp_stack_get. Takes no lock after the thread's first. */
-void *gp_thread_local_get(gp_thread_local *pool);
+GP_API void *gp_thread_local_get(gp_thread_local *pool);
 
 /* As gp_stack_return on a checked pool. An object of another thread is refused with
  * GP_ERROR_THREAD and stays live. Other threads' objects are not searched, so while there are any,
  * a foreign pointer gets that answer too. */
-gp_status gp_thread_local_return(gp_thread_local *pool, void *object);
+GP_API gp_status gp_thread_local_return(gp_thread_local *pool, void *object);
 
 /* As the stack pool's calls, on the calling thread's objects. */
-size_t gp_thread_local_get_many(gp_thread_local *pool, void **objects, size_t count);
-gp_status gp_thread_local_return_many(gp_thread_local *pool, void *const *objects, size_t count);
-gp_status gp_thread_local_prewarm(gp_thread_local *pool, size_t capacity);
-size_t gp_thread_local_trim(gp_thread_local *pool, size_t keep_idle);
+GP_API size_t gp_thread_local_get_many(gp_thread_local *pool, void **objects, size_t count);
+GP_API gp_status gp_thread_local_return_many(gp_thread_local *pool, void *const *objects,
+                                             size_t count);
+GP_API gp_status gp_thread_local_prewarm(gp_thread_local *pool, size_t capacity);
+GP_API size_t gp_thread_local_trim(gp_thread_local *pool, size_t keep_idle);
+
+/* As gp_stack_set_hooks, for all threads. No other thread may be using the pool, or ending. */
+GP_API gp_status gp_thread_local_set_hooks(gp_thread_local *pool, const gp_hooks *hooks);
 
 /* Summed over the threads, in O(threads), and exact once they are quiet; peak_live sums their
  * peaks, so it is an upper bound. */
-gp_stats gp_thread_local_stats(gp_thread_local *pool);
+GP_API gp_stats gp_thread_local_stats(gp_thread_local *pool);
 
 /* Its statistics are those of all threads; its prewarm gives the calling thread what all of them
  * together are short of. */
-gp_pool_ref gp_thread_local_ref(gp_thread_local *pool);
+GP_API gp_pool_ref gp_thread_local_ref(gp_thread_local *pool);
 
 #ifdef __cplusplus
 }

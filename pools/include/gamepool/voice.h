@@ -91,44 +91,46 @@ typedef struct gp_voice_stats {
 } gp_voice_stats;
 
 /* A NULL description means all defaults. On failure *pool is NULL. */
-gp_status gp_voice_pool_create(gp_voice_pool **pool, const gp_voice_pool_desc *desc);
+GP_API gp_status gp_voice_pool_create(gp_voice_pool **pool, const gp_voice_pool_desc *desc);
 
 /* Stops every voice and destroys every channel and sound. Ignores NULL. */
-void gp_voice_pool_destroy(gp_voice_pool *pool);
+GP_API void gp_voice_pool_destroy(gp_voice_pool *pool);
 
 /* On failure *sound is NULL. */
-gp_status gp_voice_pool_add_sound(gp_voice_pool *pool, const gp_sound_desc *desc, gp_sound **sound);
+GP_API gp_status gp_voice_pool_add_sound(gp_voice_pool *pool, const gp_sound_desc *desc,
+                                         gp_sound **sound);
 
 /* Starts a voice at full volume, in the centre. `handle` may be NULL, and is set to null when
  * nothing plays. Gives GP_ERROR_LIMIT for a refusal. A play that fails steals nothing. */
-gp_status gp_sound_play(gp_sound *sound, gp_handle *handle);
+GP_API gp_status gp_sound_play(gp_sound *sound, gp_handle *handle);
 
 /* The same, with falloff and pan. A play that is culled gives GP_OK and a null handle. */
-gp_status gp_sound_play_at(gp_sound *sound, gp_position position, gp_handle *handle);
+GP_API gp_status gp_sound_play_at(gp_sound *sound, gp_position position, gp_handle *handle);
 
 /* The playing voice, until it ends; NULL once it has finished, been stopped or been stolen. */
-const gp_voice *gp_voice_pool_resolve(const gp_voice_pool *pool, gp_handle handle);
+GP_API const gp_voice *gp_voice_pool_resolve(const gp_voice_pool *pool, gp_handle handle);
 
 /* These two give GP_ERROR_STALE for a voice that has ended. A move makes the voice positional,
  * and is heard at the next update. Moving out of range silences a voice without ending it. */
-gp_status gp_voice_pool_stop(gp_voice_pool *pool, gp_handle handle);
-gp_status gp_voice_pool_move(gp_voice_pool *pool, gp_handle handle, gp_position position);
+GP_API gp_status gp_voice_pool_stop(gp_voice_pool *pool, gp_handle handle);
+GP_API gp_status gp_voice_pool_move(gp_voice_pool *pool, gp_handle handle, gp_position position);
 
-gp_status gp_sound_stop_all(gp_sound *sound);
-gp_status gp_voice_pool_stop_all(gp_voice_pool *pool);
+GP_API gp_status gp_sound_stop_all(gp_sound *sound);
+GP_API gp_status gp_voice_pool_stop_all(gp_voice_pool *pool);
 
 /* `right` points to the listener's right, and may have any length but zero. At first the listener
  * is at the origin with x to the right. Playing voices follow at the next update. */
-gp_status gp_voice_pool_set_listener(gp_voice_pool *pool, gp_position position, gp_position right);
+GP_API gp_status gp_voice_pool_set_listener(gp_voice_pool *pool, gp_position position,
+                                            gp_position right);
 
 /* Call once a frame. Reclaims finished voices and adjusts positional ones, in O(playing voices). */
-gp_status gp_voice_pool_update(gp_voice_pool *pool, float elapsed_s);
+GP_API gp_status gp_voice_pool_update(gp_voice_pool *pool, float elapsed_s);
 
 /* For all sounds, in O(sounds), and for one. Only one sound's reference can prewarm. */
-gp_voice_stats gp_voice_pool_stats(const gp_voice_pool *pool);
-gp_voice_stats gp_sound_stats(const gp_sound *sound);
-gp_pool_ref gp_voice_pool_ref(gp_voice_pool *pool);
-gp_pool_ref gp_sound_ref(gp_sound *sound);
+GP_API gp_voice_stats gp_voice_pool_stats(const gp_voice_pool *pool);
+GP_API gp_voice_stats gp_sound_stats(const gp_sound *sound);
+GP_API gp_pool_ref gp_voice_pool_ref(gp_voice_pool *pool);
+GP_API gp_pool_ref gp_sound_ref(gp_sound *sound);
 
 #ifdef __cplusplus
 }

@@ -12,12 +12,12 @@ extern "C" {
  * on top of those that are live. gp_warmer_remaining then gives the shortfall. Every step looks at
  * the pools afresh, so objects that return during the countdown shrink it, and gets widen it.
  * Fails as gp_warmer_begin does. */
-gp_status gp_wave_begin(gp_warmer *warmer, const gp_warm_hint *entries, size_t entry_count);
+GP_API gp_status gp_wave_begin(gp_warmer *warmer, const gp_warm_hint *entries, size_t entry_count);
 
 /* Call once a frame, up to and including the one that spawns the wave. Warms this frame's even
  * share of the shortfall, and all of it once `left_s` is no more than `frame_s`.
  * A frame of no length, as in a pause, warms nothing before then. Fails as gp_warmer_step does. */
-gp_status gp_wave_step(gp_warmer *warmer, double left_s, double frame_s);
+GP_API gp_status gp_wave_step(gp_warmer *warmer, double left_s, double frame_s);
 
 #ifdef __cplusplus
 }

@@ -63,8 +63,9 @@ gp_status gp_ecs_defer_despawn(gp_ecs *world, gp_entity entity) {
 }
 
 gp_status gp_ecs_defer_return(gp_ecs_pool *pool, gp_entity entity) {
-    if (gp_ecs_is_live(pool->world, entity) && !gp_ecs_pool_contains(pool, entity)) {
-        return GP_ERROR_FOREIGN;
+    if (!gp_ecs_pool_contains(pool, entity)) {
+        bool live = gp_ecs_is_live(pool->world, entity);
+        return gp_ecs_pool_refuse(pool, entity, live ? GP_ERROR_FOREIGN : GP_ERROR_STALE);
     }
     return gp_ecs_defer_despawn(pool->world, entity);
 }

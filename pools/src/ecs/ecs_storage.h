@@ -8,6 +8,7 @@
 #include <gamepool/ecs.h>
 
 #include "dense_store.h"
+#include "misuse.h"
 
 #define GP_ECS_NONE UINT32_MAX
 #define GP_ECS_HINTS 16u
@@ -85,6 +86,7 @@ struct gp_ecs_pool {
     size_t away;
     gp_ecs_pool *next;
     void (*on_leak)(gp_entity entity, void *user);
+    gp_misuse_hook *on_misuse;
     void *user;
     char name[]; /* empty for none */
 };
@@ -147,6 +149,9 @@ gp_status gp_ecs_template_make(gp_ecs *world, gp_ecs_pool *pool, const gp_ecs_va
 
 /* pool.c: releases a pool that is off the world's list, and gives its number of leaks. */
 size_t gp_ecs_pool_release(gp_ecs_pool *pool);
+
+/* pool.c: tells the pool's misuse hook of a refused return, and gives the status back. */
+gp_status gp_ecs_pool_refuse(const gp_ecs_pool *pool, gp_entity entity, gp_status status);
 
 /* commands.c */
 void gp_ecs_commands_forget(gp_ecs *world, const gp_ecs_template *from);

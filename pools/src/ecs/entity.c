@@ -101,14 +101,16 @@ gp_status gp_ecs_pool_get_many(gp_ecs_pool *pool, gp_entity *entities, size_t co
 
 /* Ends a live entity of any table. It must belong to `pool`, unless that is NULL. */
 static GP_NOINLINE gp_status ecs_end_slowly(gp_ecs *world, const gp_ecs_pool *pool,
-                                            uint32_t index) {
+                                            gp_entity entity) {
+    uint32_t index = entity.index;
     gp_ecs_record record = world->records[index];
     gp_ecs_table *table = gp_ecs_table_at(world, record.table);
     if (pool != NULL && table->pool != pool) {
-        return GP_ERROR_FOREIGN;
+        return gp_ecs_pool_refuse(pool, entity, GP_ERROR_FOREIGN);
     }
     if (world->queries != 0) {
-        return GP_ERROR_BUSY;
+        return table->pool != NULL ? gp_ecs_pool_refuse(table->pool, entity, GP_ERROR_BUSY)
+                                   : GP_ERROR_BUSY;
     }
     if (table->pool != NULL) {
         gp_observe_return(table->pool->home->counts.observer, index);
@@ -131,7 +133,7 @@ gp_status gp_ecs_despawn(gp_ecs *world, gp_entity entity) {
     }
     gp_ecs_table *table = gp_ecs_table_at(world, record->table);
     if (table->pool != NULL || (world->queries | table->counts.watch_mask) != 0) {
-        return ecs_end_slowly(world, NULL, entity.index);
+        return ecs_end_slowly(world, NULL, entity);
     }
     uint32_t row = record->row;
     world->spare_records++;
@@ -145,10 +147,10 @@ gp_status gp_ecs_pool_return(gp_ecs_pool *pool, gp_entity entity) {
     gp_ecs_table *home = pool->home;
     const gp_ecs_record *record = gp_ecs_record_of(world, entity);
     if (record == NULL) {
-        return GP_ERROR_STALE;
+        return gp_ecs_pool_refuse(pool, entity, GP_ERROR_STALE);
     }
     if (record->table != home->index || (world->queries | home->counts.watch_mask) != 0) {
-        return ecs_end_slowly(world, pool, entity.index);
+        return ecs_end_slowly(world, pool, entity);
     }
     uint32_t row = record->row;
     gp_ecs_record_give(world, entity.index);

@@ -40,8 +40,7 @@ gp_status gp_ecs_pool_create(gp_ecs *world, const gp_ecs_pool_desc *desc, gp_ecs
         return GP_ERROR_MEMORY;
     }
     made->world = world;
-    made->on_leak = desc->on_leak;
-    made->user = desc->user;
+    gp_ecs_pool_set_hooks(made, desc);
     memcpy(made->name, name, strlen(name) + 1);
     gp_status status = ecs_pool_set_up(made, desc);
     if (status != GP_OK) {
@@ -132,9 +131,13 @@ gp_ecs_pool *gp_ecs_pool_find(gp_ecs *world, const char *name) {
     return pool;
 }
 
+gp_status gp_ecs_pool_refuse(const gp_ecs_pool *pool, gp_entity entity, gp_status status) {
+    return gp_misuse_report(pool->on_misuse, pool->user, (gp_misuse){status, NULL, entity});
+}
+
 gp_status gp_ecs_pool_return_all(gp_ecs_pool *pool) {
     if (pool->world->queries != 0) {
-        return GP_ERROR_BUSY;
+        return gp_ecs_pool_refuse(pool, (gp_entity){0, 0}, GP_ERROR_BUSY);
     }
     for (gp_ecs_table *table = pool->home; table != NULL; table = table->next) {
         ecs_table_return_all(pool->world, table, pool->home->counts.observer);
@@ -158,6 +161,16 @@ gp_ecs_pool *gp_ecs_pool_of(const gp_ecs *world, gp_entity entity) {
 
 bool gp_ecs_pool_contains(const gp_ecs_pool *pool, gp_entity entity) {
     return gp_ecs_pool_of(pool->world, entity) == pool;
+}
+
+gp_status gp_ecs_pool_set_hooks(gp_ecs_pool *pool, const gp_ecs_pool_desc *desc) {
+    if (desc == NULL) {
+        return GP_ERROR_ARGUMENT;
+    }
+    pool->on_leak = desc->on_leak;
+    pool->on_misuse = desc->on_misuse;
+    pool->user = desc->user;
+    return GP_OK;
 }
 
 gp_status gp_ecs_pool_prewarm(gp_ecs_pool *pool, size_t capacity) {

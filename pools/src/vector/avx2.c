@@ -4,6 +4,15 @@
 #ifdef GP_VECTOR_X86
 
 #include <immintrin.h>
+#if defined(__clang__) && defined(_MSC_VER)
+/* For this target, clang's header leaves out what the whole file is not compiled for. Each of
+ * these needs the one before it. */
+/* clang-format off */
+#include <smmintrin.h>
+#include <avxintrin.h>
+#include <avx2intrin.h>
+/* clang-format on */
+#endif
 
 #if defined(__GNUC__) || defined(__clang__)
 #define AVX2_FUNCTION __attribute__((target("avx2")))
