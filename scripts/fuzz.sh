@@ -8,7 +8,7 @@ cd "$(dirname "$0")/.."
 
 build=$1
 shift
-all=(event_log counts scenario pbt heaptrack results)
+all=(event_log counts scenario pbt heaptrack results tuning)
 (($#)) || set -- "${all[@]}"
 for target in "$@"; do
     if [[ " ${all[*]} " != *" $target "* ]]; then
@@ -25,7 +25,7 @@ cmake --build "$build" -j "${JOBS:-$(nproc)}" --target "${@/#/fuzz_}"
 # Every target gets every sample, and keeps those that reach its own reader.
 seeds=$build/seeds
 mkdir -p "$seeds" "$build/findings"
-find bench/fuzz/seeds scenarios/examples scenarios/tests/data reports/tests/data/formats -type f \
+find bench/fuzz/seeds bench/tests/data/formats scenarios/examples scenarios/tests/data reports/tests/data/formats -type f \
     -exec cp -f {} "$seeds" \;
 gzip -c "$seeds/events.csv" >"$seeds/events.gz"
 zstd -qc "$seeds/events.csv" >"$seeds/events.zst"

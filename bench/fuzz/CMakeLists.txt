@@ -1,10 +1,12 @@
 # libFuzzer targets, which scripts/fuzz.sh builds with clang. Each is named after its file.
-foreach(name event_log counts scenario pbt heaptrack results)
+foreach(name event_log counts scenario pbt heaptrack results tuning)
   add_executable(fuzz_${name} EXCLUDE_FROM_ALL ${name}.c)
   target_link_libraries(fuzz_${name} PRIVATE fuzz_support)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
   poolbench_warnings(fuzz_${name})
 endforeach()
+target_sources(fuzz_tuning PRIVATE ../src/tune/tuning_file.c ../src/system/message.c ../src/system/progress.c)
+target_include_directories(fuzz_tuning PRIVATE ../src)
 
 add_library(fuzz_support STATIC EXCLUDE_FROM_ALL workload.c)
 target_link_libraries(fuzz_support PUBLIC scenarios reports)

@@ -19,10 +19,10 @@ static sc_trace game = {.name = "game", .types = types, .type_count = 3};
 
 /* Gives NULL if the file is refused or fits none of the game's types. */
 static pb_pool_size *sizes_in_file(const char *path) {
-    pb_tuning_file file;
+    rp_tuning_file file;
     pb_pool_size *sizes =
         pb_tuning_file_read(path, &file) ? pb_tuning_file_sizes(&file, &game) : NULL;
-    pb_tuning_file_free(&file);
+    rp_tuning_file_free(&file);
     return sizes;
 }
 

@@ -3,18 +3,12 @@
 #ifndef BENCH_CLI_COMMAND_H
 #define BENCH_CLI_COMMAND_H
 
+#include "system/exit.h"
 #include "system/memory.h"
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-
-typedef enum pb_exit {
-    PB_EXIT_OK = 0,
-    PB_EXIT_FAILED = 1, /* bad input or a failed measurement */
-    PB_EXIT_USAGE = 2,
-    PB_EXIT_REGRESSION = 3
-} pb_exit;
 
 /* A table of options ends with a zeroed entry. */
 typedef struct pb_option {

@@ -115,13 +115,13 @@ static bool load_workloads(const pb_args *args, request *asked) {
 static bool load_sizes(const pb_args *args, request *asked) {
     const char *path = pb_arg_text(args, "tuning", NULL);
     asked->sizes = pb_alloc(asked->trace_count, sizeof(pb_pool_size *));
-    pb_tuning_file file = {0};
+    rp_tuning_file file = {0};
     bool loaded = !path || pb_tuning_file_read(path, &file);
     for (size_t i = 0; path && loaded && i < asked->trace_count; i++) {
         asked->sizes[i] = pb_tuning_file_sizes(&file, &asked->traces[i]);
         loaded = asked->sizes[i] != NULL;
     }
-    pb_tuning_file_free(&file);
+    rp_tuning_file_free(&file);
     return loaded;
 }
 

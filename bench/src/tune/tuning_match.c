@@ -9,18 +9,18 @@
 
 /* One scenario's rows. */
 typedef struct section {
-    const pb_tuning_row *rows;
+    const rp_tuning_row *rows;
     size_t count;
 } section;
 
 static int has_type(const void *name, const void *row) {
-    return strcmp(name, ((const pb_tuning_row *)row)->type);
+    return strcmp(name, ((const rp_tuning_row *)row)->type);
 }
 
 /* CSV puts an apostrophe before a name that looks like a formula, and a spreadsheet may or may not
  * take it away again. */
-static const pb_tuning_row *find_row(section in, const char *name) {
-    const pb_tuning_row *row = bsearch(name, in.rows, in.count, sizeof *in.rows, has_type);
+static const rp_tuning_row *find_row(section in, const char *name) {
+    const rp_tuning_row *row = bsearch(name, in.rows, in.count, sizeof *in.rows, has_type);
     if (row == NULL) {
         char *guarded = pb_format("'%s", name);
         row = bsearch(guarded, in.rows, in.count, sizeof *in.rows, has_type);
@@ -37,7 +37,7 @@ static size_t shared_types(section in, const sc_trace *trace) {
     return shared;
 }
 
-static section best_section(const pb_tuning_file *file, const sc_trace *trace) {
+static section best_section(const rp_tuning_file *file, const sc_trace *trace) {
     section best = {0};
     size_t most_shared = 0;
     for (size_t first = 0, end = 0; first < file->row_count; first = end) {
@@ -90,7 +90,7 @@ static void adopt_row_names(section in, sc_trace *trace) {
     free(known);
 }
 
-pb_pool_size *pb_tuning_file_sizes(const pb_tuning_file *file, sc_trace *trace) {
+pb_pool_size *pb_tuning_file_sizes(const rp_tuning_file *file, sc_trace *trace) {
     const section chosen = best_section(file, trace);
     if (chosen.count == 0) {
         pb_error("%s has sizes for none of the types of %s", file->path, trace->name);
@@ -102,9 +102,9 @@ pb_pool_size *pb_tuning_file_sizes(const pb_tuning_file *file, sc_trace *trace) 
     strays untuned = {0};
     strays unused = {0};
     for (uint32_t t = 0; t < trace->type_count; t++) {
-        const pb_tuning_row *row = find_row(chosen, trace->types[t].name);
+        const rp_tuning_row *row = find_row(chosen, trace->types[t].name);
         if (row != NULL) {
-            sizes[t] = row->size;
+            sizes[t] = (pb_pool_size){row->initial, row->growth_step};
             used[row - chosen.rows] = true;
         } else {
             sizes[t].capacity = trace->types[t].prewarm;

@@ -1,0 +1,34 @@
+#include "workload/convert.h"
+
+#include "system/message.h"
+#include "system/output.h"
+
+#include <scenarios/event_log.h>
+#include <scenarios/pbt.h>
+
+#include <string.h>
+#include <strings.h>
+
+static bool ends_in(const char *path, const char *ending) {
+    const char *dot = strrchr(path, '.');
+    return dot != NULL && strcasecmp(dot, ending) == 0;
+}
+
+pb_exit pb_convert(const char *workload, const pb_workload_request *request, const char *path) {
+    const bool piped = strcmp(path, "-") == 0;
+    const bool compact = ends_in(path, ".pbt");
+    if (!piped && !compact && !ends_in(path, ".csv")) {
+        pb_error("convert needs -o FILE, with a name that ends in .csv or .pbt");
+        return PB_EXIT_USAGE;
+    }
+    FILE *out = piped ? stdout : pb_output_open(NULL, path);
+    sc_trace trace;
+    if (out == NULL || !pb_workload_load(workload, request, &trace)) {
+        return PB_EXIT_FAILED;
+    }
+    sc_error error;
+    const bool written = (compact ? sc_pbt_write : sc_write_event_log)(&trace, out, &error) ||
+                         pb_error("%s: %s", path, error.message);
+    sc_trace_free(&trace);
+    return written && pb_output_commit() ? PB_EXIT_OK : PB_EXIT_FAILED;
+}

@@ -1,0 +1,71 @@
+#include "workload/info.h"
+
+#include "system/message.h"
+
+#include <reports/info.h>
+#include <scenarios/words.h>
+
+#include <stdlib.h>
+
+/* Ties keep the workload's own order. */
+static int most_spawned_first(const void *left, const void *right) {
+    const rp_info_type *a = left;
+    const rp_info_type *b = right;
+    if (a->spawns != b->spawns) {
+        return a->spawns > b->spawns ? -1 : 1;
+    }
+    return a->index < b->index ? -1 : 1;
+}
+
+static rp_info describe(const sc_trace *trace) {
+    rp_info info = {.name = trace->name,
+                    .first_frame = trace->first_frame,
+                    .frames = trace->frame_count,
+                    .frame_seconds = trace->frame_seconds,
+                    .events = trace->event_count,
+                    .threads = trace->thread_count,
+                    .lower_bound = trace->lower_bound,
+                    .peak_live_bytes = sc_trace_peak_live_bytes(trace),
+                    .types = pb_alloc(trace->type_count, sizeof *info.types),
+                    .type_count = trace->type_count,
+                    .trait_words = sc_trait_words,
+                    .notes = trace->notes,
+                    .note_count = trace->note_count};
+    for (uint32_t frame = 0; frame < trace->frame_count; frame++) {
+        if (trace->loading[frame]) {
+            info.loading_frames++;
+            info.loading_events += trace->frame_start[frame + 1] - trace->frame_start[frame];
+        }
+    }
+    for (uint32_t t = 0; t < trace->type_count; t++) {
+        const sc_type *type = &trace->types[t];
+        info.types[t] = (rp_info_type){.name = type->name,
+                                       .site = type->site,
+                                       .index = t,
+                                       .size = type->size,
+                                       .prewarm = type->prewarm,
+                                       .cap = type->cap,
+                                       .traits = type->traits,
+                                       .engine = type->origin == SC_ORIGIN_ENGINE,
+                                       .cost_ns = type->cost_ns,
+                                       .spawns = type->spawns,
+                                       .despawns = type->despawns,
+                                       .peak_live = type->peak_live};
+    }
+    qsort(info.types, info.type_count, sizeof *info.types, most_spawned_first);
+    return info;
+}
+
+pb_exit pb_info(const char *workload, pb_workload_request request, bool as_csv) {
+    request.shows_notes = !as_csv;
+    sc_trace trace;
+    if (!pb_workload_load(workload, &request, &trace)) {
+        return PB_EXIT_FAILED;
+    }
+    const rp_info info = describe(&trace);
+    const bool written = (as_csv ? rp_write_info_csv : rp_write_info)(stdout, &info) ||
+                         pb_error("cannot write the summary");
+    free(info.types);
+    sc_trace_free(&trace);
+    return written ? PB_EXIT_OK : PB_EXIT_FAILED;
+}
