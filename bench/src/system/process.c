@@ -44,6 +44,7 @@ static void become(const pb_process_desc *desc, pid_t parent) {
             return;
         }
     }
+    sigprocmask(SIG_SETMASK, desc->blocked, NULL);
     if (redirect(desc)) {
         execvp(desc->argv[0], (char *const *)desc->argv);
     }

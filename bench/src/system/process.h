@@ -3,6 +3,7 @@
 #define BENCH_SYSTEM_PROCESS_H
 
 #include <sched.h>
+#include <signal.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <sys/types.h>
@@ -22,8 +23,9 @@ typedef struct pb_process_desc {
     const char *const *environment; /* NAME=VALUE sets, NAME alone removes; ends in NULL */
     pb_redirect redirects[PB_MAX_REDIRECTS];
     size_t redirect_count;
-    const cpu_set_t *cores; /* NULL for any */
-    bool outlives_us;       /* otherwise the kernel kills it when we end, however we end */
+    const cpu_set_t *cores;  /* NULL for any */
+    const sigset_t *blocked; /* NULL for the signals that we block */
+    bool outlives_us;        /* otherwise the kernel kills it when we end, however we end */
 } pb_process_desc;
 
 /* Gives the child's id, or -1 after reporting why it could not be started. */
