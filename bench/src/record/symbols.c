@@ -52,7 +52,7 @@ static module_symbols *module_of(pb_symbols *symbols, sc_code_location location)
     }
     module_symbols *module = &symbols->modules[location.module];
     if (!module->opened) {
-        open_module(module, location.module_path);
+        open_module(module, location.file.path);
     }
     return module;
 }
@@ -112,7 +112,7 @@ void pb_symbols_add_lines(pb_symbols *symbols, sc_recording *recording) {
     for (uint32_t i = 0; i < sc_recording_location_count(recording); i++) {
         sc_code_location location = sc_recording_location(recording, i);
         module_symbols *module = module_of(symbols, location);
-        if (!module->debug_info_opened && module->module && !is_runtime(location.module_path)) {
+        if (!module->debug_info_opened && module->module && !is_runtime(location.file.path)) {
             module->debug_info = pb_debug_info_open(module->module);
         }
         module->debug_info_opened = true;

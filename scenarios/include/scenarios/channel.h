@@ -23,7 +23,8 @@ enum {
     SC_CHANNEL_SLOTS = 1 << 17,
     SC_CHANNEL_NAME_BYTES = 64,
     SC_CHANNEL_MAX_DEPTH = 64,
-    SC_CHANNEL_MAX_MESSAGE_WORDS = 528, /* a module's three addresses and a path of PATH_MAX */
+    SC_CHANNEL_MAX_MESSAGE_WORDS = 528, /* a module's words and a path of PATH_MAX */
+    SC_CHANNEL_MODULE_WORDS = 5,        /* before the path */
     SC_SLOT_WORDS = 3,
     SC_SLOT_KIND_BITS = 8
 };
@@ -40,7 +41,7 @@ typedef enum sc_slot_kind {
     /* A message fills consecutive slots: any number of SC_SLOT_MORE, then one of the last two. */
     SC_SLOT_MORE,
     SC_SLOT_STACK, /* key, depth, return addresses */
-    SC_SLOT_MODULE /* start, end, load bias, path with its NUL */
+    SC_SLOT_MODULE /* start, end, load bias, file stamp, process id, path with its NUL */
 } sc_slot_kind;
 
 typedef struct sc_slot {

@@ -16,10 +16,16 @@
 typedef struct sc_recording sc_recording;
 typedef struct sc_recorded_process sc_recorded_process;
 
-/* The address of a call. The path lives as long as the recording, and is empty for generated
- * code. */
+/* The path lives as long as the recording, and is empty for generated code. */
+typedef struct sc_code_file {
+    const char *path;
+    uint64_t stamp; /* its sc_file_stamp while it was mapped; 0 if it was already deleted */
+    uint32_t pid;   /* of the first process to map it, whose root the path starts from */
+} sc_code_file;
+
+/* The address of a call. */
 typedef struct sc_code_location {
-    const char *module_path;
+    sc_code_file file;
     uint32_t module; /* counted from 0 */
     uint64_t offset; /* as the module's own symbols count */
 } sc_code_location;

@@ -4,7 +4,7 @@
 
 void sc_stack_table_free(sc_stack_table *table) {
     for (uint32_t i = 0; i < table->module_numbers.count; i++) {
-        free(table->modules[i]);
+        free((char *)table->modules[i].path);
     }
     free(table->modules);
     free(table->locations);
@@ -13,28 +13,32 @@ void sc_stack_table_free(sc_stack_table *table) {
     sc_name_table_free(&table->stack_numbers);
 }
 
-uint32_t sc_stack_table_module(sc_stack_table *table, sc_pbt_encoder *out, const char *path) {
+uint32_t sc_stack_table_module(sc_stack_table *table, sc_pbt_encoder *out, sc_code_file file) {
+    uint64_t key = sc_text_hash(sc_text_of(file.path), 0) ^ file.stamp;
+    sc_text text = {(const char *)&key, sizeof key};
     uint32_t number = table->module_numbers.count;
-    if (sc_name_table_find(&table->module_numbers, sc_text_of(path), &number)) {
+    if (sc_name_table_find(&table->module_numbers, text, &number)) {
         return number;
     }
-    char *copy = strdup(path);
+    char *copy = strdup(file.path);
     if (copy == NULL ||
-        !sc_array_reserve(&table->modules, &table->module_capacity, number + 1, sizeof copy) ||
-        !sc_name_table_add(&table->module_numbers, sc_text_of(path), number)) {
+        !sc_array_reserve(&table->modules, &table->module_capacity, number + 1, sizeof file) ||
+        !sc_name_table_add(&table->module_numbers, text, number)) {
         free(copy);
         return sc_pbt_encoder_fail(out, "out of memory");
     }
-    table->modules[number] = copy;
+    table->modules[number] = (sc_code_file){copy, file.stamp, file.pid};
     sc_pbt_begin(out, SC_PBT_OTHER, SC_PBT_MODULE);
-    sc_pbt_put_text(out, path);
+    sc_pbt_put_text(out, copy);
     return number;
 }
 
 static uint32_t number_location(sc_stack_table *table, sc_pbt_encoder *out,
                                 const sc_address_space *space, uint64_t address) {
     const sc_mapping *mapping = sc_address_space_find(space, address);
-    uint32_t module = mapping != NULL ? mapping->module : sc_stack_table_module(table, out, "");
+    uint32_t module = mapping != NULL
+                          ? mapping->module
+                          : sc_stack_table_module(table, out, (sc_code_file){.path = ""});
     uint64_t offset = mapping != NULL ? address - mapping->bias : address;
     uint64_t key[] = {module, offset};
     sc_text text = {(const char *)key, sizeof key};

@@ -10,7 +10,7 @@
 #include <scenarios/recording.h>
 
 typedef struct sc_stack_table {
-    char **modules;
+    sc_code_file *modules;
     sc_code_location *locations;
     size_t module_capacity, location_capacity;
     sc_name_table module_numbers, location_numbers, stack_numbers;
@@ -18,7 +18,7 @@ typedef struct sc_stack_table {
 
 void sc_stack_table_free(sc_stack_table *table);
 
-uint32_t sc_stack_table_module(sc_stack_table *table, sc_pbt_encoder *out, const char *path);
+uint32_t sc_stack_table_module(sc_stack_table *table, sc_pbt_encoder *out, sc_code_file file);
 
 /* `addresses` are at most SC_CHANNEL_MAX_DEPTH return addresses, innermost first. */
 uint32_t sc_stack_table_stack(sc_stack_table *table, sc_pbt_encoder *out,

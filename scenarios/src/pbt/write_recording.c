@@ -257,12 +257,14 @@ static void add_message_slot(sc_recorded_process *process, sc_slot_kind kind,
     }
     process->message_words = kind == SC_SLOT_MORE ? count : 0;
     sc_recording *recording = process->recording;
+    const char *path = (const char *)&message[SC_CHANNEL_MODULE_WORDS];
     if (kind == SC_SLOT_STACK && message[1] <= SC_CHANNEL_MAX_DEPTH && message[1] + 2 <= count) {
         add_stack(process, message[0], message + 2, message[1]);
-    } else if (kind == SC_SLOT_MODULE && memchr(message + 3, 0, (count - 3) * sizeof *message)) {
-        sc_mapping mapping = {
-            message[0], message[1], message[2],
-            sc_stack_table_module(&recording->stacks, &recording->out, (char *)(message + 3))};
+    } else if (kind == SC_SLOT_MODULE && count > SC_CHANNEL_MODULE_WORDS &&
+               memchr(path, 0, (count - SC_CHANNEL_MODULE_WORDS) * sizeof *message)) {
+        sc_code_file file = {path, message[3], (uint32_t)message[4]};
+        sc_mapping mapping = {message[0], message[1], message[2],
+                              sc_stack_table_module(&recording->stacks, &recording->out, file)};
         if (!sc_address_space_map(&process->space, mapping)) {
             sc_pbt_encoder_fail(&recording->out, "out of memory");
         }

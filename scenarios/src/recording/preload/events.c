@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 enum {
-    MODULE_WORDS = 3,
+    MODULE_WORDS = SC_CHANNEL_MODULE_WORDS,
     STACK_WORDS = 2,
     TICKETS_PER_CLOCK = 256
 };
@@ -96,12 +96,9 @@ static __attribute__((noinline)) void send_module(sc_connection *connection,
     uint64_t words[SC_CHANNEL_MAX_MESSAGE_WORDS] = {module->start, module->end, module->bias};
     char *path = (char *)&words[MODULE_WORDS];
     int saved_errno = errno;
-    bool resolved = module->path[0] == '\0' ? readlink("/proc/self/exe", path, PATH_MAX - 1) > 0
-                                            : realpath(module->path, path) != NULL;
+    words[3] = sc_module_file(module, path);
+    words[4] = (uint64_t)getpid();
     errno = saved_errno;
-    if (!resolved) {
-        strncpy(path, module->path, PATH_MAX - 1);
-    }
     send_message(connection, SC_SLOT_MODULE, words, MODULE_WORDS + strlen(path) / 8 + 1);
 }
 

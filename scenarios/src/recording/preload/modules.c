@@ -1,7 +1,54 @@
 #include "modules.h"
 
+#include <scenarios/file_stamp.h>
+
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <link.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* By system calls, since a thread can be cancelled in open and read, but must not be in malloc. */
+static bool find_mapping(uintptr_t address, char line[PATH_MAX]) {
+    long maps = syscall(SYS_openat, AT_FDCWD, "/proc/self/maps", O_RDONLY | O_CLOEXEC);
+    char chunk[1024];
+    size_t length = 0;
+    bool found = false;
+    for (long size; !found && (size = syscall(SYS_read, maps, chunk, sizeof chunk)) > 0;) {
+        for (long i = 0; !found && i < size; i++) {
+            if (chunk[i] != '\n') {
+                line[length] = chunk[i];
+                length += length < PATH_MAX - 1;
+                continue;
+            }
+            line[length] = '\0';
+            length = 0;
+            char *dash;
+            found = strtoul(line, &dash, 16) <= address && address < strtoul(dash + 1, NULL, 16);
+        }
+    }
+    syscall(SYS_close, maps);
+    return found;
+}
+
+uint64_t sc_module_file(const sc_module *module, char path[PATH_MAX]) {
+    static const char deleted[] = " (deleted)";
+    const char *name = find_mapping(module->start, path) ? strchr(path, '/') : NULL;
+    name = name != NULL ? name : module->path;
+    size_t length = strnlen(name, PATH_MAX - 1);
+    memmove(path, name, length);
+    path[length] = '\0';
+    struct stat file;
+    if (path[0] == '/' && stat(path, &file) == 0) {
+        return sc_file_stamp(&file);
+    }
+    if (length >= sizeof deleted && strcmp(path + length - strlen(deleted), deleted) == 0) {
+        path[length - strlen(deleted)] = '\0';
+    }
+    return 0;
+}
 
 #ifdef DLFO_EH_SEGMENT_TYPE
 

@@ -2,6 +2,7 @@
 #ifndef RECORDER_MODULES_H
 #define RECORDER_MODULES_H
 
+#include <limits.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -15,5 +16,10 @@ typedef struct sc_module {
 
 /* Never allocates. */
 bool sc_module_find(uintptr_t address, sc_module *module);
+
+/* Writes the present path of the file that is mapped, and gives its sc_file_stamp, or 0 if it has
+ * been deleted. The loader's path will not do: it may be relative to an earlier working folder, or
+ * name a newer file. Never allocates, and may change errno. */
+uint64_t sc_module_file(const sc_module *module, char path[PATH_MAX]);
 
 #endif
