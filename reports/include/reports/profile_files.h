@@ -1,0 +1,15 @@
+/* Words and draws a profile. Both calls only read it. */
+#ifndef REPORTS_PROFILE_FILES_H
+#define REPORTS_PROFILE_FILES_H
+
+#include <reports/files.h>
+#include <reports/profile.h>
+
+/* profile.html, profile.md, frames.csv, sites.csv, stacks.folded and timeline.json. */
+bool rp_write_profile(const rp_profile *profile, rp_destination destination, rp_error *error);
+
+/* The answer on one screen, or the chosen frame's. Gives false if memory ran out or a write
+ * failed. */
+bool rp_print_profile(FILE *out, const rp_profile *profile);
+
+#endif

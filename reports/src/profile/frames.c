@@ -1,0 +1,187 @@
+/* The slowest frames with their causes, and the one frame that --frame names. */
+#include "profile/parts.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    NAME_COLUMNS = 56
+};
+
+static void say_sites(rp_sentence *words, const rp_profile *profile, const rp_slow_frame *slow) {
+    for (uint32_t i = 0; i < slow->site_count; i++) {
+        const rp_frame_site *site = &slow->sites[i];
+        rp_say(words, "%s%s (", i ? ", " : "",
+               rp_name_place(rp_site_place(profile, site->site), NAME_COLUMNS).text);
+        if (isfinite(site->allocator_us)) {
+            rp_say(words, "%s, ", rp_duration_us(site->allocator_us).text);
+        }
+        if (site->allocations > 0) {
+            rp_say(words, "%s allocation%s)", rp_count(site->allocations).text,
+                   site->allocations == 1 ? "" : "s");
+        } else {
+            rp_say(words, "freeing its blocks)");
+        }
+    }
+}
+
+void rp_say_cause(rp_sentence *words, const rp_profile *profile, const rp_slow_frame *slow) {
+    switch (slow->cause) {
+    case RP_CAUSE_NONE:
+        rp_say(words, "no hitch");
+        break;
+    case RP_CAUSE_SITES:
+    case RP_CAUSE_MAYBE_SITES:
+        rp_say(words, "%sallocation at ", slow->cause == RP_CAUSE_SITES ? "" : "perhaps ");
+        say_sites(words, profile, slow);
+        break;
+    case RP_CAUSE_PAGE_FAULTS:
+        rp_say(words, "page faults (%s more than usual, about %s)",
+               rp_count(slow->extra_page_faults).text, rp_duration_us(slow->page_fault_us).text);
+        break;
+    case RP_CAUSE_NOT_ALLOCATION:
+        rp_say(words, "not allocation");
+        if (isfinite(slow->extra_wait_us)) {
+            rp_say(words, " (of the extra %s, its thread waited %s)",
+                   rp_duration_us(slow->extra_us).text,
+                   rp_duration_us(fmin(fmax(slow->extra_wait_us, 0), slow->extra_us)).text);
+        }
+        break;
+    }
+}
+
+/* A cause is a sentence, which a terminal has to wrap. */
+static void put_slowest_list(rp_document *document, const rp_profile *profile, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const rp_profile_frame *frame = &profile->frames[profile->slowest[i].frame];
+        char label[sizeof(rp_number) + 32];
+        snprintf(label, sizeof label, "Frame %u, %s", (unsigned)frame->number,
+                 rp_duration_us(frame->frame_us).text);
+        rp_sentence words = {0};
+        rp_say_cause(&words, profile, &profile->slowest[i]);
+        rp_sentence_item(document, label, &words);
+    }
+}
+
+static void put_slowest_table(rp_document *document, const rp_profile *profile, size_t count) {
+    static const rp_column columns[] = {
+        {"frame", RP_ALIGN_RIGHT},       {"time", RP_ALIGN_RIGHT},
+        {"in allocator", RP_ALIGN_RIGHT}, {"allocations", RP_ALIGN_RIGHT},
+        {"page faults", RP_ALIGN_RIGHT}, {"cause", RP_ALIGN_LEFT},
+    };
+    rp_table table = RP_TABLE(columns);
+    for (size_t i = 0; i < count; i++) {
+        const rp_profile_frame *frame = &profile->frames[profile->slowest[i].frame];
+        rp_table_number(&table, frame->number, rp_fixed(frame->number, 0));
+        rp_table_number(&table, frame->frame_us, rp_duration_us(frame->frame_us));
+        rp_table_number(&table, frame->allocator_us, rp_duration_us(frame->allocator_us));
+        rp_table_number(&table, (double)frame->allocations, rp_count((double)frame->allocations));
+        rp_table_number(&table, frame->page_faults, rp_count(frame->page_faults));
+        rp_sentence words = {0};
+        rp_say_cause(&words, profile, &profile->slowest[i]);
+        rp_table_text(&table, words.text);
+        table.failed = table.failed || words.failed;
+        free(words.text);
+    }
+    rp_document_table(document, &table);
+}
+
+void rp_put_slowest_frames(rp_document *document, const rp_profile *profile, size_t most) {
+    const size_t count = profile->slowest_count < most ? profile->slowest_count : most;
+    if (count == 0) {
+        return;
+    }
+    rp_heading(document, 3, "Slowest frames (%s hitch%s in play)",
+               rp_count(profile->play.hitch_count).text,
+               profile->play.hitch_count == 1 ? "" : "es");
+    if (document->format == RP_FORMAT_TERMINAL) {
+        document->started = false;
+        put_slowest_list(document, profile, count);
+    } else {
+        put_slowest_table(document, profile, count);
+    }
+}
+
+static void put_frame_sites(rp_document *document, const rp_profile *profile, size_t most) {
+    static const rp_column columns[] = {{"site", RP_ALIGN_LEFT},
+                                        {"allocations", RP_ALIGN_RIGHT},
+                                        {"bytes", RP_ALIGN_RIGHT},
+                                        {"in allocator", RP_ALIGN_RIGHT}};
+    const rp_frame_detail *detail = profile->detail;
+    rp_table table = RP_TABLE(columns);
+    table.column_count -= !profile->timed;
+    for (size_t i = 0; i < detail->site_count && i < most; i++) {
+        const rp_frame_site *site = &detail->sites[i];
+        const double bytes = (double)site->allocated_bytes;
+        rp_table_text(&table, rp_name_place(rp_site_place(profile, site->site), NAME_COLUMNS).text);
+        rp_table_number(&table, site->allocations, rp_count(site->allocations));
+        rp_table_number(&table, bytes, rp_bytes(bytes));
+        if (profile->timed) {
+            rp_table_number(&table, site->allocator_us, rp_duration_us(site->allocator_us));
+        }
+    }
+    rp_document_table(document, &table);
+    if (detail->site_count > most) {
+        rp_paragraph(document, "These are the first %zu of its %s sites.", most,
+                     rp_count((double)detail->site_count).text);
+    }
+}
+
+static void put_frame_calls(rp_document *document, const rp_profile *profile, size_t count) {
+    static const rp_column columns[] = {{"order", RP_ALIGN_RIGHT},
+                                        {"call", RP_ALIGN_LEFT},
+                                        {"bytes", RP_ALIGN_RIGHT},
+                                        {"thread", RP_ALIGN_RIGHT},
+                                        {"site of the block", RP_ALIGN_LEFT}};
+    rp_table table = RP_TABLE(columns);
+    for (size_t i = 0; i < count; i++) {
+        const rp_frame_call *call = &profile->detail->calls[i];
+        rp_table_number(&table, (double)i + 1, rp_count((double)i + 1));
+        rp_table_text(&table, call->is_free ? "free" : "allocate");
+        rp_table_number(&table, (double)call->bytes, rp_count((double)call->bytes));
+        rp_table_number(&table, call->thread, rp_count(call->thread));
+        rp_table_text(&table, rp_name_place(rp_site_place(profile, call->site), NAME_COLUMNS).text);
+    }
+    rp_document_table(document, &table);
+}
+
+void rp_put_frame_detail(rp_document *document, const rp_profile *profile, size_t most_sites,
+                         size_t most_calls) {
+    const rp_frame_detail *detail = profile->detail;
+    const rp_profile_frame *frame = &profile->frames[detail->verdict.frame];
+    rp_heading(document, 2, "Frame %u", (unsigned)frame->number);
+    rp_sentence words = {0};
+    rp_say(&words, "It took %s", rp_duration_us(frame->frame_us).text);
+    if (frame->loading) {
+        rp_say(&words, ", and is loading");
+    } else {
+        rp_say(&words, ", against a median of %s: ",
+               rp_duration_us(profile->play.median_frame_us).text);
+        rp_say_cause(&words, profile, &detail->verdict);
+    }
+    rp_say(&words, ".");
+    rp_sentence_paragraph(document, &words);
+    rp_item(document, "Calls", "%s allocations of %s in all, and %s frees; %s live at its end.",
+            rp_count((double)frame->allocations).text,
+            rp_bytes((double)frame->allocated_bytes).text, rp_count((double)frame->frees).text,
+            rp_bytes((double)frame->live_bytes).text);
+    if (profile->timed) {
+        rp_item(document, "In the allocator", "%s on its own thread, and %s on workers.",
+                rp_duration_us(frame->allocator_us).text,
+                rp_duration_us(frame->worker_allocator_us).text);
+        rp_item(document, "Page faults", "%s on its own thread.",
+                rp_count(frame->page_faults).text);
+    }
+    if (detail->site_count > 0) {
+        put_frame_sites(document, profile, most_sites);
+    }
+    const size_t calls = detail->call_count < most_calls ? detail->call_count : most_calls;
+    if (calls > 0) {
+        char title[64];
+        snprintf(title, sizeof title, "Its %s%zu calls, in order",
+                 calls < frame->allocations + frame->frees ? "first " : "", calls);
+        rp_fold_begin(document, title);
+        put_frame_calls(document, profile, calls);
+        rp_fold_end(document);
+    }
+}

@@ -1,0 +1,134 @@
+/* profile.html. The answer, the tables and the memory chart need no script; page.js adds the frame
+ * timeline, the flame graph and each site's sizes and callers. */
+#include "profile/parts.h"
+#include "render/page.h"
+
+#include <reports/chart.h>
+
+/* The build makes these from page.css and page.js. */
+extern const char rp_profile_page_css[];
+extern const char rp_profile_page_js[];
+
+enum {
+    SITE_ROWS = 2000,
+    GROWTH_ROWS = 15,
+    CALL_ROWS = 5000
+};
+
+static void put_markup(rp_document *document, const char *markup) {
+    fputs(markup, rp_document_block(document));
+}
+
+static void put_frames(rp_document *document, const rp_profile *profile) {
+    put_markup(document,
+               "<section id=\"frames\"><h2>Frames</h2>\n"
+               "<p>Click a frame for its sites, or use the arrow keys. Drag to zoom.</p>\n"
+               "<div class=\"card\"><div class=\"controls\">"
+               "<label>Frame <input id=\"frame-number\" type=\"number\"></label>"
+               "<label>Show <select id=\"frame-measure\"><option value=\"time\">time</option>"
+               "<option value=\"allocations\">allocations</option>");
+    if (profile->timed) {
+        put_markup(document, "<option value=\"allocator\">time in the allocator</option>"
+                             "<option value=\"faults\">page faults</option>");
+    }
+    put_markup(document, "</select></label><button id=\"frame-reset\">All frames</button>"
+                         "<span id=\"frame-legend\"></span></div>\n"
+                         "<canvas id=\"timeline\" tabindex=\"0\" role=\"img\" "
+                         "aria-label=\"Each frame as a bar\"></canvas>\n"
+                         "<div id=\"frame-panel\" aria-live=\"polite\"></div></div>\n"
+                         "<div id=\"slowest\">");
+    rp_put_slowest_frames(document, profile, RP_SLOW_FRAMES);
+    put_markup(document, "</div></section>\n");
+}
+
+static void put_memory(rp_document *document, const rp_profile *profile) {
+    rp_point live[RP_MEMORY_POINTS];
+    rp_point peak[RP_MEMORY_POINTS];
+    const bool frames = profile->frame_count > 0;
+    for (size_t i = 0; i < profile->memory_count; i++) {
+        const rp_memory_point *point = &profile->memory[i];
+        const double x = frames ? point->frame : point->seconds * 1e9;
+        live[i] = (rp_point){x, (double)point->live_bytes};
+        peak[i] = (rp_point){x, (double)point->peak_bytes};
+    }
+    const rp_series series[] = {
+        {"peak since the point before", peak, profile->memory_count, RP_STYLE_GREY, true},
+        {"live", live, profile->memory_count, RP_STYLE_BLUE, false},
+    };
+    const rp_chart chart = {
+        .title = "Live bytes",
+        .subtitle = "As the game asked for them, without the allocator's own overhead",
+        .x = {frames ? "frame" : "time", frames ? RP_UNIT_COUNT : RP_UNIT_NS, false},
+        .y = {.unit = RP_UNIT_BYTES},
+        .width = 1040,
+    };
+    put_markup(document, "<section id=\"memory\"><h2>Memory</h2>\n");
+    rp_write_line_chart(document->out, &chart, series, RP_COUNT_OF(series));
+    rp_put_growth(document, profile, GROWTH_ROWS);
+    put_markup(document, "</section>\n");
+}
+
+static void put_flame_graph(rp_document *document, const rp_profile *profile) {
+    put_markup(document,
+               "<section id=\"calls\"><h2>Flame graph</h2>\n"
+               "<p>Callers are above, and sites below. Click a call to zoom. Grey is drivers and "
+               "system libraries.</p>\n<div class=\"card\"><div class=\"controls\">"
+               "<label>Width <select id=\"flame-measure\"><option value=\"0\">allocations</option>"
+               "<option value=\"1\">bytes</option>");
+    if (profile->timed) {
+        put_markup(document, "<option value=\"2\">time in the allocator</option>");
+    }
+    put_markup(document, "</select></label><label>In <select id=\"flame-part\">"
+                         "<option value=\"0\">play</option>"
+                         "<option value=\"3\">loading and play</option></select></label>"
+                         "<label>Find <input id=\"flame-find\" type=\"search\"></label></div>\n"
+                         "<div id=\"flame\"></div><p id=\"flame-status\"></p></div></section>\n");
+}
+
+static void put_sites(rp_document *document, const rp_profile *profile) {
+    put_markup(document, "<section id=\"sites\"><h2>Sites</h2>\n"
+                         "<p>Click a site for its sizes and callers, or a heading to sort. "
+                         "A free counts at the site that allocated the block.</p>\n");
+    for (int group = 0; group < RP_SITE_GROUPS; group++) {
+        fprintf(rp_document_block(document), "<div data-group=\"%d\">", group);
+        rp_put_sites(document, profile, (rp_site_group)group, SITE_ROWS);
+        put_markup(document, "</div>\n");
+    }
+    rp_put_threads(document, profile, SITE_ROWS);
+    put_markup(document, "</section>\n");
+}
+
+bool rp_write_profile_html(FILE *out, const rp_profile *profile) {
+    rp_page_begin(out, profile->name, rp_profile_page_css);
+    fprintf(out,
+            "<nav><div><a href=\"#top\">Answer</a>%s<a href=\"#memory\">Memory</a>"
+            "<a href=\"#calls\">Flame graph</a><a href=\"#sites\">Sites</a>%s</div></nav>\n<main>\n",
+            profile->frame_count > 0 ? "<a href=\"#frames\">Frames</a>" : "",
+            profile->note_count > 0 ? "<a href=\"#notes\">Notes</a>" : "");
+    rp_document document = {.out = out, .format = RP_FORMAT_HTML};
+    rp_heading(&document, 1, "Profile of %s", profile->name);
+    rp_put_profile_scope(&document, profile);
+    put_markup(&document, "<section class=\"answer\"><h3>The answer</h3>");
+    rp_put_profile_answer(&document, profile);
+    put_markup(&document, "</section>\n");
+    if (profile->detail) {
+        put_markup(&document, "<section id=\"chosen\">");
+        rp_put_frame_detail(&document, profile, SITE_ROWS, CALL_ROWS);
+        put_markup(&document, "</section>\n");
+    }
+    if (profile->frame_count > 0) {
+        put_frames(&document, profile);
+    }
+    put_memory(&document, profile);
+    put_flame_graph(&document, profile);
+    put_sites(&document, profile);
+    if (profile->note_count > 0) {
+        put_markup(&document, "<section id=\"notes\"><h2>Notes</h2>\n");
+        rp_put_profile_notes(&document, profile);
+        put_markup(&document, "</section>\n");
+    }
+    put_markup(&document, "</main>\n");
+    rp_write_page_data(out, profile);
+    rp_page_end(out, rp_profile_page_js);
+    return rp_document_finish(&document);
+}

@@ -1,0 +1,55 @@
+/* The pieces from which a profile's terminal text, markdown and page are put together. */
+#ifndef REPORTS_PROFILE_PARTS_H
+#define REPORTS_PROFILE_PARTS_H
+
+#include "render/place_name.h"
+#include "render/sentence.h"
+
+#include <reports/profile.h>
+
+static inline rp_number rp_duration_us(double us) {
+    return rp_duration(us * 1000);
+}
+
+static inline const rp_place *rp_site_place(const rp_profile *profile, size_t site) {
+    return &profile->places[profile->sites[site].place];
+}
+
+/* answer.c */
+void rp_put_profile_scope(rp_document *document, const rp_profile *profile);
+void rp_put_profile_answer(rp_document *document, const rp_profile *profile);
+void rp_put_profile_notes(rp_document *document, const rp_profile *profile);
+
+/* frames.c */
+void rp_say_cause(rp_sentence *words, const rp_profile *profile, const rp_slow_frame *slow);
+void rp_put_slowest_frames(rp_document *document, const rp_profile *profile, size_t most);
+void rp_put_frame_detail(rp_document *document, const rp_profile *profile, size_t most_sites,
+                         size_t most_calls);
+
+/* sites.c. A group's table lists its first `most` sites, in the profile's order. */
+typedef enum rp_site_group {
+    RP_SITES_OWN,
+    RP_SITES_SYSTEM,
+    RP_SITES_LOADING, /* those that only loading uses */
+    RP_SITE_GROUPS
+} rp_site_group;
+
+rp_site_group rp_group_of_site(const rp_profile *profile, size_t site);
+void rp_put_sites(rp_document *document, const rp_profile *profile, rp_site_group group,
+                  size_t most);
+void rp_put_callers(rp_document *document, const rp_profile *profile, size_t most);
+void rp_put_growth(rp_document *document, const rp_profile *profile, size_t most);
+void rp_put_threads(rp_document *document, const rp_profile *profile, size_t most);
+
+/* Each file's writer gives false if memory ran out. */
+bool rp_write_profile_html(FILE *out, const rp_profile *profile);
+bool rp_write_profile_markdown(FILE *out, const rp_profile *profile);
+bool rp_write_profile_frames(FILE *out, const rp_profile *profile);
+bool rp_write_profile_sites(FILE *out, const rp_profile *profile);
+bool rp_write_folded_stacks(FILE *out, const rp_profile *profile);
+bool rp_write_timeline(FILE *out, const rp_profile *profile);
+
+/* What page.js reads. */
+void rp_write_page_data(FILE *out, const rp_profile *profile);
+
+#endif
