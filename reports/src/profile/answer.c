@@ -1,4 +1,5 @@
-/* What a profile says first: allocation's share, the frames' times, memory, and whose code it is. */
+/* What a profile says first: allocation's share, the frames' times, memory, and whose code it is.
+ */
 #include "profile/parts.h"
 
 #include <math.h>

@@ -65,9 +65,9 @@ static void put_slowest_list(rp_document *document, const rp_profile *profile, s
 
 static void put_slowest_table(rp_document *document, const rp_profile *profile, size_t count) {
     static const rp_column columns[] = {
-        {"frame", RP_ALIGN_RIGHT},       {"time", RP_ALIGN_RIGHT},
+        {"frame", RP_ALIGN_RIGHT},        {"time", RP_ALIGN_RIGHT},
         {"in allocator", RP_ALIGN_RIGHT}, {"allocations", RP_ALIGN_RIGHT},
-        {"page faults", RP_ALIGN_RIGHT}, {"cause", RP_ALIGN_LEFT},
+        {"page faults", RP_ALIGN_RIGHT},  {"cause", RP_ALIGN_LEFT},
     };
     rp_table table = RP_TABLE(columns);
     for (size_t i = 0; i < count; i++) {
@@ -155,8 +155,8 @@ void rp_put_frame_detail(rp_document *document, const rp_profile *profile, size_
     if (frame->loading) {
         rp_say(&words, ", and is loading");
     } else {
-        rp_say(&words, ", against a median of %s: ",
-               rp_duration_us(profile->play.median_frame_us).text);
+        rp_say(&words,
+               ", against a median of %s: ", rp_duration_us(profile->play.median_frame_us).text);
         rp_say_cause(&words, profile, &detail->verdict);
     }
     rp_say(&words, ".");

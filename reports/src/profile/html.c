@@ -100,11 +100,12 @@ static void put_sites(rp_document *document, const rp_profile *profile) {
 
 bool rp_write_profile_html(FILE *out, const rp_profile *profile) {
     rp_page_begin(out, profile->name, rp_profile_page_css);
-    fprintf(out,
-            "<nav><div><a href=\"#top\">Answer</a>%s<a href=\"#memory\">Memory</a>"
-            "<a href=\"#calls\">Flame graph</a><a href=\"#sites\">Sites</a>%s</div></nav>\n<main>\n",
-            profile->frame_count > 0 ? "<a href=\"#frames\">Frames</a>" : "",
-            profile->note_count > 0 ? "<a href=\"#notes\">Notes</a>" : "");
+    fprintf(
+        out,
+        "<nav><div><a href=\"#top\">Answer</a>%s<a href=\"#memory\">Memory</a>"
+        "<a href=\"#calls\">Flame graph</a><a href=\"#sites\">Sites</a>%s</div></nav>\n<main>\n",
+        profile->frame_count > 0 ? "<a href=\"#frames\">Frames</a>" : "",
+        profile->note_count > 0 ? "<a href=\"#notes\">Notes</a>" : "");
     rp_document document = {.out = out, .format = RP_FORMAT_HTML};
     rp_heading(&document, 1, "Profile of %s", profile->name);
     rp_put_profile_scope(&document, profile);

@@ -13,8 +13,7 @@ static void write_numbers(FILE *out, const double *numbers, size_t count) {
 }
 
 #define WRITE_NUMBERS(out, ...)                                                                    \
-    write_numbers(out, (const double[]){__VA_ARGS__},                                              \
-                  RP_COUNT_OF(((const double[]){__VA_ARGS__})))
+    write_numbers(out, (const double[]){__VA_ARGS__}, RP_COUNT_OF(((const double[]){__VA_ARGS__})))
 
 static void write_names(FILE *out, const rp_profile *profile) {
     fputs("<template id=\"places\">", out);

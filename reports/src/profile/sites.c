@@ -104,8 +104,8 @@ static void put_play_sites(rp_document *document, const rp_profile *profile, rp_
 
 static void put_loading_sites(rp_document *document, const rp_profile *profile, size_t most) {
     static const rp_column columns[] = {
-        {"site", RP_ALIGN_LEFT},   {"allocations", RP_ALIGN_RIGHT}, {"bytes", RP_ALIGN_RIGHT},
-        {"time", RP_ALIGN_RIGHT},  {"sizes", RP_ALIGN_RIGHT},       {"module", RP_ALIGN_LEFT},
+        {"site", RP_ALIGN_LEFT},  {"allocations", RP_ALIGN_RIGHT}, {"bytes", RP_ALIGN_RIGHT},
+        {"time", RP_ALIGN_RIGHT}, {"sizes", RP_ALIGN_RIGHT},       {"module", RP_ALIGN_LEFT},
     };
     rp_table table = RP_TABLE(columns);
     for (size_t i = 0, listed = 0; i < profile->site_count && listed < most; i++) {
@@ -180,8 +180,8 @@ void rp_put_callers(rp_document *document, const rp_profile *profile, size_t mos
 
 void rp_put_growth(rp_document *document, const rp_profile *profile, size_t most) {
     static const rp_column columns[] = {
-        {"site", RP_ALIGN_LEFT},        {"growth", RP_ALIGN_RIGHT},
-        {"blocks", RP_ALIGN_RIGHT},     {"live at the end", RP_ALIGN_RIGHT},
+        {"site", RP_ALIGN_LEFT},          {"growth", RP_ALIGN_RIGHT},
+        {"blocks", RP_ALIGN_RIGHT},       {"live at the end", RP_ALIGN_RIGHT},
         {"keeps growing", RP_ALIGN_LEFT}, {"module", RP_ALIGN_LEFT},
     };
     if (profile->growing_count == 0) {

@@ -51,7 +51,8 @@ bool rp_write_profile_sites(FILE *out, const rp_profile *profile) {
         rp_csv_integer(&csv, site->smallest_bytes);
         rp_csv_integer(&csv, site->largest_bytes);
         rp_csv_integer(&csv, place->is_system);
-        rp_csv_text(&csv, site->caller_count ? profile->places[site->callers[0].place].label : NULL);
+        rp_csv_text(&csv,
+                    site->caller_count ? profile->places[site->callers[0].place].label : NULL);
         rp_csv_end_row(&csv);
     }
     return true;

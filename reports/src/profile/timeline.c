@@ -33,10 +33,9 @@ static bool write_frame(FILE *out, const rp_profile *profile, const rp_profile_f
     snprintf(name, sizeof name, "%s %u", frame->loading ? "loading" : "frame",
              (unsigned)frame->number);
     /* Rounding must not make neighbours overlap, which viewers take for bad nesting. */
-    const double end_us =
-        frame + 1 < profile->frames + profile->frame_count
-            ? frame[1].start_us
-            : frame->start_us + frame->frame_us + fmax(frame->recorder_us, 0);
+    const double end_us = frame + 1 < profile->frames + profile->frame_count
+                              ? frame[1].start_us
+                              : frame->start_us + frame->frame_us + fmax(frame->recorder_us, 0);
     begin_event(out, name, 'X', round(frame->start_us));
     fprintf(out, ",\"dur\":%s,\"args\":{\"frame_us\":%s,\"top_site\":",
             rp_fixed(round(end_us) - round(frame->start_us), 0).text,
