@@ -8,3 +8,5 @@ foreach(source IN LISTS recipes)
   add_test(NAME recipes.${name} COMMAND recipe_${name})
   set_tests_properties(recipes.${name} PROPERTIES TIMEOUT 600 LABELS pools)
 endforeach()
+
+add_subdirectory(lua)

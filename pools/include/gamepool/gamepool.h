@@ -3,6 +3,7 @@
 #define GAMEPOOL_GAMEPOOL_H
 
 #include <gamepool/adaptive.h>
+#include <gamepool/arena.h>
 #include <gamepool/array.h>
 #include <gamepool/columns.h>
 #include <gamepool/common.h>
@@ -16,6 +17,7 @@
 #include <gamepool/pool_desc.h>
 #include <gamepool/ring.h>
 #include <gamepool/scoped.h>
+#include <gamepool/size_classes.h>
 #include <gamepool/stack.h>
 #include <gamepool/thread_local.h>
 #include <gamepool/version.h>

@@ -64,6 +64,56 @@ static void use_scoped_pool(any_kind kind, misuse mistake) {
     gp_scoped_destroy(&pool);
 }
 
+/* The object lies in the middle of a block, after one that a rewind must leave alone. */
+static void use_arena(bool rewinds, bool double_buffered, misuse mistake) {
+    gp_arena arena;
+    assert_int_equal(gp_arena_init(&arena, &(gp_arena_desc){.double_buffered = double_buffered}),
+                     GP_OK);
+    volatile char *kept = memset(gp_arena_get(&arena, 3, 1), 7, 3);
+    gp_arena_position mark = gp_arena_mark(&arena);
+    volatile char *object = memset(gp_arena_get(&arena, 40, 8), 7, 40);
+    if (double_buffered) {
+        gp_arena_reset(&arena);
+        sink = object[39];
+    }
+    if (rewinds) {
+        gp_arena_rewind(&arena, mark);
+        sink = kept[2];
+    } else {
+        gp_arena_reset(&arena);
+    }
+    commit(mistake, (void *)object);
+    gp_arena_destroy(&arena);
+}
+
+static void use_reset_arena(any_kind kind, misuse mistake) {
+    (void)kind;
+    use_arena(false, false, mistake);
+}
+
+static void use_rewound_arena(any_kind kind, misuse mistake) {
+    (void)kind;
+    use_arena(true, false, mistake);
+}
+
+static void use_double_buffered_arena(any_kind kind, misuse mistake) {
+    (void)kind;
+    use_arena(false, true, mistake);
+}
+
+static void use_size_classes(any_kind kind, misuse mistake) {
+    (void)kind;
+    gp_size_classes pool;
+    assert_int_equal(gp_size_classes_init(&pool, NULL), GP_OK);
+    void *block = memset(gp_size_classes_get(&pool, 40), 7, 40);
+    gp_size_classes_return(&pool, block, 40);
+    commit(mistake, block);
+    gp_size_classes_destroy(&pool);
+}
+
+static scenario *const other_scenarios[] = {use_scoped_pool, use_reset_arena, use_rewound_arena,
+                                            use_double_buffered_arena, use_size_classes};
+
 #ifdef CHECKER_IS_ASAN
 
 /* A report ends the process, so each case has one of its own. */
@@ -103,7 +153,9 @@ static void correct_use_is_not_reported(void **state) {
     for (any_kind kind = 0; kind < ANY_KIND_COUNT; kind++) {
         assert_false(is_reported(use_pool, kind, NONE));
     }
-    assert_false(is_reported(use_scoped_pool, 0, NONE));
+    for (size_t i = 0; i < COUNT_OF(other_scenarios); i++) {
+        assert_false(is_reported(other_scenarios[i], 0, NONE));
+    }
 }
 
 static void use_after_return_is_reported(void **state) {
@@ -112,7 +164,9 @@ static void use_after_return_is_reported(void **state) {
         for (any_kind kind = 0; kind < ANY_KIND_COUNT; kind++) {
             assert_true(is_reported(use_pool, kind, mistake));
         }
-        assert_true(is_reported(use_scoped_pool, 0, mistake));
+        for (size_t i = 0; i < COUNT_OF(other_scenarios); i++) {
+            assert_true(is_reported(other_scenarios[i], 0, mistake));
+        }
     }
 }
 
