@@ -1,31 +1,51 @@
 #include "concurrent_internal.h"
 
-/* How many calls into pools without caches this thread is inside; more than one through hooks. */
+/* The builders that this thread is inside, of any pool, but only of this copy of the library. */
 static GP_THREAD_LOCAL size_t concurrent_depth;
 
-static void concurrent_enter(gp_concurrent *pool) {
+/* Locks for a call that may grow the pool. */
+static void concurrent_enter(gp_concurrent *pool, gp_builder *builder) {
     gp_mutex_lock(&pool->lock);
-    concurrent_depth++;
+    *builder = (gp_builder){0};
+    if (pool->depot.store.desc.hooks.construct != NULL) {
+        *builder = (gp_builder){gp_thread_self(), pool->builders};
+        pool->builders = builder;
+        concurrent_depth++;
+    }
 }
 
-static void concurrent_leave(gp_concurrent *pool) {
-    concurrent_depth--;
+static void concurrent_leave(gp_concurrent *pool, const gp_builder *builder) {
+    if (builder->thread != 0) {
+        gp_builder **link = &pool->builders;
+        while (*link != builder) {
+            link = &(*link)->next;
+        }
+        *link = builder->next;
+        concurrent_depth--;
+    }
     gp_mutex_unlock(&pool->lock);
 }
 
 /* When another thread is constructing the last objects that the limit allows, a get waits for
  * them rather than fail. A hook cannot wait: the objects may be its own caller's. */
-static bool concurrent_must_wait(const gp_concurrent *pool) {
+static bool concurrent_must_wait(const gp_concurrent *pool, const gp_builder *own) {
     const gp_store *store = &pool->depot.store;
-    return store->pending != 0 && concurrent_depth == 1 && gp_stack_idle(&pool->depot) == 0 &&
-           gp_store_growth(store) == 0;
+    if (store->pending == 0 || gp_stack_idle(&pool->depot) != 0 || gp_store_growth(store) != 0) {
+        return false;
+    }
+    const gp_builder *outer = own->next;
+    while (outer != NULL && outer->thread != own->thread) {
+        outer = outer->next;
+    }
+    return outer == NULL && concurrent_depth == 1;
 }
 
 static size_t concurrent_get_locked(gp_concurrent *pool, void **objects, size_t count) {
     size_t got = 0;
-    concurrent_enter(pool);
+    gp_builder builder;
+    concurrent_enter(pool, &builder);
     for (; got < count; got++) {
-        while (concurrent_must_wait(pool)) {
+        while (concurrent_must_wait(pool, &builder)) {
             gp_mutex_unlock(&pool->lock);
             gp_thread_yield();
             gp_mutex_lock(&pool->lock);
@@ -35,7 +55,7 @@ static size_t concurrent_get_locked(gp_concurrent *pool, void **objects, size_t 
             break;
         }
     }
-    concurrent_leave(pool);
+    concurrent_leave(pool, &builder);
     return got;
 }
 
@@ -56,9 +76,9 @@ gp_status gp_concurrent_return_many(gp_concurrent *pool, void *const *objects, s
         return GP_ERROR_BUSY;
     }
     if (!pool->cached) {
-        concurrent_enter(pool);
+        gp_mutex_lock(&pool->lock);
         status = gp_stack_return_many(&pool->depot, objects, count);
-        concurrent_leave(pool);
+        gp_mutex_unlock(&pool->lock);
         return status;
     }
     for (size_t start = 0, end = 0; start < count; start = ++end) {
@@ -92,7 +112,7 @@ static inline gp_status concurrent_push(gp_cache *cache, void *object) {
 }
 
 /* These two are apart, so that the fast paths need no stack frame. They begin with the fast path
- * of a thread that has no seat. */
+ * of a thread beyond the table's first row. */
 static GP_NOINLINE void *concurrent_get_slowly(gp_concurrent *pool) {
     gp_cache *cache = gp_thread_table_own(&pool->caches);
     if (cache != NULL && cache->count > cache->floor) {
@@ -113,28 +133,29 @@ static GP_NOINLINE gp_status concurrent_return_slowly(gp_concurrent *pool, void 
 }
 
 GP_LINE_ALIGNED void *gp_concurrent_get(gp_concurrent *pool) {
-    gp_cache *cache = pool->seats[gp_thread_seat];
-    if (GP_PRIVATE_LIKELY(cache->count > cache->floor)) {
+    gp_cache *cache = gp_thread_table_own_quickly(&pool->caches);
+    if (GP_PRIVATE_LIKELY(cache != NULL && cache->count > cache->floor)) {
         return concurrent_pop(cache);
     }
     return concurrent_get_slowly(pool);
 }
 
 GP_LINE_ALIGNED gp_status gp_concurrent_return(gp_concurrent *pool, void *object) {
-    gp_cache *cache = pool->seats[gp_thread_seat];
-    if (GP_PRIVATE_LIKELY(cache->count < cache->ceiling && object != NULL)) {
+    gp_cache *cache = gp_thread_table_own_quickly(&pool->caches);
+    if (GP_PRIVATE_LIKELY(cache != NULL && cache->count < cache->ceiling && object != NULL)) {
         return concurrent_push(cache, object);
     }
     return concurrent_return_slowly(pool, object);
 }
 
 gp_status gp_concurrent_prewarm(gp_concurrent *pool, size_t capacity) {
-    concurrent_enter(pool);
+    gp_builder builder;
+    concurrent_enter(pool, &builder);
     gp_status status = gp_stack_prewarm(&pool->depot, capacity);
     if (status == GP_OK && pool->cached && capacity != 0) {
         gp_cache_prepare(pool);
     }
-    concurrent_leave(pool);
+    concurrent_leave(pool, &builder);
     return status;
 }
 
@@ -147,35 +168,23 @@ void gp_concurrent_flush(gp_concurrent *pool) {
     }
 }
 
-static void concurrent_release_own_cache(void *user) {
-    gp_concurrent *pool = user;
-    gp_cache *cache = gp_thread_table_own(&pool->caches);
-    if (cache != NULL) {
-        gp_mutex_lock(&pool->lock);
-        gp_cache_install(pool, NULL);
-        gp_cache_release(pool, cache);
-        gp_mutex_unlock(&pool->lock);
-    }
-}
-
 size_t gp_concurrent_trim(gp_concurrent *pool, size_t keep_idle) {
-    concurrent_release_own_cache(pool);
-    concurrent_enter(pool);
+    gp_cache_release_own(pool);
+    gp_mutex_lock(&pool->lock);
     gp_cache_release(pool, pool->spare);
     pool->spare = NULL;
     size_t released = gp_stack_trim(&pool->depot, keep_idle);
-    concurrent_leave(pool);
+    gp_mutex_unlock(&pool->lock);
     return released;
 }
 
 gp_stats gp_concurrent_stats(gp_concurrent *pool) {
     gp_mutex_lock(&pool->lock);
-    const gp_thread_entries *caches = gp_thread_table_entries(&pool->caches);
     size_t live = gp_stack_live(&pool->depot);
-    for (size_t i = 0; i < caches->count; i++) {
-        const gp_cache *cache = caches->at[i];
+    size_t place = 0;
+    for (const gp_cache *cache; (cache = gp_thread_table_next(&pool->caches, &place)) != NULL;) {
         /* An object that moves between two threads meanwhile is seen in both their caches. */
-        live -= cache != NULL ? gp_size_min(live, gp_atomic_load_relaxed(&cache->count)) : 0;
+        live -= gp_size_min(live, gp_atomic_load_relaxed(&cache->count));
     }
     gp_stats stats = gp_store_stats(&pool->depot.store, live);
     gp_mutex_unlock(&pool->lock);
@@ -206,8 +215,7 @@ gp_status gp_concurrent_create(gp_concurrent **pool, const gp_pool_desc *desc) {
         return GP_ERROR_MEMORY;
     }
     made->depot.store.lock = &made->lock;
-    gp_cache_clear_seats(made);
-    gp_thread_table_open(&made->caches, concurrent_release_own_cache, made);
+    gp_exit_listener_open(&made->caches.listener, gp_cache_thread_ends);
     *pool = made;
     return gp_concurrent_prewarm(made, desc->capacity); /* only the first cache is left to make */
 }
@@ -217,12 +225,11 @@ size_t gp_concurrent_destroy(gp_concurrent *pool) {
         return 0;
     }
     gp_allocator allocator = pool->depot.store.desc.allocator;
-    gp_thread_table_close(&pool->caches);
+    gp_exit_listener_close(&pool->caches.listener);
     pool->closing = true;
-    gp_cache_clear_seats(pool);
-    const gp_thread_entries *caches = gp_thread_table_entries(&pool->caches);
-    for (size_t i = 0; i < caches->count; i++) {
-        gp_cache_release(pool, caches->at[i]);
+    size_t place = 0;
+    for (gp_cache *cache; (cache = gp_thread_table_next(&pool->caches, &place)) != NULL;) {
+        gp_cache_release(pool, cache);
     }
     gp_cache_release(pool, pool->spare);
     pool->spare = NULL;
@@ -245,11 +252,9 @@ static gp_status concurrent_ref_prewarm(void *pool, size_t capacity) {
 /* Needs the lock. */
 static void concurrent_set_bounds(gp_concurrent *pool) {
     pool->intercepts = pool->depot.store.intercepts;
-    const gp_thread_entries *caches = gp_thread_table_entries(&pool->caches);
-    for (size_t i = 0; i < caches->count; i++) {
-        if (caches->at[i] != NULL) {
-            gp_cache_set_bounds(pool, caches->at[i]);
-        }
+    size_t place = 0;
+    for (gp_cache *cache; (cache = gp_thread_table_next(&pool->caches, &place)) != NULL;) {
+        gp_cache_set_bounds(pool, cache);
     }
 }
 

@@ -9,21 +9,6 @@
 #define CACHE_LEAST_OBJECTS ((size_t)8)
 #define CACHE_MOST_PER_BATCH ((size_t)512)
 
-static gp_cache cache_absent; /* never written */
-
-void gp_cache_install(gp_concurrent *pool, gp_cache *cache) {
-    gp_thread_table_set_own(&pool->caches, cache);
-    if (gp_thread_seat != 0) {
-        pool->seats[gp_thread_seat] = cache != NULL ? cache : &cache_absent;
-    }
-}
-
-void gp_cache_clear_seats(gp_concurrent *pool) {
-    for (size_t seat = 0; seat < GP_THREAD_SEATS; seat++) {
-        pool->seats[seat] = &cache_absent;
-    }
-}
-
 /* Follows the pool's capacity, so a small pool has small caches and a warm pool resizes none. */
 static size_t cache_wanted_capacity(const gp_concurrent *pool) {
     const gp_store *store = &pool->depot.store;
@@ -79,14 +64,29 @@ void gp_cache_release(gp_concurrent *pool, gp_cache *cache) {
     }
 }
 
+bool gp_cache_release_own(gp_concurrent *pool) {
+    gp_cache *cache = gp_thread_table_own(&pool->caches);
+    if (cache != NULL) {
+        gp_mutex_lock(&pool->lock);
+        gp_thread_table_set_own(&pool->caches, NULL, gp_cache_thread_ends);
+        gp_cache_release(pool, cache);
+        gp_mutex_unlock(&pool->lock);
+    }
+    return cache != NULL;
+}
+
+bool gp_cache_thread_ends(gp_exit_listener *listener) {
+    return gp_cache_release_own(GP_CONTAINER(listener, gp_concurrent, caches.listener));
+}
+
 static bool cache_is_large_enough(const gp_concurrent *pool, const gp_cache *cache) {
     return cache != NULL && cache->capacity >= cache_wanted_capacity(pool);
 }
 
 /* A failure only makes the pool slower, so nobody is told. */
-static void cache_make_spare(gp_concurrent *pool, size_t thread_number) {
+static void cache_make_spare(gp_concurrent *pool, uintptr_t thread) {
     gp_store *store = &pool->depot.store;
-    if (!gp_thread_table_reserve(&pool->caches, store, thread_number) ||
+    if (!gp_thread_table_reserve(&pool->caches, store, thread) ||
         cache_is_large_enough(pool, pool->spare)) {
         return;
     }
@@ -102,22 +102,22 @@ static void cache_make_spare(gp_concurrent *pool, size_t thread_number) {
 /* Gives the calling thread's cache, if any, after trading it for the spare if that is better. */
 static gp_cache *cache_upgrade(gp_concurrent *pool, bool may_allocate) {
     gp_cache *cache = gp_thread_table_own(&pool->caches);
-    size_t number = gp_thread_enrol();
-    if (number == 0 || cache_is_large_enough(pool, cache)) {
+    uintptr_t self = gp_thread_self();
+    if (cache_is_large_enough(pool, cache)) {
         return cache;
     }
     if (may_allocate) {
-        cache_make_spare(pool, number);
+        cache_make_spare(pool, self);
     }
     gp_cache *spare = pool->spare;
     if (spare == NULL || (cache != NULL && spare->capacity <= cache->capacity) ||
-        number >= gp_thread_table_entries(&pool->caches)->count) {
-        pool->spare_wanted_by = gp_size_max(pool->spare_wanted_by, may_allocate ? 0 : number);
+        !gp_thread_table_has_room(&pool->caches, self)) {
+        pool->spare_wanted_by = may_allocate ? pool->spare_wanted_by : self;
         return cache;
     }
     pool->spare = NULL;
     cache_allow(pool, spare, cache != NULL ? cache->allowance : 0);
-    gp_cache_install(pool, spare);
+    gp_thread_table_set_own(&pool->caches, spare, gp_cache_thread_ends);
     gp_cache_release(pool, cache);
     return spare;
 }
@@ -126,7 +126,7 @@ void gp_cache_prepare(gp_concurrent *pool) {
     if (gp_thread_table_own(&pool->caches) != NULL) {
         (void)cache_upgrade(pool, true);
     } else {
-        cache_make_spare(pool, gp_thread_enrol());
+        cache_make_spare(pool, gp_thread_self());
     }
 }
 

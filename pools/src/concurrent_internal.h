@@ -16,10 +16,13 @@ typedef struct gp_cache {
     void *slots[];
 } gp_cache;
 
+/* A call, on its thread's stack, that may be running construct hooks. */
+typedef struct gp_builder {
+    uintptr_t thread;
+    struct gp_builder *next;
+} gp_builder;
+
 struct gp_concurrent {
-    /* The first threads' caches again, for the shortest lookup. Never NULL: a thread without one
-     * finds a cache that is both empty and full. Each thread touches only its own seat. */
-    gp_cache *seats[GP_THREAD_SEATS];
     gp_thread_table caches;
     bool cached; /* false: every call locks */
     bool intercepts;
@@ -27,21 +30,21 @@ struct gp_concurrent {
     /* Every call reads what is above; keep it off the lines that the depot's users write. */
     _Alignas(64) gp_mutex lock;
     gp_stack depot;
-    gp_cache *spare;        /* for a thread that only returns, and so may not allocate */
-    size_t spare_wanted_by; /* the highest number of a thread that found no spare; or 0 */
+    gp_cache *spare;           /* for a thread that only returns, and so may not allocate */
+    uintptr_t spare_wanted_by; /* a thread that found no spare; or 0 */
+    gp_builder *builders;
 };
 
 /* These take the lock if they need it. They neither begin nor end the objects' use. */
 size_t gp_cache_take(gp_concurrent *pool, void **objects, size_t count);
 void gp_cache_put(gp_concurrent *pool, void *const *objects, size_t count);
 
+/* Hands the calling thread's cache, if any, to the depot and releases it. Gives whether it had one.
+ * The second is for the thread's end. */
+bool gp_cache_release_own(gp_concurrent *pool);
+gp_exit_call gp_cache_thread_ends;
+
 /* These need the lock. */
-
-/* Makes this cache, or NULL, the calling thread's. */
-void gp_cache_install(gp_concurrent *pool, gp_cache *cache);
-
-/* Leaves every seat without a cache. */
-void gp_cache_clear_seats(gp_concurrent *pool);
 
 /* Allocates now what the next get would, if it can. */
 void gp_cache_prepare(gp_concurrent *pool);

@@ -11,12 +11,9 @@
 #endif
 
 #if defined(__GNUC__) || defined(__clang__)
-#ifdef __GLIBC__
-/* Saves position-independent code a call on each access. Other C libraries refuse it in dlopen. */
-#define GP_THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
-#else
+/* Never initial-exec: that would force all of a plug-in's thread-locals into glibc's small static
+ * reserve. Each copy of the library has its own, so none may say who owns an object. */
 #define GP_THREAD_LOCAL __thread
-#endif
 #define GP_NOINLINE __attribute__((noinline))
 /* For a short, hot function, which is slower when it straddles two cache lines. */
 #define GP_LINE_ALIGNED __attribute__((aligned(64)))
@@ -68,15 +65,41 @@ void gp_mutex_unlock(gp_mutex *mutex);
 
 void gp_thread_yield(void);
 
-typedef struct gp_exit_hook {
-    void (*run)(void);
-    struct gp_exit_hook *next;
-} gp_exit_hook;
+/* Names the calling thread, alike in every copy of the library in the process. Never 0. A
+ * thread that starts after another has ended may get its name. */
+#if defined(__linux__) && defined(__x86_64__)
+static inline uintptr_t gp_thread_self(void) {
+    uintptr_t thread_pointer;
+    __asm__ volatile("mov %%fs:0, %0" : "=r"(thread_pointer));
+    return thread_pointer;
+}
+#elif defined(_WIN32)
+uintptr_t gp_thread_self(void);
+#else
+static inline uintptr_t gp_thread_self(void) {
+    return (uintptr_t)pthread_self();
+}
+#endif
 
-/* Runs the hook once on the calling thread when that thread ends, however it was started. The
- * hook is borrowed until then, so keep it in thread-local storage. Hooks do not run when the
- * whole process ends. */
-bool gp_at_thread_exit(gp_exit_hook *hook);
+/* Calls a function as each thread that has set a value ends, however it was started, but not when
+ * the whole process ends. Deleting the key on Windows calls it too, once for each value. */
+#ifdef _WIN32
+typedef unsigned long gp_exit_key;
+#define GP_EXIT_CALL __stdcall
+#else
+typedef pthread_key_t gp_exit_key;
+#define GP_EXIT_CALL
+#endif
+bool gp_exit_key_create(gp_exit_key *key, void(GP_EXIT_CALL *on_exit)(void *value));
+void gp_exit_key_delete(gp_exit_key key);
+bool gp_exit_key_set(gp_exit_key key, void *value);
+
+/* From within on_exit: asks to be called again with this value, after the game's own keys. */
+bool gp_exit_key_defer(gp_exit_key key, void *value);
+
+/* Runs the function when this copy of the library is unloaded, or the process ends. Call it once.
+ */
+void gp_at_unload(void (*run)(void));
 
 /* Atomic access to plain, naturally aligned words. Loads acquire and stores release, except the
  * relaxed ones, which only promise not to tear. gp_atomic_add gives the value before. */

@@ -78,35 +78,34 @@ void gp_thread_yield(void) {
     sched_yield();
 }
 
-/* One key serves every hook, because a process has only about a thousand keys. */
-static pthread_once_t posix_exit_once = PTHREAD_ONCE_INIT;
-static pthread_key_t posix_exit_key;
-static bool posix_exit_key_exists;
+bool gp_exit_key_create(gp_exit_key *key, void (*on_exit)(void *value)) {
+    return pthread_key_create(key, on_exit) == 0;
+}
 
-static void posix_run_exit_hooks(void *first) {
-    /* The destructors of the game's own keys may still return objects, and run in no set order.
-     * Setting the key again moves this one to the next round, after all of them. */
-    static GP_THREAD_LOCAL bool waited;
-    if (!waited && pthread_setspecific(posix_exit_key, first) == 0) {
-        waited = true;
-        return;
-    }
-    for (gp_exit_hook *hook = first, *next; hook != NULL; hook = next) {
-        next = hook->next;
-        hook->run();
+void gp_exit_key_delete(gp_exit_key key) {
+    pthread_key_delete(key);
+}
+
+bool gp_exit_key_set(gp_exit_key key, void *value) {
+    return pthread_setspecific(key, value) == 0;
+}
+
+/* Keys' destructors run in no set order, but a key that is set again waits for the next round. */
+bool gp_exit_key_defer(gp_exit_key key, void *value) {
+    return gp_exit_key_set(key, value);
+}
+
+static void (*posix_on_unload)(void);
+
+/* Not atexit, whose functions ThreadSanitizer runs at exit even after their library has gone. */
+__attribute__((destructor)) static void posix_unload(void) {
+    if (posix_on_unload != NULL) {
+        posix_on_unload();
     }
 }
 
-static void posix_create_exit_key(void) {
-    posix_exit_key_exists = pthread_key_create(&posix_exit_key, posix_run_exit_hooks) == 0;
-}
-
-bool gp_at_thread_exit(gp_exit_hook *hook) {
-    if (pthread_once(&posix_exit_once, posix_create_exit_key) != 0 || !posix_exit_key_exists) {
-        return false;
-    }
-    hook->next = pthread_getspecific(posix_exit_key);
-    return pthread_setspecific(posix_exit_key, hook) == 0;
+void gp_at_unload(void (*run)(void)) {
+    posix_on_unload = run;
 }
 
 #endif

@@ -6,6 +6,7 @@
 #define WIN32_LEAN_AND_MEAN
 #endif
 #include <malloc.h>
+#include <stdlib.h>
 #include <windows.h>
 
 void *gp_aligned_allocate(size_t size, size_t alignment) {
@@ -53,35 +54,33 @@ void gp_thread_yield(void) {
     SwitchToThread();
 }
 
+uintptr_t gp_thread_self(void) {
+    return (uintptr_t)NtCurrentTeb();
+}
+
 /* Fibre-local storage is the only kind whose slots have a destructor. */
-static INIT_ONCE windows_exit_once = INIT_ONCE_STATIC_INIT;
-static DWORD windows_exit_slot = FLS_OUT_OF_INDEXES;
-
-static void WINAPI windows_run_exit_hooks(void *first) {
-    for (gp_exit_hook *hook = first, *next; hook != NULL; hook = next) {
-        next = hook->next;
-        hook->run();
-    }
+bool gp_exit_key_create(gp_exit_key *key, void(GP_EXIT_CALL *on_exit)(void *value)) {
+    *key = FlsAlloc(on_exit);
+    return *key != FLS_OUT_OF_INDEXES;
 }
 
-static BOOL CALLBACK windows_create_exit_slot(PINIT_ONCE once, void *parameter, void **context) {
-    (void)once;
-    (void)parameter;
-    (void)context;
-    windows_exit_slot = FlsAlloc(windows_run_exit_hooks);
-    return windows_exit_slot != FLS_OUT_OF_INDEXES;
+void gp_exit_key_delete(gp_exit_key key) {
+    FlsFree(key);
 }
 
-bool gp_at_thread_exit(gp_exit_hook *hook) {
-    if (!InitOnceExecuteOnce(&windows_exit_once, windows_create_exit_slot, NULL, NULL)) {
-        return false;
-    }
-    gp_exit_hook *first = FlsGetValue(windows_exit_slot);
-    if (first == hook) {
-        return true; /* it ran early, when another fibre of this thread was deleted */
-    }
-    hook->next = first;
-    return FlsSetValue(windows_exit_slot, hook) != 0;
+bool gp_exit_key_set(gp_exit_key key, void *value) {
+    return FlsSetValue(key, value) != 0;
+}
+
+bool gp_exit_key_defer(gp_exit_key key, void *value) {
+    (void)key;
+    (void)value;
+    return false;
+}
+
+/* A DLL's C library runs these when the DLL is unloaded. */
+void gp_at_unload(void (*run)(void)) {
+    atexit(run);
 }
 
 #endif

@@ -54,16 +54,18 @@ static gp_stats local_sum(const gp_thread_local *pool) {
     return sum;
 }
 
+static gp_exit_call local_drain;
+
 /* Needs the lock. The instance starts empty, so no hook runs here. */
 static local_instance *local_add_instance(gp_thread_local *pool) {
-    size_t number = gp_thread_enrol();
-    if (pool->store.closing || number == 0 ||
-        !gp_thread_table_reserve(&pool->threads, &pool->store, number)) {
+    if (pool->store.closing ||
+        !gp_thread_table_reserve(&pool->threads, &pool->store, gp_thread_self())) {
         return NULL;
     }
     gp_pool_desc desc = pool->store.desc;
     desc.capacity = 0;
     desc.checked = true;
+    desc.hooks.on_misuse = NULL; /* local_refuse calls it */
     local_instance *instance =
         gp_store_allocate(&pool->store, sizeof *instance, _Alignof(local_instance));
     if (instance == NULL || gp_stack_init(&instance->stack, &desc) != GP_OK) {
@@ -74,8 +76,13 @@ static local_instance *local_add_instance(gp_thread_local *pool) {
     local_publish(instance);
     instance->next = pool->instances;
     pool->instances = instance;
-    gp_thread_table_set_own(&pool->threads, instance);
+    gp_thread_table_set_own(&pool->threads, instance, local_drain);
     return instance;
+}
+
+static local_instance *local_own(gp_thread_local *pool) {
+    local_instance *instance = gp_thread_table_own_quickly(&pool->threads);
+    return instance != NULL ? instance : gp_thread_table_own(&pool->threads);
 }
 
 static GP_NOINLINE local_instance *local_start(gp_thread_local *pool) {
@@ -91,7 +98,7 @@ static GP_NOINLINE local_instance *local_start(gp_thread_local *pool) {
 }
 
 static local_instance *local_own_or_start(gp_thread_local *pool) {
-    local_instance *instance = gp_thread_table_own(&pool->threads);
+    local_instance *instance = local_own(pool);
     return instance != NULL ? instance : local_start(pool);
 }
 
@@ -101,14 +108,17 @@ static size_t local_destroy_instance(gp_thread_local *pool, local_instance *inst
     return leaks;
 }
 
-static void local_drain(void *user) {
-    gp_thread_local *pool = user;
-    local_instance *instance = gp_thread_table_own(&pool->threads);
+static bool local_drain(gp_exit_listener *listener) {
+    gp_thread_local *pool = GP_CONTAINER(listener, gp_thread_local, threads.listener);
+    local_instance *instance = local_own(pool);
+    if (instance == NULL) {
+        return false;
+    }
     while (gp_thread_local_trim(pool, 0) != 0) {
         /* A destruct hook may have returned more. */
     }
     gp_mutex_lock(&pool->lock);
-    gp_thread_table_set_own(&pool->threads, NULL);
+    gp_thread_table_set_own(&pool->threads, NULL, local_drain);
     if (instance->stack.store.capacity == 0) {
         pool->ended.peak_live = local_sum(pool).peak_live;
         pool->ended.created += instance->published.created;
@@ -122,6 +132,7 @@ static void local_drain(void *user) {
         local_destroy_instance(pool, instance); /* it is empty, so no hook runs under the lock */
     }
     gp_mutex_unlock(&pool->lock);
+    return true;
 }
 
 void *gp_thread_local_get(gp_thread_local *pool) {
@@ -139,30 +150,36 @@ void *gp_thread_local_get(gp_thread_local *pool) {
     return object;
 }
 
-static gp_status local_refuse_stranger(gp_thread_local *pool, const local_instance *own) {
-    gp_mutex_lock(&pool->lock);
-    const local_instance *first = pool->instances;
-    bool others = first != NULL && (first != own || first->next != NULL);
-    gp_mutex_unlock(&pool->lock);
-    if (pool->store.closing) {
-        return GP_ERROR_BUSY;
+/* Words a refusal, and tells the misuse hook. */
+static GP_NOINLINE gp_status local_refuse(gp_thread_local *pool, const local_instance *own,
+                                          gp_misuse misuse) {
+    if (misuse.status == GP_ERROR_FOREIGN) {
+        gp_mutex_lock(&pool->lock);
+        const local_instance *first = pool->instances;
+        bool others = first != NULL && (first != own || first->next != NULL);
+        gp_mutex_unlock(&pool->lock);
+        misuse.status = pool->store.closing ? GP_ERROR_BUSY
+                        : others            ? GP_ERROR_THREAD
+                                            : GP_ERROR_FOREIGN;
     }
-    return others ? GP_ERROR_THREAD : GP_ERROR_FOREIGN;
+    return gp_store_report_misuse(&pool->store, misuse);
 }
 
 gp_status gp_thread_local_return(gp_thread_local *pool, void *object) {
-    local_instance *instance = gp_thread_table_own(&pool->threads);
-    if (instance == NULL) {
-        return object != NULL ? local_refuse_stranger(pool, NULL) : GP_ERROR_ARGUMENT;
+    local_instance *instance = local_own(pool);
+    gp_status status = object != NULL ? GP_ERROR_FOREIGN : GP_ERROR_ARGUMENT;
+    if (instance != NULL) {
+        bool may_release = instance->stack.singles != 0;
+        status = gp_stack_return(&instance->stack, object);
+        if (may_release) {
+            local_publish(instance);
+        } else {
+            local_publish_counts(instance);
+        }
     }
-    bool may_release = instance->stack.singles != 0;
-    gp_status status = gp_stack_return(&instance->stack, object);
-    if (may_release) {
-        local_publish(instance);
-    } else {
-        local_publish_counts(instance);
-    }
-    return status == GP_ERROR_FOREIGN ? local_refuse_stranger(pool, instance) : status;
+    return status == GP_OK
+               ? GP_OK
+               : local_refuse(pool, instance, (gp_misuse){.status = status, .object = object});
 }
 
 size_t gp_thread_local_get_many(gp_thread_local *pool, void **objects, size_t count) {
@@ -193,7 +210,7 @@ gp_status gp_thread_local_prewarm(gp_thread_local *pool, size_t capacity) {
 }
 
 size_t gp_thread_local_trim(gp_thread_local *pool, size_t keep_idle) {
-    local_instance *instance = gp_thread_table_own(&pool->threads);
+    local_instance *instance = local_own(pool);
     if (instance == NULL) {
         return 0;
     }
@@ -205,9 +222,11 @@ size_t gp_thread_local_trim(gp_thread_local *pool, size_t keep_idle) {
 gp_status gp_thread_local_set_hooks(gp_thread_local *pool, const gp_hooks *hooks) {
     gp_mutex_lock(&pool->lock);
     gp_status status = gp_store_set_hooks(&pool->store, hooks);
+    gp_hooks inner = pool->store.desc.hooks;
+    inner.on_misuse = NULL;
     for (local_instance *each = pool->instances; status == GP_OK && each != NULL;
          each = each->next) {
-        gp_stack_set_hooks(&each->stack, hooks);
+        gp_stack_set_hooks(&each->stack, &inner);
     }
     gp_mutex_unlock(&pool->lock);
     return status;
@@ -241,7 +260,7 @@ gp_status gp_thread_local_create(gp_thread_local **pool, const gp_pool_desc *des
         gp_store_destroy(&store);
         return GP_ERROR_MEMORY;
     }
-    gp_thread_table_open(&made->threads, local_drain, made);
+    gp_exit_listener_open(&made->threads.listener, local_drain);
     *pool = made;
     return GP_OK;
 }
@@ -251,7 +270,7 @@ size_t gp_thread_local_destroy(gp_thread_local *pool) {
         return 0;
     }
     gp_allocator allocator = pool->store.desc.allocator;
-    gp_thread_table_close(&pool->threads);
+    gp_exit_listener_close(&pool->threads.listener);
     gp_thread_table_release(&pool->threads, &pool->store);
     pool->store.closing = true;
     size_t leaks = 0;

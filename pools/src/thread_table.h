@@ -1,62 +1,60 @@
-/* One entry for each thread, in a table that a pool owns. Threads are numbered from 1, and a
- * number is used again after its thread ends, so tables stay short and a lookup is an index.
+/* One entry for each thread, in a table that a pool owns. Threads are known by gp_thread_self, so
+ * every copy of the library finds the same entry.
  *
- * A thread reads its own entry without a lock. Everything else needs the owning pool's lock. */
+ * The table is rows of seats, each twice as long as the last. A thread's hash gives it one place in
+ * each row, and it sits in the first that is vacant. It reads its own entry without a lock.
+ * Everything else needs the owning pool's lock. */
 #ifndef GAMEPOOL_THREAD_TABLE_H
 #define GAMEPOOL_THREAD_TABLE_H
 
 #include "store.h"
+#include "thread_exit.h"
 
-typedef struct gp_thread_entries {
-    size_t count;
-    struct gp_thread_entries *outgrown; /* kept, because a thread may still be reading it */
-    void *at[];
-} gp_thread_entries;
+#define GP_THREAD_FIRST_SEATS ((size_t)32)
 
+/* Both are NULL while it is vacant. Otherwise only its thread writes it. */
+typedef struct gp_thread_seat {
+    void *thread;
+    void *entry;
+} gp_thread_seat;
+
+/* Starts from all-zero, and stays where it is while its listener is open. */
 typedef struct gp_thread_table {
-    void *entries; /* a gp_thread_entries */
-    /* Called with no lock held on an ending thread that has an entry. It must clear the entry. */
-    void (*on_exit)(void *pool);
-    void *pool;
-    struct gp_thread_table *next, *previous;
-    size_t exits_running;
+    gp_thread_seat first_row[GP_THREAD_FIRST_SEATS];
+    void *next_row;
+    gp_exit_listener listener; /* its call must clear the ending thread's entry */
 } gp_thread_table;
-
-/* 0 until gp_thread_enrol. No table has an entry 0. */
-extern GP_THREAD_LOCAL size_t gp_thread_number;
-
-/* The number if it is below GP_THREAD_SEATS, and otherwise 0: an index that needs no check. */
-#define GP_THREAD_SEATS 16
-extern GP_THREAD_LOCAL size_t gp_thread_seat;
-
-/* Gives the calling thread's number, or 0 if there are too many threads. */
-size_t gp_thread_enrol(void);
-
-/* The table must stay where it is until closed. */
-void gp_thread_table_open(gp_thread_table *table, void (*on_exit)(void *pool), void *pool);
-
-/* After this, no on_exit is running or will run. Call it without the pool's lock. */
-void gp_thread_table_close(gp_thread_table *table);
 
 /* Leaves the table without entries. */
 void gp_thread_table_release(gp_thread_table *table, gp_store *store);
 
-/* Makes room for a thread's entry. False if memory ran out. */
-bool gp_thread_table_reserve(gp_thread_table *table, gp_store *store, size_t number);
+/* Whether there is a seat for this thread, and the call that sees to it. */
+bool gp_thread_table_has_room(gp_thread_table *table, uintptr_t thread);
+bool gp_thread_table_reserve(gp_thread_table *table, gp_store *store, uintptr_t thread);
 
-static inline gp_thread_entries *gp_thread_table_entries(const gp_thread_table *table) {
-    return gp_atomic_load_pointer(&table->entries);
-}
+/* Sets the calling thread's entry, for which there must be room, or clears it with NULL. */
+void gp_thread_table_set_own(gp_thread_table *table, void *entry, gp_exit_call *on_exit);
 
 /* The calling thread's entry, or NULL. */
-static inline void *gp_thread_table_own(const gp_thread_table *table) {
-    const gp_thread_entries *entries = gp_thread_table_entries(table);
-    size_t number = gp_thread_number;
-    return GP_PRIVATE_LIKELY(number < entries->count) ? entries->at[number] : NULL;
+void *gp_thread_table_own(gp_thread_table *table);
+
+/* The next entry of any thread, or NULL after the last. Start *place from 0. */
+void *gp_thread_table_next(gp_thread_table *table, size_t *place);
+
+static inline size_t gp_thread_place(uintptr_t thread, size_t seat_count) {
+    return (size_t)(((uint64_t)thread * UINT64_C(0x9E3779B97F4A7C15)) >> 32) & (seat_count - 1);
 }
 
-static inline void gp_thread_table_set_own(gp_thread_table *table, void *entry) {
-    gp_thread_table_entries(table)->at[gp_thread_number] = entry;
+/* gp_thread_table_own for a thread in the first row, as most are. NULL for the others. */
+static inline void *gp_thread_table_own_quickly(const gp_thread_table *table) {
+    uintptr_t self = gp_thread_self();
+    const gp_thread_seat *seat = &table->first_row[gp_thread_place(self, GP_THREAD_FIRST_SEATS)];
+    if (GP_PRIVATE_LIKELY((uintptr_t)gp_atomic_load_pointer(&seat->thread) == self)) {
+        void *entry = seat->entry;
+        GP_PRIVATE_ASSUME(entry != NULL);
+        return entry;
+    }
+    return NULL;
 }
 
 #endif

@@ -28,17 +28,16 @@ static void the_default_heap_honours_every_alignment(void **state) {
 static gp_mutex counter_lock = GP_MUTEX_INITIALIZER;
 static size_t counter;
 static size_t exits;
-static GP_THREAD_LOCAL gp_exit_hook hooks[2];
+static gp_exit_key keys[2];
 
-static void count_exit(void) {
-    gp_atomic_add(&exits, 1);
+static void GP_EXIT_CALL count_exit(void *value) {
+    gp_atomic_add(value, 1);
 }
 
 static void count_under_lock(void *user) {
     (void)user;
-    for (size_t i = 0; i < COUNT_OF(hooks); i++) {
-        hooks[i].run = count_exit;
-        gp_at_thread_exit(&hooks[i]);
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        gp_exit_key_set(keys[i], &exits);
     }
     for (int i = 0; i < 1000; i++) {
         gp_mutex_lock(&counter_lock);
@@ -50,6 +49,9 @@ static void count_under_lock(void *user) {
 static void threads_exclude_each_other_and_run_their_exit_hooks(void **state) {
     (void)state;
     uint64_t start_ns = gp_clock_ns();
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        assert_true(gp_exit_key_create(&keys[i], count_exit));
+    }
     test_thread threads[3];
     for (size_t i = 0; i < COUNT_OF(threads); i++) {
         assert_true(test_thread_start(&threads[i], count_under_lock, NULL));
