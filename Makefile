@@ -75,7 +75,7 @@ package: ## make a .deb and a tarball in the build folder
 	@$(MAKE) all
 	@cd "$(BUILD)" && cpack
 
-amalgamate: ## write the library as two files, gamepool.h and gamepool.c
+amalgamate: ## write the library as gamepool.h and gamepool.c, with gamepool.hpp for C++
 	@scripts/amalgamate.sh "$(BUILD)/amalgamated"
 
 fuzz: ## fuzz each file reader for FUZZ_SECONDS (300); FUZZ_TARGETS=pbt picks some

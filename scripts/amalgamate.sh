@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Usage: amalgamate.sh FOLDER
-# Writes the whole library as FOLDER/gamepool.h and FOLDER/gamepool.c.
+# Writes the whole library as FOLDER/gamepool.h and FOLDER/gamepool.c, and its C++ classes as
+# FOLDER/gamepool.hpp.
 set -euo pipefail
 export LC_ALL=C
 
@@ -35,7 +36,7 @@ emit() {
 }
 
 preamble() {
-    printf '/* gamepool as two files, made by "make amalgamate". Do not edit.\n *\n'
+    printf '/* gamepool, made by "make amalgamate". Do not edit.\n *\n'
     sed 's/^/ * /; s/ *$//' ../LICENSE
     printf ' */\n'
 }
@@ -44,6 +45,12 @@ preamble() {
     preamble
     emit include/gamepool/gamepool.h
 } >"$out/gamepool.h"
+
+{
+    preamble
+    printf '\n#include "gamepool.h"\n'
+    emit include/gamepool/gamepool.hpp
+} >"$out/gamepool.hpp"
 
 {
     preamble
@@ -56,4 +63,4 @@ preamble() {
         emit "$source"
     done
 } >"$out/gamepool.c"
-echo "amalgamate: wrote gamepool.h and gamepool.c in $1"
+echo "amalgamate: wrote gamepool.h, gamepool.c and gamepool.hpp in $1"

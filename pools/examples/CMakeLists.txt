@@ -10,3 +10,4 @@ foreach(source IN LISTS recipes)
 endforeach()
 
 add_subdirectory(lua)
+add_subdirectory(hot_reload)

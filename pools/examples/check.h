@@ -7,7 +7,13 @@
 
 #define CHECK(condition) ((condition) ? (void)0 : check_failed(#condition, __FILE__, __LINE__))
 
-static inline _Noreturn void check_failed(const char *condition, const char *file, int line) {
+#ifdef __cplusplus
+#define CHECK_NORETURN [[noreturn]]
+#else
+#define CHECK_NORETURN _Noreturn
+#endif
+
+CHECK_NORETURN static inline void check_failed(const char *condition, const char *file, int line) {
     fprintf(stderr, "%s:%d: failed: %s\n", file, line, condition);
     exit(EXIT_FAILURE);
 }

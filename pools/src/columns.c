@@ -88,7 +88,7 @@ static gp_status columns_report(const gp_columns *columns, gp_status status) {
 }
 
 /* Apart, because building the store and passing it by value costs several returns' time. */
-static GP_NOINLINE gp_status columns_return_watched(gp_columns *columns, size_t row) {
+static GP_PRIVATE_NOINLINE gp_status columns_return_watched(gp_columns *columns, size_t row) {
     return columns_report(columns, gp_dense_return(columns_store(columns), row));
 }
 

@@ -113,7 +113,7 @@ static inline gp_status concurrent_push(gp_cache *cache, void *object) {
 
 /* These two are apart, so that the fast paths need no stack frame. They begin with the fast path
  * of a thread beyond the table's first row. */
-static GP_NOINLINE void *concurrent_get_slowly(gp_concurrent *pool) {
+static GP_PRIVATE_NOINLINE void *concurrent_get_slowly(gp_concurrent *pool) {
     gp_cache *cache = gp_thread_table_own(&pool->caches);
     if (cache != NULL && cache->count > cache->floor) {
         return concurrent_pop(cache);
@@ -123,7 +123,7 @@ static GP_NOINLINE void *concurrent_get_slowly(gp_concurrent *pool) {
     return object;
 }
 
-static GP_NOINLINE gp_status concurrent_return_slowly(gp_concurrent *pool, void *object) {
+static GP_PRIVATE_NOINLINE gp_status concurrent_return_slowly(gp_concurrent *pool, void *object) {
     gp_cache *cache = gp_thread_table_own(&pool->caches);
     if (cache != NULL && cache->count < cache->ceiling && object != NULL) {
         return concurrent_push(cache, object);
@@ -146,6 +146,22 @@ GP_LINE_ALIGNED gp_status gp_concurrent_return(gp_concurrent *pool, void *object
         return concurrent_push(cache, object);
     }
     return concurrent_return_slowly(pool, object);
+}
+
+gp_status gp_private_concurrent_end(gp_concurrent *pool, void *object, gp_private_end *end) {
+    if (pool->closing) {
+        return GP_ERROR_BUSY;
+    }
+    if (pool->cached) {
+        if (object != NULL) {
+            end(object);
+        }
+        return gp_concurrent_return(pool, object);
+    }
+    gp_mutex_lock(&pool->lock);
+    gp_status status = gp_private_stack_end(&pool->depot, object, end);
+    gp_mutex_unlock(&pool->lock);
+    return status;
 }
 
 gp_status gp_concurrent_prewarm(gp_concurrent *pool, size_t capacity) {

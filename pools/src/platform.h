@@ -14,14 +14,12 @@
 /* Never initial-exec: that would force all of a plug-in's thread-locals into glibc's small static
  * reserve. Each copy of the library has its own, so none may say who owns an object. */
 #define GP_THREAD_LOCAL __thread
-#define GP_NOINLINE __attribute__((noinline))
 /* For a short, hot function, which is slower when it straddles two cache lines. */
 #define GP_LINE_ALIGNED __attribute__((aligned(64)))
 #define GP_ALWAYS_INLINE inline __attribute__((always_inline))
 #else
 #include <intrin.h>
 #define GP_THREAD_LOCAL __declspec(thread)
-#define GP_NOINLINE __declspec(noinline)
 #define GP_LINE_ALIGNED
 #define GP_ALWAYS_INLINE __forceinline
 #endif

@@ -141,11 +141,16 @@ void *gp_private_stack_get(gp_stack *pool) {
     return object;
 }
 
-static gp_status stack_accept(gp_stack *pool, void *object, gp_chunk *chunk, size_t index) {
+static gp_status stack_accept(gp_stack *pool, void *object, gp_chunk *chunk, size_t index,
+                              gp_private_end *end) {
     gp_store *store = &pool->store;
     bool single = chunk != NULL && chunk->single;
-    if (store->intercepts && (single || pool->count < pool->used - pool->singles)) {
+    if ((store->intercepts || end != NULL) &&
+        (single || pool->count < pool->used - pool->singles)) {
         gp_store_unlock(store);
+        if (end != NULL) {
+            end(object);
+        }
         gp_store_end_use(store, object);
         gp_store_relock(store);
         if (chunk == NULL) { /* a walk in the hook may have made the pool a checked one */
@@ -168,7 +173,7 @@ static gp_status stack_accept(gp_stack *pool, void *object, gp_chunk *chunk, siz
     return GP_OK;
 }
 
-gp_status gp_stack_try_return(gp_stack *pool, void *object) {
+static gp_status stack_try_return(gp_stack *pool, void *object, gp_private_end *end) {
     if (object == NULL) {
         return GP_ERROR_ARGUMENT;
     }
@@ -176,7 +181,7 @@ gp_status gp_stack_try_return(gp_stack *pool, void *object) {
         return GP_ERROR_BUSY;
     }
     if (!gp_store_tracks_objects(&pool->store)) {
-        return stack_accept(pool, object, NULL, 0);
+        return stack_accept(pool, object, NULL, 0, end);
     }
     size_t index = 0;
     gp_chunk *chunk = gp_chunk_map_find(&pool->map, object, &index);
@@ -188,11 +193,12 @@ gp_status gp_stack_try_return(gp_stack *pool, void *object) {
         return GP_ERROR_DOUBLE_RETURN;
     }
     chunk->marks[index] = GP_MARK_RETURNED;
-    return stack_accept(pool, object, chunk, index);
+    return stack_accept(pool, object, chunk, index, end);
 }
 
-static GP_NOINLINE gp_status stack_return_general(gp_stack *pool, void *object) {
-    gp_status status = gp_stack_try_return(pool, object);
+GP_PRIVATE_NOINLINE gp_status gp_private_stack_end(gp_stack *pool, void *object,
+                                                   gp_private_end *end) {
+    gp_status status = stack_try_return(pool, object, end);
     if (status != GP_OK) {
         gp_store_unlock(&pool->store);
         gp_store_report_misuse(&pool->store, (gp_misuse){.status = status, .object = object});
@@ -210,14 +216,14 @@ static inline gp_status stack_return_found(gp_stack *pool, void *object, uint32_
         pool->count = count + 1;
         return GP_OK;
     }
-    return stack_return_general(pool, object);
+    return gp_private_stack_end(pool, object, NULL);
 }
 
-static GP_NOINLINE gp_status stack_return_by_map(gp_stack *pool, void *object) {
+static GP_PRIVATE_NOINLINE gp_status stack_return_by_map(gp_stack *pool, void *object) {
     size_t index = 0;
     gp_chunk *chunk = pool->floor == 0 ? gp_chunk_map_find(&pool->map, object, &index) : NULL;
     return chunk != NULL ? stack_return_found(pool, object, &chunk->marks[index])
-                         : stack_return_general(pool, object);
+                         : gp_private_stack_end(pool, object, NULL);
 }
 
 /* Checks without hooks are common enough to deserve paths with no calls in them. */

@@ -48,9 +48,6 @@ static inline void gp_stack_set_bounds(gp_stack *pool) {
 size_t gp_stack_take(gp_stack *pool, void **objects, size_t count);
 void gp_stack_put(gp_stack *pool, void *const *objects, size_t count);
 
-/* gp_stack_return without the misuse hook, for a pool that words its own refusals. */
-gp_status gp_stack_try_return(gp_stack *pool, void *object);
-
 /* Calls `visit`, which must not change the pool, on each live object. It needs no marks and no
  * memory, but reorders the idle objects. */
 void gp_stack_visit_live(gp_stack *pool, void (*visit)(const gp_store *store, void *object));

@@ -26,6 +26,27 @@ bool gp_stack_owns(const gp_stack *pool, const void *object) {
     return chunk != NULL && live_is(pool, chunk, index);
 }
 
+void *gp_private_stack_holder(const gp_stack *pool, const void *address) {
+    const gp_chunk_map *map = &pool->map;
+    const size_t stride = pool->store.stride;
+    if (map->entries == NULL) {
+        return NULL;
+    }
+    /* The map lists a chunk under the granules in which its objects start. */
+    uintptr_t last = (uintptr_t)address >> map->granule_shift;
+    for (uintptr_t back = 0; back < 2; back++) {
+        size_t at = gp_chunk_map_home(map, last - back);
+        for (const gp_chunk *chunk; (chunk = map->entries[at].chunk) != NULL;
+             at = (at + 1) & map->mask) {
+            uintptr_t offset = (uintptr_t)address - (uintptr_t)chunk->objects;
+            if (offset < chunk->used * stride) {
+                return gp_chunk_object(&pool->store, chunk, offset / stride);
+            }
+        }
+    }
+    return NULL;
+}
+
 /* Makes the pool a checked one, or leaves it as it is. A buffer has room for this in reserve. */
 static void live_start_checking(gp_stack *pool) {
     gp_store *store = &pool->store;

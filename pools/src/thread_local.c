@@ -85,7 +85,7 @@ static local_instance *local_own(gp_thread_local *pool) {
     return instance != NULL ? instance : gp_thread_table_own(&pool->threads);
 }
 
-static GP_NOINLINE local_instance *local_start(gp_thread_local *pool) {
+static GP_PRIVATE_NOINLINE local_instance *local_start(gp_thread_local *pool) {
     gp_mutex_lock(&pool->lock);
     local_instance *instance = local_add_instance(pool);
     gp_mutex_unlock(&pool->lock);
@@ -151,8 +151,8 @@ void *gp_thread_local_get(gp_thread_local *pool) {
 }
 
 /* Words a refusal, and tells the misuse hook. */
-static GP_NOINLINE gp_status local_refuse(gp_thread_local *pool, const local_instance *own,
-                                          gp_misuse misuse) {
+static GP_PRIVATE_NOINLINE gp_status local_refuse(gp_thread_local *pool, const local_instance *own,
+                                                  gp_misuse misuse) {
     if (misuse.status == GP_ERROR_FOREIGN) {
         gp_mutex_lock(&pool->lock);
         const local_instance *first = pool->instances;

@@ -122,8 +122,28 @@ static void bad_settings_and_times_are_refused(void **state) {
     gp_adaptive_destroy(&pool);
 }
 
+static void the_default_maximum_gives_way_to_an_explicit_capacity(void **state) {
+    (void)state;
+    static void *held[8000];
+    for (int prewarmed = 0; prewarmed < 2; prewarmed++) {
+        gp_adaptive pool;
+        const gp_adaptive_desc desc = {
+            .pool = {.object_size = 8, .capacity = prewarmed ? 0 : 10000}};
+        assert_int_equal(gp_adaptive_init(&pool, &desc), GP_OK);
+        assert_int_equal(gp_adaptive_prewarm(&pool, 10000), GP_OK);
+        for (int second = 0; second < 120; second++) {
+            gp_adaptive_return_many(&pool, held, gp_adaptive_get_many(&pool, held, COUNT_OF(held)));
+            gp_adaptive_update(&pool, 1);
+        }
+        assert_int_equal(gp_adaptive_stats(&pool).misses, 0);
+        assert_int_equal(gp_adaptive_stats(&pool).created, 10000);
+        gp_adaptive_destroy(&pool);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_default_maximum_gives_way_to_an_explicit_capacity),
         cmocka_unit_test(it_grows_by_half_above_85_percent_after_three_intervals),
         cmocka_unit_test(it_shrinks_once_the_peak_has_left_the_window),
         cmocka_unit_test(the_maximum_bounds_what_is_kept_and_refuses_nothing),

@@ -161,8 +161,35 @@ static void mistakes_are_refused(void **state) {
     gp_diagnostics_destroy(NULL);
 }
 
+static void the_overlay_prints_the_peak_that_it_judges(void **state) {
+    (void)state;
+    gp_stack pool;
+    gp_diagnostics *diagnostics;
+    void *held[777];
+    assert_int_equal(gp_stack_init(&pool, &(gp_pool_desc){.object_size = 8, .capacity = 1000}),
+                     GP_OK);
+    assert_int_equal(gp_diagnostics_create(&diagnostics, NULL), GP_OK);
+    assert_int_equal(gp_diagnostics_register(diagnostics, "sparks", gp_stack_ref(&pool)), GP_OK);
+    gp_stack_return_many(&pool, held, gp_stack_get_many(&pool, held, COUNT_OF(held)));
+    gp_diagnostics_reset(diagnostics);
+    gp_stack_get_many(&pool, held, 13);
+    gp_diagnostics_end_frame(diagnostics);
+    gp_stack_return_many(&pool, held, 13);
+    gp_snapshot snapshot;
+    gp_diagnostics_snapshot(diagnostics, &snapshot, 1);
+    assert_int_equal(snapshot.stats.peak_live, 777);
+    assert_int_equal(snapshot.recent_peak, 13);
+    char text[512];
+    gp_diagnostics_overlay(diagnostics, text, sizeof text);
+    assert_non_null(strstr(text, " 13 "));
+    assert_null(strstr(text, "777"));
+    gp_diagnostics_destroy(diagnostics);
+    gp_stack_destroy(&pool);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_overlay_prints_the_peak_that_it_judges),
         cmocka_unit_test(size_warnings_start_exactly_at_their_thresholds),
         cmocka_unit_test(warnings_stay_until_a_reset_forgets_the_past),
         cmocka_unit_test(a_rising_floor_is_a_leak_and_bursts_or_a_plateau_are_not),

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The manual's C examples compile and run, its commands and links exist, and its command reference
+# The manual's C and C++ examples compile and run, its commands and links exist, and its command reference
 # is current.
 # shellcheck source=lib.sh
 source "$(dirname "$0")/lib.sh"
@@ -10,16 +10,19 @@ mapfile -d '' pages < <(find "$root/README.md" "$root/docs" -name '*.md' -print0
 expect 0 generate markdown
 diff stdout "$root/docs/commands.md" || fail "run: poolbench generate markdown -o docs/commands.md"
 
-# Some examples include the header that the tuning page makes from this scenario.
+# The examples of the tuning and C++ pages include the header that is made from this scenario.
 expect 0 tune bullet_hell --quick --seconds 2 --rounds 3 --allocator system --out .
 
-awk '/^```c$/ { name = FILENAME; sub(/.*\//, "", name); file = name "." FNR ".c"; next }
+awk '/^```(c|cpp)$/ { name = FILENAME; sub(/.*\//, "", name); file = name "." FNR "." substr($0, 4); next }
      /^```/ { file = "" }
      file { print > file }' "${pages[@]}"
-examples=(*.md.*.c)
+examples=(*.md.*.c *.md.*.cpp)
 ((${#examples[@]} >= 15)) || fail "only ${#examples[@]} examples were found"
+grep -qF '#include "pool_tuning.h"' "${examples[@]}" || fail "no example includes the tuning header"
 for example in "${examples[@]}"; do
-    "${CC:-cc}" -std=c11 -Wall -Wextra -Werror -I . -I "$root/pools/include" \
+    compile=("${CC:-cc}" -std=c11)
+    [[ $example == *.c ]] || compile=("${CXX:-c++}" -std=c++17)
+    "${compile[@]}" -Wall -Wextra -Werror -I . -I "$root/pools/include" \
         -I "$root/scenarios/src/recording/preload/include" "$example" "$library" -pthread -lm -o example ||
         fail "$example does not compile"
     ./example >stdout 2>stderr || fail "$example fails"
@@ -41,5 +44,5 @@ for page in "${pages[@]}"; do
 
     while read -r target; do
         grep -q "^$target:" "$root/Makefile" || fail "$page: there is no make $target"
-    done < <({ grep -oE '`make [a-z][a-z-]+' "$page" || grep -oE '^make [a-z-]+' shell_lines; } | sed 's/.*make //')
+    done < <(grep -ohE '(`|^(\$ )?)make [a-z][a-z-]+' <(grep -oE '`make [^`]*' "$page") shell_lines | sed 's/.*make //')
 done

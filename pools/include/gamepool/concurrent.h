@@ -52,6 +52,9 @@ GP_API gp_stats gp_concurrent_stats(gp_concurrent *pool);
 
 GP_API gp_pool_ref gp_concurrent_ref(gp_concurrent *pool);
 
+/* Private, for gamepool.hpp: as gp_private_stack_end. */
+GP_API gp_status gp_private_concurrent_end(gp_concurrent *pool, void *object, gp_private_end *end);
+
 #ifdef __cplusplus
 }
 #endif

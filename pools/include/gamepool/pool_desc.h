@@ -72,11 +72,15 @@ typedef struct gp_pool_desc {
 #define GP_PRIVATE_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define GP_PRIVATE_PREFETCH(address) __builtin_prefetch((address), 1)
 #define GP_PRIVATE_ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
+#define GP_PRIVATE_NOINLINE __attribute__((noinline))
 #else
 #define GP_PRIVATE_LIKELY(condition) (condition)
 #define GP_PRIVATE_PREFETCH(address) ((void)(address))
 #define GP_PRIVATE_ASSUME(condition) ((void)0)
+#define GP_PRIVATE_NOINLINE __declspec(noinline)
 #endif
+
+typedef void gp_private_end(void *object);
 
 /* A read that the compiler cannot pair with a later store of the same value and remove. */
 static inline size_t gp_private_reload(const size_t *value) {

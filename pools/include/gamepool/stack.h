@@ -99,6 +99,11 @@ GP_API gp_pool_ref gp_stack_ref(gp_stack *pool);
 GP_API void *gp_private_stack_get(gp_stack *pool);
 GP_API gp_status gp_private_stack_return(gp_stack *pool, void *object);
 
+/* Private, for gamepool.hpp: a return that calls `end`, unless NULL, on an object that it accepts;
+ * and the start of the checked pool's object that holds an address, or NULL. */
+GP_API gp_status gp_private_stack_end(gp_stack *pool, void *object, gp_private_end *end);
+GP_API void *gp_private_stack_holder(const gp_stack *pool, const void *address);
+
 /* Nothing is counted here. The live count follows from `count`, and it can only reach a new peak
  * when the stack is empty, which is the other path. Both paths end in one store of `count`, which
  * lets a caller's loop keep it in a register instead of waiting for that store each time. */

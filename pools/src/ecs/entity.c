@@ -46,8 +46,8 @@ static gp_status ecs_admit(gp_ecs *world, gp_ecs_table *table, size_t count) {
     return status;
 }
 
-static GP_NOINLINE gp_status ecs_activate_many(gp_ecs_template *from, gp_entity *entities,
-                                               size_t count, void **components) {
+static GP_PRIVATE_NOINLINE gp_status ecs_activate_many(gp_ecs_template *from, gp_entity *entities,
+                                                       size_t count, void **components) {
     gp_ecs *world = from->world;
     gp_ecs_table *table = from->table;
     gp_status status = ecs_admit(world, table, count);
@@ -67,8 +67,8 @@ static GP_NOINLINE gp_status ecs_activate_many(gp_ecs_template *from, gp_entity 
     return GP_OK;
 }
 
-static GP_NOINLINE gp_status ecs_activate_slowly(gp_ecs_template *from, gp_entity *entity,
-                                                 void **components) {
+static GP_PRIVATE_NOINLINE gp_status ecs_activate_slowly(gp_ecs_template *from, gp_entity *entity,
+                                                         void **components) {
     *entity = (gp_entity){0, 0};
     return ecs_activate_many(from, entity, 1, components);
 }
@@ -100,8 +100,8 @@ gp_status gp_ecs_pool_get_many(gp_ecs_pool *pool, gp_entity *entities, size_t co
 }
 
 /* Ends a live entity of any table. It must belong to `pool`, unless that is NULL. */
-static GP_NOINLINE gp_status ecs_end_slowly(gp_ecs *world, const gp_ecs_pool *pool,
-                                            gp_entity entity) {
+static GP_PRIVATE_NOINLINE gp_status ecs_end_slowly(gp_ecs *world, const gp_ecs_pool *pool,
+                                                    gp_entity entity) {
     uint32_t index = entity.index;
     gp_ecs_record record = world->records[index];
     gp_ecs_table *table = gp_ecs_table_at(world, record.table);

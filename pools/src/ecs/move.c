@@ -22,8 +22,8 @@ static size_t ecs_toggle_component(const gp_ecs *world, const gp_ecs_table *tabl
     return count;
 }
 
-static GP_NOINLINE gp_status ecs_add_edge(gp_ecs *world, gp_ecs_table *table,
-                                          gp_component component, gp_ecs_table **target) {
+static GP_PRIVATE_NOINLINE gp_status ecs_add_edge(gp_ecs *world, gp_ecs_table *table,
+                                                  gp_component component, gp_ecs_table **target) {
     if (gp_ecs_type_of(world, component) == NULL) {
         return GP_ERROR_NOT_FOUND;
     }
@@ -65,8 +65,8 @@ static gp_status ecs_find_target(gp_ecs *world, gp_ecs_table *table, gp_componen
 }
 
 /* Grows the target. If *data is a component in that very table, it follows the move. */
-static GP_NOINLINE gp_status ecs_grow_target(gp_ecs *world, gp_ecs_table *target,
-                                             const void **data) {
+static GP_PRIVATE_NOINLINE gp_status ecs_grow_target(gp_ecs *world, gp_ecs_table *target,
+                                                     const void **data) {
     const gp_dense_column *holder = NULL;
     size_t offset = 0;
     for (size_t i = 0; holder == NULL && i < target->column_count; i++) {

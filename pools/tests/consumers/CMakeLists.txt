@@ -17,3 +17,8 @@ add_executable(game $<IF:$<STREQUAL:${LANGUAGE},C>,game.c,game.cpp>)
 set_target_properties(game PROPERTIES CXX_STANDARD 17)
 target_link_libraries(game PRIVATE gamepool::gamepool)
 install(TARGETS game)
+
+# The same code as a library of the game's.
+add_library(gameplay SHARED $<IF:$<STREQUAL:${LANGUAGE},C>,game.c,game.cpp>)
+set_target_properties(gameplay PROPERTIES CXX_STANDARD 17)
+target_link_libraries(gameplay PRIVATE gamepool::gamepool)

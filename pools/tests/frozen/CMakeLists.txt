@@ -1,14 +1,9 @@
 # Each vN_M.c is a game written against that release. It is built as C11, and as C++17 where there
-# is a compiler, with nothing but the public headers.
-include(CheckLanguage)
-check_language(CXX)
-if(CMAKE_CXX_COMPILER AND NOT CMAKE_CROSSCOMPILING)
-  enable_language(CXX)
-endif()
+# is a compiler, with nothing but the public headers. A vN_M.cpp is one for gamepool.hpp.
 
 function(frozen_program name source)
   add_executable(pools_frozen_${name} "${source}")
-  target_link_libraries(pools_frozen_${name} PRIVATE gamepool::gamepool)
+  target_link_libraries(pools_frozen_${name} PRIVATE gamepool::gamepool${ARGN})
   set_target_properties(pools_frozen_${name} PROPERTIES C_STANDARD 11 CXX_STANDARD 17)
   add_test(NAME pools.frozen_${name} COMMAND pools_frozen_${name})
   set_tests_properties(pools.frozen_${name} PROPERTIES TIMEOUT 600 LABELS pools)
@@ -21,5 +16,21 @@ foreach(source IN LISTS programs)
   if(CMAKE_CXX_COMPILER_LOADED)
     configure_file("${source}" ${name}.cpp COPYONLY)
     frozen_program(${name}_cpp "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
+  endif()
+endforeach()
+if(CMAKE_CXX_COMPILER_LOADED)
+  file(GLOB programs CONFIGURE_DEPENDS v*.cpp)
+  foreach(source IN LISTS programs)
+    get_filename_component(name "${source}" NAME_WE)
+    frozen_program(${name} "${source}")
+  endforeach()
+endif()
+
+# The same on the shared library, which must therefore export each call.
+file(GLOB programs CONFIGURE_DEPENDS v*.c v*.cpp)
+foreach(source IN LISTS programs)
+  get_filename_component(name "${source}" NAME_WE)
+  if(NOT CMAKE_CROSSCOMPILING)
+    frozen_program(${name}_shared "${source}" _shared)
   endif()
 endforeach()

@@ -1,0 +1,166 @@
+// The C++ struct array, ECS and memory resources.
+#include <map>
+
+#include "support.hpp"
+
+namespace {
+
+struct alignas(32) Position {
+    float x, y;
+};
+struct Velocity {
+    float dx;
+};
+struct Homing {};
+using World = gp::world<Position, Velocity, Homing>;
+
+static_assert(is_move_only<gp::array<Position>>() && is_move_only<World>());
+static_assert(!std::is_move_constructible_v<gp::arena> &&
+              !std::is_move_constructible_v<gp::size_classes>);
+
+void an_array_may_copy_its_own_object_as_it_grows(void **) {
+    gp::array<Position> array;
+    array.create(0.0F, 5.0F);
+    for (int i = 1; i < 1000; i++) {
+        Position *made = array.create(array[array.size() - 1]);
+        assert_int_equal(reinterpret_cast<std::uintptr_t>(made) % 32, 0);
+        made->x += 1;
+    }
+    assert_int_equal(array.destroy_if([](const Position &each) { return each.x >= 10; }), 990);
+    gp::array<Position> moved(std::move(array));
+    float sum = 0;
+    for (const Position &each : moved) {
+        sum += each.x + each.y;
+    }
+    assert_true(sum == 45 + 50);
+    // NOLINTNEXTLINE(bugprone-use-after-move,clang-analyzer-cplusplus.Move): that is the test
+    assert_true(array.create() == nullptr && array.begin() == array.end());
+}
+
+void leaving_a_query_in_any_way_ends_it(void **) {
+    World world;
+    auto bullets = world.make_pool({}, Position{}, Velocity{1});
+    const auto named = world.query<Position>();
+    for (int way = 0; way < 3; way++) {
+        const gp::entity bullet = bullets.create();
+        bullets.create();
+        try {
+            for (auto [position] : named) {
+                assert_int_equal(bullets.destroy(bullet), GP_ERROR_BUSY);
+                position.x = 1;
+                if (way == 0) {
+                    break;
+                }
+                if (way == 1) {
+                    throw std::runtime_error("out");
+                }
+            }
+        } catch (const std::runtime_error &) {
+            assert_int_equal(way, 1);
+        }
+        assert_int_equal(bullets.destroy(bullet), GP_OK);
+    }
+}
+
+void queries_give_the_right_columns(void **) {
+    World world;
+    auto bullets = world.make_pool(at_most(100), Velocity{2}, Position{});
+    auto missiles = world.make_pool({}, Position{}, Homing{}, Velocity{3});
+    for (int i = 0; i < 100; i++) {
+        bullets.create(Position{static_cast<float>(i), 0});
+    }
+    assert_false(static_cast<bool>(bullets.create()));
+    const gp::entity missile = missiles.create();
+    world.query<Position, const Velocity>().each_span(
+        [](std::size_t count, Position *positions, const Velocity *velocities) {
+            for (std::size_t i = 0; i < count; i++) {
+                positions[i].y += velocities[i].dx;
+            }
+        });
+    assert_true(world.get<Position>(missile)->y == 3);
+    for (auto [position, who, velocity] :
+         world.query<const Position, gp::entity, Velocity>().without<Homing>()) {
+        assert_true(position.y == 2 && world.get<Velocity>(who) == &velocity);
+        if (position.x >= 10) {
+            world.destroy_later(who);
+            missiles.create_later(Velocity{9});
+        }
+    }
+    assert_int_equal(world.flush(), GP_OK);
+    assert_int_equal(bullets.size(), 10);
+    float sum = 0;
+    for (auto [position, tag, velocity] : missiles) {
+        sum += velocity.dx;
+    }
+    assert_true(sum == 3 + 90 * 9);
+}
+
+void a_world_survives_each_failed_allocation(void **) {
+    test_fail_each_allocation(
+        [](test_heap *heap, void *) {
+            World world(test_heap_allocator(heap));
+            auto bullets = world.make_pool({}, Position{});
+            const gp::entity bullet = bullets.create(Position{1, 2});
+            const bool added = world.add(bullet, Velocity{}) == GP_OK;
+            assert_int_equal(world.has<Velocity>(bullet), added);
+            std::size_t rows = 0;
+            for (auto [position] : bullets) {
+                rows += position.y == 2;
+            }
+            assert_int_equal(rows, world.is_live(bullet));
+        },
+        nullptr);
+}
+
+void warm_resources_allocate_nothing(void **) {
+    test_heap heap = {};
+    gp_arena_desc arena_desc = {};
+    gp_size_classes_desc classes_desc = {};
+    arena_desc.allocator = classes_desc.allocator = test_heap_allocator(&heap);
+    gp::arena scratch(arena_desc);
+    gp::size_classes nodes(classes_desc);
+    std::size_t calls_when_warm = 0;
+    for (int frame = 0; frame < 5; frame++, scratch.reset()) {
+        std::pmr::vector<Position> visible(&scratch);
+        std::pmr::map<int, std::pmr::string> names(&nodes);
+        for (int i = 0; i < 500; i++) {
+            visible.push_back({});
+            names[i].assign(static_cast<std::size_t>(i), 'x');
+        }
+        assert_int_equal(reinterpret_cast<std::uintptr_t>(visible.data()) % 32, 0);
+        assert_true(nodes.stats().live > 500);
+        calls_when_warm = frame == 0 ? heap.calls : calls_when_warm;
+    }
+    assert_int_equal(heap.calls, calls_when_warm);
+    assert_int_equal(nodes.stats().live, 0);
+}
+
+void a_full_arena_throws_bad_alloc(void **) {
+    gp_arena_desc desc = {};
+    desc.max_bytes = 1024;
+    gp::arena scratch(desc);
+    bool thrown = false;
+    try {
+        const gp::arena::scope rewinds(scratch);
+        const std::pmr::vector<char> fits(1000, &scratch);
+        const std::pmr::vector<char> does_not(1000, &scratch);
+    } catch (const std::bad_alloc &) {
+        thrown = true;
+    }
+    assert_true(thrown);
+    assert_int_equal(scratch.stats().live, 0);
+}
+
+} // namespace
+
+int main() {
+    const CMUnitTest tests[] = {
+        cmocka_unit_test(an_array_may_copy_its_own_object_as_it_grows),
+        cmocka_unit_test(leaving_a_query_in_any_way_ends_it),
+        cmocka_unit_test(queries_give_the_right_columns),
+        cmocka_unit_test(a_world_survives_each_failed_allocation),
+        cmocka_unit_test(warm_resources_allocate_nothing),
+        cmocka_unit_test(a_full_arena_throws_bad_alloc),
+    };
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
+}

@@ -1,0 +1,12 @@
+# An engine and its plug-ins, each with its own copy of the library.
+if(CMAKE_CROSSCOMPILING OR NOT UNIX)
+  return()
+endif()
+add_library(pools_test_plugin MODULE plugin.c)
+target_link_libraries(pools_test_plugin PRIVATE gamepool)
+add_executable(pools_test_plugins test_plugins.c)
+target_link_libraries(pools_test_plugins PRIVATE pools_test_helpers ${CMAKE_DL_LIBS})
+target_compile_definitions(pools_test_plugins PRIVATE "PLUGIN=\"$<TARGET_FILE:pools_test_plugin>\"")
+add_dependencies(pools_test_plugins pools_test_plugin)
+add_test(NAME pools.plugins COMMAND pools_test_plugins)
+set_tests_properties(pools.plugins PROPERTIES TIMEOUT 600 LABELS pools)

@@ -1,0 +1,3 @@
+#include "calls.h"
+
+const calls plugin_calls = OWN_CALLS;
