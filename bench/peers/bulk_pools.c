@@ -1,5 +1,5 @@
 /* The pools' bulk calls, in place of the loops over single ones. */
-#include "micro/loops.h"
+#include "adapters/loops/batch.h"
 #include "peers.h"
 
 #include <gamepool/gamepool.h>
@@ -18,37 +18,36 @@ static void stamp_all(pb_live_set *set, size_t got) {
     set->failed |= got != set->count;
 }
 
-static void run_stack(void *pool, pb_live_set *set, pb_batch_loop loop) {
-    if (loop == PB_LOOP_GET) {
-        stamp_all(set, gp_stack_get_many(pool, &set->refs->pointer, set->count));
-    } else if (loop == PB_LOOP_RETURN_FIFO) {
-        set->failed |= gp_stack_return_many(pool, &set->refs->pointer, set->count) != GP_OK;
+static void run_stack(const pb_pool *pool, pb_live_set *set, pb_batch_kind kind) {
+    if (kind == PB_BATCH_GET) {
+        stamp_all(set, gp_stack_get_many(pool->state, &set->refs->pointer, set->count));
+    } else if (kind == PB_BATCH_RETURN_FIFO) {
+        set->failed |= gp_stack_return_many(pool->state, &set->refs->pointer, set->count) != GP_OK;
     } else {
-        pb_stack_subject.run(pool, set, loop);
+        pb_stack_strategy.batches->run(pool, set, kind);
     }
 }
 
-static void run_concurrent(void *pool, pb_live_set *set, pb_batch_loop loop) {
-    if (loop == PB_LOOP_GET) {
-        stamp_all(set, gp_concurrent_get_many(pool, &set->refs->pointer, set->count));
-    } else if (loop == PB_LOOP_RETURN_FIFO) {
-        set->failed |= gp_concurrent_return_many(pool, &set->refs->pointer, set->count) != GP_OK;
+static void run_concurrent(const pb_pool *pool, pb_live_set *set, pb_batch_kind kind) {
+    if (kind == PB_BATCH_GET) {
+        stamp_all(set, gp_concurrent_get_many(pool->state, &set->refs->pointer, set->count));
+    } else if (kind == PB_BATCH_RETURN_FIFO) {
+        set->failed |=
+            gp_concurrent_return_many(pool->state, &set->refs->pointer, set->count) != GP_OK;
     } else {
-        pb_concurrent_subject.run(pool, set, loop);
+        pb_concurrent_strategy.batches->run(pool, set, kind);
     }
 }
 
-const pb_subject *pb_bulk_pool(const char *name) {
-    static pb_subject bulk;
-    if (strcmp(name, "stack bulk") == 0) {
-        bulk = pb_stack_subject;
-        bulk.run = run_stack;
-        return &bulk;
+const pb_strategy *pb_bulk_pool(const char *name) {
+    static pb_strategy bulk;
+    static pb_batch_loop loop;
+    const bool stack = strcmp(name, "stack bulk") == 0;
+    if (!stack && strcmp(name, "concurrent bulk") != 0) {
+        return NULL;
     }
-    if (strcmp(name, "concurrent bulk") == 0) {
-        bulk = pb_concurrent_subject;
-        bulk.run = run_concurrent;
-        return &bulk;
-    }
-    return NULL;
+    bulk = stack ? pb_stack_strategy : pb_concurrent_strategy;
+    loop = (pb_batch_loop){stack ? run_stack : run_concurrent, bulk.batches->peek};
+    bulk.batches = &loop;
+    return &bulk;
 }

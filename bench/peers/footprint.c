@@ -1,5 +1,6 @@
 #include "footprint.h"
 
+#include "replay/buffer.h"
 #include "system/memory.h"
 #include "system/message.h"
 
@@ -55,19 +56,20 @@ static double overhead_bytes(const ledger *counts, gp_stats stats) {
     return (double)counts->bytes / (double)(stats.live + stats.idle) - OBJECT_SIZE;
 }
 
-static bool measure_prewarmed(const pb_subject *subject, double *overhead) {
+static bool measure_prewarmed(const pb_strategy *subject, double *overhead) {
     ledger counts = {0};
-    const pb_subject_setup setup = {OBJECT_SIZE, OBJECTS, OBJECTS, {allocate, release, &counts}};
-    void *pool = subject->create(&setup);
-    if (pool == NULL) {
+    pb_pool pool = {pb_buffer(1, subject->state_bytes), OBJECT_SIZE, 0};
+    const gp_pool_desc desc = {
+        .object_size = OBJECT_SIZE, .capacity = OBJECTS, .allocator = {allocate, release, &counts}};
+    if (subject->open(&pool, (pb_pool_setup){desc, OBJECTS, true, NULL}) != GP_OK) {
         return false;
     }
-    *overhead = overhead_bytes(&counts, subject->stats(pool));
-    subject->destroy(pool);
+    *overhead = overhead_bytes(&counts, subject->stats(&pool));
+    subject->close(&pool);
     return true;
 }
 
-static bool measure_grown(const pb_subject *subject, double *overhead, size_t *late_allocations) {
+static bool measure_grown(const pb_strategy *subject, double *overhead, size_t *late_allocations) {
     ledger counts = {0};
     const gp_allocator backing = {allocate, release, &counts};
     const pb_load load = {PB_PATTERN_CHURN, OBJECT_SIZE, OBJECTS, 1};
@@ -97,7 +99,7 @@ static void add_row(rp_table *table, const footprint_row *row, const char *work,
 }
 
 static bool add_rows(const footprint_row *row, rp_table *table) {
-    const pb_subject *subject = pb_subject_find(row->subject);
+    const pb_strategy *subject = pb_subject_find(row->subject);
     double prewarmed = 0;
     double grown = 0;
     size_t late_allocations = 0;

@@ -1,5 +1,5 @@
 /* Other people's pools, each used as its manual shows, in the same loops as ours. */
-#include "micro/loops.h"
+#include "adapters/loops/batch.h"
 #include "peers.h"
 
 #include <memory_resource>
@@ -21,25 +21,37 @@ namespace {
 constexpr size_t object_size = 64;
 
 template <class Pool> struct Adapter {
-    static void *create(const pb_subject_setup *setup) {
-        return setup->object_size == object_size ? new Pool : nullptr;
+    static gp_status open(pb_pool *pool, pb_pool_setup /*setup*/) {
+        pool->state = pool->size == object_size ? new Pool : nullptr;
+        return pool->state != nullptr ? GP_OK : GP_ERROR_ARGUMENT;
     }
-    static void destroy(void *pool) {
-        delete static_cast<Pool *>(pool);
+    static void close(const pb_pool *pool) {
+        delete static_cast<Pool *>(pool->state);
     }
-    [[gnu::always_inline]] static void *get(void *pool, pb_ref *ref) {
-        return *pb_pointer_in(ref) = static_cast<Pool *>(pool)->get();
+    [[gnu::always_inline]] static void *get(const pb_pool *pool) {
+        return static_cast<Pool *>(pool->state)->get();
     }
-    [[gnu::always_inline]] static bool put(void *pool, pb_ref *ref) {
-        static_cast<Pool *>(pool)->put(*pb_pointer_in(ref));
-        return true;
+    [[gnu::always_inline]] static gp_status put(const pb_pool *pool, void *object) {
+        static_cast<Pool *>(pool->state)->put(object);
+        return GP_OK;
     }
+    static constexpr pb_calls calls = [] {
+        pb_calls made{};
+        made.get = get;
+        made.put = put;
+        return made;
+    }();
     /* Flattened, so that no peer loses to an inlining limit that these many loops would hit. */
-    [[gnu::flatten]] static void run(void *pool, pb_live_set *set, pb_batch_loop loop) {
-        pb_run_loop(pool, set, loop, get, put, pb_iterate_pointers);
+    [[gnu::flatten]] static void run(const pb_pool *pool, pb_live_set *set, pb_batch_kind kind) {
+        pb_batch_run(&calls, pool, set, kind);
     }
-    static constexpr pb_subject subject = {Pool::name, Pool::sharing, PB_RETURNS_ANY,  create,
-                                           destroy,    run,           pb_peek_pointer, nullptr};
+    static const pb_head *peek(const pb_pool *pool, pb_ref ref) {
+        return pb_batch_peek(&calls, pool, ref);
+    }
+    static constexpr pb_batch_loop loop = {run, peek};
+    static constexpr pb_strategy subject = {Pool::name, nullptr, Pool::traits, 0,
+                                            nullptr,    &loop,   open,         close,
+                                            nullptr,    nullptr, nullptr};
 };
 
 template <class Resource> class Pmr {
@@ -57,12 +69,12 @@ template <class Resource> class Pmr {
 
 struct PmrAlone : Pmr<std::pmr::unsynchronized_pool_resource> {
     static constexpr const char *name = "std::pmr";
-    static constexpr pb_sharing sharing = PB_SHARING_NONE;
+    static constexpr uint32_t traits = 0;
 };
 
 struct PmrShared : Pmr<std::pmr::synchronized_pool_resource> {
     static constexpr const char *name = "std::pmr synchronized";
-    static constexpr pb_sharing sharing = PB_SHARING_FULL;
+    static constexpr uint32_t traits = PB_STRATEGY_ANY_THREAD;
 };
 
 #ifdef HAVE_BOOST
@@ -70,7 +82,7 @@ struct PmrShared : Pmr<std::pmr::synchronized_pool_resource> {
 class Boost {
   public:
     static constexpr const char *name = "boost::pool";
-    static constexpr pb_sharing sharing = PB_SHARING_NONE;
+    static constexpr uint32_t traits = 0;
     void *get() {
         return pool_.malloc();
     }
@@ -88,7 +100,7 @@ class Boost {
 class Foonathan {
   public:
     static constexpr const char *name = "foonathan";
-    static constexpr pb_sharing sharing = PB_SHARING_NONE;
+    static constexpr uint32_t traits = 0;
     void *get() {
         return pool_.allocate_node();
     }
@@ -108,7 +120,7 @@ class Foonathan {
 class Moodycamel {
   public:
     static constexpr const char *name = "moodycamel";
-    static constexpr pb_sharing sharing = PB_SHARING_FULL;
+    static constexpr uint32_t traits = PB_STRATEGY_ANY_THREAD;
     ~Moodycamel() {
         for (void *object = nullptr; idle_.try_dequeue(object);) {
             ::operator delete(object);
@@ -146,7 +158,7 @@ class Moodycamel {
 
 } // namespace
 
-const pb_subject *const pb_peer_pools[] = {
+const pb_strategy *const pb_peer_pools[] = {
 #ifdef HAVE_BOOST
     &Adapter<Boost>::subject,
 #endif

@@ -2,7 +2,7 @@
 #ifndef BENCH_PEERS_PEERS_H
 #define BENCH_PEERS_PEERS_H
 
-#include "micro/subject.h"
+#include "adapters/loops/live_set.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -19,10 +19,10 @@ typedef struct pb_simulation {
 } pb_simulation;
 
 /* "stack bulk" or "concurrent bulk", valid until the next call; otherwise NULL. */
-const pb_subject *pb_bulk_pool(const char *name);
+const pb_strategy *pb_bulk_pool(const char *name);
 
 /* Each list ends in NULL, and lacks what was not installed when it was built. */
-extern const pb_subject *const pb_peer_pools[];
+extern const pb_strategy *const pb_peer_pools[];
 extern const pb_simulation *const pb_own_worlds[];
 extern const pb_simulation *const pb_peer_worlds[];
 extern const pb_simulation *const pb_particle_systems[];

@@ -13,13 +13,13 @@ typedef struct contender {
     void *state;
 } contender;
 
-static const pb_subject *find_subject(const char *name) {
-    for (const pb_subject *const *subject = pb_peer_pools; *subject != NULL; subject++) {
+static const pb_strategy *find_subject(const char *name) {
+    for (const pb_strategy *const *subject = pb_peer_pools; *subject != NULL; subject++) {
         if (strcmp((*subject)->name, name) == 0) {
             return *subject;
         }
     }
-    const pb_subject *bulk = pb_bulk_pool(name);
+    const pb_strategy *bulk = pb_bulk_pool(name);
     return bulk != NULL ? bulk : pb_subject_find(strcmp(name, "stack again") == 0 ? "stack" : name);
 }
 

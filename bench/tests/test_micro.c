@@ -1,5 +1,5 @@
+#include "adapters/loops/batch.h"
 #include "micro/contest.h"
-#include "micro/loops.h"
 #include "micro/order.h"
 #include "micro/shim.h"
 
@@ -20,7 +20,7 @@ enum {
     STEPS = 11 /* enough for a producer to go round its queue */
 };
 
-static bool runs_and_verifies(const pb_subject *subject, const pb_load *load, uint64_t *checksum) {
+static bool runs_and_verifies(const pb_strategy *subject, const pb_load *load, uint64_t *checksum) {
     pb_fixture *fixture = pb_fixture_create(subject, load, NULL);
     if (fixture == NULL) {
         return false;
@@ -34,18 +34,19 @@ static bool runs_and_verifies(const pb_subject *subject, const pb_load *load, ui
 static size_t check_every_subject(const pb_load *load) {
     uint64_t expected = 0;
     size_t count = 0;
-    for (const pb_subject *const *subject = pb_subjects; *subject != NULL; subject++) {
+    const pb_strategy *subject;
+    for (size_t i = 0; (subject = pb_subject_at(i)) != NULL; i++) {
         uint64_t checksum = 0;
-        if (!pb_load_suits(load, *subject)) {
-            assert_null(pb_fixture_create(*subject, load, NULL));
+        if (!pb_load_suits(load, subject)) {
+            assert_null(pb_fixture_create(subject, load, NULL));
             continue;
         }
-        if (!runs_and_verifies(*subject, load, &checksum)) {
-            fail_msg("%s failed on %s", (*subject)->name, pb_pattern_name(load->pattern));
+        if (!runs_and_verifies(subject, load, &checksum)) {
+            fail_msg("%s failed on %s", subject->name, pb_pattern_name(load->pattern));
         }
         expected = count++ == 0 ? checksum : expected;
         /* What cannot churn iterates over objects that were not aged. */
-        if (load->pattern != PB_PATTERN_ITERATE || (*subject)->returns == PB_RETURNS_ANY) {
+        if (load->pattern != PB_PATTERN_ITERATE || !(subject->traits & PB_STRATEGY_ORDERED)) {
             assert_int_equal(checksum, expected);
         }
     }
@@ -76,47 +77,42 @@ static struct {
     bool shares, skips_iteration;
 } spy;
 
-static void *spy_create(const pb_subject_setup *setup) {
-    (void)setup;
+static gp_status spy_open(pb_pool *pool, pb_pool_setup setup) {
     for (spy.idle_count = 0; spy.idle_count < BATCH; spy.idle_count++) {
         spy.idle[spy.idle_count] = (uint32_t)spy.idle_count;
     }
-    return &spy;
+    return GP_OK;
 }
 
-static void spy_destroy(void *pool) {
-    (void)pool;
-}
-
-static void *spy_get(void *pool, pb_ref *ref) {
-    (void)pool;
+static void *spy_get(const pb_pool *pool) {
     if (++spy.gets == spy.failing_get) {
         return NULL;
     }
     const uint32_t index = spy.idle[--spy.idle_count];
-    return ref->pointer = spy.objects[spy.shares && index == 9 ? 8 : index];
+    return spy.objects[spy.shares && index == 9 ? 8 : index];
 }
 
-static bool spy_return(void *pool, pb_ref *ref) {
-    (void)pool;
-    const pb_head *head = ref->pointer;
+static gp_status spy_return(const pb_pool *pool, void *object) {
+    const pb_head *head = object;
     spy.returned[spy.returns % BATCH] = (uint32_t)head->stamp;
     spy.idle[spy.idle_count++] = (uint32_t)(head - spy.objects[0]) / 4;
-    return ++spy.returns != spy.refused_return;
+    return ++spy.returns != spy.refused_return ? GP_OK : GP_ERROR_ARGUMENT;
 }
 
-static void spy_iterate(void *pool, const pb_live_set *set) {
-    if (!spy.skips_iteration) {
-        pb_iterate_pointers(pool, set);
+static const pb_calls spy_calls = {.get = spy_get, .put = spy_return};
+
+static void spy_run(const pb_pool *pool, pb_live_set *set, pb_batch_kind kind) {
+    if (kind != PB_BATCH_ITERATE || !spy.skips_iteration) {
+        pb_batch_run(&spy_calls, pool, set, kind);
     }
 }
 
-static void spy_run(void *pool, pb_live_set *set, pb_batch_loop loop) {
-    pb_run_loop(pool, set, loop, spy_get, spy_return, spy_iterate);
+static const pb_head *spy_peek(const pb_pool *pool, pb_ref ref) {
+    return ref.pointer;
 }
 
-static const pb_subject spy_subject = {"spy",       PB_SHARING_NONE, PB_RETURNS_ANY,  spy_create,
-                                       spy_destroy, spy_run,         pb_peek_pointer, NULL};
+static const pb_batch_loop spy_loop = {spy_run, spy_peek};
+static const pb_strategy spy_subject = {.name = "spy", .batches = &spy_loop, .open = spy_open};
 
 static int reset_spy(void **state) {
     (void)state;

@@ -1,6 +1,6 @@
 /* `poolbench list`: the names that the other commands take. */
+#include "adapters/strategy.h"
 #include "cli/commands.h"
-#include "strategies/strategy.h"
 #include "system/allocator.h"
 
 #include <scenarios/genre.h>
@@ -21,7 +21,7 @@ static pb_exit run(const pb_args *args) {
     puts("\nStrategies (* is measured by default):");
     const pb_strategy *strategy;
     for (size_t i = 0; (strategy = pb_strategy_at(i)); i++) {
-        printf("  %-12s %c %s\n", strategy->name,
+        printf("  %-13s %c %s\n", strategy->name,
                strategy->traits & PB_STRATEGY_DEFAULT ? '*' : ' ', strategy->summary);
     }
     puts("\nAllocators (or the path of a shared library):");

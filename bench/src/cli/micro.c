@@ -25,10 +25,6 @@ static const pb_option options[] = {
     {"out", "DIR", "where the files go (default: " PB_DEFAULT_OUT ")", 0},
     {0}};
 
-static const char *subject_name(size_t index) {
-    return pb_subjects[index] != NULL ? pb_subjects[index]->name : NULL;
-}
-
 static const char *pattern_name(size_t index) {
     return index < PB_PATTERN_COUNT ? pb_pattern_name((pb_pattern)index) : NULL;
 }
@@ -80,7 +76,7 @@ static bool parse(const pb_args *args, pb_suite_settings *settings) {
         .sizes = {16, 64, 256}, .size_count = 3, .quick = pb_arg_given(args, "quick")};
     uint64_t rounds = 0;
     pb_list sizes = {0};
-    bool valid = parse_names(args, "strategy", "strategy", subject_name, &settings->subjects) &&
+    bool valid = parse_names(args, "strategy", "strategy", pb_subject_name, &settings->subjects) &&
                  parse_names(args, "case", "case", pattern_name, &settings->patterns) &&
                  parse_names(args, "threads", "--threads", threads_name, &settings->threads) &&
                  pb_arg_integer(args, "rounds", 1, PB_MAX_ROUNDS, &rounds) &&

@@ -13,7 +13,7 @@ static void play_frames(void *context, uint32_t index) {
     for (uint32_t frame = 0; frame < plan->scripts[PB_SCRIPT_FRAMES].steps.count; frame++) {
         pb_stage_apply(stage, index, plan->runs[steps[frame].runs[index].first].ops);
         pb_stage_exchange(stage, index);
-        stage->strategy->loop->update(&stage->lanes[index]);
+        stage->strategy->replay->update(&stage->lanes[index]);
         pb_threads_meet(&stage->threads, index);
     }
 }
@@ -37,7 +37,7 @@ static pb_exit run(const pb_args *args) {
     for (uint64_t pass = 0; pass < repeat; pass++) {
         pb_threads_run(&stage->threads, play_frames, stage);
         for (uint32_t lane = 0; pass == 0 && lane < plan.lane_count; lane++) {
-            checksum += stage->strategy->loop->sum(&stage->lanes[lane]);
+            checksum += stage->strategy->replay->sum(&stage->lanes[lane]);
         }
         pb_stage_drain(stage, PB_SCRIPT_FRAMES);
     }

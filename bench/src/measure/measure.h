@@ -2,8 +2,8 @@
 #ifndef BENCH_MEASURE_MEASURE_H
 #define BENCH_MEASURE_MEASURE_H
 
+#include "adapters/strategy.h"
 #include "replay/warming.h"
-#include "strategies/strategy.h"
 #include "system/allocator.h"
 #include "system/progress.h"
 

@@ -64,7 +64,7 @@ const char *pb_measure_obstacle(const sc_trace *trace, const char *name) {
     }
     uint32_t traits = strategy->traits;
     if (trace->parallel && !(traits & PB_STRATEGY_ANY_THREAD)) {
-        if (!(traits & PB_STRATEGY_OWN_THREAD)) {
+        if (!(traits & PB_STRATEGY_PER_THREAD)) {
             return "it is not thread-safe, and this workload runs on two threads";
         }
         if (observe(trace).changes_thread) {

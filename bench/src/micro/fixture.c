@@ -28,9 +28,9 @@ typedef struct side {
 
 struct pb_fixture {
     side sides[2];
-    const pb_subject *subject;
+    const pb_strategy *subject;
     pb_load load;
-    void *pool;
+    pb_pool pool;
     const uint32_t *order;
     size_t bursts;
     uint32_t steps;
@@ -43,16 +43,17 @@ const char *pb_pattern_name(pb_pattern pattern) {
     return names[pattern];
 }
 
-bool pb_load_suits(const pb_load *load, const pb_subject *subject) {
-    if (subject->returns == PB_RETURNS_TOGETHER && load->pattern > PB_PATTERN_PAIR &&
+bool pb_load_suits(const pb_load *load, const pb_strategy *subject) {
+    if (subject->traits & PB_STRATEGY_ORDERED && load->pattern > PB_PATTERN_PAIR &&
         load->pattern != PB_PATTERN_FIFO) {
         return false;
     }
     if (load->pattern == PB_PATTERN_HANDOFF) {
-        return load->threads == 2 && subject->sharing == PB_SHARING_FULL;
+        return load->threads == 2 && subject->traits & PB_STRATEGY_ANY_THREAD;
     }
     return load->threads == 1 ||
-           (load->pattern >= PB_PATTERN_PAIR && subject->sharing != PB_SHARING_NONE);
+           (load->pattern >= PB_PATTERN_PAIR &&
+            subject->traits & (PB_STRATEGY_ANY_THREAD | PB_STRATEGY_OWN_THREAD));
 }
 
 uint32_t pb_load_step_operations(const pb_load *load) {
@@ -64,22 +65,22 @@ static size_t live_per_side(const pb_load *load) {
                                                                                    : load->batch;
 }
 
-static void run_loop(pb_fixture *fixture, side *own, pb_batch_loop loop) {
+static void run_loop(pb_fixture *fixture, side *own, pb_batch_kind kind) {
     if (!own->set.failed) {
-        fixture->subject->run(fixture->pool, &own->set, loop);
+        fixture->subject->batches->run(&fixture->pool, &own->set, kind);
     }
 }
 
-static void run_phase(pb_fixture *fixture, side *own, pb_batch_loop loop, bool timed) {
+static void run_phase(pb_fixture *fixture, side *own, pb_batch_kind kind, bool timed) {
     const int64_t start_ns = pb_now_ns();
-    run_loop(fixture, own, loop);
+    run_loop(fixture, own, kind);
     own->phase_ns += timed ? (double)(pb_now_ns() - start_ns) : 0;
 }
 
 static void churn(pb_fixture *fixture, side *own) {
     own->set.order = fixture->order + own->burst * PB_BURST;
     own->burst = own->burst + 1 < fixture->bursts ? own->burst + 1 : 0;
-    run_loop(fixture, own, PB_LOOP_CHURN);
+    run_loop(fixture, own, PB_BATCH_CHURN);
 }
 
 static void await(const atomic_uint_fast64_t *batches, uint64_t least) {
@@ -98,14 +99,14 @@ static void hand_off(pb_fixture *fixture, side *own) {
     own->set.refs = producer->refs + batch % QUEUE_BATCHES * fixture->load.batch;
     if (own == producer) {
         await(&consumer->handed, batch < QUEUE_BATCHES ? 0 : batch + 1 - QUEUE_BATCHES);
-        run_loop(fixture, own, PB_LOOP_GET);
+        run_loop(fixture, own, PB_BATCH_GET);
         if (own->set.failed) {
             own->set.refs[0].pointer = NULL;
         }
     } else {
         await(&producer->handed, batch + 1);
         if (own->set.refs[0].pointer != NULL) {
-            run_loop(fixture, own, PB_LOOP_RETURN_READ);
+            run_loop(fixture, own, PB_BATCH_RETURN_READ);
         }
     }
     atomic_store_explicit(&own->handed, batch + 1, memory_order_release);
@@ -116,15 +117,15 @@ static void run_step(pb_fixture *fixture, side *own) {
     switch (pattern) {
     case PB_PATTERN_GET:
     case PB_PATTERN_RETURN:
-        run_phase(fixture, own, PB_LOOP_RETURN_FIFO, pattern == PB_PATTERN_RETURN);
-        run_phase(fixture, own, PB_LOOP_GET, pattern == PB_PATTERN_GET);
+        run_phase(fixture, own, PB_BATCH_RETURN_FIFO, pattern == PB_PATTERN_RETURN);
+        run_phase(fixture, own, PB_BATCH_GET, pattern == PB_PATTERN_GET);
         break;
     case PB_PATTERN_ITERATE:
-        run_loop(fixture, own, PB_LOOP_ITERATE);
+        run_loop(fixture, own, PB_BATCH_ITERATE);
         own->passes++;
         break;
     case PB_PATTERN_PAIR:
-        run_loop(fixture, own, PB_LOOP_PAIR);
+        run_loop(fixture, own, PB_BATCH_PAIR);
         break;
     case PB_PATTERN_CHURN:
         churn(fixture, own);
@@ -134,10 +135,10 @@ static void run_step(pb_fixture *fixture, side *own) {
         break;
     default:
         run_loop(fixture, own,
-                 pattern == PB_PATTERN_LIFO   ? PB_LOOP_RETURN_LIFO
-                 : pattern == PB_PATTERN_FIFO ? PB_LOOP_RETURN_FIFO
-                                              : PB_LOOP_RETURN_ORDER);
-        run_loop(fixture, own, PB_LOOP_GET);
+                 pattern == PB_PATTERN_LIFO   ? PB_BATCH_RETURN_LIFO
+                 : pattern == PB_PATTERN_FIFO ? PB_BATCH_RETURN_FIFO
+                                              : PB_BATCH_RETURN_ORDER);
+        run_loop(fixture, own, PB_BATCH_GET);
         break;
     }
 }
@@ -159,7 +160,7 @@ static void fill_job(void *user, uint32_t index) {
     pb_fixture *fixture = user;
     side *own = &fixture->sides[index];
     if (live_per_side(&fixture->load) != 0) {
-        run_loop(fixture, own, PB_LOOP_GET_WHOLE);
+        run_loop(fixture, own, PB_BATCH_GET_WHOLE);
     }
     if (fixture->bursts != 0) {
         for (size_t i = 0; i < LEAST_AGEING_BURSTS + fixture->load.batch / PB_BURST; i++) {
@@ -171,7 +172,7 @@ static void fill_job(void *user, uint32_t index) {
 static void drain_job(void *user, uint32_t index) {
     pb_fixture *fixture = user;
     if (live_per_side(&fixture->load) != 0) {
-        run_loop(fixture, &fixture->sides[index], PB_LOOP_RETURN_FIFO);
+        run_loop(fixture, &fixture->sides[index], PB_BATCH_RETURN_FIFO);
     }
 }
 
@@ -182,8 +183,8 @@ static bool run_job(pb_fixture *fixture, pb_lane_job *job) {
 
 static void prepare_tables(pb_fixture *fixture) {
     const pb_load *load = &fixture->load;
-    if (load->pattern == PB_PATTERN_CHURN ||
-        (load->pattern == PB_PATTERN_ITERATE && fixture->subject->returns == PB_RETURNS_ANY)) {
+    if (load->pattern == PB_PATTERN_CHURN || (load->pattern == PB_PATTERN_ITERATE &&
+                                              !(fixture->subject->traits & PB_STRATEGY_ORDERED))) {
         /* Four draws for each slot reach 98% of them before the order repeats. */
         fixture->bursts = LEAST_DRAWN_BURSTS + (size_t)load->batch * 4 / PB_BURST;
         fixture->order = pb_order_bursts(fixture->bursts, load->batch);
@@ -196,18 +197,20 @@ static void prepare_tables(pb_fixture *fixture) {
         own->set = (pb_live_set){.refs = own->refs,
                                  .count = load->batch,
                                  .order = fixture->order,
-                                 .object_size = load->object_size};
+                                 .owners = pb_buffer(load->batch, sizeof(pb_ref *))};
     }
 }
 
-pb_fixture *pb_fixture_create(const pb_subject *subject, const pb_load *load,
+pb_fixture *pb_fixture_create(const pb_strategy *subject, const pb_load *load,
                               const gp_allocator *backing) {
-    pb_subject_setup setup = {.object_size = load->object_size, .most_live = load->batch};
-    if (backing != NULL) {
-        setup.allocator = *backing;
-    }
-    void *pool = pb_load_suits(load, subject) ? subject->create(&setup) : NULL;
-    if (pool == NULL) {
+    pb_pool pool = {pb_buffer(1, subject->state_bytes), load->object_size, 0};
+    const pb_pool_setup setup = {
+        .desc = {.object_size = pool.size,
+                 .allocator = backing != NULL ? *backing : (gp_allocator){0}},
+        .most_live = load->batch,
+        .for_batches = true};
+    if (!pb_load_suits(load, subject) ||
+        (subject->open != NULL && subject->open(&pool, setup) != GP_OK)) {
         return NULL;
     }
     char *memory = pb_buffer(1, sizeof(pb_fixture) + APART_BYTES);
@@ -227,7 +230,9 @@ pb_fixture *pb_fixture_create(const pb_subject *subject, const pb_load *load,
 void pb_fixture_destroy(pb_fixture *fixture) {
     run_job(fixture, drain_job);
     pb_threads_stop(&fixture->threads);
-    fixture->subject->destroy(fixture->pool);
+    if (fixture->subject->close != NULL) {
+        fixture->subject->close(&fixture->pool);
+    }
 }
 
 double pb_fixture_run_ns(pb_fixture *fixture, uint32_t steps) {
@@ -242,10 +247,10 @@ double pb_fixture_run_ns(pb_fixture *fixture, uint32_t steps) {
 }
 
 gp_stats pb_fixture_stats(pb_fixture *fixture) {
-    return fixture->subject->stats(fixture->pool);
+    return fixture->subject->stats(&fixture->pool);
 }
 
-/* The sum of the stamps of `batches` batches, as PB_LOOP_GET and PB_LOOP_PAIR write them. */
+/* The sum of the stamps of `batches` batches, as PB_BATCH_GET and PB_BATCH_PAIR write them. */
 static uint64_t stamp_sum(uint64_t batches, uint64_t batch) {
     return (batches * (batches + 1) / 2 * batch << 32) + batches * (batch * (batch - 1) / 2);
 }
@@ -264,7 +269,7 @@ static bool verify_side(pb_fixture *fixture, const side *own, uint64_t *checksum
         return consumer->seen == stamp_sum(fixture->sides[0].set.serial, load->batch);
     }
     for (uint32_t slot = 0; slot < load->batch; slot++) {
-        const pb_head *head = fixture->subject->peek(fixture->pool, &own->refs[slot]);
+        const pb_head *head = fixture->subject->batches->peek(&fixture->pool, own->refs[slot]);
         if (head == NULL || (uint32_t)head->stamp != slot ||
             (load->pattern == PB_PATTERN_ITERATE && head->position != (uint32_t)own->passes)) {
             return false;
@@ -281,6 +286,6 @@ bool pb_fixture_verify(pb_fixture *fixture, uint64_t *checksum) {
             return false;
         }
     }
-    return fixture->subject->stats == NULL ||
+    return fixture->subject->stats == NULL || fixture->subject->traits & PB_STRATEGY_UNCOUNTED ||
            pb_fixture_stats(fixture).live == fixture->load.threads * live_per_side(&fixture->load);
 }

@@ -2,7 +2,7 @@
 #ifndef BENCH_MICRO_FIXTURE_H
 #define BENCH_MICRO_FIXTURE_H
 
-#include "micro/subject.h"
+#include "adapters/loops/live_set.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -34,14 +34,14 @@ typedef struct pb_fixture pb_fixture;
 const char *pb_pattern_name(pb_pattern pattern);
 
 /* Whether the load makes sense, and the subject can carry it. */
-bool pb_load_suits(const pb_load *load, const pb_subject *subject);
+bool pb_load_suits(const pb_load *load, const pb_strategy *subject);
 
 /* Operations of each thread in one step. */
 uint32_t pb_load_step_operations(const pb_load *load);
 
 /* Fills and ages the pool, which starts empty. `backing` may be NULL. Gives NULL on failure. The
  * fixture's own tables stay off the heap, and last until the process ends. */
-pb_fixture *pb_fixture_create(const pb_subject *subject, const pb_load *load,
+pb_fixture *pb_fixture_create(const pb_strategy *subject, const pb_load *load,
                               const gp_allocator *backing);
 void pb_fixture_destroy(pb_fixture *fixture);
 

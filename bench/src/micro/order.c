@@ -1,6 +1,6 @@
 #include "micro/order.h"
 
-#include "micro/subject.h"
+#include "adapters/loops/live_set.h"
 #include "replay/buffer.h"
 
 /* The high half of Knuth's 64-bit linear congruential generator, scaled to the limit. */

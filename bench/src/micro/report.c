@@ -66,7 +66,7 @@ static void write_table(rp_document *document, const pb_heat *heats, size_t coun
     rp_table table = {.columns = columns, .column_count = count + 1};
     for (size_t row = 0; row < heats[0].entrant_count; row++) {
         const pb_entrant *first = &heats[0].entrants[row];
-        const bool pooled = strcmp(first->task.subject, pb_malloc_subject.name) != 0;
+        const bool pooled = strcmp(first->task.subject, pb_malloc_strategy.name) != 0;
         rp_table_text(&table, pooled ? first->task.subject : first->label);
         for (size_t i = 0; i < count; i++) {
             const pb_entrant *own = find(&heats[i], first->task.subject, first->allocator);

@@ -34,7 +34,7 @@ bool pb_load_is_headline(const pb_load *load) {
     return load->pattern == PB_PATTERN_LIFO && load->object_size == 64;
 }
 
-static void add_entrant(pb_heat *heat, const pb_subject *subject, const pb_allocator *allocator) {
+static void add_entrant(pb_heat *heat, const pb_strategy *subject, const pb_allocator *allocator) {
     heat->entrants = pb_resize(heat->entrants, heat->entrant_count + 1, sizeof(pb_entrant));
     pb_entrant *entrant = &heat->entrants[heat->entrant_count++];
     *entrant = (pb_entrant){.allocator = allocator, .task.load = heat->load};
@@ -43,19 +43,19 @@ static void add_entrant(pb_heat *heat, const pb_subject *subject, const pb_alloc
 }
 
 static void add_heat(const pb_suite_settings *settings, pb_suite *suite, const pb_load *load) {
-    if (!pb_load_suits(load, &pb_malloc_subject)) {
+    if (!pb_load_suits(load, &pb_malloc_strategy)) {
         return;
     }
     suite->heats = pb_resize(suite->heats, suite->heat_count + 1, sizeof(pb_heat));
     pb_heat *heat = &suite->heats[suite->heat_count++];
     *heat = (pb_heat){.load = *load};
     for (size_t i = 0; i < settings->allocators->count; i++) {
-        add_entrant(heat, &pb_malloc_subject, &settings->allocators->items[i]);
+        add_entrant(heat, &pb_malloc_strategy, &settings->allocators->items[i]);
     }
     /* A warm pool never calls malloc, so the system's is enough. */
-    for (size_t i = 1; pb_subjects[i] != NULL; i++) {
-        if ((settings->subjects >> i & 1) != 0 && pb_load_suits(load, pb_subjects[i])) {
-            add_entrant(heat, pb_subjects[i], &settings->allocators->items[0]);
+    for (size_t i = 1; pb_subject_at(i) != NULL; i++) {
+        if ((settings->subjects >> i & 1) != 0 && pb_load_suits(load, pb_subject_at(i))) {
+            add_entrant(heat, pb_subject_at(i), &settings->allocators->items[0]);
         }
     }
 }
@@ -190,7 +190,7 @@ void pb_suite_free(pb_suite *suite) {
 const pb_entrant *pb_heat_best_malloc(const pb_heat *heat) {
     const pb_entrant *best = NULL;
     for (size_t i = 0; i < heat->entrant_count; i++) {
-        if (strcmp(heat->entrants[i].task.subject, pb_malloc_subject.name) == 0) {
+        if (strcmp(heat->entrants[i].task.subject, pb_malloc_strategy.name) == 0) {
             best = pb_entrant_faster(best, &heat->entrants[i]);
         }
     }

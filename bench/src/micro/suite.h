@@ -13,7 +13,7 @@ enum {
 
 typedef struct pb_suite_settings {
     const pb_allocators *allocators;
-    uint32_t subjects; /* a bit for each of pb_subjects; malloc, the baseline, runs regardless */
+    uint32_t subjects; /* a bit for each pb_subject_at; malloc, the baseline, runs regardless */
     uint32_t patterns; /* a bit for each pb_pattern */
     uint32_t threads;  /* bits 1 and 2 */
     uint32_t sizes[PB_MAX_SIZES];

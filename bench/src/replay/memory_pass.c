@@ -1,7 +1,7 @@
 #include "replay/memory_pass.h"
 
+#include "adapters/loops/object.h"
 #include "replay/buffer.h"
-#include "replay/object.h"
 #include "replay/resident.h"
 
 #include <math.h>
@@ -31,22 +31,13 @@ static int64_t usable_bytes(const pb_strategy *strategy, void *object) {
     return strategy->usable_bytes ? (int64_t)strategy->usable_bytes(object) : 0;
 }
 
-static void *listed_object(const pb_shelf *shelf, uint32_t slot) {
-    return shelf->objects[shelf->row_of_slot[slot]];
-}
-
 static void before_return(audit *pass, uint32_t lane, const pb_op *op) {
     const pb_strategy *strategy = pass->stage->strategy;
     const pb_shelf *shelf = &pass->stage->lanes[lane].shelves[op->type];
     ledger *account = &pass->ledgers[lane];
-    void *object = account->scratch;
-    if (strategy->read) {
-        strategy->read(shelf, op->slot, object);
-    } else {
-        object = listed_object(shelf, op->slot);
-    }
-    pb_object_hash(object, shelf->size, &account->checksum);
-    account->live_bytes -= shelf->size;
+    void *object = strategy->replay->read(shelf, op->slot, account->scratch);
+    pb_object_hash(object, shelf->pool.size, &account->checksum);
+    account->live_bytes -= shelf->pool.size;
     account->usable_bytes -= usable_bytes(strategy, object);
 }
 
@@ -54,10 +45,10 @@ static void after_get(audit *pass, uint32_t index, const pb_op *op) {
     const pb_strategy *strategy = pass->stage->strategy;
     const pb_lane *lane = &pass->stage->lanes[index];
     const pb_shelf *shelf = &lane->shelves[op->type];
-    pass->ledgers[index].live_bytes += shelf->size;
+    pass->ledgers[index].live_bytes += shelf->pool.size;
     if (strategy->usable_bytes) {
         void *object = op->kind == PB_OP_SEND ? lane->outbox[lane->outbox_count - 1].object
-                                              : listed_object(shelf, op->slot);
+                                              : strategy->replay->read(shelf, op->slot, NULL);
         pass->ledgers[index].usable_bytes += usable_bytes(strategy, object);
     }
 }
@@ -134,7 +125,7 @@ static void audit_lane(void *context, uint32_t lane) {
         pb_threads_meet(&stage->threads, lane);
         apply(pass, lane, run->peak_op, run->ops.first + run->ops.count);
         pb_stage_exchange(stage, lane);
-        stage->strategy->loop->update(&stage->lanes[lane]);
+        stage->strategy->replay->update(&stage->lanes[lane]);
         pb_threads_meet(&stage->threads, lane);
         if (lane == 0) {
             uint32_t frames_left = script->steps.count - 1 - frame;
@@ -160,7 +151,7 @@ void pb_memory_pass(pb_stage *stage, const pb_pool_size *sizes, pb_warmer *warme
         .frames_a_sample = plan->scripts[PB_SCRIPT_FRAMES].steps.count / PB_MEMORY_SAMPLES + 1,
     };
     uint32_t largest = 0;
-    for (uint32_t type = 0; stage->strategy->read && type < plan->type_count; type++) {
+    for (uint32_t type = 0; type < plan->type_count; type++) {
         largest = plan->types[type].size > largest ? plan->types[type].size : largest;
     }
     for (uint32_t lane = 0; lane < plan->lane_count; lane++) {

@@ -3,24 +3,13 @@
 #ifndef BENCH_REPLAY_PLAN_H
 #define BENCH_REPLAY_PLAN_H
 
+#include "adapters/loops/shelf.h"
+
 #include <scenarios/trace.h>
 
 enum {
     PB_MAX_LANES = 2 /* a lane is a thread of the replay */
 };
-
-typedef enum pb_op_kind {
-    PB_OP_GET,
-    PB_OP_RETURN,
-    PB_OP_SEND, /* a get whose object the other lane takes over, updates and returns */
-    PB_OP_BULK  /* the next `slot` ops return all that this lane has of the type */
-} pb_op_kind;
-
-typedef struct pb_op {
-    uint32_t slot;
-    uint16_t type;
-    uint16_t kind;
-} pb_op;
 
 typedef struct pb_span {
     uint32_t first;

@@ -1,24 +1,10 @@
 #include "replay/stage.h"
 
+#include "adapters/loops/object.h"
 #include "replay/buffer.h"
-#include "strategies/loop.h"
 
 static bool owns_pool(const pb_stage *stage, uint32_t lane) {
-    return lane == 0 || stage->strategy->scope == PB_POOL_PER_LANE;
-}
-
-static void *find_pool(const pb_stage *stage, uint32_t lane, uint32_t type) {
-    const pb_strategy *strategy = stage->strategy;
-    if (!owns_pool(stage, lane)) {
-        return stage->lanes[0].shelves[type].pool;
-    }
-    if (strategy->scope == PB_POOL_SINGLE && type > 0) {
-        return stage->lanes[0].shelves[0].pool;
-    }
-    if (strategy->traits & PB_STRATEGY_FLOOR) {
-        return pb_buffer(stage->plan->types[type].slots, stage->plan->types[type].size);
-    }
-    return pb_buffer(1, strategy->pool_bytes);
+    return lane == 0 || stage->strategy->traits & PB_STRATEGY_PER_THREAD;
 }
 
 static void create_lane(pb_stage *stage, uint32_t index) {
@@ -31,14 +17,15 @@ static void create_lane(pb_stage *stage, uint32_t index) {
     for (uint32_t type = 0; type < plan->type_count; type++) {
         uint32_t slots = plan->types[type].slots;
         all_slots += slots;
+        uint32_t size = plan->types[type].size;
+        bool is_floor = stage->strategy->traits & PB_STRATEGY_FLOOR;
+        size_t state_bytes = is_floor ? (size_t)slots * size : stage->strategy->state_bytes;
         lane->shelves[type] = (pb_shelf){
-            .pool = find_pool(stage, index, type),
-            .size = plan->types[type].size,
+            .pool = owns_pool(stage, index) ? (pb_pool){pb_buffer(1, state_bytes), size, type}
+                                            : stage->lanes[0].shelves[type].pool,
             .row_of_slot = pb_buffer(slots, sizeof(uint32_t)),
             .slot_of_row = pb_buffer(slots, sizeof(uint32_t)),
             .handles = pb_buffer(slots, sizeof(gp_handle)),
-            .type = type,
-            .slots = slots,
         };
     }
     lane->outbox = pb_buffer(plan->lane_count > 1 ? all_slots : 0, sizeof *lane->outbox);
@@ -65,14 +52,22 @@ static void open_lane(void *context, uint32_t lane) {
     const open_job *job = context;
     pb_stage *stage = job->stage;
     /* Lanes with a pool each share the declared capacity. */
-    uint32_t shares = stage->strategy->scope == PB_POOL_PER_LANE ? stage->plan->lane_count : 1;
+    uint32_t shares = owns_pool(stage, 1) ? stage->plan->lane_count : 1;
+    pb_shelf *shelves = stage->lanes[lane].shelves;
     for (uint32_t type = 0; lane < shares && type < stage->plan->type_count; type++) {
-        pb_pool_size size = job->sizes[type];
-        size.capacity = job->prewarm ? size.capacity / shares + (size.capacity % shares > lane) : 0;
-        pb_shelf *shelf = &stage->lanes[lane].shelves[type];
-        gp_status status = stage->strategy->open(shelf, size);
-        if (status != GP_OK) {
-            pb_loop_fail(shelf, status);
+        pb_pool *pool = &shelves[type].pool;
+        uint32_t capacity = job->prewarm ? job->sizes[type].capacity : 0;
+        pb_pool_setup setup = {
+            .desc = {.object_size = pool->size,
+                     .alignment = pb_object_alignment(pool->size),
+                     .capacity = capacity / shares + (capacity % shares > lane),
+                     .growth_step = job->sizes[type].growth_step},
+            .most_live = stage->plan->types[type].slots,
+            .first_state = shelves[0].pool.state,
+        };
+        pb_loop_check(&shelves[type], stage->strategy->open(pool, setup));
+        if (shares < stage->plan->lane_count) {
+            stage->lanes[1].shelves[type].pool = *pool;
         }
     }
 }
@@ -87,7 +82,7 @@ void pb_stage_close(pb_stage *stage) {
     pb_threads_stop(&stage->threads);
     for (uint32_t lane = 0; lane < stage->plan->lane_count && owns_pool(stage, lane); lane++) {
         for (uint32_t type = 0; stage->strategy->close && type < stage->plan->type_count; type++) {
-            stage->strategy->close(&stage->lanes[lane].shelves[type]);
+            stage->strategy->close(&stage->lanes[lane].shelves[type].pool);
         }
     }
 }
@@ -96,7 +91,7 @@ gp_stats pb_stage_stats(const pb_stage *stage) {
     gp_stats total = {0};
     for (uint32_t lane = 0; lane < stage->plan->lane_count && owns_pool(stage, lane); lane++) {
         for (uint32_t type = 0; stage->strategy->stats && type < stage->plan->type_count; type++) {
-            gp_stats stats = stage->strategy->stats(&stage->lanes[lane].shelves[type]);
+            gp_stats stats = stage->strategy->stats(&stage->lanes[lane].shelves[type].pool);
             total.reserved_bytes += stats.reserved_bytes;
             total.misses += stats.misses;
         }

@@ -2,8 +2,8 @@
 #ifndef BENCH_REPLAY_STAGE_H
 #define BENCH_REPLAY_STAGE_H
 
+#include "replay/plan.h"
 #include "replay/threads.h"
-#include "strategies/strategy.h"
 
 typedef struct pb_stage {
     const pb_plan *plan;
@@ -25,7 +25,7 @@ void pb_stage_close(pb_stage *stage);
 gp_stats pb_stage_stats(const pb_stage *stage);
 
 static inline void pb_stage_apply(pb_stage *stage, uint32_t lane, pb_span ops) {
-    stage->strategy->loop->apply(&stage->lanes[lane], stage->plan->ops + ops.first, ops.count);
+    stage->strategy->replay->apply(&stage->lanes[lane], stage->plan->ops + ops.first, ops.count);
 }
 
 void pb_stage_receive(pb_stage *stage, uint32_t lane);

@@ -45,7 +45,7 @@ static void play_frames(pb_timed_pass *pass, pb_span span, uint32_t index, float
     pb_stage *stage = pass->stage;
     const pb_plan *plan = stage->plan;
     const pb_step *steps = pb_plan_steps(plan, PB_SCRIPT_FRAMES);
-    const pb_loop *loop = stage->strategy->loop;
+    const pb_replay_loop *loop = stage->strategy->replay;
     pb_lane *lane = &stage->lanes[index];
     int64_t start = pb_now_ns();
     for (uint32_t frame = span.first; frame < span.first + span.count; frame++) {
@@ -99,7 +99,7 @@ static void play_runs(pb_timed_pass *pass, pb_span span, uint32_t index, float c
 static void play_lane(void *context, uint32_t lane) {
     turn *job = context;
     pb_stage *stage = job->pass->stage;
-    job->sums[lane] = stage->strategy->loop->sum(&stage->lanes[lane]);
+    job->sums[lane] = stage->strategy->replay->sum(&stage->lanes[lane]);
     float clock_ns = clock_cost_ns();
     /* Twice, so that neither lane is still waking from the first wait. */
     pb_threads_meet(&stage->threads, lane);

@@ -1,7 +1,6 @@
 #include "replay/warming.h"
 
 #include "replay/buffer.h"
-#include "strategies/loop.h"
 
 #include <math.h>
 
@@ -65,15 +64,12 @@ static void work_towards(pb_warmer *warmer, uint32_t type, uint32_t frame) {
     const pb_strategy *strategy = warmer->stage->strategy;
     pb_shelf *shelf = &warmer->stage->lanes[0].shelves[type];
     pb_warming_goal goal = warmer->goals[type];
-    gp_stats stats = strategy->stats(shelf);
+    gp_stats stats = strategy->stats(&shelf->pool);
     size_t capacity = stats.live + stats.idle;
     if (capacity < goal.capacity) {
         size_t frames_left = goal.due - frame;
         size_t share = (goal.capacity - capacity + frames_left - 1) / frames_left;
-        gp_status status = strategy->prewarm(shelf, capacity + share);
-        if (status != GP_OK) {
-            pb_loop_fail(shelf, status);
-        }
+        pb_loop_check(shelf, strategy->prewarm(&shelf->pool, capacity + share));
     }
 }
 

@@ -1,7 +1,7 @@
 #include "cli/manual/manual.h"
 
+#include "adapters/strategy.h"
 #include "cli/commands.h"
-#include "strategies/strategy.h"
 #include "system/allocator.h"
 
 #include <scenarios/genre.h>
