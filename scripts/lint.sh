@@ -26,9 +26,12 @@ status=0
 ((${#code[@]} == 0)) || clang-format --dry-run --Werror "${code[@]}" || status=1
 ((${#shell[@]} == 0)) || shellcheck --external-sources --source-path=SCRIPTDIR "${shell[@]}" || status=1
 if ((${#units[@]})); then
+    # clang refuses the one flag of gcc's that it does not know.
+    mkdir -p "$build/tidy"
+    sed 's/ -fno-gnu-unique//' "$build/compile_commands.json" >"$build/tidy/compile_commands.json"
     # The consumer tests are projects of their own, and find gamepool by the extra include path.
     printf '%s\0' "${units[@]}" |
-        xargs -0 -n 1 -P "${JOBS:-$(nproc)}" clang-tidy -p "$build" --quiet \
+        xargs -0 -n 1 -P "${JOBS:-$(nproc)}" clang-tidy -p "$build/tidy" --quiet \
             --extra-arg=-Wno-unknown-warning-option --extra-arg=-Wno-ignored-optimization-argument \
             --extra-arg=-Wno-error --extra-arg="-I$PWD/pools/include" 2>&1 |
         { grep -Ev '^[0-9]+ warnings? generated\.$' || true; } || status=1

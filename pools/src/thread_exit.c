@@ -55,6 +55,9 @@ static void GP_EXIT_CALL exit_thread_ends(void *value) {
     while (exit_tell_listeners(home)) {
         /* A hook may have used a pool that was told before. */
     }
+    if (home->has_key) { /* and set the key again, for a further round with nothing to do */
+        (void)gp_exit_key_set(home->key, NULL);
+    }
     exit_let_go(home);
 }
 

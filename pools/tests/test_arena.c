@@ -23,7 +23,9 @@ static piece get_piece(gp_arena *arena, test_random *random) {
                  (unsigned char)test_random_next(random)};
     assert_non_null(got.bytes);
     assert_int_equal((uintptr_t)got.bytes % alignment, 0);
-    memset(got.bytes, got.fill, size);
+    for (size_t i = 0; got.bytes != NULL && i < size; i++) {
+        got.bytes[i] = got.fill;
+    }
     return got;
 }
 

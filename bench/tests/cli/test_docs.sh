@@ -42,6 +42,7 @@ for page in "${pages[@]}"; do
         done < <(grep -oE -- '--[a-z][a-z-]+' <<<"${words%% -- *}")
     done < <(sed -nE 's/^(\$ )?(build\/)?poolbench ([a-z]+( [^#|]*)?).*/\3/p' shell_lines)
 
+    # shellcheck disable=SC2016 # the backquotes are markdown's
     while read -r target; do
         grep -q "^$target:" "$root/Makefile" || fail "$page: there is no make $target"
     done < <(grep -ohE '(`|^(\$ )?)make [a-z][a-z-]+' <(grep -oE '`make [^`]*' "$page") shell_lines | sed 's/.*make //')

@@ -107,6 +107,7 @@ GP_API void *gp_private_size_classes_move(gp_size_classes *pool, void *block, si
 
 static inline void *gp_size_classes_get(gp_size_classes *pool, size_t size) {
     if (GP_PRIVATE_LIKELY(size - 1 < pool->inline_size)) {
+        GP_PRIVATE_ASSUME(pool->classes != NULL);
         return gp_stack_get(&pool->classes[(size - 1) / GP_PRIVATE_CLASS_STEP]);
     }
     return gp_private_size_classes_get(pool, size, GP_PRIVATE_CLASS_STEP);

@@ -16,7 +16,7 @@ template <class T> class handle_pool;
 template <class T> class deleter<handle_pool<T>> {
   public:
     deleter() noexcept = default;
-    deleter(detail::pool_link link, gp::handle<T> owned) noexcept
+    deleter(detail::shared_pool_ptr link, gp::handle<T> owned) noexcept
         : link_(std::move(link)), owned_(owned) {
     }
     gp::handle<T> handle() const noexcept {
@@ -30,7 +30,7 @@ template <class T> class deleter<handle_pool<T>> {
     }
 
   private:
-    detail::pool_link link_;
+    detail::shared_pool_ptr link_;
     gp::handle<T> owned_;
 };
 
@@ -123,7 +123,7 @@ template <class T> class handle_pool {
         if (!link_.open(this)) {
             return {};
         }
-        detail::pool_link link = link_;
+        detail::shared_pool_ptr link = link_;
         const handle<T> made = create(std::forward<Arguments>(arguments)...);
         return unique_ptr(get(made), {std::move(link), made});
     }
@@ -229,7 +229,7 @@ template <class T> class handle_pool {
     }
 
     gp_handle_pool pool_;
-    detail::pool_link link_;
+    detail::shared_pool_ptr link_;
     gp_status status_ = GP_OK;
 };
 

@@ -11,21 +11,22 @@ namespace gp {
 namespace detail {
 
 /* A pool and its owning pointers share one small record, which says where the pool is. */
-class pool_link {
+class shared_pool_ptr {
   public:
-    pool_link() noexcept = default;
-    pool_link(const pool_link &other) noexcept : shared_(other.shared_) {
+    shared_pool_ptr() noexcept = default;
+    shared_pool_ptr(const shared_pool_ptr &other) noexcept : shared_(other.shared_) {
         if (shared_ != nullptr) {
             shared_->holders++;
         }
     }
-    pool_link(pool_link &&other) noexcept : shared_(std::exchange(other.shared_, nullptr)) {
+    shared_pool_ptr(shared_pool_ptr &&other) noexcept
+        : shared_(std::exchange(other.shared_, nullptr)) {
     }
-    pool_link &operator=(pool_link other) noexcept {
+    shared_pool_ptr &operator=(shared_pool_ptr other) noexcept {
         std::swap(shared_, other.shared_);
         return *this;
     }
-    ~pool_link() {
+    ~shared_pool_ptr() {
         if (shared_ != nullptr && --shared_->holders == 0) {
             forget(shared_);
         }
@@ -74,7 +75,7 @@ class pool_link {
 template <class Pool> class deleter {
   public:
     deleter() noexcept = default;
-    explicit deleter(detail::pool_link link) noexcept : link_(std::move(link)) {
+    explicit deleter(detail::shared_pool_ptr link) noexcept : link_(std::move(link)) {
     }
     template <class T> void operator()(T *object) const noexcept {
         if (void *pool = link_.pool()) {
@@ -83,7 +84,7 @@ template <class Pool> class deleter {
     }
 
   private:
-    detail::pool_link link_;
+    detail::shared_pool_ptr link_;
 };
 
 } // namespace gp

@@ -171,7 +171,7 @@ template <class Pool, class T> class stack_base {
         link_.follow(this); /* a Pool starts with its only base */
     }
 
-    pool_link link_;
+    shared_pool_ptr link_;
     gp_status status_ = GP_OK;
 };
 

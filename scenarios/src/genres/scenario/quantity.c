@@ -2,6 +2,7 @@
 
 #include "import/number.h"
 
+#include <ctype.h>
 #include <math.h>
 
 const sc_quantity sc_object_count = {
@@ -46,7 +47,8 @@ static bool parse_one(sc_text text, const sc_quantity *quantity, const sc_unit *
                       double *value) {
     text = sc_text_trim(text);
     size_t length = text.length;
-    while (length > 0 && memchr("0123456789.", text.start[length - 1], 11) == NULL) {
+    while (length > 0 && text.start[length - 1] != '.' &&
+           !isdigit((unsigned char)text.start[length - 1])) {
         length--;
     }
     sc_text number = {text.start, length};
