@@ -46,15 +46,16 @@ rp_table pb_race_table(void) {
 
 /* The fastest entrant of one of the names; NULL when none is in the race. */
 static const pb_entrant *fastest(const race *own, const char *const *names, size_t name_count) {
-    const pb_entrant *best = NULL;
+    rp_fastest best = {0};
     for (size_t n = 0; n < name_count && names[n] != NULL; n++) {
         for (size_t i = 0; i < own->count; i++) {
             if (strcmp(own->entrants[i].task.subject, names[n]) == 0) {
-                best = pb_entrant_faster(best, &own->entrants[i]);
+                rp_fastest_offer(&best, &own->entrants[i],
+                                 rp_typical_time(pb_entrant_times(&own->entrants[i])).value);
             }
         }
     }
-    return best;
+    return best.contender;
 }
 
 static void enter(race *own, const char *const *names, size_t name_count) {
@@ -101,9 +102,9 @@ static bool run_rounds(race *own) {
 
 static double operation_ns(const race *own, const pb_entrant *entrant) {
     const pb_work *work = own->work;
-    return pb_entrant_median_ns(entrant) / (work->step_operations != 0
-                                                ? work->step_operations
-                                                : pb_load_step_operations(&work->load));
+    return pb_entrant_quantile_ns(entrant, 0.5) / (work->step_operations != 0
+                                                       ? work->step_operations
+                                                       : pb_load_step_operations(&work->load));
 }
 
 static const char *verdict(const pb_row *row, rp_interval ratio) {
@@ -146,7 +147,7 @@ static void add_row(race *own, const pb_row *row, rp_table *table) {
         rp_table_text(table, rp_fixed(row->target, 2).text);
         rp_table_text(table, "skipped: not installed");
     } else {
-        const rp_interval ratio = pb_entrant_ratio(ours, theirs);
+        const rp_interval ratio = rp_speedup(pb_entrant_times(theirs), pb_entrant_times(ours));
         rp_table_printf(table, "%s ns", rp_rounded(operation_ns(own, theirs)).text);
         rp_table_text(table, theirs->label);
         rp_table_text(table, rp_ratio_interval(ratio).text);

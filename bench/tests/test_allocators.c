@@ -79,8 +79,7 @@ static void only_a_difference_beyond_the_noise_counts(void **state) {
         entrant("=slow|er", 0.4, 0.5, 0.6, 4096),  entrant("system again", 0.85, 0.97, 1.1, NAN)};
     entrants[0].role = RP_ENTRANT_BASELINE;
     entrants[5].role = RP_ENTRANT_CONTROL;
-    rp_comparison comparison = {
-        .title = "game", .rounds = 5, .entrants = entrants, .entrant_count = 6};
+    rp_race comparison = {.title = "game", .rounds = 5, .entrants = entrants, .entrant_count = 6};
     pb_comparison_decide(&comparison);
 
     char *text = NULL;

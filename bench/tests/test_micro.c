@@ -214,17 +214,6 @@ static void google_benchmark_reports_the_time_of_one_operation(void **state) {
     assert_false(pb_benchmark_run(&benchmark, &turn.operation_ns, turn.report, sizeof turn.report));
 }
 
-static void ratios_pair_the_rounds(void **state) {
-    (void)state;
-    static const pb_entrant fast = {.round_ns = {1, 10, 4}, .rounds = 3};
-    static const pb_entrant slow = {.round_ns = {2, 20, 8}, .rounds = 3};
-    const rp_interval ratio = pb_entrant_ratio(&fast, &slow);
-    assert_true(fabs(ratio.low - 0.5) < 1e-9 && fabs(ratio.high - 0.5) < 1e-9);
-    assert_true(pb_entrant_median_ns(&fast) == 4);
-    assert_ptr_equal(pb_entrant_faster(&slow, &fast), &fast);
-    assert_ptr_equal(pb_entrant_faster(&fast, &slow), &fast);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_subject_does_the_same_work),
@@ -233,7 +222,6 @@ int main(void) {
         cmocka_unit_test_setup(a_pool_that_cheats_is_caught, reset_spy),
         cmocka_unit_test(a_burst_never_names_a_slot_twice),
         cmocka_unit_test(google_benchmark_reports_the_time_of_one_operation),
-        cmocka_unit_test(ratios_pair_the_rounds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -97,17 +97,3 @@ rp_interval rp_mean(const double *samples, size_t count) {
     }
     return rp_moments_interval(&moments);
 }
-
-rp_interval rp_paired_ratio(const double *numerators, const double *denominators, size_t count) {
-    rp_moments logarithms = {0};
-    for (size_t i = 0; i < count; i++) {
-        bool positive = numerators[i] > 0 && denominators[i] > 0;
-        rp_moments_add(&logarithms, positive ? log(numerators[i] / denominators[i]) : NAN);
-    }
-    return rp_moments_ratio(&logarithms);
-}
-
-bool rp_ratio_differs(rp_interval ratio, double noise) {
-    double margin = 1 + fmax(noise, 0);
-    return (ratio.low > 1 && ratio.value > margin) || (ratio.high < 1 && ratio.value < 1 / margin);
-}

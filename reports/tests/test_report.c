@@ -18,8 +18,7 @@ static FILE *pick(void *context, const char *path) {
 
 static const char *file_of(const rp_results *results, const char *path) {
     picker files = {path, capture_begin(), fopen("/dev/null", "w")};
-    rp_error error;
-    assert_true(rp_write_files(results, (rp_destination){pick, &files}, &error));
+    assert_true(rp_write_files(results, (rp_destination){pick, &files}));
     fclose(files.dropped);
     return capture_end(files.kept);
 }

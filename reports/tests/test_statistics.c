@@ -36,33 +36,11 @@ static void a_mean_has_students_interval(void **state) {
     assert_true(isnan(rp_mean(samples, 0).value));
 }
 
-static void pairing_cancels_drift(void **state) {
-    (void)state;
-    const double slow[] = {20, 200, 60};
-    const double fast[] = {10, 100, 30};
-    const double unmeasured[] = {10, 0, 30};
-    rp_interval ratio = rp_paired_ratio(slow, fast, 3);
-    assert_near(ratio.low, 2, 1e-9);
-    assert_near(ratio.high, 2, 1e-9);
-    assert_true(isnan(rp_paired_ratio(slow, unmeasured, 3).value));
-}
-
-static void a_difference_clears_the_interval_and_the_noise(void **state) {
-    (void)state;
-    assert_true(rp_ratio_differs((rp_interval){1.02, 1.01, 1.03}, NAN));
-    assert_true(rp_ratio_differs((rp_interval){0.9, 0.88, 0.92}, 0.03));
-    assert_false(rp_ratio_differs((rp_interval){1.02, 1.01, 1.03}, 0.03));
-    assert_false(rp_ratio_differs((rp_interval){1.2, 0.99, 1.45}, 0));
-    assert_false(rp_ratio_differs((rp_interval){2, NAN, NAN}, 0));
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(student_matches_the_printed_tables),
         cmocka_unit_test(quantiles_interpolate),
         cmocka_unit_test(a_mean_has_students_interval),
-        cmocka_unit_test(pairing_cancels_drift),
-        cmocka_unit_test(a_difference_clears_the_interval_and_the_noise),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

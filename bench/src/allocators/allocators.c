@@ -21,12 +21,12 @@ static const double least_replay_seconds = 0.1;
 /* Enough play for a genre to reach its full load, and for seven of them to fit the budget. */
 static const double default_play_seconds = 20;
 
-typedef struct session {
+typedef struct comparisons {
     const pb_allocators_request *request;
     pb_comparison_settings settings;
-    rp_comparison *comparisons;
+    rp_race *comparisons;
     size_t count;
-} session;
+} comparisons;
 
 static bool store_trace(const char *workload, const pb_workload_request *request,
                         const pb_scratch *file) {
@@ -66,7 +66,7 @@ static double choose_repeats(const pb_scratch *trace, const pb_allocator *system
                 fmax(pass_seconds, 1e-4));
 }
 
-static bool compare_workload(const session *own, const char *workload, rp_comparison *comparison) {
+static bool compare_workload(const comparisons *own, const char *workload, rp_race *comparison) {
     pb_scratch trace = {0};
     double repeats = 0;
     pb_progress_label(own->settings.progress, workload);
@@ -82,7 +82,7 @@ static bool compare_workload(const session *own, const char *workload, rp_compar
     return sound;
 }
 
-static bool compare_all(session *own, const char *const *program) {
+static bool compare_all(comparisons *own, const char *const *program) {
     own->count = program != NULL                     ? 1
                  : own->request->workloads.count > 0 ? own->request->workloads.count
                                                      : sc_genre_count();
@@ -104,7 +104,7 @@ static bool compare_all(session *own, const char *const *program) {
     return sound;
 }
 
-static bool write_files(const session *own, const char *hyperfine, const char *folder) {
+static bool write_files(const comparisons *own, const char *hyperfine, const char *folder) {
     FILE *csv = pb_output_open(folder, "allocators.csv");
     FILE *markdown = csv != NULL ? pb_output_open(folder, "allocators.md") : NULL;
     if (markdown == NULL) {
@@ -124,11 +124,11 @@ bool pb_allocators_run(const pb_allocators_request *request) {
         return false;
     }
     pb_progress progress;
-    session own = {.request = request,
-                   .settings = {.allocators = request->allocators,
-                                .only_program = request->only_program,
-                                .rounds = request->rounds,
-                                .progress = &progress}};
+    comparisons own = {.request = request,
+                       .settings = {.allocators = request->allocators,
+                                    .only_program = request->only_program,
+                                    .rounds = request->rounds,
+                                    .progress = &progress}};
     char *hyperfine = pb_hyperfine_version();
     const bool sound = hyperfine != NULL && pb_output_prepare(request->folder) &&
                        compare_all(&own, request->command) &&

@@ -15,8 +15,7 @@ static pb_program *latest(pb_census *census, pid_t id) {
 }
 
 static pb_program *add(pb_census *census, pid_t id, const char *path) {
-    census->programs = pb_resize(census->programs, census->count + 1, sizeof(pb_program));
-    pb_program *program = &census->programs[census->count++];
+    pb_program *program = &PB_APPEND(census->programs, census->count);
     *program = (pb_program){.id = id, .path = pb_copy_text(path), .status_file = -1};
     return program;
 }

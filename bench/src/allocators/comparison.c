@@ -3,8 +3,8 @@
 #include "allocators/hyperfine.h"
 #include "allocators/observe.h"
 #include "measure/crew.h"
-#include "measure/judge.h"
 #include "system/memory.h"
+#include <reports/judge.h>
 
 #include <math.h>
 #include <stdlib.h>
@@ -30,7 +30,7 @@ static const pb_allocator *allocator_of(const pb_comparison_settings *settings, 
 
 /* The first of these runs also warms the file cache. Gives the mean time of one, or -1. */
 static double observe_all(const char *const *argv, const pb_comparison_settings *settings,
-                          rp_comparison *comparison) {
+                          rp_race *comparison) {
     const size_t count = settings->allocators->count;
     double rss[PB_MAX_ALLOCATORS][MOST_OBSERVATIONS];
     double anonymous[PB_MAX_ALLOCATORS][MOST_OBSERVATIONS];
@@ -61,7 +61,7 @@ static double observe_all(const char *const *argv, const pb_comparison_settings 
 
 /* The count is fixed before any timing: stopping when the figures look good would bias them. */
 static uint32_t plan(const pb_comparison_settings *settings, double run_seconds,
-                     rp_comparison *comparison) {
+                     rp_race *comparison) {
     const uint32_t runs = (uint32_t)fmin(ceil(least_turn_seconds / run_seconds), MOST_RUNS);
     const double round_seconds = run_seconds * runs * (double)(comparison->entrant_count);
     const double fitting = settings->budget_seconds * (1 - observing_share) / round_seconds;
@@ -72,7 +72,7 @@ static uint32_t plan(const pb_comparison_settings *settings, double run_seconds,
 }
 
 static bool time_all(const char *const *argv, const pb_comparison_settings *settings, uint32_t runs,
-                     rp_comparison *comparison, double *wall_seconds) {
+                     rp_race *comparison, double *wall_seconds) {
     const size_t count = comparison->entrant_count;
     const uint32_t rounds = comparison->rounds;
     for (size_t round = 0; round < rounds; round++) {
@@ -93,28 +93,28 @@ static bool time_all(const char *const *argv, const pb_comparison_settings *sett
     return true;
 }
 
-void pb_comparison_decide(rp_comparison *comparison) {
+void pb_comparison_decide(rp_race *comparison) {
     const rp_interval control = comparison->entrants[comparison->entrant_count - 1].speedup;
     comparison->control_stray = fabs(control.value - 1);
     comparison->disturbed = control.low < 1 - RP_CALM_SHARE || control.high > 1 + RP_CALM_SHARE;
     comparison->too_short = comparison->entrants[0].wall_seconds.value < short_seconds;
     comparison->leanest = comparison->entrants;
+    rp_fastest fastest = {0};
     for (size_t i = 1; i + 1 < comparison->entrant_count; i++) {
         rp_entrant *own = &comparison->entrants[i];
-        own->outcome = pb_judge(own->speedup, comparison->control_stray);
-        if (own->outcome == RP_OUTCOME_FASTER &&
-            (comparison->fastest == NULL ||
-             own->speedup.value > comparison->fastest->speedup.value)) {
-            comparison->fastest = own;
+        own->outcome = rp_judge(own->speedup, comparison->control_stray);
+        if (own->outcome == RP_OUTCOME_FASTER) {
+            rp_fastest_offer(&fastest, own, 1 / own->speedup.value);
         }
         if (own->peak_anonymous_bytes < comparison->leanest->peak_anonymous_bytes) {
             comparison->leanest = own;
         }
     }
+    comparison->fastest = fastest.contender;
 }
 
 bool pb_compare_allocators(const char *const *argv, const pb_comparison_settings *settings,
-                           rp_comparison *comparison) {
+                           rp_race *comparison) {
     const size_t count = settings->allocators->count;
     for (size_t i = 0; i <= count; i++) {
         const pb_allocator *allocator = allocator_of(settings, i);
@@ -137,9 +137,9 @@ bool pb_compare_allocators(const char *const *argv, const pb_comparison_settings
     double *wall_seconds = pb_alloc((count + 1) * rounds, sizeof *wall_seconds);
     const bool sound = time_all(argv, settings, runs, comparison, wall_seconds);
     for (size_t i = 0; sound && i <= count; i++) {
-        const pb_times own = {wall_seconds + i * rounds, rounds, 0};
+        const rp_times own = {wall_seconds + i * rounds, rounds, 0};
         comparison->entrants[i].wall_seconds = rp_mean(own.first, rounds);
-        comparison->entrants[i].speedup = pb_speedup(own, (pb_times){wall_seconds, rounds, 0});
+        comparison->entrants[i].speedup = rp_speedup(own, (rp_times){wall_seconds, rounds, 0});
     }
     free(wall_seconds);
     if (sound) {

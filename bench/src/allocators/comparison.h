@@ -18,9 +18,9 @@ typedef struct pb_comparison_settings {
 /* Fills in all but the title and the replays. Free the entrants either way. Gives false after
  * reporting. */
 bool pb_compare_allocators(const char *const *argv, const pb_comparison_settings *settings,
-                           rp_comparison *comparison);
+                           rp_race *comparison);
 
 /* Makes the verdicts from the entrants' speedups and memory. */
-void pb_comparison_decide(rp_comparison *comparison);
+void pb_comparison_decide(rp_race *comparison);
 
 #endif

@@ -1,7 +1,7 @@
 /* `poolbench allocators` */
 #include "allocators/allocators.h"
-#include "cli/allocator_option.h"
 #include "cli/commands.h"
+#include "cli/shared_options.h"
 #include "cli/workload_options.h"
 #include "system/message.h"
 #include "system/output.h"
@@ -40,19 +40,17 @@ static pb_exit run(const pb_args *args) {
                                      .command = (const char *const *)args->program,
                                      .only_program = pb_arg_text(args, "program", NULL),
                                      .folder = pb_arg_text(args, "out", PB_DEFAULT_OUT)};
-    pb_list workloads = {0};
     uint64_t rounds = 0;
     pb_exit status = PB_EXIT_USAGE;
     if (options_fit(args) && pb_arg_integer(args, "rounds", 2, PB_MAX_COMPARISON_ROUNDS, &rounds) &&
-        pb_arg_workload(args, &request.workload) && pb_arg_list(args, "workload", &workloads)) {
+        pb_arg_workload(args, &request.workload) &&
+        pb_arg_list(args, "workload", &request.workloads)) {
         status = pb_arg_allocators(args, &allocators);
     }
     request.rounds = (uint32_t)rounds;
-    request.workloads = (pb_words){(const char *const *)workloads.items, workloads.count};
     if (status == PB_EXIT_OK && !pb_allocators_run(&request)) {
         status = PB_EXIT_FAILED;
     }
-    pb_list_free(&workloads);
     pb_allocators_free(&allocators);
     return status;
 }

@@ -102,23 +102,29 @@ static bool asks_for_help(char **argv) {
     return false;
 }
 
+static void *scratch(const pb_args *args, size_t count, size_t size) {
+    void *block = gp_arena_get(args->memory, (count + 1) * size, 0);
+    if (block == NULL) {
+        pb_out_of_memory();
+    }
+    return memset(block, 0, (count + 1) * size);
+}
+
 pb_exit pb_command_run(const pb_command *command, int argc, char **argv) {
     if (asks_for_help(argv)) {
         pb_help_command(stdout, command);
         return PB_EXIT_OK;
     }
-    pb_args args = {
-        .options = pb_alloc((size_t)argc, sizeof *args.options),
-        .values = pb_alloc((size_t)argc, sizeof *args.values),
-        .operands = pb_alloc((size_t)argc, sizeof *args.operands),
-    };
+    gp_arena memory;
+    gp_arena_init(&memory, NULL);
+    pb_args args = {.memory = &memory};
+    args.options = scratch(&args, (size_t)argc, sizeof *args.options);
+    args.operands = scratch(&args, (size_t)argc, sizeof *args.operands);
     pb_exit status = parse(command, argv, &args) ? command->run(&args) : PB_EXIT_USAGE;
     if (status == PB_EXIT_USAGE && !command->takes_program) {
         pb_notice("see 'poolbench %s --help'", command->name);
     }
-    free(args.options);
-    free(args.values);
-    free(args.operands);
+    gp_arena_destroy(&memory);
     return status;
 }
 
@@ -166,10 +172,7 @@ bool pb_arg_integer(const pb_args *args, const char *name, uint64_t min, uint64_
 }
 
 pb_words pb_arg_values(const pb_args *args, const char *name) {
-    const char **values = args->values;
-    for (size_t i = 0; i < args->option_count; i++) {
-        values += strcmp(args->options[i].name, name) < 0;
-    }
+    const char **values = scratch(args, args->option_count, sizeof *values);
     size_t count = 0;
     for (size_t i = 0; i < args->option_count; i++) {
         if (strcmp(args->options[i].name, name) == 0) {
@@ -181,36 +184,42 @@ pb_words pb_arg_values(const pb_args *args, const char *name) {
 
 char *pb_arg_joined(const pb_args *args, const char *name) {
     const pb_words values = pb_arg_values(args, name);
-    char *joined = NULL;
+    size_t length = 0;
     for (size_t i = 0; i < values.count; i++) {
-        char *longer = pb_format("%s%s%s", i > 0 ? joined : "", i > 0 ? "," : "", values.items[i]);
-        free(joined);
-        joined = longer;
+        length += strlen(values.items[i]) + 1;
+    }
+    char *joined = length > 0 ? scratch(args, length, 1) : NULL;
+    char *end = joined;
+    for (size_t i = 0; end != NULL && i < values.count; i++) {
+        end = stpcpy(stpcpy(end, i > 0 ? "," : ""), values.items[i]);
     }
     return joined;
 }
 
-bool pb_arg_list(const pb_args *args, const char *name, pb_list *list) {
-    *list = (pb_list){0};
-    char *joined = pb_arg_joined(args, name);
-    bool valid = true;
-    for (char *rest = joined; rest && valid;) {
-        const char *item = strsep(&rest, ",");
-        list->items = pb_resize(list->items, list->count + 1, sizeof *list->items);
-        list->items[list->count++] = pb_copy_text(item);
-        valid = *item || pb_error("--%s has an empty item", name);
+bool pb_arg_list(const pb_args *args, const char *name, pb_words *list) {
+    char *rest = pb_arg_joined(args, name);
+    const char **items = scratch(args, rest ? strlen(rest) : 0, sizeof *items);
+    for (*list = (pb_words){items, 0}; rest; list->count++) {
+        items[list->count] = strsep(&rest, ",");
+        if (*items[list->count] == '\0') {
+            return pb_error("--%s has an empty item", name);
+        }
     }
-    free(joined);
-    if (!valid) {
-        pb_list_free(list);
-    }
-    return valid;
+    return true;
 }
 
-void pb_list_free(pb_list *list) {
-    for (size_t i = 0; i < list->count; i++) {
-        free(list->items[i]);
+bool pb_arg_names(const pb_args *args, const char *name, const char *kind,
+                  const char *(*name_at)(size_t index), uint64_t *chosen) {
+    pb_words list;
+    bool valid = pb_arg_list(args, name, &list);
+    *chosen = list.count > 0 ? 0 : *chosen;
+    for (size_t i = 0; valid && i < list.count; i++) {
+        size_t index = 0;
+        while (name_at(index) != NULL && strcmp(name_at(index), list.items[i]) != 0) {
+            index++;
+        }
+        valid = name_at(index) != NULL || pb_error_unknown(kind, list.items[i], name_at);
+        *chosen |= UINT64_C(1) << index;
     }
-    free(list->items);
-    *list = (pb_list){0};
+    return valid;
 }

@@ -6,9 +6,7 @@
 #include "system/exit.h"
 #include "system/memory.h"
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include <gamepool/arena.h>
 
 /* A table of options ends with a zeroed entry. */
 typedef struct pb_option {
@@ -23,14 +21,14 @@ typedef struct pb_given_option {
     const char *value;
 } pb_given_option;
 
-/* The strings are borrowed from argv. */
+/* The strings are borrowed from argv. What the pb_arg calls give lasts until the command ends. */
 typedef struct pb_args {
     pb_given_option *options;
     size_t option_count;
-    const char **values; /* room for pb_arg_values to group them by option */
     char **operands;
     size_t operand_count;
     char **program; /* what follows `--`, ending in NULL; NULL when there is none */
+    gp_arena *memory;
 } pb_args;
 
 enum {
@@ -66,19 +64,18 @@ bool pb_arg_number(const pb_args *args, const char *name, double min, double max
 bool pb_arg_integer(const pb_args *args, const char *name, uint64_t min, uint64_t max,
                     uint64_t *value);
 
-/* Every value of a repeatable option, as typed. They last as long as the arguments. */
+/* Every value of a repeatable option: as typed; joined by commas, or NULL; and split at commas,
+ * where an empty item is reported as above. */
 pb_words pb_arg_values(const pb_args *args, const char *name);
-
-/* Every value of a repeatable option, joined by commas; NULL when absent. The caller frees it. */
 char *pb_arg_joined(const pb_args *args, const char *name);
+bool pb_arg_list(const pb_args *args, const char *name, pb_words *list);
 
-typedef struct pb_list {
-    char **items;
-    size_t count;
-} pb_list;
+/* Sets bit i of `chosen` for each item that is name_at(i), and reports any other as a `kind`. */
+bool pb_arg_names(const pb_args *args, const char *name, const char *kind,
+                  const char *(*name_at)(size_t index), uint64_t *chosen);
 
-/* Every value of a repeatable option, split at commas. An empty item is reported, as above. */
-bool pb_arg_list(const pb_args *args, const char *name, pb_list *list);
-void pb_list_free(pb_list *list);
+static inline pb_words pb_arg_operands(const pb_args *args) {
+    return (pb_words){(const char *const *)args->operands, args->operand_count};
+}
 
 #endif

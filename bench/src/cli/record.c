@@ -12,7 +12,7 @@ enum {
     DEFAULT_DEPTH = 12
 };
 
-static bool parse(const pb_args *args, pb_record_desc *desc, pb_list *wrappers) {
+static bool parse(const pb_args *args, pb_record_desc *desc) {
     uint64_t depth = DEFAULT_DEPTH;
     *desc = (pb_record_desc){.argv = args->program,
                              .path = pb_arg_text(args, "output", ""),
@@ -21,12 +21,10 @@ static bool parse(const pb_args *args, pb_record_desc *desc, pb_list *wrappers) 
     if (!pb_arg_integer(args, "frames", 1, SC_MAX_FRAMES - 1, &desc->frames) ||
         !pb_arg_number(args, "seconds", 0.001, 1e6, &desc->seconds) ||
         !pb_arg_integer(args, "depth", 1, SC_CHANNEL_MAX_DEPTH, &depth) ||
-        !pb_arg_list(args, "wrapper", wrappers)) {
+        !pb_arg_list(args, "wrapper", &desc->wrappers)) {
         return false;
     }
     desc->depth = (uint32_t)depth;
-    desc->wrappers = wrappers->items;
-    desc->wrapper_count = wrappers->count;
     if (desc->path[0] == '\0' || desc->argv == NULL || desc->argv[0] == NULL) {
         return pb_error(
             "record needs a file and a command: poolbench record -o play.pbt -- ./game");
@@ -37,16 +35,13 @@ static bool parse(const pb_args *args, pb_record_desc *desc, pb_list *wrappers) 
     if (desc->keep_running && desc->frames == 0 && desc->seconds == 0) {
         return pb_error("--keep-running needs --frames or --seconds");
     }
-    return wrappers->count <= SC_MAX_WRAPPERS ||
+    return desc->wrappers.count <= SC_MAX_WRAPPERS ||
            pb_error("--wrapper takes at most %d patterns", SC_MAX_WRAPPERS);
 }
 
 static pb_exit run_record(const pb_args *args) {
     pb_record_desc desc;
-    pb_list wrappers = {0};
-    int status = parse(args, &desc, &wrappers) ? pb_record(&desc) : PB_EXIT_USAGE;
-    pb_list_free(&wrappers);
-    return (pb_exit)status;
+    return parse(args, &desc) ? (pb_exit)pb_record(&desc) : PB_EXIT_USAGE;
 }
 
 static const pb_option options[] = {

@@ -1,6 +1,6 @@
 /* `poolbench tune`. */
-#include "cli/allocator_option.h"
 #include "cli/commands.h"
+#include "cli/shared_options.h"
 #include "cli/tune_inputs.h"
 #include "system/memory.h"
 #include "system/message.h"

@@ -1,6 +1,6 @@
 #include "cli/tune_options.h"
 
-#include "system/memory.h"
+#include "cli/shared_options.h"
 #include "system/message.h"
 #include "system/output.h"
 
@@ -37,20 +37,8 @@ static const sc_quantity cost = {
     SC_MAX_COST_NS,
     false,
     {{"ns", 1}, {"us", 1e3}, {"µs", 1e3}, {"μs", 1e3}, {"ms", 1e6}, {"s", 1e9}}};
-// clang-format off
-static const sc_quantity budget = {
-    "a size such as 65536, 512KiB or 4MiB", 1, 0x1p50, false,
-    {{"", 1}, {"B", 1}, {"K", 0x1p10}, {"KiB", 0x1p10}, {"KB", 1e3}, {"M", 0x1p20}, {"MiB", 0x1p20},
-     {"MB", 1e6}, {"G", 0x1p30}, {"GiB", 0x1p30}, {"GB", 1e9}}};
-// clang-format on
 static const sc_quantity factor = {
     "a factor from 0.01 to 100, such as 1.5", 0.01, 100, false, {{"", 1}, {"x", 1}}};
-
-static bool parse_quantity(const char *option, const char *text, const sc_quantity *kind,
-                           double *value) {
-    return sc_parse_quantity(text, kind, value) ||
-           pb_error("--%s needs %s, not '%s'", option, kind->wanted, text);
-}
 
 typedef struct declaring_option {
     const char *name;
@@ -76,7 +64,7 @@ static bool parse_declaration(const declaring_option *option, const char *text,
     }
     const char *equals = strrchr(text, '=');
     double value = 0;
-    if (!parse_quantity(option->name, equals != NULL ? equals + 1 : text, option->value, &value)) {
+    if (!pb_parse_option(option->name, equals != NULL ? equals + 1 : text, option->value, &value)) {
         return false;
     }
     if (equals != NULL) {
@@ -119,8 +107,9 @@ bool pb_tune_options_parse(const pb_args *args, pb_tune_options *options) {
         pb_arg_integer(args, "validate-seeds", 0, 1000, &options->validation_seeds) &&
         pb_arg_integer(args, "top", 0, SC_MAX_TYPES, &top) &&
         pb_arg_integer(args, "rounds", 3, 1000, &rounds) && parse_declarations(args, options) &&
-        (budget_text == NULL ||
-         parse_quantity("memory-budget", budget_text, &budget, &budget_bytes));
+        pb_parse_option("memory-budget", budget_text, &pb_bytes_quantity, &budget_bytes) &&
+        (budget_text == NULL || budget_bytes >= 1 ||
+         pb_error("--memory-budget needs at least 1 byte"));
     options->settings.budget_bytes = (uint64_t)floor(budget_bytes);
     options->settings.most_timed = (size_t)top;
     options->rounds = (uint32_t)rounds;

@@ -90,21 +90,32 @@ bool pb_worker_ask(pb_worker *worker, const void *request, size_t request_size, 
            reap(worker, false);
 }
 
-bool pb_worker_stop(pb_worker *worker) {
-    bool clean = worker->id == 0 || reap(worker, true);
-    free(worker->label);
-    *worker = (pb_worker){0};
-    return clean;
+bool pb_crew_turn(pb_crew *crew, pb_crew_step *step) {
+    bool sound = true;
+    for (size_t place = 0; sound && place < crew->count; place++) {
+        sound = step(crew, pb_crew_order(crew->count, crew->turn, place));
+    }
+    crew->turn++;
+    return sound;
 }
 
-void pb_worker_abandon(pb_worker *worker) {
-    if (worker->id != 0) {
-        kill(worker->id, SIGKILL);
-        close(worker->channel);
-        pb_process_wait(worker->id);
-        worker->id = 0;
+bool pb_crew_round(pb_crew *crew, pb_crew_step *start, bool (*play)(pb_crew *crew)) {
+    crew->workers = pb_alloc(crew->count, sizeof *crew->workers);
+    /* Who starts first gets other physical pages, so that rotates too. */
+    bool sound = pb_crew_turn(crew, start) && play(crew);
+    for (pb_worker *worker = crew->workers; worker < crew->workers + crew->count; worker++) {
+        if (worker->id != 0 && sound) {
+            sound = reap(worker, true);
+        } else if (worker->id != 0) {
+            kill(worker->id, SIGKILL);
+            close(worker->channel);
+            pb_process_wait(worker->id);
+        }
+        free(worker->label);
     }
-    pb_worker_stop(worker);
+    free(crew->workers);
+    crew->workers = NULL;
+    return sound;
 }
 
 /* A Williams design: plain rotation would keep each worker behind the same neighbour, and hand it

@@ -1,5 +1,6 @@
-/* Worker processes that wait for their turn. The parent sends one of them a request and blocks
- * until its reply, so only one runs at a time and all meet the same state of the machine. */
+/* The one scheduler. A round starts a fresh worker process for each member of a crew, gives them
+ * turns, and stops them. The parent sends a worker a request and blocks until its reply, so only
+ * one runs at a time and all meet the same state of the machine. */
 #ifndef BENCH_MEASURE_CREW_H
 #define BENCH_MEASURE_CREW_H
 
@@ -29,16 +30,27 @@ typedef struct pb_worker_desc {
     size_t shared_count;
 } pb_worker_desc;
 
-/* Starts a fresh process and checks which library supplies its malloc. It dies with us. These
- * three report their failures; stop the worker all the same. */
+/* Starts a fresh process and checks which library supplies its malloc. It dies with us. Every call
+ * here that gives false has reported why. */
 bool pb_worker_start(pb_worker *worker, const pb_worker_desc *desc);
 bool pb_worker_ask(pb_worker *worker, const void *request, size_t request_size, void *reply,
                    size_t reply_size);
-/* Lets the worker end, and gives false if it does not exit with 0. A zeroed one may be stopped. */
-bool pb_worker_stop(pb_worker *worker);
 
-/* Kills the worker without a word, after another one has failed. */
-void pb_worker_abandon(pb_worker *worker);
+typedef struct pb_crew {
+    size_t count;
+    size_t turn; /* start each round from another, so that its orders are new */
+    void *user;
+    pb_worker *workers; /* during a round */
+} pb_crew;
+
+typedef bool pb_crew_step(pb_crew *crew, size_t member);
+
+/* Calls `step` once for each member, in this turn's order, until one gives false. */
+bool pb_crew_turn(pb_crew *crew, pb_crew_step *step);
+
+/* A turn of `start`, which starts the member's worker if it has one, then `play`. Then it lets the
+ * workers end, or kills them after a failure. */
+bool pb_crew_round(pb_crew *crew, pb_crew_step *start, bool (*play)(pb_crew *crew));
 
 /* Who takes position `place` of turn `turn` among `count` workers. Over 2 x count turns everyone
  * takes every position, and follows every other worker, equally often. */

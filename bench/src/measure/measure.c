@@ -1,6 +1,6 @@
 #include "measure/measure.h"
 
-#include "measure/session.h"
+#include "measure/measurement.h"
 #include "system/clock.h"
 #include "system/memory.h"
 #include "system/message.h"
@@ -32,8 +32,8 @@ bool pb_measure_accepts(const sc_trace *trace) {
            pb_error("every frame of %s is loading, so there is no play to measure", trace->name);
 }
 
-static bool prepare_cell(const pb_session *session, const pb_cell_request *request, pb_cell *cell) {
-    const sc_trace *trace = session->trace;
+static bool prepare_cell(const pb_measurement *own, const pb_cell_request *request, pb_cell *cell) {
+    const sc_trace *trace = own->trace;
     const char *obstacle = pb_measure_obstacle(trace, request->strategy);
     if (obstacle) {
         return pb_error("%s cannot replay %s: %s", request->strategy, trace->name, obstacle);
@@ -44,7 +44,7 @@ static bool prepare_cell(const pb_session *session, const pb_cell_request *reque
     }
     *cell = (pb_cell){
         .request = request,
-        .passes = session->settings->passes & ~request->skipped_passes,
+        .passes = own->settings->passes & ~request->skipped_passes,
         .label =
             pb_format("%s with %s on %s", trace->name, request->strategy, request->allocator->name),
     };
@@ -56,8 +56,8 @@ static bool prepare_cell(const pb_session *session, const pb_cell_request *reque
     cell->board = board;
     snprintf(board->strategy, sizeof board->strategy, "%s", request->strategy);
     board->warming = request->warming;
-    board->aged_heap = session->settings->aged_heap;
-    board->evict_bytes = session->settings->evict_bytes;
+    board->aged_heap = own->settings->aged_heap;
+    board->evict_bytes = own->settings->evict_bytes;
     board->planted_slowdown = request->planted_slowdown;
     for (uint32_t type = 0; type < trace->type_count; type++) {
         pb_board_sizes(board)[type] = request->sizes
@@ -68,54 +68,53 @@ static bool prepare_cell(const pb_session *session, const pb_cell_request *reque
 }
 
 /* Only the clock decides, never the results so far, which would bias the intervals. */
-static bool wants_round(const pb_session *session) {
-    const pb_measure_settings *settings = session->settings;
-    double seconds_after = (double)(session->spent_ns + session->last_round_ns) / 1e9;
-    return session->round_count < settings->rounds ||
-           (session->round_count < settings->max_rounds &&
-            seconds_after <= settings->budget_seconds);
+static bool wants_round(const pb_measurement *own) {
+    const pb_measure_settings *settings = own->settings;
+    double seconds_after = (double)(own->spent_ns + own->last_round_ns) / 1e9;
+    return own->round_count < settings->rounds ||
+           (own->round_count < settings->max_rounds && seconds_after <= settings->budget_seconds);
 }
 
 /* The one that is furthest behind, or NULL when all are done. */
-static pb_session *next_session(pb_session *sessions, size_t count) {
-    pb_session *next = NULL;
-    for (pb_session *session = sessions; session < sessions + count; session++) {
-        if (wants_round(session) && (!next || session->progress_shown < next->progress_shown)) {
-            next = session;
+static pb_measurement *next_measurement(pb_measurement *all, size_t count) {
+    pb_measurement *next = NULL;
+    for (pb_measurement *own = all; own < all + count; own++) {
+        if (wants_round(own) && (!next || own->progress_shown < next->progress_shown)) {
+            next = own;
         }
     }
     return next;
 }
 
-static bool start_session(const pb_measure_job *job, const pb_measure_settings *settings,
-                          pb_session *session) {
+static bool start_measurement(const pb_measure_job *job, const pb_measure_settings *settings,
+                              pb_measurement *own) {
     int64_t start = pb_now_ns();
-    *session = (pb_session){
+    *own = (pb_measurement){
         .trace = job->trace,
         .settings = settings,
         .plan_descriptor = -1,
-        .cells = pb_alloc(job->cell_count, sizeof *session->cells),
+        .cells = pb_alloc(job->cell_count, sizeof *own->cells),
         .cell_count = job->cell_count,
     };
     if (!pb_measure_accepts(job->trace)) {
         return false;
     }
     pb_plan_compile(job->trace, settings->passes & PB_PASS_GROUPED, settings->skip_updates,
-                    &session->plan);
-    session->plan_descriptor = pb_plan_share(&session->plan);
-    free(session->plan.ops); /* most of the plan, and only workers read it */
-    session->plan.ops = NULL;
-    bool ready = session->plan_descriptor >= 0;
+                    &own->plan);
+    own->plan_descriptor = pb_plan_share(&own->plan);
+    free(own->plan.ops); /* most of the plan, and only workers read it */
+    own->plan.ops = NULL;
+    bool ready = own->plan_descriptor >= 0;
     for (size_t i = 0; ready && i < job->cell_count; i++) {
-        ready = prepare_cell(session, &job->cells[i], &session->cells[i]);
+        ready = prepare_cell(own, &job->cells[i], &own->cells[i]);
     }
-    ready = ready && pb_run_memory_passes(session);
-    session->spent_ns = pb_now_ns() - start;
+    ready = ready && pb_run_memory_passes(own);
+    own->spent_ns = pb_now_ns() - start;
     return ready;
 }
 
-static void end_session(pb_session *session) {
-    for (pb_cell *cell = session->cells; cell < session->cells + session->cell_count; cell++) {
+static void end_measurement(pb_measurement *own) {
+    for (pb_cell *cell = own->cells; cell < own->cells + own->cell_count; cell++) {
         for (size_t pass = 0; pass < PB_TIMED_COUNT; pass++) {
             pb_series_free(&cell->series[pass]);
         }
@@ -123,23 +122,23 @@ static void end_session(pb_session *session) {
         free(cell->setup_ns);
         free(cell->label);
     }
-    free(session->cells);
-    if (session->plan_descriptor >= 0) {
-        close(session->plan_descriptor);
+    free(own->cells);
+    if (own->plan_descriptor >= 0) {
+        close(own->plan_descriptor);
     }
-    pb_plan_free(&session->plan);
+    pb_plan_free(&own->plan);
 }
 
-static void note_conditions(const pb_session *session, rp_scenario *scenario) {
+static void note_conditions(const pb_measurement *own, rp_scenario *scenario) {
     cpu_set_t cores = pb_process_cores(PB_MAX_LANES);
-    if (session->trace->parallel && CPU_COUNT(&cores) < PB_MAX_LANES) {
+    if (own->trace->parallel && CPU_COUNT(&cores) < PB_MAX_LANES) {
         pb_add_note(scenario, "Only one core was available, so the two threads took turns on it "
                               "and the times say nothing about contention.");
     }
-    if (!session->trace->parallel && session->trace->thread_count > 1) {
+    if (!own->trace->parallel && own->trace->thread_count > 1) {
         pb_add_note(scenario, "The workload has several threads; it was replayed on one.");
     }
-    if (session->settings->aged_heap) {
+    if (own->settings->aged_heap) {
         pb_add_note(scenario, "The heap was aged first. Resident bytes count only what was added "
                               "to it, so objects that fill its holes cost none.");
     }
@@ -147,22 +146,22 @@ static void note_conditions(const pb_session *session, rp_scenario *scenario) {
 
 static bool measure_batch(const pb_measure_job *jobs, size_t count,
                           const pb_measure_settings *settings, rp_scenario *scenarios) {
-    pb_session sessions[BATCH_JOBS];
+    pb_measurement all[BATCH_JOBS];
     size_t started = 0;
     bool done = true;
     for (; done && started < count; started++) {
-        done = start_session(&jobs[started], settings, &sessions[started]);
+        done = start_measurement(&jobs[started], settings, &all[started]);
     }
-    for (pb_session *next; done && (next = next_session(sessions, started));) {
+    for (pb_measurement *next; done && (next = next_measurement(all, started));) {
         done = pb_run_round(next);
     }
     for (size_t i = 0; i < started; i++) {
         if (done) {
-            pb_progress_advance(settings->progress, 1 - sessions[i].progress_shown);
-            pb_summarize_session(&sessions[i], &scenarios[i]);
-            note_conditions(&sessions[i], &scenarios[i]);
+            pb_progress_advance(settings->progress, 1 - all[i].progress_shown);
+            pb_summarize(&all[i], &scenarios[i]);
+            note_conditions(&all[i], &scenarios[i]);
         }
-        end_session(&sessions[i]);
+        end_measurement(&all[i]);
     }
     return done;
 }
@@ -180,5 +179,6 @@ bool pb_measure_together(const pb_measure_job *jobs, size_t job_count,
 
 bool pb_measure(const sc_trace *trace, const pb_cell_request *cells, size_t cell_count,
                 const pb_measure_settings *settings, rp_scenario *scenario) {
-    return pb_measure_together(&(pb_measure_job){trace, cells, cell_count}, 1, settings, scenario);
+    return pb_measure_together(&(pb_measure_job){trace, (pb_cell_request *)cells, cell_count}, 1,
+                               settings, scenario);
 }

@@ -61,7 +61,7 @@ bool pb_measure(const sc_trace *trace, const pb_cell_request *cells, size_t cell
 
 typedef struct pb_measure_job {
     const sc_trace *trace;
-    const pb_cell_request *cells;
+    pb_cell_request *cells;
     size_t cell_count;
 } pb_measure_job;
 

@@ -16,8 +16,9 @@ static const double PREEMPTED_MARGIN_NS = 3000;
 void pb_series_add_round(pb_series *series, const pb_sample *samples, uint32_t step_count) {
     size_t used = (size_t)series->round_count++ * step_count;
     series->step_count = step_count;
-    series->samples = pb_resize(series->samples, used + step_count, sizeof *samples);
-    memcpy(series->samples + used, samples, step_count * sizeof *samples);
+    for (uint32_t step = 0; step < step_count; step++) {
+        PB_APPEND(series->samples, used) = samples[step];
+    }
 }
 
 void pb_series_free(pb_series *series) {

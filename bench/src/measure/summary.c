@@ -1,5 +1,5 @@
-/* Turns a finished session into the record that reports are built from. */
-#include "measure/session.h"
+/* Turns a finished measurement into the record that reports are built from. */
+#include "measure/measurement.h"
 
 #include "system/memory.h"
 
@@ -34,9 +34,9 @@ static void store(rp_round *round, pb_timed pass, pb_totals totals, const rp_sce
     }
 }
 
-static void summarize_times(const pb_session *session, const pb_cell *cell,
+static void summarize_times(const pb_measurement *own, const pb_cell *cell,
                             const rp_scenario *scenario, rp_cell *record) {
-    uint32_t count = session->round_count;
+    uint32_t count = own->round_count;
     record->rounds = pb_alloc(count, sizeof *record->rounds);
     record->frame_ns = pb_alloc(scenario->frame_count, sizeof *record->frame_ns);
     for (uint32_t round = 0; round < count; round++) {
@@ -51,7 +51,7 @@ static void summarize_times(const pb_session *session, const pb_cell *cell,
     pb_totals *totals = pb_alloc(count, sizeof *totals);
     for (pb_timed pass = 0; pass < PB_TIMED_COUNT; pass++) {
         const pb_series *series = &cell->series[pass];
-        pb_series_reduce(series, pb_plan_steps(&session->plan, pb_timed_script(pass)), totals,
+        pb_series_reduce(series, pb_plan_steps(&own->plan, pb_timed_script(pass)), totals,
                          pass == PB_TIMED_FIRST ? record->frame_ns : NULL);
         for (uint32_t round = 0; round < series->round_count; round++) {
             store(&record->rounds[round], pass, totals[round], scenario);
@@ -79,7 +79,7 @@ static void summarize_memory(const pb_cell *cell, const pb_strategy *strategy, r
     }
 }
 
-static void summarize_cell(const pb_session *session, const pb_cell *cell,
+static void summarize_cell(const pb_measurement *own, const pb_cell *cell,
                            const rp_scenario *scenario, rp_cell *record) {
     const pb_cell_request *request = cell->request;
     const pb_strategy *strategy = pb_strategy_find(request->strategy);
@@ -93,7 +93,7 @@ static void summarize_cell(const pb_session *session, const pb_cell *cell,
         .stable = strategy->traits & PB_STRATEGY_STABLE,
         .checksum = cell->checksum,
     };
-    summarize_times(session, cell, scenario, record);
+    summarize_times(own, cell, scenario, record);
     summarize_memory(cell, strategy, record);
 }
 
@@ -142,19 +142,18 @@ static void describe_trace(const sc_trace *trace, rp_scenario *scenario) {
 }
 
 void pb_add_note(rp_scenario *scenario, const char *note) {
-    scenario->notes = pb_resize(scenario->notes, scenario->note_count + 1, sizeof(char *));
-    scenario->notes[scenario->note_count++] = pb_copy_text(note);
+    PB_APPEND(scenario->notes, scenario->note_count) = pb_copy_text(note);
 }
 
-void pb_summarize_session(const pb_session *session, rp_scenario *scenario) {
+void pb_summarize(const pb_measurement *own, rp_scenario *scenario) {
     *scenario = (rp_scenario){
-        .threads = session->plan.lane_count,
-        .round_count = session->round_count,
-        .cells = pb_alloc(session->cell_count, sizeof *scenario->cells),
-        .cell_count = session->cell_count,
+        .threads = own->plan.lane_count,
+        .round_count = own->round_count,
+        .cells = pb_alloc(own->cell_count, sizeof *scenario->cells),
+        .cell_count = own->cell_count,
     };
-    describe_trace(session->trace, scenario);
-    for (size_t i = 0; i < session->cell_count; i++) {
-        summarize_cell(session, &session->cells[i], scenario, &scenario->cells[i]);
+    describe_trace(own->trace, scenario);
+    for (size_t i = 0; i < own->cell_count; i++) {
+        summarize_cell(own, &own->cells[i], scenario, &scenario->cells[i]);
     }
 }

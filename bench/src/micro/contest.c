@@ -25,43 +25,42 @@ typedef struct reply {
     pb_turn turn;
 } reply;
 
-typedef struct seat {
-    pb_worker worker;
-    pb_turn turns[PB_MAX_TURNS];
-} seat;
+/* The crew's user. */
+typedef struct round_state {
+    const pb_contest *contest;
+    pb_turn (*turns)[PB_MAX_TURNS]; /* by member */
+    size_t turn;
+} round_state;
 
-static bool ask(seat *own, const pb_entrant *entrant, call what, reply *answer) {
+static bool ask(pb_crew *crew, size_t member, call what, reply *answer) {
     static const char *const failures[] = {"could not be set up", "had a get or a return fail",
                                            "lost or mixed up its objects"};
+    const pb_entrant *entrant = &((const round_state *)crew->user)->contest->entrants[member];
     const request question = {what, entrant->task};
-    return pb_worker_ask(&own->worker, &question, sizeof question, answer, sizeof *answer) &&
+    return pb_worker_ask(&crew->workers[member], &question, sizeof question, answer,
+                         sizeof *answer) &&
            (answer->succeeded || pb_error("%s %s", entrant->label, failures[what]));
 }
 
-static bool seat_entrant(const pb_contest *contest, seat *own, const pb_entrant *entrant) {
+static bool start(pb_crew *crew, size_t member) {
+    const pb_contest *contest = ((const round_state *)crew->user)->contest;
+    const pb_entrant *entrant = &contest->entrants[member];
     const char *argv[] = {pb_self_path(), contest->worker_command, NULL};
     const pb_worker_desc desc = {.argv = argv,
                                  .label = entrant->label,
                                  .allocator = entrant->allocator,
                                  .cores = (int)entrant->task.load.threads};
     reply answer;
-    return pb_worker_start(&own->worker, &desc) && ask(own, entrant, CALL_PREPARE, &answer);
+    return pb_worker_start(&crew->workers[member], &desc) &&
+           ask(crew, member, CALL_PREPARE, &answer);
 }
 
-static bool take_turns(const pb_contest *contest, seat *seats) {
-    const size_t count = contest->entrant_count;
-    const size_t earlier_turns = (size_t)contest->entrants[0].rounds * contest->turns;
-    for (size_t turn = 0; turn < contest->turns; turn++) {
-        for (size_t place = 0; place < count; place++) {
-            const size_t i = pb_crew_order(count, earlier_turns + turn, place);
-            reply answer;
-            if (!ask(&seats[i], &contest->entrants[i], CALL_PLAY, &answer)) {
-                return false;
-            }
-            seats[i].turns[turn] = answer.turn;
-        }
-    }
-    return true;
+static bool play(pb_crew *crew, size_t member) {
+    const round_state *now = crew->user;
+    reply answer = {0};
+    const bool played = ask(crew, member, CALL_PLAY, &answer);
+    now->turns[member][now->turn] = answer.turn;
+    return played;
 }
 
 static int by_time(const void *left, const void *right) {
@@ -70,48 +69,46 @@ static int by_time(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-static bool score(const pb_contest *contest, seat *own, pb_entrant *entrant) {
+static bool score(pb_crew *crew, size_t member) {
+    const round_state *now = crew->user;
+    const pb_contest *contest = now->contest;
+    pb_entrant *entrant = &contest->entrants[member];
     reply answer;
-    if (!ask(own, entrant, CALL_FINISH, &answer)) {
+    if (!ask(crew, member, CALL_FINISH, &answer)) {
         return false;
     }
-    qsort(own->turns, contest->turns, sizeof own->turns[0], by_time);
-    const pb_turn *median = &own->turns[(contest->turns - 1) / 2];
+    qsort(now->turns[member], contest->turns, sizeof(pb_turn), by_time);
+    const pb_turn *median = &now->turns[member][(contest->turns - 1) / 2];
     entrant->checksum = answer.checksum;
     entrant->round_ns[entrant->rounds++] = median->operation_ns;
     return contest->keep == NULL || contest->keep(contest->user, entrant, median);
 }
 
-bool pb_contest_round(const pb_contest *contest) {
-    const size_t count = contest->entrant_count;
-    seat *seats = pb_alloc(count, sizeof *seats);
+static bool play_and_score(pb_crew *crew) {
+    round_state *now = crew->user;
     bool sound = true;
-    for (size_t place = 0; sound && place < count; place++) {
-        /* Who starts first gets other physical pages, so that rotates too. */
-        const size_t i = pb_crew_order(count, contest->entrants[0].rounds, place);
-        sound = seat_entrant(contest, &seats[i], &contest->entrants[i]);
+    for (; sound && now->turn < now->contest->turns; now->turn++) {
+        sound = pb_crew_turn(crew, play);
     }
-    sound = sound && take_turns(contest, seats);
-    for (size_t i = 0; i < count; i++) {
-        sound = sound && score(contest, &seats[i], &contest->entrants[i]);
-        sound = pb_worker_stop(&seats[i].worker) && sound;
+    for (size_t member = 0; sound && member < crew->count; member++) {
+        sound = score(crew, member);
     }
-    free(seats);
     return sound;
 }
 
-double pb_entrant_median_ns(const pb_entrant *entrant) {
+bool pb_contest_round(const pb_contest *contest) {
+    round_state now = {contest, pb_alloc(contest->entrant_count, sizeof *now.turns), 0};
+    pb_crew crew = {
+        .count = contest->entrant_count, .turn = contest->entrants[0].rounds, .user = &now};
+    const bool sound = pb_crew_round(&crew, start, play_and_score);
+    free(now.turns);
+    return sound;
+}
+
+double pb_entrant_quantile_ns(const pb_entrant *entrant, double fraction) {
     double sorted[PB_MAX_ROUNDS];
     memcpy(sorted, entrant->round_ns, sizeof sorted);
-    return rp_quantile(sorted, entrant->rounds, 0.5);
-}
-
-rp_interval pb_entrant_ratio(const pb_entrant *entrant, const pb_entrant *other) {
-    return rp_paired_ratio(entrant->round_ns, other->round_ns, entrant->rounds);
-}
-
-const pb_entrant *pb_entrant_faster(const pb_entrant *best, const pb_entrant *other) {
-    return best == NULL || pb_entrant_ratio(other, best).value < 1 ? other : best;
+    return rp_quantile(sorted, entrant->rounds, fraction);
 }
 
 bool pb_contest_serve(const pb_player *player) {

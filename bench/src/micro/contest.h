@@ -6,7 +6,7 @@
 #include "micro/fixture.h"
 #include "system/allocator.h"
 
-#include <reports/statistics.h>
+#include <reports/judge.h>
 
 enum {
     PB_MAX_ROUNDS = 100,
@@ -49,13 +49,11 @@ typedef struct pb_contest {
 /* Adds one round to every entrant. Gives false after reporting the cause. */
 bool pb_contest_round(const pb_contest *contest);
 
-double pb_entrant_median_ns(const pb_entrant *entrant);
+double pb_entrant_quantile_ns(const pb_entrant *entrant, double fraction);
 
-/* The first one's time over the second's, paired by round. */
-rp_interval pb_entrant_ratio(const pb_entrant *entrant, const pb_entrant *other);
-
-/* Whichever was faster over all rounds. `best` may be NULL. */
-const pb_entrant *pb_entrant_faster(const pb_entrant *best, const pb_entrant *other);
+static inline rp_times pb_entrant_times(const pb_entrant *entrant) {
+    return (rp_times){entrant->round_ns, entrant->rounds, 0};
+}
 
 /* The worker's side. */
 typedef struct pb_player {

@@ -2,10 +2,13 @@
 
 #include "system/memory.h"
 #include "system/message.h"
+#include "system/output.h"
+#include "system/process.h"
 #include "system/progress.h"
 
-#include <reports/text.h>
+#include <reports/micro.h>
 
+#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,21 +25,34 @@ typedef struct effort {
     double min_seconds;
 } effort;
 
+/* Every subject on one load, timed in turns. The first entrant is the system malloc. */
+typedef struct pb_heat {
+    pb_load load;
+    pb_entrant *entrants;
+    size_t entrant_count;
+} pb_heat;
+
+typedef struct pb_suite {
+    pb_heat *heats;
+    size_t heat_count;
+    json_t *report; /* Google Benchmark's, with a repetition for each round */
+} pb_suite;
+
+/* Whether the summary leads with this load's ratio, for which it gets more rounds. */
+static bool is_headline(const pb_load *load) {
+    return load->pattern == PB_PATTERN_LIFO && load->object_size == 64;
+}
+
 static effort effort_for(const pb_suite_settings *settings, const pb_load *load) {
     static const effort efforts[2][2] = {{{4, 3, 0.001}, {12, 5, 0.001}},
                                          {{1, 3, 0.0005}, {5, 3, 0.0005}}};
-    effort chosen = efforts[settings->quick][pb_load_is_headline(load)];
+    effort chosen = efforts[settings->quick][is_headline(load)];
     chosen.rounds = settings->rounds != 0 ? settings->rounds : chosen.rounds;
     return chosen;
 }
 
-bool pb_load_is_headline(const pb_load *load) {
-    return load->pattern == PB_PATTERN_LIFO && load->object_size == 64;
-}
-
 static void add_entrant(pb_heat *heat, const pb_strategy *subject, const pb_allocator *allocator) {
-    heat->entrants = pb_resize(heat->entrants, heat->entrant_count + 1, sizeof(pb_entrant));
-    pb_entrant *entrant = &heat->entrants[heat->entrant_count++];
+    pb_entrant *entrant = &PB_APPEND(heat->entrants, heat->entrant_count);
     *entrant = (pb_entrant){.allocator = allocator, .task.load = heat->load};
     snprintf(entrant->task.subject, sizeof entrant->task.subject, "%s", subject->name);
     snprintf(entrant->label, sizeof entrant->label, "%s on %s", subject->name, allocator->name);
@@ -46,8 +62,7 @@ static void add_heat(const pb_suite_settings *settings, pb_suite *suite, const p
     if (!pb_load_suits(load, &pb_malloc_strategy)) {
         return;
     }
-    suite->heats = pb_resize(suite->heats, suite->heat_count + 1, sizeof(pb_heat));
-    pb_heat *heat = &suite->heats[suite->heat_count++];
+    pb_heat *heat = &PB_APPEND(suite->heats, suite->heat_count);
     *heat = (pb_heat){.load = *load};
     for (size_t i = 0; i < settings->allocators->count; i++) {
         add_entrant(heat, &pb_malloc_strategy, &settings->allocators->items[i]);
@@ -60,14 +75,13 @@ static void add_heat(const pb_suite_settings *settings, pb_suite *suite, const p
     }
 }
 
-void pb_suite_plan(const pb_suite_settings *settings, pb_suite *suite) {
-    *suite = (pb_suite){0};
+static void plan(const pb_suite_settings *settings, pb_suite *suite) {
     for (uint32_t threads = 1; threads <= 2; threads++) {
         for (size_t size = 0; size < settings->size_count; size++) {
             for (pb_pattern pattern = 0; pattern < PB_PATTERN_COUNT; pattern++) {
                 const uint32_t batch =
                     pattern == PB_PATTERN_HANDOFF ? HANDOFF_BATCH : PB_MICRO_BATCH;
-                if ((settings->threads >> threads & settings->patterns >> pattern & 1) != 0) {
+                if ((settings->threads >> (threads - 1) & settings->patterns >> pattern & 1) != 0) {
                     add_heat(settings, suite,
                              &(pb_load){pattern, settings->sizes[size], batch, threads});
                 }
@@ -161,7 +175,7 @@ static bool run_heat(pb_heat *heat, effort planned, merge *into, pb_progress *pr
     return true;
 }
 
-bool pb_suite_run(const pb_suite_settings *settings, pb_suite *suite) {
+static bool run_suite(const pb_suite_settings *settings, pb_suite *suite) {
     suite->report = json_pack("{s:{}, s:[]}", "context", "benchmarks");
     double total = 0;
     for (size_t i = 0; i < suite->heat_count; i++) {
@@ -178,21 +192,88 @@ bool pb_suite_run(const pb_suite_settings *settings, pb_suite *suite) {
     return sound;
 }
 
-void pb_suite_free(pb_suite *suite) {
-    for (size_t i = 0; i < suite->heat_count; i++) {
-        free(suite->heats[i].entrants);
+static rp_micro_case conclude(const pb_heat *heat, size_t malloc_count) {
+    const pb_load *load = &heat->load;
+    rp_micro_case made = {pb_pattern_name(load->pattern),
+                          load->object_size,
+                          load->threads,
+                          load->batch,
+                          .rows = pb_alloc(heat->entrant_count, sizeof *made.rows),
+                          .row_count = heat->entrant_count};
+    rp_fastest fastest = {0};
+    for (const pb_entrant *own = heat->entrants; own < heat->entrants + malloc_count; own++) {
+        rp_fastest_offer(&fastest, own, rp_typical_time(pb_entrant_times(own)).value);
     }
-    free(suite->heats);
-    json_decref(suite->report);
-    *suite = (pb_suite){0};
-}
-
-const pb_entrant *pb_heat_best_malloc(const pb_heat *heat) {
-    const pb_entrant *best = NULL;
+    const pb_entrant *best = fastest.contender;
+    made.best_malloc = &made.rows[best - heat->entrants];
     for (size_t i = 0; i < heat->entrant_count; i++) {
-        if (strcmp(heat->entrants[i].task.subject, pb_malloc_strategy.name) == 0) {
-            best = pb_entrant_faster(best, &heat->entrants[i]);
+        const pb_entrant *own = &heat->entrants[i];
+        made.rows[i] =
+            (rp_micro_row){i < malloc_count ? own->label : own->task.subject,
+                           own->task.subject,
+                           own->allocator->name,
+                           own->allocator->provider.path,
+                           pb_entrant_quantile_ns(own, 0.5),
+                           pb_entrant_quantile_ns(own, 0),
+                           pb_entrant_quantile_ns(own, 1),
+                           rp_speedup(pb_entrant_times(own), pb_entrant_times(heat->entrants)),
+                           rp_speedup(pb_entrant_times(best), pb_entrant_times(own)),
+                           own->rounds};
+        const pb_strategy *lead = load->threads == 1 ? &pb_stack_strategy : &pb_concurrent_strategy;
+        if (is_headline(load) && strcmp(own->task.subject, lead->name) == 0) {
+            made.headline = &made.rows[i];
         }
     }
-    return best;
+    return made;
+}
+
+static bool write_json(FILE *out, const json_t *report) {
+    return json_dumpf(report, out, JSON_INDENT(2) | JSON_REAL_PRECISION(9)) == 0 &&
+           fputc('\n', out) != EOF;
+}
+
+static bool report(const pb_suite_settings *settings, const pb_suite *suite) {
+    const size_t count = suite->heat_count;
+    rp_micro_case *cases = pb_alloc(count, sizeof *cases);
+    for (size_t i = 0; i < count; i++) {
+        cases[i] = conclude(&suite->heats[i], settings->allocators->count);
+    }
+    const rp_destination to = PB_DESTINATION(settings->folder);
+    FILE *out;
+    const bool written =
+        pb_output_finish(RP_WRITE_FILE(out, to, "micro.csv", rp_write_micro_csv, cases, count) &&
+                         RP_WRITE_FILE(out, to, "micro.json", write_json, suite->report) &&
+                         RP_WRITE_FILE(out, to, "micro.md", rp_write_micro_summary, cases, count,
+                                       RP_FORMAT_MARKDOWN)) &&
+        rp_write_micro_summary(stdout, cases, count, RP_FORMAT_TERMINAL) && fflush(stdout) == 0;
+    if (written) {
+        pb_notice("wrote micro.csv, micro.json and micro.md in %s", settings->folder);
+    }
+    for (size_t i = 0; i < count; i++) {
+        free(cases[i].rows);
+    }
+    free(cases);
+    return written;
+}
+
+pb_exit pb_micro(const pb_suite_settings *settings) {
+    pb_suite suite = {0};
+    plan(settings, &suite);
+    if (suite.heat_count == 0) {
+        pb_error("no case is left: get, return and iterate run on one thread, and handoff on two");
+        return PB_EXIT_USAGE;
+    }
+    const cpu_set_t cores = pb_process_cores(2);
+    if (CPU_COUNT(&cores) < 2 && suite.heats[suite.heat_count - 1].load.threads == 2) {
+        pb_warning("only one core is available, so the two-thread cases take turns on it and show "
+                   "no contention; --threads 1 leaves them out");
+    }
+    const bool done = pb_output_prepare(settings->folder) && run_suite(settings, &suite) &&
+                      report(settings, &suite);
+    for (size_t i = 0; i < suite.heat_count; i++) {
+        free(suite.heats[i].entrants);
+    }
+    free(suite.heats);
+    json_decref(suite.report);
+    return pb_exit_of(done);
 }

@@ -9,11 +9,7 @@ void pb_address_ranges_add(pb_address_ranges *ranges, pb_address_range range) {
     if (range.start == 0 || range.start >= range.end) {
         return;
     }
-    if (ranges->count == ranges->capacity) {
-        ranges->capacity = 2 * ranges->capacity + 16;
-        ranges->items = pb_resize(ranges->items, ranges->capacity, sizeof range);
-    }
-    ranges->items[ranges->count++] = range;
+    PB_APPEND(ranges->items, ranges->count) = range;
     ranges->sorted = false;
 }
 

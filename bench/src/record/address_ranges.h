@@ -15,7 +15,7 @@ typedef struct pb_address_range {
 
 typedef struct pb_address_ranges {
     pb_address_range *items;
-    size_t count, capacity;
+    size_t count;
     bool sorted;
 } pb_address_ranges;
 

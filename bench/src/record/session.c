@@ -77,8 +77,8 @@ static void start_recording(session *s) {
     if (s->recording == NULL) {
         pb_out_of_memory();
     }
-    for (size_t i = 0; i < s->desc->wrapper_count; i++) {
-        sc_recording_add_wrapper(s->recording, s->desc->wrappers[i]);
+    for (size_t i = 0; i < s->desc->wrappers.count; i++) {
+        sc_recording_add_wrapper(s->recording, s->desc->wrappers.items[i]);
     }
     s->collector.recording = s->recording;
     s->collector.only_process = s->desc->only_process;

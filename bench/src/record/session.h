@@ -2,6 +2,8 @@
 #ifndef BENCH_RECORD_SESSION_H
 #define BENCH_RECORD_SESSION_H
 
+#include "system/memory.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -10,8 +12,7 @@ typedef struct pb_record_desc {
     char *const *argv;
     const char *path;
     uint32_t depth;
-    char *const *wrappers;
-    size_t wrapper_count;
+    pb_words wrappers;
     const char *only_process; /* a shell pattern; NULL for all */
     uint64_t frames;          /* 0 for no limit */
     double seconds;           /* 0 for no limit */

@@ -9,19 +9,10 @@ static const uint32_t NEVER = UINT32_MAX;
 /* The slots of one type on one lane. */
 struct pb_slot_book {
     uint32_t *idle;
-    size_t idle_capacity;
     uint32_t idle_count;
     uint32_t made;
     uint32_t drain_op;
 };
-
-static void *make_room(void *items, size_t needed, size_t *capacity, size_t size) {
-    if (needed <= *capacity) {
-        return items;
-    }
-    *capacity = needed + needed / 2 + 16;
-    return pb_resize(items, *capacity, size);
-}
 
 static uint32_t lane_of(const pb_emitter *emitter, uint32_t event) {
     return emitter->trace->parallel && emitter->trace->events[event].thread != 0;
@@ -44,28 +35,27 @@ static uint32_t live_in(const pb_slot_book *book) {
 static uint32_t take_slot(pb_emitter *emitter, uint32_t type, uint32_t lane) {
     pb_slot_book *book = book_of(emitter, type, lane);
     emitter->live++;
-    return book->idle_count ? book->idle[--book->idle_count] : book->made++ << 1 | lane;
+    if (book->idle_count > 0) {
+        return book->idle[--book->idle_count];
+    }
+    PB_APPEND(book->idle, book->made) = 0; /* room for its release */
+    return (book->made - 1) << 1 | lane;
 }
 
 static void release_slot(pb_emitter *emitter, uint32_t type, uint32_t slot) {
     pb_slot_book *book = book_of(emitter, type, slot & 1);
-    book->idle = make_room(book->idle, book->made, &book->idle_capacity, sizeof *book->idle);
     book->idle[book->idle_count++] = slot;
     emitter->live--;
 }
 
 static void add_op(pb_emitter *emitter, pb_op_kind kind, uint32_t type, uint32_t slot) {
     pb_plan *plan = emitter->plan;
-    plan->ops =
-        make_room(plan->ops, (size_t)plan->op_count + 1, &emitter->op_capacity, sizeof *plan->ops);
-    plan->ops[plan->op_count++] = (pb_op){slot, (uint16_t)type, (uint16_t)kind};
+    PB_APPEND(plan->ops, plan->op_count) = (pb_op){slot, (uint16_t)type, (uint16_t)kind};
 }
 
 void pb_emit_add_run(pb_emitter *emitter, pb_run run) {
     pb_plan *plan = emitter->plan;
-    plan->runs = make_room(plan->runs, (size_t)plan->run_count + 1, &emitter->run_capacity,
-                           sizeof *plan->runs);
-    plan->runs[plan->run_count++] = run;
+    PB_APPEND(plan->runs, plan->run_count) = run;
 }
 
 static void pair_events(pb_emitter *emitter) {
@@ -116,7 +106,7 @@ void pb_emit_start(pb_emitter *emitter, const sc_trace *trace, pb_plan *plan) {
         .slot = pb_alloc(trace->event_count, sizeof *emitter->slot),
         .books = pb_alloc((size_t)trace->type_count * PB_MAX_LANES, sizeof *emitter->books),
     };
-    plan->ops = make_room(NULL, 1, &emitter->op_capacity, sizeof *plan->ops);
+    plan->ops = pb_alloc(1, sizeof *plan->ops);
     pair_events(emitter);
     for (uint32_t i = 0; i < trace->marker_count; i++) {
         if (trace->markers[i].kind == SC_MARKER_BULK_RETURN) {

@@ -23,8 +23,6 @@ typedef struct pb_emitter {
     uint32_t *slot;    /* by spawn event */
     uint32_t *bulk;    /* by event: the length of the bulk return that starts there; may be NULL */
     pb_slot_book *books; /* by type and lane */
-    size_t op_capacity;
-    size_t run_capacity;
 } pb_emitter;
 
 void pb_emit_start(pb_emitter *emitter, const sc_trace *trace, pb_plan *plan);

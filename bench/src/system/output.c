@@ -118,6 +118,27 @@ bool pb_output_commit(void) {
     return written;
 }
 
+static bool open_failed;
+
+FILE *pb_output_open_in(void *folder, const char *name) {
+    FILE *out = pb_output_open(folder, name);
+    open_failed = out == NULL;
+    return out;
+}
+
+bool pb_output_finish(bool written) {
+    for (const pending_file *file = pending; file; file = file->next) {
+        written |= ferror(file->stream) != 0; /* committing then names the cause */
+    }
+    if (!written && !open_failed) {
+        pb_out_of_memory();
+    }
+    if (!written) {
+        pb_output_discard();
+    }
+    return written && pb_output_commit();
+}
+
 void pb_output_discard(void) {
     sigset_t before = hold_signals();
     while (pending) {

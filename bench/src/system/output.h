@@ -3,8 +3,7 @@
 #ifndef BENCH_SYSTEM_OUTPUT_H
 #define BENCH_SYSTEM_OUTPUT_H
 
-#include <stdbool.h>
-#include <stdio.h>
+#include <reports/destination.h>
 
 /* Where commands write without --out. */
 #define PB_DEFAULT_OUT "poolbench-out"
@@ -19,6 +18,11 @@ FILE *pb_output_open(const char *folder, const char *name);
 
 /* Puts every started file in place, or none if one of them could not be written. */
 bool pb_output_commit(void);
+
+/* For a writer of several files, and the end of its work: commits if it gave true. */
+#define PB_DESTINATION(folder) ((rp_destination){pb_output_open_in, (void *)(folder)})
+FILE *pb_output_open_in(void *folder, const char *name);
+bool pb_output_finish(bool written);
 
 /* Drops every started file. Exiting does the same. */
 void pb_output_discard(void);

@@ -83,18 +83,15 @@ int pb_process_wait(pid_t child) {
 }
 
 static char *read_all(int descriptor) {
-    size_t capacity = 4096;
+    char *text = NULL;
     size_t length = 0;
-    char *text = pb_alloc(capacity, 1);
-    ssize_t got;
-    while ((got = TEMP_FAILURE_RETRY(read(descriptor, text + length, capacity - length - 1))) > 0) {
-        length += (size_t)got;
-        if (length + 1 == capacity) {
-            capacity *= 2;
-            text = pb_resize(text, capacity, 1);
+    char block[4096];
+    for (ssize_t got; (got = TEMP_FAILURE_RETRY(read(descriptor, block, sizeof block))) > 0;) {
+        for (ssize_t i = 0; i < got; i++) {
+            PB_APPEND(text, length) = block[i];
         }
     }
-    text[length] = '\0';
+    PB_APPEND(text, length) = '\0';
     return text;
 }
 

@@ -20,6 +20,14 @@ typedef struct pb_workload_request {
     bool shows_notes; /* the command prints the trace's notes itself */
 } pb_workload_request;
 
+/* The workloads that a command names, or with none every genre. */
+static inline size_t pb_workload_count(pb_words named) {
+    return named.count > 0 ? named.count : sc_genre_count();
+}
+static inline const char *pb_workload_name(pb_words named, size_t index) {
+    return named.count > 0 ? named.items[index] : sc_genre_at(index)->name;
+}
+
 /* Loads the workload and prints its warnings. Gives false after reporting why it could not. */
 bool pb_workload_load(const char *workload, const pb_workload_request *request, sc_trace *trace);
 

@@ -26,7 +26,7 @@ typedef struct rp_entrant {
 } rp_entrant;
 
 /* One command's entrants, the baseline first. */
-typedef struct rp_comparison {
+typedef struct rp_race {
     char *title;
     double replays; /* of a workload in each process; 0 for a user's command */
     uint32_t rounds;
@@ -37,15 +37,15 @@ typedef struct rp_comparison {
     double control_stray;
     bool disturbed; /* the control's interval reaches beyond RP_CALM_SHARE */
     bool too_short; /* starting the process outweighs its work */
-} rp_comparison;
+} rp_race;
 
 #define RP_CALM_SHARE 0.10
 
-void rp_write_allocators_csv(FILE *out, const rp_comparison *comparisons, size_t count);
+void rp_write_allocators_csv(FILE *out, const rp_race *comparisons, size_t count);
 
 /* These give false if memory ran out or a write failed. `run` has the machine and the versions. */
-bool rp_write_allocators_terminal(FILE *out, const rp_comparison *comparisons, size_t count);
-bool rp_write_allocators_markdown(FILE *out, const rp_comparison *comparisons, size_t count,
+bool rp_write_allocators_terminal(FILE *out, const rp_race *comparisons, size_t count);
+bool rp_write_allocators_markdown(FILE *out, const rp_race *comparisons, size_t count,
                                   const rp_results *run);
 
 #endif

@@ -3,22 +3,14 @@
 #ifndef REPORTS_FILES_H
 #define REPORTS_FILES_H
 
-#include <reports/error.h>
+#include <reports/destination.h>
 #include <reports/results.h>
-
-#include <stdio.h>
 
 /* Where report.md's charts go, beside it. */
 #define RP_CHART_FOLDER "charts"
 
-typedef struct rp_destination {
-    /* Gives the stream for a relative path, or NULL. The streams stay the caller's, who checks
-     * them for write errors and closes them. */
-    FILE *(*open)(void *context, const char *path);
-    void *context;
-} rp_destination;
-
-bool rp_write_files(const rp_results *results, rp_destination destination, rp_error *error);
+/* Each scenario must have a baseline, as those from rp_read_json do. */
+bool rp_write_files(const rp_results *results, rp_destination to);
 
 /* Calls `visit` with each path that these results leave unused but another run's charts may have
  * taken, so that the caller can remove those. */

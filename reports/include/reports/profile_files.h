@@ -2,11 +2,11 @@
 #ifndef REPORTS_PROFILE_FILES_H
 #define REPORTS_PROFILE_FILES_H
 
-#include <reports/files.h>
+#include <reports/destination.h>
 #include <reports/profile.h>
 
 /* profile.html, profile.md, frames.csv, sites.csv, stacks.folded and timeline.json. */
-bool rp_write_profile(const rp_profile *profile, rp_destination destination, rp_error *error);
+bool rp_write_profile(const rp_profile *profile, rp_destination to);
 
 /* The answer on one screen, or the chosen frame's. Gives false if memory ran out or a write
  * failed. */

@@ -29,14 +29,6 @@ double rp_quantile(double *samples, size_t count, double fraction);
 /* The mean of independent samples, with Student's interval. */
 rp_interval rp_mean(const double *samples, size_t count);
 
-/* The geometric mean of numerators[i] / denominators[i], each pair being one round. NAN unless
- * all are positive. */
-rp_interval rp_paired_ratio(const double *numerators, const double *denominators, size_t count);
-
-/* Whether a ratio shows a difference: its interval leaves out 1, and it lies further from 1 than
- * `noise`, a share such as the control's stray (NAN counts as 0). */
-bool rp_ratio_differs(rp_interval ratio, double noise);
-
 /* The mean and spread of samples that arrive one at a time. Start from zero. */
 typedef struct rp_moments {
     size_t count;

@@ -16,12 +16,12 @@ static void write_interval(rp_csv *csv, rp_interval interval, double scale, int 
     rp_csv_number(csv, interval.high * scale, decimals);
 }
 
-void rp_write_allocators_csv(FILE *out, const rp_comparison *comparisons, size_t count) {
+void rp_write_allocators_csv(FILE *out, const rp_race *comparisons, size_t count) {
     rp_csv csv = {.out = out};
     rp_csv_header(&csv, "command,allocator,wall_ms,wall_ms_low,wall_ms_high,user_ms,system_ms,"
                         "speedup,speedup_low,speedup_high,verdict,peak_rss_bytes,"
                         "peak_anonymous_bytes,rounds,replays,provider");
-    for (const rp_comparison *own = comparisons; own < comparisons + count; own++) {
+    for (const rp_race *own = comparisons; own < comparisons + count; own++) {
         for (size_t i = 0; i < own->entrant_count; i++) {
             const rp_entrant *result = &own->entrants[i];
             rp_csv_text(&csv, own->title);
@@ -41,7 +41,7 @@ void rp_write_allocators_csv(FILE *out, const rp_comparison *comparisons, size_t
     }
 }
 
-static void write_answer(rp_document *document, const rp_comparison *comparison) {
+static void write_answer(rp_document *document, const rp_race *comparison) {
     const rp_entrant *fastest = comparison->fastest;
     const rp_entrant *leanest = comparison->leanest;
     if (fastest != NULL) {
@@ -56,7 +56,7 @@ static void write_answer(rp_document *document, const rp_comparison *comparison)
             rp_percent(comparison->control_stray).text, comparison->rounds);
 }
 
-static void write_table(rp_document *document, const rp_comparison *comparison) {
+static void write_table(rp_document *document, const rp_race *comparison) {
     static const rp_column columns[] = {
         {"allocator", RP_ALIGN_LEFT},      {"wall time (95%)", RP_ALIGN_RIGHT},
         {"speedup (95%)", RP_ALIGN_RIGHT}, {"verdict", RP_ALIGN_LEFT},
@@ -76,7 +76,7 @@ static void write_table(rp_document *document, const rp_comparison *comparison) 
     rp_document_table(document, &table);
 }
 
-static void describe(rp_document *document, const rp_comparison *comparison) {
+static void describe(rp_document *document, const rp_race *comparison) {
     if (comparison->replays > 1) {
         rp_heading(document, 2, "%s, replayed %s times", comparison->title,
                    rp_count(comparison->replays).text);
@@ -98,7 +98,7 @@ static void describe(rp_document *document, const rp_comparison *comparison) {
     }
 }
 
-bool rp_write_allocators_terminal(FILE *out, const rp_comparison *comparisons, size_t count) {
+bool rp_write_allocators_terminal(FILE *out, const rp_race *comparisons, size_t count) {
     rp_document document = {.out = out, .format = RP_FORMAT_TERMINAL};
     for (size_t i = 0; i < count; i++) {
         describe(&document, &comparisons[i]);
@@ -106,7 +106,7 @@ bool rp_write_allocators_terminal(FILE *out, const rp_comparison *comparisons, s
     return rp_document_finish(&document);
 }
 
-bool rp_write_allocators_markdown(FILE *out, const rp_comparison *comparisons, size_t count,
+bool rp_write_allocators_markdown(FILE *out, const rp_race *comparisons, size_t count,
                                   const rp_results *run) {
     rp_document document = {.out = out, .format = RP_FORMAT_MARKDOWN};
     rp_heading(&document, 1, "Allocators compared");

@@ -36,8 +36,8 @@ typedef struct time_sample {
 static round_series series_of(const rp_summary *summary, const rp_figures *figures) {
     const rp_cell *cell = figures->cell;
     const rp_cell *baseline = summary->baseline->cell;
-    round_series series = {
-        rp_log_ratios(summary->scenario, cell, baseline, offsetof(rp_round, play_ns)), 0};
+    const rp_times under = RP_ROUNDS(summary->scenario, baseline, play_ns);
+    round_series series = {rp_log_ratios(RP_ROUNDS(summary->scenario, cell, play_ns), &under), 0};
     double previous = 0;
     for (size_t i = 0; i < summary->scenario->round_count; i++) {
         if (cell->rounds[i].play_ns > 0 && baseline->rounds[i].play_ns > 0) {

@@ -50,20 +50,12 @@ bool rp_write_profile_markdown(FILE *out, const rp_profile *profile) {
     return rp_document_finish(&document);
 }
 
-bool rp_write_profile(const rp_profile *profile, rp_destination destination, rp_error *error) {
-    static const struct {
-        const char *path;
-        bool (*write)(FILE *out, const rp_profile *profile);
-    } files[] = {
-        {"profile.html", rp_write_profile_html},   {"profile.md", rp_write_profile_markdown},
-        {"frames.csv", rp_write_profile_frames},   {"sites.csv", rp_write_profile_sites},
-        {"stacks.folded", rp_write_folded_stacks}, {"timeline.json", rp_write_timeline},
-    };
-    for (size_t i = 0; i < RP_COUNT_OF(files); i++) {
-        FILE *out = destination.open(destination.context, files[i].path);
-        if (!out || !files[i].write(out, profile)) {
-            return rp_fail(error, "cannot write %s", files[i].path);
-        }
-    }
-    return true;
+bool rp_write_profile(const rp_profile *profile, rp_destination to) {
+    FILE *out;
+    return RP_WRITE_FILE(out, to, "profile.html", rp_write_profile_html, profile) &&
+           RP_WRITE_FILE(out, to, "profile.md", rp_write_profile_markdown, profile) &&
+           RP_WRITE_FILE(out, to, "frames.csv", rp_write_profile_frames, profile) &&
+           RP_WRITE_FILE(out, to, "sites.csv", rp_write_profile_sites, profile) &&
+           RP_WRITE_FILE(out, to, "stacks.folded", rp_write_folded_stacks, profile) &&
+           RP_WRITE_FILE(out, to, "timeline.json", rp_write_timeline, profile);
 }

@@ -7,51 +7,30 @@
 #include <stdlib.h>
 #include <string.h>
 
-static double member_at(const rp_round *round, size_t offset) {
-    double value;
-    memcpy(&value, (const char *)round + offset, sizeof value);
-    return value;
-}
-
 static double positive(double value) {
     return value > 0 ? value : NAN;
 }
 
-rp_moments rp_log_ratios(const rp_scenario *scenario, const rp_cell *over, const rp_cell *under,
-                         size_t offset) {
-    rp_moments logarithms = {0};
-    for (size_t i = 0; i < scenario->round_count; i++) {
-        double divisor = under ? positive(member_at(&under->rounds[i], offset)) : 1;
-        double ratio = positive(member_at(&over->rounds[i], offset)) / divisor;
-        if (!isnan(ratio)) {
-            rp_moments_add(&logarithms, log(ratio));
-        }
-    }
-    return logarithms;
-}
-
-double rp_rounds_sum(const rp_scenario *scenario, const rp_cell *cell, size_t offset) {
+double rp_times_sum(rp_times times) {
     double sum = 0;
-    for (size_t i = 0; i < scenario->round_count; i++) {
-        sum += member_at(&cell->rounds[i], offset);
+    for (size_t i = 0; i < times.count; i++) {
+        sum += rp_time_in_round(times, i);
     }
     return sum;
 }
 
-static double rounds_median(const rp_scenario *scenario, const rp_cell *cell, size_t offset,
-                            double *scratch) {
+static double rounds_median(rp_times times, double *scratch) {
     size_t count = 0;
-    for (size_t i = 0; i < scenario->round_count; i++) {
-        scratch[count] = member_at(&cell->rounds[i], offset);
+    for (size_t i = 0; i < times.count; i++) {
+        scratch[count] = rp_time_in_round(times, i);
         count += isnan(scratch[count]) ? 0 : 1;
     }
     return rp_quantile(scratch, count, 0.5);
 }
 
 /* The geometric mean of a pass's time, for each of its `units`. */
-static rp_interval time_each(const rp_scenario *scenario, const rp_cell *cell, size_t offset,
-                             double units) {
-    rp_moments logarithms = rp_log_ratios(scenario, cell, NULL, offset);
+static rp_interval time_each(rp_times times, double units) {
+    rp_moments logarithms = rp_log_ratios(times, NULL);
     logarithms.mean -= log(positive(units));
     return rp_moments_ratio(&logarithms);
 }
@@ -62,22 +41,20 @@ static void derive_from_rounds(const rp_summary *summary, rp_figures *figures, d
     double frames = (double)summary->play_frames;
     double gets = (double)scenario->play_gets;
     double returns = (double)scenario->play_returns;
-    figures->frame_ns = time_each(scenario, cell, offsetof(rp_round, play_ns), frames).value;
-    figures->warm_frame_ns = time_each(scenario, cell, offsetof(rp_round, warm_ns), frames).value;
-    figures->op_ns = time_each(scenario, cell, offsetof(rp_round, events_ns), gets + returns);
+    figures->frame_ns = time_each(RP_ROUNDS(scenario, cell, play_ns), frames).value;
+    figures->warm_frame_ns = time_each(RP_ROUNDS(scenario, cell, warm_ns), frames).value;
+    figures->op_ns = time_each(RP_ROUNDS(scenario, cell, events_ns), gets + returns);
     figures->iterate_ns =
-        time_each(scenario, cell, offsetof(rp_round, iterate_ns), (double)scenario->play_updates)
-            .value;
+        time_each(RP_ROUNDS(scenario, cell, iterate_ns), (double)scenario->play_updates).value;
     /* With the clock's cost taken off, a round of these two can come out below zero. */
-    figures->get_ns = positive(rounds_median(scenario, cell, offsetof(rp_round, get_ns), scratch) /
-                               positive(gets));
-    figures->return_ns = positive(
-        rounds_median(scenario, cell, offsetof(rp_round, return_ns), scratch) / positive(returns));
-    figures->setup_ns = rounds_median(scenario, cell, offsetof(rp_round, setup_ns), scratch);
-    figures->loading_ns =
-        summary->play_frames < scenario->frame_count
-            ? rounds_median(scenario, cell, offsetof(rp_round, loading_ns), scratch)
-            : NAN;
+    figures->get_ns =
+        positive(rounds_median(RP_ROUNDS(scenario, cell, get_ns), scratch) / positive(gets));
+    figures->return_ns =
+        positive(rounds_median(RP_ROUNDS(scenario, cell, return_ns), scratch) / positive(returns));
+    figures->setup_ns = rounds_median(RP_ROUNDS(scenario, cell, setup_ns), scratch);
+    figures->loading_ns = summary->play_frames < scenario->frame_count
+                              ? rounds_median(RP_ROUNDS(scenario, cell, loading_ns), scratch)
+                              : NAN;
 }
 
 static void derive_from_frames(const rp_scenario *scenario, rp_figures *figures, double *scratch) {

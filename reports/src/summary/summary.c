@@ -8,26 +8,19 @@
 /* Resident memory moves in pages, and a few come and go with where the heap happens to start. */
 #define RSS_NOISE_BYTES (4 * 4096.0)
 
-/* Compares the pass at `offset` in rp_round, whose frames take `other` `ns` each. */
-static rp_gain gain_in_pass(const rp_summary *summary, const rp_figures *cell,
-                            const rp_figures *other, size_t offset, double ns) {
-    rp_moments logarithms = rp_log_ratios(summary->scenario, other->cell, cell->cell, offset);
-    rp_interval speedup = rp_moments_ratio(&logarithms);
-    rp_gain gain = {
+/* Compares one pass, whose frames take the other `ns` each. */
+static rp_gain gain_in_pass(const rp_summary *summary, rp_times own, rp_times other, double ns) {
+    rp_interval speedup = rp_speedup(own, other);
+    return (rp_gain){
         speedup,
         {ns - ns / speedup.value, ns - ns / speedup.low, ns - ns / speedup.high},
-        RP_OUTCOME_UNKNOWN,
+        own.first != other.first ? rp_judge(speedup, summary->control_stray) : RP_OUTCOME_UNKNOWN,
     };
-    if (rp_ratio_differs(speedup, summary->control_stray)) {
-        gain.outcome = speedup.value > 1 ? RP_OUTCOME_FASTER : RP_OUTCOME_SLOWER;
-    } else if (!isnan(speedup.low) && cell != other) {
-        gain.outcome = RP_OUTCOME_NO_DIFFERENCE;
-    }
-    return gain;
 }
 
 rp_gain rp_gain_over(const rp_summary *summary, const rp_figures *cell, const rp_figures *other) {
-    return gain_in_pass(summary, cell, other, offsetof(rp_round, play_ns), other->frame_ns);
+    return gain_in_pass(summary, RP_ROUNDS(summary->scenario, cell->cell, play_ns),
+                        RP_ROUNDS(summary->scenario, other->cell, play_ns), other->frame_ns);
 }
 
 static int rank_of(const rp_figures *figures) {
@@ -46,32 +39,36 @@ static int compare_figures(const void *left, const void *right) {
 }
 
 static void choose_winners(rp_summary *summary) {
-    /* From the slowest up, so that the fastest of each kind is the one that stays. */
-    for (size_t i = summary->scenario->cell_count; i-- > 0;) {
+    rp_fastest mallocs = {0};
+    rp_fastest pools = {0};
+    rp_fastest stable_pools = {0};
+    for (size_t i = 0; i < summary->scenario->cell_count; i++) {
         const rp_figures *figures = &summary->cells[i];
         const rp_cell *cell = figures->cell;
-        if (cell->role == RP_ROLE_CONTROL) {
+        if (cell->role == RP_ROLE_CONTROL && !summary->control) {
             summary->control = figures;
         }
         if (cell->role == RP_ROLE_CONTROL || cell->role == RP_ROLE_FLOOR) {
             continue;
         }
         summary->contender_count++;
-        summary->fastest = figures;
-        if (cell->role == RP_ROLE_BASELINE) {
+        if (cell->role == RP_ROLE_BASELINE && !summary->baseline) {
             summary->baseline = figures;
         }
-        if (cell->role == RP_ROLE_BASELINE || !cell->pooled) {
-            summary->best_malloc = figures;
-        } else {
-            summary->best_pool = figures;
-            summary->best_stable_pool = cell->stable ? figures : summary->best_stable_pool;
+        const bool pooled = cell->pooled && cell->role != RP_ROLE_BASELINE;
+        rp_fastest_offer(pooled ? &pools : &mallocs, figures, figures->frame_ns);
+        if (pooled && cell->stable) {
+            rp_fastest_offer(&stable_pools, figures, figures->frame_ns);
         }
         double least = summary->leanest ? summary->leanest->cell->memory.peak_rss_bytes : INFINITY;
-        if (cell->memory.peak_rss_bytes <= least) {
+        if (cell->memory.peak_rss_bytes < least) {
             summary->leanest = figures;
         }
     }
+    summary->fastest = summary->cells;
+    summary->best_malloc = mallocs.contender;
+    summary->best_pool = pools.contender;
+    summary->best_stable_pool = stable_pools.contender;
 }
 
 static void judge_noise(rp_summary *summary) {
@@ -79,8 +76,9 @@ static void judge_noise(rp_summary *summary) {
     summary->control_stray = NAN;
     summary->rss_noise_bytes = RSS_NOISE_BYTES;
     if (summary->control) {
-        double ratio = rp_gain_over(summary, summary->control, summary->baseline).speedup.value;
-        summary->control_stray = fabs(ratio - 1);
+        summary->control_stray =
+            rp_control_stray(RP_ROUNDS(scenario, summary->control->cell, play_ns),
+                             RP_ROUNDS(scenario, summary->baseline->cell, play_ns));
         double rss_stray = fabs(summary->control->cell->memory.peak_rss_bytes -
                                 summary->baseline->cell->memory.peak_rss_bytes);
         summary->rss_noise_bytes = fmax(RSS_NOISE_BYTES, rss_stray);
@@ -89,8 +87,8 @@ static void judge_noise(rp_summary *summary) {
     double play_ns = 0;
     for (size_t i = 0; i < scenario->cell_count; i++) {
         const rp_cell *cell = &scenario->cells[i];
-        preempted_ns += rp_rounds_sum(scenario, cell, offsetof(rp_round, disturbed_ns));
-        play_ns += rp_rounds_sum(scenario, cell, offsetof(rp_round, play_ns));
+        preempted_ns += rp_times_sum(RP_ROUNDS(scenario, cell, disturbed_ns));
+        play_ns += rp_times_sum(RP_ROUNDS(scenario, cell, play_ns));
     }
     summary->preempted_share = play_ns > 0 ? preempted_ns / (preempted_ns + play_ns) : NAN;
     summary->disturbed = summary->control_stray > RP_MAX_CONTROL_STRAY ||
@@ -98,8 +96,8 @@ static void judge_noise(rp_summary *summary) {
 }
 
 static double iterating_ns_a_frame(const rp_scenario *scenario, const rp_figures *figures) {
-    double play_ns = rp_rounds_sum(scenario, figures->cell, offsetof(rp_round, play_ns));
-    double iterate_ns = rp_rounds_sum(scenario, figures->cell, offsetof(rp_round, iterate_ns));
+    double play_ns = rp_times_sum(RP_ROUNDS(scenario, figures->cell, play_ns));
+    double iterate_ns = rp_times_sum(RP_ROUNDS(scenario, figures->cell, iterate_ns));
     return play_ns > 0 ? figures->frame_ns * iterate_ns / play_ns : NAN;
 }
 
@@ -110,8 +108,9 @@ static void compare_cells(rp_summary *summary) {
         rp_figures *figures = &summary->cells[i];
         figures->over_baseline = rp_gain_over(summary, figures, baseline);
         figures->over_best_malloc = rp_gain_over(summary, figures, summary->best_malloc);
-        figures->warm_over_baseline = gain_in_pass(
-            summary, figures, baseline, offsetof(rp_round, warm_ns), baseline->warm_frame_ns);
+        figures->warm_over_baseline =
+            gain_in_pass(summary, RP_ROUNDS(scenario, figures->cell, warm_ns),
+                         RP_ROUNDS(scenario, baseline->cell, warm_ns), baseline->warm_frame_ns);
         figures->layout_saved_ns =
             iterating_ns_a_frame(scenario, baseline) - iterating_ns_a_frame(scenario, figures);
         figures->allocation_saved_ns =

@@ -1,6 +1,6 @@
 /* The state of one trace's measurement, which its rounds fill and its summary reads. */
-#ifndef BENCH_MEASURE_SESSION_H
-#define BENCH_MEASURE_SESSION_H
+#ifndef BENCH_MEASURE_MEASUREMENT_H
+#define BENCH_MEASURE_MEASUREMENT_H
 
 #include "measure/board.h"
 #include "measure/crew.h"
@@ -21,13 +21,12 @@ typedef struct pb_cell {
     char *label;
     pb_board *board;
     int board_descriptor;
-    pb_worker worker;
     pb_series series[PB_TIMED_COUNT];
     double *setup_ns; /* by round */
     uint64_t checksum;
 } pb_cell;
 
-typedef struct pb_session {
+typedef struct pb_measurement {
     const sc_trace *trace;
     const pb_measure_settings *settings;
     pb_plan plan;
@@ -39,7 +38,7 @@ typedef struct pb_session {
     int64_t resumed_ns;   /* when that round began */
     int64_t last_round_ns;
     double progress_shown;
-} pb_session;
+} pb_measurement;
 
 static inline pb_script_kind pb_timed_script(pb_timed pass) {
     return pass == PB_TIMED_GROUPED  ? PB_SCRIPT_GROUPED
@@ -48,10 +47,10 @@ static inline pb_script_kind pb_timed_script(pb_timed pass) {
 }
 
 /* round.c: these start fresh workers, and leave none behind. They report their failures. */
-bool pb_run_memory_passes(pb_session *session);
-bool pb_run_round(pb_session *session);
+bool pb_run_memory_passes(pb_measurement *own);
+bool pb_run_round(pb_measurement *own);
 
 /* summary.c */
-void pb_summarize_session(const pb_session *session, rp_scenario *scenario);
+void pb_summarize(const pb_measurement *own, rp_scenario *scenario);
 
 #endif

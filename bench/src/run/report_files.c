@@ -1,4 +1,4 @@
-#include "cli/report_files.h"
+#include "run/report_files.h"
 
 #include "system/memory.h"
 #include "system/message.h"
@@ -6,8 +6,10 @@
 
 #include <reports/files.h>
 #include <reports/json.h>
+#include <reports/terminal.h>
 
 #include <errno.h>
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -15,20 +17,8 @@
 
 #define RESULTS_FILE "results.json"
 
-typedef struct report_folder {
-    const char *path;
-    bool reported; /* that a file could not be opened */
-} report_folder;
-
-static FILE *open_in_folder(void *context, const char *name) {
-    report_folder *folder = context;
-    FILE *out = pb_output_open(folder->path, name);
-    folder->reported = !out;
-    return out;
-}
-
-static void remove_from_folder(void *context, const char *name) {
-    char *path = pb_format("%s/%s", ((const report_folder *)context)->path, name);
+static void remove_from_folder(void *folder, const char *name) {
+    char *path = pb_format("%s/%s", (const char *)folder, name);
     unlink(path);
     free(path);
 }
@@ -41,22 +31,36 @@ static bool prepare(const char *folder) {
 }
 
 /* Adds the reports to the files already started, and puts all in place. */
-static bool finish(const char *path, const rp_results *results) {
-    report_folder folder = {.path = path};
-    rp_error error;
-    if (!rp_write_files(results, (rp_destination){open_in_folder, &folder}, &error)) {
-        pb_output_discard();
-        return !folder.reported && pb_error("cannot write the reports: %s", error.message);
-    }
-    if (!pb_output_commit()) {
+static bool finish(const char *folder, const rp_results *results) {
+    if (!pb_output_finish(rp_write_files(results, PB_DESTINATION(folder)))) {
         return false;
     }
-    rp_visit_unused_charts(results, remove_from_folder, &folder);
+    rp_visit_unused_charts(results, remove_from_folder, (void *)folder);
     return true;
 }
 
-bool pb_rewrite_reports(const char *folder, const rp_results *results) {
-    return prepare(folder) && finish(folder, results);
+static bool is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool pb_report(const char *path, const char *folder, bool frames_only) {
+    rp_results results;
+    bool done = pb_read_results(path, &results);
+    if (done && frames_only) {
+        rp_write_frames_csv(stdout, &results);
+    } else if (done) {
+        char *source = pb_copy_text(path);
+        folder = folder ? folder : is_folder(path) ? path : dirname(source);
+        done = prepare(folder) && finish(folder, &results) &&
+               (rp_write_terminal(stdout, &results) || pb_error("cannot print the report"));
+        if (done) {
+            pb_notice("wrote report.html, report.md and results.csv in %s", folder);
+        }
+        free(source);
+    }
+    rp_results_free(&results);
+    return done;
 }
 
 /* Gives the text of results.json, and what reading it back gives. */
@@ -95,9 +99,7 @@ bool pb_write_reports(const char *folder, const rp_results *results) {
 
 bool pb_read_results(const char *path, rp_results *results) {
     *results = (rp_results){0};
-    struct stat status;
-    bool is_folder = stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-    char *file = is_folder ? pb_format("%s/" RESULTS_FILE, path) : pb_copy_text(path);
+    char *file = is_folder(path) ? pb_format("%s/" RESULTS_FILE, path) : pb_copy_text(path);
     FILE *in = fopen(file, "re");
     rp_error error;
     bool read = in && rp_read_json(in, results, &error);

@@ -1,0 +1,35 @@
+#include "cli/shared_options.h"
+
+#include "system/message.h"
+
+#include <string.h>
+#include <unistd.h>
+
+pb_exit pb_arg_allocators(const pb_args *args, pb_allocators *allocators) {
+    const pb_allocator_status status =
+        pb_allocators_find(pb_arg_joined(args, "allocator"), allocators);
+    return status == PB_ALLOCATOR_UNKNOWN ? PB_EXIT_USAGE : pb_exit_of(status == PB_ALLOCATOR_OK);
+}
+
+static const char *format_name(size_t index) {
+    return index == 0 ? "text" : index == 1 ? "markdown" : NULL;
+}
+
+bool pb_arg_format(const pb_args *args, rp_format *format) {
+    const char *name = pb_arg_text(args, "format", isatty(STDOUT_FILENO) ? "text" : "markdown");
+    *format = strcmp(name, "text") == 0 ? RP_FORMAT_TERMINAL : RP_FORMAT_MARKDOWN;
+    return *format == RP_FORMAT_TERMINAL || strcmp(name, "markdown") == 0 ||
+           pb_error_unknown("--format", name, format_name);
+}
+
+// clang-format off
+const sc_quantity pb_bytes_quantity = {
+    "a size such as 65536, 512KiB or 4MiB", 0, 0x1p50, false,
+    {{"", 1}, {"B", 1}, {"K", 0x1p10}, {"KiB", 0x1p10}, {"KB", 1e3}, {"M", 0x1p20}, {"MiB", 0x1p20},
+     {"MB", 1e6}, {"G", 0x1p30}, {"GiB", 0x1p30}, {"GB", 1e9}}};
+// clang-format on
+
+bool pb_parse_option(const char *option, const char *text, const sc_quantity *kind, double *value) {
+    return text == NULL || sc_parse_quantity(text, kind, value) ||
+           pb_error("--%s needs %s, not '%s'", option, kind->wanted, text);
+}
