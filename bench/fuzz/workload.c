@@ -72,9 +72,11 @@ void fuzz_workload(const sc_importer *importer, const uint8_t *data, size_t size
         require_round_trip(&trace, sc_write_event_log);
         require_round_trip(&trace, sc_pbt_write);
         sc_trace part;
-        require(
-            sc_trace_select_frames(&trace, trace.frame_count / 2, trace.frame_count, &part, &error),
-            error.message);
+        require(sc_trace_select(
+                    &trace,
+                    (sc_selection){.first = trace.frame_count / 2, .end = trace.frame_count}, &part,
+                    &error),
+                error.message);
         sc_trace_free(&part);
     }
     sc_trace_free(&trace);

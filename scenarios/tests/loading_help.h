@@ -10,7 +10,7 @@
 #include <cmocka.h>
 
 #include <scenarios/builder.h>
-#include <scenarios/load.h>
+#include <scenarios/stream.h>
 
 #include <stdlib.h>
 #include <string.h>

@@ -56,13 +56,15 @@ static void selects_types(void **state) {
     sc_trace trace = sample();
     sc_trace part;
     sc_error error;
-    assert_true(sc_trace_select_types(&trace, (uint32_t[]){1}, 1, &part, &error));
+    assert_true(sc_trace_select(&trace, (sc_selection){(uint32_t[]){1}, 1, 0, trace.frame_count},
+                                &part, &error));
     assert_int_equal(part.frame_count, 4);
     assert_int_equal(part.marker_count, 2);
     assert_int_equal(part.markers[1].type, 0);
     assert_int_equal(part.markers[1].event, 1);
     assert_types(part, "b 8 1 1 1;");
-    assert_true(sc_trace_select_types(&trace, (uint32_t[]){0, 1}, 2, &part, &error));
+    assert_true(sc_trace_select(&trace, (sc_selection){(uint32_t[]){0, 1}, 2, 0, trace.frame_count},
+                                &part, &error));
     assert_same_trace(&part, &trace);
     sc_trace_free(&part);
     sc_trace_free(&trace);
@@ -73,16 +75,16 @@ static void selects_frames(void **state) {
     sc_trace trace = sample();
     sc_trace part;
     sc_error error;
-    assert_true(sc_trace_select_frames(&trace, 2, 4, &part, &error));
+    assert_true(sc_trace_select(&trace, (sc_selection){.first = 2, .end = 4}, &part, &error));
     assert_int_equal(part.first_frame, 1);
     assert_int_equal(part.frame_count, 3);
     assert_int_equal(part.frame_start[1], 2);
     assert_types(part, "a 16 2 0 2;b 8 1 1 1;");
-    assert_true(sc_trace_select_frames(&trace, 1, 3, &part, &error));
+    assert_true(sc_trace_select(&trace, (sc_selection){.first = 1, .end = 3}, &part, &error));
     const bool *loading = part.loading;
     assert_true(loading[0] && loading[1] && !loading[2]);
     sc_trace_free(&part);
-    assert_false(sc_trace_select_frames(&trace, 2, 5, &part, &error));
+    assert_false(sc_trace_select(&trace, (sc_selection){.first = 2, .end = 5}, &part, &error));
     sc_trace_free(&trace);
 }
 

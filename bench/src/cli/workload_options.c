@@ -16,6 +16,8 @@ const pb_option pb_workload_option_table[] = {
     {"loading", "N", "take the first N frames as loading (default: detected)", 0},
     {"type", "NAME", "keep only this object type; repeat it for more", 0},
     {"default-size", "BYTES", "the size of types whose file gives none (default 64)", 0},
+    PB_WRAPPER_OPTION,
+    PB_OWN_OPTION,
     {0}};
 
 /* An empty bound is left as it is. */
@@ -54,6 +56,8 @@ bool pb_arg_workload(const pb_args *args, pb_workload_request *request) {
                   pb_arg_number(args, "fps", 0.001, 1e6, &request->fps) &&
                   pb_arg_integer(args, "default-size", 1, UINT32_MAX, &size) &&
                   pb_arg_integer(args, "loading", 0, SC_MAX_FRAMES, &loading) &&
+                  pb_arg_list(args, "wrapper", &request->wrappers) &&
+                  pb_arg_list(args, "own", &request->own_modules) &&
                   (frames == NULL || parse_frames(frames, request));
     request->default_size = (uint32_t)size;
     request->loading_frames = (uint32_t)loading;

@@ -5,6 +5,21 @@
 #include "cli/command.h"
 #include "workload/load.h"
 
+#define PB_WRAPPER_OPTION                                                                          \
+    {                                                                                              \
+        "wrapper", "A,B",                                                                          \
+            "more allocation wrappers to walk past in a recording: patterns for a function, a "    \
+            "source file, a module or MODULE+0xOFFSET",                                            \
+            0                                                                                      \
+    }
+#define PB_OWN_OPTION                                                                              \
+    {                                                                                              \
+        "own", "A,B",                                                                              \
+            "libraries that are the game's own, though installed among the system's: patterns "    \
+            "such as libBullet*",                                                                  \
+            0                                                                                      \
+    }
+
 extern const pb_option pb_workload_option_table[];
 
 /* Gives false after reporting a bad value: exit with PB_EXIT_USAGE. */

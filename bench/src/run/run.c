@@ -27,10 +27,10 @@ typedef struct loaded {
 } loaded;
 
 /* Two logs in different folders may have one name, and reports tell scenarios apart by it. */
-static void make_name_unique(const loaded *own, sc_trace *trace) {
+static void make_name_unique(const loaded *own, const sc_trace *end, sc_trace *trace) {
     char *given = pb_copy_text(trace->name);
     size_t copy = 1;
-    for (const sc_trace *other = own->traces; other < trace;) {
+    for (const sc_trace *other = own->traces; other < end;) {
         if (strcmp(other++->name, trace->name) == 0) {
             free(trace->name);
             trace->name = pb_format("%s (%zu)", given, ++copy);
@@ -48,12 +48,16 @@ static bool add_workload(loaded *own, const char *workload) {
         options.simulation.seconds = QUICK_GENRE_SECONDS;
         own->shortened = true;
     }
-    if (!pb_workload_load(workload, &options, trace)) {
+    pb_workload opened;
+    if (!pb_workload_open(workload, &options, &opened)) {
         return false;
     }
     own->trace_count++;
-    make_name_unique(own, trace);
-    return pb_sample_recording(trace, &options, own->request->quick) && pb_measure_accepts(trace);
+    make_name_unique(own, trace, opened.outline);
+    const bool held = pb_sample_recording(&opened, &options, own->request->quick) &&
+                      pb_workload_finish(&opened, trace);
+    pb_workload_close(&opened);
+    return held && pb_measure_accepts(trace);
 }
 
 /* The ring fits no whole genre, so it is measured on one type of one. */
@@ -66,7 +70,8 @@ static bool add_decals(loaded *own) {
         if (strcmp(survival->types[type].name, "decal") == 0 && survival->types[type].spawns > 0) {
             sc_trace *decals = &own->traces[own->trace_count];
             sc_error error;
-            if (!sc_trace_select_types(survival, &type, 1, decals, &error)) {
+            if (!sc_trace_select(survival, (sc_selection){&type, 1, 0, survival->frame_count},
+                                 decals, &error)) {
                 return pb_error("%s", error.message);
             }
             own->trace_count++;

@@ -17,15 +17,18 @@ static int most_spawned_first(const void *left, const void *right) {
     return a->index < b->index ? -1 : 1;
 }
 
-static rp_info describe(const sc_trace *trace) {
+static rp_info describe(const pb_workload *workload) {
+    const sc_trace *trace = workload->outline;
+    const sc_stream *stream = workload->stream;
     rp_info info = {.name = trace->name,
                     .first_frame = trace->first_frame,
                     .frames = trace->frame_count,
                     .frame_seconds = trace->frame_seconds,
-                    .events = trace->event_count,
+                    .events = sc_stream_events_before(stream, trace->frame_count),
+                    .sliced = trace->sliced,
                     .threads = trace->thread_count,
                     .lower_bound = trace->lower_bound,
-                    .peak_live_bytes = sc_trace_peak_live_bytes(trace),
+                    .peak_live_bytes = sc_stream_peak_live_bytes(stream),
                     .types = pb_alloc(trace->type_count, sizeof *info.types),
                     .type_count = trace->type_count,
                     .trait_words = sc_trait_words,
@@ -34,7 +37,8 @@ static rp_info describe(const sc_trace *trace) {
     for (uint32_t frame = 0; frame < trace->frame_count; frame++) {
         if (trace->loading[frame]) {
             info.loading_frames++;
-            info.loading_events += trace->frame_start[frame + 1] - trace->frame_start[frame];
+            info.loading_events +=
+                sc_stream_events_before(stream, frame + 1) - sc_stream_events_before(stream, frame);
         }
     }
     for (uint32_t t = 0; t < trace->type_count; t++) {
@@ -58,14 +62,14 @@ static rp_info describe(const sc_trace *trace) {
 
 pb_exit pb_info(const char *workload, pb_workload_request request, bool as_csv) {
     request.shows_notes = !as_csv;
-    sc_trace trace;
-    if (!pb_workload_load(workload, &request, &trace)) {
+    pb_workload opened;
+    if (!pb_workload_open(workload, &request, &opened)) {
         return PB_EXIT_FAILED;
     }
-    const rp_info info = describe(&trace);
+    const rp_info info = describe(&opened);
     const bool written = (as_csv ? rp_write_info_csv : rp_write_info)(stdout, &info) ||
                          pb_error("cannot write the summary");
     free(info.types);
-    sc_trace_free(&trace);
+    pb_workload_close(&opened);
     return written ? PB_EXIT_OK : PB_EXIT_FAILED;
 }

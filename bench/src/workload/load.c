@@ -3,9 +3,10 @@
 #include "system/message.h"
 #include "workload/select.h"
 
-#include <scenarios/load.h>
+#include <scenarios/recorded_game.h>
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -59,25 +60,27 @@ static FILE *open_workload(const char *path) {
     return file;
 }
 
-static bool read_file(const char *path, const pb_workload_request *request, sc_trace *trace,
-                      bool *simulated) {
-    FILE *file = open_workload(path);
+static bool open_file(const char *path, const pb_workload_request *request, pb_workload *workload) {
+    FILE *file = workload->file = open_workload(path);
     if (file == NULL) {
         return false;
     }
     sc_load_options load = {.simulation = request->simulation,
                             .fps = request->fps,
-                            .default_size = request->default_size};
+                            .default_size = request->default_size,
+                            .wrappers = request->wrappers.items,
+                            .wrapper_count = request->wrappers.count,
+                            .own_modules = request->own_modules.items,
+                            .own_module_count = request->own_modules.count};
     sc_load_result result;
     sc_error error;
-    bool loaded = sc_load(file, file == stdin ? "stdin" : path, &load, trace, &result, &error);
-    if (file != stdin) {
-        fclose(file);
-    }
-    if (!loaded) {
+    workload->stream = sc_stream_open(file, file == stdin ? "stdin" : path, &load, &result, &error);
+    if (workload->stream == NULL) {
         return pb_error("%s", error.message);
     }
-    *simulated = result.simulated;
+    workload->outline = sc_stream_outline(workload->stream);
+    workload->format = result.format;
+    workload->simulated = result.simulated;
     if (!result.simulated) {
         warn_unused(path, request->simulation.scale > 0, "scale", "its events are fixed");
         warn_unused(path, request->has_seed, "seed", "its events are fixed");
@@ -96,27 +99,80 @@ static bool took_default_size(const sc_trace *trace, uint32_t size) {
     return false;
 }
 
-bool pb_workload_load(const char *workload, const pb_workload_request *request, sc_trace *trace) {
-    bool simulated;
-    return pb_workload_load_kind(workload, request, trace, &simulated);
+/* Takes the trace over. */
+static void hold(pb_workload *workload, sc_trace *trace) {
+    sc_stream_close(workload->stream);
+    workload->stream = sc_stream_of_trace(trace);
+    if (workload->stream == NULL) {
+        pb_out_of_memory();
+    }
+    workload->outline = sc_stream_outline(workload->stream);
 }
 
-bool pb_workload_load_kind(const char *workload, const pb_workload_request *request,
-                           sc_trace *trace, bool *simulated) {
-    *trace = (sc_trace){0};
-    const sc_genre *genre = sc_genre_find(workload);
-    *simulated = genre != NULL;
-    if (!(genre != NULL ? simulate(genre, request, trace)
-                        : read_file(workload, request, trace, simulated)) ||
-        !pb_workload_select(workload, request, trace)) {
-        sc_trace_free(trace);
+bool pb_workload_keep(pb_workload *workload, sc_selection part, const char *note) {
+    sc_trace kept;
+    sc_error error;
+    if (!sc_stream_select(workload->stream, &part, 1, &kept, &error)) {
+        return pb_error("%s: %s", workload->outline->name, error.message);
+    }
+    hold(workload, &kept);
+    return note == NULL || sc_trace_add_note(workload->outline, note, &error) ||
+           pb_error("%s", error.message);
+}
+
+bool pb_workload_open(const char *name, const pb_workload_request *request, pb_workload *workload) {
+    const sc_genre *genre = sc_genre_find(name);
+    *workload = (pb_workload){.format = "genre", .simulated = genre != NULL};
+    sc_trace trace = {0};
+    bool opened =
+        genre != NULL ? simulate(genre, request, &trace) : open_file(name, request, workload);
+    if (genre != NULL) {
+        hold(workload, &trace);
+    }
+    if (opened && sc_stream_game(workload->stream) == NULL) {
+        warn_unused(name, request->wrappers.count > 0, "wrapper", "it has no stacks");
+        warn_unused(name, request->own_modules.count > 0, "own", "it has no stacks");
+    }
+    if (!opened || !pb_workload_select(name, request, workload)) {
+        pb_workload_close(workload);
         return false;
     }
-    if (!took_default_size(trace, request->default_size)) {
-        warn_unused(workload, request->default_size > 0, "default-size", "every type has a size");
+    if (!took_default_size(workload->outline, request->default_size)) {
+        warn_unused(name, request->default_size > 0, "default-size", "every type has a size");
     }
-    for (uint32_t i = 0; i < trace->note_count && !request->shows_notes; i++) {
-        pb_warning("%s: %s", workload, trace->notes[i]);
+    for (uint32_t i = 0; i < workload->outline->note_count && !request->shows_notes; i++) {
+        pb_warning("%s: %s", name, workload->outline->notes[i]);
     }
     return true;
+}
+
+void pb_workload_close(pb_workload *workload) {
+    sc_stream_close(workload->stream);
+    if (workload->file != NULL && workload->file != stdin) {
+        fclose(workload->file);
+    }
+    *workload = (pb_workload){0};
+}
+
+bool pb_workload_play(const pb_workload *workload, sc_event_visitor *visit, void *context) {
+    sc_error error;
+    return sc_stream_play(workload->stream, visit, context, &error) ||
+           pb_error("%s", error.message);
+}
+
+bool pb_workload_finish(pb_workload *workload, sc_trace *trace) {
+    sc_error error;
+    char *name = pb_copy_text(workload->outline->name);
+    const bool whole = sc_stream_finish(workload->stream, trace, &error) ||
+                       pb_error("%s: %s", name, error.message);
+    free(name);
+    workload->stream = NULL;
+    pb_workload_close(workload);
+    return whole;
+}
+
+bool pb_workload_load(const char *name, const pb_workload_request *request, sc_trace *trace) {
+    pb_workload workload;
+    *trace = (sc_trace){0};
+    return pb_workload_open(name, request, &workload) && pb_workload_finish(&workload, trace);
 }

@@ -4,7 +4,9 @@
 
 #include "system/memory.h"
 
-#include <scenarios/genre.h>
+#include <scenarios/stream.h>
+
+#include <stdio.h>
 
 /* Zero means "not given" in every field but the seed. */
 typedef struct pb_workload_request {
@@ -16,8 +18,9 @@ typedef struct pb_workload_request {
     int64_t first_frame, last_frame; /* in the input's own numbers, both included */
     bool has_loading;
     uint32_t loading_frames;
-    pb_words types;   /* the only ones to keep */
-    bool shows_notes; /* the command prints the trace's notes itself */
+    pb_words types;                 /* the only ones to keep */
+    pb_words wrappers, own_modules; /* as in sc_load_options */
+    bool shows_notes;               /* the command prints the trace's notes itself */
 } pb_workload_request;
 
 /* The workloads that a command names, or with none every genre. */
@@ -28,11 +31,29 @@ static inline const char *pb_workload_name(pb_words named, size_t index) {
     return named.count > 0 ? named.items[index] : sc_genre_at(index)->name;
 }
 
-/* Loads the workload and prints its warnings. Gives false after reporting why it could not. */
-bool pb_workload_load(const char *workload, const pb_workload_request *request, sc_trace *trace);
+typedef struct pb_workload {
+    sc_stream *stream;
+    sc_trace *outline;
+    const char *format; /* a static text */
+    bool simulated;     /* a genre or a scenario file, which has further seeds */
+    FILE *file;
+} pb_workload;
 
-/* The same, and tells whether it is a genre or a scenario file, which has further seeds. */
-bool pb_workload_load_kind(const char *workload, const pb_workload_request *request,
-                           sc_trace *trace, bool *simulated);
+/* Opens the workload, makes the request's selection and prints its warnings. A recording that is
+ * taken whole stays on disk. Every call here that gives false has reported why. */
+bool pb_workload_open(const char *name, const pb_workload_request *request, pb_workload *workload);
+
+/* A zeroed one may be closed. */
+void pb_workload_close(pb_workload *workload);
+
+/* As sc_stream_play. */
+bool pb_workload_play(const pb_workload *workload, sc_event_visitor *visit, void *context);
+
+/* Replaces the workload with a part of it, and adds the note. */
+bool pb_workload_keep(pb_workload *workload, sc_selection part, const char *note);
+
+/* Turns it into a trace and closes it; and the same straight from its name. */
+bool pb_workload_finish(pb_workload *workload, sc_trace *trace);
+bool pb_workload_load(const char *name, const pb_workload_request *request, sc_trace *trace);
 
 #endif

@@ -5,16 +5,44 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+typedef struct counter {
+    const uint32_t *groups;
+    pb_activity *activity;
+    size_t frame_count;
+} counter;
+
+static bool count_events(void *context, uint32_t frame, const sc_event *events, size_t count) {
+    const counter *own = context;
+    for (const sc_event *event = events; event < events + count; event++) {
+        if (own->groups[event->type] != PB_NO_GROUP) {
+            pb_activity *now = &own->activity[own->groups[event->type] * own->frame_count + frame];
+            now->spawns += !event->despawn;
+            now->despawns += event->despawn;
+        }
+    }
+    return true;
+}
+
+pb_activity *pb_count_activity(const pb_workload *workload, const uint32_t *groups,
+                               size_t group_count) {
+    const size_t frames = workload->outline->frame_count;
+    counter own = {groups, pb_alloc(group_count * frames, sizeof *own.activity), frames};
+    if (!pb_workload_play(workload, count_events, &own)) {
+        free(own.activity);
+        return NULL;
+    }
+    return own.activity;
+}
+
 /* For frames 0 to frame_count: the work in the play frames before each. */
-static uint64_t *running_work(const sc_trace *trace, pb_work cost) {
+static uint64_t *running_work(const sc_trace *trace, const pb_activity *frames, pb_work cost) {
     uint64_t *before = pb_alloc((size_t)trace->frame_count + 1, sizeof *before);
     uint64_t live = 0;
     for (uint32_t frame = 0; frame < trace->frame_count; frame++) {
-        uint64_t work = cost.per_frame;
-        for (uint32_t i = trace->frame_start[frame]; i < trace->frame_start[frame + 1]; i++) {
-            live = trace->events[i].despawn ? live - 1 : live + 1;
-            work += cost.per_event;
-        }
+        const pb_activity now = frames[frame];
+        const uint64_t work =
+            cost.per_frame + cost.per_event * ((uint64_t)now.spawns + now.despawns);
+        live = live + now.spawns - now.despawns;
         before[frame + 1] =
             before[frame] + (trace->loading[frame] ? 0 : work + live * cost.per_live_object);
     }
@@ -30,9 +58,10 @@ static uint32_t frame_reaching(const sc_trace *trace, const uint64_t *before, ui
     return frame;
 }
 
-pb_stretch pb_middle_of_play(const sc_trace *trace, pb_work cost, uint64_t most_work) {
-    uint64_t *events = running_work(trace, (pb_work){.per_event = 1});
-    uint64_t *work = running_work(trace, cost);
+pb_stretch pb_middle_of_play(const sc_trace *trace, const pb_activity *frames, pb_work cost,
+                             uint64_t most_work) {
+    uint64_t *events = running_work(trace, frames, (pb_work){.per_event = 1});
+    uint64_t *work = running_work(trace, frames, cost);
     const uint64_t half = events[trace->frame_count] / 2;
     const uint32_t middle = frame_reaching(trace, events, half);
     const uint64_t centre = work[middle] + (half - events[middle]) * cost.per_event;

@@ -12,29 +12,31 @@ enum {
     MOST_QUICK_EVENTS = 500000
 };
 
-/* Takes the part and the note over. */
-static bool replace_with_part(sc_trace *trace, sc_trace *part, char *note, sc_error *error) {
-    sc_trace_free(trace);
-    *trace = *part;
-    pb_warning("%s: %s", trace->name, note);
-    const bool added = sc_trace_add_note(trace, note, error);
+typedef struct sampler {
+    pb_workload *workload;
+    uint64_t *spawns; /* by type, in play */
+    uint32_t *types;  /* the busiest first */
+    sc_selection part;
+} sampler;
+
+/* Takes the note over. */
+static void add_note(sc_trace *outline, char *note) {
+    sc_error error;
+    pb_warning("%s: %s", outline->name, note);
+    (void)sc_trace_add_note(outline, note, &error); /* it has been shown */
     free(note);
-    return added;
 }
 
-static uint32_t *play_spawns_by_type(const sc_trace *trace) {
-    uint32_t *spawns = pb_alloc(trace->type_count, sizeof *spawns);
-    for (uint32_t frame = 0; frame < trace->frame_count; frame++) {
-        for (uint32_t i = trace->frame_start[frame];
-             !trace->loading[frame] && i < trace->frame_start[frame + 1]; i++) {
-            spawns[trace->events[i].type] += !trace->events[i].despawn;
-        }
+static bool count_play_spawns(void *context, uint32_t frame, const sc_event *events, size_t count) {
+    const sampler *own = context;
+    for (size_t i = 0; !own->workload->outline->loading[frame] && i < count; i++) {
+        own->spawns[events[i].type] += !events[i].despawn;
     }
-    return spawns;
+    return true;
 }
 
 static int by_most_spawns(const void *left, const void *right, void *context) {
-    const uint32_t *spawns = context;
+    const uint64_t *spawns = context;
     const uint32_t a = *(const uint32_t *)left;
     const uint32_t b = *(const uint32_t *)right;
     if (spawns[a] != spawns[b]) {
@@ -43,57 +45,73 @@ static int by_most_spawns(const void *left, const void *right, void *context) {
     return (a > b) - (a < b);
 }
 
-static bool keep_busiest_types(sc_trace *trace, sc_error *error) {
-    if (trace->type_count <= MOST_TYPES) {
+static bool choose_types(sampler *own) {
+    sc_trace *outline = own->workload->outline;
+    if (outline->type_count <= MOST_TYPES) {
         return true;
     }
-    uint32_t *spawns = play_spawns_by_type(trace);
-    uint32_t *types = pb_alloc(trace->type_count, sizeof *types);
-    for (uint32_t type = 0; type < trace->type_count; type++) {
-        types[type] = type;
+    if (!pb_workload_play(own->workload, count_play_spawns, own)) {
+        return false;
     }
-    qsort_r(types, trace->type_count, sizeof *types, by_most_spawns, spawns);
+    qsort_r(own->types, outline->type_count, sizeof *own->types, by_most_spawns, own->spawns);
     uint64_t all = 0;
     uint64_t rest = 0;
-    for (uint32_t rank = 0; rank < trace->type_count; rank++) {
-        all += spawns[types[rank]];
-        rest += rank < MOST_TYPES ? 0 : spawns[types[rank]];
+    for (uint32_t rank = 0; rank < outline->type_count; rank++) {
+        all += own->spawns[own->types[rank]];
+        rest += rank < MOST_TYPES ? 0 : own->spawns[own->types[rank]];
     }
-    sc_trace part;
-    const bool kept =
-        sc_trace_select_types(trace, types, MOST_TYPES, &part, error) &&
-        replace_with_part(trace, &part,
-                          pb_format("Only the %d busiest types are measured. The other %" PRIu32
-                                    " make %" PRIu64 " of the %" PRIu64
-                                    " allocations in play; --type chooses others.",
-                                    MOST_TYPES, trace->type_count - MOST_TYPES, rest, all),
-                          error);
-    free(types);
-    free(spawns);
-    return kept;
+    own->part.type_count = MOST_TYPES;
+    add_note(outline,
+             pb_format("Only the %d busiest types are measured. The other %" PRIu32 " make %" PRIu64
+                       " of the %" PRIu64 " allocations in play; --type chooses others.",
+                       MOST_TYPES, outline->type_count - MOST_TYPES, rest, all));
+    return true;
 }
 
-static bool keep_middle_of_play(sc_trace *trace, uint32_t most_events, sc_error *error) {
-    const pb_stretch kept = pb_middle_of_play(trace, (pb_work){.per_event = 1}, most_events);
-    sc_trace part;
-    return kept.work == kept.all_work ||
-           (sc_trace_select_frames(trace, kept.first, kept.end, &part, error) &&
-            replace_with_part(
-                trace, &part,
-                pb_format("Only frames %" PRId64 " to %" PRId64 " are measured, with %" PRIu64
-                          " of the %" PRIu64 " events in play; --frames chooses others.",
-                          trace->first_frame + kept.first, trace->first_frame + kept.end - 1,
-                          kept.work, kept.all_work),
-                error));
+static bool choose_frames(sampler *own, uint32_t most_events) {
+    sc_trace *outline = own->workload->outline;
+    uint32_t *groups = pb_alloc(outline->type_count, sizeof *groups);
+    for (uint32_t rank = own->part.type_count; rank < outline->type_count; rank++) {
+        groups[own->types[rank]] = PB_NO_GROUP;
+    }
+    pb_activity *activity = pb_count_activity(own->workload, groups, 1);
+    free(groups);
+    if (activity == NULL) {
+        return false;
+    }
+    const pb_stretch kept =
+        pb_middle_of_play(outline, activity, (pb_work){.per_event = 1}, most_events);
+    free(activity);
+    if (kept.work != kept.all_work) {
+        own->part.first = kept.first;
+        own->part.end = kept.end;
+        add_note(outline,
+                 pb_format("Only %s %" PRId64 " to %" PRId64 " are measured, with %" PRIu64
+                           " of the %" PRIu64 " events in play; --frames chooses others.",
+                           outline->sliced ? "slices" : "frames", outline->first_frame + kept.first,
+                           outline->first_frame + kept.end - 1, kept.work, kept.all_work));
+    }
+    return true;
 }
 
-bool pb_sample_recording(sc_trace *trace, const pb_workload_request *request, bool quick) {
-    if (trace->type_count == 0 || trace->types[0].origin != SC_ORIGIN_CALL_SITE) {
+bool pb_sample_recording(pb_workload *workload, const pb_workload_request *request, bool quick) {
+    const sc_trace *outline = workload->outline;
+    const uint32_t count = outline->type_count;
+    if (count == 0 || outline->types[0].origin != SC_ORIGIN_CALL_SITE) {
         return true;
     }
-    sc_error error;
-    return ((request->types.count > 0 || keep_busiest_types(trace, &error)) &&
-            (request->has_frames ||
-             keep_middle_of_play(trace, quick ? MOST_QUICK_EVENTS : MOST_EVENTS, &error))) ||
-           pb_error("%s", error.message);
+    sampler own = {workload, pb_alloc(count, sizeof *own.spawns),
+                   pb_alloc(count, sizeof *own.types),
+                   .part = {.type_count = count, .end = outline->frame_count}};
+    own.part.types = own.types;
+    for (uint32_t type = 0; type < count; type++) {
+        own.types[type] = type;
+    }
+    const bool sampled =
+        (request->types.count > 0 || choose_types(&own)) &&
+        (request->has_frames || choose_frames(&own, quick ? MOST_QUICK_EVENTS : MOST_EVENTS)) &&
+        pb_workload_keep(workload, own.part, NULL);
+    free(own.spawns);
+    free(own.types);
+    return sampled;
 }

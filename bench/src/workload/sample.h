@@ -8,6 +8,6 @@
 /* Cuts a trace of call sites down to its busiest types, unless --type chose them, and to a stretch
  * of play, unless --frames chose one. Each cut gets a note and a warning. Other traces stay whole.
  * Gives false after reporting the cause. */
-bool pb_sample_recording(sc_trace *trace, const pb_workload_request *request, bool quick);
+bool pb_sample_recording(pb_workload *workload, const pb_workload_request *request, bool quick);
 
 #endif

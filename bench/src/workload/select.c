@@ -8,12 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-static bool replace(sc_trace *trace, sc_trace *part, const char *note, sc_error *error) {
-    sc_trace_free(trace);
-    *trace = *part;
-    return sc_trace_add_note(trace, note, error);
-}
+#include <sys/param.h>
 
 static bool set_loading(uint32_t frames, sc_trace *trace, sc_error *error) {
     if (frames >= trace->frame_count) {
@@ -23,23 +18,16 @@ static bool set_loading(uint32_t frames, sc_trace *trace, sc_error *error) {
     return sc_trace_set_loading(trace, frames, error);
 }
 
-static bool select_frames(const pb_workload_request *request, sc_trace *trace, sc_error *error) {
-    int64_t start = trace->first_frame;
-    int64_t end = start + trace->frame_count - 1;
-    int64_t first = request->first_frame > start ? request->first_frame : start;
-    int64_t last = request->last_frame < end ? request->last_frame : end;
-    if (first > last) {
-        return sc_fail(error, "--frames selects nothing: the frames are %" PRId64 " to %" PRId64,
-                       start, end);
-    }
-    char note[200];
-    snprintf(note, sizeof note, "Only frames %" PRId64 " to %" PRId64 " are kept.%s", first, last,
-             first > start ? " Objects from before them are spawned in a loading frame in front."
-                           : "");
-    sc_trace part;
-    return sc_trace_select_frames(trace, (uint32_t)(first - start), (uint32_t)(last - start + 1),
-                                  &part, error) &&
-           replace(trace, &part, note, error);
+bool pb_select_frames(const char *name, const pb_workload_request *request, const sc_trace *outline,
+                      sc_selection *part) {
+    const int64_t start = outline->first_frame;
+    const int64_t end = start + outline->frame_count - 1;
+    const int64_t first = request->has_frames ? MAX(request->first_frame, start) : start;
+    const int64_t last = request->has_frames ? MIN(request->last_frame, end) : end;
+    *part = (sc_selection){.first = (uint32_t)(first - start), .end = (uint32_t)(last - start + 1)};
+    return first <= last ||
+           pb_error("%s: --frames selects nothing: the %s are %" PRId64 " to %" PRId64, name,
+                    outline->sliced ? "slices" : "frames", start, end);
 }
 
 static bool fail_unknown_type(const char *name, const sc_trace *trace, sc_error *error) {
@@ -54,7 +42,8 @@ static bool fail_unknown_type(const char *name, const sc_trace *trace, sc_error 
                    listed < trace->type_count ? " and more, which `info --csv` lists" : "");
 }
 
-static bool select_types(pb_words names, uint32_t *types, sc_trace *trace, sc_error *error) {
+static bool find_types(pb_words names, const sc_trace *trace, uint32_t *types, uint32_t *found,
+                       sc_error *error) {
     uint32_t count = 0;
     for (size_t i = 0; i < names.count; i++) {
         uint32_t type = 0;
@@ -69,22 +58,42 @@ static bool select_types(pb_words names, uint32_t *types, sc_trace *trace, sc_er
         }
         count += at == count;
     }
-    char note[80];
-    snprintf(note, sizeof note, "--type keeps %" PRIu32 " of the %" PRIu32 " types.", count,
-             trace->type_count);
-    sc_trace part;
-    return sc_trace_select_types(trace, types, count, &part, error) &&
-           replace(trace, &part, note, error);
+    *found = count;
+    return true;
 }
 
-bool pb_workload_select(const char *workload, const pb_workload_request *request, sc_trace *trace) {
-    sc_error error;
-    bool done = (!request->has_loading || set_loading(request->loading_frames, trace, &error)) &&
-                (!request->has_frames || select_frames(request, trace, &error));
-    if (done && request->types.count > 0) {
-        uint32_t *types = pb_alloc(request->types.count, sizeof *types);
-        done = select_types(request->types, types, trace, &error);
-        free(types);
+static bool note_selection(const pb_workload_request *request, sc_selection part, sc_trace *outline,
+                           sc_error *error) {
+    char frames[200];
+    char types[80];
+    snprintf(frames, sizeof frames, "Only %s %" PRId64 " to %" PRId64 " are kept.%s",
+             outline->sliced ? "slices" : "frames", outline->first_frame + part.first,
+             outline->first_frame + part.end - 1,
+             part.first > 0 ? " Objects from before them are spawned in a loading frame in front."
+                            : "");
+    snprintf(types, sizeof types, "--type keeps %" PRIu32 " of the %" PRIu32 " types.",
+             part.type_count, outline->type_count);
+    return (!request->has_frames || sc_trace_add_note(outline, frames, error)) &&
+           (part.types == NULL || sc_trace_add_note(outline, types, error));
+}
+
+bool pb_workload_select(const char *name, const pb_workload_request *request,
+                        pb_workload *workload) {
+    sc_trace *outline = workload->outline;
+    sc_selection part;
+    if (!pb_select_frames(name, request, outline, &part)) {
+        return false;
     }
-    return done || pb_error("%s: %s", workload, error.message);
+    uint32_t *types = pb_alloc(request->types.count, sizeof *types);
+    part.types = request->types.count > 0 ? types : NULL;
+    sc_error error;
+    const bool understood =
+        (!request->has_loading || set_loading(request->loading_frames, outline, &error)) &&
+        find_types(request->types, outline, types, &part.type_count, &error) &&
+        note_selection(request, part, outline, &error);
+    const bool done = understood ? (!request->has_frames && part.types == NULL) ||
+                                       pb_workload_keep(workload, part, NULL)
+                                 : pb_error("%s: %s", name, error.message);
+    free(types);
+    return done;
 }

@@ -6,6 +6,11 @@
 
 /* Replaces the trace with the chosen part. Gives false after reporting why it could not; the caller
  * frees the trace either way. */
-bool pb_workload_select(const char *workload, const pb_workload_request *request, sc_trace *trace);
+bool pb_workload_select(const char *name, const pb_workload_request *request,
+                        pb_workload *workload);
+
+/* The request's --frames within the outline, or all of its frames. Gives false after reporting. */
+bool pb_select_frames(const char *name, const pb_workload_request *request, const sc_trace *outline,
+                      sc_selection *part);
 
 #endif

@@ -24,6 +24,7 @@ typedef struct rp_info {
     double frame_seconds;
     uint64_t events, loading_events;
     uint32_t threads;
+    bool sliced; /* its frames are slices of a clock */
     bool lower_bound;
     uint64_t peak_live_bytes;
     rp_info_type *types; /* the most spawned first */

@@ -27,8 +27,9 @@ bool rp_write_info_csv(FILE *out, const rp_info *info) {
 }
 
 static void write_totals(rp_document *document, const rp_info *info) {
-    rp_item(document, "Frames", "%s (%" PRId64 " to %" PRId64 "), %s s at %s a second",
-            rp_count(info->frames).text, info->first_frame, info->first_frame + info->frames - 1,
+    rp_item(document, info->sliced ? "Slices of the clock" : "Frames",
+            "%s (%" PRId64 " to %" PRId64 "), %s s at %s a second", rp_count(info->frames).text,
+            info->first_frame, info->first_frame + info->frames - 1,
             rp_rounded(info->frames * info->frame_seconds).text,
             rp_rounded(1 / info->frame_seconds).text);
     rp_item(document, "Events", "%s%s, of %s type%s on %" PRIu32 " thread%s",
@@ -36,8 +37,9 @@ static void write_totals(rp_document *document, const rp_info *info) {
             rp_count((double)info->type_count).text, info->type_count == 1 ? "" : "s",
             info->threads, info->threads == 1 ? "" : "s");
     if (info->loading_frames > 0) {
-        rp_item(document, "Loading", "%s of the frames, with %s events",
-                rp_count(info->loading_frames).text, rp_count((double)info->loading_events).text);
+        rp_item(document, "Loading", "%s of the %s, with %s events",
+                rp_count(info->loading_frames).text, info->sliced ? "slices" : "frames",
+                rp_count((double)info->loading_events).text);
     }
     rp_item(document, "Peak live", "%s", rp_bytes((double)info->peak_live_bytes).text);
 }

@@ -21,6 +21,9 @@ typedef struct sc_load_options {
      */
     const char *const *wrappers;
     size_t wrapper_count;
+    /* And patterns of modules that are the game's own, though they lie among the system's. */
+    const char *const *own_modules;
+    size_t own_module_count;
 } sc_load_options;
 
 typedef struct sc_load_result {

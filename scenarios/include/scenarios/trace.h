@@ -33,6 +33,7 @@ typedef struct sc_type {
     uint32_t cap;     /* declared live limit, which the events respect; 0 for none */
     uint32_t traits;
     sc_origin origin;
+    bool is_system; /* a call site in a driver or a system library; no file stores this */
     double cost_ns; /* declared cost of one create and destroy; 0 when not stated */
 
     /* Counted from the events. */
@@ -77,6 +78,7 @@ typedef struct sc_trace {
     /* Replay on real threads. Only a genre sets this: it then has two threads, and an object that
      * changes thread is despawned in a later frame than it was spawned. */
     bool parallel;
+    bool sliced;        /* a recording without frames: these are slices of its clock */
     bool lower_bound;   /* made from live counts, so spawns and despawns are lower bounds */
     bool loading_known; /* the markers say all about loading, so sc_load detects none */
 
@@ -108,14 +110,5 @@ uint64_t sc_trace_peak_live_bytes(const sc_trace *trace);
 
 /* Appends a copy of the sentence to the notes. */
 bool sc_trace_add_note(sc_trace *trace, const char *note, sc_error *error);
-
-/* Copies the listed types' events and markers into a new trace, where they are types 0 onward. */
-bool sc_trace_select_types(const sc_trace *trace, const uint32_t *types, uint32_t count,
-                           sc_trace *selected, sc_error *error);
-
-/* Copies frames `first` up to `end` into a new trace. Objects that were already live are spawned
- * in one extra loading frame in front. */
-bool sc_trace_select_frames(const sc_trace *trace, uint32_t first, uint32_t end, sc_trace *selected,
-                            sc_error *error);
 
 #endif

@@ -11,7 +11,7 @@
 
 #include "array.h"
 #include "recording/address_space.h"
-#include "recording/heap.h"
+#include "recording/entries.h"
 
 #include <ctype.h>
 
@@ -27,7 +27,7 @@ typedef struct number_list {
 } number_list;
 
 typedef struct heaptrack_reader {
-    sc_heap heap;
+    sc_heap *heap;
     sc_text rest;        /* of the line */
     const char *problem; /* with the line */
     uint64_t format;
@@ -41,8 +41,8 @@ typedef struct heaptrack_reader {
 
     number_list texts;
     number_list requests;
-    number_list newest_live; /* of each of the file's requests: an allocation, or SC_HEAP_NONE */
-    number_list older_live;  /* of each allocation: the one before it of the same request */
+    number_list newest_live; /* of each of the file's requests: a block, or SC_HEAP_NONE */
+    number_list older_live;  /* of each block: the one before it of the same request */
 } heaptrack_reader;
 
 static void refuse(heaptrack_reader *r, const char *problem) {
@@ -112,7 +112,7 @@ static sc_text read_text(heaptrack_reader *r, bool fields_follow) {
 }
 
 static uint32_t no_text(heaptrack_reader *r) {
-    return sc_heap_add_text(&r->heap, sc_text_of(""));
+    return sc_heap_add_text(r->heap, sc_text_of(""));
 }
 
 static uint32_t read_text_reference(heaptrack_reader *r) {
@@ -122,12 +122,12 @@ static uint32_t read_text_reference(heaptrack_reader *r) {
 
 static void read_location(heaptrack_reader *r) {
     uint64_t address = read_number(r);
-    uint32_t location = sc_heap_add_location(&r->heap, read_text_reference(r), address);
+    uint32_t location = sc_heap_add_location(r->heap, read_text_reference(r), address);
     for (bool first = true; r->rest.length > 0 && r->problem == NULL; first = false) {
         sc_heap_source source = {.function = read_text_reference(r)};
         source.file = read_text_reference(r);
         source.line = r->rest.length > 0 ? (uint32_t)read_number(r) : 0;
-        sc_heap_add_source(&r->heap, location, first, source);
+        sc_heap_add_source(r->heap, location, first, source);
     }
 }
 
@@ -138,7 +138,7 @@ static void read_module(heaptrack_reader *r) {
         return;
     }
     bool is_program = path.length == 1 && path.start[0] == 'x';
-    sc_mapping mapping = {.module = is_program ? r->program : sc_heap_add_text(&r->heap, path)};
+    sc_mapping mapping = {.module = is_program ? r->program : sc_heap_add_text(r->heap, path)};
     mapping.bias = read_number(r);
     while (r->rest.length > 0 && r->problem == NULL) {
         mapping.start = mapping.bias + read_number(r);
@@ -159,44 +159,42 @@ static uint32_t location_at(heaptrack_reader *r, uint64_t address) {
     if (added) {
         const sc_mapping *mapping = sc_address_space_find(&r->space, address);
         known->slot = mapping != NULL
-                          ? sc_heap_add_location(&r->heap, mapping->module, address - mapping->bias)
-                          : sc_heap_add_location(&r->heap, no_text(r), address);
+                          ? sc_heap_add_location(r->heap, mapping->module, address - mapping->bias)
+                          : sc_heap_add_location(r->heap, no_text(r), address);
     }
     return known->slot;
 }
 
 static void read_stack(heaptrack_reader *r) {
     uint32_t location =
-        r->is_raw ? location_at(r, read_number(r)) : read_reference(r, r->heap.location_count);
+        r->is_raw ? location_at(r, read_number(r)) : read_reference(r, r->heap->location_count);
     if (location == SC_HEAP_NONE) {
         refuse(r, "a stack has no address");
     }
-    sc_heap_add_stack(&r->heap, location, read_reference(r, r->heap.stack_count));
+    sc_heap_add_stack(r->heap, location, read_reference(r, r->heap->stack_count));
 }
 
 static uint32_t read_request(heaptrack_reader *r) {
     uint64_t bytes = read_number(r);
-    return sc_heap_add_request(&r->heap, read_reference(r, r->heap.stack_count), bytes);
+    return sc_heap_add_request(r->heap, read_reference(r, r->heap->stack_count), bytes);
 }
 
 static void read_raw_event(heaptrack_reader *r, bool allocates) {
     uint32_t request = allocates ? read_request(r) : 0;
     uint64_t address = read_number(r);
-    sc_object block;
-    if (sc_id_map_take(&r->blocks, address, &block)) {
-        sc_heap_log(&r->heap, 0, SC_HEAP_FREE, block.slot);
-    } else if (!allocates) {
-        r->heap.processes[0].stray_frees++;
+    sc_object block = {.slot = SC_HEAP_NONE};
+    if (r->problem != NULL) {
+        return;
     }
-    if (allocates) {
-        bool added;
-        sc_object *fresh = sc_id_map_put(&r->blocks, address, &added);
-        if (fresh == NULL) {
-            refuse(r, "out of memory");
-            return;
-        }
-        fresh->slot = r->heap.processes[0].allocation_count;
-        sc_heap_log(&r->heap, 0, SC_HEAP_ALLOCATE, request);
+    if (sc_id_map_take(&r->blocks, address, &block) || !allocates) {
+        sc_heap_release(r->heap, block.slot);
+    }
+    bool added;
+    sc_object *fresh = allocates ? sc_id_map_put(&r->blocks, address, &added) : NULL;
+    if (fresh != NULL) {
+        fresh->slot = sc_heap_allocate(r->heap, request);
+    } else if (allocates) {
+        refuse(r, "out of memory");
     }
 }
 
@@ -211,21 +209,24 @@ static void read_interpreted_event(heaptrack_reader *r, bool allocates) {
     }
     uint32_t *newest = &r->newest_live.items[request];
     if (allocates) {
-        append(r, &r->older_live, *newest);
-        *newest = r->heap.processes[0].allocation_count;
-        sc_heap_log(&r->heap, 0, SC_HEAP_ALLOCATE, r->requests.items[request]);
-    } else if (*newest != SC_HEAP_NONE) {
-        sc_heap_log(&r->heap, 0, SC_HEAP_FREE, *newest);
-        *newest = r->older_live.items[*newest];
+        const uint32_t block = sc_heap_allocate(r->heap, r->requests.items[request]);
+        if (block == r->older_live.count) {
+            append(r, &r->older_live, 0);
+        }
+        if (r->problem == NULL) {
+            r->older_live.items[block] = *newest;
+            *newest = block;
+        }
     } else {
-        r->heap.processes[0].stray_frees++;
+        sc_heap_release(r->heap, *newest);
+        *newest = *newest != SC_HEAP_NONE ? r->older_live.items[*newest] : SC_HEAP_NONE;
     }
 }
 
 static void read_clock(heaptrack_reader *r) {
     uint64_t clock_ms = read_number(r);
     if (clock_ms > r->clock_ms) {
-        sc_heap_log(&r->heap, 0, SC_HEAP_CLOCK, (clock_ms - r->clock_ms) * 1000);
+        sc_heap_pass_time(r->heap, (clock_ms - r->clock_ms) * 1000);
         r->clock_ms = clock_ms;
     }
 }
@@ -258,11 +259,11 @@ static void read_line(heaptrack_reader *r, char letter) {
     } else if (letter == 'i') {
         read_location(r);
     } else if (letter == 's') {
-        append(r, &r->texts, sc_heap_add_text(&r->heap, read_text(r, false)));
+        append(r, &r->texts, sc_heap_add_text(r->heap, read_text(r, false)));
     } else if (letter == 'm') {
         read_module(r);
     } else if (letter == 'x') {
-        r->program = sc_heap_add_text(&r->heap, read_text(r, false));
+        r->program = sc_heap_add_text(r->heap, read_text(r, false));
     } else if (letter == 'v') {
         read_version(r);
     }
@@ -271,12 +272,15 @@ static void read_line(heaptrack_reader *r, char letter) {
 /* Gives false if the last line is incomplete. */
 static bool read_lines(heaptrack_reader *r, sc_input *input) {
     bool ended;
+    const uint64_t most_lines =
+        r->heap->play != NULL ? r->heap->play->surveyed->extent : UINT64_MAX;
     bool in_command = false; /* whose arguments may hold line breaks */
-    while (r->problem == NULL && r->heap.failure == NULL && !r->heap.full &&
+    while (r->problem == NULL && !r->heap->stopped && r->heap->extent < most_lines &&
            sc_input_line(input, &r->rest, &ended)) {
         if (!ended) {
             return false;
         }
+        r->heap->extent++;
         if (r->rest.length == 0 || r->rest.start[0] == '#') {
             continue;
         }
@@ -293,37 +297,20 @@ static bool read_lines(heaptrack_reader *r, sc_input *input) {
     return !sc_input_truncated(input);
 }
 
-static void add_notes(const heaptrack_reader *r, bool whole, sc_builder *builder) {
-    sc_builder_note(builder, "heaptrack stores no threads and reads its clock every 10 ms, so "
-                             "frames and lifetimes are approximate.");
-    sc_builder_note(builder,
-                    r->is_raw ? "A raw heaptrack file has no function names, so sites are modules "
-                                "and offsets."
-                              : "An interpreted heaptrack file does not say which block of a site "
-                                "is freed. Counts and peaks are exact; lifetimes are approximate, "
-                                "taking the newest block.");
-    if (!whole) {
-        sc_builder_note(builder, "The file is cut off. It was read up to its last whole line.");
-    }
-}
-
-static bool read_heaptrack(sc_input *input, const sc_load_options *options, sc_builder *builder,
-                           sc_error *error) {
-    heaptrack_reader r = {.heap.coarse = true};
-    sc_heap_add_process(&r.heap, sc_text_of(""));
-    bool whole = read_lines(&r, input);
-    r.heap.absolute_offsets = r.is_interpreted;
-    sc_error cause;
-    bool read = false;
-    if (r.problem != NULL) {
-        sc_input_fail(input, sc_input_line_number(input), error, "%s", r.problem);
-    } else if (!sc_heap_build(&r.heap, options, builder, &cause)) {
-        sc_input_fail(input, 0, error, "%s", cause.message);
-    } else {
-        add_notes(&r, whole, builder);
-        read = true;
-    }
-    sc_heap_free(&r.heap);
+static bool read_heaptrack(sc_input *input, sc_heap *heap, sc_error *error) {
+    heaptrack_reader r = {.heap = heap};
+    heap->coarse = true;
+    sc_heap_add_process(heap, sc_text_of(""));
+    heap->cut_off = !read_lines(&r, input);
+    heap->absolute_offsets = r.is_interpreted;
+    sc_heap_add_note(heap, "heaptrack stores no threads and reads its clock every 10 ms, so "
+                           "lifetimes are approximate.");
+    sc_heap_add_note(heap, r.is_raw
+                               ? "A raw heaptrack file has no function names, so sites are modules "
+                                 "and offsets."
+                               : "An interpreted heaptrack file does not say which block of a site "
+                                 "is freed. Counts and peaks are exact; lifetimes are approximate, "
+                                 "taking the newest block.");
     sc_address_space_free(&r.space);
     sc_id_map_free(&r.locations);
     sc_id_map_free(&r.blocks);
@@ -331,10 +318,12 @@ static bool read_heaptrack(sc_input *input, const sc_load_options *options, sc_b
     free(r.requests.items);
     free(r.newest_live.items);
     free(r.older_live.items);
-    return read;
+    return r.problem == NULL ||
+           sc_input_fail(input, sc_input_line_number(input), error, "%s", r.problem);
 }
 
-static bool recognises(sc_text head) {
+static bool recognises(sc_input *input) {
+    const sc_text head = sc_input_peek(input, SC_HEAD_BYTES);
     size_t length = 2;
     size_t spaces = 0;
     if (head.length < length || memcmp(head.start, "v ", length) != 0) {
@@ -349,5 +338,4 @@ static bool recognises(sc_text head) {
            (head.start[length] == '\r' || head.start[length] == '\n');
 }
 
-const sc_importer sc_heaptrack_importer = {
-    .format = "heaptrack file", .recognises = recognises, .read = read_heaptrack};
+const sc_heap_format sc_heaptrack_format = {"heaptrack file", recognises, read_heaptrack};

@@ -30,9 +30,15 @@ typedef struct sc_importer {
 
 extern const sc_importer sc_scenario_importer;
 extern const sc_importer sc_pbt_importer;
-extern const sc_importer sc_heaptrack_importer;
 extern const sc_importer sc_event_log_importer;
 extern const sc_importer sc_unreal_importer;
 extern const sc_importer sc_counts_importer;
+
+/* Reads the input with the importer that recognises it, as sc_load does. */
+bool sc_import(sc_input *input, const sc_load_options *options, sc_trace *trace,
+               sc_load_result *result, sc_error *error);
+
+/* A builder as `read` gets it; NULL without memory. */
+sc_builder *sc_import_builder(const sc_input *input, const sc_load_options *options);
 
 #endif

@@ -8,8 +8,8 @@
 
 /* The first that recognises the file reads it. */
 static const sc_importer *const importers[] = {
-    &sc_pbt_importer,       &sc_heaptrack_importer, &sc_scenario_importer,
-    &sc_event_log_importer, &sc_unreal_importer,    &sc_counts_importer,
+    &sc_pbt_importer,    &sc_scenario_importer, &sc_event_log_importer,
+    &sc_unreal_importer, &sc_counts_importer,
 };
 
 /* The file's name without its folder and its usual endings. The caller frees it. */
@@ -43,12 +43,17 @@ static const sc_importer *choose(sc_input *input, sc_error *error) {
     return NULL;
 }
 
+sc_builder *sc_import_builder(const sc_input *input, const sc_load_options *options) {
+    char *name = name_of(sc_input_path(input));
+    const double fps = options->fps > 0 ? options->fps : SC_DEFAULT_FPS;
+    sc_builder *builder = name != NULL ? sc_builder_create(name, 1 / fps) : NULL;
+    free(name);
+    return builder;
+}
+
 static bool import(const sc_importer *importer, sc_input *input, const sc_load_options *options,
                    sc_trace *trace, sc_error *error) {
-    double frame_seconds = 1.0 / (options->fps > 0 ? options->fps : SC_DEFAULT_FPS);
-    char *name = name_of(sc_input_path(input));
-    sc_builder *builder = name != NULL ? sc_builder_create(name, frame_seconds) : NULL;
-    free(name);
+    sc_builder *builder = sc_import_builder(input, options);
     if (builder == NULL) {
         return sc_fail(error, "out of memory");
     }
@@ -57,7 +62,7 @@ static bool import(const sc_importer *importer, sc_input *input, const sc_load_o
         return false;
     }
     if (options->fps > 0) {
-        sc_builder_trace(builder)->frame_seconds = frame_seconds;
+        sc_builder_trace(builder)->frame_seconds = 1 / options->fps;
     }
     if (sc_builder_finish(builder, trace, error) && sc_trace_detect_loading(trace, error)) {
         return true;
@@ -66,23 +71,16 @@ static bool import(const sc_importer *importer, sc_input *input, const sc_load_o
     return sc_input_fail(input, 0, error, "%s", error->message);
 }
 
-bool sc_load(FILE *file, const char *path, const sc_load_options *options, sc_trace *trace,
-             sc_load_result *result, sc_error *error) {
-    *trace = (sc_trace){0};
-    error->message[0] = '\0';
-    sc_input *input = sc_input_create(file, path);
-    if (input == NULL) {
-        return sc_fail(error, "out of memory");
-    }
+bool sc_import(sc_input *input, const sc_load_options *options, sc_trace *trace,
+               sc_load_result *result, sc_error *error) {
     const sc_importer *importer = choose(input, error);
     bool loaded = importer != NULL && import(importer, input, options, trace, error);
     if (sc_input_failure(input) != NULL &&
         strstr(error->message, sc_input_failure(input)) == NULL) {
         sc_input_fail(input, 0, error, "%s", sc_input_failure(input));
     }
-    if (loaded && result != NULL) {
+    if (loaded) {
         *result = (sc_load_result){importer->format, importer->simulates};
     }
-    sc_input_destroy(input);
     return loaded;
 }

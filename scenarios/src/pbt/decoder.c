@@ -40,7 +40,8 @@ static bool mismatch(sc_pbt_decoder *decoder, uint8_t last_byte) {
 
 static bool read_part(sc_pbt_decoder *decoder) {
     uint8_t header[SC_PBT_PART_HEADER_BYTES];
-    if (sc_input_read(decoder->input, header, sizeof header) < sizeof header) {
+    if ((decoder->part_limit != 0 && decoder->whole_parts == decoder->part_limit) ||
+        sc_input_read(decoder->input, header, sizeof header) < sizeof header) {
         return false;
     }
     if (load_u32(header + 12) != sc_pbt_header_checksum(header, decoder->part_count++)) {
@@ -67,12 +68,13 @@ static bool read_part(sc_pbt_decoder *decoder) {
     if (ZSTD_decompress(decoder->plain, plain_bytes, packed, packed_bytes) != plain_bytes) {
         return sc_pbt_damaged(decoder, "it does not decompress");
     }
+    decoder->whole_parts++;
     decoder->at = decoder->plain;
     decoder->end = decoder->plain + plain_bytes;
     return true;
 }
 
-uint64_t sc_pbt_get(sc_pbt_decoder *decoder) {
+uint64_t sc_pbt_get_long(sc_pbt_decoder *decoder) {
     uint64_t number = 0;
     for (unsigned shift = 0; shift < 64 && decoder->at != decoder->end; shift += 7) {
         uint8_t byte = *decoder->at++;
@@ -137,7 +139,22 @@ static bool recognises(sc_text head) {
     return head.length >= 4 && memcmp(head.start, SC_PBT_MAGIC, 4) == 0;
 }
 
-static bool read_header(sc_input *input, sc_error *error) {
+bool sc_pbt_is_recording(sc_input *input) {
+    const size_t start = SC_PBT_FILE_HEADER_BYTES + SC_PBT_PART_HEADER_BYTES;
+    /* zstd gives nothing until it has a whole block, of at most 128 KiB. */
+    const sc_text head = sc_input_peek(input, start + 2 * ZSTD_BLOCKSIZE_MAX);
+    ZSTD_DCtx *context = recognises(head) && head.length > start ? ZSTD_createDCtx() : NULL;
+    uint8_t first = 0;
+    if (context != NULL) {
+        ZSTD_decompressStream(context, &(ZSTD_outBuffer){&first, 1, 0},
+                              &(ZSTD_inBuffer){head.start + start, head.length - start, 0});
+    }
+    ZSTD_freeDCtx(context);
+    return first == (SC_PBT_RECORDING << SC_PBT_OP_BITS | SC_PBT_OTHER);
+}
+
+bool sc_pbt_open(sc_pbt_decoder *decoder, sc_error *error) {
+    sc_input *input = decoder->input;
     uint8_t header[SC_PBT_FILE_HEADER_BYTES];
     if (sc_input_read(input, header, sizeof header) < sizeof header) {
         return sc_input_fail(input, 0, error, "the file is cut off inside its header");
@@ -156,37 +173,35 @@ static bool read_header(sc_input *input, sc_error *error) {
     return true;
 }
 
-static bool read_content(sc_pbt_decoder *decoder, const sc_load_options *options,
-                         sc_builder *builder, sc_error *error) {
-    sc_pbt_op op;
-    uint64_t record;
-    if (!sc_pbt_next(decoder, &op, &record)) {
-        return sc_fail(error, "the file is cut off before the end of its first part");
+bool sc_pbt_close(sc_pbt_decoder *decoder, bool read, sc_error *error) {
+    free(decoder->plain);
+    if (decoder->damage != NULL) {
+        return sc_input_fail(decoder->input, 0, error, "part %" PRIu32 " is damaged: %s",
+                             decoder->part_count, decoder->damage);
     }
-    if (op == SC_PBT_OTHER && record == SC_PBT_TRACE) {
-        return sc_pbt_read_trace(decoder, builder, error);
-    }
-    if (op == SC_PBT_OTHER && record == SC_PBT_RECORDING) {
-        return sc_pbt_read_recording(decoder, options, builder, error);
-    }
-    return sc_pbt_damaged(decoder, "it starts neither a trace nor a recording");
+    return read && (decoder->whole_parts > 0 ||
+                    sc_input_fail(decoder->input, 0, error,
+                                  "the file is cut off before the end of its first part"));
 }
 
 static bool read_pbt(sc_input *input, const sc_load_options *options, sc_builder *builder,
                      sc_error *error) {
-    if (!read_header(input, error)) {
-        return false;
-    }
+    (void)options;
     sc_pbt_decoder decoder = {.input = input};
+    sc_pbt_op op;
+    uint64_t record;
     sc_error cause;
-    bool read = read_content(&decoder, options, builder, &cause);
-    free(decoder.plain);
-    if (decoder.damage != NULL) {
-        return sc_input_fail(input, 0, error, "part %" PRIu32 " is damaged: %s", decoder.part_count,
-                             decoder.damage);
+    bool read = sc_pbt_open(&decoder, error);
+    if (read && sc_pbt_next(&decoder, &op, &record)) {
+        read = op == SC_PBT_OTHER && record == SC_PBT_TRACE
+                   ? sc_pbt_read_trace(&decoder, builder, &cause) ||
+                         sc_input_fail(input, 0, error, "%s", cause.message)
+                   : sc_pbt_damaged(&decoder, "it starts neither a trace nor a recording");
+    } else if (decoder.ended) {
+        sc_pbt_damaged(&decoder, "it starts neither a trace nor a recording");
     }
-    if (!read) {
-        return sc_input_fail(input, 0, error, "%s", cause.message);
+    if (!sc_pbt_close(&decoder, read, error)) {
+        return false;
     }
     if (!decoder.ended) {
         const sc_trace *trace = sc_builder_trace(builder);

@@ -15,9 +15,19 @@ typedef struct sc_pbt_decoder {
     size_t capacity;
     const uint8_t *at, *end;
     uint32_t part_count;
-    bool ended;         /* the end record has been read; without it, the file was cut off */
-    const char *damage; /* a static text, once the file has proved to be damaged */
+    uint32_t whole_parts;
+    uint32_t part_limit; /* 0 for none; a file that is still being written is read no further */
+    bool ended;          /* the end record has been read; without it, the file was cut off */
+    const char *damage;  /* a static text, once the file has proved to be damaged */
 } sc_pbt_decoder;
+
+/* Reads the file's header. Close the decoder either way: that gives `read`, or false after
+ * reporting damage. */
+bool sc_pbt_open(sc_pbt_decoder *decoder, sc_error *error);
+bool sc_pbt_close(sc_pbt_decoder *decoder, bool read, sc_error *error);
+
+/* Whether the input starts as a recording does. Consumes nothing. */
+bool sc_pbt_is_recording(sc_input *input);
 
 /* Gives the next record's first number, in its two halves. Gives false at the end record, at the
  * end of the last whole part, and on damage. */
@@ -26,7 +36,11 @@ bool sc_pbt_next(sc_pbt_decoder *decoder, sc_pbt_op *op, uint64_t *value);
 /* Always gives false. */
 bool sc_pbt_damaged(sc_pbt_decoder *decoder, const char *cause);
 
-uint64_t sc_pbt_get(sc_pbt_decoder *decoder);
+uint64_t sc_pbt_get_long(sc_pbt_decoder *decoder);
+static inline uint64_t sc_pbt_get(sc_pbt_decoder *decoder) {
+    return decoder->at != decoder->end && *decoder->at < 0x80 ? *decoder->at++
+                                                              : sc_pbt_get_long(decoder);
+}
 double sc_pbt_get_real(sc_pbt_decoder *decoder);
 
 /* A number that is not below `limit` is damage. */
@@ -36,10 +50,8 @@ uint32_t sc_pbt_get_u32(sc_pbt_decoder *decoder);
 /* Valid until the next record. */
 const char *sc_pbt_get_text(sc_pbt_decoder *decoder);
 
-/* The readers of the two kinds of content, called after the number of their first record. They
- * leave damage in the decoder, and give false only for another failure. */
+/* Called after the number of its first record. It leaves damage in the decoder, and gives false
+ * only for another failure. */
 bool sc_pbt_read_trace(sc_pbt_decoder *decoder, sc_builder *builder, sc_error *error);
-bool sc_pbt_read_recording(sc_pbt_decoder *decoder, const sc_load_options *options,
-                           sc_builder *builder, sc_error *error);
 
 #endif

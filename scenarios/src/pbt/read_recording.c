@@ -2,11 +2,12 @@
 #include "pbt/decoder.h"
 
 #include "array.h"
-#include "recording/heap.h"
+#include "recording/entries.h"
 
 enum {
     MAX_DEPTH = 1024, /* of a stack, and of the calls inlined at one location */
-    MAX_INDEXES = 20000000
+    MAX_INDEXES = 20000000,
+    YOUNG_BLOCKS = 1 << 16
 };
 
 /* From the file's numbering to the heap's. */
@@ -17,11 +18,14 @@ typedef struct index_list {
 
 typedef struct recording_reader {
     sc_pbt_decoder *in;
-    sc_builder *builder;
-    sc_heap heap;
+    sc_heap *heap;
     index_list modules;
     index_list stacks;
-    uint32_t process;
+    /* The live blocks of the process that is playing, by the number of their allocation. Most die
+     * young, and never reach the map. */
+    uint64_t allocations;
+    uint32_t *young; /* a block + 1, at its number modulo YOUNG_BLOCKS */
+    sc_id_map old;
 } recording_reader;
 
 static void append(recording_reader *reader, index_list *list, uint32_t index) {
@@ -30,159 +34,234 @@ static void append(recording_reader *reader, index_list *list, uint32_t index) {
     } else if (sc_array_reserve(&list->items, &list->capacity, list->count + 1, sizeof index)) {
         list->items[list->count++] = index;
     } else {
-        reader->heap.failure = "out of memory";
+        sc_heap_fail(reader->heap, "out of memory");
     }
 }
 
 static uint32_t read_text(recording_reader *reader) {
-    return sc_heap_add_text(&reader->heap, sc_text_of(sc_pbt_get_text(reader->in)));
+    return sc_heap_add_text(reader->heap, sc_text_of(sc_pbt_get_text(reader->in)));
 }
 
 static void read_location(recording_reader *reader) {
     uint32_t module = sc_pbt_get_below(reader->in, reader->modules.count);
     uint64_t offset = sc_pbt_get(reader->in);
     if (module < reader->modules.count) {
-        sc_heap_add_location(&reader->heap, reader->modules.items[module], offset);
+        sc_heap_add_location(reader->heap, reader->modules.items[module], offset);
     }
 }
 
 static void read_sources(recording_reader *reader) {
-    uint32_t location = sc_pbt_get_below(reader->in, reader->heap.location_count);
+    uint32_t location = sc_pbt_get_below(reader->in, reader->heap->location_count);
     uint32_t count = sc_pbt_get_below(reader->in, MAX_DEPTH);
     for (uint32_t i = 0; i < count && reader->in->damage == NULL; i++) {
         sc_heap_source source = {.function = read_text(reader)};
         source.file = read_text(reader);
         source.line = sc_pbt_get_u32(reader->in);
-        sc_heap_add_source(&reader->heap, location, i == 0, source);
+        sc_heap_add_source(reader->heap, location, i == 0, source);
     }
 }
 
 static void read_stack(recording_reader *reader) {
     uint32_t stack = SC_HEAP_NONE;
     for (uint32_t depth = sc_pbt_get_below(reader->in, MAX_DEPTH); depth > 0; depth--) {
-        uint32_t location = sc_pbt_get_below(reader->in, reader->heap.location_count);
-        stack = sc_heap_add_stack(&reader->heap, location, stack);
+        uint32_t location = sc_pbt_get_below(reader->in, reader->heap->location_count);
+        stack = sc_heap_add_stack(reader->heap, location, stack);
     }
     append(reader, &reader->stacks, stack);
 }
 
-static bool has_process(recording_reader *reader) {
-    if (reader->heap.processes == NULL) {
-        sc_pbt_damaged(reader->in, "an event comes before any process");
-        return false;
+static uint32_t read_stack_number(recording_reader *reader, uint64_t number) {
+    if (number < reader->stacks.count) {
+        return reader->stacks.items[number];
     }
-    return true;
+    sc_pbt_damaged(reader->in, "an event names a stack or a block that does not exist");
+    return SC_HEAP_NONE;
 }
 
-static void log_entry(recording_reader *reader, sc_heap_entry entry, uint64_t value) {
-    if (has_process(reader)) {
-        sc_heap_log(&reader->heap, reader->process, entry, value);
+static uint16_t read_thread(recording_reader *reader) {
+    return (uint16_t)(sc_pbt_get(reader->in) % SC_MAX_THREADS);
+}
+
+static void read_allocator_time(recording_reader *reader) {
+    const uint16_t thread = read_thread(reader);
+    uint64_t number = 0;
+    for (uint32_t left = sc_pbt_get_u32(reader->in); left > 0 && !reader->in->damage; left--) {
+        number += sc_pbt_get_u32(reader->in);
+        const uint32_t origin = sc_heap_add_origin(reader->heap, read_stack_number(reader, number));
+        uint64_t units = sc_pbt_get_u32(reader->in);
+        units += sc_pbt_get_u32(reader->in);
+        sc_heap_pass_on(reader->heap, (sc_entry){SC_ENTRY_ALLOCATOR_NS, thread, origin,
+                                                 units * SC_PBT_TIME_UNIT_NS});
     }
 }
 
-static void skip_numbers(sc_pbt_decoder *in, uint64_t count) {
-    for (; count > 0 && in->damage == NULL; count--) {
-        sc_pbt_get(in);
-    }
-}
-
-static void read_other(recording_reader *reader, uint64_t record) {
-    sc_pbt_decoder *in = reader->in;
-    switch (record) {
-    case SC_PBT_NOTE:
-        sc_builder_note(reader->builder, "%s", sc_pbt_get_text(in));
-        break;
-    case SC_PBT_WRAPPER:
-        sc_heap_add_wrapper(&reader->heap, sc_pbt_get_text(in));
-        break;
-    case SC_PBT_PROCESS:
-        reader->process = sc_heap_add_process(&reader->heap, sc_text_of(sc_pbt_get_text(in)));
-        break;
-    case SC_PBT_SWITCH:
-        reader->process = sc_pbt_get_below(in, reader->heap.process_count);
-        break;
-    case SC_PBT_MODULE:
-        append(reader, &reader->modules, read_text(reader));
-        break;
-    case SC_PBT_LOCATION:
-        read_location(reader);
-        break;
-    case SC_PBT_SOURCE:
-        read_sources(reader);
-        break;
-    case SC_PBT_STACK:
-        read_stack(reader);
-        break;
-    case SC_PBT_RESIZE:
-        log_entry(reader, SC_HEAP_RESIZE, 0);
-        break;
-    case SC_PBT_STRAY_FREE:
-        if (has_process(reader)) {
-            reader->heap.processes[reader->process].stray_frees++;
+static void read_usage(recording_reader *reader, sc_entry entry, uint32_t count) {
+    for (; entry.subject < count; entry.subject++) {
+        entry.value = sc_pbt_get(reader->in);
+        if (entry.value > 0) {
+            sc_heap_pass_on(reader->heap, entry);
         }
-        break;
-    case SC_PBT_CLOCK:
-        log_entry(reader, SC_HEAP_CLOCK, sc_pbt_get(in));
-        break;
-    case SC_PBT_FRAME:
-        log_entry(reader, SC_HEAP_FRAME, sc_pbt_get_below(in, SC_FRAME_SOURCE_COUNT));
-        break;
-    case SC_PBT_METHOD:
-        skip_numbers(in, 2);
-        break;
-    case SC_PBT_ALLOCATOR_TIME:
-        skip_numbers(in, 1);
-        skip_numbers(in, UINT64_C(3) * sc_pbt_get_u32(in));
-        break;
-    case SC_PBT_THREAD_USAGE:
-        skip_numbers(in, 1 + SC_THREAD_USAGE_COUNT);
-        break;
-    case SC_PBT_PROCESS_USAGE:
-        skip_numbers(in, SC_PROCESS_USAGE_COUNT);
-        break;
-    case SC_PBT_THREAD_NAME:
-        skip_numbers(in, 1);
-        sc_pbt_get_text(in);
-        break;
-    default:
+    }
+}
+
+/* A record that belongs to the current process. */
+static void read_entry(recording_reader *reader, uint64_t record) {
+    sc_pbt_decoder *in = reader->in;
+    sc_heap *heap = reader->heap;
+    if (record == SC_PBT_RESIZE) {
+        sc_heap_pass_on(heap, (sc_entry){.kind = SC_ENTRY_RESIZE});
+    } else if (record == SC_PBT_STRAY_FREE) {
+        sc_heap_release(heap, SC_HEAP_NONE);
+    } else if (record == SC_PBT_CLOCK) {
+        sc_heap_pass_time(heap, sc_pbt_get(in));
+    } else if (record == SC_PBT_FRAME) {
+        sc_heap_end_frame(heap, sc_pbt_get_below(in, SC_FRAME_SOURCE_COUNT));
+    } else if (record == SC_PBT_ALLOCATOR_TIME) {
+        read_allocator_time(reader);
+    } else if (record == SC_PBT_THREAD_USAGE) {
+        read_usage(reader, (sc_entry){SC_ENTRY_THREAD_USAGE, read_thread(reader), 0, 0},
+                   SC_THREAD_USAGE_COUNT);
+    } else if (record == SC_PBT_PROCESS_USAGE) {
+        read_usage(reader, (sc_entry){.kind = SC_ENTRY_PROCESS_USAGE}, SC_PROCESS_USAGE_COUNT);
+    } else if (record == SC_PBT_THREAD_NAME) {
+        const uint16_t thread = read_thread(reader);
+        sc_heap_name_thread(heap, thread, sc_pbt_get_text(in));
+    } else {
         sc_pbt_damaged(in, "it has a record of an unknown kind");
     }
 }
 
-static void read_event(recording_reader *reader, sc_pbt_op op, uint64_t value) {
-    uint64_t bytes = op == SC_PBT_SPAWN ? sc_pbt_get(reader->in) : 0;
-    /* A full heap skips events, but goes on for the names, which come last. */
-    if (reader->heap.full || !has_process(reader)) {
-        return;
-    }
-    uint32_t allocations = reader->heap.processes[reader->process].allocation_count;
-    if (op == SC_PBT_THREAD) {
-        log_entry(reader, SC_HEAP_THREAD, value);
-    } else if (op == SC_PBT_SPAWN && value < reader->stacks.count) {
-        log_entry(reader, SC_HEAP_ALLOCATE,
-                  sc_heap_add_request(&reader->heap, reader->stacks.items[value], bytes));
-    } else if (op == SC_PBT_DESPAWN && value < allocations) {
-        log_entry(reader, SC_HEAP_FREE, allocations - 1 - value);
-    } else {
-        sc_pbt_damaged(reader->in, "an event names a stack or a block that does not exist");
+static void switch_process(sc_heap *heap, uint32_t process) {
+    if (heap->process_count > 0) {
+        heap->processes[heap->process].thread = heap->thread;
+        heap->process = process;
+        heap->thread = heap->processes[process].thread;
     }
 }
 
-bool sc_pbt_read_recording(sc_pbt_decoder *decoder, const sc_load_options *options,
-                           sc_builder *builder, sc_error *error) {
-    recording_reader reader = {.in = decoder, .builder = builder};
-    sc_pbt_op op;
-    uint64_t value;
-    while (reader.heap.failure == NULL && sc_pbt_next(decoder, &op, &value)) {
-        if (op == SC_PBT_OTHER) {
-            read_other(&reader, value);
+/* Gives false for a record that is no definition. */
+static bool read_definition(recording_reader *reader, uint64_t record) {
+    sc_pbt_decoder *in = reader->in;
+    sc_heap *heap = reader->heap;
+    switch (record) {
+    case SC_PBT_NOTE:
+        sc_heap_add_note(heap, sc_pbt_get_text(in));
+        return true;
+    case SC_PBT_WRAPPER:
+        sc_heap_add_wrapper(heap, sc_pbt_get_text(in));
+        return true;
+    case SC_PBT_PROCESS:
+        switch_process(heap, sc_heap_add_process(heap, sc_text_of(sc_pbt_get_text(in))));
+        return true;
+    case SC_PBT_SWITCH:
+        switch_process(heap, sc_pbt_get_below(in, heap->process_count));
+        return true;
+    case SC_PBT_MODULE:
+        append(reader, &reader->modules, read_text(reader));
+        return true;
+    case SC_PBT_LOCATION:
+        read_location(reader);
+        return true;
+    case SC_PBT_SOURCE:
+        read_sources(reader);
+        return true;
+    case SC_PBT_STACK:
+        read_stack(reader);
+        return true;
+    case SC_PBT_METHOD:
+        heap->timed = true;
+        heap->stack_depth = sc_pbt_get_u32(in);
+        heap->fault_ns = sc_pbt_get(in);
+        return true;
+    default:
+        return false;
+    }
+}
+
+static void read_allocation(recording_reader *reader, uint64_t stack_number) {
+    sc_heap *heap = reader->heap;
+    const uint64_t bytes = sc_pbt_get(reader->in);
+    const uint32_t stack = read_stack_number(reader, stack_number);
+    if (heap->play != NULL && !sc_heap_is_playing(heap)) {
+        return;
+    }
+    const uint32_t block = sc_heap_allocate(heap, sc_heap_add_request(heap, stack, bytes));
+    if (heap->play == NULL) {
+        return;
+    }
+    uint32_t *young = &reader->young[reader->allocations++ % YOUNG_BLOCKS];
+    bool added;
+    sc_object *aged =
+        *young != 0 ? sc_id_map_put(&reader->old, reader->allocations - 1 - YOUNG_BLOCKS, &added)
+                    : &(sc_object){0};
+    if (aged == NULL) {
+        sc_heap_fail(heap, "out of memory");
+        return;
+    }
+    aged->slot = *young;
+    *young = block + 1;
+}
+
+static void read_free(recording_reader *reader, uint64_t age) {
+    sc_object freed = {.slot = 1};
+    if (sc_heap_is_playing(reader->heap)) {
+        const uint64_t number = reader->allocations - 1 - age;
+        freed.slot = 0;
+        if (age < YOUNG_BLOCKS) {
+            freed.slot = reader->young[number % YOUNG_BLOCKS];
+            reader->young[number % YOUNG_BLOCKS] = 0;
         } else {
-            read_event(&reader, op, value);
+            sc_id_map_take(&reader->old, number, &freed);
         }
     }
-    bool built = decoder->damage == NULL && sc_heap_build(&reader.heap, options, builder, error);
+    if (freed.slot == 0) {
+        sc_pbt_damaged(reader->in, "a block is freed twice, or before it is allocated");
+    } else {
+        sc_heap_release(reader->heap, freed.slot - 1);
+    }
+}
+
+static void read_records(recording_reader *reader) {
+    sc_heap *heap = reader->heap;
+    sc_pbt_op op;
+    uint64_t value;
+    while (!heap->stopped && sc_pbt_next(reader->in, &op, &value)) {
+        if (op == SC_PBT_OTHER && read_definition(reader, value)) {
+            continue;
+        }
+        if (heap->process_count == 0) {
+            sc_pbt_damaged(reader->in, "an event comes before any process");
+        } else if (op == SC_PBT_SPAWN) {
+            read_allocation(reader, value);
+        } else if (op == SC_PBT_DESPAWN) {
+            read_free(reader, value);
+        } else if (op == SC_PBT_THREAD) {
+            heap->thread = (uint16_t)(value % SC_MAX_THREADS);
+        } else {
+            read_entry(reader, value);
+        }
+    }
+}
+
+static bool read_recording(sc_input *input, sc_heap *heap, sc_error *error) {
+    sc_pbt_decoder decoder = {
+        .input = input, .part_limit = heap->play ? (uint32_t)heap->play->surveyed->extent : 0};
+    recording_reader reader = {&decoder, heap, .young = calloc(YOUNG_BLOCKS, sizeof(uint32_t))};
+    sc_pbt_op op;
+    uint64_t first_record;
+    const bool opened = sc_pbt_open(&decoder, error);
+    if (reader.young == NULL) {
+        sc_heap_fail(heap, "out of memory");
+    } else if (opened && sc_pbt_next(&decoder, &op, &first_record)) {
+        read_records(&reader);
+    }
+    heap->cut_off = !decoder.ended;
+    heap->extent = decoder.whole_parts;
     free(reader.modules.items);
     free(reader.stacks.items);
-    sc_heap_free(&reader.heap);
-    return built;
+    free(reader.young);
+    sc_id_map_free(&reader.old);
+    return sc_pbt_close(&decoder, opened, error);
 }
+
+const sc_heap_format sc_pbt_recording_format = {"recording", sc_pbt_is_recording, read_recording};

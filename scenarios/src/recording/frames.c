@@ -1,6 +1,7 @@
 #include "recording/frames.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -35,25 +36,23 @@ static int by_value(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-/* The source has at least two frames. */
-static bool time_frames(const sc_heap_process *process, sc_frame_source source,
-                        frame_times *times) {
+/* The source has at least two frames. Keeps only those. */
+static bool time_frames(sc_heap_process *process, sc_frame_source source, frame_times *times) {
     uint64_t *lengths_us = calloc(process->frame_counts[source], sizeof *lengths_us);
     if (lengths_us == NULL) {
         return false;
     }
+    sc_frame_end *ends = process->frames;
     size_t count = 0;
-    for (size_t i = 0; i < process->log_length; i++) {
-        sc_heap_entry kind = sc_heap_entry_kind(process->log[i]);
-        uint32_t value = sc_heap_entry_value(process->log[i]);
-        if (kind == SC_HEAP_CLOCK) {
-            times->after_us += value;
-        } else if (kind == SC_HEAP_FRAME && value == source) {
-            times->span_us += count > 0 ? times->after_us : 0;
-            lengths_us[count++] = times->after_us;
-            times->after_us = 0;
+    for (size_t i = 0; i < process->frame_count; i++) {
+        if (ends[i].source == source) {
+            lengths_us[count] = ends[i].clock_us - (count > 0 ? ends[count - 1].clock_us : 0);
+            ends[count++] = ends[i];
         }
     }
+    process->frame_count = count;
+    times->span_us = ends[count - 1].clock_us - ends[0].clock_us;
+    times->after_us = process->clock_us - ends[count - 1].clock_us;
     qsort(lengths_us + 1, count - 1, sizeof *lengths_us, by_value);
     uint64_t median_us = lengths_us[count / 2];
     times->median_us = (double)median_us;
@@ -75,11 +74,13 @@ static void adopt_frames(const sc_heap_process *process, sc_frame_source source,
                                             : " Rates assume 60 a second; --fps sets another.");
 }
 
-bool sc_choose_framing(const sc_heap_process *process, const sc_load_options *options,
+bool sc_choose_framing(sc_heap_process *process, const sc_load_options *options,
                        sc_builder *builder, sc_framing *framing) {
-    *framing = (sc_framing){SC_FRAME_SOURCE_COUNT, sc_builder_trace(builder)->frame_seconds * 1e6};
+    const double slice_us = sc_builder_trace(builder)->frame_seconds * 1e6;
+    const double slices = fmin((double)process->last_call_us / slice_us, SC_MAX_FRAMES);
+    *framing = (sc_framing){SC_FRAME_SOURCE_COUNT, slice_us, (uint32_t)slices + 1};
     sc_frame_source source = sc_likeliest_frame_source(process);
-    const char *reason = "the recording has no presented or marked frames";
+    const char *reason = "The game presented and marked no frames";
     if (process->frame_counts[source] >= 2) {
         frame_times times = {0};
         if (!time_frames(process, source, &times)) {
@@ -88,46 +89,45 @@ bool sc_choose_framing(const sc_heap_process *process, const sc_load_options *op
         if (source == SC_FRAME_MARKER || times.after_us < SHUTDOWN_US ||
             times.after_us < times.span_us) {
             framing->source = source;
+            framing->frame_count = process->frame_counts[source] + 1;
             adopt_frames(process, source, times.median_us, options->fps > 0, builder);
             return true;
         }
-        reason = "the game presented frames only at its start";
+        reason = "The game presented frames only at its start";
     }
-    sc_builder_note(builder, "Frames come from the clock, %.0f a second (--fps), since %s.",
-                    1e6 / framing->frame_us, reason);
+    sc_builder_trace(builder)->sliced = true;
+    sc_builder_note(builder,
+                    "%s, so its time is cut into slices, %.0f a second (--fps), which --frames and "
+                    "--loading count. poolbench_frame() marks true frames.",
+                    reason, 1e6 / slice_us);
     return true;
 }
 
 /* The closing frames that free far more than they allocate, if they free much of what was live. */
-static uint32_t first_shutdown_frame(const sc_trace *trace) {
+static uint32_t first_shutdown_frame(const sc_trace *trace, const sc_frame_counts *counts) {
     int64_t live = 0;
     for (uint32_t type = 0; type < trace->type_count; type++) {
         live += (int64_t)(trace->types[type].spawns - trace->types[type].despawns);
     }
     uint32_t first = trace->frame_count;
-    uint32_t end_event = trace->event_count;
     int64_t freed = 0;
     for (uint32_t frame = first - 1; frame > trace->frame_count / 4 * 3; frame--) {
-        int64_t despawns = 0;
-        for (uint32_t i = trace->frame_start[frame]; i < end_event; i++) {
-            despawns += trace->events[i].despawn;
-        }
-        int64_t spawns = end_event - trace->frame_start[frame] - despawns;
+        const int64_t spawns = (int64_t)counts->spawns[frame];
+        const int64_t despawns = (int64_t)counts->despawns[frame];
         if (spawns > 0 && 2 * despawns < 3 * spawns && freed >= live) {
             break;
         }
         first = despawns > spawns ? frame : first;
         freed += despawns - spawns;
-        end_event = trace->frame_start[frame];
     }
     return freed >= LEAST_SHUTDOWN_FREES && freed >= live ? first : trace->frame_count;
 }
 
-void sc_mark_start_and_end(sc_framing framing, sc_builder *builder) {
+void sc_mark_start_and_end(sc_framing framing, const sc_frame_counts *counts, sc_builder *builder) {
     const sc_trace *trace = sc_builder_trace(builder);
     uint32_t first = trace->frame_count - 1;
     if (framing.source == SC_FRAME_SOURCE_COUNT) {
-        first = first_shutdown_frame(trace);
+        first = first_shutdown_frame(trace, counts);
     } else {
         sc_builder_add_marker(builder, (sc_marker){.kind = SC_MARKER_LOADING, .frames = 1});
     }
@@ -136,11 +136,10 @@ void sc_mark_start_and_end(sc_framing framing, sc_builder *builder) {
     }
     sc_builder_add_marker(builder, (sc_marker){.kind = SC_MARKER_LOADING,
                                                .frame = first,
-                                               .frames = trace->frame_count - first,
-                                               .event = trace->frame_start[first]});
+                                               .frames = trace->frame_count - first});
     if (framing.source == SC_FRAME_SOURCE_COUNT) {
         sc_builder_note(builder,
-                        "From frame %" PRIu32 " on the game shuts down, which is not "
+                        "From slice %" PRIu32 " on the game shuts down, which is not "
                         "taken as play.",
                         first);
     } else {

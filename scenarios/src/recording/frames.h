@@ -3,20 +3,25 @@
 #define SCENARIOS_RECORDING_FRAMES_H
 
 #include "recording/heap.h"
+#include "trace/frame_counts.h"
+
+#include <scenarios/builder.h>
 
 typedef struct sc_framing {
     sc_frame_source source; /* SC_FRAME_SOURCE_COUNT for the clock */
-    double frame_us;        /* of the clock's frames */
+    double frame_us;        /* of the clock's slices */
+    uint32_t frame_count;
 } sc_framing;
 
 /* The game's marker if it has one, and otherwise the call that it made most often. */
 sc_frame_source sc_likeliest_frame_source(const sc_heap_process *process);
 
-/* Also sets the length of the trace's frames, and notes the choice. Gives false without memory. */
-bool sc_choose_framing(const sc_heap_process *process, const sc_load_options *options,
+/* Also sets the length of the trace's frames, notes the choice, and drops the process's other
+ * frame ends. Gives false without memory. */
+bool sc_choose_framing(sc_heap_process *process, const sc_load_options *options,
                        sc_builder *builder, sc_framing *framing);
 
-/* Call after the last event. Marks start-up and shutdown as loading. */
-void sc_mark_start_and_end(sc_framing framing, sc_builder *builder);
+/* Marks start-up and shutdown as loading. */
+void sc_mark_start_and_end(sc_framing framing, const sc_frame_counts *counts, sc_builder *builder);
 
 #endif

@@ -1,22 +1,28 @@
-/* What a heap profiler saw: code locations, stacks, and each process's allocations and frees. The
- * readers of recordings and of heaptrack files fill one in, and sc_heap_build makes it a trace.
- * A zeroed heap is empty. The first failure sticks, and later calls do nothing. Indexes that a file
- * supplies are the reader's to check. */
+/* What a heap profiler saw. The reader of a recording or a heaptrack file tells a heap of
+ * everything in the file, and runs more than once. The first time, the survey, the heap keeps the
+ * code locations, the stacks and a few totals. Each later time a fresh heap keeps none of that, and
+ * passes one process's entries on. So nothing here grows with the events.
+ *
+ * A zeroed heap is ready for a survey. The first failure sticks. Indexes that a file supplies are
+ * the reader's to check. */
 #ifndef SCENARIOS_RECORDING_HEAP_H
 #define SCENARIOS_RECORDING_HEAP_H
 
 #include "id_map.h"
+#include "text/input.h"
 #include "text/name_table.h"
 
-#include <scenarios/builder.h>
 #include <scenarios/frame_source.h>
-#include <scenarios/load.h>
+#include <scenarios/limits.h>
+#include <scenarios/recorded_game.h>
 
 #define SC_HEAP_NONE UINT32_MAX
+#define SC_HEAP_CHANGED "the file changed while it was being read"
 
 enum {
     SC_HEAP_MAX_BLOCK_BYTES = 1 << 30, /* larger blocks are address space, not objects */
-    SC_HEAP_ENTRY_BITS = 3
+    SC_HEAP_BATCH = 512,
+    SC_HEAP_RECENT_BITS = 10
 };
 
 /* One function at a location, which has several where calls were inlined. The texts are indexes. */
@@ -38,83 +44,123 @@ typedef struct sc_heap_stack {
     uint32_t caller; /* an earlier stack, or SC_HEAP_NONE */
 } sc_heap_stack;
 
-/* All the allocations of one size from one stack. */
-typedef struct sc_heap_request {
+typedef struct sc_heap_origin {
+    uint32_t process;
     uint32_t stack; /* or SC_HEAP_NONE */
-    uint32_t bytes; /* from 1 to SC_HEAP_MAX_BLOCK_BYTES + 1 */
-} sc_heap_request;
+} sc_heap_origin;
 
-/* The low bits of an entry in a process's log. Each comment says what the high bits hold. */
-typedef enum sc_heap_entry {
-    SC_HEAP_ALLOCATE, /* the request */
-    SC_HEAP_FREE,     /* which of the process's allocations, counted from 0 */
-    SC_HEAP_RESIZE,   /* nothing; the next free and allocation are one realloc */
-    SC_HEAP_THREAD,   /* the thread of the events that follow */
-    SC_HEAP_CLOCK,    /* the microseconds that have passed */
-    SC_HEAP_FRAME     /* the sc_frame_source */
-} sc_heap_entry;
+/* The time from one reading of a coarse clock to the next. */
+typedef struct sc_heap_tick {
+    uint64_t length_us;
+    uint64_t calls;
+} sc_heap_tick;
+
+typedef struct sc_heap_thread_name {
+    uint32_t process, thread;
+    uint32_t text;
+} sc_heap_thread_name;
 
 typedef struct sc_heap_process {
     uint32_t name; /* a text */
-    uint32_t *log;
-    size_t log_length, log_capacity;
-    uint32_t allocation_count;
-    uint64_t stray_frees; /* of blocks that were not seen allocated */
+    uint64_t allocations;
+    uint64_t clock_us;
+    uint64_t last_call_us;
+    uint16_t thread; /* of its next entries, while another process has its turn */
     uint32_t frame_counts[SC_FRAME_SOURCE_COUNT];
+    sc_frame_end *frames; /* of every source */
+    size_t frame_count, frame_capacity;
 } sc_heap_process;
 
+/* One of the later readings. */
+typedef struct sc_heap_play {
+    const struct sc_heap *surveyed;
+    uint32_t process;
+    bool (*take)(void *context, const sc_entry *entries, size_t count); /* false stops it */
+    void *context;
+
+    sc_entry batch[SC_HEAP_BATCH];
+    size_t batch_count;
+    uint32_t *blocks; /* a live one's request; a free one's next free block + 1 */
+    size_t block_count, block_capacity;
+    uint32_t free_block;  /* + 1 */
+    uint64_t stray_frees; /* of blocks that were not seen allocated */
+} sc_heap_play;
+
 typedef struct sc_heap {
-    /* Set for heaptrack, which marks no realloc and reads its clock only every 10 ms. */
-    bool coarse;
+    sc_heap_play *play; /* NULL in the survey */
+    bool stopped;       /* by a failure, or by the play's taker: the reader should end */
+    const char *failure;
+    uint32_t process; /* the reader sets these two for the entries that follow */
+    uint16_t thread;
+
+    /* The reader sets these too. */
+    bool coarse;           /* heaptrack marks no realloc and reads its clock only every 10 ms */
     bool absolute_offsets; /* they are addresses in memory, since the modules' bases are lost */
+    bool cut_off;
+    bool timed;
+    uint32_t stack_depth;
+    uint64_t fault_ns;
+    uint64_t extent; /* in the reader's own unit, so that it can stop there in a growing file */
 
     char **texts;
     sc_heap_source *sources;
     sc_heap_location *locations;
     sc_heap_stack *stacks;
-    sc_heap_request *requests;
+    sc_heap_origin *origins;
+    sc_request *requests;  /* of 1 to SC_HEAP_MAX_BLOCK_BYTES + 1 bytes */
+    uint64_t *allocations; /* of each request */
     sc_heap_process *processes;
-    size_t text_count, source_count, location_count, stack_count, request_count, process_count;
-    size_t text_capacity, source_capacity, location_capacity, stack_capacity, request_capacity,
-        process_capacity;
+    sc_heap_tick *ticks;
+    sc_heap_thread_name *thread_names;
+    uint32_t *notes; /* texts */
+    size_t text_count, source_count, location_count, stack_count, origin_count, request_count,
+        process_count, tick_count, thread_name_count, note_count;
+    size_t text_capacity, source_capacity, location_capacity, stack_capacity, origin_capacity,
+        request_capacity, allocation_capacity, process_capacity, tick_capacity,
+        thread_name_capacity, note_capacity;
     uint32_t wrappers[SC_MAX_WRAPPERS]; /* texts: the user's patterns */
     size_t wrapper_count;
 
     sc_name_table text_indexes;
-    sc_id_map request_indexes;
+    sc_id_map origin_indexes, request_indexes;
+    struct sc_heap_recent {
+        uint64_t stack_and_bytes;
+        uint32_t process, request;
+    } recent[1 << SC_HEAP_RECENT_BITS];
     size_t text_bytes;
-    size_t entry_count;
-    bool full; /* the logs reached the limit on events, and later entries were dropped */
-    const char *failure;
+    uint64_t calls_in_tick;
 } sc_heap;
+
+typedef struct sc_heap_format {
+    const char *name;                    /* for the user */
+    bool (*recognises)(sc_input *input); /* consumes nothing */
+    /* Reads the input from its start. The heap's failure and the input's are the caller's to
+     * report. */
+    bool (*read)(sc_input *input, sc_heap *heap, sc_error *error);
+} sc_heap_format;
+
+extern const sc_heap_format sc_pbt_recording_format;
+extern const sc_heap_format sc_heaptrack_format;
 
 void sc_heap_free(sc_heap *heap);
 
-/* Each of these gives the index of what it adds, or 0 on failure. Equal texts and equal requests
- * are stored once. */
+/* Always gives false. `cause` is a static text. */
+bool sc_heap_fail(sc_heap *heap, const char *cause);
+
+/* Each of these gives the index of what it adds, or 0 on failure. Equal texts, origins and requests
+ * are stored once. The last two are of the current process. */
 uint32_t sc_heap_add_text(sc_heap *heap, sc_text text);
 uint32_t sc_heap_add_location(sc_heap *heap, uint32_t module, uint64_t offset);
 uint32_t sc_heap_add_stack(sc_heap *heap, uint32_t location, uint32_t caller);
-uint32_t sc_heap_add_request(sc_heap *heap, uint32_t stack, uint64_t bytes);
 uint32_t sc_heap_add_process(sc_heap *heap, sc_text name);
+uint32_t sc_heap_add_origin(sc_heap *heap, uint32_t stack);
+uint32_t sc_heap_add_request(sc_heap *heap, uint32_t stack, uint64_t bytes);
 
 /* A location's sources are added one after another; `first` drops those it had before. */
 void sc_heap_add_source(sc_heap *heap, uint32_t location, bool first, sc_heap_source source);
 
 void sc_heap_add_wrapper(sc_heap *heap, const char *pattern);
-void sc_heap_log(sc_heap *heap, uint32_t process, sc_heap_entry entry, uint64_t value);
-
-/* Adds the game's process to the builder, with a type for each call site and size class. Frames
- * keep the builder's length unless the game's own were timed. */
-bool sc_heap_build(const sc_heap *heap, const sc_load_options *options, sc_builder *builder,
-                   sc_error *error);
-
-static inline sc_heap_entry sc_heap_entry_kind(uint32_t entry) {
-    return (sc_heap_entry)(entry % (1 << SC_HEAP_ENTRY_BITS));
-}
-
-static inline uint32_t sc_heap_entry_value(uint32_t entry) {
-    return entry >> SC_HEAP_ENTRY_BITS;
-}
+void sc_heap_add_note(sc_heap *heap, const char *note);
+void sc_heap_name_thread(sc_heap *heap, uint32_t thread, const char *name);
 
 #endif

@@ -25,6 +25,20 @@ static const char *const wrapper_functions[] = {
 static const char *const callback_functions[] = {"std::_Function_handler::*", "std::thread::*",
                                                  "std::*__function::*"};
 
+/* Paths of what the game's programmers cannot change. */
+static const char *const system_modules[] = {"/usr/lib*.so*",
+                                             "/lib*.so*",
+                                             "/run/host/*.so*",
+                                             "*/pressure-vessel/*.so*",
+                                             "*/steam-runtime*.so*",
+                                             "*_dri.so",
+                                             "*/libnvidia*",
+                                             "*/libGL*",
+                                             "*/libEGL*",
+                                             "*/libvulkan*",
+                                             "*/libgallium*",
+                                             "*/libLLVM*"};
+
 #define MATCHES(patterns, text) matches(patterns, sizeof(patterns) / sizeof *(patterns), text)
 
 static bool matches(const char *const *patterns, size_t count, const char *text) {
@@ -44,6 +58,7 @@ typedef struct place_facts {
     const char *short_function;
     const char *file;
     uint32_t line;
+    bool is_system;
 } place_facts;
 
 static bool is_wrapper(sc_places *places, const place_facts *facts) {
@@ -65,8 +80,9 @@ static bool is_wrapper(sc_places *places, const place_facts *facts) {
             !MATCHES(callback_functions, facts->short_function));
 }
 
-static uint32_t add_place(sc_places *places, const char *name, const char *site, bool wrapper) {
-    sc_place place = {strndup(name, 120), strdup(site), wrapper};
+static uint32_t add_place(sc_places *places, const char *name, const char *site, sc_place place) {
+    place.name = strndup(name, 120);
+    place.site = strdup(site);
     if (place.name == NULL || place.site == NULL ||
         !sc_array_reserve(&places->items, &places->capacity, places->count + 1, sizeof place)) {
         free(place.name);
@@ -95,7 +111,17 @@ static uint32_t find_or_add(sc_places *places, const place_facts *facts) {
 
     uint32_t place;
     if (!sc_name_table_find(&places->indexes, text, &place)) {
-        place = add_place(places, name, key, is_wrapper(places, facts));
+        const sc_text site = sc_text_of(key);
+        sc_place made = {.module = facts->module,
+                         .file = facts->file,
+                         .line = facts->line,
+                         .first_alike = (uint32_t)places->count,
+                         .has_function = facts->function[0] != '\0',
+                         .is_system = facts->is_system,
+                         .is_wrapper = is_wrapper(places, facts)};
+        places->failed |= !sc_name_table_find(&places->indexes, site, &made.first_alike) &&
+                          !sc_name_table_add(&places->indexes, site, made.first_alike);
+        place = add_place(places, name, key, made);
         places->text_bytes += text.length;
         places->failed |= places->text_bytes > MAX_TEXT_BYTES ||
                           !sc_name_table_add(&places->indexes, text, place);
@@ -108,7 +134,8 @@ static uint32_t describe(sc_places *places, const sc_heap_location *location, ui
     const char *path = heap->texts[location->module];
     const char *slash = strrchr(path, '/');
     char address[300];
-    place_facts facts = {slash != NULL ? slash + 1 : path, address, "", "", "", 0};
+    place_facts facts = {slash != NULL ? slash + 1 : path,      address, "", "", "", 0,
+                         places->system_texts[location->module]};
     const char *joint = facts.module[0] == '\0' ? "" : heap->absolute_offsets ? "@" : "+";
     snprintf(address, sizeof address, "%.255s%s0x%" PRIx64, facts.module, joint, location->offset);
     if (location->source_count > 0) {
@@ -139,11 +166,23 @@ uint32_t sc_place_at(sc_places *places, uint32_t location, uint32_t source) {
     return *known;
 }
 
-bool sc_places_init(sc_places *places, const sc_heap *heap) {
+static bool is_system_module(const char *path, const sc_load_options *options) {
+    const char *slash = strrchr(path, '/');
+    return slash != NULL && MATCHES(system_modules, path) &&
+           !matches(options->own_modules, options->own_module_count, path) &&
+           !matches(options->own_modules, options->own_module_count, slash + 1);
+}
+
+bool sc_places_init(sc_places *places, const sc_heap *heap, const sc_load_options *options) {
     *places = (sc_places){.heap = heap};
     places->known = calloc(heap->location_count + heap->source_count + 1, sizeof *places->known);
-    add_place(places, "other sites", "rare sites, and allocations without a stack", false);
-    return places->known != NULL && !places->failed;
+    places->system_texts = calloc(heap->text_count + 1, sizeof *places->system_texts);
+    for (size_t i = 0; places->system_texts != NULL && i < heap->text_count; i++) {
+        places->system_texts[i] = is_system_module(heap->texts[i], options);
+    }
+    add_place(places, "other sites", "rare sites, and allocations without a stack",
+              (sc_place){.module = "", .file = ""});
+    return places->known != NULL && places->system_texts != NULL && !places->failed;
 }
 
 void sc_places_free(sc_places *places) {
@@ -153,5 +192,6 @@ void sc_places_free(sc_places *places) {
     }
     free(places->items);
     free(places->known);
+    free(places->system_texts);
     sc_name_table_free(&places->indexes);
 }

@@ -5,18 +5,9 @@
 
 #include "recording/heap.h"
 
-typedef struct sc_place {
-    char *name; /* short, and not unique */
-    char *site;
-    bool is_wrapper; /* by its name: one that we know, or that the user gave */
-} sc_place;
-
-enum {
-    SC_PLACE_UNKNOWN /* the first place stands for an allocation without a stack */
-};
-
 typedef struct sc_places {
     const sc_heap *heap;
+    bool *system_texts; /* for each of the heap's texts that is a module's path */
     sc_place *items;
     size_t count, capacity;
     uint32_t *known; /* for each location, then each source; 0 until it is asked for */
@@ -27,7 +18,7 @@ typedef struct sc_places {
 } sc_places;
 
 /* Borrows the heap. Gives false without memory; free it anyway. */
-bool sc_places_init(sc_places *places, const sc_heap *heap);
+bool sc_places_init(sc_places *places, const sc_heap *heap, const sc_load_options *options);
 void sc_places_free(sc_places *places);
 
 /* `source` counts from the location's innermost, and is 0 for a location that has none. */

@@ -1,4 +1,4 @@
-/* Groups each site's sizes into classes, spots growing buffers, and names the resulting types. */
+/* Groups each site's sizes into classes, and names the resulting types. */
 #include "recording/sites.h"
 
 #include <inttypes.h>
@@ -6,77 +6,42 @@
 #include <stdlib.h>
 
 enum {
-    FEW_SIZES = 4,     /* a site with no more than this keeps each as a type */
-    COMMON_SHARE = 4,  /* and so does a size with a quarter of a site's allocations */
-    GROWING_SHARE = 4, /* a site is a growing buffer if a quarter of them enlarge a block */
+    FEW_SIZES = 4,    /* a site with no more than this keeps each as a type */
+    COMMON_SHARE = 4, /* and so does a size with a quarter of a site's allocations */
     SMALLEST_CLASS_BYTES = 16,
     MAX_CLASSES = 32 /* of one site: the powers of two and the common sizes */
 };
 
 typedef struct site_tally {
-    uint32_t allocations;
-    int32_t net_growths;
+    uint64_t allocations;
     uint32_t rank; /* by allocations */
 } site_tally;
 
 typedef struct size_class {
     uint32_t site;
     uint32_t bytes; /* the largest that was asked for */
-    uint32_t allocations;
+    uint64_t allocations;
     uint32_t type;
 } size_class;
+
+typedef struct request_use {
+    uint64_t count;
+    uint32_t site;
+    uint32_t type; /* the index of its class */
+} request_use;
 
 typedef struct grouping {
     const sc_places *places;
     const sc_heap *heap;
-    sc_request_use *uses; /* a type here is the index of a class until the end */
+    request_use *uses;
     site_tally *sites;
     uint32_t *order; /* of sites, then requests, then classes */
     size_class *classes;
     uint32_t class_count;
 } grouping;
 
-static int compare(uint32_t a, uint32_t b) {
+static int compare(uint64_t a, uint64_t b) {
     return (a > b) - (a < b);
-}
-
-/* Shrinking counts against growing, so that a site of random sizes comes out near zero. */
-static void tally_replacement(grouping *g, uint32_t old, uint32_t fresh, bool is_realloc) {
-    uint64_t old_bytes = g->heap->requests[old].bytes;
-    uint64_t new_bytes = g->heap->requests[fresh].bytes;
-    if (g->uses[old].count == 0 || g->uses[fresh].count == 0) {
-        return;
-    }
-    site_tally *site = &g->sites[g->uses[fresh].site];
-    if (is_realloc) {
-        site->net_growths += (new_bytes > old_bytes) - (new_bytes < old_bytes);
-    } else if (g->uses[old].site == g->uses[fresh].site) {
-        /* Containers grow by half or more; a smaller step is just the next object. */
-        site->net_growths += (3 * new_bytes >= 4 * old_bytes) - (3 * old_bytes >= 4 * new_bytes);
-    }
-}
-
-/* A buffer grows by realloc, or by allocating the new block and at once freeing the old. */
-static void tally_growth(grouping *g, const sc_heap_process *process, const uint32_t *requests) {
-    uint32_t previous = SC_HEAP_CLOCK;
-    bool resizing = false;
-    for (size_t i = 0; i < process->log_length; i++) {
-        uint32_t entry = process->log[i];
-        sc_heap_entry kind = sc_heap_entry_kind(entry);
-        uint32_t value = sc_heap_entry_value(entry);
-        if (kind == SC_HEAP_RESIZE) {
-            resizing = true;
-        } else if (kind == SC_HEAP_FREE && !resizing &&
-                   sc_heap_entry_kind(previous) == SC_HEAP_ALLOCATE) {
-            tally_replacement(g, requests[value], sc_heap_entry_value(previous), false);
-        } else if (kind == SC_HEAP_ALLOCATE) {
-            if (sc_heap_entry_kind(previous) == SC_HEAP_FREE && (resizing || g->heap->coarse)) {
-                tally_replacement(g, requests[sc_heap_entry_value(previous)], value, resizing);
-            }
-            resizing = false;
-        }
-        previous = kind == SC_HEAP_CLOCK ? previous : entry;
-    }
 }
 
 static int by_site_allocations(const void *left, const void *right, void *context) {
@@ -111,7 +76,7 @@ static int by_rank_and_bytes(const void *left, const void *right, void *context)
 
 /* `requests` are one site's, in order of size. */
 static void add_classes(grouping *g, const uint32_t *requests, size_t count) {
-    const sc_heap_request *all = g->heap->requests;
+    const sc_request *all = g->heap->requests;
     uint32_t site = g->uses[requests[0]].site;
     size_t sizes = 1;
     for (size_t i = 1; i < count; i++) {
@@ -121,7 +86,7 @@ static void add_classes(grouping *g, const uint32_t *requests, size_t count) {
     uint32_t shared_bytes = 0;
     for (size_t at = 0, end = 0; at < count; at = end) {
         uint32_t bytes = all[requests[at]].bytes;
-        uint32_t allocations = 0;
+        uint64_t allocations = 0;
         for (; end < count && all[requests[end]].bytes == bytes; end++) {
             allocations += g->uses[requests[end]].count;
         }
@@ -180,7 +145,6 @@ static int by_class_allocations(const void *left, const void *right, void *conte
  * the next. Others add their size, and then their index. */
 static uint32_t add_type(const grouping *g, const size_class *group, sc_builder *builder) {
     const sc_place *place = &g->places->items[group->site];
-    const site_tally *site = &g->sites[group->site];
     char name[200];
     uint32_t other;
     snprintf(name, sizeof name, "%s", place->name);
@@ -191,15 +155,14 @@ static uint32_t add_type(const grouping *g, const size_class *group, sc_builder 
         snprintf(name, sizeof name, "%s/%" PRIu32 "#%" PRIu32, place->name, group->bytes,
                  sc_builder_trace(builder)->type_count);
     }
-    bool grows = (int64_t)site->net_growths * GROWING_SHARE >= site->allocations;
     return sc_builder_add_type(builder, &(sc_type){.name = name,
                                                    .site = place->site,
                                                    .size = group->bytes,
-                                                   .traits = grows ? SC_TRAIT_GROWING_BUFFER : 0,
+                                                   .is_system = place->is_system,
                                                    .origin = SC_ORIGIN_CALL_SITE});
 }
 
-static void add_types(grouping *g, sc_builder *builder) {
+static void add_types(grouping *g, uint32_t *types, sc_builder *builder) {
     for (uint32_t group = 0; group < g->class_count; group++) {
         g->order[group] = group;
     }
@@ -209,23 +172,27 @@ static void add_types(grouping *g, sc_builder *builder) {
         group->type = add_type(g, group, builder);
     }
     for (size_t request = 0; request < g->heap->request_count; request++) {
-        g->uses[request].type = g->classes[g->uses[request].type].type;
+        types[request] = g->classes[g->uses[request].type].type;
     }
 }
 
-bool sc_add_site_types(const sc_places *places, const sc_heap_process *process,
-                       const uint32_t *requests, sc_request_use *uses, sc_builder *builder) {
-    grouping g = {.places = places, .heap = places->heap, .uses = uses};
+bool sc_add_site_types(const sc_places *places, const uint32_t *sites, uint32_t *types,
+                       sc_builder *builder) {
+    grouping g = {.places = places, .heap = places->heap};
+    g.uses = calloc(g.heap->request_count + 1, sizeof *g.uses);
     g.sites = calloc(places->count, sizeof *g.sites);
     g.order = calloc(places->count + g.heap->request_count, sizeof *g.order);
     g.classes = calloc(SC_MAX_TYPES, sizeof *g.classes);
-    bool has_memory = g.sites != NULL && g.order != NULL && g.classes != NULL;
+    bool has_memory = g.uses != NULL && g.sites != NULL && g.order != NULL && g.classes != NULL;
     if (has_memory) {
-        tally_growth(&g, process, requests);
+        for (size_t i = 0; i < g.heap->request_count; i++) {
+            g.uses[i] = (request_use){g.heap->allocations[i], sites[g.heap->requests[i].origin], 0};
+        }
         rank_sites(&g);
         classify(&g);
-        add_types(&g, builder);
+        add_types(&g, types, builder);
     }
+    free(g.uses);
     free(g.sites);
     free(g.order);
     free(g.classes);

@@ -16,7 +16,7 @@ enum {
 
 /* A request, and how far its stack has been walked. */
 typedef struct walker {
-    uint32_t request;
+    uint32_t origin;
     uint32_t bytes;
     uint32_t stack;
     uint32_t source;
@@ -25,7 +25,7 @@ typedef struct walker {
 
 typedef struct site_search {
     sc_places *places;
-    sc_request_use *uses;
+    uint32_t *sites;
     walker *scouts; /* room for a copy of all the walkers */
 } site_search;
 
@@ -137,12 +137,12 @@ static void assign_sites(const site_search *search, walker *walkers, size_t coun
             continue;
         }
         for (size_t i = at; i < at + same; i++) {
-            search->uses[walkers[i].request].site = place != SC_PLACE_UNKNOWN ? place : callee;
+            search->sites[walkers[i].origin] = place != SC_PLACE_UNKNOWN ? place : callee;
         }
     }
 }
 
-bool sc_find_sites(sc_places *places, sc_request_use *uses) {
+bool sc_find_sites(sc_places *places, uint32_t *sites) {
     const sc_heap *heap = places->heap;
     walker *walkers = calloc(2 * heap->request_count + 1, sizeof *walkers);
     if (walkers == NULL) {
@@ -150,15 +150,16 @@ bool sc_find_sites(sc_places *places, sc_request_use *uses) {
     }
     size_t count = 0;
     for (uint32_t request = 0; request < heap->request_count; request++) {
-        if (uses[request].count > 0) {
-            walkers[count] = (walker){.request = request,
+        if (heap->allocations[request] > 0) {
+            const uint32_t origin = heap->requests[request].origin;
+            walkers[count] = (walker){.origin = origin,
                                       .bytes = heap->requests[request].bytes,
-                                      .stack = heap->requests[request].stack};
+                                      .stack = heap->origins[origin].stack};
             look(places, &walkers[count++]);
         }
     }
     qsort(walkers, count, sizeof *walkers, by_place_and_bytes);
-    assign_sites(&(site_search){places, uses, walkers + count}, walkers, count, SC_PLACE_UNKNOWN,
+    assign_sites(&(site_search){places, sites, walkers + count}, walkers, count, SC_PLACE_UNKNOWN,
                  0);
     free(walkers);
     return !places->failed;

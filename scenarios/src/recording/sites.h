@@ -4,20 +4,15 @@
 
 #include "recording/places.h"
 
-/* What became of one of the heap's requests. */
-typedef struct sc_request_use {
-    uint32_t count; /* of allocations; the rest is set only if there are any */
-    uint32_t site;  /* a place */
-    uint32_t type;
-} sc_request_use;
+#include <scenarios/builder.h>
 
-/* Sets each used request's site: the innermost place on its stack that is not an allocation
- * wrapper. Gives false without memory. */
-bool sc_find_sites(sc_places *places, sc_request_use *uses);
+/* Both look only at the heap's requests that have allocations, and give false without memory. */
 
-/* Adds the types to the builder, busiest first, and sets each used request's type. `requests`
- * holds the request of each of the process's allocations. Gives false without memory. */
-bool sc_add_site_types(const sc_places *places, const sc_heap_process *process,
-                       const uint32_t *requests, sc_request_use *uses, sc_builder *builder);
+/* Sets each origin's site: the innermost place on its stack that is not an allocation wrapper. */
+bool sc_find_sites(sc_places *places, uint32_t *sites);
+
+/* Adds the types to the builder, busiest first, and sets each request's type. */
+bool sc_add_site_types(const sc_places *places, const uint32_t *sites, uint32_t *types,
+                       sc_builder *builder);
 
 #endif

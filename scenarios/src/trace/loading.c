@@ -7,6 +7,7 @@
 #include <scenarios/loading.h>
 
 #include "trace/check.h"
+#include "trace/frame_counts.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -21,35 +22,52 @@ enum {
 
 static const char note_start[] = "The opening burst ";
 
-static uint64_t spawns_in(const sc_trace *trace, uint32_t first, uint32_t end) {
-    uint64_t spawns = 0;
-    for (uint32_t i = trace->frame_start[first]; i < trace->frame_start[end]; i++) {
-        spawns += !trace->events[i].despawn;
+bool sc_frame_counts_init(sc_frame_counts *counts, uint32_t frame_count) {
+    uint64_t *all = calloc(3 * (size_t)frame_count + 1, sizeof *all);
+    *counts = (sc_frame_counts){frame_count, frame_count / 4, all, all, all};
+    if (all != NULL) {
+        counts->despawns += frame_count;
+        counts->lasting += 2 * (size_t)frame_count;
     }
-    return spawns;
+    return all != NULL;
 }
 
-static uint32_t busy_opening_frames(const sc_trace *trace) {
-    uint32_t half = trace->frame_count / 2;
+void sc_frame_counts_free(sc_frame_counts *counts) {
+    free(counts->spawns);
+}
+
+static uint64_t sum(const uint64_t *counts, uint32_t end) {
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < end; i++) {
+        total += counts[i];
+    }
+    return total;
+}
+
+static uint64_t events_before(const sc_frame_counts *counts, uint32_t end) {
+    return sum(counts->spawns, end) + sum(counts->despawns, end);
+}
+
+static uint32_t busy_opening_frames(const sc_frame_counts *counts) {
+    uint32_t half = counts->frame_count / 2;
     uint64_t total = 0;
     uint64_t most = 0;
-    for (uint32_t frame = half; frame < trace->frame_count; frame++) {
-        uint64_t spawns = spawns_in(trace, frame, frame + 1);
+    for (uint32_t frame = half; frame < counts->frame_count; frame++) {
+        uint64_t spawns = counts->spawns[frame];
         total += spawns;
         most = spawns > most ? spawns : most;
     }
-    uint64_t least = CONTRAST * total / (trace->frame_count - half);
+    uint64_t least = CONTRAST * total / (counts->frame_count - half);
     least = least > 2 * most ? least : 2 * most;
     least = least > LEAST_OBJECTS ? least : LEAST_OBJECTS;
     uint32_t end = 0;
-    while (end < half && spawns_in(trace, end, end + 1) >= least) {
+    while (end < half && counts->spawns[end] >= least) {
         end++;
     }
     return end < half && total > 0 ? end : 0;
 }
 
-/* Counts, by frame of birth, the objects that live for `long_life` frames. */
-static bool count_lasting(const sc_trace *trace, uint32_t long_life, uint32_t *lasting) {
+static bool count_frames(const sc_trace *trace, sc_frame_counts *counts) {
     uint32_t *first_slot = calloc(trace->type_count + 1, sizeof *first_slot);
     if (first_slot == NULL) {
         return false;
@@ -65,9 +83,11 @@ static bool count_lasting(const sc_trace *trace, uint32_t long_life, uint32_t *l
             uint32_t *birth = &born[first_slot[event.type] + event.slot];
             if (!event.despawn) {
                 *birth = frame;
-                lasting[frame]++;
-            } else if (frame - *birth < long_life) {
-                lasting[*birth]--;
+                counts->spawns[frame]++;
+                counts->lasting[frame]++;
+            } else {
+                counts->despawns[frame]++;
+                counts->lasting[*birth] -= frame - *birth < counts->long_life;
             }
         }
     }
@@ -76,36 +96,30 @@ static bool count_lasting(const sc_trace *trace, uint32_t long_life, uint32_t *l
     return counted;
 }
 
-static double sum(const uint32_t *counts, uint32_t end) {
-    uint64_t total = 0;
-    for (uint32_t i = 0; i < end; i++) {
-        total += counts[i];
-    }
-    return (double)total;
-}
-
-/* `lasting` covers the `known` frames whose objects had the time to prove lasting. */
-static uint32_t building_frames(const sc_trace *trace, const uint32_t *lasting, uint32_t known) {
+static uint32_t building_frames(const sc_frame_counts *counts) {
+    const uint64_t *lasting = counts->lasting;
+    const uint32_t frames = counts->frame_count;
+    const uint32_t known = frames - counts->long_life; /* whose objects had time to prove lasting */
     /* The rate falls where the running total is furthest ahead of an even spread. */
-    double total = sum(lasting, known);
+    double total = (double)sum(lasting, known);
     double lead = 0;
     double best = 0;
     uint32_t end = 0;
     for (uint32_t frame = 0; frame < known; frame++) {
-        lead += lasting[frame] - total / known;
+        lead += (double)lasting[frame] - total / known;
         if (lead > best) {
             best = lead;
             end = frame + 1;
         }
     }
-    double made = sum(lasting, end);
-    if (made < LEAST_OBJECTS || end > trace->frame_count / 2) {
+    double made = (double)sum(lasting, end);
+    if (made < LEAST_OBJECTS || end > frames / 2) {
         return 0;
     }
     bool stops = made >= total / 3 && made / end >= CONTRAST * (total - made) / (known - end);
-    bool is_not_play = made >= (double)spawns_in(trace, 0, end) / 10;
-    bool opens = end <= 1 + trace->frame_count / 20 || sum(lasting, end / 2) >= made / 20;
-    bool play_follows = trace->frame_start[end] < trace->event_count;
+    bool is_not_play = made >= (double)sum(counts->spawns, end) / 10;
+    bool opens = end <= 1 + frames / 20 || (double)sum(lasting, end / 2) >= made / 20;
+    bool play_follows = events_before(counts, end) < events_before(counts, frames);
     return stops && is_not_play && opens && play_follows ? end : 0;
 }
 
@@ -141,38 +155,46 @@ bool sc_trace_set_loading(sc_trace *trace, uint32_t frames, sc_error *error) {
     return true;
 }
 
-static bool mark_opening(sc_trace *trace, uint32_t frames, sc_error *error) {
+static bool mark_opening(sc_trace *trace, const sc_frame_counts *counts, uint32_t frames,
+                         sc_error *error) {
     char span[80];
     char note[256];
-    snprintf(span, sizeof span, frames == 1 ? "frame %" PRId64 : "frames %" PRId64 " to %" PRId64,
-             trace->first_frame, trace->first_frame + frames - 1);
+    snprintf(span, sizeof span, frames == 1 ? "%s %" PRId64 : "%ss %" PRId64 " to %" PRId64,
+             trace->sliced ? "slice" : "frame", trace->first_frame,
+             trace->first_frame + frames - 1);
     snprintf(note, sizeof note,
-             "%s(%s, %" PRIu32 " of %" PRIu32
+             "%s(%s, %" PRIu64 " of %" PRIu64
              " events) is taken as loading, not play; --loading overrides that.",
-             note_start, span, trace->frame_start[frames], trace->event_count);
+             note_start, span, events_before(counts, frames),
+             events_before(counts, counts->frame_count));
     return sc_trace_set_loading(trace, frames, error) && sc_trace_add_note(trace, note, error);
 }
 
-bool sc_trace_detect_loading(sc_trace *trace, sc_error *error) {
+bool sc_trace_detect_loading_from(sc_trace *trace, const sc_frame_counts *counts, sc_error *error) {
     bool settled = trace->loading_known || trace->frame_count < LEAST_FRAMES;
     trace->loading_known = true;
     if (settled) {
         return true;
     }
-    uint32_t long_life = trace->frame_count / 4;
-    uint32_t *lasting = calloc(trace->frame_count, sizeof *lasting);
-    if (lasting == NULL || !count_lasting(trace, long_life, lasting)) {
-        free(lasting);
-        return sc_fail(error, "out of memory");
-    }
-    uint32_t building = building_frames(trace, lasting, trace->frame_count - long_life);
-    free(lasting);
-    uint32_t busy = busy_opening_frames(trace);
+    uint32_t building = building_frames(counts);
+    uint32_t busy = busy_opening_frames(counts);
     uint32_t frames = busy > building ? busy : building;
     if (trace->marker_count > 0 && trace->markers[0].kind == SC_MARKER_LOADING &&
         trace->markers[0].frame == 0 && trace->markers[0].frames >= frames) {
         return true;
     }
     /* Setting none drops a note that an edited log may have kept from before. */
-    return frames == 0 ? sc_trace_set_loading(trace, 0, error) : mark_opening(trace, frames, error);
+    return frames == 0 ? sc_trace_set_loading(trace, 0, error)
+                       : mark_opening(trace, counts, frames, error);
+}
+
+bool sc_trace_detect_loading(sc_trace *trace, sc_error *error) {
+    sc_frame_counts counts = {0};
+    const bool counted =
+        trace->loading_known ||
+        (sc_frame_counts_init(&counts, trace->frame_count) && count_frames(trace, &counts));
+    const bool detected = counted ? sc_trace_detect_loading_from(trace, &counts, error)
+                                  : sc_fail(error, "out of memory");
+    sc_frame_counts_free(&counts);
+    return detected;
 }

@@ -1,143 +1,89 @@
-/* Copies of part of a trace. Both replay the source into a builder, which renumbers the slots. */
+/* Copies of parts of a stream. Each replays its events into a builder, which renumbers the slots.
+ */
+#include "trace/stream_parts.h"
+
 #include <scenarios/builder.h>
 
 #include <stdlib.h>
 
-#define ABSENT UINT32_MAX
-
-typedef struct selection {
-    const sc_trace *source;
+typedef struct copy {
+    sc_selection wanted;
     sc_builder *builder;
-    uint32_t *new_type;   /* by source type; ABSENT for one that is left out */
-    uint32_t *first_slot; /* by source type: where its objects start in `objects` */
-    uint32_t *objects;    /* by source object: its new slot */
+    bool started;
+    uint32_t frame; /* of the source, in which the builder is */
     uint32_t next_marker;
-} selection;
+} copy;
 
-static bool begin(selection *copy, const sc_trace *source) {
-    *copy = (selection){.source = source};
-    copy->builder = sc_builder_create(source->name, source->frame_seconds);
-    copy->new_type = calloc(source->type_count + 1, sizeof(uint32_t));
-    copy->first_slot = calloc(source->type_count + 1, sizeof(uint32_t));
-    if (copy->builder == NULL || copy->new_type == NULL || copy->first_slot == NULL) {
+typedef struct chosen_type {
+    copy *into; /* NULL for a type that is left out */
+    uint32_t new_type;
+    /* By source slot: the new slot. Before the first frame: a live object's thread + 1. */
+    uint32_t *objects;
+} chosen_type;
+
+typedef struct selector {
+    const sc_trace *source;
+    chosen_type *types;
+    uint32_t end;   /* of the last selection */
+    uint64_t event; /* the next one's number in the source */
+} selector;
+
+static bool begin(selector *s, copy *part) {
+    const sc_trace *source = s->source;
+    part->builder = sc_builder_create(source->name, source->frame_seconds);
+    if (part->builder == NULL) {
         return false;
     }
-    for (uint32_t type = 0; type < source->type_count; type++) {
-        copy->new_type[type] = ABSENT;
-        copy->first_slot[type + 1] = copy->first_slot[type] + source->types[type].peak_live;
-    }
-    sc_trace *trace = sc_builder_trace(copy->builder);
-    trace->first_frame = source->first_frame;
+    sc_trace *trace = sc_builder_trace(part->builder);
+    trace->first_frame = source->first_frame + part->wanted.first;
     trace->thread_count = source->thread_count;
     trace->parallel = source->parallel;
+    trace->sliced = source->sliced;
     trace->lower_bound = source->lower_bound;
+    trace->loading_known = true;
     for (uint32_t note = 0; note < source->note_count; note++) {
-        sc_builder_note(copy->builder, "%s", source->notes[note]);
+        sc_builder_note(part->builder, "%s", source->notes[note]);
     }
-    copy->objects = calloc(copy->first_slot[source->type_count] + 1, sizeof(uint32_t));
-    return copy->objects != NULL;
-}
-
-static bool finish(selection *copy, bool began, sc_trace *selected, sc_error *error) {
-    free(copy->new_type);
-    free(copy->first_slot);
-    free(copy->objects);
-    if (began) {
-        return sc_builder_finish(copy->builder, selected, error);
-    }
-    sc_builder_destroy(copy->builder);
-    *selected = (sc_trace){0};
-    return sc_fail(error, "out of memory");
-}
-
-static uint32_t *object_of(const selection *copy, sc_event event) {
-    return &copy->objects[copy->first_slot[event.type] + event.slot];
-}
-
-static void copy_markers(selection *copy, uint32_t frame, uint32_t event, uint32_t end_frame) {
-    const sc_trace *source = copy->source;
-    for (; copy->next_marker < source->marker_count; copy->next_marker++) {
-        sc_marker marker = source->markers[copy->next_marker];
-        if (marker.frame > frame || marker.event > event) {
-            return;
-        }
-        if (marker.kind != SC_MARKER_LOADING) {
-            marker.type = copy->new_type[marker.type];
-        } else if (end_frame < source->frame_count && marker.frames > end_frame - frame) {
-            marker.frames = end_frame - frame;
-        }
-        if (marker.type != ABSENT) {
-            sc_builder_mark(copy->builder, marker);
+    const uint32_t *listed = part->wanted.types;
+    for (uint32_t i = 0; i < (listed != NULL ? part->wanted.type_count : source->type_count); i++) {
+        const uint32_t type = listed != NULL ? listed[i] : i;
+        chosen_type *chosen = &s->types[type];
+        free(chosen->objects);
+        *chosen = (chosen_type){part, sc_builder_add_type(part->builder, &source->types[type]),
+                                calloc(source->types[type].peak_live + 1U, sizeof(uint32_t))};
+        if (chosen->objects == NULL) {
+            return false;
         }
     }
+    s->end = part->wanted.end > s->end ? part->wanted.end : s->end;
+    return true;
 }
 
-static void copy_frames(selection *copy, uint32_t first, uint32_t end) {
-    const sc_trace *source = copy->source;
-    for (uint32_t frame = first; frame < end; frame++) {
-        sc_builder_advance(copy->builder, frame != first);
-        for (uint32_t i = source->frame_start[frame]; i < source->frame_start[frame + 1]; i++) {
-            copy_markers(copy, frame, i, end);
-            sc_event event = source->events[i];
-            uint32_t type = copy->new_type[event.type];
-            if (type != ABSENT && event.despawn) {
-                sc_builder_despawn(copy->builder, type, *object_of(copy, event), event.thread);
-            } else if (type != ABSENT) {
-                *object_of(copy, event) = sc_builder_spawn(copy->builder, type, event.thread);
-            }
-        }
-        copy_markers(copy, frame, UINT32_MAX, end);
-    }
-}
-
-bool sc_trace_select_types(const sc_trace *trace, const uint32_t *types, uint32_t count,
-                           sc_trace *selected, sc_error *error) {
-    for (uint32_t i = 0; i < count; i++) {
-        if (types[i] >= trace->type_count) {
-            *selected = (sc_trace){0};
-            return sc_fail(error, "the trace has no type %u", types[i]);
-        }
-    }
-    selection copy;
-    bool began = begin(&copy, trace);
-    if (began) {
-        for (uint32_t i = 0; i < count; i++) {
-            copy.new_type[types[i]] = sc_builder_add_type(copy.builder, &trace->types[types[i]]);
-        }
-        copy_frames(&copy, 0, trace->frame_count);
-    }
-    return finish(&copy, began, selected, error);
-}
-
-/* Spawns what is live when frame `first` starts, each object on its own thread. */
-static void copy_survivors(selection *copy, uint32_t first) {
-    const sc_trace *source = copy->source;
-    for (uint32_t i = 0; i < source->frame_start[first]; i++) {
-        sc_event event = source->events[i];
-        *object_of(copy, event) = event.despawn ? 0 : event.thread + 1U;
-    }
-    for (uint32_t type = 0; type < source->type_count; type++) {
-        for (uint32_t at = copy->first_slot[type]; at < copy->first_slot[type + 1]; at++) {
-            if (copy->objects[at] != 0) {
-                copy->objects[at] = sc_builder_spawn(copy->builder, type, copy->objects[at] - 1);
+/* Spawns what is live when the first frame starts, each object on its own thread. */
+static void copy_survivors(const selector *s, copy *part) {
+    for (uint32_t type = 0; type < s->source->type_count; type++) {
+        const chosen_type *chosen = &s->types[type];
+        for (uint32_t at = 0; chosen->into == part && at < s->source->types[type].peak_live; at++) {
+            if (chosen->objects[at] != 0) {
+                chosen->objects[at] =
+                    sc_builder_spawn(part->builder, chosen->new_type, chosen->objects[at] - 1);
             }
         }
     }
-    sc_trace *trace = sc_builder_trace(copy->builder);
-    trace->first_frame += first;
+    sc_trace *trace = sc_builder_trace(part->builder);
     if (trace->event_count > 0) {
-        sc_builder_add_marker(copy->builder, (sc_marker){.kind = SC_MARKER_LOADING, .frames = 1});
-        sc_builder_advance(copy->builder, 1);
+        sc_builder_add_marker(part->builder, (sc_marker){.kind = SC_MARKER_LOADING, .frames = 1});
+        sc_builder_advance(part->builder, 1);
         trace->first_frame--;
     }
 }
 
-/* Passes the markers before frame `first`, keeping the rest of any loading that is under way. */
-static void skip_markers(selection *copy, uint32_t first, uint32_t end) {
-    const sc_trace *source = copy->source;
+/* Passes the markers before the first frame, keeping the rest of any loading that is under way. */
+static void skip_markers(const sc_trace *source, copy *part) {
+    const uint32_t first = part->wanted.first;
     uint32_t until = first;
-    for (; copy->next_marker < source->marker_count; copy->next_marker++) {
-        const sc_marker *marker = &source->markers[copy->next_marker];
+    for (; part->next_marker < source->marker_count; part->next_marker++) {
+        const sc_marker *marker = &source->markers[part->next_marker];
         if (marker->frame >= first) {
             break;
         }
@@ -146,26 +92,120 @@ static void skip_markers(selection *copy, uint32_t first, uint32_t end) {
         }
     }
     if (until > first) {
-        uint32_t frames = (until < end ? until : end) - first;
-        sc_builder_mark(copy->builder, (sc_marker){.kind = SC_MARKER_LOADING, .frames = frames});
+        uint32_t frames = (until < part->wanted.end ? until : part->wanted.end) - first;
+        sc_builder_mark(part->builder, (sc_marker){.kind = SC_MARKER_LOADING, .frames = frames});
     }
 }
 
-bool sc_trace_select_frames(const sc_trace *trace, uint32_t first, uint32_t end, sc_trace *selected,
-                            sc_error *error) {
-    if (first >= end || end > trace->frame_count) {
-        *selected = (sc_trace){0};
-        return sc_fail(error, "the trace has no frames %u up to %u", first, end);
+static void advance_to(copy *part, uint32_t frame) {
+    sc_builder_advance(part->builder, frame - part->frame);
+    part->frame = frame;
+}
+
+/* Brings the copy to a place in the source, with the markers on the way. */
+static void catch_up(const selector *s, copy *part, uint32_t frame, uint64_t event) {
+    const sc_trace *source = s->source;
+    if (!part->started) {
+        part->started = true;
+        copy_survivors(s, part);
+        skip_markers(source, part);
     }
-    selection copy;
-    bool began = begin(&copy, trace);
-    if (began) {
-        for (uint32_t type = 0; type < trace->type_count; type++) {
-            copy.new_type[type] = sc_builder_add_type(copy.builder, &trace->types[type]);
+    for (; part->next_marker < source->marker_count; part->next_marker++) {
+        sc_marker marker = source->markers[part->next_marker];
+        if (marker.frame > frame || (marker.frame == frame && marker.event > event)) {
+            break;
         }
-        copy_survivors(&copy, first);
-        skip_markers(&copy, first, end);
-        copy_frames(&copy, first, end);
+        const uint32_t left = part->wanted.end - marker.frame;
+        if (marker.kind == SC_MARKER_LOADING) {
+            const bool cut = part->wanted.end < source->frame_count && marker.frames > left;
+            marker.frames = cut ? left : marker.frames;
+        } else if (s->types[marker.type].into == part) {
+            marker.type = s->types[marker.type].new_type;
+        } else {
+            continue;
+        }
+        advance_to(part, marker.frame);
+        sc_builder_mark(part->builder, marker);
     }
-    return finish(&copy, began, selected, error);
+    if (frame != part->frame) {
+        advance_to(part, frame);
+    }
+}
+
+static bool copy_events(void *context, uint32_t frame, const sc_event *events, size_t count) {
+    selector *s = context;
+    for (const sc_event *event = events; event < events + count; event++, s->event++) {
+        const chosen_type *chosen = &s->types[event->type];
+        copy *part = chosen->into;
+        if (part == NULL || frame >= part->wanted.end) {
+            continue;
+        }
+        uint32_t *object = &chosen->objects[event->slot];
+        if (frame < part->wanted.first) {
+            *object = event->despawn ? 0 : event->thread + 1U;
+            continue;
+        }
+        catch_up(s, part, frame, s->event);
+        if (event->despawn) {
+            sc_builder_despawn(part->builder, chosen->new_type, *object, event->thread);
+        } else {
+            *object = sc_builder_spawn(part->builder, chosen->new_type, event->thread);
+        }
+    }
+    return frame < s->end;
+}
+
+static bool is_within(sc_stream *stream, sc_selection part, sc_error *error) {
+    const sc_trace *source = &stream->trace;
+    for (uint32_t i = 0; part.types != NULL && i < part.type_count; i++) {
+        if (part.types[i] >= source->type_count) {
+            return sc_fail(error, "the trace has no type %u", part.types[i]);
+        }
+    }
+    if (part.first >= part.end || part.end > source->frame_count) {
+        return sc_fail(error, "the trace has no frames %u up to %u", part.first, part.end);
+    }
+    const uint64_t events =
+        sc_stream_events_before(stream, part.end) - sc_stream_events_before(stream, part.first);
+    return part.types != NULL || events <= SC_MAX_EVENTS ||
+           sc_fail(error,
+                   "%llu events are more than the limit of %d that can be held at once; --frames "
+                   "keeps a part",
+                   (unsigned long long)events, SC_MAX_EVENTS);
+}
+
+bool sc_stream_select(sc_stream *stream, const sc_selection *parts, size_t count,
+                      sc_trace *selected, sc_error *error) {
+    selector s = {&stream->trace, .types = calloc(stream->trace.type_count + 1U, sizeof *s.types)};
+    copy *copies = calloc(count + 1, sizeof *copies);
+    bool good = s.types != NULL && copies != NULL;
+    sc_fail(error, "out of memory");
+    for (size_t i = 0; good && i < count; i++) {
+        copies[i] = (copy){.wanted = parts[i], .frame = parts[i].first};
+        good = is_within(stream, parts[i], error) && begin(&s, &copies[i]);
+    }
+    good = good && sc_stream_play(stream, copy_events, &s, error);
+    for (size_t i = 0; i < count; i++) {
+        selected[i] = (sc_trace){0};
+        if (good) {
+            catch_up(&s, &copies[i], parts[i].end - 1, UINT64_MAX);
+            good = sc_builder_finish(copies[i].builder, &selected[i], error);
+        } else if (copies != NULL) {
+            sc_builder_destroy(copies[i].builder);
+        }
+    }
+    for (size_t i = 0; !good && i < count; i++) {
+        sc_trace_free(&selected[i]);
+    }
+    for (uint32_t type = 0; s.types != NULL && type < stream->trace.type_count; type++) {
+        free(s.types[type].objects);
+    }
+    free(s.types);
+    free(copies);
+    return good;
+}
+
+bool sc_trace_select(const sc_trace *trace, sc_selection part, sc_trace *selected,
+                     sc_error *error) {
+    return sc_stream_select(&(sc_stream){.trace = *trace}, &part, 1, selected, error);
 }

@@ -1,0 +1,98 @@
+/* All that a recording or a heaptrack file holds beyond a trace: the stacks behind each site, exact
+ * sizes, the clock, and where the game's time went. It belongs to its stream. */
+#ifndef SCENARIOS_RECORDED_GAME_H
+#define SCENARIOS_RECORDED_GAME_H
+
+#include <scenarios/stream.h>
+#include <scenarios/usage.h>
+
+typedef struct sc_recorded_game sc_recorded_game;
+
+/* Gives NULL if the stream is of anything else. */
+sc_recorded_game *sc_stream_game(sc_stream *stream);
+
+/* A function and a line where those are known, and otherwise an address. */
+typedef struct sc_place {
+    char *name;         /* short, and not unique */
+    char *site;         /* with its file and line, or its address */
+    const char *module; /* without its folder; this and the file are empty where unknown */
+    const char *file;
+    uint32_t line;
+    uint32_t first_alike; /* the first place with this `site`, which a template's instances share */
+    bool has_function;
+    bool is_system;  /* in a driver or a system library */
+    bool is_wrapper; /* by its name: one that we know, or that the user gave */
+} sc_place;
+
+enum {
+    SC_PLACE_UNKNOWN, /* the first place stands for an allocation without a stack */
+    SC_MAX_CALLS = 256
+};
+
+/* All the allocations of one size from one origin, which is a distinct stack. */
+typedef struct sc_request {
+    uint32_t origin;
+    uint32_t bytes;
+} sc_request;
+
+typedef struct sc_frame_end {
+    uint64_t clock_us;
+    uint32_t thread; /* known only in a timed recording */
+    uint32_t source; /* an sc_frame_source */
+} sc_frame_end;
+
+typedef struct sc_game_facts {
+    const char *frame_source; /* NULL without true frames */
+    /* Frame f ends here. The stream has one more, after the last of these. */
+    const sc_frame_end *frame_ends;
+    uint32_t frame_end_count;
+    const sc_request *requests;
+    uint32_t request_count;
+    uint32_t origin_count;
+    uint32_t block_count; /* the most that are live at once */
+    bool has_threads;
+    bool timed;           /* it has the entries from SC_ENTRY_ALLOCATOR_NS on, and what follows */
+    uint32_t stack_depth; /* at which the recorder cut stacks */
+    uint64_t fault_ns;    /* what one minor page fault cost on its machine */
+} sc_game_facts;
+
+const sc_game_facts *sc_game_facts_of(const sc_recorded_game *game);
+
+/* Valid until the next sc_game_calls. */
+const sc_place *sc_game_place(const sc_recorded_game *game, uint32_t place);
+
+/* Gives the places of the origin's site and then its callers, at least one. `cut` tells whether the
+ * recorder's depth left out further callers. */
+size_t sc_game_calls(sc_recorded_game *game, uint32_t origin, uint32_t places[SC_MAX_CALLS],
+                     bool *cut);
+
+uint32_t sc_game_site(const sc_recorded_game *game, uint32_t origin);
+bool sc_game_site_grows_buffers(const sc_recorded_game *game, uint32_t place);
+
+/* Empty where it is not known. */
+const char *sc_game_thread_name(const sc_recorded_game *game, uint32_t thread);
+
+/* Each comment gives the entry's subject, then its value. Usage and time are increases. */
+typedef enum sc_entry_kind {
+    SC_ENTRY_ALLOCATE,     /* the request; the block, a number that is its own while it lives */
+    SC_ENTRY_FREE,         /* the same */
+    SC_ENTRY_RESIZE,       /* nothing: the next free and allocation are one realloc */
+    SC_ENTRY_CLOCK,        /* nothing; microseconds since the start */
+    SC_ENTRY_FRAME,        /* an sc_frame_source, which need not be the one that ends frames */
+    SC_ENTRY_ALLOCATOR_NS, /* the origin; the time to allocate and free its blocks */
+    SC_ENTRY_THREAD_USAGE, /* an sc_thread_usage; the amount */
+    SC_ENTRY_PROCESS_USAGE /* an sc_process_usage; the amount */
+} sc_entry_kind;
+
+typedef struct sc_entry {
+    uint16_t kind;
+    uint16_t thread; /* below SC_MAX_THREADS */
+    uint32_t subject;
+    uint64_t value;
+} sc_entry;
+
+/* These are as sc_event_visitor and sc_stream_play. */
+typedef bool sc_entry_visitor(void *context, uint32_t frame, const sc_entry *entries, size_t count);
+bool sc_game_play(sc_recorded_game *game, sc_entry_visitor *visit, void *context, sc_error *error);
+
+#endif

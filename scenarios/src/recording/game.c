@@ -1,0 +1,204 @@
+#include "recording/game.h"
+
+#include "import/importer.h"
+#include "recording/outline.h"
+
+#include <scenarios/recorded_totals.h>
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static bool choose_process(sc_recorded_game *game) {
+    sc_recorded_totals best = {0};
+    for (uint32_t i = 0; i < game->heap.process_count; i++) {
+        const sc_heap_process *process = &game->heap.processes[i];
+        sc_recorded_totals totals = {.allocations = process->allocations,
+                                     .frames =
+                                         process->frame_counts[sc_likeliest_frame_source(process)]};
+        if (sc_is_likelier_game(&totals, &best)) {
+            best = totals;
+            game->process = i;
+        }
+    }
+    return best.allocations > 0;
+}
+
+/* Leaves allocations only in the requests that become events. Gives the game's that are too large.
+ */
+static uint64_t drop_other_requests(sc_recorded_game *game) {
+    sc_heap *heap = &game->heap;
+    uint64_t too_large = 0;
+    for (size_t i = 0; i < heap->request_count; i++) {
+        if (heap->origins[heap->requests[i].origin].process != game->process) {
+            heap->allocations[i] = 0;
+        } else if (heap->requests[i].bytes > SC_HEAP_MAX_BLOCK_BYTES) {
+            too_large += heap->allocations[i];
+            heap->allocations[i] = 0;
+        }
+    }
+    return too_large;
+}
+
+static void note_other_processes(const sc_recorded_game *game, sc_builder *builder) {
+    const sc_heap *heap = &game->heap;
+    const sc_heap_process *busiest = NULL;
+    size_t others = 0;
+    for (size_t i = 0; i < heap->process_count; i++) {
+        const sc_heap_process *other = &heap->processes[i];
+        if (i != game->process && other->allocations > 0) {
+            others++;
+            if (busiest == NULL || other->allocations > busiest->allocations) {
+                busiest = other;
+            }
+        }
+    }
+    if (busiest != NULL) {
+        sc_builder_note(builder,
+                        "This is the process '%.64s'. The recording has %zu more, of which '%.64s' "
+                        "made the most allocations (%" PRIu64 "); record --process picks one.",
+                        heap->texts[heap->processes[game->process].name], others,
+                        heap->texts[busiest->name], busiest->allocations);
+    }
+}
+
+static void add_notes(const sc_recorded_game *game, uint64_t too_large, sc_builder *builder) {
+    const sc_heap *heap = &game->heap;
+    for (size_t i = 0; i < heap->note_count; i++) {
+        sc_builder_note(builder, "%s", heap->texts[heap->notes[i]]);
+    }
+    note_other_processes(game, builder);
+    if (too_large > 0) {
+        sc_builder_note(builder, "Blocks above 1 GiB are left out: %" PRIu64 ".", too_large);
+    }
+    for (size_t i = 0; i < heap->wrapper_count; i++) {
+        if (!game->places.wrapper_used[i]) {
+            sc_builder_note(builder, "No allocation came through the wrapper '%.200s'.",
+                            heap->texts[heap->wrappers[i]]);
+        }
+    }
+}
+
+static void gather_facts(sc_recorded_game *game) {
+    const sc_heap *heap = &game->heap;
+    game->facts = (sc_game_facts){.requests = heap->requests,
+                                  .request_count = (uint32_t)heap->request_count,
+                                  .origin_count = (uint32_t)heap->origin_count,
+                                  .has_threads = !heap->coarse,
+                                  .timed = heap->timed,
+                                  .stack_depth = heap->stack_depth,
+                                  .fault_ns = heap->fault_ns};
+    if (game->framing.source != SC_FRAME_SOURCE_COUNT) {
+        game->facts.frame_source = sc_frame_source_function(game->framing.source);
+        game->facts.frame_ends = heap->processes[game->process].frames;
+        game->facts.frame_end_count = game->framing.frame_count - 1;
+    }
+}
+
+/* Gives the builder the types, the frames' length and the notes. */
+static bool analyse(sc_recorded_game *game, const sc_load_options *options, sc_builder *builder,
+                    sc_error *error) {
+    sc_heap *heap = &game->heap;
+    for (size_t i = 0; i < options->wrapper_count; i++) {
+        sc_heap_add_wrapper(heap, options->wrappers[i]);
+    }
+    if (heap->failure != NULL || !choose_process(game)) {
+        return sc_fail(error, "%s: %s", game->source.path,
+                       heap->failure != NULL ? heap->failure
+                                             : "the recording holds no allocations");
+    }
+    uint64_t too_large = drop_other_requests(game);
+    game->sites = calloc(heap->origin_count, sizeof *game->sites);
+    game->types = calloc(heap->request_count, sizeof *game->types);
+    if (!sc_places_init(&game->places, heap, options) || game->sites == NULL ||
+        game->types == NULL || !sc_find_sites(&game->places, game->sites) ||
+        !sc_add_site_types(&game->places, game->sites, game->types, builder) ||
+        !sc_choose_framing(&heap->processes[game->process], options, builder, &game->framing)) {
+        return sc_fail(error, "out of memory");
+    }
+    game->site_count = game->places.count;
+    add_notes(game, too_large, builder);
+    gather_facts(game);
+    return true;
+}
+
+sc_recorded_game *sc_game_open(sc_source source, sc_input *input, const sc_load_options *options,
+                               sc_trace *outline, uint64_t **events_before, sc_error *error) {
+    sc_recorded_game *game = calloc(1, sizeof *game);
+    sc_builder *builder = sc_import_builder(input, options);
+    if (game == NULL || builder == NULL) {
+        free(game);
+        sc_builder_destroy(builder);
+        sc_fail(error, "out of memory");
+        return NULL;
+    }
+    game->source = source;
+    if (!sc_source_open(&game->source, input, error) ||
+        !sc_source_read(&game->source, &game->heap, error) ||
+        !analyse(game, options, builder, error)) {
+        sc_builder_destroy(builder);
+    } else if (sc_finish_outline(game, builder, outline, events_before, error)) {
+        return game;
+    }
+    sc_game_close(game);
+    return NULL;
+}
+
+void sc_game_close(sc_recorded_game *game) {
+    if (game != NULL) {
+        sc_source_close(&game->source);
+        sc_places_free(&game->places);
+        sc_heap_free(&game->heap);
+        free(game->sites);
+        free(game->types);
+        free(game->grows_buffers);
+        free(game);
+    }
+}
+
+const sc_game_facts *sc_game_facts_of(const sc_recorded_game *game) {
+    return &game->facts;
+}
+
+const sc_place *sc_game_place(const sc_recorded_game *game, uint32_t place) {
+    return &game->places.items[place];
+}
+
+size_t sc_game_calls(sc_recorded_game *game, uint32_t origin, uint32_t places[SC_MAX_CALLS],
+                     bool *cut) {
+    const sc_heap *heap = &game->heap;
+    size_t count = 0;
+    uint32_t depth = 0;
+    places[0] = game->sites[origin];
+    for (uint32_t at = heap->origins[origin].stack; at != SC_HEAP_NONE && count < SC_MAX_CALLS;
+         at = heap->stacks[at].caller, depth++) {
+        uint32_t location = heap->stacks[at].location;
+        uint32_t source = 0;
+        do {
+            uint32_t place = sc_place_at(&game->places, location, source);
+            if (count > 0 || place == places[0]) {
+                places[count++] = place;
+            }
+        } while (++source < heap->locations[location].source_count && count < SC_MAX_CALLS);
+    }
+    *cut = heap->timed && depth >= heap->stack_depth;
+    return count > 0 ? count : 1;
+}
+
+uint32_t sc_game_site(const sc_recorded_game *game, uint32_t origin) {
+    return game->sites[origin];
+}
+
+bool sc_game_site_grows_buffers(const sc_recorded_game *game, uint32_t place) {
+    return place < game->site_count && game->grows_buffers[place];
+}
+
+const char *sc_game_thread_name(const sc_recorded_game *game, uint32_t thread) {
+    const sc_heap *heap = &game->heap;
+    for (size_t i = heap->thread_name_count; i-- > 0;) {
+        const sc_heap_thread_name *name = &heap->thread_names[i];
+        if (name->process == game->process && name->thread == thread) {
+            return heap->texts[name->text];
+        }
+    }
+    return "";
+}
