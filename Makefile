@@ -15,7 +15,7 @@ build_and_test = $(call configure,$(1),-DPOOLBENCH_TESTS=ON $(2)) && \
 	ctest --test-dir "$(1)" -j $(JOBS) --output-on-failure --no-tests=error
 
 .PHONY: all bench bench-recording bench-peers compare-allocators tune test test-asan test-tsan lint format clean help
-.PHONY: soak test-cross install package amalgamate
+.PHONY: soak test-benchmarks test-cross install package amalgamate
 
 all: ## build poolbench and libgamepool.a
 	@scripts/setup.sh build
@@ -62,6 +62,11 @@ ASAN = -DPOOLBENCH_SANITIZE=address,undefined
 test-tsan: ## the tests under ThreadSanitizer
 	@scripts/setup.sh build allocators test
 	@$(call build_and_test,$(BUILD)-tsan,-DPOOLBENCH_SANITIZE=thread)
+
+test-benchmarks: all ## check that the peer benchmarks, the fuzzers and the soak build and run
+	@$(MAKE) bench-peers ROWS="--rounds 1 stack-pair"
+	@FUZZ_SECONDS=1 $(MAKE) fuzz
+	"$(POOLBENCH)" soak --minutes 18
 
 test-cross: ## the library's tests on Windows (Wine) and aarch64 (qemu); PLATFORMS chooses
 	@scripts/setup.sh cross

@@ -7,12 +7,20 @@ poolbench=$1
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../../.." && pwd)
 export poolbench root
 scratch=$(mktemp -d "${TMPDIR:-/tmp}/poolbench test.XXXXXX")
-trap 'rm -rf "$scratch"' EXIT
+# `fail` in a subshell or a pipeline ends only that, so it leaves a mark which fails the test.
+finish() {
+    local status=$?
+    [[ ! -e $scratch/.failed ]] || status=1
+    rm -rf "$scratch"
+    exit "$status"
+}
+trap finish EXIT
 cd "$scratch"
 
 fail() {
     echo "FAIL at line ${BASH_LINENO[-2]}: $*" >&2
     tail -n 30 stdout stderr >&2 2>/dev/null || true
+    touch "$scratch/.failed"
     exit 1
 }
 
@@ -41,3 +49,10 @@ column() {
 # A sanitizer's runtime must be the first library, so nothing can be preloaded under one.
 sanitized() { [[ -n ${POOLBENCH_SANITIZE:-} ]]; }
 skip_if_sanitized() { ! sanitized || exit 77; }
+
+# need COMMAND: skips a test whose program is too large to ask of everyone. CI skips none.
+need() {
+    command -v "$1" >/dev/null && return
+    [[ -z ${POOLBENCH_SKIP_NOTHING:-} ]] || fail "$1 is not installed"
+    exit 77
+}

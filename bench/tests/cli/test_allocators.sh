@@ -11,7 +11,7 @@ expect 2 allocators --program game
 expect 1 allocators --allocator system -- ./missing
 
 skip_if_sanitized
-command -v hyperfine >/dev/null || exit 77
+need hyperfine
 
 # The game logs its setting and its arguments, and can make a short peak of memory.
 cat >game.c <<'C'

@@ -28,10 +28,12 @@ for example in "${examples[@]}"; do
     ./example >stdout 2>stderr || fail "$example fails"
 done
 
+links=0 options=0 targets=0
 for page in "${pages[@]}"; do
     awk '/^```/ { inside = $0 == "```sh"; next } inside' "$page" >shell_lines
     while read -r link; do
         [[ -e $(dirname "$page")/$link ]] || fail "$page links to $link, which does not exist"
+        ((++links))
     done < <(grep -oE '\]\([^)#]+' "$page" | grep -vF :// | cut -c 3-)
 
     while read -r command words; do
@@ -39,11 +41,15 @@ for page in "${pages[@]}"; do
         words=" $words"
         while read -r option; do
             grep -qE -- "$option( |$)" stdout || fail "$page: $command has no option $option"
+            ((++options))
         done < <(grep -oE -- '--[a-z][a-z-]+' <<<"${words%% -- *}")
     done < <(sed -nE 's/^(\$ )?(build\/)?poolbench ([a-z]+( [^#|]*)?).*/\3/p' shell_lines)
 
     # shellcheck disable=SC2016 # the backquotes are markdown's
     while read -r target; do
         grep -q "^$target:" "$root/Makefile" || fail "$page: there is no make $target"
+        ((++targets))
     done < <(grep -ohE '(`|^(\$ )?)make [a-z][a-z-]+' <(grep -oE '`make [^`]*' "$page") shell_lines | sed 's/.*make //')
 done
+((links > 100 && options > 10 && targets > 20)) ||
+    fail "only $links links, $options options and $targets make targets were checked"

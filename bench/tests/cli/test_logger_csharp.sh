@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# The C# logger, in a small game. Skipped without Mono (mono-mcs), which is too large to require.
+# The C# logger, in a small game.
 # shellcheck source=lib.sh
 source "$(dirname "$0")/lib.sh"
-command -v mcs >/dev/null || exit 77
+need mcs
 
 mcs -langversion:4 -warnaserror -out:game.exe "$root/scenarios/loggers/PoolLog.cs" \
     "$root/scenarios/tests/data/loggers/Game.cs"

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# The Godot 3 logger, in a small game. Skipped without godot3-server, which is too large to require.
+# The Godot 3 logger, in a small game.
 # shellcheck source=lib.sh
 source "$(dirname "$0")/lib.sh"
-command -v godot3-server >/dev/null || exit 77
+need godot3-server
 
 cp "$root/scenarios/loggers/godot3/pool_log.gd" "$root/scenarios/tests/data/loggers/game.gd" .
 printf '[physics]\ncommon/physics_fps=30\n' >project.godot

@@ -48,8 +48,6 @@ expect 1 micro "${brief[@]}" --out file/below
 lacks stderr measuring
 
 sanitized && exit
-if "$poolbench" list | grep -q libjemalloc; then
-    expect 0 micro --quick --allocator jemalloc --strategy malloc --case pair --size 16 --threads 1
-    equal "$(column poolbench-out/micro.csv provider | sed 's|.*/||; s/[.-].*//' | xargs)" \
-        "libc libjemalloc"
-fi
+expect 0 micro --quick --allocator jemalloc --strategy malloc --case pair --size 16 --threads 1
+equal "$(column poolbench-out/micro.csv provider | sed 's|.*/||; s/[.-].*//' | xargs)" \
+    "libc libjemalloc"

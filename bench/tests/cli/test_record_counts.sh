@@ -29,7 +29,7 @@ check_operators() {
     for ((size = 64; size <= 768; size += 64)); do row game::every_form "$size" 10 10; done
     for size in 8 16 32 64; do row game::Level::collect "$size" 10 10; done
     row game::index_tiles 40 50 50
-    contains notes "Frames come from the clock"
+    contains notes "its time is cut into slices"
     lacks notes "not seen allocated"
 }
 

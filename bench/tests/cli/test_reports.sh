@@ -14,9 +14,11 @@ contains stdout "Pooling wins: array"
 cmp "$sample" old/results.json || fail "report changed results.json"
 equal "$(column old/results.csv speedup | tr '\n' ' ')" "1.0000 1.0000 20.0000 1.2500 2.0000 4.0000 "
 contains old/report.html "<svg"
-while read -r chart; do
+mapfile -t charts < <(grep -o 'charts/[^)]*' old/report.md)
+((${#charts[@]} >= 4)) || fail "report.md links only ${#charts[@]} charts"
+for chart in "${charts[@]}"; do
     contains "old/$chart" "</svg>"
-done < <(grep -o 'charts/[^)]*' old/report.md)
+done
 [[ ! -e old/charts/scenario-2-frames.svg ]] || fail "an earlier run's chart was left"
 [[ -e old/charts/mine.svg ]] || fail "the user's own file was removed"
 
