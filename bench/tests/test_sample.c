@@ -44,10 +44,18 @@ static sc_trace trace_of(sc_origin origin) {
     return trace;
 }
 
+static void sample(sc_trace *trace, bool has_frames) {
+    sc_stream *stream = sc_stream_of_trace(trace);
+    pb_workload workload = {.stream = stream, .outline = sc_stream_outline(stream)};
+    assert_true(
+        pb_sample_recording(&workload, &(pb_workload_request){.has_frames = has_frames}, true));
+    assert_true(pb_workload_finish(&workload, trace));
+}
+
 static void the_busiest_sites_and_the_middle_of_play_are_kept(void **state) {
     (void)state;
     sc_trace trace = trace_of(SC_ORIGIN_CALL_SITE);
-    assert_true(pb_sample_recording(&trace, &(pb_workload_request){0}, true));
+    sample(&trace, false);
     assert_int_equal(trace.type_count, 64);
     assert_string_equal(trace.types[0].name, "t99");
     assert_string_equal(trace.types[63].name, "t36");
@@ -61,12 +69,12 @@ static void the_busiest_sites_and_the_middle_of_play_are_kept(void **state) {
 static void chosen_frames_and_other_workloads_stay_whole(void **state) {
     (void)state;
     sc_trace trace = trace_of(SC_ORIGIN_CALL_SITE);
-    assert_true(pb_sample_recording(&trace, &(pb_workload_request){.has_frames = true}, true));
+    sample(&trace, true);
     assert_int_equal(trace.frame_count, FRAMES);
     sc_trace_free(&trace);
 
     trace = trace_of(SC_ORIGIN_ENGINE);
-    assert_true(pb_sample_recording(&trace, &(pb_workload_request){0}, true));
+    sample(&trace, false);
     assert_int_equal(trace.type_count, TYPES);
     assert_int_equal(trace.frame_count, FRAMES);
     sc_trace_free(&trace);

@@ -11,6 +11,7 @@
 #include "tune/budget.h"
 #include "tune/choice.h"
 #include "tune/declarations.h"
+#include "tune/demand.h"
 #include "tune/distribution.h"
 #include "tune/sizing.h"
 #include "tune/validation.h"
@@ -78,6 +79,23 @@ static sc_trace trace_of(pattern p) {
     return trace;
 }
 
+/* Takes the trace over. */
+static pb_workload held(sc_trace *trace) {
+    sc_stream *stream = sc_stream_of_trace(trace);
+    return (pb_workload){.stream = stream, .outline = sc_stream_outline(stream)};
+}
+
+static const pb_playthrough *add_run(pb_study *study, const char *label, sc_trace *trace) {
+    pb_workload workload = held(trace);
+    return pb_study_add_run(study, label, &workload);
+}
+
+static void validate(rp_tuned_scenario *scenario, const char *label, sc_trace *trace) {
+    pb_workload workload = held(trace);
+    assert_true(pb_validate(scenario, label, &workload));
+    pb_workload_close(&workload);
+}
+
 /* Each call's result lasts until the next. */
 static rp_tuning tuning;
 
@@ -87,27 +105,27 @@ static int free_tuning(void **state) {
     return 0;
 }
 
-static rp_tuned_scenario *analysed(pb_game *game) {
+static rp_tuned_scenario *analysed(pb_study *study) {
     rp_tuning_free(&tuning);
     tuning = (rp_tuning){.scenarios = pb_alloc(1, sizeof(rp_tuned_scenario)), .scenario_count = 1};
-    pb_game_match_types(game);
-    pb_trials trials = pb_analyse(game, &defaults, tuning.scenarios);
+    pb_study_match_types(study);
+    pb_trials trials = {0};
+    assert_true(pb_analyse(study, &defaults, tuning.scenarios, &trials));
     pb_trials_destroy(&trials);
-    pb_game_destroy(game);
+    pb_study_destroy(study);
     return tuning.scenarios;
 }
 
 static rp_tuned_type *tuned(pattern p) {
-    pb_game game = {0};
+    pb_study study = {0};
     sc_trace trace = trace_of(p);
-    assert_null(pb_game_add_run(&game, "run", &trace));
-    return analysed(&game)->types;
+    assert_null(add_run(&study, "run", &trace));
+    return analysed(&study)->types;
 }
 
-static void assert_verdict(const rp_tuned_type *type, rp_verdict verdict, const char *words) {
-    if (type->verdict != verdict || strstr(type->reason, words) == NULL) {
-        fail_msg("%s: %s", rp_verdict_name(type->verdict), type->reason);
-    }
+static void assert_verdict(const rp_tuned_type *type, rp_verdict verdict, rp_reason reason) {
+    assert_int_equal(type->decision.verdict, verdict);
+    assert_int_equal(type->decision.reason, reason);
 }
 
 static void usage_covers_play_and_the_peak_covers_loading(void **state) {
@@ -144,11 +162,11 @@ static void sizes_round_exactly_and_respect_a_cap(void **state) {
     (void)state;
     for (uint32_t peak = 0; peak < 5000; peak += 5) {
         rp_tuned_type type = {.size = 8, .usage.peak_live = peak};
-        pb_plan_pool(&type, peak, 0, 1.2, 2);
+        type.plan = pb_plan_pool(type.size, peak, 0, 1.2, 2);
         assert_int_equal(type.plan.initial, peak / 5 * 6);
     }
     rp_tuned_type capped = {.size = 8, .usage.peak_live = 120};
-    pb_plan_pool(&capped, 120, 128, 1.2, 2);
+    capped.plan = pb_plan_pool(capped.size, 120, 128, 1.2, 2);
     assert_int_equal(capped.plan.initial, 128);
     assert_int_equal(capped.plan.max, 128);
     assert_int_equal(capped.plan.max_live, 128);
@@ -156,62 +174,66 @@ static void sizes_round_exactly_and_respect_a_cap(void **state) {
 
 static void rare_and_loading_types_are_not_pooled(void **state) {
     (void)state;
-    assert_verdict(tuned((pattern){.frames = 600}), RP_VERDICT_DONT_POOL, "never");
+    assert_verdict(tuned((pattern){.frames = 600}), RP_VERDICT_DONT_POOL, RP_REASON_NEVER_MADE);
     assert_verdict(tuned((pattern){.frames = 600, .loading = 1, .burst = 9000}),
-                   RP_VERDICT_DONT_POOL, "only while loading");
-    assert_verdict(tuned((pattern){.frames = 2, .burst = 1}), RP_VERDICT_DONT_POOL, "once");
+                   RP_VERDICT_DONT_POOL, RP_REASON_ONLY_LOADING);
+    assert_verdict(tuned((pattern){.frames = 2, .burst = 1}), RP_VERDICT_DONT_POOL,
+                   RP_REASON_MADE_ONCE);
     assert_verdict(tuned((pattern){.frames = 600, .count = 1, .period = 4, .life = 9}),
-                   RP_VERDICT_DONT_POOL, "15.0 times a second");
+                   RP_VERDICT_DONT_POOL, RP_REASON_RARE);
     assert_verdict(
         tuned((pattern){
             .frames = 600, .count = 1, .period = 30, .life = 9, .burst = 9000, .burst_frame = 329}),
-        RP_VERDICT_DONT_POOL, "burst at frame");
+        RP_VERDICT_DONT_POOL, RP_REASON_RARE_BUT_FOR_BURSTS);
     assert_verdict(tuned((pattern){.frames = 600, .count = 2, .period = 1}), RP_VERDICT_DONT_POOL,
-                   "only grows");
+                   RP_REASON_ONLY_GROWS);
     assert_verdict(tuned((pattern){.type.traits = SC_TRAIT_GROWING_BUFFER,
                                    .frames = 600,
                                    .count = 2,
                                    .period = 1,
                                    .life = 1}),
-                   RP_VERDICT_DONT_POOL, "reserve");
+                   RP_VERDICT_DONT_POOL, RP_REASON_GROWING_BUFFER);
 }
 
 static void a_site_is_minor_only_when_rare_and_outdone(void **state) {
     (void)state;
-    rp_tuned_type site = {.call_site = true, .usage.spawns_per_frame = 1};
-    assert_false(pb_judge_minor_site(&site, 10));
-    assert_true(pb_judge_minor_site(&site, 100));
-    assert_verdict(&site, RP_VERDICT_DONT_POOL, "too few");
+    rp_tuned_scenario scenario = {.busiest_open_per_frame = 10};
+    const sc_type source = {.origin = SC_ORIGIN_CALL_SITE};
+    rp_tuned_type site = {
+        .call_site = true,
+        .usage = {.play_spawns = 600, .spawns_per_frame = 1, .steady_per_second = 60}};
+    assert_int_equal(pb_decide(&scenario, &site, &source).reason, RP_REASON_NOT_TIMED);
+    scenario.busiest_open_per_frame = 3000;
+    assert_int_equal(pb_decide(&scenario, &site, &source).reason, RP_REASON_MINOR_SITE);
     site.usage.spawns_per_frame = 30;
-    assert_false(pb_judge_minor_site(&site, 3000));
-    free(site.reason);
+    assert_int_equal(pb_decide(&scenario, &site, &source).reason, RP_REASON_NOT_TIMED);
 }
 
 static void what_cannot_be_known_is_inconclusive(void **state) {
     (void)state;
     pattern rare = {.frames = 600, .count = 1, .period = 60, .life = 9, .lower_bound = true};
     const rp_tuned_type *counted = tuned(rare);
-    assert_verdict(counted, RP_VERDICT_INCONCLUSIVE, "lower bound");
+    assert_verdict(counted, RP_VERDICT_INCONCLUSIVE, RP_REASON_COUNTS_TOO_LOW);
     assert_true(isnan(counted->usage.lifetime_p50_frames));
     rare.lower_bound = false;
     rare.type.origin = SC_ORIGIN_ENGINE;
-    assert_verdict(tuned(rare), RP_VERDICT_INCONCLUSIVE, "--cost");
-    assert_true(isnan(tuned(rare)->saved_us.value));
+    assert_verdict(tuned(rare), RP_VERDICT_INCONCLUSIVE, RP_REASON_ENGINE_OBJECT);
+    assert_true(isnan(tuned(rare)->decision.saved_us.value));
     assert_verdict(tuned((pattern){.frames = 10, .count = 2, .period = 1, .life = 1}),
-                   RP_VERDICT_INCONCLUSIVE, "too few");
+                   RP_VERDICT_INCONCLUSIVE, RP_REASON_TOO_FEW_TO_TIME);
     assert_verdict(
         tuned((pattern){.type.size = 1 << 30, .frames = 600, .count = 1, .period = 1, .life = 1}),
-        RP_VERDICT_INCONCLUSIVE, "too large");
+        RP_VERDICT_INCONCLUSIVE, RP_REASON_TOO_LARGE_TO_TIME);
 }
 
 static void a_stated_cost_decides_even_for_rare_types(void **state) {
     (void)state;
     pattern rare = {.frames = 600, .count = 1, .period = 60, .life = 9};
     rare.type = (sc_type){.origin = SC_ORIGIN_ENGINE, .cost_ns = 300e3};
-    assert_verdict(tuned(rare), RP_VERDICT_POOL, "stated cost");
-    assert_near(tuned(rare)->saved_us.value, 5);
+    assert_verdict(tuned(rare), RP_VERDICT_POOL, RP_REASON_STATED_COST);
+    assert_near(tuned(rare)->decision.saved_us.value, 5);
     rare.type.cost_ns = 200;
-    assert_verdict(tuned(rare), RP_VERDICT_DONT_POOL, "stated cost");
+    assert_verdict(tuned(rare), RP_VERDICT_DONT_POOL, RP_REASON_STATED_COST_TOO_RARE);
 }
 
 static void runs_tune_together_and_a_further_one_validates(void **state) {
@@ -220,11 +242,11 @@ static void runs_tune_together_and_a_further_one_validates(void **state) {
     pattern large = {
         .type = {.size = 64, .cap = 99}, .frames = 100, .count = 5, .period = 1, .life = 10};
     sc_trace traces[] = {trace_of(small), trace_of(large), trace_of(small)};
-    pb_game game = {0};
-    assert_null(pb_game_add_run(&game, "small", &traces[0]));
-    assert_null(pb_game_add_run(&game, "large", &traces[1]));
-    assert_non_null(pb_game_add_run(&game, "small again", &traces[2]));
-    rp_tuned_scenario *scenario = analysed(&game);
+    pb_study study = {0};
+    assert_null(add_run(&study, "small", &traces[0]));
+    assert_null(add_run(&study, "large", &traces[1]));
+    assert_non_null(add_run(&study, "small again", &traces[2]));
+    rp_tuned_scenario *scenario = analysed(&study);
     const rp_tuned_type *type = scenario->types;
     assert_int_equal(type->size, 64);
     assert_int_equal(type->plan.initial, 60);
@@ -232,7 +254,7 @@ static void runs_tune_together_and_a_further_one_validates(void **state) {
     assert_near(type->usage.spawns_per_frame, 1100.0 / 400);
 
     sc_trace further = trace_of((pattern){.frames = 50, .count = 7, .period = 1, .life = 10});
-    pb_validate(scenario, "further", &further);
+    validate(scenario, "further", &further);
     assert_int_equal(type->validation.peak_live, 70);
     assert_int_equal(type->validation.misses, 2);
     assert_int_equal(type->validation.first_miss_frame, 8);
@@ -263,19 +285,19 @@ static void recordings_match_by_site_and_size_whichever_is_busiest(void **state)
                              {.name = "f/48", .site = "f at a.c:1", .size = 48}};
     sc_trace traces[] = {recording_of(calm, 100, 10), recording_of(busy, 50, 20),
                          recording_of(other, 500, 130)};
-    pb_game game = {0};
-    assert_null(pb_game_add_run(&game, "calm", &traces[0]));
-    assert_null(pb_game_add_run(&game, "busy", &traces[1]));
-    rp_tuned_scenario *scenario = analysed(&game);
+    pb_study study = {0};
+    assert_null(add_run(&study, "calm", &traces[0]));
+    assert_null(add_run(&study, "busy", &traces[1]));
+    rp_tuned_scenario *scenario = analysed(&study);
     assert_int_equal(scenario->type_count, 2);
     assert_int_equal(scenario->types[0].size, 48);
     assert_int_equal(scenario->types[0].usage.peak_live, 100);
     assert_int_equal(scenario->types[1].size, 910);
     assert_int_equal(scenario->types[1].usage.peak_live, 50);
 
-    pb_validate(scenario, "other", &traces[2]);
+    validate(scenario, "other", &traces[2]);
     assert_int_equal(scenario->types[0].validation.peak_live, 130);
-    assert_int_equal(scenario->validation_gaps.count, 1);
+    assert_int_equal(scenario->validations[0].stranger_count, 1);
     sc_trace_free(&traces[2]);
 }
 
@@ -301,7 +323,9 @@ static uint32_t demand_of_two_threads(bool parallel) {
     sc_error error;
     assert_true(sc_builder_finish(builder, &trace, &error));
     trace.parallel = parallel;
-    pb_demand *demands = pb_find_demands(&trace, NULL);
+    pb_workload workload = held(&trace);
+    pb_demand *demands = pb_find_demands(&workload, NULL);
+    pb_workload_close(&workload);
     const uint32_t objects = demands[0].objects;
     free(demands);
     sc_trace_free(&trace);
@@ -317,17 +341,17 @@ static void real_threads_need_more_than_the_peak(void **state) {
 static void check_against_real_pool(const sc_trace *trace, uint32_t index) {
     const sc_type *source = &trace->types[index];
     rp_tuned_type type = {.size = source->size, .usage.peak_live = source->peak_live};
-    pb_plan_pool(&type, source->peak_live, source->cap, 1.2, 2);
-    pb_plan_curve(&type);
+    type.plan = pb_plan_pool(type.size, source->peak_live, source->cap, 1.2, 2);
+    pb_plan_curve(&type.plan, type.size);
     void **objects = pb_alloc(source->peak_live + 1, sizeof *objects);
-    for (size_t p = 0; p < type.curve_count; p++) {
+    for (size_t p = 0; p < type.plan.curve_count; p++) {
         const gp_pool_desc desc = {.object_size = source->size,
-                                   .capacity = type.curve[p].capacity,
+                                   .capacity = type.plan.curve[p].capacity,
                                    .growth_step = type.plan.growth_step,
                                    .max_live = type.plan.max_live};
         gp_stack pool;
         assert_int_equal(gp_stack_init(&pool, &desc), GP_OK);
-        assert_int_equal(gp_stack_stats(&pool).reserved_bytes, type.curve[p].start_bytes);
+        assert_int_equal(gp_stack_stats(&pool).reserved_bytes, type.plan.curve[p].start_bytes);
         for (const sc_event *e = trace->events; e < trace->events + trace->event_count; e++) {
             if (e->type == index && e->despawn) {
                 gp_stack_return(&pool, objects[e->slot]);
@@ -336,8 +360,8 @@ static void check_against_real_pool(const sc_trace *trace, uint32_t index) {
             }
         }
         const gp_stats stats = gp_stack_stats(&pool);
-        assert_int_equal(stats.misses, type.curve[p].misses);
-        assert_int_equal(stats.reserved_bytes, type.curve[p].peak_bytes);
+        assert_int_equal(stats.misses, type.plan.curve[p].misses);
+        assert_int_equal(stats.reserved_bytes, type.plan.curve[p].peak_bytes);
         assert_int_equal(stats.refusals, 0);
         gp_stack_destroy(&pool);
     }
@@ -381,13 +405,15 @@ static uint64_t fewest_misses_by_search(const rp_tuned_type *types, uint64_t bud
 static void a_budget_gets_the_fewest_misses_and_serves_unpooled_types_last(void **state) {
     (void)state;
     for (uint64_t budget = 1; budget < 9000; budget += 677) {
-        rp_tuned_type types[] = {
-            {.name = "a", .size = 16, .usage.peak_live = 33},
-            {.name = "b", .size = 100, .usage.peak_live = 18},
-            {.name = "c", .size = 400, .usage.peak_live = 9},
-            {.name = "d", .size = 8, .usage.peak_live = 64, .verdict = RP_VERDICT_DONT_POOL}};
+        rp_tuned_type types[] = {{.name = "a", .size = 16, .usage.peak_live = 33},
+                                 {.name = "b", .size = 100, .usage.peak_live = 18},
+                                 {.name = "c", .size = 400, .usage.peak_live = 9},
+                                 {.name = "d",
+                                  .size = 8,
+                                  .usage.peak_live = 64,
+                                  .decision.verdict = RP_VERDICT_DONT_POOL}};
         for (size_t t = 0; t < 4; t++) {
-            pb_plan_pool(&types[t], types[t].usage.peak_live, 0, 1.2, 2);
+            types[t].plan = pb_plan_pool(types[t].size, types[t].usage.peak_live, 0, 1.2, 2);
         }
         pb_divide_budget(types, 4, budget);
         assert_true(types[0].plan.bytes + types[1].plan.bytes + types[2].plan.bytes +
@@ -403,7 +429,7 @@ static const char *first_candidate(sc_origin origin, uint32_t traits, bool *any_
     const pb_candidates list =
         pb_candidates_for(&(sc_type){.origin = origin, .traits = traits}, &(rp_usage){0});
     *any_dense = list.items[list.count - 1].standing == PB_DENSE;
-    return list.items[0].strategy;
+    return list.items[0].strategy->name;
 }
 
 static void needs_limit_the_strategies(void **state) {
@@ -421,64 +447,68 @@ static void needs_limit_the_strategies(void **state) {
                         "concurrent");
 }
 
-/* malloc takes 20 ns a spawn, the stack `stack_ns` give or take `noise_ns`, and the array, which
- * also halves the update, 2. */
-static rp_tuned_type judged(double stack_ns, double noise_ns) {
-    rp_round rounds[3][4];
-    rp_cell cells[3];
-    for (size_t c = 0; c < 3; c++) {
+/* malloc takes 20 ns a spawn and its control `control_ns`, the stack `stack_ns` give or take
+ * `noise_ns`, and the array, which also halves the update, 2. */
+static rp_tuned_type judged(double control_ns, double stack_ns, double noise_ns) {
+    rp_round rounds[4][4];
+    rp_cell cells[4];
+    for (size_t c = 0; c < 4; c++) {
         for (size_t r = 0; r < 4; r++) {
-            const double each[] = {20, stack_ns + (r % 2 ? noise_ns : -noise_ns), 2};
-            rounds[c][r] = (rp_round){.events_ns = 1000 * each[c], .iterate_ns = c < 2 ? 8e5 : 4e5};
+            const double each[] = {20, control_ns, stack_ns + (r % 2 ? noise_ns : -noise_ns), 2};
+            rounds[c][r] = (rp_round){.events_ns = 1000 * each[c], .iterate_ns = c < 3 ? 8e5 : 4e5};
             rounds[c][r].play_ns = rounds[c][r].events_ns + rounds[c][r].iterate_ns;
         }
         cells[c] = (rp_cell){.rounds = rounds[c]};
     }
     const rp_scenario measured = {
         .cells = cells, .round_count = 4, .play_gets = 1000, .play_updates = 400000};
-    const pb_candidates list = {.items = {{"stack", PB_ELIGIBLE}, {"array", PB_DENSE}}, .count = 2};
-    rp_tuned_type type = {.usage = {.spawns_per_frame = 50, .mean_live = 3000}};
-    pb_choose_strategy(&type, &list, &measured, &measured);
-    pb_judge_timing(&type);
-    free(type.reason);
-    type.reason = NULL;
+    const pb_candidates list = {
+        .items = {{&pb_stack_strategy, PB_ELIGIBLE}, {&pb_array_strategy, PB_DENSE}}, .count = 2};
+    rp_tuned_type type = {.usage = {.play_spawns = 1000,
+                                    .steady_per_second = 3000,
+                                    .spawns_per_frame = 50,
+                                    .mean_live = 3000}};
+    type.timing = pb_time_strategies(&type.usage, &list, &measured, &measured);
+    type.decision = pb_decide(&(rp_tuned_scenario){0}, &type, &(sc_type){0});
     return type;
 }
 
 static void the_verdict_rests_on_allocation_and_heeds_the_noise(void **state) {
     (void)state;
-    const rp_tuned_type clear = judged(4, 1);
-    assert_int_equal(clear.verdict, RP_VERDICT_POOL);
-    assert_string_equal(clear.strategy, "stack");
-    assert_near(clear.saved_us.value, 0.8);
-    assert_string_equal(clear.dense_strategy, "array");
-    assert_near(clear.dense_saved_us, 3);
-    assert_int_equal(judged(18, 5).verdict, RP_VERDICT_INCONCLUSIVE);
-    assert_int_equal(judged(30, 1).verdict, RP_VERDICT_DONT_POOL);
+    const rp_tuned_type clear = judged(20, 4, 1);
+    assert_int_equal(clear.decision.verdict, RP_VERDICT_POOL);
+    assert_string_equal(clear.decision.strategy, "stack");
+    assert_near(clear.decision.saved_us.value, 0.8);
+    assert_string_equal(clear.timing.dense_strategy, "array");
+    assert_near(clear.timing.dense_saved_us, 3);
+    assert_int_equal(judged(20, 18, 5).decision.verdict, RP_VERDICT_INCONCLUSIVE);
+    assert_int_equal(judged(20, 18, 0.1).decision.verdict, RP_VERDICT_POOL);
+    assert_int_equal(judged(23, 18, 0.1).decision.verdict, RP_VERDICT_INCONCLUSIVE);
+    assert_int_equal(judged(20, 30, 1).decision.verdict, RP_VERDICT_DONT_POOL);
 }
 
 static void declarations_take_exact_names_before_patterns(void **state) {
     (void)state;
-    pb_game game = {0};
+    pb_study study = {0};
     const char *const names[] = {"bullet", "f(a, b*)", "spark"};
     for (uint32_t i = 0; i < 3; i++) {
         sc_trace trace = trace_of((pattern){.type.name = (char *)names[i], .frames = 1});
-        pb_game_add_run(&game, names[i], &trace);
+        add_run(&study, names[i], &trace);
     }
-    pb_game_match_types(&game);
+    pb_study_match_types(&study);
     pb_declarations list = {0};
     pb_declare(&list, PB_DECLARE_STABLE, "stable", names[1], strlen(names[1]), 0);
     pb_declare(&list, PB_DECLARE_COST, "cost", "b*,sprak=5", 8, 5);
-    pb_declarations_apply(&list, &game);
-    assert_int_equal(game.types[1].merged.traits, SC_TRAIT_STABLE);
-    assert_near(game.types[0].merged.cost_ns, 5);
-    assert_near(game.types[2].merged.cost_ns, 0);
+    pb_declarations_apply(&list, &study);
+    assert_int_equal(study.types[1].merged.traits, SC_TRAIT_STABLE);
+    assert_near(study.types[0].merged.cost_ns, 5);
+    assert_near(study.types[2].merged.cost_ns, 0);
     const char *option = NULL;
     char *unmatched = pb_declarations_unmatched(&list, &option);
     assert_string_equal(unmatched, "sprak");
     free(unmatched);
     pb_declarations_destroy(&list);
-    pb_game_destroy(&game);
+    pb_study_destroy(&study);
 }
 
 int main(void) {

@@ -1,20 +1,16 @@
 #include "check.h"
 
 #include "tuning/identifiers.h"
-
-#include <reports/tuning.h>
+#include "tuning/sections.h"
 
 static rp_tuned_type type_named(const char *name, rp_verdict verdict, double saved_us) {
-    return (rp_tuned_type){.name = (char *)name,
-                           .size = 48,
-                           .usage = {.peak_live = 100, .spawns_per_frame = 10},
-                           .plan = {.initial = 120, .max = 200, .growth_step = 13, .bytes = 6800},
-                           .strategy = "stack",
-                           .saved_us = {saved_us, NAN, NAN},
-                           .saved_over_best_us = {NAN, NAN, NAN},
-                           .dense_saved_us = NAN,
-                           .verdict = verdict,
-                           .reason = "Because."};
+    return (rp_tuned_type){
+        .name = (char *)name,
+        .size = 48,
+        .usage = {.peak_live = 100, .spawns_per_frame = 10},
+        .plan = {.initial = 120, .max = 200, .growth_step = 13, .bytes = 6800},
+        .timing = {.saved_over_best_us = {NAN, NAN, NAN}, .dense_saved_us = NAN},
+        .decision = {verdict, RP_REASON_MADE_ONCE, "stack", {saved_us, NAN, NAN}, NAN}};
 }
 
 static const char *written(bool (*write)(FILE *, const rp_tuning *), rp_tuned_type *types,
@@ -75,12 +71,12 @@ static void the_total_counts_only_pooled_types(void **state) {
     rp_tuned_type types[] = {type_named("a", RP_VERDICT_POOL, 2),
                              type_named("b", RP_VERDICT_POOL, 1),
                              type_named("c", RP_VERDICT_INCONCLUSIVE, 40)};
-    types[0].saved_over_best_us.value = 0.5;
+    types[0].timing.saved_over_best_us.value = 0.5;
     const char *text = written(rp_write_tuning_markdown, types, 3);
     assert_contains(text, "Pool 2 of 3 types: that saves 3.00 µs a frame");
     assert_contains(text, "negligible");
     assert_contains(text, "mimalloc, the same pools save 1.50 µs");
-    types[0].saved_us.value = 500;
+    types[0].decision.saved_us.value = 500;
     assert_lacks(written(rp_write_tuning_markdown, types, 3), "negligible");
 }
 
@@ -88,7 +84,7 @@ static void nothing_worth_pooling_is_not_said_of_the_unknown(void **state) {
     (void)state;
     rp_tuned_type type = type_named("a", RP_VERDICT_DONT_POOL, NAN);
     assert_contains(written(rp_write_tuning_terminal, &type, 1), "nothing worth pooling");
-    type.verdict = RP_VERDICT_INCONCLUSIVE;
+    type.decision.verdict = RP_VERDICT_INCONCLUSIVE;
     assert_lacks(written(rp_write_tuning_terminal, &type, 1), "nothing worth pooling");
 }
 
@@ -102,7 +98,7 @@ static void thousands_of_sites_fit_a_page(void **state) {
     for (size_t i = 0; i < SITES; i++) {
         types[i] = type_named("site", RP_VERDICT_DONT_POOL, NAN);
         types[i].call_site = true;
-        types[i].verdict = i < 20 ? RP_VERDICT_INCONCLUSIVE : RP_VERDICT_DONT_POOL;
+        types[i].decision.verdict = i < 20 ? RP_VERDICT_INCONCLUSIVE : RP_VERDICT_DONT_POOL;
     }
     for (size_t i = 0; i < 3; i++) {
         types[100 + i].growing_buffer = true;

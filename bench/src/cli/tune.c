@@ -1,120 +1,124 @@
-/* `poolbench tune`. */
+/* `poolbench tune` */
+#include "tune/tune.h"
 #include "cli/commands.h"
 #include "cli/shared_options.h"
-#include "cli/tune_inputs.h"
-#include "system/memory.h"
+#include "cli/workload_options.h"
 #include "system/message.h"
 #include "system/output.h"
-#include "tune/timing.h"
 
-#include <reports/text.h>
+#include <scenarios/limits.h>
 
-#include <stdlib.h>
+#include <string.h>
 
-static const struct {
+static const pb_option option_table[] = {
+    {"validate", "WORKLOAD", "replay a further log, or a genre's next seed; repeatable", 0},
+    {"seeds", "N", "tune each genre or scenario file on N seeds (default 1)", 0},
+    {"validate-seeds", "N", "then validate each of those on N further seeds", 0},
+    {"separate", NULL, "tune each log by itself, as a game of its own", 0},
+    {"stable", "TYPES", "these need stable addresses; names or patterns, with commas", 0},
+    {"entity", "TYPES", "these are ECS entities", 0},
+    {"crosses-threads", "TYPES", "these are got and returned on several threads", 0},
+    {"engine", "TYPES", "these belong to an engine or a managed language", 0},
+    {"cost", "[TYPES=]TIME", "what one create and destroy costs, such as Enemy=40us", 0},
+    {"headroom", "[TYPES=]X", "initial size over the peak (default 1.2)", 0},
+    {"max-headroom", "[TYPES=]X", "maximum size over the peak (default 2)", 0},
+    {"memory-budget", "BYTES", "divide this much, such as 4MiB, for the fewest misses", 0},
+    {"top", "N", "time the N busiest types of a scenario (default 40, or 16 if quick)", 0},
+    {"allocator", "A,B", "the mallocs to compare with (default: all installed)", 0},
+    {"rounds", "N", "fresh processes for each timing (default 12, or 5 if quick)", 0},
+    {"quick", NULL, "shorter timings, with wider intervals; sizes are the same", 0},
+    {"out", "DIR", "where to write the files (default " PB_DEFAULT_OUT ")", 0},
+    {0}};
+
+static const sc_quantity cost = {
+    "a time of up to 10s with its unit, such as 800ns, 40us or 1.5ms",
+    0.001,
+    SC_MAX_COST_NS,
+    false,
+    {{"ns", 1}, {"us", 1e3}, {"µs", 1e3}, {"μs", 1e3}, {"ms", 1e6}, {"s", 1e9}}};
+static const sc_quantity factor = {
+    "a factor from 0.01 to 100, such as 1.5", 0.01, 100, false, {{"", 1}, {"x", 1}}};
+
+typedef struct declaring_option {
     const char *name;
-    bool (*write)(FILE *out, const rp_tuning *tuning);
-} files[] = {{"tuning.md", rp_write_tuning_markdown},
-             {"tuning.csv", rp_write_tuning_csv},
-             {"pool_tuning.h", rp_write_tuning_header},
-             {"warm_hints.json", rp_write_warm_hints}};
+    pb_declaration_kind kind;
+    const sc_quantity *value; /* NULL for one that only names types */
+} declaring_option;
 
-static bool write_curves(const rp_tuned_scenario *scenario, size_t number, const char *folder) {
-    char *name = pb_format(RP_CURVES_FILE, number);
-    FILE *out = pb_output_open(folder, name);
-    free(name);
-    if (out != NULL) {
-        rp_write_tuning_curves(out, scenario);
-    }
-    return out != NULL;
-}
+static const declaring_option declaring_options[] = {
+    {"stable", PB_DECLARE_STABLE, NULL},
+    {"entity", PB_DECLARE_ENTITY, NULL},
+    {"crosses-threads", PB_DECLARE_CROSSES_THREADS, NULL},
+    {"engine", PB_DECLARE_ENGINE, NULL},
+    {"cost", PB_DECLARE_COST, &cost},
+    {"headroom", PB_DECLARE_INITIAL_FACTOR, &factor},
+    {"max-headroom", PB_DECLARE_MAX_FACTOR, &factor}};
 
-static bool write_files(const rp_tuning *tuning, const char *folder) {
-    for (size_t i = 0; i < PB_COUNT(files); i++) {
-        FILE *out = pb_output_open(folder, files[i].name);
-        if (out == NULL) {
-            return false;
-        }
-        /* Committing reports a failed write, with its cause. */
-        if (!files[i].write(out, tuning) && !ferror(out)) {
-            pb_out_of_memory();
-        }
-    }
-    for (size_t s = 0; s < tuning->scenario_count; s++) {
-        if (rp_has_tuning_curves(&tuning->scenarios[s]) &&
-            !write_curves(&tuning->scenarios[s], s + 1, folder)) {
-            return false;
-        }
-    }
-    return pb_output_commit();
-}
-
-static bool time_and_rank(pb_tune_job *job, const pb_allocators *allocators) {
-    double work = 0;
-    for (size_t s = 0; s < job->tuning.scenario_count; s++) {
-        work += pb_trials_work(&job->subjects[s].trials);
-    }
-    pb_progress progress;
-    pb_progress_start(&progress, work);
-    bool measured = true;
-    for (size_t s = 0; measured && s < job->tuning.scenario_count; s++) {
-        rp_tuned_scenario *scenario = &job->tuning.scenarios[s];
-        pb_trials *trials = &job->subjects[s].trials;
-        if (trials->count > 0) {
-            pb_progress_label(&progress, scenario->name);
-            measured = pb_run_trials(trials, allocators, job->tuning.rounds, &progress, scenario);
-        }
-        pb_trials_destroy(trials);
-        pb_rank_types(scenario);
-    }
-    pb_progress_finish(&progress);
-    return measured;
-}
-
-static bool all_types_exist(const pb_declarations *declarations) {
-    const char *option = NULL;
-    char *unmatched = pb_declarations_unmatched(declarations, &option);
-    if (unmatched == NULL) {
+static bool parse_declaration(const declaring_option *option, const char *text,
+                              pb_tune_request *request) {
+    pb_declarations *declarations = request->declarations;
+    if (option->value == NULL) {
+        pb_declare(declarations, option->kind, option->name, text, strlen(text), 0);
         return true;
     }
-    pb_error("--%s: no type matches '%s'; `poolbench info WORKLOAD` lists them", option, unmatched);
-    free(unmatched);
-    return false;
+    const char *equals = strrchr(text, '=');
+    double value = 0;
+    if (!pb_parse_option(option->name, equals != NULL ? equals + 1 : text, option->value, &value)) {
+        return false;
+    }
+    if (equals != NULL) {
+        pb_declare(declarations, option->kind, option->name, text, (size_t)(equals - text), value);
+    } else if (option->kind == PB_DECLARE_INITIAL_FACTOR) {
+        request->settings.initial_factor = value;
+    } else if (option->kind == PB_DECLARE_MAX_FACTOR) {
+        request->settings.max_factor = value;
+    } else {
+        pb_declare(declarations, option->kind, option->name, "*", 1, value);
+    }
+    return true;
 }
 
-static pb_exit tune(const pb_args *args, pb_tune_options *options, const pb_allocators *allocators,
-                    pb_tune_job *job) {
-    const char *folder = pb_arg_text(args, "out", PB_DEFAULT_OUT);
-    if (!pb_tune_job_load(job, args, options)) {
-        return PB_EXIT_FAILED;
+static bool parse_declarations(const pb_args *args, pb_tune_request *request) {
+    for (size_t i = 0; i < args->option_count; i++) {
+        for (size_t d = 0; d < PB_COUNT(declaring_options); d++) {
+            if (strcmp(args->options[i].name, declaring_options[d].name) == 0 &&
+                !parse_declaration(&declaring_options[d], args->options[i].value, request)) {
+                return false;
+            }
+        }
     }
-    if (!all_types_exist(&options->declarations)) {
-        return PB_EXIT_USAGE;
-    }
-    if (!pb_output_prepare(folder) || !time_and_rank(job, allocators) ||
-        !write_files(&job->tuning, folder) || !rp_write_tuning_terminal(stdout, &job->tuning)) {
-        return PB_EXIT_FAILED;
-    }
-    fputs("\nWrote tuning.md, tuning.csv, pool_tuning.h and warm_hints.json in ", stdout);
-    rp_write_text(stdout, RP_FORMAT_TERMINAL, folder);
-    fputc('\n', stdout);
-    return PB_EXIT_OK;
+    return true;
 }
 
 static pb_exit run_tune(const pb_args *args) {
-    pb_tune_options options;
-    pb_allocators allocators = {0};
-    pb_tune_job job = {0};
-    pb_exit status = PB_EXIT_USAGE;
-    if (pb_tune_options_parse(args, &options)) {
-        status = pb_arg_allocators(args, &allocators);
-    }
-    if (status == PB_EXIT_OK) {
-        status = tune(args, &options, &allocators, &job);
-    }
-    pb_tune_job_destroy(&job);
-    pb_allocators_free(&allocators);
-    pb_declarations_destroy(&options.declarations);
+    const bool quick = pb_arg_given(args, "quick");
+    pb_declarations declarations = {0};
+    pb_tune_request request = {.workloads = pb_arg_operands(args),
+                               .validations = pb_arg_values(args, "validate"),
+                               .settings = {.initial_factor = 1.2, .max_factor = 2, .quick = quick},
+                               .declarations = &declarations,
+                               .seeds = 1,
+                               .rounds = quick ? 5 : 12,
+                               .separate = pb_arg_given(args, "separate"),
+                               .folder = pb_arg_text(args, "out", PB_DEFAULT_OUT)};
+    const char *budget = pb_arg_text(args, "memory-budget", NULL);
+    double budget_bytes = 0;
+    uint64_t top = quick ? 16 : 40;
+    const bool parsed =
+        pb_arg_workload(args, &request.workload) &&
+        pb_arg_integer(args, "seeds", 1, 1000, &request.seeds) &&
+        pb_arg_integer(args, "validate-seeds", 0, 1000, &request.validation_seeds) &&
+        pb_arg_integer(args, "top", 0, SC_MAX_TYPES, &top) &&
+        pb_arg_integer(args, "rounds", 3, 1000, &request.rounds) &&
+        parse_declarations(args, &request) &&
+        pb_parse_option("memory-budget", budget, &pb_bytes_quantity, &budget_bytes) &&
+        (!budget || budget_bytes >= 1 || pb_error("--memory-budget needs at least 1 byte"));
+    request.settings.budget_bytes = (uint64_t)budget_bytes;
+    request.settings.most_timed = (size_t)top;
+    pb_exit status = parsed ? pb_arg_allocators(args, &request.allocators) : PB_EXIT_USAGE;
+    status = status == PB_EXIT_OK ? pb_tune(&request) : status;
+    pb_allocators_free(&request.allocators);
+    pb_declarations_destroy(&declarations);
     return status;
 }
 
@@ -126,6 +130,6 @@ const pb_command pb_tune_command = {
         "Writes tuning.md, tuning.csv, pool_tuning.h and warm_hints.json. Without a WORKLOAD "
         "it tunes every genre. Each genre and scenario file is a scenario of its own; logs "
         "and recordings tune together, as runs of one game.",
-    .options = {pb_tune_option_table, pb_workload_option_table},
+    .options = {option_table, pb_workload_option_table},
     .max_operands = SIZE_MAX,
     .run = run_tune};

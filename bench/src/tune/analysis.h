@@ -3,7 +3,7 @@
 #ifndef BENCH_TUNE_ANALYSIS_H
 #define BENCH_TUNE_ANALYSIS_H
 
-#include "tune/game.h"
+#include "tune/study.h"
 #include "tune/trial.h"
 
 typedef struct pb_tune_settings {
@@ -14,12 +14,10 @@ typedef struct pb_tune_settings {
     bool quick;
 } pb_tune_settings;
 
-/* Fills a zeroed scenario but for its name, with the types in order of name, and gives the trials
- * that will decide the open verdicts. Neither borrows from the game. The trials point into the
- * scenario's types, so rank those only afterwards. */
-pb_trials pb_analyse(const pb_game *game, const pb_tune_settings *settings,
-                     rp_tuned_scenario *scenario);
-
-void pb_rank_types(rp_tuned_scenario *scenario);
+/* Fills a zeroed scenario but for its name, with the types in order of name, and the trials that
+ * will decide the open verdicts. Neither borrows from the study. The trials number the scenario's
+ * types, so rank those only afterwards. Gives false after reporting. */
+bool pb_analyse(const pb_study *study, const pb_tune_settings *settings,
+                rp_tuned_scenario *scenario, pb_trials *trials);
 
 #endif

@@ -2,9 +2,9 @@
 
 #include "system/memory.h"
 #include "tune/sizing.h"
+#include "tune/verdict.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* The exact search takes time and memory by the square of the types, so beyond this many it goes
  * batch by batch, busiest first. */
@@ -60,7 +60,7 @@ static uint64_t divide_batch(rp_tuned_type **types, size_t count, uint64_t budge
     const uint64_t spent = least_bytes[total];
     for (size_t i = count; i-- > 0;) {
         const uint8_t misses = shares[i * width + total];
-        pb_set_initial(types[i], capacity_for(types[i], misses));
+        pb_set_initial(&types[i]->plan, types[i]->size, capacity_for(types[i], misses));
         total -= misses;
     }
     free(shares);
@@ -80,12 +80,12 @@ static uint64_t add_headroom(rp_tuned_type *type, uint32_t wanted, uint64_t spar
             wanted = middle - 1;
         }
     }
-    pb_set_initial(type, low);
+    pb_set_initial(&type->plan, type->size, low);
     return type->plan.bytes - before;
 }
 
 static bool is_unpooled(const rp_tuned_type *type) {
-    return type->verdict == RP_VERDICT_DONT_POOL;
+    return type->decision.verdict == RP_VERDICT_DONT_POOL;
 }
 
 static int by_claim(const void *left, const void *right) {
@@ -94,10 +94,7 @@ static int by_claim(const void *left, const void *right) {
     if (is_unpooled(a) != is_unpooled(b)) {
         return is_unpooled(a) ? 1 : -1;
     }
-    if (a->usage.play_spawns != b->usage.play_spawns) {
-        return a->usage.play_spawns > b->usage.play_spawns ? -1 : 1;
-    }
-    return strcmp(a->name, b->name);
+    return pb_busiest_first(a, b);
 }
 
 /* Serves types of equal standing. Gives the bytes that are left. */

@@ -1,39 +1,40 @@
 #include "tune/candidates.h"
 
-static void add(pb_candidates *list, const char *strategy, pb_standing standing) {
-    list->items[list->count++] = (pb_candidate){strategy, standing};
-}
-
 pb_candidates pb_candidates_for(const sc_type *type, const rp_usage *usage) {
     /* A call site's pointers are in the game's hands, and nothing says that it sweeps them. */
     const bool call_site = type->origin == SC_ORIGIN_CALL_SITE;
-    const bool stable = call_site || (type->traits & SC_TRAIT_STABLE) != 0;
-    pb_candidates list = {0};
-
-    if ((type->traits & SC_TRAIT_CROSSES_THREADS) != 0) {
-        add(&list, "concurrent", PB_ELIGIBLE);
-        if (usage->several_threads && !usage->changes_thread) {
-            add(&list, "thread_local", PB_ASIDE);
-        }
-    } else if ((type->traits & SC_TRAIT_ENTITY) != 0 && !stable) {
-        list.swept = true;
-        add(&list, "ecs_tag", PB_ELIGIBLE);
-        add(&list, "ecs_bit", PB_ELIGIBLE);
-        add(&list, "ecs_plain", PB_ASIDE);
-    } else {
-        list.single_pool = true;
-        list.swept = !stable;
-        add(&list, "stack", PB_ELIGIBLE);
-        if (!call_site) {
-            add(&list, "handle", PB_ELIGIBLE);
-        }
-        if (usage->swings) {
-            add(&list, "adaptive", PB_ASIDE);
-        }
-        if (!stable) {
-            add(&list, "array", PB_DENSE);
-            add(&list, "columns", PB_DENSE);
+    const bool shared = (type->traits & SC_TRAIT_CROSSES_THREADS) != 0;
+    const bool stable = call_site || shared || (type->traits & SC_TRAIT_STABLE) != 0;
+    const bool entity = !stable && (type->traits & SC_TRAIT_ENTITY) != 0;
+    const uint32_t threads = PB_STRATEGY_ANY_THREAD | PB_STRATEGY_OWN_THREAD;
+    const uint32_t needed =
+        shared ? usage->several_threads && !usage->changes_thread ? threads : PB_STRATEGY_ANY_THREAD
+        : entity ? PB_STRATEGY_ENTITY
+        : stable ? PB_STRATEGY_STABLE
+                 : UINT32_MAX;
+    const uint32_t barred = (shared ? 0 : threads) | (entity ? 0 : PB_STRATEGY_ENTITY) |
+                            (call_site ? PB_STRATEGY_HANDLES : 0) |
+                            (usage->swings ? 0 : PB_STRATEGY_ELASTIC);
+    pb_candidates list = {.swept = !stable};
+    const pb_strategy *strategy;
+    for (size_t i = 0; (strategy = pb_strategy_at(i)) && list.count < RP_TYPE_TIMINGS; i++) {
+        const uint32_t traits = strategy->traits;
+        if ((traits & (PB_STRATEGY_ADVISED | PB_STRATEGY_COMPARED)) && (traits & needed) &&
+            !(traits & barred)) {
+            const bool dense = !(traits & (PB_STRATEGY_STABLE | PB_STRATEGY_ENTITY));
+            list.items[list.count++] =
+                (pb_candidate){strategy, dense                          ? PB_DENSE
+                                         : traits & PB_STRATEGY_ADVISED ? PB_ELIGIBLE
+                                                                        : PB_ASIDE};
         }
     }
     return list;
+}
+
+size_t pb_candidate_with(const pb_candidates *list, uint32_t trait) {
+    size_t place = 0;
+    while (place < list->count && !(list->items[place].strategy->traits & trait)) {
+        place++;
+    }
+    return place;
 }

@@ -1,6 +1,8 @@
-/* The strategies that a type's needs allow. */
+/* The strategies that a type's needs allow, chosen by their traits. */
 #ifndef BENCH_TUNE_CANDIDATES_H
 #define BENCH_TUNE_CANDIDATES_H
+
+#include "adapters/strategy.h"
 
 #include <reports/tuning.h>
 #include <scenarios/trace.h>
@@ -12,17 +14,19 @@ typedef enum pb_standing {
 } pb_standing;
 
 typedef struct pb_candidate {
-    const char *strategy;
+    const pb_strategy *strategy;
     pb_standing standing;
 } pb_candidate;
 
 typedef struct pb_candidates {
-    bool swept;       /* the game updates every live object, so layout can be compared */
-    bool single_pool; /* a plain pool on one thread, for which the adaptive one can stand in */
+    bool swept; /* the game updates every live object, so layout can be compared */
     pb_candidate items[RP_TYPE_TIMINGS]; /* the first is chosen unless another proves faster */
     size_t count;
 } pb_candidates;
 
 pb_candidates pb_candidates_for(const sc_type *type, const rp_usage *usage);
+
+/* The place of the first that has the trait, or `count`. */
+size_t pb_candidate_with(const pb_candidates *list, uint32_t trait);
 
 #endif

@@ -24,13 +24,11 @@ static char *copy_item(const char *list, size_t index) {
 void pb_declare(pb_declarations *declarations, pb_declaration_kind kind, const char *option,
                 const char *types, size_t length, double value) {
     char *list = pb_format("%.*s", (int)length, types);
-    declarations->items =
-        pb_resize(declarations->items, declarations->count + 1, sizeof *declarations->items);
-    declarations->items[declarations->count++] =
+    PB_APPEND(declarations->items, declarations->count) =
         (pb_declaration){kind, option, list, value, pb_alloc(item_count(list), sizeof(bool))};
 }
 
-static void apply_to(const pb_declaration *declaration, pb_game_type *type) {
+static void apply_to(const pb_declaration *declaration, pb_studied_type *type) {
     switch (declaration->kind) {
     case PB_DECLARE_STABLE:
         type->merged.traits |= SC_TRAIT_STABLE;
@@ -56,22 +54,22 @@ static void apply_to(const pb_declaration *declaration, pb_game_type *type) {
     }
 }
 
-static bool apply_to_named(const pb_declaration *declaration, pb_game *game, const char *name) {
-    for (size_t t = 0; t < game->type_count; t++) {
-        if (strcmp(game->types[t].merged.name, name) == 0) {
-            apply_to(declaration, &game->types[t]);
+static bool apply_to_named(const pb_declaration *declaration, pb_study *study, const char *name) {
+    for (size_t t = 0; t < study->type_count; t++) {
+        if (strcmp(study->types[t].merged.name, name) == 0) {
+            apply_to(declaration, &study->types[t]);
             return true;
         }
     }
     return false;
 }
 
-static bool apply_to_matching(const pb_declaration *declaration, pb_game *game,
+static bool apply_to_matching(const pb_declaration *declaration, pb_study *study,
                               const char *pattern) {
     bool matched = false;
-    for (size_t t = 0; t < game->type_count; t++) {
-        if (fnmatch(pattern, game->types[t].merged.name, 0) == 0) {
-            apply_to(declaration, &game->types[t]);
+    for (size_t t = 0; t < study->type_count; t++) {
+        if (fnmatch(pattern, study->types[t].merged.name, 0) == 0) {
+            apply_to(declaration, &study->types[t]);
             matched = true;
         }
     }
@@ -79,14 +77,14 @@ static bool apply_to_matching(const pb_declaration *declaration, pb_game *game,
 }
 
 /* Exact names come first, since a C++ function's name may hold commas, brackets and stars. */
-void pb_declarations_apply(pb_declarations *declarations, pb_game *game) {
+void pb_declarations_apply(pb_declarations *declarations, pb_study *study) {
     for (size_t d = 0; d < declarations->count; d++) {
         pb_declaration *declaration = &declarations->items[d];
-        const bool whole = apply_to_named(declaration, game, declaration->types);
+        const bool whole = apply_to_named(declaration, study, declaration->types);
         for (size_t i = 0; i < item_count(declaration->types); i++) {
             char *item = copy_item(declaration->types, i);
-            if (whole || apply_to_named(declaration, game, item) ||
-                apply_to_matching(declaration, game, item)) {
+            if (whole || apply_to_named(declaration, study, item) ||
+                apply_to_matching(declaration, study, item)) {
                 declaration->matched[i] = true;
             }
             free(item);

@@ -2,7 +2,7 @@
 #ifndef BENCH_TUNE_DECLARATIONS_H
 #define BENCH_TUNE_DECLARATIONS_H
 
-#include "tune/game.h"
+#include "tune/study.h"
 
 typedef enum pb_declaration_kind {
     PB_DECLARE_STABLE,
@@ -33,9 +33,9 @@ typedef struct pb_declarations {
 void pb_declare(pb_declarations *declarations, pb_declaration_kind kind, const char *option,
                 const char *types, size_t length, double value);
 
-void pb_declarations_apply(pb_declarations *declarations, pb_game *game);
+void pb_declarations_apply(pb_declarations *declarations, pb_study *study);
 
-/* Gives an item that has matched no type of any game, to be freed, and its option; or NULL. */
+/* Gives an item that has matched no type of any study, to be freed, and its option; or NULL. */
 char *pb_declarations_unmatched(const pb_declarations *declarations, const char **option);
 
 void pb_declarations_destroy(pb_declarations *declarations);

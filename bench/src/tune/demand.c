@@ -64,26 +64,42 @@ static bool is_shared(const sc_trace *trace, const sc_type *type) {
     return trace->parallel && (type->traits & SC_TRAIT_CROSSES_THREADS) != 0 && type->cap == 0;
 }
 
-pb_demand *pb_find_demands(const sc_trace *trace, const uint32_t *limits) {
-    pb_demand *demands = pb_alloc((size_t)trace->type_count + 1, sizeof *demands);
-    meter *meters = pb_alloc((size_t)trace->type_count + 1, sizeof *meters);
+typedef struct survey {
+    const uint32_t *limits;
+    pb_demand *demands;
+    meter *meters;
+} survey;
+
+static bool follow(void *context, uint32_t frame, const sc_event *events, size_t count) {
+    const survey *own = context;
+    for (const sc_event *event = events; event < events + count; event++) {
+        pb_demand *demand = &own->demands[event->type];
+        if (own->limits != NULL && demand->objects <= own->limits[event->type]) {
+            demand->first_frame_over = frame;
+        }
+        demand->objects = demand_after(&own->meters[event->type], *event, frame);
+    }
+    return true;
+}
+
+pb_demand *pb_find_demands(const pb_workload *workload, const uint32_t *limits) {
+    const sc_trace *trace = workload->outline;
+    survey own = {limits, pb_alloc(trace->type_count, sizeof *own.demands),
+                  pb_alloc(trace->type_count, sizeof *own.meters)};
+    const bool needs_events = limits != NULL || trace->parallel;
     for (uint32_t t = 0; t < trace->type_count; t++) {
+        own.demands[t].objects = needs_events ? 0 : trace->types[t].peak_live;
         if (is_shared(trace, &trace->types[t])) {
-            meters[t].owners = pb_alloc((size_t)trace->types[t].peak_live + 1, 1);
+            own.meters[t].owners = pb_alloc(trace->types[t].peak_live, 1);
         }
     }
-    for (uint32_t frame = 0; frame < trace->frame_count; frame++) {
-        for (uint32_t i = trace->frame_start[frame]; i < trace->frame_start[frame + 1]; i++) {
-            const uint32_t t = trace->events[i].type;
-            if (limits != NULL && demands[t].objects <= limits[t]) {
-                demands[t].first_frame_over = frame;
-            }
-            demands[t].objects = demand_after(&meters[t], trace->events[i], frame);
-        }
+    if (needs_events && !pb_workload_play(workload, follow, &own)) {
+        free(own.demands);
+        own.demands = NULL;
     }
     for (uint32_t t = 0; t < trace->type_count; t++) {
-        free(meters[t].owners);
+        free(own.meters[t].owners);
     }
-    free(meters);
-    return demands;
+    free(own.meters);
+    return own.demands;
 }

@@ -4,14 +4,15 @@
 #ifndef BENCH_TUNE_DEMAND_H
 #define BENCH_TUNE_DEMAND_H
 
-#include <scenarios/trace.h>
+#include "workload/load.h"
 
 typedef struct pb_demand {
     uint32_t objects;
     uint32_t first_frame_over; /* the type's limit, if `objects` is over it */
 } pb_demand;
 
-/* One for each type, for the caller to free. `limits` has one for each type, or is NULL. */
-pb_demand *pb_find_demands(const sc_trace *trace, const uint32_t *limits);
+/* One for each type, for the caller to free; NULL after reporting. `limits` has one for each type,
+ * or is NULL. */
+pb_demand *pb_find_demands(const pb_workload *workload, const uint32_t *limits);
 
 #endif

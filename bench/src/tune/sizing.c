@@ -59,12 +59,11 @@ static uint64_t times(uint32_t count, double factor) {
     return (count * (uint64_t)llround(factor * 1000) + 999) / 1000;
 }
 
-void pb_set_initial(rp_tuned_type *type, uint32_t initial) {
-    rp_pool_plan *plan = &type->plan;
+void pb_set_initial(rp_pool_plan *plan, uint32_t object_size, uint32_t initial) {
     plan->initial = initial;
     plan->max = plan->max > initial ? plan->max : initial;
-    plan->bytes = pb_pool_bytes(type->size, initial);
-    plan->misses = pb_misses(initial, plan->growth_step, type->plan.demand);
+    plan->bytes = pb_pool_bytes(object_size, initial);
+    plan->misses = pb_misses(initial, plan->growth_step, plan->demand);
 }
 
 static uint32_t growth_step_for(uint32_t peak_live) {
@@ -75,42 +74,40 @@ static uint32_t growth_step_for(uint32_t peak_live) {
     return peak_live == 0 ? 1 : within_cap(peak_live, LEAST_GROWTH_STEP);
 }
 
-void pb_plan_pool(rp_tuned_type *type, uint32_t demand, uint32_t cap, double initial_factor,
-                  double max_factor) {
-    type->plan = (rp_pool_plan){.demand = demand,
-                                .max = within_cap(times(demand, max_factor), cap),
-                                .growth_step = growth_step_for(demand),
-                                .max_live = cap};
-    pb_set_initial(type, within_cap(times(demand, initial_factor), cap));
+rp_pool_plan pb_plan_pool(uint32_t object_size, uint32_t demand, uint32_t cap,
+                          double initial_factor, double max_factor) {
+    rp_pool_plan plan = {.demand = demand,
+                         .max = within_cap(times(demand, max_factor), cap),
+                         .growth_step = growth_step_for(demand),
+                         .max_live = cap};
+    pb_set_initial(&plan, object_size, within_cap(times(demand, initial_factor), cap));
+    return plan;
 }
 
-static void add_point(rp_tuned_type *type, uint32_t capacity) {
-    for (size_t i = 0; i < type->curve_count; i++) {
-        if (type->curve[i].capacity == capacity) {
+static void add_point(rp_pool_plan *plan, uint32_t object_size, uint32_t capacity) {
+    for (size_t i = 0; i < plan->curve_count; i++) {
+        if (plan->curve[i].capacity == capacity) {
             return;
         }
     }
-    size_t place = type->curve_count++;
-    for (; place > 0 && type->curve[place - 1].capacity > capacity; place--) {
-        type->curve[place] = type->curve[place - 1];
+    size_t place = plan->curve_count++;
+    for (; place > 0 && plan->curve[place - 1].capacity > capacity; place--) {
+        plan->curve[place] = plan->curve[place - 1];
     }
-    const rp_pool_plan *plan = &type->plan;
     const gp_pool_desc desc = {
         .capacity = capacity, .growth_step = plan->growth_step, .max_live = plan->max_live};
-    const uint32_t peak = type->plan.demand;
-    type->curve[place] = (rp_curve_point){.capacity = capacity,
+    const uint32_t peak = plan->demand;
+    plan->curve[place] = (rp_curve_point){.capacity = capacity,
                                           .misses = pb_misses(capacity, plan->growth_step, peak),
-                                          .start_bytes = pb_pool_bytes(type->size, capacity),
-                                          .peak_bytes = bytes_after(type->size, desc, peak),
-                                          .worst_frame_us = NAN};
+                                          .start_bytes = pb_pool_bytes(object_size, capacity),
+                                          .peak_bytes = bytes_after(object_size, desc, peak)};
 }
 
-void pb_plan_curve(rp_tuned_type *type) {
+void pb_plan_curve(rp_pool_plan *plan, uint32_t object_size) {
     _Static_assert(RP_CURVE_POINTS >= 7, "five quarters of the peak, and the two planned sizes");
-    type->curve_count = 0;
     for (uint64_t quarters = 0; quarters <= 4; quarters++) {
-        add_point(type, (uint32_t)(type->plan.demand * quarters / 4));
+        add_point(plan, object_size, (uint32_t)(plan->demand * quarters / 4));
     }
-    add_point(type, type->plan.initial);
-    add_point(type, type->plan.max);
+    add_point(plan, object_size, plan->initial);
+    add_point(plan, object_size, plan->max);
 }

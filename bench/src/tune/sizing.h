@@ -15,15 +15,13 @@ uint64_t pb_misses(uint32_t capacity, uint32_t growth_step, uint32_t peak_live);
 /* What a stack pool reserves, bookkeeping included, when it starts at this capacity. */
 uint64_t pb_pool_bytes(uint32_t object_size, uint32_t capacity);
 
-/* Fills the type's plan from its size and its demand (see demand.h). The factors count to three
- * decimals. */
-void pb_plan_pool(rp_tuned_type *type, uint32_t demand, uint32_t cap, double initial_factor,
-                  double max_factor);
+/* The plan for a demand (see demand.h), without its curve. The factors count to three decimals. */
+rp_pool_plan pb_plan_pool(uint32_t object_size, uint32_t demand, uint32_t cap,
+                          double initial_factor, double max_factor);
 
 /* Changes the plan's initial size, and its bytes and misses with it. */
-void pb_set_initial(rp_tuned_type *type, uint32_t initial);
+void pb_set_initial(rp_pool_plan *plan, uint32_t object_size, uint32_t initial);
 
-/* Fills the type's curve, but for the worst frames, which take a measurement. */
-void pb_plan_curve(rp_tuned_type *type);
+void pb_plan_curve(rp_pool_plan *plan, uint32_t object_size);
 
 #endif

@@ -5,11 +5,13 @@
 #include "tune/choice.h"
 #include "tune/verdict.h"
 
+#include <reports/judge.h>
+
 #include <math.h>
 #include <stdlib.h>
 
 enum {
-    MOST_CELLS = RP_TYPE_TIMINGS + PB_MAX_ALLOCATORS
+    MOST_CELLS = PB_FIRST_CANDIDATE_CELL + RP_TYPE_TIMINGS + PB_MAX_ALLOCATORS
 };
 
 typedef struct bench {
@@ -36,7 +38,8 @@ double pb_trials_work(const pb_trials *trials) {
     return measurements;
 }
 
-/* The system malloc, the candidates, then malloc on the other allocators. Gives how many. */
+/* The system malloc, its control, the candidates, then malloc on the other allocators. Gives how
+ * many. */
 static size_t list_cells(const pb_trial *trial, const pb_allocators *allocators,
                          const pb_pool_size *size, pb_cell_request *cells) {
     const pb_candidates *candidates = &trial->candidates;
@@ -44,9 +47,11 @@ static size_t list_cells(const pb_trial *trial, const pb_allocators *allocators,
     size_t count = 0;
     cells[count++] =
         (pb_cell_request){.strategy = "malloc", .allocator = system, .role = RP_ROLE_BASELINE};
+    cells[count++] =
+        (pb_cell_request){.strategy = "malloc", .allocator = system, .role = RP_ROLE_CONTROL};
     for (size_t i = 0; i < candidates->count; i++) {
         cells[count++] = (pb_cell_request){
-            .strategy = candidates->items[i].strategy, .allocator = system, .sizes = size};
+            .strategy = candidates->items[i].strategy->name, .allocator = system, .sizes = size};
     }
     for (size_t i = 1; i < allocators->count; i++) {
         cells[count++] =
@@ -57,13 +62,13 @@ static size_t list_cells(const pb_trial *trial, const pb_allocators *allocators,
 
 /* The events pass runs on the heap and pools that a first pass has warmed, which makes its saving
  * the one of steady play. */
-static bool time_strategies(const bench *on, const pb_trial *trial, savings *saved) {
-    rp_tuned_type *type = trial->type;
+static bool time_strategies(const bench *on, const pb_trial *trial, rp_tuned_type *type,
+                            savings *saved) {
     const pb_pool_size size = {.capacity = type->plan.initial,
                                .growth_step = type->plan.growth_step};
     pb_cell_request cells[MOST_CELLS];
     const size_t count = list_cells(trial, on->allocators, &size, cells);
-    const size_t on_system = 1 + trial->candidates.count;
+    const size_t on_system = PB_FIRST_CANDIDATE_CELL + trial->candidates.count;
     const pb_measure_settings events = {.rounds = on->rounds,
                                         .passes = PB_PASS_EVENTS,
                                         .skip_updates = true,
@@ -76,13 +81,13 @@ static bool time_strategies(const bench *on, const pb_trial *trial, savings *sav
         pb_measure(&trial->allocation, cells, count, &events, &allocation) &&
         (!swept || pb_measure(&trial->layout, cells, on_system, &frames, &layout));
     if (measured) {
-        const size_t chosen =
-            pb_choose_strategy(type, &trial->candidates, &allocation, swept ? &layout : NULL);
+        type->timing = pb_time_strategies(&type->usage, &trial->candidates, &allocation,
+                                          swept ? &layout : NULL);
         for (size_t i = 0; i < on->allocators->count; i++) {
-            saved->over[i] =
-                pb_allocation_saving(type, &allocation, chosen, i > 0 ? on_system + i - 1 : 0);
+            saved->over[i] = pb_allocation_saving(&type->usage, &allocation,
+                                                  PB_FIRST_CANDIDATE_CELL + type->timing.chosen,
+                                                  i > 0 ? on_system + i - 1 : PB_BASELINE_CELL);
         }
-        pb_judge_timing(type);
     }
     rp_scenario_free(&allocation);
     rp_scenario_free(&layout);
@@ -99,12 +104,11 @@ static double worst_play_frame_us(const rp_scenario *measured, size_t cell) {
     return worst_ns / 1e3;
 }
 
-static bool time_curve(const bench *on, const pb_trial *trial) {
-    rp_tuned_type *type = trial->type;
+static bool time_curve(const bench *on, const pb_trial *trial, rp_tuned_type *type) {
     pb_pool_size sizes[RP_CURVE_POINTS];
     pb_cell_request cells[RP_CURVE_POINTS];
-    for (size_t i = 0; i < type->curve_count; i++) {
-        sizes[i] = (pb_pool_size){.capacity = type->curve[i].capacity,
+    for (size_t i = 0; i < type->plan.curve_count; i++) {
+        sizes[i] = (pb_pool_size){.capacity = type->plan.curve[i].capacity,
                                   .growth_step = type->plan.growth_step};
         cells[i] = (pb_cell_request){.strategy = trial->curve.parallel ? "concurrent" : "stack",
                                      .allocator = &on->allocators->items[0],
@@ -114,9 +118,10 @@ static bool time_curve(const bench *on, const pb_trial *trial) {
     const pb_measure_settings settings = {
         .rounds = on->rounds / 2 | 1, .skip_updates = true, .progress = on->progress};
     rp_scenario measured = {0};
-    const bool done = pb_measure(&trial->curve, cells, type->curve_count, &settings, &measured);
-    for (size_t i = 0; done && i < type->curve_count; i++) {
-        type->curve[i].worst_frame_us = worst_play_frame_us(&measured, i);
+    const bool done =
+        pb_measure(&trial->curve, cells, type->plan.curve_count, &settings, &measured);
+    for (size_t i = 0; done && i < type->plan.curve_count; i++) {
+        type->timing.worst_frame_us[i] = worst_play_frame_us(&measured, i);
     }
     rp_scenario_free(&measured);
     return done;
@@ -125,18 +130,20 @@ static bool time_curve(const bench *on, const pb_trial *trial) {
 /* A game has one malloc, so the best is the one that leaves the pools least to save in all. */
 static void name_best_malloc(const pb_trials *trials, const savings *saved,
                              const pb_allocators *allocators, rp_tuned_scenario *scenario) {
-    double totals[PB_MAX_ALLOCATORS] = {0};
-    size_t best = 0;
+    rp_fastest fastest = {0};
     for (size_t i = 0; i < allocators->count; i++) {
+        double total_us = 0;
         for (size_t t = 0; t < trials->count; t++) {
-            totals[i] += isnan(saved[t].over[0].value) ? 0 : saved[t].over[i].value;
+            total_us += isnan(saved[t].over[0].value) ? 0 : saved[t].over[i].value;
         }
-        best = totals[i] < totals[best] ? i : best;
+        rp_fastest_offer(&fastest, &allocators->items[i], total_us);
     }
+    const pb_allocator *best = fastest.contender;
     for (size_t t = 0; t < trials->count; t++) {
-        trials->items[t].type->saved_over_best_us = saved[t].over[best];
+        scenario->types[trials->items[t].type].timing.saved_over_best_us =
+            saved[t].over[best - allocators->items];
     }
-    scenario->best_malloc = pb_copy_text(allocators->items[best].name);
+    scenario->best_malloc = pb_copy_text(best->name);
 }
 
 bool pb_run_trials(const pb_trials *trials, const pb_allocators *allocators, uint32_t rounds,
@@ -146,10 +153,12 @@ bool pb_run_trials(const pb_trials *trials, const pb_allocators *allocators, uin
     bool measured = true;
     for (size_t t = 0; measured && t < trials->count; t++) {
         const pb_trial *trial = &trials->items[t];
-        measured = time_strategies(&on, trial, &saved[t]) &&
-                   (!is_present(&trial->curve) || time_curve(&on, trial));
+        rp_tuned_type *type = &scenario->types[trial->type];
+        measured = time_strategies(&on, trial, type, &saved[t]) &&
+                   (!is_present(&trial->curve) || time_curve(&on, trial, type));
+        type->decision = pb_decide(scenario, type, &trial->source);
     }
-    if (measured && allocators->count > 1) {
+    if (measured && trials->count > 0 && allocators->count > 1) {
         name_best_malloc(trials, saved, allocators, scenario);
     }
     free(saved);

@@ -1,10 +1,11 @@
 #include "tune/trial.h"
 
 #include "measure/measure.h"
-#include "system/memory.h"
+#include "system/message.h"
 #include "workload/play.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Work is counted in events and updates, each of which takes some nanoseconds. */
 enum {
@@ -16,55 +17,92 @@ enum {
     QUICK_DIVISOR = 4
 };
 
-/* Selecting from a sound trace can fail only for lack of memory. */
-static sc_trace type_alone(const pb_game *game, const pb_game_type *source, size_t run) {
-    sc_trace alone;
+typedef enum piece {
+    ALLOCATION,
+    LAYOUT,
+    CURVE,
+    PIECE_COUNT
+} piece;
+
+/* The frames of this run that the trial needs for that piece; none if it needs none. */
+static pb_stretch choose(const pb_trial *trial, piece wanted, const pb_playthrough *run,
+                         const pb_activity *activity, uint64_t divisor) {
+    const sc_trace *outline = run->workload.outline;
+    const uint64_t event_work = 1 + trial->source.size / BYTES_A_WORK; /* a get writes it all */
+    if (wanted != CURVE) {
+        return pb_middle_of_play(outline, activity,
+                                 (pb_work){FRAME_WORK, event_work, wanted == LAYOUT},
+                                 (wanted == LAYOUT ? LAYOUT_WORK : ALLOCATION_WORK) / divisor);
+    }
+    uint64_t work = 0;
+    for (uint32_t frame = 0; frame < outline->frame_count; frame++) {
+        work +=
+            FRAME_WORK + event_work * ((uint64_t)activity[frame].spawns + activity[frame].despawns);
+    }
+    const bool fits =
+        work <= CURVE_WORK / divisor && outline->frame_count <= PB_MAX_MEASURED_FRAMES;
+    return (pb_stretch){.end = fits && pb_play_frames(run) > 0 ? outline->frame_count : 0};
+}
+
+static bool cut_pieces(pb_trials *trials, const pb_study *study, size_t r, piece wanted,
+                       const pb_activity *activity, bool quick) {
+    const pb_playthrough *run = &study->runs[r];
+    sc_selection *parts = pb_alloc(trials->count, sizeof *parts);
+    size_t *owners = pb_alloc(trials->count, sizeof *owners);
+    size_t count = 0;
+    for (size_t i = 0; i < trials->count; i++) {
+        const pb_trial *trial = &trials->items[i];
+        if (r == (wanted == CURVE ? trial->runs.highest_demand : trial->runs.most_play_spawns) &&
+            (wanted != LAYOUT || trial->candidates.swept)) {
+            const pb_stretch kept =
+                choose(trial, wanted, run, activity + i * run->workload.outline->frame_count,
+                       quick ? QUICK_DIVISOR : 1);
+            parts[count] =
+                (sc_selection){&study->types[trial->type].in_run[r], 1, kept.first, kept.end};
+            owners[count] = i;
+            count += kept.end > 0;
+        }
+    }
+    sc_trace *traces = pb_alloc(count, sizeof *traces);
     sc_error error;
-    if (!sc_trace_select_types(&game->runs[run].trace, &source->in_run[run], 1, &alone, &error)) {
-        pb_out_of_memory();
+    const bool made = count == 0 ||
+                      sc_stream_select(run->workload.stream, parts, count, traces, &error) ||
+                      pb_error("%s: %s", run->label, error.message);
+    for (size_t i = 0; made && i < count; i++) {
+        pb_trial *trial = &trials->items[owners[i]];
+        traces[i].types[0].size = trial->source.size;
+        traces[i].parallel &= (trial->source.traits & SC_TRAIT_CROSSES_THREADS) != 0;
+        *(wanted == CURVE    ? &trial->curve
+          : wanted == LAYOUT ? &trial->layout
+                             : &trial->allocation) = traces[i];
     }
-    alone.types[0].size = source->merged.size;
-    alone.parallel = alone.parallel && (source->merged.traits & SC_TRAIT_CROSSES_THREADS) != 0;
-    return alone;
+    free(traces);
+    free(owners);
+    free(parts);
+    return made;
 }
 
-/* A get writes the whole object. */
-static uint64_t event_work(const sc_trace *alone) {
-    return 1 + alone->types[0].size / BYTES_A_WORK;
-}
-
-static sc_trace stretch_of_play(const sc_trace *alone, bool with_updates, uint64_t most_work) {
-    const pb_work cost = {FRAME_WORK, event_work(alone), with_updates};
-    const pb_stretch kept = pb_middle_of_play(alone, cost, most_work);
-    sc_trace stretch;
-    sc_error error;
-    if (!sc_trace_select_frames(alone, kept.first, kept.end, &stretch, &error)) {
-        pb_out_of_memory();
+bool pb_trials_cut(pb_trials *trials, const pb_study *study, bool quick) {
+    bool made = true;
+    for (size_t r = 0; made && trials->count > 0 && r < study->run_count; r++) {
+        const pb_workload *workload = &study->runs[r].workload;
+        const size_t bytes = workload->outline->type_count * sizeof(uint32_t);
+        uint32_t *groups = memset(pb_alloc(bytes, 1), 0xFF, bytes); /* PB_NO_GROUP */
+        for (uint32_t i = 0; i < trials->count; i++) {
+            const uint32_t index = study->types[trials->items[i].type].in_run[r];
+            if (index != PB_ABSENT) {
+                groups[index] = i;
+            }
+        }
+        pb_activity *activity = pb_count_activity(workload, groups, trials->count);
+        made = activity != NULL;
+        for (piece wanted = 0; made && wanted < PIECE_COUNT; wanted++) {
+            made = cut_pieces(trials, study, r, wanted, activity, quick);
+        }
+        free(activity);
+        free(groups);
     }
-    return stretch;
-}
-
-void pb_trial_init(pb_trial *trial, rp_tuned_type *type, const pb_game *game,
-                   const pb_game_type *source, pb_notable_runs runs, bool quick) {
-    *trial =
-        (pb_trial){.type = type, .candidates = pb_candidates_for(&source->merged, &type->usage)};
-    const uint64_t divisor = quick ? QUICK_DIVISOR : 1;
-    sc_trace alone = type_alone(game, source, runs.most_play_spawns);
-    trial->allocation = stretch_of_play(&alone, false, ALLOCATION_WORK / divisor);
-    if (trial->candidates.swept) {
-        trial->layout = stretch_of_play(&alone, true, LAYOUT_WORK / divisor);
-    }
-
-    if (runs.highest_peak != runs.most_play_spawns) {
-        sc_trace_free(&alone);
-        alone = type_alone(game, source, runs.highest_peak);
-    }
-    trial->curve = alone;
-    const uint64_t frames = trial->curve.frame_count;
-    if (alone.event_count * event_work(&alone) + FRAME_WORK * frames > CURVE_WORK / divisor ||
-        frames > PB_MAX_MEASURED_FRAMES || pb_play_frames(&game->runs[runs.highest_peak]) == 0) {
-        sc_trace_free(&trial->curve);
-    }
+    return made;
 }
 
 void pb_trials_destroy(pb_trials *trials) {

@@ -7,7 +7,9 @@
 #include "tune/usage.h"
 
 typedef struct pb_trial {
-    rp_tuned_type *type;
+    size_t type;    /* in the study and the scenario */
+    sc_type source; /* without its texts */
+    pb_notable_runs runs;
     pb_candidates candidates;
     /* A trace without frames is not measured. */
     sc_trace allocation; /* a stretch of play, for gets and returns */
@@ -20,8 +22,8 @@ typedef struct pb_trials {
     size_t count;
 } pb_trials;
 
-void pb_trial_init(pb_trial *trial, rp_tuned_type *type, const pb_game *game,
-                   const pb_game_type *source, pb_notable_runs runs, bool quick);
+/* Cuts the traces of trials that have all else. Gives false after reporting. */
+bool pb_trials_cut(pb_trials *trials, const pb_study *study, bool quick);
 void pb_trials_destroy(pb_trials *trials);
 
 #endif

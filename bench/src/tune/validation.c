@@ -2,7 +2,6 @@
 
 #include "system/memory.h"
 #include "tune/demand.h"
-#include "tune/lines.h"
 #include "tune/site_names.h"
 #include "tune/sizing.h"
 
@@ -43,13 +42,15 @@ static void keep_if_worst(rp_tuned_type *type, const char *label, const sc_trace
                              .over_cap = capped && peak_live > plan->max_live};
 }
 
-static pb_demand *demands_against_plans(const rp_tuned_scenario *scenario, const sc_trace *trace) {
+static pb_demand *demands_against_plans(const rp_tuned_scenario *scenario,
+                                        const pb_workload *workload) {
+    const sc_trace *trace = workload->outline;
     uint32_t *limits = pb_alloc((size_t)trace->type_count + 1, sizeof *limits);
     for (uint32_t t = 0; t < trace->type_count; t++) {
         const rp_tuned_type *type = find_type(scenario, trace->types[t].name);
         limits[t] = type != NULL ? type->plan.initial : 0;
     }
-    pb_demand *demands = pb_find_demands(trace, limits);
+    pb_demand *demands = pb_find_demands(workload, limits);
     free(limits);
     return demands;
 }
@@ -64,9 +65,13 @@ static void adopt_tuned_names(const rp_tuned_scenario *scenario, sc_trace *trace
     free(known);
 }
 
-void pb_validate(rp_tuned_scenario *scenario, const char *label, sc_trace *trace) {
+bool pb_validate(rp_tuned_scenario *scenario, const char *label, const pb_workload *workload) {
+    sc_trace *trace = workload->outline;
     adopt_tuned_names(scenario, trace);
-    pb_demand *demands = demands_against_plans(scenario, trace);
+    pb_demand *demands = demands_against_plans(scenario, workload);
+    if (demands == NULL) {
+        return false;
+    }
     const sc_type *busiest_stranger = NULL;
     size_t strangers = 0;
     for (uint32_t t = 0; t < trace->type_count; t++) {
@@ -82,12 +87,8 @@ void pb_validate(rp_tuned_scenario *scenario, const char *label, sc_trace *trace
         }
     }
     free(demands);
-    pb_lines_add(&scenario->validation_runs, pb_copy_text(label));
-    if (busiest_stranger != NULL) {
-        pb_lines_add(&scenario->validation_gaps,
-                     pb_format("%s has %zu %s that no tuned run has; the "
-                               "busiest is %s, with a peak of %u.",
-                               label, strangers, strangers == 1 ? "type" : "types",
-                               busiest_stranger->name, (unsigned)busiest_stranger->peak_live));
-    }
+    PB_APPEND(scenario->validations, scenario->validation_count) = (rp_validation_run){
+        pb_copy_text(label), strangers, strangers > 0 ? pb_copy_text(busiest_stranger->name) : NULL,
+        strangers > 0 ? busiest_stranger->peak_live : 0};
+    return true;
 }

@@ -2,18 +2,17 @@
 #ifndef BENCH_TUNE_VERDICT_H
 #define BENCH_TUNE_VERDICT_H
 
-#include <reports/tuning.h>
-#include <scenarios/trace.h>
+#include "tune/candidates.h"
 
-/* Applies the rules that need no timing. Gives false, and a provisional `inconclusive`, if only a
- * timing can decide. */
-bool pb_judge_usage(rp_tuned_type *type, sc_origin origin, double frame_seconds);
+/* From the type's usage, its plan and its timing. A type that only a timing can decide, and has
+ * none, gets RP_REASON_NOT_TIMED. */
+rp_decision pb_decide(const rp_tuned_scenario *scenario, const rp_tuned_type *type,
+                      const sc_type *source);
 
-/* For a type that is still open: gives true, and `dont_pool`, for a call site that makes few calls,
- * and far fewer than the busiest open type does. */
-bool pb_judge_minor_site(rp_tuned_type *type, double busiest_per_frame);
+/* Puts the types in their order, and decides what the scenario's answer leads with. */
+void pb_rank_types(rp_tuned_scenario *scenario);
 
-/* Decides by `saved_us`. */
-void pb_judge_timing(rp_tuned_type *type);
+/* For qsort: the most spawns in play first. */
+int pb_busiest_first(const rp_tuned_type *a, const rp_tuned_type *b);
 
 #endif

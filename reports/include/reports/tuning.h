@@ -1,18 +1,20 @@
 /* What `poolbench tune` found, and its writers. A double that is unknown or was not measured is
- * NAN. The records own their arrays and their `char *` strings, which come from malloc. */
+ * NAN. The records own their arrays and their `char *` strings, which come from malloc.
+ *
+ * A type's usage, plan, timing and decision are made in that order, each from those before it. The
+ * writers only word them. */
 #ifndef REPORTS_TUNING_H
 #define REPORTS_TUNING_H
 
+#include <reports/destination.h>
 #include <reports/statistics.h>
 
-#include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
-#include <stdio.h>
 
 enum {
     RP_TUNING_VERSION = 1,           /* of tuning.csv, warm_hints.json and pool_tuning.h */
     RP_LEAST_SPAWNS_PER_SECOND = 20, /* anything rarer is not worth a change */
+    RP_MOST_TIMED_BYTES = 256 << 20, /* a dozen processes hold this much at once */
     RP_CURVE_POINTS = 7,
     RP_TYPE_TIMINGS = 8,
     RP_BUSY_FRAMES = 5
@@ -25,6 +27,34 @@ typedef enum rp_verdict {
     RP_VERDICT_INCONCLUSIVE,
     RP_VERDICT_DONT_POOL
 } rp_verdict;
+
+/* The rule that decided. docs/tuning.md explains each. */
+typedef enum rp_reason {
+    RP_REASON_GAIN,
+    RP_REASON_STATED_COST,
+    /* These are inconclusive. */
+    RP_REASON_COUNT_NEVER_RISES,
+    RP_REASON_COUNTS_TOO_LOW,
+    RP_REASON_ENGINE_OBJECT,
+    RP_REASON_TOO_FEW_TO_TIME,
+    RP_REASON_TOO_LARGE_TO_TIME,
+    RP_REASON_NOT_TIMED,
+    RP_REASON_TOO_QUICK_TO_TIME,
+    RP_REASON_ENTITY_WITHOUT_GAIN,
+    RP_REASON_WITHIN_NOISE,
+    /* And these are dont_pool. */
+    RP_REASON_NEVER_MADE,
+    RP_REASON_ONLY_LOADING,
+    RP_REASON_STATED_COST_TOO_LOW,
+    RP_REASON_STATED_COST_TOO_RARE,
+    RP_REASON_MADE_ONCE,
+    RP_REASON_RARE,
+    RP_REASON_RARE_BUT_FOR_BURSTS,
+    RP_REASON_GROWING_BUFFER,
+    RP_REASON_ONLY_GROWS,
+    RP_REASON_MINOR_SITE,
+    RP_REASON_LOSS
+} rp_reason;
 
 /* What the game does with a type. All but `spawns` and `peak_live` cover play only. */
 typedef struct rp_usage {
@@ -43,10 +73,18 @@ typedef struct rp_usage {
     double same_frame_share; /* of the spawns, despawned within their frame */
     double reuse_share;      /* of the spawns, able to take a despawned object's place */
     bool only_grows;         /* the live count keeps rising and next to nothing is reused */
+    bool lopsided;           /* most spawns lie outside the steady rate */
     bool swings;             /* long stretches need under a quarter of the peak */
     bool several_threads;    /* within one run */
     bool changes_thread;     /* some object is despawned by another thread than spawned it */
 } rp_usage;
+
+typedef struct rp_curve_point {
+    uint32_t capacity;
+    uint64_t misses;
+    uint64_t start_bytes;
+    uint64_t peak_bytes;
+} rp_curve_point;
 
 typedef struct rp_pool_plan {
     uint32_t
@@ -54,18 +92,12 @@ typedef struct rp_pool_plan {
     uint32_t initial;
     uint32_t max; /* capacity worth keeping; it refuses nothing */
     uint32_t growth_step;
-    uint32_t max_live; /* the declared cap, or 0 */
-    uint64_t bytes;    /* that a stack pool reserves at `initial` */
-    uint64_t misses;   /* in the run with the highest peak */
+    uint32_t max_live;                     /* the declared cap, or 0 */
+    uint64_t bytes;                        /* that a stack pool reserves at `initial` */
+    uint64_t misses;                       /* in the run with the highest peak */
+    rp_curve_point curve[RP_CURVE_POINTS]; /* by rising capacity; none for dont_pool */
+    size_t curve_count;
 } rp_pool_plan;
-
-typedef struct rp_curve_point {
-    uint32_t capacity;
-    uint64_t misses;
-    uint64_t start_bytes;
-    uint64_t peak_bytes;
-    double worst_frame_us; /* gets, first writes and returns in the slowest play frame */
-} rp_curve_point;
 
 /* One strategy against the system malloc, in microseconds saved a frame. */
 typedef struct rp_timing {
@@ -73,6 +105,29 @@ typedef struct rp_timing {
     rp_interval allocation_us;
     rp_interval layout_us; /* in poolbench's own update of every live object */
 } rp_timing;
+
+typedef struct rp_type_timing {
+    rp_timing strategies[RP_TYPE_TIMINGS];
+    size_t count;                   /* 0 if the type was not timed */
+    size_t chosen;                  /* the fastest of those that may be advised */
+    rp_outcome outcome;             /* of that one's gets and returns against the system malloc */
+    rp_interval saved_over_best_us; /* its saving, had the game used the best malloc */
+    double plain_ecs_us;            /* for an entity: what creating and destroying it saves */
+    const char *dense_strategy;     /* static: a dense layout that measured faster, or NULL */
+    double dense_saved_us;          /* its layout saving over the chosen one */
+    /* At each point of the plan's curve: the slowest play frame's gets, first writes and returns.
+     */
+    double worst_frame_us[RP_CURVE_POINTS];
+} rp_type_timing;
+
+typedef struct rp_decision {
+    rp_verdict verdict;
+    rp_reason reason;
+    const char *strategy;   /* static */
+    rp_interval saved_us;   /* a frame: allocation alone, or the stated cost */
+    double thread_local_us; /* what that pool would save, if it is clearly more; otherwise NAN */
+    bool adaptive;          /* that pool is worth naming too */
+} rp_decision;
 
 /* How a type fared, with its planned sizes, in the runs that were held back. */
 typedef struct rp_validation {
@@ -90,25 +145,14 @@ typedef struct rp_tuned_type {
     uint32_t size;
     bool call_site;
     bool growing_buffer;
-    bool lower_bound; /* counted from live counts */
+    bool lower_bound;  /* counted from live counts */
+    bool sizes_differ; /* between the runs */
+    double stated_cost_ns;
     rp_usage usage;
     rp_pool_plan plan;
-    rp_curve_point curve[RP_CURVE_POINTS]; /* by rising capacity */
-    size_t curve_count;
+    rp_type_timing timing;
+    rp_decision decision;
     rp_validation validation;
-
-    const char *strategy;  /* static */
-    bool adaptive_allowed; /* neither an entity nor shared between threads */
-    rp_timing timings[RP_TYPE_TIMINGS];
-    size_t timing_count;
-    rp_interval saved_us; /* a frame: allocation alone, or the stated cost */
-    double stated_cost_ns;
-    rp_interval saved_over_best_us; /* saved_us, had the game used the best malloc */
-    const char *dense_strategy;     /* static: a dense layout that measured faster, or NULL */
-    double dense_saved_us;          /* its layout saving over `strategy` */
-    rp_verdict verdict;
-    bool untimed; /* inconclusive only because busier types were timed instead */
-    char *reason;
 } rp_tuned_type;
 
 /* A play frame with many spawns, and the type that made the most of them. */
@@ -126,14 +170,25 @@ typedef struct rp_lines {
     size_t count;
 } rp_lines;
 
+/* A run that was held back, and the types in it that no tuned run has. */
+typedef struct rp_validation_run {
+    char *label;
+    size_t stranger_count;
+    char *busiest_stranger;
+    uint32_t its_peak;
+} rp_validation_run;
+
 /* One game: a genre on one or more seeds, or the logs that were tuned together. */
 typedef struct rp_tuned_scenario {
     char *name;
     rp_lines runs;
-    rp_lines validation_runs;
-    rp_lines validation_gaps; /* sentences on the types that only those runs have */
-    rp_lines notes;           /* on the input */
-    rp_lines warnings;        /* that belong beside the answer */
+    rp_validation_run *validations;
+    size_t validation_count;
+    rp_lines notes;                /* of the input */
+    bool serial_threads;           /* a type that threads share is sized by a replay on one */
+    bool reserve_first;            /* growing buffers make a good part of the calls */
+    size_t first_pools;            /* if few of many pools bring most of the saving: how few */
+    double busiest_open_per_frame; /* the rate beside which a site is minor */
     double frame_seconds;
     uint64_t play_frames; /* of all runs */
     uint64_t loading_frames;
@@ -156,28 +211,13 @@ typedef struct rp_tuning {
 /* pool, inconclusive or dont_pool. */
 const char *rp_verdict_name(rp_verdict verdict);
 
-/* Gives NULL if the type was not timed on that strategy. */
-const rp_timing *rp_timing_of(const rp_tuned_type *type, const char *strategy);
-
-/* Whether to name that pool beside the type's strategy. */
-bool rp_wants_thread_local(const rp_tuned_type *type);
-bool rp_wants_adaptive(const rp_tuned_type *type);
-
 /* Releases everything and zeroes the record. A zeroed or partly filled one may be freed. */
 void rp_tuning_free(rp_tuning *tuning);
 
-/* These give false without memory or after a failed write. */
-bool rp_write_tuning_csv(FILE *out, const rp_tuning *tuning);
-bool rp_write_tuning_header(FILE *out, const rp_tuning *tuning);
-bool rp_write_warm_hints(FILE *out, const rp_tuning *tuning);
-bool rp_write_tuning_markdown(FILE *out, const rp_tuning *tuning);
+/* tuning.md with its charts, tuning.csv, pool_tuning.h and warm_hints.json. */
+bool rp_write_tuning(const rp_tuning *tuning, rp_destination to);
+
+/* Gives false without memory or after a failed write. */
 bool rp_write_tuning_terminal(FILE *out, const rp_tuning *tuning);
-
-/* tuning.md shows the curves of scenario N, counted from 1, from this file beside it. */
-#define RP_CURVES_FILE "tuning-curves-%zu.svg"
-
-/* Whether the scenario has such a file, and its content. */
-bool rp_has_tuning_curves(const rp_tuned_scenario *scenario);
-void rp_write_tuning_curves(FILE *out, const rp_tuned_scenario *scenario);
 
 #endif

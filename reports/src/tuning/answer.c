@@ -3,6 +3,10 @@
 
 #include <math.h>
 
+enum {
+    MOST_WARNINGS = 8
+};
+
 typedef struct totals {
     size_t verdicts[RP_VERDICT_DONT_POOL + 1];
     double spawns_per_frame;
@@ -22,16 +26,18 @@ static totals add_up(const rp_tuned_scenario *scenario) {
     totals sum = {0};
     for (size_t t = 0; t < scenario->type_count; t++) {
         const rp_tuned_type *type = &scenario->types[t];
-        sum.verdicts[type->verdict]++;
+        sum.verdicts[type->decision.verdict]++;
         sum.spawns_per_frame += type->usage.spawns_per_frame;
         sum.lower_bound |= type->lower_bound;
         sum.buffer_calls_per_frame += type->growing_buffer ? type->usage.spawns_per_frame : 0;
-        sum.untimed += type->untimed;
-        sum.untimed_per_frame += type->untimed ? type->usage.spawns_per_frame : 0;
-        if (type->verdict == RP_VERDICT_POOL) {
-            const bool compared = !isnan(type->saved_over_best_us.value);
-            sum.saved_us += type->saved_us.value;
-            sum.saved_over_best_us += (compared ? type->saved_over_best_us : type->saved_us).value;
+        const bool untimed = type->decision.reason == RP_REASON_NOT_TIMED;
+        sum.untimed += untimed;
+        sum.untimed_per_frame += untimed ? type->usage.spawns_per_frame : 0;
+        if (type->decision.verdict == RP_VERDICT_POOL) {
+            const bool compared = !isnan(type->timing.saved_over_best_us.value);
+            sum.saved_us += type->decision.saved_us.value;
+            sum.saved_over_best_us +=
+                (compared ? type->timing.saved_over_best_us : type->decision.saved_us).value;
             sum.bytes += (double)type->plan.bytes;
             sum.compared |= compared;
             sum.stated |= type->stated_cost_ns > 0;
@@ -53,17 +59,16 @@ static const char *noun(size_t count) {
     return count == 1 ? "type" : "types";
 }
 
-/* Says so when a few of many pools bring nearly all of the saving. */
 static void write_head_start(rp_document *document, const rp_tuned_scenario *scenario,
                              const totals *sum) {
-    size_t count = 0;
+    const size_t count = scenario->first_pools;
     double saved_us = 0;
     double bytes = 0;
-    for (; count < sum->verdicts[RP_VERDICT_POOL] && saved_us < 0.8 * sum->saved_us; count++) {
-        saved_us += scenario->types[count].saved_us.value;
-        bytes += (double)scenario->types[count].plan.bytes;
+    for (size_t t = 0; t < count; t++) {
+        saved_us += scenario->types[t].decision.saved_us.value;
+        bytes += (double)scenario->types[t].plan.bytes;
     }
-    if (count + 4 <= sum->verdicts[RP_VERDICT_POOL]) {
+    if (count > 0) {
         rp_paragraph(document, "Start with the first %zu: %s of the saving, for %s.", count,
                      rp_percent(saved_us / sum->saved_us).text, rp_bytes(bytes).text);
     }
@@ -99,7 +104,8 @@ static void write_budget(rp_document *document, const rp_tuned_scenario *scenari
         const rp_tuned_type *type = &scenario->types[t];
         bytes += (double)type->plan.bytes;
         misses += (double)type->plan.misses;
-        wanted_misses += type->verdict != RP_VERDICT_DONT_POOL ? (double)type->plan.misses : 0;
+        wanted_misses +=
+            type->decision.verdict != RP_VERDICT_DONT_POOL ? (double)type->plan.misses : 0;
     }
     const rp_number used = rp_bytes(bytes);
     const rp_number budget = rp_bytes((double)scenario->budget_bytes);
@@ -131,8 +137,7 @@ void rp_tuning_answer(rp_document *document, const rp_tuned_scenario *scenario) 
                      rp_rounded(sum.spawns_per_frame).text,
                      rp_is_recording(scenario) ? "allocations" : "objects");
     }
-    if (sum.buffer_calls_per_frame >= RP_LEAST_SPAWNS_PER_SECOND * scenario->frame_seconds &&
-        sum.buffer_calls_per_frame >= sum.spawns_per_frame / 10) {
+    if (scenario->reserve_first) {
         rp_paragraph(
             document,
             "Reserve the growing buffers below first: they make %s calls a frame, %s of all.",
@@ -150,7 +155,14 @@ void rp_tuning_answer(rp_document *document, const rp_tuned_scenario *scenario) 
     if (sum.lower_bound) {
         rp_warning(document, "Made from live counts: spawns, peaks and savings are lower bounds.");
     }
-    for (size_t i = 0; i < scenario->warnings.count; i++) {
-        rp_warning(document, "%s", scenario->warnings.items[i]);
+    for (size_t t = 0, shown = 0; t < rp_open_types(scenario) && shown < MOST_WARNINGS; t++) {
+        const rp_tuned_type *type = &scenario->types[t];
+        if (type->usage.lopsided) {
+            shown++;
+            rp_warning(document,
+                       "Most spawns of %s come in bursts such as the one at frame %lld. If that is "
+                       "loading, its saving is overstated: select play with --frames.",
+                       type->name, (long long)type->usage.busiest_frame);
+        }
     }
 }

@@ -1,6 +1,6 @@
 /* tuning.csv: one row a type. */
+#include "tuning/sections.h"
 #include <reports/csv.h>
-#include <reports/tuning.h>
 
 #include <math.h>
 
@@ -18,9 +18,9 @@ static void write_decision(rp_csv *csv, const rp_tuned_scenario *scenario,
     rp_csv_integer(csv, type->plan.max);
     rp_csv_integer(csv, type->plan.misses);
     rp_csv_integer(csv, type->plan.bytes);
-    rp_csv_text(csv, type->strategy);
-    rp_csv_number(csv, type->saved_us.value, US_DECIMALS);
-    rp_csv_text(csv, rp_verdict_name(type->verdict));
+    rp_csv_text(csv, type->decision.strategy);
+    rp_csv_number(csv, type->decision.saved_us.value, US_DECIMALS);
+    rp_csv_text(csv, rp_verdict_name(type->decision.verdict));
     rp_csv_integer(csv, type->plan.growth_step);
     rp_csv_number(csv, type->plan.max_live > 0 ? (double)type->plan.max_live : NAN, 0);
 }
@@ -29,24 +29,24 @@ static const char *suggestion(const rp_tuned_type *type) {
     if (type->growing_buffer) {
         return "reserve";
     }
-    if (rp_wants_thread_local(type)) {
+    if (!isnan(type->decision.thread_local_us)) {
         return "thread_local";
     }
-    return rp_wants_adaptive(type) ? "adaptive" : NULL;
+    return type->decision.adaptive ? "adaptive" : NULL;
 }
 
 static void write_savings(rp_csv *csv, const rp_tuned_scenario *scenario,
                           const rp_tuned_type *type) {
-    const bool compared = !isnan(type->saved_over_best_us.value);
-    rp_csv_number(csv, type->saved_us.low, US_DECIMALS);
-    rp_csv_number(csv, type->saved_us.high, US_DECIMALS);
-    rp_csv_text(csv, isnan(type->saved_us.value) ? NULL
-                     : type->stated_cost_ns > 0  ? "stated_cost"
-                                                 : "measured");
+    const bool compared = !isnan(type->timing.saved_over_best_us.value);
+    rp_csv_number(csv, type->decision.saved_us.low, US_DECIMALS);
+    rp_csv_number(csv, type->decision.saved_us.high, US_DECIMALS);
+    rp_csv_text(csv, isnan(type->decision.saved_us.value) ? NULL
+                     : type->stated_cost_ns > 0           ? "stated_cost"
+                                                          : "measured");
     rp_csv_text(csv, compared ? scenario->best_malloc : NULL);
-    rp_csv_number(csv, type->saved_over_best_us.value, US_DECIMALS);
-    rp_csv_text(csv, type->dense_strategy);
-    rp_csv_number(csv, type->dense_saved_us, US_DECIMALS);
+    rp_csv_number(csv, type->timing.saved_over_best_us.value, US_DECIMALS);
+    rp_csv_text(csv, type->timing.dense_strategy);
+    rp_csv_number(csv, type->timing.dense_saved_us, US_DECIMALS);
     rp_csv_text(csv, suggestion(type));
 }
 
@@ -84,7 +84,7 @@ bool rp_write_tuning_csv(FILE *out, const rp_tuning *tuning) {
             write_savings(&csv, scenario, type);
             write_usage(&csv, type);
             rp_csv_text(&csv, type->site);
-            rp_csv_text(&csv, type->reason);
+            rp_csv_text(&csv, rp_reason_of(scenario, type).text);
             rp_csv_integer(&csv, RP_TUNING_VERSION);
             rp_csv_end_row(&csv);
         }

@@ -13,10 +13,6 @@ enum {
     ROW_HEIGHT = PLOT_HEIGHT + 126 /* with titles, legend and axis */
 };
 
-bool rp_has_tuning_curves(const rp_tuned_scenario *scenario) {
-    return rp_open_types(scenario) > 0;
-}
-
 typedef struct panel {
     rp_unit unit;
     rp_series series[2];
@@ -28,13 +24,13 @@ static void draw_row(FILE *out, const rp_tuned_type *type, size_t row) {
     rp_point start[RP_CURVE_POINTS];
     rp_point peak[RP_CURVE_POINTS];
     rp_point worst[RP_CURVE_POINTS];
-    const size_t count = type->curve_count;
+    const size_t count = type->plan.curve_count;
     for (size_t i = 0; i < count; i++) {
-        const rp_curve_point *point = &type->curve[i];
+        const rp_curve_point *point = &type->plan.curve[i];
         misses[i] = (rp_point){point->capacity, (double)point->misses};
         start[i] = (rp_point){point->capacity, (double)point->start_bytes};
         peak[i] = (rp_point){point->capacity, (double)point->peak_bytes};
-        worst[i] = (rp_point){point->capacity, point->worst_frame_us * 1e3};
+        worst[i] = (rp_point){point->capacity, type->timing.worst_frame_us[i] * 1e3};
     }
     const panel panels[] = {{RP_UNIT_COUNT, {{"misses", misses, count, RP_STYLE_BLUE, false}}, 1},
                             {RP_UNIT_BYTES,
@@ -42,7 +38,7 @@ static void draw_row(FILE *out, const rp_tuned_type *type, size_t row) {
                               {"at the peak", peak, count, RP_STYLE_ORANGE, false}},
                              2},
                             {RP_UNIT_NS, {{"worst frame", worst, count, RP_STYLE_BLUE, false}}, 1}};
-    const size_t drawn = isnan(type->curve[0].worst_frame_us) ? 2 : 3;
+    const size_t drawn = isnan(type->timing.worst_frame_us[0]) ? 2 : 3;
     const rp_rule initial = {type->plan.initial, "initial"};
     for (size_t p = 0; p < drawn; p++) {
         const rp_chart chart = {.title = type->name,
@@ -58,7 +54,7 @@ static void draw_row(FILE *out, const rp_tuned_type *type, size_t row) {
     }
 }
 
-void rp_write_tuning_curves(FILE *out, const rp_tuned_scenario *scenario) {
+bool rp_write_tuning_curves(FILE *out, const rp_tuned_scenario *scenario) {
     const size_t rows = rp_at_most(rp_open_types(scenario), MOST_DRAWN);
     fprintf(out,
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%zu\" "
@@ -67,7 +63,7 @@ void rp_write_tuning_curves(FILE *out, const rp_tuned_scenario *scenario) {
     for (size_t t = 0; t < rows; t++) {
         draw_row(out, &scenario->types[t], t);
     }
-    fputs("</svg>\n", out);
+    return fputs("</svg>\n", out) != EOF;
 }
 
 void rp_tuning_curves(rp_document *document, const rp_tuned_scenario *scenario, size_t number) {
@@ -75,7 +71,7 @@ void rp_tuning_curves(rp_document *document, const rp_tuned_scenario *scenario, 
         {"type", RP_ALIGN_LEFT},         {"capacity", RP_ALIGN_RIGHT},
         {"misses", RP_ALIGN_RIGHT},      {"memory at start", RP_ALIGN_RIGHT},
         {"at the peak", RP_ALIGN_RIGHT}, {"worst frame µs", RP_ALIGN_RIGHT}};
-    if (!rp_has_tuning_curves(scenario)) {
+    if (rp_open_types(scenario) == 0) {
         return;
     }
     rp_heading(document, 3, "Capacity curves");
@@ -84,8 +80,8 @@ void rp_tuning_curves(rp_document *document, const rp_tuned_scenario *scenario, 
     rp_table table = RP_TABLE(columns);
     for (size_t t = 0; t < rp_at_most(rp_open_types(scenario), MOST_LISTED); t++) {
         const rp_tuned_type *type = &scenario->types[t];
-        for (size_t i = 0; i < type->curve_count; i++) {
-            const rp_curve_point *point = &type->curve[i];
+        for (size_t i = 0; i < type->plan.curve_count; i++) {
+            const rp_curve_point *point = &type->plan.curve[i];
             rp_table_text(&table, type->name);
             rp_table_text(&table, rp_count(point->capacity).text);
             if (point->capacity == type->plan.initial) {
@@ -94,7 +90,7 @@ void rp_tuning_curves(rp_document *document, const rp_tuned_scenario *scenario, 
             rp_table_text(&table, rp_count((double)point->misses).text);
             rp_table_text(&table, rp_bytes((double)point->start_bytes).text);
             rp_table_text(&table, rp_bytes((double)point->peak_bytes).text);
-            rp_table_text(&table, rp_rounded(point->worst_frame_us).text);
+            rp_table_text(&table, rp_rounded(type->timing.worst_frame_us[i]).text);
         }
     }
     rp_fold_begin(document, "The curves' values, with the initial size in bold");

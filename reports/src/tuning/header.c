@@ -3,7 +3,7 @@
  * text appears only in string literals, never in a comment. */
 #include "tuning/identifiers.h"
 
-#include <reports/tuning.h>
+#include "tuning/sections.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -48,8 +48,8 @@ static void write_literal(FILE *out, const char *text) {
 static void write_type(FILE *out, const rp_tuned_type *type, const char *id) {
     const rp_pool_plan *plan = &type->plan;
     fprintf(out, "\n/* Verdict: %s. Strategy: %s. Peak: %s%" PRIu32 ". */\n",
-            rp_verdict_name(type->verdict), type->strategy, type->lower_bound ? "at least " : "",
-            type->usage.peak_live);
+            rp_verdict_name(type->decision.verdict), type->decision.strategy,
+            type->lower_bound ? "at least " : "", type->usage.peak_live);
     fprintf(out, "#define POOL_%s_NAME ", id);
     write_literal(out, type->name);
     fprintf(out, "\n#define POOL_%s_SIZE %" PRIu32 "\n", id, type->size);
@@ -72,7 +72,7 @@ static void write_type(FILE *out, const rp_tuned_type *type, const char *id) {
 static bool is_listed(const rp_tuned_scenario *scenario, size_t index) {
     const rp_tuned_type *type = &scenario->types[index];
     return scenario->type_count <= MOST_UNPOOLED_SITES || !type->call_site ||
-           type->verdict != RP_VERDICT_DONT_POOL || !isnan(type->saved_us.value);
+           type->decision.verdict != RP_VERDICT_DONT_POOL || !isnan(type->decision.saved_us.value);
 }
 
 /* `lead` is POOL_, or POOL_ and the scenario's identifier with its underscore. */
@@ -82,7 +82,7 @@ static void write_lists(FILE *out, const rp_tuned_scenario *scenario, const rp_i
     fprintf(out, "\n/* Initialises an array of gp_warm_hint. */\n#define %sWARM_HINTS { \\\n",
             lead);
     for (size_t t = 0; t < scenario->type_count; t++) {
-        if (scenario->types[t].verdict != RP_VERDICT_DONT_POOL) {
+        if (scenario->types[t].decision.verdict != RP_VERDICT_DONT_POOL) {
             fprintf(out, "    {POOL_%s_NAME, POOL_%s_INITIAL}, \\\n", ids[t].text, ids[t].text);
             hints++;
         }

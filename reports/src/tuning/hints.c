@@ -1,6 +1,6 @@
 /* warm_hints.json: the sizes, for engines that do not use gamepool. */
+#include "tuning/sections.h"
 #include <reports/text.h>
-#include <reports/tuning.h>
 
 #include <jansson.h>
 #include <stdlib.h>
@@ -18,8 +18,8 @@ static json_t *pool_json(const rp_tuned_type *type) {
                      "size", (json_int_t)type->size, "count", (json_int_t)plan->initial, "max",
                      (json_int_t)plan->max, "growth_step", (json_int_t)plan->growth_step,
                      "max_live", plan->max_live > 0 ? json_integer(plan->max_live) : json_null(),
-                     "strategy", type->strategy, "verdict", rp_verdict_name(type->verdict),
-                     "lower_bound", type->lower_bound);
+                     "strategy", type->decision.strategy, "verdict",
+                     rp_verdict_name(type->decision.verdict), "lower_bound", type->lower_bound);
 }
 
 /* Takes both over, and gives the array, or NULL on failure. */

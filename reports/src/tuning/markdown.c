@@ -48,18 +48,18 @@ static void write_timings(rp_document *document, const rp_tuned_scenario *scenar
     rp_table table = RP_TABLE(columns);
     for (size_t t = 0; t < scenario->type_count; t++) {
         const rp_tuned_type *type = &scenario->types[t];
-        for (size_t i = 0; i < type->timing_count; i++) {
+        for (size_t i = 0; i < type->timing.count; i++) {
             rp_table_text(&table, type->name);
-            rp_table_text(&table, type->timings[i].strategy);
+            rp_table_text(&table, type->timing.strategies[i].strategy);
             rp_table_text(&table, "system malloc");
-            add_interval(&table, type->timings[i].allocation_us);
-            add_interval(&table, type->timings[i].layout_us);
+            add_interval(&table, type->timing.strategies[i].allocation_us);
+            add_interval(&table, type->timing.strategies[i].layout_us);
         }
-        if (!isnan(type->saved_over_best_us.value)) {
+        if (!isnan(type->timing.saved_over_best_us.value)) {
             rp_table_text(&table, type->name);
-            rp_table_text(&table, type->strategy);
+            rp_table_text(&table, type->decision.strategy);
             rp_table_printf(&table, "best malloc, %s", scenario->best_malloc);
-            add_interval(&table, type->saved_over_best_us);
+            add_interval(&table, type->timing.saved_over_best_us);
             rp_table_text(&table, NULL);
         }
     }
@@ -79,11 +79,25 @@ static void write_input(rp_document *document, const rp_tuned_scenario *scenario
     for (size_t i = 0; i < scenario->runs.count; i++) {
         rp_item(document, "Tuned on", "%s", scenario->runs.items[i]);
     }
-    for (size_t i = 0; i < scenario->validation_runs.count; i++) {
-        rp_item(document, "Validated on", "%s", scenario->validation_runs.items[i]);
+    for (size_t i = 0; i < scenario->validation_count; i++) {
+        rp_item(document, "Validated on", "%s", scenario->validations[i].label);
     }
     for (size_t i = 0; i < scenario->notes.count; i++) {
         rp_item(document, NULL, "%s", scenario->notes.items[i]);
+    }
+    for (size_t t = 0, shown = 0; t < scenario->type_count && shown < LIST_ROWS; t++) {
+        if (scenario->types[t].sizes_differ) {
+            shown++;
+            rp_item(document, NULL,
+                    "The runs differ on the size of %s; the largest, %u bytes, is used.",
+                    scenario->types[t].name, (unsigned)scenario->types[t].size);
+        }
+    }
+    if (scenario->serial_threads) {
+        rp_item(
+            document, NULL,
+            "The events were replayed on one thread. On real threads a concurrent pool keeps idle "
+            "objects in each thread's cache, so it may miss a few times before it settles.");
     }
 }
 

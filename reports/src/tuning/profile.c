@@ -107,8 +107,8 @@ void rp_tuning_busiest(rp_document *document, const rp_tuned_scenario *scenario,
             rp_table_text(&table, rp_count(type->usage.lifetime_p50_frames).text);
             rp_table_text(&table, rp_count(type->usage.lifetime_p99_frames).text);
             rp_table_text(&table, rp_percent(type->usage.same_frame_share).text);
-            rp_table_text(&table,
-                          type->growing_buffer ? "reserve" : rp_verdict_name(type->verdict));
+            rp_table_text(&table, type->growing_buffer ? "reserve"
+                                                       : rp_verdict_name(type->decision.verdict));
         }
         write_list_heading(document, "Most made in play, with lifetimes in frames", list.count,
                            rows);

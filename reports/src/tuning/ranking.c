@@ -18,7 +18,8 @@ void rp_table_name(rp_table *table, const rp_document *document, const char *nam
 
 size_t rp_open_types(const rp_tuned_scenario *scenario) {
     size_t count = 0;
-    while (count < scenario->type_count && scenario->types[count].verdict != RP_VERDICT_DONT_POOL) {
+    while (count < scenario->type_count &&
+           scenario->types[count].decision.verdict != RP_VERDICT_DONT_POOL) {
         count++;
     }
     return count;
@@ -47,9 +48,10 @@ static void write_rest(rp_document *document, const rp_tuned_scenario *scenario,
         const rp_tuned_type *type = &scenario->types[t];
         all_spawns += type->usage.spawns_per_frame;
         if (t >= first) {
-            verdicts[type->verdict]++;
+            verdicts[type->decision.verdict]++;
             spawns += type->usage.spawns_per_frame;
-            saved_us += type->verdict == RP_VERDICT_POOL ? type->saved_us.value : 0;
+            saved_us +=
+                type->decision.verdict == RP_VERDICT_POOL ? type->decision.saved_us.value : 0;
         }
     }
     char pooled[160] = "";
@@ -83,9 +85,11 @@ void rp_tuning_ranking(rp_document *document, const rp_tuned_scenario *scenario,
         rp_table_text(&table, rp_count(type->usage.peak_live).text);
         rp_table_text(&table, rp_count(type->plan.initial).text);
         rp_table_text(&table, rp_bytes((double)type->plan.bytes).text);
-        rp_table_text(&table, type->verdict != RP_VERDICT_DONT_POOL ? type->strategy : NULL);
-        rp_table_text(&table, rp_rounded(type->saved_us.value).text);
-        rp_table_text(&table, rp_verdict_name(type->verdict));
+        rp_table_text(&table, type->decision.verdict != RP_VERDICT_DONT_POOL
+                                  ? type->decision.strategy
+                                  : NULL);
+        rp_table_text(&table, rp_rounded(type->decision.saved_us.value).text);
+        rp_table_text(&table, rp_verdict_name(type->decision.verdict));
     }
     rp_document_table(document, &table);
     if (rows < scenario->type_count) {
@@ -97,8 +101,8 @@ void rp_tuning_reasons(rp_document *document, const rp_tuned_scenario *scenario,
                        bool also_pooled) {
     for (size_t t = 0; t < rp_at_most(scenario->type_count, rows); t++) {
         const rp_tuned_type *type = &scenario->types[t];
-        if (also_pooled || type->verdict != RP_VERDICT_POOL || type->stated_cost_ns > 0) {
-            rp_item(document, type->name, "%s", type->reason);
+        if (also_pooled || type->decision.verdict != RP_VERDICT_POOL || type->stated_cost_ns > 0) {
+            rp_item(document, type->name, "%s", rp_reason_of(scenario, type).text);
         }
     }
 }
@@ -106,10 +110,11 @@ void rp_tuning_reasons(rp_document *document, const rp_tuned_scenario *scenario,
 void rp_tuning_alternatives(rp_document *document, const rp_tuned_scenario *scenario, size_t rows) {
     for (size_t t = 0; t < rp_at_most(scenario->type_count, rows); t++) {
         const rp_tuned_type *type = &scenario->types[t];
-        if (type->dense_strategy != NULL) {
+        if (type->timing.dense_strategy != NULL) {
             rp_item(document, type->name,
                     "If its objects may move, %s updates them %s µs a frame faster than %s.",
-                    type->dense_strategy, rp_rounded(type->dense_saved_us).text, type->strategy);
+                    type->timing.dense_strategy, rp_rounded(type->timing.dense_saved_us).text,
+                    type->decision.strategy);
         }
         if (type->plan.demand > type->usage.peak_live) {
             rp_item(document, type->name,
@@ -117,14 +122,14 @@ void rp_tuning_alternatives(rp_document *document, const rp_tuned_scenario *scen
                     "caches; misses are an upper bound.",
                     rp_count(type->plan.demand).text, rp_count(type->usage.peak_live).text);
         }
-        if (rp_wants_thread_local(type)) {
+        if (!isnan(type->decision.thread_local_us)) {
             rp_item(
                 document, type->name,
                 "Each thread returns its own objects, so thread_local would save %s µs a frame, "
                 "with a pool for each thread.",
-                rp_rounded(rp_timing_of(type, "thread_local")->allocation_us.value).text);
+                rp_rounded(type->decision.thread_local_us).text);
         }
-        if (rp_wants_adaptive(type)) {
+        if (type->decision.adaptive) {
             rp_item(document, type->name,
                     "Its peaks swing widely (%s live on average, %s at most); the adaptive pool "
                     "gives memory back in between.",
@@ -156,23 +161,28 @@ static bool failed_validation(const rp_tuned_type *type) {
 }
 
 void rp_tuning_validation(rp_document *document, const rp_tuned_scenario *scenario, size_t rows) {
-    const rp_lines *runs = &scenario->validation_runs;
-    if (runs->count == 0) {
+    const rp_validation_run *runs = scenario->validations;
+    const size_t count = scenario->validation_count;
+    if (count == 0) {
         return;
     }
     char more[48] = "";
-    if (runs->count > 1) {
-        snprintf(more, sizeof more, " and %zu more", runs->count - 1);
+    if (count > 1) {
+        snprintf(more, sizeof more, " and %zu more", count - 1);
     }
     size_t failures = 0;
+    size_t strangers = 0;
+    for (size_t i = 0; i < count; i++) {
+        strangers += runs[i].stranger_count;
+    }
     for (size_t t = 0; t < scenario->type_count; t++) {
         failures += failed_validation(&scenario->types[t]);
     }
     if (failures == 0) {
-        rp_paragraph(document, "Validated on %s%s: no misses%s.", runs->items[0], more,
-                     scenario->validation_gaps.count > 0 ? " in the tuned types" : "");
+        rp_paragraph(document, "Validated on %s%s: no misses%s.", runs->label, more,
+                     strangers > 0 ? " in the tuned types" : "");
     } else {
-        rp_paragraph(document, "Validated on %s%s: %zu %s too small%s.", runs->items[0], more,
+        rp_paragraph(document, "Validated on %s%s: %zu %s too small%s.", runs->label, more,
                      failures, failures == 1 ? "pool is" : "pools are",
                      failures > rows ? "; tuning.csv lists them all" : "");
     }
@@ -180,7 +190,12 @@ void rp_tuning_validation(rp_document *document, const rp_tuned_scenario *scenar
         write_validation_miss(document, &scenario->types[t]);
         shown += failed_validation(&scenario->types[t]);
     }
-    for (size_t i = 0; i < scenario->validation_gaps.count; i++) {
-        rp_item(document, NULL, "%s", scenario->validation_gaps.items[i]);
+    for (const rp_validation_run *run = runs; run < runs + count; run++) {
+        if (run->stranger_count > 0) {
+            rp_item(document, NULL,
+                    "%s has %zu %s that no tuned run has; the busiest is %s, with a peak of %u.",
+                    run->label, run->stranger_count, run->stranger_count == 1 ? "type" : "types",
+                    run->busiest_stranger, (unsigned)run->its_peak);
+        }
     }
 }

@@ -1,7 +1,6 @@
-#include <reports/tuning.h>
+#include "tuning/sections.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 const char *rp_verdict_name(rp_verdict verdict) {
     static const char *const names[] = {[RP_VERDICT_POOL] = "pool",
@@ -23,7 +22,6 @@ static void free_scenario(rp_tuned_scenario *scenario) {
         free(type->name);
         free(type->site);
         free(type->validation.run);
-        free(type->reason);
     }
     for (size_t i = 0; i < scenario->busy_frame_count; i++) {
         free(scenario->busy_frames[i].cause);
@@ -32,10 +30,12 @@ static void free_scenario(rp_tuned_scenario *scenario) {
     free(scenario->name);
     free(scenario->best_malloc);
     free_lines(&scenario->runs);
-    free_lines(&scenario->validation_runs);
-    free_lines(&scenario->validation_gaps);
     free_lines(&scenario->notes);
-    free_lines(&scenario->warnings);
+    for (size_t i = 0; i < scenario->validation_count; i++) {
+        free(scenario->validations[i].label);
+        free(scenario->validations[i].busiest_stranger);
+    }
+    free(scenario->validations);
 }
 
 void rp_tuning_free(rp_tuning *tuning) {
@@ -46,21 +46,17 @@ void rp_tuning_free(rp_tuning *tuning) {
     *tuning = (rp_tuning){0};
 }
 
-bool rp_wants_adaptive(const rp_tuned_type *type) {
-    return type->usage.swings && type->verdict != RP_VERDICT_DONT_POOL && type->adaptive_allowed;
-}
-
-const rp_timing *rp_timing_of(const rp_tuned_type *type, const char *strategy) {
-    for (size_t i = 0; i < type->timing_count; i++) {
-        if (strcmp(type->timings[i].strategy, strategy) == 0) {
-            return &type->timings[i];
-        }
+bool rp_write_tuning(const rp_tuning *tuning, rp_destination to) {
+    FILE *out;
+    bool written = RP_WRITE_FILE(out, to, "tuning.md", rp_write_tuning_markdown, tuning) &&
+                   RP_WRITE_FILE(out, to, "tuning.csv", rp_write_tuning_csv, tuning) &&
+                   RP_WRITE_FILE(out, to, "pool_tuning.h", rp_write_tuning_header, tuning) &&
+                   RP_WRITE_FILE(out, to, "warm_hints.json", rp_write_warm_hints, tuning);
+    for (size_t s = 0; written && s < tuning->scenario_count; s++) {
+        char name[sizeof RP_CURVES_FILE + 20];
+        snprintf(name, sizeof name, RP_CURVES_FILE, s + 1);
+        written = rp_open_types(&tuning->scenarios[s]) == 0 ||
+                  RP_WRITE_FILE(out, to, name, rp_write_tuning_curves, &tuning->scenarios[s]);
     }
-    return NULL;
-}
-
-bool rp_wants_thread_local(const rp_tuned_type *type) {
-    const rp_timing *timing = rp_timing_of(type, "thread_local");
-    return timing != NULL && timing->allocation_us.low > 0 &&
-           timing->allocation_us.low > type->saved_us.value;
+    return written;
 }

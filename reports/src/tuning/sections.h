@@ -5,6 +5,23 @@
 #include <reports/document.h>
 #include <reports/tuning.h>
 
+/* Each file, by itself. These give false without memory or after a failed write. */
+bool rp_write_tuning_csv(FILE *out, const rp_tuning *tuning);
+bool rp_write_tuning_header(FILE *out, const rp_tuning *tuning);
+bool rp_write_warm_hints(FILE *out, const rp_tuning *tuning);
+bool rp_write_tuning_markdown(FILE *out, const rp_tuning *tuning);
+
+/* tuning.md shows the curves of scenario N, counted from 1, from this file beside it, if the
+ * scenario has open types. */
+#define RP_CURVES_FILE "tuning-curves-%zu.svg"
+bool rp_write_tuning_curves(FILE *out, const rp_tuned_scenario *scenario);
+
+/* The sentence for a type's decision. */
+typedef struct rp_reason_text {
+    char text[640];
+} rp_reason_text;
+rp_reason_text rp_reason_of(const rp_tuned_scenario *scenario, const rp_tuned_type *type);
+
 /* What to do, what it saves and what it costs. */
 void rp_tuning_answer(rp_document *document, const rp_tuned_scenario *scenario);
 

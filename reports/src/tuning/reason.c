@@ -1,0 +1,89 @@
+/* The sentence that goes with each rule of a decision. */
+#include "tuning/sections.h"
+
+#include <math.h>
+
+static const char *const plain[] = {
+    [RP_REASON_COUNT_NEVER_RISES] = "Its count never rises in play, but counts hide an object that "
+                                    "replaces another; log its events.",
+    [RP_REASON_ENGINE_OBJECT] = "An engine's object mostly costs construction and collection, "
+                                "which C timings miss; state its cost with --cost.",
+    [RP_REASON_NOT_TIMED] = "Busier types were timed instead; raise --top to time it.",
+    [RP_REASON_TOO_QUICK_TO_TIME] = "Its gets and returns took too little time to measure.",
+    [RP_REASON_NEVER_MADE] = "It is never made.",
+    [RP_REASON_ONLY_LOADING] = "It is made only while loading.",
+    [RP_REASON_MADE_ONCE] = "It is made once in play.",
+    [RP_REASON_GROWING_BUFFER] =
+        "It looks like a growing buffer: reserve its final size, or keep the buffer between uses.",
+    [RP_REASON_ONLY_GROWS] = "Its live count only grows, so a pool would have nothing to reuse.",
+};
+
+#define SAY(...) (snprintf(said.text, sizeof said.text, __VA_ARGS__), said)
+
+static rp_reason_text gain(const rp_tuned_type *type) {
+    rp_reason_text said = {""};
+    const rp_reason_text beside = isnan(type->timing.plain_ecs_us)
+                                      ? said
+                                      : SAY("; plain ECS creation and destruction saves %s µs",
+                                            rp_rounded(type->timing.plain_ecs_us).text);
+    return SAY("It is made %s%s times a second, and the %s pool saves %s µs a frame over malloc "
+               "for %s%.100s.",
+               type->lower_bound ? "at least " : "", rp_rounded(type->usage.spawns_per_second).text,
+               type->decision.strategy, rp_rounded(type->decision.saved_us.value).text,
+               rp_bytes((double)type->plan.bytes).text, beside.text);
+}
+
+rp_reason_text rp_reason_of(const rp_tuned_scenario *scenario, const rp_tuned_type *type) {
+    const rp_usage *usage = &type->usage;
+    const char *strategy = type->decision.strategy;
+    const rp_interval saved = type->decision.saved_us;
+    const rp_number cost = rp_duration(type->stated_cost_ns);
+    const rp_number burst = rp_duration(type->stated_cost_ns * usage->largest_burst);
+    const rp_number steady = rp_rounded(usage->steady_per_second);
+    rp_reason_text said;
+    switch (type->decision.reason) {
+    case RP_REASON_GAIN:
+        return gain(type);
+    case RP_REASON_STATED_COST:
+        return SAY("At its stated cost of %s, a pool saves %s a frame, and %s in its worst frame.",
+                   cost.text, rp_duration(saved.value * 1e3).text, burst.text);
+    case RP_REASON_STATED_COST_TOO_LOW:
+        return SAY("Its stated cost of %s is about that of a pool itself.", cost.text);
+    case RP_REASON_STATED_COST_TOO_RARE:
+        return SAY("At its stated cost of %s it is rare, and its worst frame spends only %s on it.",
+                   cost.text, burst.text);
+    case RP_REASON_COUNTS_TOO_LOW:
+        return SAY("Its counts show only %s spawns a second in steady play, but they are a lower "
+                   "bound; log its events.",
+                   steady.text);
+    case RP_REASON_TOO_FEW_TO_TIME:
+        return SAY("Its %u spawns in play are too few to time; bring a longer run.",
+                   (unsigned)usage->play_spawns);
+    case RP_REASON_TOO_LARGE_TO_TIME:
+        return SAY("Its pool is over %s, too large to time.", rp_bytes(RP_MOST_TIMED_BYTES).text);
+    case RP_REASON_ENTITY_WITHOUT_GAIN:
+        return SAY("The %s pool is no faster than malloc, but an entity is not made with malloc; "
+                   "state what your ECS takes with --cost.",
+                   strategy);
+    case RP_REASON_WITHIN_NOISE:
+        return SAY("The %s pool's saving over malloc is within the noise: %s to %s µs a frame.",
+                   strategy, rp_rounded(saved.low).text, rp_rounded(saved.high).text);
+    case RP_REASON_RARE:
+        return SAY("It is made only %s times a second, and a pool pays from about %d.",
+                   rp_rounded(usage->spawns_per_second).text, RP_LEAST_SPAWNS_PER_SECOND);
+    case RP_REASON_RARE_BUT_FOR_BURSTS:
+        return SAY("Apart from a burst at frame %lld and any like it, it is made only %s times a "
+                   "second, and a pool pays from about %d.",
+                   (long long)usage->busiest_frame, steady.text, RP_LEAST_SPAWNS_PER_SECOND);
+    case RP_REASON_MINOR_SITE:
+        return SAY(
+            "Its %s calls a frame are too few to be worth a change, beside the busiest site's %s.",
+            rp_rounded(usage->spawns_per_frame).text,
+            rp_rounded(scenario->busiest_open_per_frame).text);
+    case RP_REASON_LOSS:
+        return SAY("The %s pool costs %s µs a frame more than malloc.", strategy,
+                   rp_rounded(-saved.value).text);
+    default:
+        return SAY("%s", plain[type->decision.reason]);
+    }
+}
