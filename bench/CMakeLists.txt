@@ -31,8 +31,9 @@ add_subdirectory(probe)
 add_subdirectory(peers)
 add_subdirectory(fuzz)
 
-pkg_check_modules(LIBDW REQUIRED IMPORTED_TARGET libdw)
-target_link_libraries(harness PRIVATE PkgConfig::LIBDW)
+pkg_check_modules(LIBDW REQUIRED IMPORTED_TARGET libdw libelf)
+find_library(IBERTY_LIBRARY iberty REQUIRED) # for Rust's names
+target_link_libraries(harness PRIVATE PkgConfig::LIBDW "${IBERTY_LIBRARY}")
 add_dependencies(poolbench poolbench_recorder)
 include(install.cmake)
 

@@ -5,46 +5,51 @@
 
 #include <dwarf.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MAX_NESTING = 100
 };
 
 typedef struct unit {
-    Dwarf_Die die;
-    bool indexed;
+    Dwarf_Die die;  /* has the lines */
+    Dwarf_Die body; /* has the functions: the same, or the split unit in a .dwo file */
+    bool indexed, has_body;
     pb_address_ranges functions; /* owned by their entries' offsets */
+    Dwarf_Addr dropped_end;      /* of the code that the linker dropped, and left at address 0 */
 } unit;
 
 struct pb_debug_info {
     Dwarf *dwarf;
-    Dwarf_Addr bias;
     unit *units;
     size_t unit_count;
     pb_address_ranges unit_ranges;
 };
 
-static void add_ranges(pb_address_ranges *ranges, Dwarf_Die *die, uint64_t owner) {
+static void add_ranges(unit *holder, pb_address_ranges *ranges, Dwarf_Die *die, uint64_t owner) {
     Dwarf_Addr base;
     Dwarf_Addr start;
     Dwarf_Addr end;
     for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;) {
         pb_address_ranges_add(ranges, (pb_address_range){start, end, owner});
+        if (start == 0 && end > holder->dropped_end) {
+            holder->dropped_end = end;
+        }
     }
 }
 
-pb_debug_info *pb_debug_info_open(Dwfl_Module *module) {
-    Dwarf_Addr bias;
-    Dwarf *dwarf = dwfl_module_getdwarf(module, &bias);
-    if (dwarf == NULL) {
-        return NULL;
-    }
+pb_debug_info *pb_debug_info_open(Elf *elf) {
     pb_debug_info *info = pb_alloc(1, sizeof *info);
-    *info = (pb_debug_info){.dwarf = dwarf, .bias = bias};
-    for (Dwarf_Die *die = NULL; (die = dwfl_module_nextcu(module, die, &bias)) != NULL;) {
-        info->units = pb_resize(info->units, info->unit_count + 1, sizeof *info->units);
-        info->units[info->unit_count] = (unit){.die = *die};
-        add_ranges(&info->unit_ranges, die, info->unit_count++);
+    info->dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
+    Dwarf_Die die;
+    for (Dwarf_CU *at = NULL; dwarf_get_units(info->dwarf, at, &at, NULL, NULL, &die, NULL) == 0;) {
+        size_t index = info->unit_count;
+        PB_APPEND(info->units, info->unit_count) = (unit){.die = die};
+        add_ranges(&info->units[index], &info->unit_ranges, &die, index);
+    }
+    if (info->unit_ranges.count == 0) {
+        pb_debug_info_close(info);
+        return NULL;
     }
     return info;
 }
@@ -56,19 +61,32 @@ void pb_debug_info_close(pb_debug_info *info) {
         }
         free(info->units);
         free(info->unit_ranges.items);
+        dwarf_end(info->dwarf);
         free(info);
     }
 }
 
 /* Functions can be defined inside namespaces, classes and other functions. */
-static void index_functions(pb_address_ranges *functions, Dwarf_Die *parent, unsigned nesting) {
+static void index_functions(unit *holder, Dwarf_Die *parent, unsigned nesting) {
     Dwarf_Die die;
     int missing = nesting < MAX_NESTING ? dwarf_child(parent, &die) : 1;
     for (; missing == 0; missing = dwarf_siblingof(&die, &die)) {
         if (dwarf_tag(&die) == DW_TAG_subprogram) {
-            add_ranges(functions, &die, dwarf_dieoffset(&die));
+            add_ranges(holder, &holder->functions, &die, dwarf_dieoffset(&die));
         }
-        index_functions(functions, &die, nesting + 1);
+        index_functions(holder, &die, nesting + 1);
+    }
+}
+
+static void index_unit(unit *holder) {
+    uint8_t kind = DW_UT_compile;
+    Dwarf_Die split = {0};
+    dwarf_cu_info(holder->die.cu, NULL, &kind, NULL, &split, NULL, NULL, NULL);
+    holder->indexed = true;
+    holder->body = kind == DW_UT_skeleton ? split : holder->die;
+    holder->has_body = holder->body.cu != NULL;
+    if (holder->has_body) {
+        index_functions(holder, &holder->body, 0);
     }
 }
 
@@ -114,38 +132,52 @@ static sc_code_source call_of(Dwarf_Die *unit_die, Dwarf_Die *inlined) {
     return (sc_code_source){.file = path != NULL ? path : "", .line = (uint32_t)line};
 }
 
-size_t pb_debug_info_sources(pb_debug_info *info, uint64_t address, const char *symbol,
-                             sc_code_source sources[PB_MAX_INLINED]) {
-    address -= info->bias;
-    const pb_address_range *range = pb_address_ranges_find(&info->unit_ranges, address);
-    if (range == NULL) {
-        return 0;
-    }
-    unit *holder = &info->units[range->owner];
+static sc_code_source line_at(unit *holder, Dwarf_Addr address) {
     Dwarf_Line *row = dwarf_getsrc_die(&holder->die, address);
     const char *file = row != NULL ? dwarf_linesrc(row, NULL, NULL) : NULL;
     int line;
-    if (file == NULL || dwarf_lineno(row, &line) != 0) {
+    return file != NULL && dwarf_lineno(row, &line) == 0
+               ? (sc_code_source){.file = file, .line = (uint32_t)line}
+               : (sc_code_source){.file = ""};
+}
+
+size_t pb_debug_info_sources(pb_debug_info *info, uint64_t address, const char *symbol,
+                             sc_code_source sources[PB_MAX_INLINED], pb_name_gap *gap) {
+    const pb_address_range *range = pb_address_ranges_find(&info->unit_ranges, address);
+    if (range == NULL) {
+        /* Toolchains add _start and the like, and rustc adds main. */
+        bool added = strcmp(symbol, "main") == 0 || (symbol[0] == '_' && symbol[1] != 'Z' && symbol[1] != 'R');
+        *gap = added || symbol[0] == '\0' ? PB_GAP_NONE : PB_GAP_PARTLY_NO_DWARF;
         return 0;
     }
-    sources[0] = (sc_code_source){symbol, file, (uint32_t)line};
-
+    unit *holder = &info->units[range->owner];
     if (!holder->indexed) {
-        index_functions(&holder->functions, &holder->die, 0);
-        holder->indexed = true;
+        index_unit(holder);
     }
+    /* The line alone would mislead: it may be in a function that was inlined into `symbol`. */
+    if (!holder->has_body) {
+        *gap = PB_GAP_NO_DWO;
+        return 0;
+    }
+    if (address < holder->dropped_end) {
+        *gap = PB_GAP_DROPPED_CODE;
+        return 0;
+    }
+    sc_code_source source = line_at(holder, address);
     Dwarf_Die chain[PB_MAX_INLINED];
     range = pb_address_ranges_find(&holder->functions, address);
-    if (range == NULL || dwarf_offdie(info->dwarf, range->owner, &chain[0]) == NULL) {
-        return 1;
-    }
-    size_t count = follow_inlined(chain, 1, address);
-    for (size_t i = 0; i < count; i++) {
-        Dwarf_Die *function = &chain[count - 1 - i];
-        if (i > 0) {
-            sources[i] = call_of(&holder->die, function + 1);
+    size_t count = 0;
+    if (range != NULL &&
+        dwarf_offdie(dwarf_cu_getdwarf(holder->body.cu), range->owner, &chain[0]) != NULL) {
+        for (size_t depth = follow_inlined(chain, 1, address); --depth > 0;) {
+            source.function = function_name(&chain[depth], "");
+            sources[count] = source;
+            count += source.function[0] != '\0'; /* a nameless one counts as its caller's line */
+            source = call_of(&holder->die, &chain[depth]);
         }
-        sources[i].function = function_name(function, function == chain ? symbol : "");
+        symbol = function_name(&chain[0], symbol);
     }
-    return count;
+    source.function = symbol;
+    sources[count] = source;
+    return count + 1;
 }

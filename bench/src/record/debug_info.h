@@ -2,9 +2,9 @@
 #ifndef BENCH_RECORD_DEBUG_INFO_H
 #define BENCH_RECORD_DEBUG_INFO_H
 
-#include <scenarios/recording.h>
+#include "record/name_gaps.h"
 
-#include <elfutils/libdwfl.h>
+#include <elfutils/libdw.h>
 
 enum {
     PB_MAX_INLINED = 64
@@ -12,14 +12,14 @@ enum {
 
 typedef struct pb_debug_info pb_debug_info;
 
-/* Borrows the module. Gives NULL if it has no DWARF. */
-pb_debug_info *pb_debug_info_open(Dwfl_Module *module);
+/* Borrows the file. Gives NULL if its DWARF cannot be read. */
+pb_debug_info *pb_debug_info_open(Elf *elf);
 void pb_debug_info_close(pb_debug_info *info);
 
 /* Gives the number of sources, innermost first, or 0 for an unknown address. `symbol` is the
  * address's function in the symbol table, or empty. The names may be mangled, and live as long as
- * the module. */
+ * `info`. Sets `gap` if lines are missing for a known cause. */
 size_t pb_debug_info_sources(pb_debug_info *info, uint64_t address, const char *symbol,
-                             sc_code_source sources[PB_MAX_INLINED]);
+                             sc_code_source sources[PB_MAX_INLINED], pb_name_gap *gap);
 
 #endif

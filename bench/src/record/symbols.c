@@ -1,106 +1,34 @@
 #include "record/symbols.h"
 
-#include "record/address_ranges.h"
 #include "record/debug_info.h"
+#include "record/elf_file.h"
+#include "record/symbol_table.h"
 #include "system/memory.h"
 
+#include <elfutils/libdwelf.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-/* From the C++ runtime, whose header is not C. */
-char *__cxa_demangle(const char *mangled, char *buffer, size_t *length, int *status);
+enum {
+    /* Up to this size a file's DWARF is read at once, before a reload can overwrite it. More would
+     * keep the game waiting for the collector. */
+    MOST_EARLY_BYTES = 128 << 20
+};
 
 typedef struct pb_module_symbols {
     bool opened;
-    Dwfl *session;
-    Dwfl_Module *module;         /* NULL if the file cannot be read */
-    pb_address_ranges functions; /* owned by their indexes in the symbol table */
-    bool debug_info_opened;
+    pb_name_gap gap;
+    pb_elf_file file; /* the module, or else its separate debug file */
+    pb_symbol_table table;
     pb_debug_info *debug_info;
 } module_symbols;
 
-static void open_module(module_symbols *symbols, const char *path) {
-    static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_standard_find_debuginfo};
-    /* With this set, libdw would send the game's build ids to a server. The game has its copy. */
-    unsetenv("DEBUGINFOD_URLS");
-    symbols->opened = true;
-    struct stat file;
-    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode) ||
-        (symbols->session = dwfl_begin(&callbacks)) == NULL) {
-        return;
-    }
-    symbols->module = dwfl_report_elf(symbols->session, path, path, -1, 0, true);
-    dwfl_report_end(symbols->session, NULL, NULL);
-    int count = symbols->module != NULL ? dwfl_module_getsymtab(symbols->module) : 0;
-    for (int i = 1; i < count; i++) {
-        GElf_Sym symbol;
-        GElf_Addr start;
-        if (dwfl_module_getsym_info(symbols->module, i, &symbol, &start, NULL, NULL, NULL) &&
-            GELF_ST_TYPE(symbol.st_info) == STT_FUNC) {
-            pb_address_ranges_add(&symbols->functions,
-                                  (pb_address_range){start, start + symbol.st_size, (uint64_t)i});
-        }
-    }
-}
-
-static module_symbols *module_of(pb_symbols *symbols, sc_code_location location) {
-    for (; symbols->module_count <= location.module; symbols->module_count++) {
-        symbols->modules =
-            pb_resize(symbols->modules, symbols->module_count + 1, sizeof *symbols->modules);
-        symbols->modules[symbols->module_count] = (module_symbols){0};
-    }
-    module_symbols *module = &symbols->modules[location.module];
-    if (!module->opened) {
-        open_module(module, location.file.path);
-    }
-    return module;
-}
-
-static const char *symbol_at(module_symbols *module, uint64_t offset) {
-    const pb_address_range *function = pb_address_ranges_find(&module->functions, offset);
-    GElf_Sym symbol;
-    GElf_Addr start;
-    const char *name = function == NULL
-                           ? NULL
-                           : dwfl_module_getsym_info(module->module, (int)function->owner, &symbol,
-                                                     &start, NULL, NULL, NULL);
-    return name != NULL ? name : "";
-}
-
-static void describe(sc_recording *recording, uint32_t location, sc_code_source *sources,
-                     size_t count) {
-    enum {
-        MAX_NAME_BYTES = 4096 /* templates can expand to megabytes */
-    };
-    char *demangled[PB_MAX_INLINED] = {0};
-    for (size_t i = 0; i < count; i++) {
-        if (strncmp(sources[i].function, "_Z", 2) == 0) {
-            char *mangled =
-                pb_format("%.*s", (int)strcspn(sources[i].function, "@"), sources[i].function);
-            demangled[i] = __cxa_demangle(mangled, NULL, NULL, NULL);
-            free(mangled);
-        }
-        if (demangled[i] != NULL) {
-            demangled[i][strnlen(demangled[i], MAX_NAME_BYTES)] = '\0';
-            sources[i].function = demangled[i];
-        }
-    }
-    sc_recording_describe(recording, location, sources, count);
-    for (size_t i = 0; i < count; i++) {
-        free(demangled[i]);
-    }
-}
-
-void pb_symbols_add_functions(pb_symbols *symbols, sc_recording *recording) {
-    for (; symbols->named_locations < sc_recording_location_count(recording);
-         symbols->named_locations++) {
-        sc_code_location location = sc_recording_location(recording, symbols->named_locations);
-        sc_code_source source = {symbol_at(module_of(symbols, location), location.offset), "", 0};
-        if (source.function[0] != '\0') {
-            describe(recording, symbols->named_locations, &source, 1);
-        }
-    }
+/* Not of the user's making, so it gets no advice on how to build it. */
+static bool is_system(const char *path) {
+    return path[0] != '/' || strncmp(path, "/lib", 4) == 0 || strncmp(path, "/bin/", 5) == 0 ||
+           (strncmp(path, "/usr/", 5) == 0 && strncmp(path, "/usr/local/", 11) != 0) ||
+           strstr(path, "/libpoolbench_") != NULL;
 }
 
 /* Their frames are walked past, and unpacking their debug files takes longer than a short run. */
@@ -108,30 +36,131 @@ static bool is_runtime(const char *path) {
     return strstr(path, "/libc.so") || strstr(path, "/ld-linux") || strstr(path, "/libstdc++.so");
 }
 
-void pb_symbols_add_lines(pb_symbols *symbols, sc_recording *recording) {
-    for (uint32_t i = 0; i < sc_recording_location_count(recording); i++) {
-        sc_code_location location = sc_recording_location(recording, i);
-        module_symbols *module = module_of(symbols, location);
-        if (!module->debug_info_opened && module->module && !is_runtime(location.file.path)) {
-            module->debug_info = pb_debug_info_open(module->module);
-        }
-        module->debug_info_opened = true;
-        if (module->debug_info != NULL) {
-            sc_code_source sources[PB_MAX_INLINED];
-            size_t count = pb_debug_info_sources(module->debug_info, location.offset,
-                                                 symbol_at(module, location.offset), sources);
-            if (count > 0) {
-                describe(recording, i, sources, count);
-            }
+/* A game in a container has a root of its own. */
+static bool open_mapped_file(pb_elf_file *file, sc_code_file mapped) {
+    char *contained = pb_format("/proc/%" PRIu32 "/root%s", mapped.pid, mapped.path);
+    const char *paths[] = {mapped.path, contained};
+    for (size_t i = 0; i < PB_COUNT(paths) && file->elf == NULL; i++) {
+        if (pb_elf_open(file, paths[i]) && file->stamp != mapped.stamp) {
+            pb_elf_close(file);
         }
     }
+    free(contained);
+    return file->elf != NULL;
+}
+
+static pb_name_gap open_module(module_symbols *module, sc_code_file mapped) {
+    pb_elf_file *file = &module->file;
+    if (!open_mapped_file(file, mapped)) {
+        return mapped.path[0] == '/' ? PB_GAP_FILE_GONE : PB_GAP_NONE;
+    }
+    pb_elf_file debug;
+    if (!pb_elf_has_dwarf(file) && pb_elf_open_debug_file(&debug, file, mapped.path)) {
+        pb_elf_close(file);
+        *file = debug;
+    }
+    pb_symbol_table_read(&module->table, file->elf);
+    if (!pb_elf_unchanged(file)) {
+        pb_symbol_table_free(&module->table);
+        return PB_GAP_FILE_GONE;
+    }
+    if (!pb_elf_has_dwarf(file)) {
+        return dwelf_elf_gnu_debuglink(file->elf, &(GElf_Word){0}) ? PB_GAP_NO_DEBUG_FILE
+                                                                   : PB_GAP_NO_DWARF;
+    }
+    if (file->bytes <= MOST_EARLY_BYTES && !is_system(mapped.path)) {
+        pb_elf_read_dwarf(file);
+    }
+    return PB_GAP_NONE;
+}
+
+static module_symbols *module_of(pb_symbols *symbols, sc_code_location location) {
+    while (symbols->module_count <= location.module) {
+        PB_APPEND(symbols->modules, symbols->module_count) = (module_symbols){0};
+    }
+    module_symbols *module = &symbols->modules[location.module];
+    if (!module->opened) {
+        module->opened = true;
+        module->gap = open_module(module, location.file);
+    }
+    return module;
+}
+
+static void describe(sc_recording *recording, uint32_t location, sc_code_source *sources,
+                     size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        sources[i].function = pb_demangle(sources[i].function);
+    }
+    sc_recording_describe(recording, location, sources, count);
+    for (size_t i = 0; i < count; i++) {
+        free((char *)sources[i].function);
+    }
+}
+
+void pb_symbols_add_functions(pb_symbols *symbols, sc_recording *recording) {
+    for (; symbols->named_locations < sc_recording_location_count(recording);
+         symbols->named_locations++) {
+        sc_code_location location = sc_recording_location(recording, symbols->named_locations);
+        module_symbols *module = module_of(symbols, location);
+        sc_code_source source = {pb_symbol_at(&module->table, location.offset), "", 0};
+        if (source.function[0] != '\0') {
+            describe(recording, symbols->named_locations, &source, 1);
+        }
+    }
+}
+
+static pb_name_gap open_debug_info(module_symbols *module) {
+    if (!pb_elf_read_dwarf(&module->file)) {
+        return PB_GAP_FILE_CHANGED;
+    }
+    pb_elf_expand_dwarf(&module->file);
+    module->debug_info = pb_debug_info_open(module->file.elf);
+    return module->debug_info != NULL ? PB_GAP_NONE : PB_GAP_BAD_DWARF;
+}
+
+static void add_line(pb_symbols *symbols, sc_recording *recording, uint32_t index,
+                     pb_name_gaps *gaps) {
+    sc_code_location location = sc_recording_location(recording, index);
+    const char *path = location.file.path;
+    if (path[0] != '/' || is_runtime(path)) {
+        return;
+    }
+    module_symbols *module = module_of(symbols, location);
+    const char *symbol = pb_symbol_at(&module->table, location.offset);
+    if (module->gap == PB_GAP_NONE && module->debug_info == NULL) {
+        module->gap = open_debug_info(module);
+    }
+    pb_name_gap gap = module->gap;
+    if (!is_system(path) && pb_symbol_is_folded(&module->table, location.offset)) {
+        char *function = pb_demangle(symbol);
+        pb_name_gaps_add(gaps, PB_GAP_FOLDED, function);
+        free(function);
+    } else if (module->debug_info != NULL) {
+        sc_code_source sources[PB_MAX_INLINED];
+        size_t count =
+            pb_debug_info_sources(module->debug_info, location.offset, symbol, sources, &gap);
+        if (count > 0) {
+            describe(recording, index, sources, count);
+        }
+    }
+    if (gap == PB_GAP_FILE_GONE || !is_system(path)) {
+        pb_name_gaps_add(gaps, gap, strrchr(path, '/') + 1);
+    }
+}
+
+void pb_symbols_add_lines(pb_symbols *symbols, sc_recording *recording) {
+    pb_name_gaps gaps = {0};
+    for (uint32_t i = 0; i < sc_recording_location_count(recording); i++) {
+        add_line(symbols, recording, i, &gaps);
+    }
+    pb_name_gaps_note(&gaps, recording);
 }
 
 void pb_symbols_free(pb_symbols *symbols) {
     for (size_t i = 0; i < symbols->module_count; i++) {
         pb_debug_info_close(symbols->modules[i].debug_info);
-        free(symbols->modules[i].functions.items);
-        dwfl_end(symbols->modules[i].session);
+        pb_symbol_table_free(&symbols->modules[i].table);
+        pb_elf_close(&symbols->modules[i].file);
     }
     free(symbols->modules);
     *symbols = (pb_symbols){0};

@@ -16,7 +16,8 @@ void pb_symbols_free(pb_symbols *symbols);
  * the game runs, so a recording that is cut off has names too. */
 void pb_symbols_add_functions(pb_symbols *symbols, sc_recording *recording);
 
-/* Adds files, lines and inlined calls, which may take seconds: for when the game has ended. */
+/* Adds files, lines and inlined calls, and notes on what is missing. That may take seconds: for
+ * when the game has ended. */
 void pb_symbols_add_lines(pb_symbols *symbols, sc_recording *recording);
 
 #endif

@@ -111,9 +111,7 @@ fi
 if ((EUID == 0)) && cp game setuid && chown 1 setuid && chmod u+s setuid; then
     refused "setuid" "${brief[@]}" -- ./setuid
 fi
-if "$poolbench" list | grep -q libjemalloc; then
-    refused "refused its settings" allocators --allocator jemalloc:MALLOC_CONF=narena:1 -- ./game
-fi
+refused "refused its settings" allocators --allocator jemalloc:MALLOC_CONF=narena:1 -- ./game
 
 # Taking malloc's address in such a program makes a stub that looks like a malloc of its own.
 "$cc" -fno-pie -no-pie game.c -o fixed

@@ -46,7 +46,9 @@ strict=(-O1 -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror -DTWO_FILES -
 "${CC:-cc}" -std=c11 "${strict[@]}" "$consumers/game.c" gamepool.o -o game_c
 "${CXX:-c++}" -std=c++17 "${strict[@]}" "$consumers/game.cpp" gamepool.o -o game_cpp
 equal "$(./game_c && ./game_cpp)" $'game: ok\ngame: ok'
-equal "$(nm -g --defined-only gamepool.o | awk '$3 !~ /^gp_/')" ""
+nm -g --defined-only gamepool.o >symbols
+contains symbols " gp_stack_init"
+equal "$(awk '$3 !~ /^gp_/' symbols)" ""
 
 for header in "$root"/pools/include/gamepool/*.h; do
     echo "#include <gamepool/${header##*/}>" >alone.c
