@@ -43,7 +43,7 @@ static uint64_t allocate(game *g, uint64_t bytes, uint64_t inner, uint64_t middl
     uint64_t key = inner << 40 | middle << 20 | outer;
     send(g, SC_SLOT_MORE, key, 3, inner + 1);
     send(g, SC_SLOT_STACK, middle + 1, outer + 1, 0);
-    send(g, SC_SLOT_ALLOCATE, g->last_address += 16, bytes, key);
+    send(g, SC_SLOT_ALLOCATE, g->last_address += 16, sc_slot_cost(bytes, 0), key);
     return g->last_address;
 }
 

@@ -25,7 +25,7 @@ static void hold_mutex(pthread_mutex_t *mutex) {
     pthread_mutex_lock(mutex);
 }
 
-bool pb_collector_open(pb_collector *collector, uint32_t depth) {
+bool pb_collector_open(pb_collector *collector, uint32_t depth, float ns_per_tick) {
     /* Only the rings that are used take memory. */
     int segment = shmget(IPC_PRIVATE, sizeof(sc_channels), IPC_CREAT | SHM_NORESERVE | 0600);
     sc_channels *shared = segment >= 0 ? shmat(segment, NULL, 0) : NULL;
@@ -40,6 +40,7 @@ bool pb_collector_open(pb_collector *collector, uint32_t depth) {
     shared->pid_namespace = stat("/proc/self/ns/pid", &own) == 0 ? own.st_ino : 0;
     shared->version = SC_CHANNEL_VERSION;
     shared->depth = depth;
+    shared->ns_per_tick = ns_per_tick;
     hold_mutex(&shared->collector);
     *collector = (pb_collector){.segment = segment, .shared = shared};
     return true;
@@ -88,6 +89,7 @@ static uint64_t drain(pb_collector *collector, size_t index, bool ended) {
         }
     }
     atomic_store_explicit(&channel->tail, ticket, memory_order_release);
+    collector->slots_taken += ticket - first;
     return ticket - first;
 }
 
@@ -97,15 +99,44 @@ static void warn_and_note(pb_collector *collector, char *sentence) {
     free(sentence);
 }
 
+static void warn_of_gaps(pb_collector *collector, const sc_channel *channel) {
+    static const char *const causes[SC_GAP_COUNT] = {
+        [SC_GAP_OWN_MALLOC] = "has a malloc of its own linked in, whose calls are not recorded",
+        [SC_GAP_NAMESPACE] = "was opened with dlmopen, so its allocations are not recorded",
+        [SC_GAP_UNHOOKED] = "could not be hooked, so some allocations or frames are missing"};
+    for (size_t gap = 0; gap < SC_GAP_COUNT; gap++) {
+        if (channel->gaps[gap][0] != '\0' && !collector->warned_of[gap]) {
+            collector->warned_of[gap] = true;
+            warn_and_note(collector, pb_format("'%.*s' %s.", SC_CHANNEL_NAME_BYTES,
+                                               channel->gaps[gap], causes[gap]));
+        }
+    }
+}
+
+static void prefer_likelier(pb_process_tally *game, const pb_channel_reader *reader) {
+    if (sc_is_likelier_game(sc_recording_totals(reader->process), &game->totals)) {
+        game->totals = *sc_recording_totals(reader->process);
+        memcpy(game->name, reader->name, sizeof reader->name);
+    }
+}
+
+pb_process_tally pb_collector_game(const pb_collector *collector) {
+    pb_process_tally game = collector->game;
+    for (size_t i = 0; i < SC_CHANNEL_COUNT; i++) {
+        if (collector->readers[i].process != NULL) {
+            prefer_likelier(&game, &collector->readers[i]);
+        }
+    }
+    return game;
+}
+
 static void close_reader(pb_collector *collector, size_t index) {
     pb_channel_reader *reader = &collector->readers[index];
     if (reader->process != NULL) {
         sc_recorded_totals totals = *sc_recording_totals(reader->process);
         collector->event_count += totals.allocations + totals.frees;
-        if (sc_is_likelier_game(&totals, &collector->game.totals)) {
-            collector->game.totals = totals;
-            memcpy(collector->game.name, reader->name, sizeof reader->name);
-        }
+        prefer_likelier(&collector->game, reader);
+        warn_of_gaps(collector, &collector->shared->channels[index]);
         if (atomic_load(&collector->shared->channels[index].abandoned)) {
             warn_and_note(collector, pb_format("The recording of '%s' ends early, where one of its "
                                                "threads was suspended inside the recorder.",
@@ -152,14 +183,10 @@ bool pb_collector_poll(pb_collector *collector) {
     return busy;
 }
 
-size_t pb_collector_stop(pb_collector *collector, pid_t running[SC_CHANNEL_COUNT]) {
+void pb_collector_stop(pb_collector *collector) {
     atomic_store(&collector->shared->stopped, 1);
     pb_collector_poll(collector);
-    size_t count = 0;
     for (size_t i = 0; i < SC_CHANNEL_COUNT; i++) {
-        if (collector->readers[i].pid > 0) {
-            running[count++] = collector->readers[i].pid;
-        }
         atomic_store(&collector->shared->channels[i].serial, 0);
         close_reader(collector, i);
     }
@@ -169,5 +196,4 @@ size_t pb_collector_stop(pb_collector *collector, pid_t running[SC_CHANNEL_COUNT
                       pb_format("Only %d processes can be recorded at once; %u were not.",
                                 SC_CHANNEL_COUNT, missed));
     }
-    return count;
 }

@@ -29,19 +29,23 @@ typedef struct pb_collector {
     sc_channels *shared;
     pb_channel_reader readers[SC_CHANNEL_COUNT];
     bool reached_frame_limit;
+    bool warned_of[SC_GAP_COUNT];
     uint64_t processes_seen;
+    uint64_t slots_taken;
     uint64_t event_count;  /* of the processes that have been closed */
     pb_process_tally game; /* the one of those that loading will choose */
 } pb_collector;
 
 /* Gives false after reporting. The shared memory lasts until its last process has ended. */
-bool pb_collector_open(pb_collector *collector, uint32_t depth);
+bool pb_collector_open(pb_collector *collector, uint32_t depth, float ns_per_tick);
 
 /* Takes what has been published. Gives true if there was so much that more is likely waiting. */
 bool pb_collector_poll(pb_collector *collector);
 
-/* Takes the rest, closes every process and tells the recorders to stop. Gives the ids of the
- * processes that were still running, and their number. */
-size_t pb_collector_stop(pb_collector *collector, pid_t running[SC_CHANNEL_COUNT]);
+/* The likeliest game so far, of the processes that are open too. */
+pb_process_tally pb_collector_game(const pb_collector *collector);
+
+/* Takes the rest, closes every process and tells the recorders to stop. */
+void pb_collector_stop(pb_collector *collector);
 
 #endif

@@ -1,7 +1,9 @@
 #include "record/session.h"
 
+#include "record/calibration.h"
 #include "record/collector.h"
-#include "record/game.h"
+#include "record/destination.h"
+#include "record/launch.h"
 #include "record/symbols.h"
 #include "system/clock.h"
 #include "system/memory.h"
@@ -9,7 +11,6 @@
 #include "system/preload.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,32 +23,25 @@ enum {
     IDLE_US = 1000,
     FLUSH_MS = 200, /* the most that is lost if poolbench itself is killed */
     ANNOUNCE_WAIT_MS = 1000,
-    INTERRUPTED_WAIT_MS = 2000
+    INTERRUPTED_WAIT_MS = 2000,
+    IDLE_HELPERS_MS = 2000,
+    STARTED_MS = 3000 /* a game that has run this long has started, and should have shown a frame */
 };
 
 typedef struct session {
     const pb_record_desc *desc;
-    FILE *file;
-    bool created_file;
+    pb_destination destination;
     sc_recording *recording;
     pb_collector collector;
     pb_symbols symbols;
     pb_game game;
+    int64_t started_ns;
+    int64_t heard_ns; /* when a recorder last sent anything */
     bool reached_limit;
     bool announced_wait;
+    bool checked_start;
+    bool missed_game; /* the recorder loaded into no process */
 } session;
-
-/* The file is written in place, so that it is there however we end. It keeps its old content until
- * the game has started. */
-static bool open_file(session *s) {
-    int descriptor = open(s->desc->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    s->created_file = descriptor >= 0;
-    if (descriptor < 0 && errno == EEXIST) {
-        descriptor = open(s->desc->path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-    }
-    s->file = descriptor >= 0 ? fdopen(descriptor, "wb") : NULL;
-    return s->file != NULL || pb_error("cannot write %s: %s", s->desc->path, strerror(errno));
-}
 
 /* The recorder goes first, so that it passes each call on to an allocator already preloaded. */
 static bool start_game(session *s) {
@@ -68,15 +62,12 @@ static bool start_game(session *s) {
     return started;
 }
 
-static void start_recording(session *s) {
-    /* A pipe or a device cannot be emptied, and need not be. */
-    if (ftruncate(fileno(s->file), 0) != 0 && errno != EINVAL) {
-        pb_warning("cannot empty %s: %s", s->desc->path, strerror(errno));
-    }
-    s->recording = sc_recording_create(s->file);
+static void start_recording(session *s, pb_calibration machine) {
+    s->recording = sc_recording_create(s->destination.stream);
     if (s->recording == NULL) {
         pb_out_of_memory();
     }
+    sc_recording_add_method(s->recording, s->desc->depth, machine.fault_ns);
     for (size_t i = 0; i < s->desc->wrappers.count; i++) {
         sc_recording_add_wrapper(s->recording, s->desc->wrappers.items[i]);
     }
@@ -85,14 +76,16 @@ static void start_recording(session *s) {
     s->collector.frame_limit = s->desc->frames;
 }
 
-/* A launcher may end before the game that it started. Once a process has shown frames and ended,
- * what is left is only its helpers. */
+/* A launcher may end before the game that it started, and may have shown frames of its own. What
+ * is left after a process with frames is only its helpers if it stays idle. */
 static bool game_goes_on(session *s) {
     if (!s->game.ended) {
         return true;
     }
     int64_t waited_ms = (pb_now_ns() - s->game.ended_ns) / MS;
-    if (!s->game.has_descendants || s->collector.game.totals.frames >= 2 ||
+    bool only_helpers =
+        s->collector.game.totals.frames >= 2 && pb_now_ns() - s->heard_ns > IDLE_HELPERS_MS * MS;
+    if (!s->game.has_descendants || only_helpers ||
         (s->game.interrupted && waited_ms > INTERRUPTED_WAIT_MS)) {
         return false;
     }
@@ -105,26 +98,6 @@ static bool game_goes_on(session *s) {
     return true;
 }
 
-static void collect(session *s) {
-    int64_t started_ns = pb_now_ns();
-    int64_t flushed_ns = started_ns;
-    while (game_goes_on(s) && !s->reached_limit && sc_recording_failure(s->recording) == NULL) {
-        if (!pb_collector_poll(&s->collector)) {
-            usleep(IDLE_US);
-        }
-        pb_game_poll(&s->game);
-        pb_symbols_add_functions(&s->symbols, s->recording);
-        int64_t now_ns = pb_now_ns();
-        if (now_ns - flushed_ns > FLUSH_MS * MS) {
-            sc_recording_flush(s->recording);
-            flushed_ns = now_ns;
-        }
-        s->reached_limit =
-            s->collector.reached_frame_limit ||
-            (s->desc->seconds > 0 && (double)(now_ns - started_ns) > s->desc->seconds * 1e9);
-    }
-}
-
 static bool is_shell(const char *name) {
     static const char *const shells[] = {"sh", "bash", "dash", "zsh", "ksh", "busybox", "env"};
     for (size_t i = 0; i < PB_COUNT(shells); i++) {
@@ -135,12 +108,63 @@ static bool is_shell(const char *name) {
     return false;
 }
 
+/* Nobody should play for an hour to learn that it was in vain. */
+static void warn_early(const session *s, const pb_process_tally *game) {
+    if (s->collector.processes_seen == 0) {
+        pb_warning("nothing is being recorded so far: the recorder has not loaded into %s",
+                   s->desc->argv[0]);
+    } else if (s->desc->frames > 0 && game->totals.frames == 0) {
+        pb_warning("no frame has been presented or marked in %d seconds, and without any --frames "
+                   "never ends the game; call poolbench_frame(), or use --seconds",
+                   STARTED_MS / 1000);
+    }
+}
+
+static void watch_start(session *s, int64_t now_ns) {
+    pb_process_tally game = pb_collector_game(&s->collector);
+    bool late = now_ns - s->started_ns > STARTED_MS * MS;
+    if (game.totals.frames >= 2 || (late && game.totals.allocations > 0 && !is_shell(game.name))) {
+        pb_destination_commit(&s->destination);
+    }
+    if (late && !s->checked_start) {
+        s->checked_start = true;
+        warn_early(s, &game);
+    }
+}
+
+static void collect(session *s) {
+    int64_t flushed_ns = s->heard_ns = s->started_ns = pb_now_ns();
+    while (game_goes_on(s) && !s->reached_limit && sc_recording_failure(s->recording) == NULL &&
+           s->destination.error == 0) {
+        uint64_t slots_taken = s->collector.slots_taken;
+        bool busy = pb_collector_poll(&s->collector);
+        /* At once, before the game can overwrite a library that it has loaded. */
+        pb_symbols_add_functions(&s->symbols, s->recording);
+        if (!busy) {
+            usleep(IDLE_US);
+        }
+        pb_game_poll(&s->game);
+        int64_t now_ns = pb_now_ns();
+        s->heard_ns = s->collector.slots_taken != slots_taken ? now_ns : s->heard_ns;
+        if (now_ns - flushed_ns > FLUSH_MS * MS) {
+            sc_recording_flush(s->recording);
+            watch_start(s, now_ns);
+            flushed_ns = now_ns;
+        }
+        s->reached_limit =
+            s->collector.reached_frame_limit ||
+            (s->desc->seconds > 0 && (double)(now_ns - s->started_ns) > s->desc->seconds * 1e9);
+    }
+}
+
+/* Whether the run was a failed start, which must not replace an earlier recording. */
+static bool failed_to_start(const session *s) {
+    bool failed = s->game.ended && s->game.status != 0 && !s->game.interrupted && !s->reached_limit;
+    return s->collector.processes_seen == 0 || (failed && s->collector.game.totals.frames < 2);
+}
+
 static void summarise(const session *s, uint64_t file_bytes) {
     const pb_process_tally *game = &s->collector.game;
-    if (s->collector.processes_seen == 0) {
-        pb_warning("nothing was recorded: the recorder did not load into %s", s->desc->argv[0]);
-        return;
-    }
     if (game->totals.allocations == 0) {
         pb_warning(s->desc->only_process != NULL
                        ? "nothing was recorded: no process that --process matches called malloc"
@@ -163,7 +187,11 @@ static void summarise(const session *s, uint64_t file_bytes) {
 }
 
 static bool finish_recording(session *s) {
-    if (sc_recording_failure(s->recording) == NULL) {
+    if (!failed_to_start(s)) {
+        pb_destination_commit(&s->destination);
+    }
+    bool kept_earlier = s->destination.keeps_earlier;
+    if (sc_recording_failure(s->recording) == NULL && !kept_earlier) {
         pb_symbols_add_functions(&s->symbols, s->recording);
         sc_recording_flush(s->recording);
         pb_symbols_add_lines(&s->symbols, s->recording);
@@ -172,7 +200,9 @@ static bool finish_recording(session *s) {
     uint64_t file_bytes;
     sc_error error;
     bool written = sc_recording_finish(s->recording, &file_bytes, &error);
-    if (fclose(s->file) != 0 && written) {
+    bool loaded = s->collector.processes_seen > 0;
+    s->missed_game = written && !loaded;
+    if (!pb_destination_close(&s->destination, !s->missed_game) && written) {
         written = sc_fail(&error, "%s", strerror(errno));
     }
     if (!written) {
@@ -181,37 +211,44 @@ static bool finish_recording(session *s) {
                         s->desc->path, error.message,
                         s->game.ended ? "" : ", and the game goes on");
     }
-    summarise(s, file_bytes);
-    return true;
+    if (!loaded && pb_preload_reaches(s->desc->argv[0])) {
+        pb_error("nothing was recorded: the recorder did not load into %s", s->desc->argv[0]);
+    }
+    if (kept_earlier) {
+        pb_warning("%s still holds the earlier recording%s", s->desc->path,
+                   loaded ? ", since the command failed as it started" : "");
+    } else if (loaded) {
+        summarise(s, file_bytes);
+    }
+    return loaded;
 }
 
 int pb_record(const pb_record_desc *desc) {
     session s = {.desc = desc};
-    if (!pb_preload_reaches(desc->argv[0]) || !pb_collector_open(&s.collector, desc->depth) ||
-        !open_file(&s)) {
+    pb_calibration machine = pb_calibrate();
+    if (!pb_command_runs(desc->argv[0]) ||
+        !pb_collector_open(&s.collector, desc->depth, machine.ns_per_tick) ||
+        !pb_destination_open(&s.destination, desc->path)) {
         return EXIT_FAILURE;
     }
     if (!start_game(&s)) {
-        fclose(s.file);
-        if (s.created_file) {
-            unlink(desc->path);
-        }
+        pb_destination_close(&s.destination, false);
         return EXIT_FAILURE;
     }
-    start_recording(&s);
+    start_recording(&s, machine);
     collect(&s);
-    pid_t running[SC_CHANNEL_COUNT];
-    size_t running_count = pb_collector_stop(&s.collector, running);
+    pb_collector_stop(&s.collector);
     bool ends_game = s.reached_limit && !desc->keep_running;
     if (ends_game) {
         pb_symbols_add_functions(&s.symbols, s.recording);
         sc_recording_flush(s.recording);
-        pb_game_end(&s.game, running, running_count);
+        pb_game_end(&s.game);
     }
-    bool written = finish_recording(&s);
+    bool recorded = finish_recording(&s);
     if (ends_game) {
-        return written ? EXIT_SUCCESS : EXIT_FAILURE;
+        return recorded ? EXIT_SUCCESS : EXIT_FAILURE;
     }
     pb_game_wait(&s.game);
-    return pb_game_exit_status(&s.game);
+    int status = pb_game_exit_status(&s.game);
+    return status == 0 && s.missed_game ? EXIT_FAILURE : status;
 }

@@ -20,7 +20,7 @@ typedef struct pb_record_desc {
 } pb_record_desc;
 
 /* Gives the game's exit status, and does not return if a signal killed the game. Gives 1 if the
- * game could not be started, and 0 if a limit ended it. */
+ * game could not be started or the recorder never loaded, and 0 if a limit ended it. */
 int pb_record(const pb_record_desc *desc);
 
 #endif

@@ -12,13 +12,14 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdint.h>
+#include <string.h>
 
 /* Holds the System V id of the segment. Unlike a descriptor, that survives launchers that close
  * everything; unlike a file, it cannot be left behind or run out of disk. */
 #define SC_CHANNEL_VARIABLE "POOLBENCH_RECORD"
 
 enum {
-    SC_CHANNEL_VERSION = 1,
+    SC_CHANNEL_VERSION = 2,
     SC_CHANNEL_COUNT = 32,
     SC_CHANNEL_SLOTS = 1 << 17,
     SC_CHANNEL_NAME_BYTES = 64,
@@ -26,23 +27,35 @@ enum {
     SC_CHANNEL_MAX_MESSAGE_WORDS = 528, /* a module's words and a path of PATH_MAX */
     SC_CHANNEL_MODULE_WORDS = 5,        /* before the path */
     SC_SLOT_WORDS = 3,
-    SC_SLOT_KIND_BITS = 8
+    SC_SLOT_KIND_BITS = 8,
+    SC_SLOT_SIZE_BITS = 40
 };
 
-/* Each comment lists the slot's words. */
+/* Each comment lists the slot's words. A cost is what sc_slot_cost packs. Usage is in totals. */
 typedef enum sc_slot_kind {
-    SC_SLOT_ALLOCATE,      /* address, bytes, stack key */
-    SC_SLOT_FREE,          /* address */
+    SC_SLOT_ALLOCATE,      /* address, cost, stack key */
+    SC_SLOT_FREE,          /* address or 0, cost of the thread's previous free */
     SC_SLOT_RESIZE_BEGIN,  /* address, which realloc may now hand to another thread */
-    SC_SLOT_RESIZE_END,    /* new address (0 if realloc only freed), bytes, stack key */
+    SC_SLOT_RESIZE_END,    /* new address (0 if realloc only freed), cost, stack key */
     SC_SLOT_RESIZE_FAILED, /* address, which is still live */
     SC_SLOT_CLOCK,         /* CLOCK_MONOTONIC in ns */
     SC_SLOT_FRAME,         /* CLOCK_MONOTONIC in ns, sc_frame_source */
-    /* A message fills consecutive slots: any number of SC_SLOT_MORE, then one of the last two. */
+    SC_SLOT_PROCESS_USAGE, /* each sc_process_usage */
+    SC_SLOT_THREAD_NAME,   /* 16 bytes */
+    /* A message fills consecutive slots: any number of SC_SLOT_MORE, then one of those after it. */
     SC_SLOT_MORE,
-    SC_SLOT_STACK, /* key, depth, return addresses */
-    SC_SLOT_MODULE /* start, end, load bias, file stamp, process id, path with its NUL */
+    SC_SLOT_THREAD_USAGE, /* each sc_thread_usage */
+    SC_SLOT_STACK,        /* key, depth, return addresses */
+    SC_SLOT_MODULE        /* start, end, load bias, file stamp, process id, path with its NUL */
 } sc_slot_kind;
+
+/* Why some of a process's calls are not recorded. */
+typedef enum sc_gap {
+    SC_GAP_OWN_MALLOC, /* the program defines it */
+    SC_GAP_NAMESPACE,  /* a library from dlmopen has a libc of its own */
+    SC_GAP_UNHOOKED,   /* a module could not be hooked */
+    SC_GAP_COUNT
+} sc_gap;
 
 typedef struct sc_slot {
     _Atomic uint32_t published; /* the low bits of the ticket + 1 */
@@ -58,11 +71,13 @@ typedef struct sc_channel {
     _Atomic uint32_t abandoned; /* a thread stopped for good with a slot half written */
     int32_t pid;                /* 0 in another pid namespace, where the number would mislead */
     char name[SC_CHANNEL_NAME_BYTES];
+    char gaps[SC_GAP_COUNT][SC_CHANNEL_NAME_BYTES]; /* the first file with each; else empty */
 } sc_channel;
 
 typedef struct sc_channels {
     uint32_t version;
-    uint32_t depth; /* return addresses to keep for each allocation */
+    uint32_t depth;    /* return addresses to keep for each allocation */
+    float ns_per_tick; /* of sc_ticks */
     uint64_t pid_namespace;
     /* Robust, and held by the collector throughout: trying it shows whether that still runs. */
     pthread_mutex_t collector;
@@ -72,5 +87,24 @@ typedef struct sc_channels {
     sc_channel channels[SC_CHANNEL_COUNT];
     _Alignas(64) sc_slot rings[SC_CHANNEL_COUNT][SC_CHANNEL_SLOTS];
 } sc_channels;
+
+/* A block's size, up to a terabyte, under the upper three bytes of the call's time. */
+static inline uint64_t sc_slot_cost(uint64_t bytes, float ns) {
+    const uint64_t most_bytes = (UINT64_C(1) << SC_SLOT_SIZE_BITS) - 1;
+    uint32_t bits;
+    memcpy(&bits, &ns, sizeof bits);
+    return (uint64_t)(bits >> 8) << SC_SLOT_SIZE_BITS | (bytes < most_bytes ? bytes : most_bytes);
+}
+
+static inline uint64_t sc_slot_cost_bytes(uint64_t cost) {
+    return cost % (UINT64_C(1) << SC_SLOT_SIZE_BITS);
+}
+
+static inline float sc_slot_cost_ns(uint64_t cost) {
+    uint32_t bits = (uint32_t)(cost >> SC_SLOT_SIZE_BITS) << 8;
+    float ns;
+    memcpy(&ns, &bits, sizeof ns);
+    return ns;
+}
 
 #endif

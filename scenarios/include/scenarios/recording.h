@@ -1,8 +1,9 @@
 /* Writes what the preloaded recorders send as a .pbt file, which sc_load reads back. It holds
  * stacks and sizes; call sites and types are worked out on loading.
  *
- * Memory grows with the live blocks and the distinct stacks, never with time. The first failure,
- * such as a full disk, sticks: nothing more is written, and the file is readable up to there. */
+ * Memory grows with the live blocks, the threads and the distinct stacks, never with time. The
+ * first failure, such as a full disk, sticks: nothing more is written, and the file is readable up
+ * to there. */
 #ifndef SCENARIOS_RECORDING_H
 #define SCENARIOS_RECORDING_H
 
@@ -48,6 +49,9 @@ const char *sc_recording_failure(const sc_recording *recording);
 
 /* Ends a part, so that everything so far survives whatever happens next. */
 void sc_recording_flush(sc_recording *recording);
+
+/* Marks the recording as timed. Call before any process, with what a minor page fault costs. */
+void sc_recording_add_method(sc_recording *recording, uint32_t depth, uint64_t fault_ns);
 
 void sc_recording_add_note(sc_recording *recording, const char *note);
 

@@ -4,12 +4,13 @@
 
 typedef enum sc_thread_usage {
     SC_THREAD_CPU_NS,        /* user and kernel, with the allocator's and the recorder's */
-    SC_THREAD_RECORDER_NS,   /* by the clock, so with any wait for the collector */
+    SC_THREAD_RECORDER_NS,   /* the recorder's work, which is part of the CPU time */
     SC_THREAD_PRESENTING_NS, /* by the clock, inside the call that shows a frame */
     SC_THREAD_MINOR_FAULTS,
     SC_THREAD_MAJOR_FAULTS,
     SC_THREAD_WAITS,       /* times that it gave up its core */
     SC_THREAD_PREEMPTIONS, /* times that its core was taken */
+    SC_THREAD_STALLED_NS,  /* asleep in the recorder, until the collector had made room */
     SC_THREAD_USAGE_COUNT
 } sc_thread_usage;
 

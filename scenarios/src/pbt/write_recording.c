@@ -2,7 +2,9 @@
 #include <scenarios/recording.h>
 
 #include "id_map.h"
+#include "pbt/live_blocks.h"
 #include "pbt/stack_table.h"
+#include "pbt/time_ledger.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,11 +12,14 @@
 enum {
     ZSTD_LEVEL = 1,
     CLOCK_STEP_US = 500,
-    EMPTY_STACK = 0, /* the first in the table */
+    LEDGER_STEP_US = 20000, /* how often times are written between frames */
+    EMPTY_STACK = 0,        /* the first in the table */
     /* Recursion can make stacks without end. With the default depth this many take about 150 MB. */
     MAX_STACKS = 1000000,
     MAX_STACK_FRAMES = 16000000
 };
+
+_Static_assert(MAX_STACKS <= 1 << SC_LIVE_STACK_BITS, "a block must hold its stack");
 
 /* With a thread's number, the key of a block that the thread is resizing. No address has it. */
 #define RESIZING (UINT64_C(1) << 63)
@@ -37,7 +42,9 @@ struct sc_recorded_process {
     uint64_t frame_counts[SC_FRAME_SOURCE_COUNT];
     sc_address_space space;
     sc_id_map stacks; /* by the recorder's key */
-    sc_id_map blocks; /* by address: which allocation each was, in the object's two fields */
+    sc_live_blocks blocks;
+    sc_time_ledger ledger;
+    uint64_t ledger_us; /* the clock when the ledger was last written */
     size_t message_words;
     uint64_t message[SC_CHANNEL_MAX_MESSAGE_WORDS + SC_SLOT_WORDS];
 };
@@ -71,6 +78,12 @@ void sc_recording_flush(sc_recording *recording) {
 static void write_text_record(sc_recording *recording, sc_pbt_record record, const char *text) {
     sc_pbt_begin(&recording->out, SC_PBT_OTHER, record);
     sc_pbt_put_text(&recording->out, text);
+}
+
+void sc_recording_add_method(sc_recording *recording, uint32_t depth, uint64_t fault_ns) {
+    sc_pbt_begin(&recording->out, SC_PBT_OTHER, SC_PBT_METHOD);
+    sc_pbt_put(&recording->out, depth);
+    sc_pbt_put(&recording->out, fault_ns);
 }
 
 void sc_recording_add_note(sc_recording *recording, const char *note) {
@@ -108,16 +121,10 @@ sc_recorded_process *sc_recording_open_process(sc_recording *recording, const ch
         return NULL;
     }
     process->recording = recording;
+    process->ledger.out = &recording->out;
     process->number = recording->current_process = recording->process_count++;
     write_text_record(recording, SC_PBT_PROCESS, name);
     return process;
-}
-
-void sc_recording_close_process(sc_recorded_process *process) {
-    sc_address_space_free(&process->space);
-    sc_id_map_free(&process->stacks);
-    sc_id_map_free(&process->blocks);
-    free(process);
 }
 
 const sc_recorded_totals *sc_recording_totals(const sc_recorded_process *process) {
@@ -135,75 +142,111 @@ static inline sc_pbt_encoder *output_of(sc_recorded_process *process) {
     return &recording->out;
 }
 
-/* The recorder counts threads from 1. */
 static inline sc_pbt_encoder *output_on(sc_recorded_process *process, uint32_t thread) {
     sc_pbt_encoder *out = output_of(process);
-    if (thread - 1 != process->thread) {
-        process->thread = thread - 1;
-        sc_pbt_begin(out, SC_PBT_THREAD, process->thread);
+    if (thread != process->thread) {
+        process->thread = thread;
+        sc_pbt_begin(out, SC_PBT_THREAD, thread);
     }
     return out;
 }
 
-static inline void write_free(sc_recorded_process *process, uint32_t thread, sc_object block) {
-    uint64_t allocation = (uint64_t)block.type << 32 | block.slot;
+static void write_ledger(sc_recorded_process *process) {
+    output_of(process);
+    sc_ledger_write(&process->ledger);
+    process->ledger_us = process->clock_us;
+}
+
+void sc_recording_close_process(sc_recorded_process *process) {
+    write_ledger(process);
+    sc_address_space_free(&process->space);
+    sc_id_map_free(&process->stacks);
+    sc_live_blocks_free(&process->blocks);
+    sc_ledger_free(&process->ledger);
+    free(process);
+}
+
+static inline void write_free(sc_recorded_process *process, uint32_t thread, sc_live_block block) {
     sc_pbt_begin(output_on(process, thread), SC_PBT_DESPAWN,
-                 process->totals.allocations - 1 - allocation);
+                 process->totals.allocations - 1 - block.allocation);
     process->totals.frees++;
 }
 
 /* A block that is already there was freed by a call that the recorder does not see. */
 static inline void put_block(sc_recorded_process *process, uint32_t thread, uint64_t key,
-                             sc_object block) {
-    bool added;
-    sc_object *entry = sc_id_map_put(&process->blocks, key, &added);
-    if (entry == NULL) {
+                             sc_live_block block) {
+    sc_live_result result = sc_live_blocks_put(&process->blocks, key, block);
+    sc_live_block earlier;
+    if (result == SC_LIVE_TAKEN && sc_live_blocks_take(&process->blocks, key, &earlier)) {
+        write_free(process, thread, earlier);
+        result = sc_live_blocks_put(&process->blocks, key, block);
+    }
+    if (result != SC_LIVE_ADDED) {
         sc_pbt_encoder_fail(&process->recording->out, "out of memory");
-        return;
     }
-    if (!added) {
-        write_free(process, thread, *entry);
-    }
-    *entry = block;
 }
 
 static inline void add_allocation(sc_recorded_process *process, uint32_t thread,
                                   const uint64_t *words) {
-    uint64_t allocation = process->totals.allocations;
-    put_block(process, thread, words[0],
-              (sc_object){(uint32_t)allocation, (uint16_t)(allocation >> 32)});
-    const sc_object *stack = sc_id_map_find(&process->stacks, words[2]);
+    const sc_object *found = sc_id_map_find(&process->stacks, words[2]);
+    uint32_t stack = found != NULL ? found->slot : EMPTY_STACK;
+    put_block(process, thread, words[0], (sc_live_block){process->totals.allocations, stack});
     sc_pbt_encoder *out = output_on(process, thread);
-    sc_pbt_begin(out, SC_PBT_SPAWN, stack != NULL ? stack->slot : EMPTY_STACK);
-    sc_pbt_put(out, words[1]);
+    sc_pbt_begin(out, SC_PBT_SPAWN, stack);
+    sc_pbt_put(out, sc_slot_cost_bytes(words[1]));
     process->totals.allocations++;
+    sc_ledger_add_time(&process->ledger, thread, stack, SC_TIME_ALLOCATING,
+                       sc_slot_cost_ns(words[1]));
 }
 
-static inline void add_free(sc_recorded_process *process, uint32_t thread, uint64_t key,
-                            bool resizes) {
-    sc_object block;
-    if (!sc_id_map_take(&process->blocks, key, &block)) {
+/* Gives the stack that allocated the block. */
+static inline uint32_t end_block(sc_recorded_process *process, uint32_t thread, uint64_t key,
+                                 bool resizes) {
+    sc_live_block block;
+    if (!sc_live_blocks_take(&process->blocks, key, &block)) {
         sc_pbt_begin(output_of(process), SC_PBT_OTHER, SC_PBT_STRAY_FREE);
-        return;
+        return EMPTY_STACK;
     }
     if (resizes) {
         sc_pbt_begin(output_on(process, thread), SC_PBT_OTHER, SC_PBT_RESIZE);
     }
     write_free(process, thread, block);
+    return block.stack;
+}
+
+static inline void add_free(sc_recorded_process *process, uint32_t thread, const uint64_t *words) {
+    sc_ledger_thread *freer = sc_ledger_find_thread(&process->ledger, thread);
+    if (freer != NULL) {
+        sc_ledger_add_time(&process->ledger, thread, freer->freed_stack, SC_TIME_FREEING,
+                           sc_slot_cost_ns(words[1]));
+        if (words[0] != 0) {
+            freer->freed_stack = end_block(process, thread, words[0], false);
+        }
+    }
+}
+
+static void end_resize(sc_recorded_process *process, uint32_t thread, const uint64_t *words) {
+    uint32_t stack = end_block(process, thread, RESIZING | thread, words[0] != 0);
+    if (words[0] != 0) {
+        add_allocation(process, thread, words);
+    } else {
+        sc_ledger_add_time(&process->ledger, thread, stack, SC_TIME_FREEING,
+                           sc_slot_cost_ns(words[1]));
+    }
 }
 
 static void move_block(sc_recorded_process *process, uint32_t thread, uint64_t from, uint64_t to) {
-    sc_object block;
-    if (sc_id_map_take(&process->blocks, from, &block)) {
+    sc_live_block block;
+    if (sc_live_blocks_take(&process->blocks, from, &block)) {
         put_block(process, thread, to, block);
     }
 }
 
 /* Threads may send their readings out of order. */
-static void add_clock(sc_recorded_process *process, uint64_t now_ns, uint64_t least_step_us) {
+static void write_clock(sc_recorded_process *process, uint64_t now_ns, uint64_t least_step_us) {
     uint64_t now_us = now_ns / 1000;
     if (process->clock_us == 0) {
-        process->clock_us = now_us;
+        process->clock_us = process->ledger_us = now_us;
     } else if (now_us >= process->clock_us + least_step_us) {
         sc_pbt_encoder *out = output_of(process);
         sc_pbt_begin(out, SC_PBT_OTHER, SC_PBT_CLOCK);
@@ -212,15 +255,35 @@ static void add_clock(sc_recorded_process *process, uint64_t now_ns, uint64_t le
     }
 }
 
-static void add_frame(sc_recorded_process *process, uint64_t now_ns, uint64_t source) {
+static void add_clock(sc_recorded_process *process, uint64_t now_ns) {
+    write_clock(process, now_ns, CLOCK_STEP_US);
+    if (process->clock_us - process->ledger_us >= LEDGER_STEP_US) {
+        write_ledger(process);
+    }
+}
+
+static void add_frame(sc_recorded_process *process, uint32_t thread, const uint64_t *words) {
+    uint64_t source = words[1];
     if (source < SC_FRAME_SOURCE_COUNT) {
-        add_clock(process, now_ns, 1);
-        sc_pbt_encoder *out = output_of(process);
+        write_clock(process, words[0], 1);
+        write_ledger(process);
+        sc_pbt_encoder *out = output_on(process, thread);
         sc_pbt_begin(out, SC_PBT_OTHER, SC_PBT_FRAME);
         sc_pbt_put(out, source);
         if (++process->frame_counts[source] > process->totals.frames) {
             process->totals.frames++;
         }
+    }
+}
+
+static void name_thread(sc_recorded_process *process, uint32_t thread, const char *name) {
+    sc_ledger_thread *named = sc_ledger_find_thread(&process->ledger, thread);
+    if (named != NULL && strncmp(named->name, name, sizeof named->name - 1) != 0) {
+        memcpy(named->name, name, sizeof named->name - 1);
+        sc_pbt_encoder *out = output_of(process);
+        sc_pbt_begin(out, SC_PBT_OTHER, SC_PBT_THREAD_NAME);
+        sc_pbt_put(out, thread);
+        sc_pbt_put_text(out, named->name);
     }
 }
 
@@ -247,7 +310,7 @@ static void add_stack(sc_recorded_process *process, uint64_t key, const uint64_t
     recording->stack_frames += stack->slot == known ? depth : 0;
 }
 
-static void add_message_slot(sc_recorded_process *process, sc_slot_kind kind,
+static void add_message_slot(sc_recorded_process *process, uint32_t thread, sc_slot_kind kind,
                              const uint64_t *words) {
     uint64_t *message = process->message;
     size_t count = process->message_words;
@@ -258,7 +321,10 @@ static void add_message_slot(sc_recorded_process *process, sc_slot_kind kind,
     process->message_words = kind == SC_SLOT_MORE ? count : 0;
     sc_recording *recording = process->recording;
     const char *path = (const char *)&message[SC_CHANNEL_MODULE_WORDS];
-    if (kind == SC_SLOT_STACK && message[1] <= SC_CHANNEL_MAX_DEPTH && message[1] + 2 <= count) {
+    if (kind == SC_SLOT_THREAD_USAGE && count >= SC_THREAD_USAGE_COUNT) {
+        sc_ledger_add_thread_usage(&process->ledger, thread, message);
+    } else if (kind == SC_SLOT_STACK && message[1] <= SC_CHANNEL_MAX_DEPTH &&
+               message[1] + 2 <= count) {
         add_stack(process, message[0], message + 2, message[1]);
     } else if (kind == SC_SLOT_MODULE && count > SC_CHANNEL_MODULE_WORDS &&
                memchr(path, 0, (count - SC_CHANNEL_MODULE_WORDS) * sizeof *message)) {
@@ -273,26 +339,27 @@ static void add_message_slot(sc_recorded_process *process, sc_slot_kind kind,
 
 void sc_recording_add_slot(sc_recorded_process *process, uint32_t thread_and_kind,
                            const uint64_t words[SC_SLOT_WORDS]) {
-    uint32_t thread = thread_and_kind >> SC_SLOT_KIND_BITS;
+    uint32_t thread = (thread_and_kind >> SC_SLOT_KIND_BITS) - 1; /* the recorder counts from 1 */
     sc_slot_kind kind = (sc_slot_kind)(thread_and_kind % (1 << SC_SLOT_KIND_BITS));
     if (kind == SC_SLOT_ALLOCATE) {
         add_allocation(process, thread, words);
     } else if (kind == SC_SLOT_FREE) {
-        add_free(process, thread, words[0], false);
+        add_free(process, thread, words);
     } else if (kind == SC_SLOT_RESIZE_BEGIN) {
         move_block(process, thread, words[0], RESIZING | thread);
     } else if (kind == SC_SLOT_RESIZE_FAILED) {
         move_block(process, thread, RESIZING | thread, words[0]);
     } else if (kind == SC_SLOT_RESIZE_END) {
-        add_free(process, thread, RESIZING | thread, words[0] != 0);
-        if (words[0] != 0) {
-            add_allocation(process, thread, words);
-        }
+        end_resize(process, thread, words);
     } else if (kind == SC_SLOT_CLOCK) {
-        add_clock(process, words[0], CLOCK_STEP_US);
+        add_clock(process, words[0]);
     } else if (kind == SC_SLOT_FRAME) {
-        add_frame(process, words[0], words[1]);
+        add_frame(process, thread, words);
+    } else if (kind == SC_SLOT_PROCESS_USAGE) {
+        sc_ledger_add_process_usage(&process->ledger, words);
+    } else if (kind == SC_SLOT_THREAD_NAME) {
+        name_thread(process, thread, (const char *)words);
     } else {
-        add_message_slot(process, kind, words);
+        add_message_slot(process, thread, kind, words);
     }
 }

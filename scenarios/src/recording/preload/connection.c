@@ -1,9 +1,12 @@
 #include "connection.h"
 
+#include <scenarios/ticks.h>
+
 #include <errno.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/shm.h>
 #include <sys/stat.h>
@@ -19,6 +22,8 @@ enum {
 
 _Atomic(sc_connection *) sc_process_connection;
 _Atomic bool sc_recording_over;
+_Atomic uint32_t sc_last_thread_number;
+_Thread_local sc_thread sc_this_thread;
 
 static sc_channels *shared;
 
@@ -26,6 +31,7 @@ static sc_channels *shared;
 static void nap(void) {
     struct timespec length = {.tv_nsec = NAP_NS};
     syscall(SYS_clock_nanosleep, CLOCK_MONOTONIC, 0, &length, NULL);
+    sc_this_thread.naps++;
 }
 
 static bool collector_is_listening(void) {
@@ -91,10 +97,21 @@ static void introduce(sc_channel *channel) {
     char path[1024];
     ssize_t length = readlink("/proc/self/exe", path, sizeof path - 1);
     path[length > 0 ? length : 0] = '\0';
-    const char *slash = strrchr(path, '/');
+    /* Without an interpreter the process is ld.so itself, which was given the game to run. */
+    const char *file = getauxval(AT_BASE) != 0 && length > 0 ? path : (char *)getauxval(AT_EXECFN);
+    const char *slash = strrchr(file, '/');
     memset(channel->name, 0, sizeof channel->name);
-    const char *name = slash != NULL ? slash + 1 : program_invocation_short_name;
+    memset(channel->gaps, 0, sizeof channel->gaps);
+    const char *name = slash != NULL ? slash + 1 : file;
     memcpy(channel->name, name, strnlen(name, sizeof channel->name - 1));
+}
+
+/* Our first touch of each page would count among the game's faults. Linux has this from 5.14. */
+static void populate(void *start, size_t bytes) {
+#ifdef MADV_POPULATE_WRITE
+    uintptr_t skew = (uintptr_t)start % getauxval(AT_PAGESZ);
+    madvise((char *)start - skew, bytes + skew, MADV_POPULATE_WRITE);
+#endif
 }
 
 static bool claim(sc_connection *connection) {
@@ -108,6 +125,10 @@ static bool claim(sc_connection *connection) {
                 introduce(channel);
                 connection->ring = shared->rings[i];
                 connection->depth = shared->depth;
+                connection->ns_per_tick = shared->ns_per_tick;
+                populate(connection, sizeof *connection);
+                populate(connection->ring, sizeof shared->rings[i]);
+                sc_this_thread.next_reading_ticks = 0;
                 connection->serial = atomic_fetch_add(&shared->last_serial, 1) + 1;
                 atomic_store(&channel->serial, connection->serial);
                 atomic_store(&connection->channel, channel);
@@ -138,12 +159,8 @@ static bool join(sc_connection *connection) {
 }
 
 sc_connection *sc_connect(void) {
-    /* The loader allocates before libc has an environment. */
-    if (environ == NULL && shared == NULL) {
-        return NULL;
-    }
     int saved_errno = errno;
-    /* Creating a thread allocates, so there is only one when this attaches. */
+    /* The recorder's constructor attaches, before the game can have started a thread. */
     bool connected = (shared != NULL || attach()) && join(atomic_load(&sc_process_connection));
     errno = saved_errno;
     if (!connected) {
@@ -155,6 +172,7 @@ sc_connection *sc_connect(void) {
 
 bool sc_wait_for_room(sc_channel *channel, const sc_slot *ring, uint64_t end) {
     int saved_errno = errno;
+    uint64_t start_ticks = sc_ticks();
     int stuck_naps = 0;
     for (;;) {
         uint64_t tail = atomic_load(&channel->tail);
@@ -173,8 +191,22 @@ bool sc_wait_for_room(sc_channel *channel, const sc_slot *ring, uint64_t end) {
         }
         nap();
     }
+    sc_this_thread.stalled_ticks += sc_ticks() - start_ticks;
     errno = saved_errno;
     return !atomic_load(&sc_recording_over);
+}
+
+void sc_send_message(sc_connection *connection, sc_slot_kind kind, const uint64_t *words,
+                     size_t count) {
+    size_t slots = (count + SC_SLOT_WORDS - 1) / SC_SLOT_WORDS;
+    uint64_t ticket;
+    if (!sc_reserve(connection, slots, &ticket)) {
+        return;
+    }
+    for (size_t i = 0; i < slots; i++, words += SC_SLOT_WORDS, count -= SC_SLOT_WORDS) {
+        sc_publish(connection, ticket + i, i + 1 < slots ? SC_SLOT_MORE : kind, words[0],
+                   count > 1 ? words[1] : 0, count > 2 ? words[2] : 0);
+    }
 }
 
 void sc_forget_sent_keys(sc_connection *connection) {

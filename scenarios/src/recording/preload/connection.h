@@ -3,6 +3,8 @@
 #ifndef RECORDER_CONNECTION_H
 #define RECORDER_CONNECTION_H
 
+#include "thread.h"
+
 #include <scenarios/channel.h>
 
 #include <stdbool.h>
@@ -18,6 +20,7 @@ typedef struct sc_connection {
     sc_slot *ring;
     uint64_t serial;
     size_t depth;
+    float ns_per_tick;
     _Atomic bool connecting;
     /* Stacks and modules that the collector has been told. One that drops out is told again. */
     _Atomic uint64_t sent_keys[SC_SENT_KEYS];
@@ -25,6 +28,7 @@ typedef struct sc_connection {
 
 extern _Atomic(sc_connection *) sc_process_connection;
 extern _Atomic bool sc_recording_over;
+extern _Atomic uint32_t sc_last_thread_number;
 
 sc_connection *sc_connect(void);
 bool sc_wait_for_room(sc_channel *channel, const sc_slot *ring, uint64_t end);
@@ -56,16 +60,30 @@ static inline bool sc_reserve(sc_connection *connection, size_t count, uint64_t 
            sc_wait_for_room(channel, connection->ring, end);
 }
 
-static inline void sc_publish(sc_connection *connection, uint64_t ticket, uint32_t thread_and_kind,
+static inline void sc_publish(sc_connection *connection, uint64_t ticket, sc_slot_kind kind,
                               uint64_t first, uint64_t second, uint64_t third) {
+    if (__builtin_expect(sc_this_thread.number == 0, 0)) {
+        sc_this_thread.number = atomic_fetch_add(&sc_last_thread_number, 1) + 1;
+    }
     sc_slot *slot = &connection->ring[ticket % SC_CHANNEL_SLOTS];
     /* The collector's core holds these lines, and the next ticket would wait for them. */
     __builtin_prefetch(&connection->ring[(ticket + 16) % SC_CHANNEL_SLOTS], 1);
-    slot->thread_and_kind = thread_and_kind;
+    slot->thread_and_kind = sc_this_thread.number << SC_SLOT_KIND_BITS | kind;
     slot->words[0] = first;
     slot->words[1] = second;
     slot->words[2] = third;
     atomic_store_explicit(&slot->published, (uint32_t)(ticket + 1), memory_order_release);
 }
+
+static inline void sc_send_slot(sc_connection *connection, sc_slot_kind kind, uint64_t first,
+                                uint64_t second, uint64_t third) {
+    uint64_t ticket;
+    if (sc_reserve(connection, 1, &ticket)) {
+        sc_publish(connection, ticket, kind, first, second, third);
+    }
+}
+
+void sc_send_message(sc_connection *connection, sc_slot_kind kind, const uint64_t *words,
+                     size_t count);
 
 #endif

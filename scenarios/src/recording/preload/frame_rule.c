@@ -2,7 +2,7 @@
  * for .eh_frame. The tables are the loaded code's own, and are trusted as that code is. */
 #include "frame_rule.h"
 
-#include "modules.h"
+#include "hooking/modules.h"
 
 #include <stddef.h>
 #include <string.h>

@@ -1,143 +1,145 @@
 /* Stands in for the C allocator, and passes each call to the one that the game would have used. */
-#include "events.h"
-#include "hooks.h"
-#include "next.h"
+#include "blocks.h"
 
-#include <errno.h>
-#include <malloc.h>
-#include <stdlib.h>
+#include <string.h>
 
-static struct {
-    void *(*malloc)(size_t);
-    void *(*calloc)(size_t, size_t);
-    void *(*realloc)(void *, size_t);
-    void *(*aligned_alloc)(size_t, size_t);
-    void *(*memalign)(size_t, size_t);
-    void *(*valloc)(size_t);
-    void *(*pvalloc)(size_t);
-    int (*posix_memalign)(void **, size_t, size_t);
-    void (*free)(void *);
-} real;
-
-/* Before glibc 2.34 dlsym itself allocates, and copes with being refused. Creating a thread
- * allocates, so there is only one when this runs. */
-static __attribute__((noinline)) bool find_allocator(void) {
-    static volatile bool searching;
-    if (searching) {
+SC_INLINE bool begin_allocation(sc_call *call) {
+    if (!sc_call_begin(call)) {
         return false;
     }
-    searching = true;
-    real.malloc = (void *(*)(size_t))sc_next_at_start("malloc");
-    real.calloc = (void *(*)(size_t, size_t))sc_next_at_start("calloc");
-    real.realloc = (void *(*)(void *, size_t))sc_next_at_start("realloc");
-    real.aligned_alloc = (void *(*)(size_t, size_t))sc_next_at_start("aligned_alloc");
-    real.memalign = (void *(*)(size_t, size_t))sc_next_at_start("memalign");
-    real.valloc = (void *(*)(size_t))sc_next_at_start("valloc");
-    real.pvalloc = (void *(*)(size_t))sc_next_at_start("pvalloc");
-    real.posix_memalign = (int (*)(void **, size_t, size_t))sc_next_at_start("posix_memalign");
-    real.free = (void (*)(void *))sc_next_at_start("free");
+    sc_call_start(call);
     return true;
 }
 
-static inline bool have_allocator(void) {
-    return __builtin_expect(real.free != NULL, 1) || find_allocator();
-}
-
-/* Ends a call for which sc_enter gave `entered`. */
-static inline __attribute__((always_inline)) void *allocated(bool entered, void *block,
-                                                             size_t bytes, sc_caller caller) {
-    if (entered) {
-        if (sc_this_thread.new_caller != NULL) {
-            caller = sc_this_thread.new_caller;
-            sc_this_thread.new_caller = NULL;
-        }
-        if (block != NULL) {
-            sc_send_block(SC_SLOT_ALLOCATE, block, bytes, caller);
-        }
-        sc_leave();
+SC_INLINE void end_allocation(sc_call *call, const void *block, size_t bytes, sc_caller caller) {
+    if (sc_this_thread.new_caller != NULL) {
+        caller = sc_this_thread.new_caller;
+        sc_this_thread.new_caller = NULL;
     }
-    return block;
+    if (block != NULL) {
+        sc_end_allocation(call, SC_SLOT_ALLOCATE, block, bytes, caller);
+    } else {
+        sc_call_end(call);
+    }
 }
 
-#define ALLOCATE(call, bytes)                                                                      \
-    bool entered = sc_enter();                                                                     \
-    return allocated(entered, have_allocator() ? real.call : NULL, bytes, SC_CALLER())
+/* Defines the hook of a function that gives a block of `bytes`, an expression that may use `block`.
+ * `parameters` and `arguments` are lists in parentheses. */
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define HOOK_ALLOCATE(name, filter, parameters, arguments, bytes)                                  \
+    static __attribute__((noinline)) void *on_##name(void *(*real)parameters,                      \
+                                                     SC_HOOK_LIST parameters) {                    \
+        sc_call call;                                                                              \
+        if (!begin_allocation(&call)) {                                                            \
+            return real arguments;                                                                 \
+        }                                                                                          \
+        void *block = real arguments;                                                              \
+        sc_call_stop(&call);                                                                       \
+        end_allocation(&call, block, block != NULL ? bytes : 0, SC_CALLER());                      \
+        return block;                                                                              \
+    }                                                                                              \
+    SC_HOOK(name, on_##name, filter, void *, parameters, arguments)
 
-SC_EXPORT void *malloc(size_t size) {
-    ALLOCATE(malloc(size), size);
-}
-
-SC_EXPORT void *calloc(size_t nmemb, size_t size) {
-    ALLOCATE(calloc(nmemb, size), nmemb * size);
-}
-
-SC_EXPORT void *aligned_alloc(size_t alignment, size_t size) {
-    ALLOCATE(aligned_alloc(alignment, size), size);
-}
-
-SC_EXPORT void *memalign(size_t alignment, size_t size) {
-    ALLOCATE(memalign(alignment, size), size);
-}
-
-SC_EXPORT void *valloc(size_t size) {
-    ALLOCATE(valloc(size), size);
-}
-
-SC_EXPORT void *pvalloc(size_t size) {
-    ALLOCATE(pvalloc(size), size);
-}
-
-SC_EXPORT int posix_memalign(void **memptr, size_t alignment, size_t size) {
-    bool entered = sc_enter();
-    int result = have_allocator() ? real.posix_memalign(memptr, alignment, size) : ENOMEM;
-    allocated(entered, result == 0 ? *memptr : NULL, size, SC_CALLER());
-    return result;
-}
+/* The same for one that gives `old` a new size. */
+#define HOOK_RESIZE(name, parameters, arguments, bytes)                                            \
+    static __attribute__((noinline)) void *on_##name(void *(*real)parameters,                      \
+                                                     SC_HOOK_LIST parameters) {                    \
+        sc_call call;                                                                              \
+        if (!begin_resize(&call, old)) {                                                           \
+            return real arguments;                                                                 \
+        }                                                                                          \
+        void *block = real arguments;                                                              \
+        sc_call_stop(&call);                                                                       \
+        end_resize(&call, old, block, bytes, SC_CALLER());                                         \
+        return block;                                                                              \
+    }                                                                                              \
+    SC_HOOK(name, on_##name, NULL, void *, parameters, arguments)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* The old address needs its ticket before the call and the new one after, so this takes two. */
-static inline __attribute__((always_inline)) void *resize(void *old, size_t bytes,
-                                                          sc_caller caller) {
-    if (!have_allocator()) {
-        return NULL;
+SC_INLINE bool begin_resize(sc_call *call, const void *old) {
+    if (!sc_call_begin(call)) {
+        return false;
     }
-    bool entered = sc_enter();
-    if (!entered || old == NULL) {
-        return allocated(entered, real.realloc(old, bytes), bytes, caller);
+    if (old != NULL) {
+        sc_send_slot(call->connection, SC_SLOT_RESIZE_BEGIN, (uintptr_t)old, 0, 0);
     }
-    uintptr_t old_address = (uintptr_t)old;
-    sc_send_address(SC_SLOT_RESIZE_BEGIN, old);
-    void *block = real.realloc(old, bytes);
-    if (block == NULL && bytes != 0) {
-        sc_send_address(SC_SLOT_RESIZE_FAILED, (void *)old_address);
+    sc_call_start(call);
+    return true;
+}
+
+SC_INLINE void end_resize(sc_call *call, const void *old, const void *block, size_t bytes,
+                          sc_caller caller) {
+    if (old == NULL) {
+        end_allocation(call, block, bytes, caller);
+    } else if (block == NULL && bytes != 0) {
+        sc_send_slot(call->connection, SC_SLOT_RESIZE_FAILED, (uintptr_t)old, 0, 0);
+        sc_call_end(call);
     } else {
-        sc_send_block(SC_SLOT_RESIZE_END, block, bytes, caller);
+        sc_end_allocation(call, SC_SLOT_RESIZE_END, block, bytes, caller);
     }
-    sc_leave();
+}
+
+static size_t product(size_t count, size_t size) {
+    size_t bytes;
+    return __builtin_mul_overflow(count, size, &bytes) ? SIZE_MAX : bytes;
+}
+
+HOOK_ALLOCATE(malloc, NULL, (size_t size), (size), size)
+HOOK_ALLOCATE(calloc, NULL, (size_t count, size_t size), (count, size), product(count, size))
+HOOK_ALLOCATE(aligned_alloc, NULL, (size_t align, size_t size), (align, size), size)
+HOOK_ALLOCATE(memalign, NULL, (size_t align, size_t size), (align, size), size)
+HOOK_ALLOCATE(valloc, NULL, (size_t size), (size), size)
+HOOK_ALLOCATE(pvalloc, NULL, (size_t size), (size), size)
+HOOK_RESIZE(realloc, (void *old, size_t size), (old, size), size)
+HOOK_RESIZE(reallocarray, (void *old, size_t count, size_t size), (old, count, size),
+            product(count, size))
+SC_HOOK_FREE(free, NULL, (void *block), (block))
+SC_HOOK_FREE(cfree, NULL, (void *block), (block))
+SC_HOOK_FREE(free_sized, NULL, (void *block, size_t size), (block, size))
+SC_HOOK_FREE(free_aligned_sized, NULL, (void *block, size_t align, size_t size),
+             (block, align, size))
+
+/* mimalloc's do not call malloc. */
+HOOK_ALLOCATE(strdup, sc_replaces_malloc, (const char *text), (text), strlen(block) + 1)
+HOOK_ALLOCATE(strndup, sc_replaces_malloc, (const char *text, size_t most), (text, most),
+              strlen(block) + 1)
+
+/* jemalloc's own calls, whose blocks may also go to free and come from malloc. */
+HOOK_ALLOCATE(mallocx, sc_replaces_malloc, (size_t size, int flags), (size, flags), size)
+HOOK_RESIZE(rallocx, (void *old, size_t size, int flags), (old, size, flags), size)
+SC_HOOK_FREE(dallocx, sc_replaces_malloc, (void *block, int flags), (block, flags))
+SC_HOOK_FREE(sdallocx, sc_replaces_malloc, (void *block, size_t size, int flags),
+             (block, size, flags))
+
+static __attribute__((noinline)) int on_posix_memalign(int (*real)(void **, size_t, size_t),
+                                                       void **block, size_t align, size_t size) {
+    sc_call call;
+    if (!begin_allocation(&call)) {
+        return real(block, align, size);
+    }
+    int error = real(block, align, size);
+    sc_call_stop(&call);
+    end_allocation(&call, error == 0 ? *block : NULL, size, SC_CALLER());
+    return error;
+}
+
+SC_HOOK(posix_memalign, on_posix_memalign, NULL, int, (void **block, size_t align, size_t size),
+        (block, align, size))
+
+/* mimalloc's again. Its time is the file system's, so none is counted. */
+static __attribute__((noinline)) char *on_realpath(char *(*real)(const char *, char *),
+                                                   const char *path, char *buffer) {
+    sc_call call;
+    if (buffer != NULL || !sc_call_begin(&call)) {
+        return real(path, buffer);
+    }
+    char *block = real(path, NULL);
+    sc_call_start(&call);
+    sc_call_stop(&call);
+    end_allocation(&call, block, block != NULL ? strlen(block) + 1 : 0, SC_CALLER());
     return block;
 }
 
-SC_EXPORT void *realloc(void *ptr, size_t size) {
-    return resize(ptr, size, SC_CALLER());
-}
-
-SC_EXPORT void *reallocarray(void *ptr, size_t nmemb, size_t size) {
-    size_t bytes;
-    if (__builtin_mul_overflow(nmemb, size, &bytes)) {
-        errno = ENOMEM;
-        return NULL;
-    }
-    return resize(ptr, bytes, SC_CALLER());
-}
-
-SC_EXPORT void free(void *ptr) {
-    if (ptr == NULL || !have_allocator()) {
-        return;
-    }
-    if (ptr == sc_this_thread.deleted || !sc_enter()) {
-        real.free(ptr);
-        return;
-    }
-    sc_send_address(SC_SLOT_FREE, ptr);
-    real.free(ptr);
-    sc_leave();
-}
+SC_HOOK(realpath, on_realpath, sc_replaces_malloc, char *, (const char *path, char *buffer),
+        (path, buffer))

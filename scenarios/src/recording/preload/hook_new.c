@@ -1,71 +1,47 @@
-/* Stands in for the twenty forms of C++ new and delete, under their mangled names. The C++
- * runtime's call malloc and free, but jemalloc's, mimalloc's and tcmalloc's do not. Each call goes
- * on to the real operator, so new handlers, std::bad_alloc and a game's replacements all work. */
-#include "events.h"
-#include "hooks.h"
-#include "next.h"
+/* Stands in for the twenty forms of C++ new and delete, under their mangled names, where an
+ * allocator supplies them: jemalloc's, mimalloc's and tcmalloc's need not call malloc. The C++
+ * runtime's do, and a game's own are its own affair. */
+#include "blocks.h"
 
-/* The thread is not marked busy meanwhile: an exception would leave it so. Throwing allocates,
- * which clears new_caller. Gives false inside another operator new. */
-static inline bool begin_new(sc_caller caller) {
-    if (sc_this_thread.new_caller != NULL || sc_this_thread.busy) {
+/* The thread is not marked busy meanwhile: an exception would leave it so, and a new handler is the
+ * game's code. Throwing allocates, which clears new_caller. */
+SC_INLINE bool begin_new(sc_call *call, sc_caller caller) {
+    if (sc_this_thread.new_caller != NULL || !sc_call_begin(call)) {
         return false;
     }
     sc_this_thread.new_caller = caller;
+    sc_call_start(call);
+    sc_leave();
     return true;
 }
 
-static inline __attribute__((always_inline)) void *end_new(bool outermost, void *block,
-                                                           size_t bytes) {
+SC_INLINE void end_new(sc_call *call, const void *block, size_t bytes) {
+    sc_call_stop(call);
     sc_caller caller = sc_this_thread.new_caller;
-    if (outermost && caller != NULL) {
-        sc_this_thread.new_caller = NULL;
-        if (block != NULL && sc_enter()) {
-            sc_send_block(SC_SLOT_ALLOCATE, block, bytes, caller);
-            sc_leave();
-        }
+    sc_this_thread.new_caller = NULL;
+    if (caller != NULL && block != NULL && sc_enter()) {
+        sc_end_allocation(call, SC_SLOT_ALLOCATE, block, bytes, caller);
     }
-    return block;
 }
-
-/* Gives what `deleted` is to be afterwards. */
-static inline void *begin_delete(void *block) {
-    void *outer = sc_this_thread.deleted;
-    if (block != NULL && block != outer && sc_enter()) {
-        sc_send_address(SC_SLOT_FREE, block);
-        sc_leave();
-    }
-    sc_this_thread.deleted = block;
-    return outer;
-}
-
-#define DECLARE_NEXT(symbol)                                                                       \
-    static sc_next next##symbol = {.name = #symbol};                                               \
-    __attribute__((constructor)) static void prepare##symbol(void) {                               \
-        sc_next_prepare(&next##symbol);                                                            \
-    }
 
 /* `parameters` and `arguments` are lists in parentheses. */
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define HOOK_NEW(symbol, parameters, arguments)                                                    \
-    DECLARE_NEXT(symbol)                                                                           \
-    SC_EXPORT void *symbol parameters;                                                             \
-    void *symbol parameters {                                                                      \
-        void *(*real)parameters = (void *(*)parameters)sc_next_get(&next##symbol);                 \
-        bool outermost = begin_new(SC_CALLER());                                                   \
-        return end_new(outermost, real arguments, bytes);                                          \
-    }
-
-#define HOOK_DELETE(symbol, parameters, arguments)                                                 \
-    DECLARE_NEXT(symbol)                                                                           \
-    SC_EXPORT void symbol parameters;                                                              \
-    void symbol parameters {                                                                       \
-        void(*real) parameters = (void(*) parameters)sc_next_get(&next##symbol);                   \
-        void *outer = begin_delete(block);                                                         \
-        real arguments;                                                                            \
-        sc_this_thread.deleted = outer;                                                            \
-    }
+#define HOOK_NEW(name, parameters, arguments)                                                      \
+    static __attribute__((noinline)) void *on_##name(void *(*real)parameters,                      \
+                                                     SC_HOOK_LIST parameters) {                    \
+        sc_call call;                                                                              \
+        if (!begin_new(&call, SC_CALLER())) {                                                      \
+            return real arguments;                                                                 \
+        }                                                                                          \
+        void *block = real arguments;                                                              \
+        end_new(&call, block, bytes);                                                              \
+        return block;                                                                              \
+    }                                                                                              \
+    SC_HOOK(name, on_##name, sc_replaces_malloc, void *, parameters, arguments)
 // NOLINTEND(bugprone-macro-parentheses)
+
+#define HOOK_DELETE(name, parameters, arguments)                                                   \
+    SC_HOOK_FREE(name, sc_replaces_malloc, parameters, arguments)
 
 /* `new_` and `delete_` start the names of the scalar forms, or of the array forms. */
 #define HOOK_FORMS(new_, delete_)                                                                  \

@@ -18,7 +18,7 @@ foreach(plugin first second)
   target_link_libraries(recorded_${plugin}_plugin PRIVATE recorded_display)
 endforeach()
 
-add_executable(recorder_test_unwind test_unwind.c ../unwind.c ../frame_rule.c ../modules.c)
+add_executable(recorder_test_unwind test_unwind.c ../unwind.c ../frame_rule.c ../hooking/modules.c)
 target_include_directories(recorder_test_unwind PRIVATE .. "${PROJECT_SOURCE_DIR}/scenarios/include")
 target_link_libraries(recorder_test_unwind PRIVATE PkgConfig::CMOCKA)
 add_test(NAME scenarios.unwind COMMAND recorder_test_unwind)

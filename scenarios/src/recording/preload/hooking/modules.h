@@ -1,6 +1,6 @@
 /* Which loaded program or library holds an address. */
-#ifndef RECORDER_MODULES_H
-#define RECORDER_MODULES_H
+#ifndef HOOKING_MODULES_H
+#define HOOKING_MODULES_H
 
 #include <limits.h>
 #include <stdbool.h>

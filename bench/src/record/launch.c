@@ -1,10 +1,12 @@
-#include "record/game.h"
+#include "record/launch.h"
 
 #include "system/clock.h"
+#include "system/descendants.h"
 #include "system/memory.h"
 #include "system/process.h"
 
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -57,13 +59,31 @@ bool pb_game_start(pb_game *game, char *const *argv, const char *const *environm
     return game->pid > 0;
 }
 
-void pb_game_poll(pb_game *game) {
+static void signal_descendants(int number) {
+    pb_descendants found = {0};
+    pb_descendants_find(getpid(), &found);
+    for (size_t i = 0; i < found.count; i++) {
+        pb_descendant_signal(&found.items[i], number);
+    }
+    free(found.items);
+}
+
+/* Once a launcher has ended, the game is among what it left. */
+static void pass_signals_on(const pb_game *game) {
     for (size_t i = 0; i < PB_COUNT(passed_on); i++) {
-        if (to_pass_on[passed_on[i]] && !game->ended) {
+        if (to_pass_on[passed_on[i]]) {
             to_pass_on[passed_on[i]] = 0;
-            kill(game->pid, passed_on[i]);
+            if (game->ended) {
+                signal_descendants(passed_on[i]);
+            } else {
+                kill(game->pid, passed_on[i]);
+            }
         }
     }
+}
+
+void pb_game_poll(pb_game *game) {
+    pass_signals_on(game);
     int status;
     pid_t child;
     while ((child = waitpid(-1, &status, WNOHANG)) > 0) {
@@ -83,29 +103,14 @@ void pb_game_wait(pb_game *game) {
     }
 }
 
-/* Drops the processes that have ended, whose ids may come to name others. */
-static size_t signal_all(const pb_game *game, pid_t *descendants, size_t count, int number) {
-    if (!game->ended) {
-        kill(game->pid, number);
-    }
-    size_t left = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (descendants[i] != game->pid && kill(descendants[i], number) == 0) {
-            descendants[left++] = descendants[i];
-        }
-    }
-    return left;
-}
-
-void pb_game_end(pb_game *game, pid_t *descendants, size_t count) {
+void pb_game_end(pb_game *game) {
     int64_t deadline_ns = pb_now_ns() + GRACE_MS * INT64_C(1000000);
-    count = signal_all(game, descendants, count, SIGTERM);
-    while ((count > 0 || !game->ended) && pb_now_ns() < deadline_ns) {
+    signal_descendants(SIGTERM);
+    while ((!game->ended || game->has_descendants) && pb_now_ns() < deadline_ns) {
         usleep(POLL_US);
         pb_game_poll(game);
-        count = signal_all(game, descendants, count, 0);
     }
-    signal_all(game, descendants, count, SIGKILL);
+    signal_descendants(SIGKILL);
     pb_game_wait(game);
 }
 

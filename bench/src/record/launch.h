@@ -1,7 +1,7 @@
 /* The recorded command and its descendants. Signals sent to poolbench go on to the command, and
  * poolbench ends as the command did, so that whoever started it sees no difference. */
-#ifndef BENCH_RECORD_GAME_H
-#define BENCH_RECORD_GAME_H
+#ifndef BENCH_RECORD_LAUNCH_H
+#define BENCH_RECORD_LAUNCH_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -25,9 +25,8 @@ void pb_game_poll(pb_game *game);
 
 void pb_game_wait(pb_game *game);
 
-/* Asks the command and the listed descendants to end, and kills those that have not after a few
- * seconds. Changes the list. */
-void pb_game_end(pb_game *game, pid_t *descendants, size_t count);
+/* Asks the command and all that it started to end, and kills what is left after a few seconds. */
+void pb_game_end(pb_game *game);
 
 /* Gives the command's exit status, or does not return if a signal killed it. */
 int pb_game_exit_status(const pb_game *game);

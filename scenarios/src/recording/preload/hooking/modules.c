@@ -1,4 +1,4 @@
-#include "modules.h"
+#include "hooking/modules.h"
 
 #include <scenarios/file_stamp.h>
 

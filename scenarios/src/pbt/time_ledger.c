@@ -1,0 +1,200 @@
+#include "pbt/time_ledger.h"
+
+#include "array.h"
+
+#define LONGEST_CALL_NS 1e12F
+
+typedef struct sc_time_account {
+    uint32_t thread;
+    uint32_t stack;
+    uint32_t next; /* 1 + the index of the stack's account on another thread, or 0 */
+    double ns[SC_TIME_USE_COUNT];
+} sc_time_account;
+
+typedef struct sc_stack_time {
+    uint32_t first;                      /* 1 + the index of an account, or 0 */
+    float carried_ns[SC_TIME_USE_COUNT]; /* what rounding, or a total below zero, left over */
+} sc_stack_time;
+
+_Static_assert((int)SC_PROCESS_USAGE_COUNT <= (int)SC_THREAD_USAGE_COUNT,
+               "both use the same totals");
+
+void sc_ledger_free(sc_time_ledger *ledger) {
+    free(ledger->accounts);
+    free(ledger->stacks);
+    free(ledger->threads);
+    free(ledger->listed_threads);
+    sc_id_map_free(&ledger->thread_indexes);
+}
+
+static bool reserve(sc_time_ledger *ledger, void *items, size_t *capacity, size_t count,
+                    size_t item_bytes) {
+    return sc_array_reserve(items, capacity, count, item_bytes) ||
+           sc_pbt_encoder_fail(ledger->out, "out of memory");
+}
+
+sc_ledger_thread *sc_ledger_find_thread(sc_time_ledger *ledger, uint32_t number) {
+    if (ledger->thread_count > 0 && ledger->threads[ledger->last_thread].number == number) {
+        return &ledger->threads[ledger->last_thread];
+    }
+    if (!reserve(ledger, &ledger->threads, &ledger->thread_capacity, ledger->thread_count + 1,
+                 sizeof *ledger->threads)) {
+        return NULL;
+    }
+    bool added;
+    sc_object *index = sc_id_map_put(&ledger->thread_indexes, number, &added);
+    if (index == NULL) {
+        sc_pbt_encoder_fail(ledger->out, "out of memory");
+        return NULL;
+    }
+    if (added) {
+        index->slot = (uint32_t)ledger->thread_count;
+        ledger->threads[ledger->thread_count++] = (sc_ledger_thread){.number = number};
+    }
+    ledger->last_thread = index->slot;
+    return &ledger->threads[index->slot];
+}
+
+static sc_time_account *open_account(sc_time_ledger *ledger, uint32_t thread, uint32_t stack) {
+    if (!reserve(ledger, &ledger->stacks, &ledger->stack_capacity, (size_t)stack + 1,
+                 sizeof *ledger->stacks) ||
+        !reserve(ledger, &ledger->accounts, &ledger->account_capacity, ledger->account_count + 1,
+                 sizeof *ledger->accounts)) {
+        return NULL;
+    }
+    while (ledger->stack_count <= stack) {
+        ledger->stacks[ledger->stack_count++] = (sc_stack_time){0};
+    }
+    sc_time_account *account = &ledger->accounts[ledger->account_count++];
+    *account = (sc_time_account){thread, stack, ledger->stacks[stack].first, {0}};
+    ledger->stacks[stack].first = (uint32_t)ledger->account_count;
+    return account;
+}
+
+void sc_ledger_add_time(sc_time_ledger *ledger, uint32_t thread, uint32_t stack, sc_time_use use,
+                        float ns) {
+    if (!(ns != 0 && ns > -LONGEST_CALL_NS && ns < LONGEST_CALL_NS)) {
+        return;
+    }
+    uint32_t link = stack < ledger->stack_count ? ledger->stacks[stack].first : 0;
+    while (link != 0 && ledger->accounts[link - 1].thread != thread) {
+        link = ledger->accounts[link - 1].next;
+    }
+    sc_time_account *account =
+        link != 0 ? &ledger->accounts[link - 1] : open_account(ledger, thread, stack);
+    if (account != NULL) {
+        account->ns[use] += ns;
+    }
+}
+
+/* Threads may send a process's totals out of order, and a vfork child sends its own. */
+static void add_totals(sc_usage_totals *usage, const uint64_t *totals, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        usage->latest[i] = totals[i] > usage->latest[i] ? totals[i] : usage->latest[i];
+        usage->written[i] = usage->known ? usage->written[i] : totals[i];
+    }
+    usage->known = true;
+}
+
+void sc_ledger_add_thread_usage(sc_time_ledger *ledger, uint32_t thread, const uint64_t *totals) {
+    sc_ledger_thread *found = sc_ledger_find_thread(ledger, thread);
+    if (found == NULL) {
+        return;
+    }
+    add_totals(&found->usage, totals, SC_THREAD_USAGE_COUNT);
+    if (!found->listed && reserve(ledger, &ledger->listed_threads, &ledger->listed_capacity,
+                                  ledger->listed_count + 1, sizeof *ledger->listed_threads)) {
+        found->listed = true;
+        ledger->listed_threads[ledger->listed_count++] = (uint32_t)(found - ledger->threads);
+    }
+}
+
+void sc_ledger_add_process_usage(sc_time_ledger *ledger, const uint64_t *totals) {
+    add_totals(&ledger->process_usage, totals, SC_PROCESS_USAGE_COUNT);
+}
+
+/* Turns the accounts' times into whole units, and drops those that have none. */
+static void round_accounts(sc_time_ledger *ledger) {
+    size_t kept = 0;
+    for (size_t i = 0; i < ledger->account_count; i++) {
+        sc_time_account account = ledger->accounts[i];
+        sc_stack_time *stack = &ledger->stacks[account.stack];
+        stack->first = 0;
+        for (size_t use = 0; use < SC_TIME_USE_COUNT; use++) {
+            double ns = account.ns[use] + stack->carried_ns[use];
+            account.ns[use] = ns > 0 ? (double)(uint64_t)(ns / SC_PBT_TIME_UNIT_NS + 0.5) : 0;
+            stack->carried_ns[use] = (float)(ns - account.ns[use] * SC_PBT_TIME_UNIT_NS);
+        }
+        if (account.ns[SC_TIME_ALLOCATING] > 0 || account.ns[SC_TIME_FREEING] > 0) {
+            ledger->accounts[kept++] = account;
+        }
+    }
+    ledger->account_count = kept;
+}
+
+static int by_thread_and_stack(const void *left, const void *right) {
+    const sc_time_account *a = left;
+    const sc_time_account *b = right;
+    return a->thread != b->thread ? (a->thread > b->thread) - (a->thread < b->thread)
+                                  : (a->stack > b->stack) - (a->stack < b->stack);
+}
+
+static void write_accounts(sc_time_ledger *ledger) {
+    round_accounts(ledger);
+    const sc_time_account *accounts = ledger->accounts;
+    if (ledger->account_count > 1) {
+        qsort(ledger->accounts, ledger->account_count, sizeof *accounts, by_thread_and_stack);
+    }
+    for (size_t first = 0, end = 0; first < ledger->account_count; first = end) {
+        while (end < ledger->account_count && accounts[end].thread == accounts[first].thread) {
+            end++;
+        }
+        sc_pbt_begin(ledger->out, SC_PBT_OTHER, SC_PBT_ALLOCATOR_TIME);
+        sc_pbt_put(ledger->out, accounts[first].thread);
+        sc_pbt_put(ledger->out, end - first);
+        for (size_t i = first; i < end; i++) {
+            sc_pbt_put(ledger->out, accounts[i].stack - (i > first ? accounts[i - 1].stack : 0));
+            sc_pbt_put(ledger->out, (uint64_t)accounts[i].ns[SC_TIME_ALLOCATING]);
+            sc_pbt_put(ledger->out, (uint64_t)accounts[i].ns[SC_TIME_FREEING]);
+        }
+    }
+    ledger->account_count = 0;
+}
+
+static bool has_grown(const sc_usage_totals *usage) {
+    return memcmp(usage->latest, usage->written, sizeof usage->latest) != 0;
+}
+
+static void put_increases(sc_pbt_encoder *out, sc_usage_totals *usage, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        sc_pbt_put(out, usage->latest[i] - usage->written[i]);
+        usage->written[i] = usage->latest[i];
+    }
+}
+
+static void write_thread_usage(sc_pbt_encoder *out, sc_ledger_thread *thread) {
+    sc_usage_totals *usage = &thread->usage;
+    /* The recorder's work is timed by the clock, which ran on if the thread lost its core. */
+    uint64_t cpu_ns = usage->latest[SC_THREAD_CPU_NS] - usage->written[SC_THREAD_CPU_NS];
+    if (usage->latest[SC_THREAD_RECORDER_NS] - usage->written[SC_THREAD_RECORDER_NS] > cpu_ns) {
+        usage->written[SC_THREAD_RECORDER_NS] = usage->latest[SC_THREAD_RECORDER_NS] - cpu_ns;
+    }
+    if (has_grown(usage)) {
+        sc_pbt_begin(out, SC_PBT_OTHER, SC_PBT_THREAD_USAGE);
+        sc_pbt_put(out, thread->number);
+        put_increases(out, usage, SC_THREAD_USAGE_COUNT);
+    }
+    thread->listed = false;
+}
+
+void sc_ledger_write(sc_time_ledger *ledger) {
+    write_accounts(ledger);
+    for (size_t i = 0; i < ledger->listed_count; i++) {
+        write_thread_usage(ledger->out, &ledger->threads[ledger->listed_threads[i]]);
+    }
+    ledger->listed_count = 0;
+    if (has_grown(&ledger->process_usage)) {
+        sc_pbt_begin(ledger->out, SC_PBT_OTHER, SC_PBT_PROCESS_USAGE);
+        put_increases(ledger->out, &ledger->process_usage, SC_PROCESS_USAGE_COUNT);
+    }
+}
