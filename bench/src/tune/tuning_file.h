@@ -14,10 +14,13 @@ bool pb_tuning_file_read(const char *path, rp_tuning_file *file);
 /* The same for an open stream and a file that holds only its path. It prints nothing. */
 bool pb_tuning_file_parse(FILE *stream, rp_tuning_file *file, rp_error *error);
 
-/* A size for each of the trace's types, for the caller to free. They come from the scenario of the
- * trace's name, or else the one with the most of its types. It warns of names that only one side
- * has; such a type keeps its declared prewarm. Call sites take the names that they have in the
- * file. Gives NULL after reporting that none matches. */
+/* The row for each of the trace's types, or NULL; the caller frees the array. They come from the
+ * scenario of the trace's name, or else the one with the most of its types. It warns of names that
+ * only one side has. Call sites take the names that they have in the file. Gives NULL after
+ * reporting that none matches. */
+const rp_tuning_row **pb_tuning_file_rows(const rp_tuning_file *file, sc_trace *trace);
+
+/* The same as sizes. A type without a row keeps its declared prewarm. */
 pb_pool_size *pb_tuning_file_sizes(const rp_tuning_file *file, sc_trace *trace);
 
 #endif

@@ -90,24 +90,23 @@ static void adopt_row_names(section in, sc_trace *trace) {
     free(known);
 }
 
-pb_pool_size *pb_tuning_file_sizes(const rp_tuning_file *file, sc_trace *trace) {
+const rp_tuning_row **pb_tuning_file_rows(const rp_tuning_file *file, sc_trace *trace) {
     const section chosen = best_section(file, trace);
     if (chosen.count == 0) {
         pb_error("%s has sizes for none of the types of %s", file->path, trace->name);
         return NULL;
     }
     adopt_row_names(chosen, trace);
-    pb_pool_size *sizes = pb_alloc(trace->type_count, sizeof *sizes);
+    const rp_tuning_row **rows = pb_alloc(trace->type_count, sizeof(rp_tuning_row *));
     bool *used = pb_alloc(chosen.count, sizeof *used);
     strays untuned = {0};
     strays unused = {0};
     for (uint32_t t = 0; t < trace->type_count; t++) {
         const rp_tuning_row *row = find_row(chosen, trace->types[t].name);
         if (row != NULL) {
-            sizes[t] = (pb_pool_size){row->initial, row->growth_step};
+            rows[t] = row;
             used[row - chosen.rows] = true;
         } else {
-            sizes[t].capacity = trace->types[t].prewarm;
             add_stray(&untuned, trace->types[t].name);
         }
     }
@@ -119,5 +118,16 @@ pb_pool_size *pb_tuning_file_sizes(const rp_tuning_file *file, sc_trace *trace) 
     free(used);
     warn_of(untuned, trace->name, file->path, "starts untuned");
     warn_of(unused, file->path, trace->name, "is left out");
+    return rows;
+}
+
+pb_pool_size *pb_tuning_file_sizes(const rp_tuning_file *file, sc_trace *trace) {
+    const rp_tuning_row **rows = pb_tuning_file_rows(file, trace);
+    pb_pool_size *sizes = rows != NULL ? pb_alloc(trace->type_count, sizeof *sizes) : NULL;
+    for (uint32_t t = 0; rows != NULL && t < trace->type_count; t++) {
+        sizes[t] = rows[t] != NULL ? (pb_pool_size){rows[t]->initial, rows[t]->growth_step}
+                                   : (pb_pool_size){.capacity = trace->types[t].prewarm};
+    }
+    free((void *)rows);
     return sizes;
 }

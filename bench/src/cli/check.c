@@ -1,0 +1,59 @@
+/* `poolbench check` */
+#include "check/check.h"
+#include "cli/commands.h"
+#include "cli/shared_options.h"
+#include "cli/workload_options.h"
+#include "system/message.h"
+
+#include <math.h>
+
+static pb_exit run(const pb_args *args) {
+    pb_check_request request = {.path = args->operands[0],
+                                .baseline_path = pb_arg_text(args, "baseline", NULL),
+                                .tuning_path = pb_arg_text(args, "tuning", NULL),
+                                .most_per_frame = NAN,
+                                .most_in_a_frame = NAN,
+                                .most_growth_bytes = NAN};
+    double percent = 10;
+    const bool parsed =
+        pb_arg_workload(args, &request.workload) && pb_arg_format(args, &request.format) &&
+        pb_arg_number(args, "tolerance", 0, 1000, &percent) &&
+        pb_arg_number(args, "max-allocations-per-frame", 0, 1e12, &request.most_per_frame) &&
+        pb_arg_number(args, "max-burst", 0, 1e12, &request.most_in_a_frame) &&
+        pb_parse_option("max-growth", pb_arg_text(args, "max-growth", NULL), &pb_bytes_quantity,
+                        &request.most_growth_bytes) &&
+        (request.baseline_path != NULL || request.tuning_path != NULL ||
+         !isnan(request.most_per_frame) || !isnan(request.most_in_a_frame) ||
+         !isnan(request.most_growth_bytes) ||
+         pb_error("check needs something to judge: --baseline, --max-allocations-per-frame, "
+                  "--max-burst, --max-growth or --tuning"));
+    request.tolerance = percent / 100;
+    return parsed ? pb_check(&request) : PB_EXIT_USAGE;
+}
+
+static const pb_option options[] = {
+    {"baseline", "OLD", "fail on a steady site that is new, or busier than in this earlier run", 0},
+    {"tolerance", "PERCENT", "by how much a site may be busier (default 10); 0 is exact", 0},
+    {"max-allocations-per-frame", "N", "fail if the mean frame of play makes more", 0},
+    {"max-burst", "N", "fail if any frame of play makes more", 0},
+    {"max-growth", "BYTES", "fail if live memory grows by more during play, such as 64KiB", 0},
+    {"tuning", "FILE", "fail if a pool of this tuning.csv or warm_hints.json would miss", 0},
+    {"frames", "A:B", "judge only frames A to B, both included; misses are of the whole run", 0},
+    {"loading", "N", "take the first N frames as loading (default: detected)", 0},
+    {"fps", "N", "frames a second, for a log that has only times (default 60)", 0},
+    {"default-size", "BYTES", "the size of types whose file gives none (default 64)", 0},
+    PB_WRAPPER_OPTION,
+    PB_FORMAT_OPTION,
+    {0}};
+
+const pb_command pb_check_command = {
+    .name = "check",
+    .operands = "WORKLOAD",
+    .summary = "Fail a build whose recording or event log allocates more than it should",
+    .details =
+        "Judges counts, not times, so it holds on a noisy machine. Exits with 3 and names the "
+        "sites if a rule is broken, and with 1 if nothing can be judged.",
+    .options = {options},
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run};
