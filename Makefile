@@ -38,6 +38,8 @@ bench-recording: all ## time the recorder beside heaptrack, and check its advice
 	@scripts/record-overhead.sh "$(POOLBENCH)"
 	@echo
 	@scripts/record-example.sh "$(POOLBENCH)"
+	@echo
+	@scripts/hitches.sh "$(POOLBENCH)"
 
 compare-allocators: all ## run the built-in scenarios as whole processes under each malloc
 	@scripts/setup.sh allocators

@@ -1,5 +1,5 @@
 /* `make bench-peers`: gamepool beside the best other pools and mallocs, as one markdown table. */
-#include "cli/allocator_option.h"
+#include "cli/shared_options.h"
 #include "footprint.h"
 #include "player.h"
 #include "system/machine.h"

@@ -17,6 +17,7 @@ static const char *written(bool (*write)(FILE *, const rp_tuning *), rp_tuned_ty
                            size_t count) {
     rp_tuned_scenario scenario = {.name = "game",
                                   .frame_seconds = 1.0 / 60,
+                                  .budget_seconds = 1.0 / 60,
                                   .best_malloc = "mimalloc",
                                   .types = types,
                                   .type_count = count};

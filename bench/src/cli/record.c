@@ -60,11 +60,12 @@ static const pb_option options[] = {
 const pb_command pb_record_command = {
     .name = "record",
     .operands = "-o FILE.pbt -- COMMAND...",
-    .summary = "Record an unmodified game's allocations, for info, run and tune",
-    .details = "Runs the command with a preloaded recorder that sees malloc, free, new and delete "
-               "on every thread. The game keeps its input, output and exit status. Each call site "
-               "and size becomes a type, and frames come from the game's SDL, GLX or EGL calls, "
-               "from poolbench_frame(), or else from the clock.",
+    .summary = "Record an unmodified game's allocations, for profile, check and tune",
+    .details =
+        "Runs the command with a preloaded recorder that sees malloc, free, new and delete "
+        "on every thread. The game keeps its input, output and exit status. Each call site "
+        "and size becomes a type. Frames come from poolbench_frame() or the game's SDL, GLFW, "
+        "raylib, Vulkan, GLX or EGL calls.",
     .options = {options},
     .takes_program = true,
     .run = run_record};

@@ -28,6 +28,9 @@ static void describe_runs(const pb_study *study, rp_tuned_scenario *scenario) {
         scenario->play_frames += pb_play_frames(run);
         scenario->loading_frames += outline->frame_count - pb_play_frames(run);
         seconds += pb_play_frames(run) * outline->frame_seconds;
+        scenario->budget_seconds =
+            outline->rate_measured ? 1.0 / SC_DEFAULT_FPS : outline->frame_seconds;
+        scenario->sliced |= outline->sliced;
         for (uint32_t i = 0; i < outline->note_count; i++) {
             if (!has_line(&scenario->notes, outline->notes[i])) {
                 PB_APPEND(scenario->notes.items, scenario->notes.count) =

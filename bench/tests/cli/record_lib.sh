@@ -19,6 +19,15 @@ row() {
         END { print spawns + 0, despawns + 0 }' rows.csv)" "$*"
 }
 
+# build_game NAME FLAG...: compiles data/profiled_game.c.
+build_game() {
+    "${CC:-cc}" -O2 -g -pthread -I "$root/scenarios/src/recording/preload/include" -o "$@" \
+        "$root/bench/tests/data/profiled_game.c"
+}
+
+# cell FILE KEY COLUMN: a column's value in the row that starts with KEY.
+cell() { column <(head -n 1 "$1" && grep -m 1 -- "^$2" "$1") "$3"; }
+
 # await COMMAND...: until it succeeds.
 await() {
     for _ in {1..1200}; do

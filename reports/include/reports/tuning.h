@@ -189,8 +189,10 @@ typedef struct rp_tuned_scenario {
     bool reserve_first;            /* growing buffers make a good part of the calls */
     size_t first_pools;            /* if few of many pools bring most of the saving: how few */
     double busiest_open_per_frame; /* the rate beside which a site is minor */
+    bool sliced;                   /* a run has no frames: its "frames" are slices of a clock */
     double frame_seconds;
-    uint64_t play_frames; /* of all runs */
+    double budget_seconds; /* what a share of a frame is a share of */
+    uint64_t play_frames;  /* of all runs */
     uint64_t loading_frames;
     uint64_t budget_bytes; /* 0 for none */
     char *best_malloc;     /* the fastest over all timed types; NULL with nothing to compare */

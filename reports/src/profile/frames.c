@@ -41,10 +41,13 @@ void rp_say_cause(rp_sentence *words, const rp_profile *profile, const rp_slow_f
         break;
     case RP_CAUSE_NOT_ALLOCATION:
         rp_say(words, "not allocation");
-        if (isfinite(slow->extra_wait_us)) {
+        if (slow->extra_allocator_us > slow->extra_us / 10) {
+            rp_say(words, ", but for %s", rp_duration_us(slow->extra_allocator_us).text);
+        }
+        if (slow->extra_wait_us > slow->extra_us / 10) {
             rp_say(words, " (of the extra %s, its thread waited %s)",
                    rp_duration_us(slow->extra_us).text,
-                   rp_duration_us(fmin(fmax(slow->extra_wait_us, 0), slow->extra_us)).text);
+                   rp_duration_us(fmin(slow->extra_wait_us, slow->extra_us)).text);
         }
         break;
     }

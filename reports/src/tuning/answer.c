@@ -76,23 +76,30 @@ static void write_head_start(rp_document *document, const rp_tuned_scenario *sce
 
 static void write_saving(rp_document *document, const rp_tuned_scenario *scenario,
                          const totals *sum) {
-    const double share = sum->saved_us / 1e6 / scenario->frame_seconds;
+    const double share = sum->saved_us / 1e6 /
+                         (scenario->sliced ? scenario->frame_seconds : scenario->budget_seconds);
+    char whole[128] = "one core's time";
+    if (!scenario->sliced) {
+        snprintf(whole, sizeof whole, "the %s frame budget",
+                 rp_duration(scenario->budget_seconds * 1e9).text);
+    }
     rp_paragraph(document,
-                 "Pool %zu of %s %s: that saves %s%s µs a frame, for %s. The saving is %s of the "
-                 "%s frame%s.",
+                 "Pool %zu of %s %s: that saves %s%s µs %s, for %s. The saving is %s of %s%s.",
                  sum->verdicts[RP_VERDICT_POOL], rp_count((double)scenario->type_count).text,
                  noun(scenario->type_count), sum->lower_bound ? "at least " : "",
-                 rp_rounded(sum->saved_us).text, rp_bytes(sum->bytes).text, rp_percent(share).text,
-                 rp_duration(scenario->frame_seconds * 1e9).text,
+                 rp_rate(scenario, sum->saved_us).text, rp_per(scenario), rp_bytes(sum->bytes).text,
+                 rp_percent(share).text, whole,
                  share >= RP_NEGLIGIBLE_SHARE ? ""
                  : sum->stated ? ", which is negligible on average; the worst frames gain the most"
                                : ", which is negligible: it will not change the frame rate");
     if (sum->compared && sum->saved_over_best_us >= 0) {
-        rp_paragraph(document, "Over the best malloc, %s, the same pools save %s µs a frame.",
-                     scenario->best_malloc, rp_rounded(sum->saved_over_best_us).text);
+        rp_paragraph(document, "Over the best malloc, %s, the same pools save %s µs %s.",
+                     scenario->best_malloc, rp_rate(scenario, sum->saved_over_best_us).text,
+                     rp_per(scenario));
     } else if (sum->compared) {
-        rp_paragraph(document, "The best malloc, %s, saves %s µs a frame more than these pools.",
-                     scenario->best_malloc, rp_rounded(-sum->saved_over_best_us).text);
+        rp_paragraph(document, "The best malloc, %s, saves %s µs %s more than these pools.",
+                     scenario->best_malloc, rp_rate(scenario, -sum->saved_over_best_us).text,
+                     rp_per(scenario));
     }
 }
 
@@ -133,16 +140,15 @@ void rp_tuning_answer(rp_document *document, const rp_tuned_scenario *scenario) 
                      rp_count((double)undecided).text, rp_count((double)scenario->type_count).text,
                      undecided == 1 ? "is" : "are");
     } else {
-        rp_paragraph(document, "There is nothing worth pooling. Play makes %s %s a frame in all.",
-                     rp_rounded(sum.spawns_per_frame).text,
-                     rp_is_recording(scenario) ? "allocations" : "objects");
+        rp_paragraph(document, "There is nothing worth pooling. Play makes %s %s %s in all.",
+                     rp_rate(scenario, sum.spawns_per_frame).text,
+                     rp_is_recording(scenario) ? "allocations" : "objects", rp_per(scenario));
     }
     if (scenario->reserve_first) {
-        rp_paragraph(
-            document,
-            "Reserve the growing buffers below first: they make %s calls a frame, %s of all.",
-            rp_rounded(sum.buffer_calls_per_frame).text,
-            rp_percent(sum.buffer_calls_per_frame / sum.spawns_per_frame).text);
+        rp_paragraph(document,
+                     "Reserve the growing buffers below first: they make %s calls %s, %s of all.",
+                     rp_rate(scenario, sum.buffer_calls_per_frame).text, rp_per(scenario),
+                     rp_percent(sum.buffer_calls_per_frame / sum.spawns_per_frame).text);
     }
     if (sum.untimed > 0) {
         rp_paragraph(document, "Not timed: %s %s with %s of the spawns. A higher --top times more.",
@@ -160,9 +166,9 @@ void rp_tuning_answer(rp_document *document, const rp_tuned_scenario *scenario) 
         if (type->usage.lopsided) {
             shown++;
             rp_warning(document,
-                       "Most spawns of %s come in bursts such as the one at frame %lld. If that is "
+                       "Most spawns of %s come in bursts such as the one at %s %lld. If that is "
                        "loading, its saving is overstated: select play with --frames.",
-                       type->name, (long long)type->usage.busiest_frame);
+                       type->name, rp_step(scenario), (long long)type->usage.busiest_frame);
         }
     }
 }

@@ -64,7 +64,9 @@ static void write_timings(rp_document *document, const rp_tuned_scenario *scenar
         }
     }
     if (table.cell_count > 0 || table.failed) {
-        rp_fold_begin(document, "Every timing, in µs a frame with its 95% interval");
+        rp_fold_begin(document, scenario->sliced
+                                    ? "Every timing, in µs a slice with its 95% interval"
+                                    : "Every timing, in µs a frame with its 95% interval");
         rp_document_table(document, &table);
         rp_fold_end(document);
     }
@@ -72,7 +74,8 @@ static void write_timings(rp_document *document, const rp_tuned_scenario *scenar
 
 static void write_input(rp_document *document, const rp_tuned_scenario *scenario) {
     rp_heading(document, 3, "Input");
-    rp_item(document, "Frames", "%s of play at %s a second, and %s of loading.",
+    rp_item(document, scenario->sliced ? "Slices of the clock" : "Frames",
+            "%s of play at %s a second, and %s of loading.",
             rp_count((double)scenario->play_frames).text,
             rp_rounded(1 / scenario->frame_seconds).text,
             rp_count((double)scenario->loading_frames).text);

@@ -91,17 +91,21 @@ static double spawn_rate(const rp_tuned_type *type) {
 }
 
 void rp_tuning_busiest(rp_document *document, const rp_tuned_scenario *scenario, size_t rows) {
-    static const rp_column columns[] = {
-        {"type", RP_ALIGN_LEFT},        {"a frame", RP_ALIGN_RIGHT},  {"burst", RP_ALIGN_RIGHT},
-        {"p99 live", RP_ALIGN_RIGHT},   {"life p50", RP_ALIGN_RIGHT}, {"life p99", RP_ALIGN_RIGHT},
-        {"same frame", RP_ALIGN_RIGHT}, {"advice", RP_ALIGN_LEFT}};
+    const rp_column columns[] = {{"type", RP_ALIGN_LEFT},
+                                 {rp_per(scenario), RP_ALIGN_RIGHT},
+                                 {"burst", RP_ALIGN_RIGHT},
+                                 {"p99 live", RP_ALIGN_RIGHT},
+                                 {"life p50", RP_ALIGN_RIGHT},
+                                 {"life p99", RP_ALIGN_RIGHT},
+                                 {scenario->sliced ? "same slice" : "same frame", RP_ALIGN_RIGHT},
+                                 {"advice", RP_ALIGN_LEFT}};
     entries list = collect(document, scenario, spawn_rate);
     if (list.count > 0) {
         rp_table table = RP_TABLE(columns);
         for (size_t i = 0; i < rp_at_most(list.count, rows); i++) {
             const rp_tuned_type *type = list.items[i].type;
             rp_table_name(&table, document, type->name);
-            rp_table_text(&table, rp_rounded(type->usage.spawns_per_frame).text);
+            rp_table_text(&table, rp_rate(scenario, type->usage.spawns_per_frame).text);
             rp_table_text(&table, rp_count(type->usage.largest_burst).text);
             rp_table_text(&table, rp_count(type->usage.p99_live).text);
             rp_table_text(&table, rp_count(type->usage.lifetime_p50_frames).text);
@@ -110,8 +114,10 @@ void rp_tuning_busiest(rp_document *document, const rp_tuned_scenario *scenario,
             rp_table_text(&table, type->growing_buffer ? "reserve"
                                                        : rp_verdict_name(type->decision.verdict));
         }
-        write_list_heading(document, "Most made in play, with lifetimes in frames", list.count,
-                           rows);
+        write_list_heading(document,
+                           scenario->sliced ? "Most made in play, with lifetimes in slices"
+                                            : "Most made in play, with lifetimes in frames",
+                           list.count, rows);
         rp_document_table(document, &table);
     }
     free(list.items);
@@ -137,9 +143,8 @@ void rp_tuning_buffers(rp_document *document, const rp_tuned_scenario *scenario,
     }
     for (size_t i = 0; i < rp_at_most(list.count, rows); i++) {
         const entry *site = &list.items[i];
-        rp_item(document, place_of(site->type),
-                "%s calls a frame, %s of all, at sizes from %s to %s.",
-                rp_rounded(site->spawns_per_frame).text,
+        rp_item(document, place_of(site->type), "%s calls %s, %s of all, at sizes from %s to %s.",
+                rp_rate(scenario, site->spawns_per_frame).text, rp_per(scenario),
                 rp_percent(site->spawns_per_frame / all_spawns).text,
                 rp_bytes(site->least_size).text, rp_bytes(site->type->size).text);
     }
@@ -166,6 +171,9 @@ void rp_tuning_growers(rp_document *document, const rp_tuned_scenario *scenario,
 }
 
 void rp_tuning_busy_frames(rp_document *document, const rp_tuned_scenario *scenario, size_t rows) {
+    if (scenario->sliced) {
+        return;
+    }
     if (scenario->busy_frame_count > 0) {
         rp_heading(document, 3, "Worst play frames, by objects made");
     }

@@ -56,22 +56,29 @@ static void write_rest(rp_document *document, const rp_tuned_scenario *scenario,
     }
     char pooled[160] = "";
     if (verdicts[RP_VERDICT_POOL] > 0) {
-        snprintf(pooled, sizeof pooled, " (saving %s µs a frame)", rp_rounded(saved_us).text);
+        snprintf(pooled, sizeof pooled, " (saving %s µs %s)", rp_rate(scenario, saved_us).text,
+                 rp_per(scenario));
     }
     rp_paragraph(document,
-                 "The other %s make %s a frame, %s of all: %zu pool%s, %zu inconclusive and %s "
+                 "The other %s make %s %s, %s of all: %zu pool%s, %zu inconclusive and %s "
                  "dont_pool. tuning.csv lists them.",
-                 rp_count((double)(scenario->type_count - first)).text, rp_rounded(spawns).text,
+                 rp_count((double)(scenario->type_count - first)).text,
+                 rp_rate(scenario, spawns).text, rp_per(scenario),
                  rp_percent(all_spawns > 0 ? spawns / all_spawns : 0).text,
                  verdicts[RP_VERDICT_POOL], pooled, verdicts[RP_VERDICT_INCONCLUSIVE],
                  rp_count((double)verdicts[RP_VERDICT_DONT_POOL]).text);
 }
 
 void rp_tuning_ranking(rp_document *document, const rp_tuned_scenario *scenario, size_t rows) {
-    static const rp_column columns[] = {
-        {"type", RP_ALIGN_LEFT},     {"bytes", RP_ALIGN_RIGHT},    {"a frame", RP_ALIGN_RIGHT},
-        {"peak", RP_ALIGN_RIGHT},    {"initial", RP_ALIGN_RIGHT},  {"memory", RP_ALIGN_RIGHT},
-        {"strategy", RP_ALIGN_LEFT}, {"saves µs", RP_ALIGN_RIGHT}, {"verdict", RP_ALIGN_LEFT}};
+    const rp_column columns[] = {{"type", RP_ALIGN_LEFT},
+                                 {"bytes", RP_ALIGN_RIGHT},
+                                 {rp_per(scenario), RP_ALIGN_RIGHT},
+                                 {"peak", RP_ALIGN_RIGHT},
+                                 {"initial", RP_ALIGN_RIGHT},
+                                 {"memory", RP_ALIGN_RIGHT},
+                                 {"strategy", RP_ALIGN_LEFT},
+                                 {"saves µs", RP_ALIGN_RIGHT},
+                                 {"verdict", RP_ALIGN_LEFT}};
     if (rows == 0) {
         return;
     }
@@ -81,14 +88,14 @@ void rp_tuning_ranking(rp_document *document, const rp_tuned_scenario *scenario,
         const rp_tuned_type *type = &scenario->types[t];
         rp_table_name(&table, document, type->name);
         rp_table_text(&table, rp_count(type->size).text);
-        rp_table_text(&table, rp_rounded(type->usage.spawns_per_frame).text);
+        rp_table_text(&table, rp_rate(scenario, type->usage.spawns_per_frame).text);
         rp_table_text(&table, rp_count(type->usage.peak_live).text);
         rp_table_text(&table, rp_count(type->plan.initial).text);
         rp_table_text(&table, rp_bytes((double)type->plan.bytes).text);
         rp_table_text(&table, type->decision.verdict != RP_VERDICT_DONT_POOL
                                   ? type->decision.strategy
                                   : NULL);
-        rp_table_text(&table, rp_rounded(type->decision.saved_us.value).text);
+        rp_table_text(&table, rp_rate(scenario, type->decision.saved_us.value).text);
         rp_table_text(&table, rp_verdict_name(type->decision.verdict));
     }
     rp_document_table(document, &table);
@@ -112,8 +119,9 @@ void rp_tuning_alternatives(rp_document *document, const rp_tuned_scenario *scen
         const rp_tuned_type *type = &scenario->types[t];
         if (type->timing.dense_strategy != NULL) {
             rp_item(document, type->name,
-                    "If its objects may move, %s updates them %s µs a frame faster than %s.",
-                    type->timing.dense_strategy, rp_rounded(type->timing.dense_saved_us).text,
+                    "If its objects may move, %s updates them %s µs %s faster than %s.",
+                    type->timing.dense_strategy,
+                    rp_rate(scenario, type->timing.dense_saved_us).text, rp_per(scenario),
                     type->decision.strategy);
         }
         if (type->plan.demand > type->usage.peak_live) {
@@ -123,11 +131,10 @@ void rp_tuning_alternatives(rp_document *document, const rp_tuned_scenario *scen
                     rp_count(type->plan.demand).text, rp_count(type->usage.peak_live).text);
         }
         if (!isnan(type->decision.thread_local_us)) {
-            rp_item(
-                document, type->name,
-                "Each thread returns its own objects, so thread_local would save %s µs a frame, "
-                "with a pool for each thread.",
-                rp_rounded(type->decision.thread_local_us).text);
+            rp_item(document, type->name,
+                    "Each thread returns its own objects, so thread_local would save %s µs %s, "
+                    "with a pool for each thread.",
+                    rp_rate(scenario, type->decision.thread_local_us).text, rp_per(scenario));
         }
         if (type->decision.adaptive) {
             rp_item(document, type->name,
@@ -139,15 +146,16 @@ void rp_tuning_alternatives(rp_document *document, const rp_tuned_scenario *scen
     }
 }
 
-static void write_validation_miss(rp_document *document, const rp_tuned_type *type) {
+static void write_validation_miss(rp_document *document, const rp_tuned_scenario *scenario,
+                                  const rp_tuned_type *type) {
     const rp_validation *worst = &type->validation;
     if (worst->misses > 0) {
         rp_item(document, type->name,
-                "%s%s %s in %s, the first at frame %lld: it needs %s there, over the initial %s.",
+                "%s%s %s in %s, the first at %s %lld: it needs %s there, over the initial %s.",
                 worst->demand > worst->peak_live ? "Up to " : "",
                 rp_count((double)worst->misses).text, worst->misses == 1 ? "miss" : "misses",
-                worst->run, (long long)worst->first_miss_frame, rp_count(worst->demand).text,
-                rp_count(type->plan.initial).text);
+                worst->run, rp_step(scenario), (long long)worst->first_miss_frame,
+                rp_count(worst->demand).text, rp_count(type->plan.initial).text);
     }
     if (worst->over_cap) {
         rp_item(document, type->name,
@@ -187,7 +195,7 @@ void rp_tuning_validation(rp_document *document, const rp_tuned_scenario *scenar
                      failures > rows ? "; tuning.csv lists them all" : "");
     }
     for (size_t t = 0, shown = 0; t < scenario->type_count && shown < rows; t++) {
-        write_validation_miss(document, &scenario->types[t]);
+        write_validation_miss(document, scenario, &scenario->types[t]);
         shown += failed_validation(&scenario->types[t]);
     }
     for (const rp_validation_run *run = runs; run < runs + count; run++) {

@@ -20,17 +20,17 @@ static const char *const plain[] = {
 
 #define SAY(...) (snprintf(said.text, sizeof said.text, __VA_ARGS__), said)
 
-static rp_reason_text gain(const rp_tuned_type *type) {
+static rp_reason_text gain(const rp_tuned_scenario *scenario, const rp_tuned_type *type) {
     rp_reason_text said = {""};
     const rp_reason_text beside = isnan(type->timing.plain_ecs_us)
                                       ? said
                                       : SAY("; plain ECS creation and destruction saves %s µs",
                                             rp_rounded(type->timing.plain_ecs_us).text);
-    return SAY("It is made %s%s times a second, and the %s pool saves %s µs a frame over malloc "
+    return SAY("It is made %s%s times a second, and the %s pool saves %s µs %s over malloc "
                "for %s%.100s.",
                type->lower_bound ? "at least " : "", rp_rounded(type->usage.spawns_per_second).text,
-               type->decision.strategy, rp_rounded(type->decision.saved_us.value).text,
-               rp_bytes((double)type->plan.bytes).text, beside.text);
+               type->decision.strategy, rp_rate(scenario, type->decision.saved_us.value).text,
+               rp_per(scenario), rp_bytes((double)type->plan.bytes).text, beside.text);
 }
 
 rp_reason_text rp_reason_of(const rp_tuned_scenario *scenario, const rp_tuned_type *type) {
@@ -43,15 +43,16 @@ rp_reason_text rp_reason_of(const rp_tuned_scenario *scenario, const rp_tuned_ty
     rp_reason_text said;
     switch (type->decision.reason) {
     case RP_REASON_GAIN:
-        return gain(type);
+        return gain(scenario, type);
     case RP_REASON_STATED_COST:
-        return SAY("At its stated cost of %s, a pool saves %s a frame, and %s in its worst frame.",
-                   cost.text, rp_duration(saved.value * 1e3).text, burst.text);
+        return SAY("At its stated cost of %s, a pool saves %s a %s, and %s in its worst %s.",
+                   cost.text, rp_duration(saved.value * 1e3).text, rp_step(scenario), burst.text,
+                   rp_step(scenario));
     case RP_REASON_STATED_COST_TOO_LOW:
         return SAY("Its stated cost of %s is about that of a pool itself.", cost.text);
     case RP_REASON_STATED_COST_TOO_RARE:
-        return SAY("At its stated cost of %s it is rare, and its worst frame spends only %s on it.",
-                   cost.text, burst.text);
+        return SAY("At its stated cost of %s it is rare, and its worst %s spends only %s on it.",
+                   cost.text, rp_step(scenario), burst.text);
     case RP_REASON_COUNTS_TOO_LOW:
         return SAY("Its counts show only %s spawns a second in steady play, but they are a lower "
                    "bound; log its events.",
@@ -66,23 +67,25 @@ rp_reason_text rp_reason_of(const rp_tuned_scenario *scenario, const rp_tuned_ty
                    "state what your ECS takes with --cost.",
                    strategy);
     case RP_REASON_WITHIN_NOISE:
-        return SAY("The %s pool's saving over malloc is within the noise: %s to %s µs a frame.",
-                   strategy, rp_rounded(saved.low).text, rp_rounded(saved.high).text);
+        return SAY("The %s pool's saving over malloc is within the noise: %s to %s µs %s.",
+                   strategy, rp_rate(scenario, saved.low).text, rp_rate(scenario, saved.high).text,
+                   rp_per(scenario));
     case RP_REASON_RARE:
         return SAY("It is made only %s times a second, and a pool pays from about %d.",
                    rp_rounded(usage->spawns_per_second).text, RP_LEAST_SPAWNS_PER_SECOND);
     case RP_REASON_RARE_BUT_FOR_BURSTS:
-        return SAY("Apart from a burst at frame %lld and any like it, it is made only %s times a "
+        return SAY("Apart from a burst at %s %lld and any like it, it is made only %s times a "
                    "second, and a pool pays from about %d.",
-                   (long long)usage->busiest_frame, steady.text, RP_LEAST_SPAWNS_PER_SECOND);
+                   rp_step(scenario), (long long)usage->busiest_frame, steady.text,
+                   RP_LEAST_SPAWNS_PER_SECOND);
     case RP_REASON_MINOR_SITE:
         return SAY(
-            "Its %s calls a frame are too few to be worth a change, beside the busiest site's %s.",
-            rp_rounded(usage->spawns_per_frame).text,
-            rp_rounded(scenario->busiest_open_per_frame).text);
+            "Its %s calls %s are too few to be worth a change, beside the busiest site's %s.",
+            rp_rate(scenario, usage->spawns_per_frame).text, rp_per(scenario),
+            rp_rate(scenario, scenario->busiest_open_per_frame).text);
     case RP_REASON_LOSS:
-        return SAY("The %s pool costs %s µs a frame more than malloc.", strategy,
-                   rp_rounded(-saved.value).text);
+        return SAY("The %s pool costs %s µs %s more than malloc.", strategy,
+                   rp_rate(scenario, -saved.value).text, rp_per(scenario));
     default:
         return SAY("%s", plain[type->decision.reason]);
     }

@@ -55,6 +55,19 @@ bool rp_is_recording(const rp_tuned_scenario *scenario);
 /* A name as a table's cell, cut short on a terminal. */
 void rp_table_name(rp_table *table, const rp_document *document, const char *name);
 
+/* A recording without frames has its rates a second, and its steps are slices of the clock. */
+static inline rp_number rp_rate(const rp_tuned_scenario *scenario, double per_frame) {
+    return rp_rounded(scenario->sliced ? per_frame / scenario->frame_seconds : per_frame);
+}
+
+static inline const char *rp_per(const rp_tuned_scenario *scenario) {
+    return scenario->sliced ? "a second" : "a frame";
+}
+
+static inline const char *rp_step(const rp_tuned_scenario *scenario) {
+    return scenario->sliced ? "slice" : "frame";
+}
+
 static inline size_t rp_at_most(size_t count, size_t limit) {
     return count < limit ? count : limit;
 }

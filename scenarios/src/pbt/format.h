@@ -1,4 +1,4 @@
-/* The constants of the .pbt format. docs/recording.md describes it; every value here is stored. */
+/* The constants of the .pbt format. docs/pbt.md describes it; every value here is stored. */
 #ifndef SCENARIOS_PBT_FORMAT_H
 #define SCENARIOS_PBT_FORMAT_H
 

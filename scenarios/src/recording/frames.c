@@ -67,11 +67,11 @@ static void adopt_frames(const sc_heap_process *process, sc_frame_source source,
     bool plausible = fps >= SLOWEST_FPS && fps <= FASTEST_FPS;
     if (plausible && !rate_given) {
         trace->frame_seconds = 1 / fps;
+        trace->rate_measured = true;
     }
     sc_builder_note(builder, "Frames come from %s: %" PRIu32 " calls, about %.0f a second.%s",
                     sc_frame_source_function(source), process->frame_counts[source], fps,
-                    plausible || rate_given ? ""
-                                            : " Rates assume 60 a second; --fps sets another.");
+                    plausible || rate_given ? "" : " A replay assumes 60 a second, or its --fps.");
 }
 
 bool sc_choose_framing(sc_heap_process *process, const sc_load_options *options,

@@ -16,13 +16,21 @@ static const char *const wrapper_modules[] = {
     "libc.so*",      "libc-*.so",    "ld-linux*",    "libstdc++.so*",          "libc++*.so*",
     "libheaptrack*", "libjemalloc*", "libmimalloc*", "libpoolbench_recorder*", "libtcmalloc*"};
 static const char *const wrapper_files[] = {"*/include/c++/*", "/rustc/*/library/*"};
-static const char *const wrapper_functions[] = {
-    "operator new*",   "*::operator new*", "std::*",          "__gnu_cxx::*", "xmalloc",
-    "xcalloc",         "xrealloc",         "xstrdup",         "SDL_malloc*",  "SDL_calloc*",
-    "SDL_realloc*",    "SDL_strdup*",      "g_malloc*",       "g_realloc*",   "g_slice_alloc*",
-    "g_strdup*",       "luaM_*",           "Memory::*alloc*", "FMemory::*",   "ImGui::MemAlloc",
-    "btAlignedAlloc*", "btAlloc*",         "b3AlignedAlloc*", "b2Alloc*",     "alloc::*",
-    "<alloc::*",       "__rust_*alloc*",   "__rdl_*alloc*",   "__rustc::*"};
+static const char *const wrapper_functions[] = {"operator new*",   "*::operator new*",
+                                                "std::*",          "__gnu_cxx::*",
+                                                "xmalloc",         "xcalloc",
+                                                "xrealloc",        "xstrdup",
+                                                "SDL_malloc*",     "SDL_calloc*",
+                                                "SDL_realloc*",    "SDL_strdup*",
+                                                "g_malloc*",       "g_realloc*",
+                                                "g_slice_alloc*",  "g_strdup*",
+                                                "luaM_*",          "Memory::*alloc*",
+                                                "FMemory::*",      "ImGui::MemAlloc",
+                                                "btAlignedAlloc*", "btAlignedObjectArray*",
+                                                "btAlloc*",        "b3AlignedAlloc*",
+                                                "b2Alloc*",        "alloc::*",
+                                                "<alloc::*",       "__rust_*alloc*",
+                                                "__rdl_*alloc*",   "__rustc::*"};
 /* These hold the user's own function, inlined. */
 static const char *const callback_functions[] = {"std::_Function_handler::*", "std::thread::*",
                                                  "std::*__function::*"};

@@ -39,6 +39,7 @@ static bool begin(selector *s, copy *part) {
     trace->thread_count = source->thread_count;
     trace->parallel = source->parallel;
     trace->sliced = source->sliced;
+    trace->rate_measured = source->rate_measured;
     trace->lower_bound = source->lower_bound;
     trace->loading_known = true;
     for (uint32_t note = 0; note < source->note_count; note++) {

@@ -62,10 +62,12 @@ static inline void sc_call_stop(sc_call *call) {
     call->end_ticks = sc_ticks();
 }
 
-/* Below zero for some short calls, since the counter's own cost is an average. */
+/* The processor runs part of a call while it reads the counter, so the reading adds anything from
+ * none to all of its own cost. Taking half off leaves the least error: about 5 ns a call at most.
+ */
 static inline float sc_call_ns(const sc_call *call) {
     float ticks = (float)(int64_t)(call->end_ticks - call->start_ticks);
-    float ns = (ticks - sc_this_thread.counter_ticks) * call->connection->ns_per_tick;
+    float ns = (ticks - sc_this_thread.counter_ticks / 2) * call->connection->ns_per_tick;
     return __builtin_expect(__builtin_fabsf(ns) < SC_SLOW_CALL_NS, 1)
                ? ns
                : sc_without_preemption(call->connection, ns);

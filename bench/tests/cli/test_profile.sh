@@ -1,0 +1,69 @@
+#!/usr/bin/env bash
+# Times are judged only in frozen recordings; scripts/hitches.sh judges fresh ones.
+# shellcheck source=record_lib.sh
+source "$(dirname "$0")/record_lib.sh"
+formats=$root/scenarios/tests/data/formats
+flow() { tr -s ' \n' ' ' <stdout >said; }
+
+# Made with: record -- ./game 60 leak=1 explode=20 sleep=30 touch=40 worker=50
+expect 0 profile "$formats/recording-v2.pbt" --out old
+flow
+contains said "of the measured frame"
+grep -qE 'Frame 20, [0-9.]+ ms: allocation at explode' said || fail "the burst has no site"
+grep -qE 'Frame 30, 12[0-9] ms: not allocation \(of the extra .* waited 12' said || fail "the sleep"
+grep -qE 'Frame 40, [0-9.]+ ms: page faults \(8,19' said || fail "the page faults"
+[[ $(head -n 1 old/frames.csv) == frame,frame_us,allocator_us,allocations,frees,allocated_bytes,live_bytes,page_faults,top_site,worker_allocator_us,recorder_us,loading* ]] ||
+    fail "the columns of frames.csv changed"
+[[ $(head -n 1 old/sites.csv) == site,module,allocations,allocated_bytes,allocator_us,growth_bytes,play_allocations,play_allocated_bytes,play_allocator_us,play_own_thread_us,smallest_bytes,largest_bytes,system,top_caller* ]] ||
+    fail "the columns of sites.csv changed"
+equal "$(cell old/sites.csv stream_audio play_own_thread_us)" 0.0
+equal "$(cell old/frames.csv 49, worker_allocator_us)" 0.0
+[[ $(cell old/frames.csv 50, worker_allocator_us) != 0.0 ]] || fail "the worker's time is missing"
+
+# What a file lacks is empty, never 0.
+expect 0 profile "$formats/recording-v1.pbt" --out older
+equal "$(column older/frames.csv allocator_us | sort -u)$(column older/frames.csv page_faults | sort -u)" ""
+printf '%s\n' 'v 10400 3' 's 4 game' 's 4 fire' 'i 1000 1 2' 't 1 0' 'a 30 1' '+ 0' 'c a' '+ 0' '- 0' 'c 14' >heap.txt
+expect 0 profile heap.txt --out heap
+equal "$(cell heap/sites.csv fire allocated_bytes)/$(cell heap/sites.csv fire allocator_us)" 96/
+expect 1 profile bullet_hell
+expect 1 profile "$formats/recording-v2.pbt" --frame 600
+
+skip_if_sanitized
+build_game game
+expect 0 record -o a.pbt -- ./game 100 leak=1 explode=20
+expect 0 profile a.pbt --frames 10:59 --out part
+# The leak's site also churns, and ranks first all the same.
+equal "$(cell part/sites.csv fire_gun growth_bytes) $(cell part/sites.csv fill_cache growth_bytes)" "2400 800"
+flow
+grep -qE 'fire_gun [^ ]+ grew most' said || fail "the leak does not rank first"
+equal "$(column part/frames.csv frame | sed -n '1p;$p' | xargs)" "10 59"
+contains part/stacks.folded "main;update;fire_gun 5000"
+contains part/timeline.json '"name":"frame 20"'
+
+# A frame's own events, without the objects that were live before it.
+expect 0 profile a.pbt --frame 90
+flow
+contains said "121 allocations of 6.89 KiB in all, and 119 frees"
+
+# A wrapper can be named when the recording is read.
+for command in "profile" "info" "check --max-burst 1" "tune --quick --rounds 3 --allocator system"; do
+    # shellcheck disable=SC2086
+    "$poolbench" $command a.pbt --wrapper fire_gun >stdout 2>stderr || (($? == 3))
+    contains stdout "update"
+    lacks stdout "fire_gun"
+done
+flow
+contains said "of the 16.7 ms frame budget"
+
+# Slices of the clock are not frames.
+expect 0 record -o bare.pbt -- ./game 200 unmarked=1
+expect 0 profile bare.pbt --out bare
+flow
+contains said "of the CPU time"
+equal "$(wc -l <bare/frames.csv)" 1
+expect 1 profile bare.pbt --frame 1
+expect 0 tune bare.pbt --quick --rounds 3 --allocator system
+flow
+contains said "a second"
+lacks said "a frame"
