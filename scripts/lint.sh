@@ -29,11 +29,12 @@ if ((${#units[@]})); then
     # clang refuses the one flag of gcc's that it does not know.
     mkdir -p "$build/tidy"
     sed 's/ -fno-gnu-unique//' "$build/compile_commands.json" >"$build/tidy/compile_commands.json"
-    # The consumer tests are projects of their own, and find gamepool by the extra include path.
+    # The consumer tests are projects of their own, and find our headers by the extra include paths.
     printf '%s\0' "${units[@]}" |
         xargs -0 -n 1 -P "${JOBS:-$(nproc)}" clang-tidy -p "$build/tidy" --quiet \
             --extra-arg=-Wno-unknown-warning-option --extra-arg=-Wno-ignored-optimization-argument \
-            --extra-arg=-Wno-error --extra-arg="-I$PWD/pools/include" 2>&1 |
+            --extra-arg=-Wno-error --extra-arg="-I$PWD/pools/include" \
+            --extra-arg="-I$PWD/scenarios/src/recording/preload/include" --extra-arg=-isystem/usr/include/bullet 2>&1 |
         { grep -Ev '^[0-9]+ warnings? generated\.$' || true; } || status=1
 fi
 ((status != 0)) || echo "lint: ${#code[@]} C and C++ files and ${#shell[@]} scripts are clean"

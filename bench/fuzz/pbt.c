@@ -55,6 +55,6 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    fuzz_workload(&sc_pbt_importer, data, size);
+    fuzz_workload(&sc_pbt_importer, &sc_pbt_recording_format, data, size);
     return 0;
 }

@@ -2,6 +2,7 @@
 
 #include <scenarios/event_log.h>
 #include <scenarios/pbt.h>
+#include <scenarios/stream.h>
 
 #include <stdlib.h>
 
@@ -19,11 +20,13 @@ static bool load(const void *data, size_t size, sc_trace *trace, sc_error *error
     return loaded;
 }
 
-static bool recognised(const sc_importer *importer, const uint8_t *data, size_t size) {
+static bool recognised(const sc_importer *importer, const sc_heap_format *format,
+                       const uint8_t *data, size_t size) {
     FILE *file = fmemopen((void *)data, size, "rb");
     sc_input *input = sc_input_create(file, "fuzz");
     sc_text head = sc_input_peek(input, SC_HEAD_BYTES);
-    bool known = head.length > 0 && importer->recognises(head);
+    bool known = head.length > 0 && ((importer != NULL && importer->recognises(head)) ||
+                                     (format != NULL && format->recognises(input)));
     sc_input_destroy(input);
     fclose(file);
     return known;
@@ -52,10 +55,11 @@ static void require_round_trip(const sc_trace *trace,
     free(bytes);
 }
 
-void fuzz_workload(const sc_importer *importer, const uint8_t *data, size_t size) {
+void fuzz_workload(const sc_importer *importer, const sc_heap_format *format, const uint8_t *data,
+                   size_t size) {
     sc_trace trace;
     sc_error error;
-    if (!recognised(importer, data, size)) {
+    if (!recognised(importer, format, data, size)) {
         return;
     }
     if (!load(data, size, &trace, &error)) {

@@ -1,7 +1,8 @@
-/* Preloaded ahead of the allocator, in the untimed runs of `poolbench allocators`. Each process
+/* Preloaded ahead of the allocator, in the untimed runs of `allocators` and `race`. Each process
  * logs who supplies its malloc, and each program that it starts. A program that was started but
  * never logs is one that preloading did not reach. */
 #include "allocators/probe_log.h"
+#include "hooking/hook.h"
 
 #include <alloca.h>
 #include <dlfcn.h>
@@ -50,20 +51,17 @@ static void log_event(pb_probe_event event, pid_t id, const char *program) {
     append(&record);
 }
 
-static void find_provider(pb_probe_record *record) {
-    Dl_info library;
-    void *symbol = NULL;
-    struct link_map *module = NULL;
-    void *function = dlsym(RTLD_DEFAULT, "malloc");
-    /* In a program that is not position-independent, malloc's address may be a stub of its own. */
-    if (dladdr1(function, &library, &symbol, RTLD_DL_SYMENT) != 0 &&
-        (symbol == NULL || ((const ElfW(Sym) *)symbol)->st_shndx == SHN_UNDEF)) {
-        function = dlsym(RTLD_NEXT, "malloc");
+/* The loader takes the first definition. Its address says nothing, since hooks move it. */
+static int find_provider(struct dl_phdr_info *loaded, size_t size, void *provider) {
+    (void)size;
+    const sc_image image = sc_image_of(loaded);
+    if (sc_image_function(&image, "malloc", NULL) == NULL) {
+        return 0;
     }
-    if (dladdr1(function, &library, (void **)&module, RTLD_DL_LINKMAP) == 0 ||
-        realpath(*module->l_name ? module->l_name : "/proc/self/exe", record->provider) == NULL) {
-        record->provider[0] = '\0';
+    if (realpath(*loaded->dlpi_name ? loaded->dlpi_name : "/proc/self/exe", provider) == NULL) {
+        *(char *)provider = '\0';
     }
+    return 1;
 }
 
 static bool in_environment(const char *setting) {
@@ -109,7 +107,7 @@ __attribute__((constructor)) static void on_start(void) {
     if (realpath("/proc/self/exe", record.program) == NULL) {
         record.program[0] = '\0';
     }
-    find_provider(&record);
+    dl_iterate_phdr(find_provider, record.provider);
     append(&record);
     pthread_atfork(NULL, NULL, on_fork);
 }
@@ -127,19 +125,19 @@ static int logged_exec(bool search, const char *path, char *const argv[], char *
 }
 
 /* The C library's exec functions call each other directly, so each needs its own wrapper. */
-int execve(const char *path, char *const argv[], char *const envp[]) {
+SC_EXPORT int execve(const char *path, char *const argv[], char *const envp[]) {
     return logged_exec(false, path, argv, envp);
 }
 
-int execv(const char *path, char *const argv[]) {
+SC_EXPORT int execv(const char *path, char *const argv[]) {
     return logged_exec(false, path, argv, environ);
 }
 
-int execvpe(const char *file, char *const argv[], char *const envp[]) {
+SC_EXPORT int execvpe(const char *file, char *const argv[], char *const envp[]) {
     return logged_exec(true, file, argv, envp);
 }
 
-int execvp(const char *file, char *const argv[]) {
+SC_EXPORT int execvp(const char *file, char *const argv[]) {
     return logged_exec(true, file, argv, environ);
 }
 
@@ -160,7 +158,7 @@ static int exec_list(bool search, bool has_environment, const char *path, const 
 }
 
 #define EXEC_LIST(name, path, search, has_environment)                                             \
-    int name(const char *(path), const char *arg, ...) {                                           \
+    SC_EXPORT int name(const char *(path), const char *arg, ...) {                                 \
         va_list rest;                                                                              \
         va_start(rest, arg);                                                                       \
         const int result = exec_list(search, has_environment, path, arg, rest);                    \
@@ -172,8 +170,9 @@ EXEC_LIST(execle, path, false, true)
 EXEC_LIST(execlp, file, true, false)
 
 #define SPAWN(name, path, real)                                                                    \
-    int name(pid_t *pid, const char *(path), const posix_spawn_file_actions_t *file_actions,       \
-             const posix_spawnattr_t *attrp, char *const argv[], char *const envp[]) {             \
+    SC_EXPORT int name(pid_t *pid, const char *(path),                                             \
+                       const posix_spawn_file_actions_t *file_actions,                             \
+                       const posix_spawnattr_t *attrp, char *const argv[], char *const envp[]) {   \
         find_real_calls();                                                                         \
         pid_t child = 0;                                                                           \
         pid = pid != NULL ? pid : &child;                                                          \

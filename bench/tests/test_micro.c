@@ -78,6 +78,7 @@ static struct {
 } spy;
 
 static gp_status spy_open(pb_pool *pool, pb_pool_setup setup) {
+    (void)pool, (void)setup;
     for (spy.idle_count = 0; spy.idle_count < BATCH; spy.idle_count++) {
         spy.idle[spy.idle_count] = (uint32_t)spy.idle_count;
     }
@@ -85,6 +86,7 @@ static gp_status spy_open(pb_pool *pool, pb_pool_setup setup) {
 }
 
 static void *spy_get(const pb_pool *pool) {
+    (void)pool;
     if (++spy.gets == spy.failing_get) {
         return NULL;
     }
@@ -93,6 +95,7 @@ static void *spy_get(const pb_pool *pool) {
 }
 
 static gp_status spy_return(const pb_pool *pool, void *object) {
+    (void)pool;
     const pb_head *head = object;
     spy.returned[spy.returns % BATCH] = (uint32_t)head->stamp;
     spy.idle[spy.idle_count++] = (uint32_t)(head - spy.objects[0]) / 4;
@@ -108,6 +111,7 @@ static void spy_run(const pb_pool *pool, pb_live_set *set, pb_batch_kind kind) {
 }
 
 static const pb_head *spy_peek(const pb_pool *pool, pb_ref ref) {
+    (void)pool;
     return ref.pointer;
 }
 

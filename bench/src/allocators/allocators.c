@@ -50,11 +50,13 @@ static double choose_repeats(const pb_scratch *trace, const pb_allocator *system
     pb_timing once;
     pb_timing often;
     const char *argv[] = {pb_self_path(), "replay", trace->path, "--repeat", "1", NULL};
-    if (!pb_hyperfine_time(argv, system, 1, &once)) {
+    const pb_runner runner = {argv, .allocator = system};
+    const pb_match match = {0};
+    if (!pb_hyperfine_time(&runner, &match, 1, &once)) {
         return 0;
     }
     argv[4] = "5";
-    if (!pb_hyperfine_time(argv, system, 1, &often)) {
+    if (!pb_hyperfine_time(&runner, &match, 1, &often)) {
         return 0;
     }
     /* Processor time, which other programs disturb less. The floor is for a trace of nothing. */
@@ -120,20 +122,23 @@ static bool write_files(const comparisons *own, const char *hyperfine, const cha
 }
 
 bool pb_allocators_run(const pb_allocators_request *request) {
-    if (request->command != NULL && !pb_preload_reaches(request->command[0])) {
+    if (request->command != NULL && !pb_command_runs(request->command[0])) {
         return false;
     }
     pb_progress progress;
     comparisons own = {.request = request,
                        .settings = {.allocators = request->allocators,
-                                    .only_program = request->only_program,
+                                    .match = request->match,
                                     .rounds = request->rounds,
                                     .progress = &progress}};
     char *hyperfine = pb_hyperfine_version();
-    const bool sound = hyperfine != NULL && pb_output_prepare(request->folder) &&
-                       compare_all(&own, request->command) &&
-                       write_files(&own, hyperfine, request->folder) &&
-                       rp_write_allocators_terminal(stdout, own.comparisons, own.count);
+    own.settings.match.has_hyperfine = hyperfine != NULL;
+    const bool sound =
+        (hyperfine != NULL || pb_error("comparing allocators needs hyperfine 1.13 or later (Debian "
+                                       "package: hyperfine); poolbench race works without it")) &&
+        pb_output_prepare(request->folder) && compare_all(&own, request->command) &&
+        write_files(&own, hyperfine, request->folder) &&
+        rp_write_allocators_terminal(stdout, own.comparisons, own.count);
     for (size_t i = 0; i < own.count; i++) {
         free(own.comparisons[i].title);
         free(own.comparisons[i].entrants);

@@ -2,7 +2,7 @@
 #ifndef BENCH_ALLOCATORS_ALLOCATORS_H
 #define BENCH_ALLOCATORS_ALLOCATORS_H
 
-#include "system/allocator.h"
+#include "allocators/runner.h"
 #include "workload/load.h"
 
 enum {
@@ -12,7 +12,7 @@ enum {
 typedef struct pb_allocators_request {
     const pb_allocators *allocators;
     const char *const *command; /* ends in NULL; NULL to replay workloads */
-    const char *only_program;   /* the file name of the one program that counts, or NULL */
+    pb_match match;             /* its limits and program */
     pb_words workloads;         /* none for every genre */
     pb_workload_request workload;
     uint32_t rounds; /* 0 for as many as fit the time */

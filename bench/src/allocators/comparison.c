@@ -1,9 +1,11 @@
 #include "allocators/comparison.h"
 
-#include "allocators/hyperfine.h"
+#include "allocators/heat.h"
 #include "allocators/observe.h"
+#include "allocators/settings.h"
 #include "measure/crew.h"
 #include "system/memory.h"
+#include "system/message.h"
 #include <reports/judge.h>
 
 #include <math.h>
@@ -24,13 +26,15 @@ static const double observing_share = 0.2;
 static const double short_seconds = 0.05;
 
 /* The last entrant is the control. */
-static const pb_allocator *allocator_of(const pb_comparison_settings *settings, size_t entrant) {
-    return &settings->allocators->items[entrant % settings->allocators->count];
+static pb_runner runner_of(const char *const *argv, const pb_comparison_settings *settings,
+                           size_t entrant) {
+    return (pb_runner){
+        argv, .allocator = &settings->allocators->items[entrant % settings->allocators->count]};
 }
 
 /* The first of these runs also warms the file cache. Gives the mean time of one, or -1. */
 static double observe_all(const char *const *argv, const pb_comparison_settings *settings,
-                          rp_race *comparison) {
+                          pb_match *match, rp_race *comparison) {
     const size_t count = settings->allocators->count;
     double rss[PB_MAX_ALLOCATORS][MOST_OBSERVATIONS];
     double anonymous[PB_MAX_ALLOCATORS][MOST_OBSERVATIONS];
@@ -39,12 +43,20 @@ static double observe_all(const char *const *argv, const pb_comparison_settings 
     do {
         for (size_t i = 0; i < count; i++) {
             pb_observation seen;
-            if (!pb_observe(argv, allocator_of(settings, i), settings->only_program, &seen)) {
+            const pb_runner runner = runner_of(argv, settings, i);
+            const bool sound = pb_observe(&runner, match, &seen) &&
+                               (seen.lap.failure == NULL || pb_error("%s", seen.lap.failure));
+            free(seen.lap.failure);
+            if (!sound) {
                 return -1;
+            }
+            if (passes == 0) {
+                pb_describe_observation(&runner, match, &seen, i > 0 ? comparison->entrants : NULL,
+                                        &comparison->entrants[i]);
             }
             rss[i][passes] = seen.peak_rss_bytes;
             anonymous[i][passes] = seen.peak_anonymous_bytes;
-            spent_seconds += seen.wall_seconds;
+            spent_seconds += seen.lap.ending.wall_seconds;
             pb_progress_advance(settings->progress,
                                 passes == 0 ? observing_share / (double)count : 0);
         }
@@ -71,8 +83,9 @@ static uint32_t plan(const pb_comparison_settings *settings, double run_seconds,
     return runs;
 }
 
-static bool time_all(const char *const *argv, const pb_comparison_settings *settings, uint32_t runs,
-                     rp_race *comparison, double *wall_seconds) {
+static bool time_all(const char *const *argv, const pb_comparison_settings *settings,
+                     pb_match *match, uint32_t runs, rp_race *comparison, double *wall_seconds,
+                     double *costs) {
     const size_t count = comparison->entrant_count;
     const uint32_t rounds = comparison->rounds;
     for (size_t round = 0; round < rounds; round++) {
@@ -80,7 +93,8 @@ static bool time_all(const char *const *argv, const pb_comparison_settings *sett
             const size_t i = pb_crew_order(count, round, place);
             rp_entrant *result = &comparison->entrants[i];
             pb_timing timing;
-            if (!pb_hyperfine_time(argv, allocator_of(settings, i), runs, &timing)) {
+            const pb_runner runner = runner_of(argv, settings, i);
+            if (!pb_time_alone(&runner, match, runs, &timing, &costs[i * rounds + round])) {
                 return false;
             }
             wall_seconds[i * rounds + round] = timing.wall_seconds;
@@ -102,8 +116,10 @@ void pb_comparison_decide(rp_race *comparison) {
     rp_fastest fastest = {0};
     for (size_t i = 1; i + 1 < comparison->entrant_count; i++) {
         rp_entrant *own = &comparison->entrants[i];
-        own->outcome = rp_judge(own->speedup, comparison->control_stray);
-        if (own->outcome == RP_OUTCOME_FASTER) {
+        own->outcome =
+            rp_judge(own->speedup, fmax(comparison->control_stray, comparison->least_gain));
+        if (own->outcome == RP_OUTCOME_FASTER && own->role == RP_ENTRANT_ALLOCATOR &&
+            !own->dropped) {
             rp_fastest_offer(&fastest, own, 1 / own->speedup.value);
         }
         if (own->peak_anonymous_bytes < comparison->leanest->peak_anonymous_bytes) {
@@ -113,34 +129,59 @@ void pb_comparison_decide(rp_race *comparison) {
     comparison->fastest = fastest.contender;
 }
 
+rp_entrant pb_enter(const pb_runner *runner, const char *name, rp_entrant_role role) {
+    const rp_interval unknown = {NAN, NAN, NAN};
+    rp_entrant entrant = {.name = name,
+                          .provider = runner->any_malloc ? NULL : runner->allocator->provider.path,
+                          .role = role,
+                          .speedup = unknown,
+                          .wall_seconds = unknown,
+                          .peak_rss_bytes = NAN,
+                          .peak_anonymous_bytes = NAN,
+                          .frames = NAN,
+                          .allocations = NAN,
+                          .times = {NAN, NAN, NAN, NAN, NAN},
+                          .saved_seconds = NAN,
+                          .predicted_seconds = NAN};
+    const char *ignored = pb_ignored_setting(runner->allocator);
+    if (ignored != NULL) {
+        entrant.ineffective = true;
+        pb_note(&entrant, "This malloc ignores %s, or a part of it.", ignored);
+    }
+    return entrant;
+}
+
 bool pb_compare_allocators(const char *const *argv, const pb_comparison_settings *settings,
                            rp_race *comparison) {
     const size_t count = settings->allocators->count;
     for (size_t i = 0; i <= count; i++) {
-        const pb_allocator *allocator = allocator_of(settings, i);
+        const pb_runner runner = runner_of(argv, settings, i);
         PB_APPEND(comparison->entrants, comparison->entrant_count) =
-            (rp_entrant){.name = i < count ? allocator->name : "system again",
-                         .provider = allocator->provider.path,
-                         .role = i == 0      ? RP_ENTRANT_BASELINE
-                                 : i < count ? RP_ENTRANT_ALLOCATOR
-                                             : RP_ENTRANT_CONTROL,
-                         .peak_rss_bytes = NAN,
-                         .peak_anonymous_bytes = NAN};
+            pb_enter(&runner, i < count ? runner.allocator->name : RP_CONTROL_NAME,
+                     i == 0      ? RP_ENTRANT_BASELINE
+                     : i < count ? RP_ENTRANT_ALLOCATOR
+                                 : RP_ENTRANT_CONTROL);
     }
-    const double run_seconds = observe_all(argv, settings, comparison);
-    if (run_seconds < 0) {
-        return false;
-    }
-    const uint32_t runs = plan(settings, run_seconds, comparison);
+    pb_match match = settings->match;
+    const double run_seconds = observe_all(argv, settings, &match, comparison);
+    const uint32_t runs = run_seconds >= 0 ? plan(settings, run_seconds, comparison) : 0;
 
     const size_t rounds = comparison->rounds;
     double *wall_seconds = pb_alloc((count + 1) * rounds, sizeof *wall_seconds);
-    const bool sound = time_all(argv, settings, runs, comparison, wall_seconds);
+    double *costs = pb_alloc((count + 1) * rounds, sizeof *costs);
+    const bool sound =
+        run_seconds >= 0 && time_all(argv, settings, &match, runs, comparison, wall_seconds, costs);
     for (size_t i = 0; sound && i <= count; i++) {
-        const rp_times own = {wall_seconds + i * rounds, rounds, 0};
-        comparison->entrants[i].wall_seconds = rp_mean(own.first, rounds);
-        comparison->entrants[i].speedup = rp_speedup(own, (rp_times){wall_seconds, rounds, 0});
+        comparison->entrants[i].wall_seconds = rp_mean(wall_seconds + i * rounds, rounds);
+        comparison->entrants[i].speedup =
+            rp_speedup((rp_times){costs + i * rounds, rounds, 0}, (rp_times){costs, rounds, 0});
     }
+    comparison->work = match.work;
+    comparison->by_cpu = !pb_wall_time_tells(&match);
+    comparison->paced = match.paced;
+    comparison->backgrounded = match.backgrounded;
+    free(match.helpers);
+    free(costs);
     free(wall_seconds);
     if (sound) {
         pb_comparison_decide(comparison);

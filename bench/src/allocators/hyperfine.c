@@ -11,51 +11,18 @@
 
 #define WORD_VARIABLE "POOLBENCH_WORD_"
 
-static FILE *open_text(char **text, size_t *size) {
-    FILE *out = open_memstream(text, size);
-    if (out == NULL) {
-        pb_out_of_memory();
-    }
-    return out;
-}
-
-static void close_text(FILE *out) {
-    if (fclose(out) != 0) {
-        pb_out_of_memory();
-    }
-}
-
-static void write_words(FILE *out, const char *const *words) {
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:,=@%";
-    for (; *words != NULL; words++) {
-        const bool quoted = **words == '\0' || (*words)[strspn(*words, plain)] != '\0';
-        fputs(ftell(out) > 0 ? " " : "", out);
-        fputs(quoted ? "'" : "", out);
-        for (const char *letter = *words; *letter != '\0'; letter++) {
-            fprintf(out, *letter == '\'' ? "'\\%c'" : "%c", *letter);
-        }
-        fputs(quoted ? "'" : "", out);
-    }
-}
-
-char *pb_quote_words(const char *const *words) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = open_text(&text, &size);
-    write_words(out, words);
-    close_text(out);
-    return text;
-}
+enum {
+    POLL_US = 2000
+};
 
 char *pb_hyperfine_version(void) {
-    const char *argv[] = {"hyperfine", "--version", NULL};
-    const pb_process_desc desc = {.argv = argv};
+    const char *argv[] = {"sh", "-c", "hyperfine --version 2>/dev/null", NULL};
     int status = 0;
-    char *version = pb_process_capture(&desc, STDOUT_FILENO, &status);
-    if (version == NULL || status != 0) {
+    char *version = pb_process_capture(&(pb_process_desc){.argv = argv}, STDOUT_FILENO, &status);
+    char *rest = version != NULL && status == 0 ? strchr(version, ' ') : NULL;
+    const long major = rest != NULL ? strtol(rest, &rest, 10) : 0;
+    if (major < 1 || (major == 1 && (*rest != '.' || strtol(rest + 1, NULL, 10) < 13))) {
         free(version);
-        pb_error("comparing allocators needs hyperfine 1.15 or later (Debian package: hyperfine)");
         return NULL;
     }
     version[strcspn(version, "\n")] = '\0';
@@ -74,38 +41,45 @@ static bool survives_as_text(const char *const *argv) {
 }
 
 /* Words that cannot go on hyperfine's command line go round it, in `variables`. */
-static char *command_line(const char *const *argv, const pb_allocator *allocator,
-                          char **variables) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = open_text(&text, &size);
-    fputs("env -u LD_PRELOAD --", out);
-    const bool preloads = strchr(allocator->environment[0], '=') != NULL;
-    write_words(out, (const char *const *)allocator->environment + (preloads ? 0 : 1));
-    if (survives_as_text(argv)) {
-        write_words(out, argv);
-    } else {
-        fputs(" /bin/sh -c 'exec", out);
-        for (size_t i = 0; argv[i] != NULL; i++) {
-            variables[i] = pb_format(WORD_VARIABLE "%zu=%s", i, argv[i]);
-            fprintf(out, " \"$" WORD_VARIABLE "%zu\"", i);
+static char *command_line(const char *const *argv, const pb_environment *settings,
+                          pb_environment *variables) {
+    const char **words = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < settings->count; i++) {
+        if (strchr(settings->items[i], '=') != NULL) {
+            PB_APPEND(words, count) = settings->items[i];
         }
-        fputs("'", out);
     }
-    close_text(out);
-    return text;
+    const bool survives = survives_as_text(argv);
+    char *script = pb_copy_text("exec");
+    for (size_t i = 0; argv[i] != NULL; i++) {
+        if (survives) {
+            PB_APPEND(words, count) = argv[i];
+            continue;
+        }
+        PB_APPEND(variables->items, variables->count) =
+            pb_format(WORD_VARIABLE "%zu=%s", i, argv[i]);
+        char *longer = pb_format("%s \"$" WORD_VARIABLE "%zu\"", script, i);
+        free(script);
+        script = longer;
+    }
+    PB_APPEND(words, count) = NULL;
+    PB_APPEND(variables->items, variables->count) = NULL;
+    char *quoted = pb_quote_words(words);
+    char *line = survives ? pb_format("env -u LD_PRELOAD -- %s", quoted)
+                          : pb_format("env -u LD_PRELOAD -- %s /bin/sh -c '%s'", quoted, script);
+    free(quoted);
+    free(script);
+    free((void *)words);
+    return line;
 }
 
 /* Gives hyperfine's status as waitpid does, or -1. */
-static int run_hyperfine(const char *const *argv, const pb_allocator *allocator, uint32_t runs,
+static int run_hyperfine(const char *const *argv, const pb_environment *settings, uint32_t runs,
                          const pb_scratch *export, const pb_scratch *errors) {
-    size_t word_count = 1;
-    while (argv[word_count] != NULL) {
-        word_count++;
-    }
-    char **variables = pb_alloc(word_count + 1, sizeof *variables);
-    char *line = command_line(argv, allocator, variables);
-    char *runs_text = pb_format("%u", runs);
+    pb_environment variables = {0};
+    char *line = command_line(argv, settings, &variables);
+    const rp_number runs_text = rp_fixed(runs, 0);
     /* Without --show-output the command's error output is lost; without --ignore-failure, its
      * status is. */
     const char *words[] = {"hyperfine",
@@ -113,61 +87,72 @@ static int run_hyperfine(const char *const *argv, const pb_allocator *allocator,
                            "--show-output",
                            "--ignore-failure",
                            "--runs",
-                           runs_text,
+                           runs_text.text,
                            "--export-json",
                            export->path,
                            line,
                            NULL};
-    const pid_t child = pb_scratch_start(words, (const char *const *)variables, errors);
-    const int status = child > 0 ? pb_process_wait(child) : -1;
-    for (size_t i = 0; i < word_count; i++) {
-        free(variables[i]);
+    pb_family family;
+    int status = -1;
+    if (pb_scratch_start(&family, words, (const char *const *)variables.items, NULL, errors)) {
+        while (!pb_family_command_ended(&family)) {
+            usleep(POLL_US);
+        }
+        status = pb_family_end(&family, false).status;
     }
-    free(variables);
-    free(runs_text);
+    pb_environment_free(&variables);
     free(line);
     return status;
 }
 
-static bool read_export(const pb_scratch *export, const char *command,
-                        const pb_allocator *allocator, pb_timing *timing) {
+/* Leaves the first bad exit code in `code`. Version 2 moved every figure. */
+static bool read_export(const pb_scratch *export, pb_timing *timing, json_int_t *code) {
     json_error_t problem;
     json_t *root = json_load_file(export->path, 0, &problem);
-    json_t *codes = NULL;
-    bool sound = root != NULL &&
-                 json_unpack_ex(root, &problem, 0, "{s:[{s:F, s:F, s:F, s:o}]}", "results",
-                                "median", &timing->wall_seconds, "user", &timing->user_seconds,
-                                "system", &timing->system_seconds, "exit_codes", &codes) == 0;
-    if (!sound) {
-        pb_error("cannot read hyperfine's results: %s", problem.text);
-    }
-    for (size_t i = 0; sound && i < json_array_size(codes); i++) {
-        const json_t *code = json_array_get(codes, i);
-        if (!json_is_integer(code) || json_integer_value(code) != 0) {
-            sound = pb_error("%s exited with status %lld on the allocator %s, in a timed run",
-                             command, (long long)json_integer_value(code), allocator->name);
-        }
+    json_t *runs = NULL;
+    const bool newer = json_integer_value(json_object_get(root, "schema_version")) >= 2;
+    const bool sound =
+        root != NULL &&
+        (newer
+             ? json_unpack_ex(root, &problem, 0, "{s:[{s:{s:{s:F}, s:{s:F}, s:{s:F}}, s:o}]}",
+                              "results", "summary", "time_wall_clock", "median",
+                              &timing->wall_seconds, "time_user", "mean", &timing->user_seconds,
+                              "time_system", "mean", &timing->system_seconds, "measurements", &runs)
+             : json_unpack_ex(root, &problem, 0, "{s:[{s:F, s:F, s:F, s:o}]}", "results", "median",
+                              &timing->wall_seconds, "user", &timing->user_seconds, "system",
+                              &timing->system_seconds, "exit_codes", &runs)) == 0;
+    for (size_t i = 0; sound && *code == 0 && i < json_array_size(runs); i++) {
+        const json_t *run = json_array_get(runs, i);
+        const json_t *own = newer ? json_object_get(run, "exit_code") : run;
+        *code = json_is_integer(own) ? json_integer_value(own) : -1;
     }
     json_decref(root);
-    return sound;
+    return sound || pb_error("cannot read hyperfine's results: %s", problem.text);
 }
 
-bool pb_hyperfine_time(const char *const *argv, const pb_allocator *allocator, uint32_t runs,
+bool pb_hyperfine_time(const pb_runner *runner, const pb_match *match, uint32_t runs,
                        pb_timing *timing) {
     pb_scratch export = {0};
     pb_scratch errors = {0};
-    const int status = pb_scratch_open(&export) && pb_scratch_open(&errors)
-                           ? run_hyperfine(argv, allocator, runs, &export, &errors)
-                           : -1;
-    if (status > 0) {
-        char *ending = pb_process_describe(status);
-        pb_error("hyperfine %s", ending);
+    pb_environment settings = {0};
+    const int status =
+        pb_scratch_open(&export) && pb_scratch_open(&errors) &&
+                pb_runner_environment(runner, match, match->frames ? PB_WITH_CLOCK : 0, &settings)
+            ? run_hyperfine(runner->argv, &settings, runs, &export, &errors)
+            : -1;
+    json_int_t code = 0;
+    const bool sound = status == 0 && read_export(&export, timing, &code) && code == 0;
+    if (status > 0 || code != 0) {
+        char *output = pb_scratch_end(&errors);
+        char *ending = status > 0 ? pb_process_describe(status)
+                                  : pb_format("exited with status %lld", (long long)code);
+        pb_error("%s %s on the allocator %s, in a timed run; %s",
+                 status > 0 ? "hyperfine" : runner->argv[0], ending, runner->allocator->name,
+                 output);
         free(ending);
+        free(output);
     }
-    const bool sound = status == 0 && read_export(&export, argv[0], allocator, timing);
-    if (!sound && status >= 0) {
-        pb_scratch_show_end(&errors);
-    }
+    pb_environment_free(&settings);
     pb_scratch_close(&errors);
     pb_scratch_close(&export);
     return sound;

@@ -1,5 +1,6 @@
 #include "allocators/scratch.h"
 
+#include "system/memory.h"
 #include "system/message.h"
 
 #include <errno.h>
@@ -25,39 +26,34 @@ void pb_scratch_close(pb_scratch *scratch) {
     }
 }
 
-pid_t pb_scratch_start(const char *const *argv, const char *const *environment,
-                       const pb_scratch *errors) {
+bool pb_scratch_start(pb_family *family, const char *const *argv, const char *const *environment,
+                      const cpu_set_t *cores, const pb_scratch *errors) {
     const int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
     const pb_process_desc desc = {.argv = argv,
                                   .environment = environment,
                                   .redirects = {{nowhere, STDIN_FILENO},
                                                 {nowhere, STDOUT_FILENO},
                                                 {fileno(errors->file), STDERR_FILENO}},
-                                  .redirect_count = 3};
-    const pid_t child = pb_process_start(&desc);
+                                  .redirect_count = 3,
+                                  .cores = cores};
+    const bool started = pb_family_start(family, &desc);
     close(nowhere);
-    return child;
+    return started;
 }
 
-void pb_scratch_show_end(const pb_scratch *errors) {
-    char text[4096];
+char *pb_scratch_end(const pb_scratch *errors) {
+    char text[800];
     const int descriptor = fileno(errors->file);
     const off_t size = lseek(descriptor, 0, SEEK_END);
     const off_t start = size >= (off_t)sizeof text ? size - (off_t)sizeof text + 1 : 0;
-    const ssize_t length = pread(descriptor, text, sizeof text - 1, start);
-    if (length <= 0) {
-        pb_notice("it wrote no error output");
-        return;
+    ssize_t length = pread(descriptor, text, sizeof text - 1, start);
+    while (length > 0 && (unsigned char)text[length - 1] <= ' ') {
+        length--;
     }
-    for (char *zero = text; (zero = memchr(zero, 0, (size_t)(text + length - zero))) != NULL;) {
-        *zero = '\n';
+    for (ssize_t i = 0; i < length; i++) {
+        text[i] = (char)(text[i] == '\n' || text[i] == '\0' ? '|' : text[i]);
     }
-    text[length] = '\0';
-    pb_notice(start > 0 ? "the end of its error output:" : "its error output:");
-    char *rest = NULL;
-    for (char *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
-        if (line[strspn(line, " ")] != '\0') {
-            pb_notice("  %s", line);
-        }
-    }
+    return length <= 0 ? pb_copy_text("it wrote no error output")
+                       : pb_format("%sits error output: %.*s", start > 0 ? "the end of " : "",
+                                   (int)length, text);
 }

@@ -2,7 +2,7 @@
 #ifndef BENCH_ALLOCATORS_SCRATCH_H
 #define BENCH_ALLOCATORS_SCRATCH_H
 
-#include "system/process.h"
+#include "system/family.h"
 
 #include <stdio.h>
 
@@ -15,11 +15,12 @@ typedef struct pb_scratch {
 bool pb_scratch_open(pb_scratch *scratch);
 void pb_scratch_close(pb_scratch *scratch);
 
-/* Starts a child with no input, its output discarded and its error output in `errors`. */
-pid_t pb_scratch_start(const char *const *argv, const char *const *environment,
-                       const pb_scratch *errors);
+/* Starts a command with no input, its output discarded and its error output in `errors`. `cores`
+ * may be NULL. Gives false after reporting. */
+bool pb_scratch_start(pb_family *family, const char *const *argv, const char *const *environment,
+                      const cpu_set_t *cores, const pb_scratch *errors);
 
-/* Prints the file's last lines as notices. */
-void pb_scratch_show_end(const pb_scratch *errors);
+/* The last lines of such error output, as a clause for a message. Free it. */
+char *pb_scratch_end(const pb_scratch *errors);
 
 #endif

@@ -6,6 +6,8 @@
 #include "system/message.h"
 #include "system/output.h"
 
+#include <string.h>
+
 static const pb_option options[] = {
     {"allocator", "A,B",
      "names or library paths, each with any :NAME=VALUE settings, such as "
@@ -26,7 +28,8 @@ static bool options_fit(const pb_args *args) {
         return !pb_arg_given(args, "program") || pb_error("--program needs a command after --");
     }
     for (const pb_option *option = pb_workload_option_table; option->name != NULL; option++) {
-        if (pb_arg_given(args, option->name)) {
+        if (pb_arg_given(args, option->name) && strcmp(option->name, "frames") != 0 &&
+            strcmp(option->name, "seconds") != 0) {
             return pb_error("--%s is for workloads, not for a command", option->name);
         }
     }
@@ -38,12 +41,12 @@ static pb_exit run(const pb_args *args) {
     pb_allocators allocators = {0};
     pb_allocators_request request = {.allocators = &allocators,
                                      .command = (const char *const *)args->program,
-                                     .only_program = pb_arg_text(args, "program", NULL),
                                      .folder = pb_arg_text(args, "out", PB_DEFAULT_OUT)};
     uint64_t rounds = 0;
     pb_exit status = PB_EXIT_USAGE;
     if (options_fit(args) && pb_arg_integer(args, "rounds", 2, PB_MAX_COMPARISON_ROUNDS, &rounds) &&
-        pb_arg_workload(args, &request.workload) &&
+        (args->program != NULL ? pb_arg_match(args, &request.match)
+                               : pb_arg_workload(args, &request.workload)) &&
         pb_arg_list(args, "workload", &request.workloads)) {
         status = pb_arg_allocators(args, &allocators);
     }
@@ -59,10 +62,12 @@ const pb_command pb_allocators_command = {
     .name = "allocators",
     .operands = "[-- COMMAND...]",
     .summary = "Time a whole program under each malloc",
-    .details = "Runs COMMAND under the system malloc and each other allocator, through hyperfine, "
-               "and writes allocators.csv and allocators.md. COMMAND must end by itself with "
-               "status 0; it runs many times, with no input and no shell. Without one, the "
-               "built-in workloads are replayed on malloc as whole processes, 20 s of play each.",
+    .details =
+        "Runs COMMAND under the system malloc and each other allocator, through hyperfine, "
+        "and writes allocators.csv and allocators.md. COMMAND must end with status 0, or be ended "
+        "by --frames N or --seconds S; it runs many times, with no input and no shell. Without "
+        "one, the "
+        "built-in workloads are replayed on malloc as whole processes, 20 s of play each.",
     .options = {options, pb_workload_option_table},
     .max_operands = SIZE_MAX,
     .takes_program = true,

@@ -2,14 +2,17 @@
 #ifndef BENCH_CLI_SHARED_OPTIONS_H
 #define BENCH_CLI_SHARED_OPTIONS_H
 
+#include "allocators/runner.h"
 #include "cli/command.h"
-#include "system/allocator.h"
 
 #include <reports/text.h>
 #include <scenarios/quantity.h>
 
 /* Finds and proves those of --allocator, or all that are installed. Free them either way. */
 pb_exit pb_arg_allocators(const pb_args *args, pb_allocators *allocators);
+
+/* --program, --frames N and --seconds. */
+bool pb_arg_match(const pb_args *args, pb_match *match);
 
 #define PB_FORMAT_OPTION                                                                           \
     { "format", "NAME", "text or markdown (default: text on a terminal, otherwise markdown)", 0 }

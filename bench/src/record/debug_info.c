@@ -146,7 +146,8 @@ size_t pb_debug_info_sources(pb_debug_info *info, uint64_t address, const char *
     const pb_address_range *range = pb_address_ranges_find(&info->unit_ranges, address);
     if (range == NULL) {
         /* Toolchains add _start and the like, and rustc adds main. */
-        bool added = strcmp(symbol, "main") == 0 || (symbol[0] == '_' && symbol[1] != 'Z' && symbol[1] != 'R');
+        bool added = strcmp(symbol, "main") == 0 ||
+                     (symbol[0] == '_' && symbol[1] != 'Z' && symbol[1] != 'R');
         *gap = added || symbol[0] == '\0' ? PB_GAP_NONE : PB_GAP_PARTLY_NO_DWARF;
         return 0;
     }

@@ -51,7 +51,7 @@ void pb_elf_close(pb_elf_file *file) {
         free(file->expanded[i]);
     }
     free(file->expanded);
-    *file = (pb_elf_file){0};
+    memset(file, 0, sizeof *file);
 }
 
 bool pb_elf_unchanged(const pb_elf_file *file) {

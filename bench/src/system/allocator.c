@@ -184,8 +184,8 @@ static void release(pb_allocator *allocator) {
     }
 }
 
-static pb_allocator_status add(pb_allocators *allocators, const char *item, size_t length,
-                               bool required) {
+pb_allocator_status pb_allocators_add(pb_allocators *allocators, const char *item, size_t length,
+                                      bool required) {
     pb_allocator allocator = {.name = pb_format("%.*s", (int)length, item)};
     pb_allocator_status status = PB_ALLOCATOR_OK;
     if (allocators->count == PB_MAX_ALLOCATORS) {
@@ -204,16 +204,17 @@ static pb_allocator_status add(pb_allocators *allocators, const char *item, size
 
 pb_allocator_status pb_allocators_find(const char *list, pb_allocators *allocators) {
     *allocators = (pb_allocators){.items = pb_alloc(PB_MAX_ALLOCATORS, sizeof(pb_allocator))};
-    pb_allocator_status status = add(allocators, "system", strlen("system"), true);
+    pb_allocator_status status = pb_allocators_add(allocators, "system", strlen("system"), true);
     for (size_t i = 1; !list && status == PB_ALLOCATOR_OK && i < PB_COUNT(known); i++) {
-        if (add(allocators, known[i].name, strlen(known[i].name), false) != PB_ALLOCATOR_OK) {
+        if (pb_allocators_add(allocators, known[i].name, strlen(known[i].name), false) !=
+            PB_ALLOCATOR_OK) {
             pb_notice("%s is not installed, so it is left out (Debian package: %s)", known[i].name,
                       known[i].package);
         }
     }
     while (list && status == PB_ALLOCATOR_OK) {
         size_t length = item_length(list);
-        status = add(allocators, list, length, true);
+        status = pb_allocators_add(allocators, list, length, true);
         list = list[length] ? list + length + 1 : NULL;
     }
     return status;

@@ -44,6 +44,10 @@ const char *pb_allocator_name(size_t index);
 pb_allocator_status pb_allocators_find(const char *list, pb_allocators *allocators);
 void pb_allocators_free(pb_allocators *allocators);
 
+/* Adds the first `length` bytes of one such item. Unless it is required, its absence is silent. */
+pb_allocator_status pb_allocators_add(pb_allocators *allocators, const char *item, size_t length,
+                                      bool required);
+
 /* Gives NULL if the list has none of that name. */
 const pb_allocator *pb_allocators_named(const pb_allocators *allocators, const char *name);
 

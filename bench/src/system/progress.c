@@ -11,7 +11,8 @@
 
 enum {
     BAR_CELLS = 20,
-    REDRAW_NS = 200000000
+    REDRAW_NS = 200000000,
+    LOG_SECONDS = 15
 };
 
 static bool bar_on_screen;
@@ -34,6 +35,10 @@ static void draw(pb_progress *progress) {
         long seconds = lround(elapsed_s * (1 - share) / share);
         snprintf(left, sizeof left, "%ld:%02ld left  ", seconds / 60, seconds % 60);
     }
+    if (!progress->on_terminal) {
+        fprintf(stderr, "poolbench: %3.0f%%  %s%s\n", share * 100, left, progress->label);
+        return;
+    }
     char line[160];
     snprintf(line, sizeof line, "[%s] %3.0f%%  %s%s", bar, share * 100, left, progress->label);
     fprintf(stderr, "\r%.*s\033[K", terminal_columns() - 1, line);
@@ -46,6 +51,7 @@ void pb_progress_start(pb_progress *progress, double total) {
         .total = total,
         .weight = 1,
         .started_ns = pb_now_ns(),
+        .drawn_ns = pb_now_ns(),
         .on_terminal = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0),
     };
 }
@@ -72,7 +78,8 @@ void pb_progress_advance(pb_progress *progress, double amount) {
         return;
     }
     progress->done += amount * progress->weight;
-    if (progress->on_terminal && pb_now_ns() - progress->drawn_ns >= REDRAW_NS) {
+    if (pb_now_ns() - progress->drawn_ns >=
+        (progress->on_terminal ? REDRAW_NS : LOG_SECONDS * INT64_C(1000000000))) {
         draw(progress);
     }
 }

@@ -1,5 +1,5 @@
-/* A progress bar with the time left, on standard error. Off a terminal it prints each label once.
- */
+/* A progress bar with the time left, on standard error. Off a terminal it prints each label once,
+ * and a line now and then. */
 #ifndef BENCH_SYSTEM_PROGRESS_H
 #define BENCH_SYSTEM_PROGRESS_H
 

@@ -168,7 +168,7 @@ static bool validate(job *own, size_t index, const char *label, pb_workload *wor
 
 static bool validate_next_seed(job *own, size_t index) {
     const uint64_t seed = own->subjects[index].next_seed++;
-    pb_workload opened;
+    pb_workload opened = {0};
     return load_seed(own->subjects[index].simulation, own, seed, &opened) &&
            validate(own, index, label_of(seed).text, &opened);
 }

@@ -34,6 +34,10 @@ static bool count_at(void *context, size_t column, uint32_t *value) {
     return sc_sheet_count(((reader *)context)->sheet, column, value);
 }
 
+static void real_at(void *context, size_t column, double *value) {
+    sc_sheet_real(((reader *)context)->sheet, column, value);
+}
+
 bool pb_tuning_file_parse(FILE *stream, rp_tuning_file *file, rp_error *error) {
     sc_error cause;
     reader own = {.sheet = sc_sheet_open(stream, file->path, &cause)};
@@ -42,7 +46,7 @@ bool pb_tuning_file_parse(FILE *stream, rp_tuning_file *file, rp_error *error) {
     }
     size_t length = 0;
     const char *json = sc_sheet_other_text(own.sheet, '{', MOST_JSON_BYTES, &length);
-    const rp_sheet cells = {&own, find_columns, next_row, text_at, count_at};
+    const rp_sheet cells = {&own, find_columns, next_row, text_at, count_at, real_at};
     const bool good = json != NULL ? rp_read_warm_hints(json, length, file, error)
                                    : rp_read_tuning_csv(cells, file, error);
     return sc_sheet_close(own.sheet)

@@ -13,6 +13,9 @@ typedef struct rp_tuning_row {
     char *site;                                 /* empty unless the file gives a call site */
     char *verdict;                              /* as rp_verdict_name gives it, or empty */
     uint32_t object_size, initial, growth_step; /* 0 if not given */
+    /* Only tuning.csv has these. The numbers are NAN if not given, and of a frame. */
+    char *best_malloc;
+    double spawns_per_frame, saved_us, saved_over_best_us;
 } rp_tuning_row;
 
 /* Start from a zeroed one with its path, and free it on failure too. */
@@ -30,6 +33,7 @@ typedef struct rp_sheet {
     bool (*next)(void *context);
     char *(*text)(void *context, size_t column);
     bool (*count)(void *context, size_t column, uint32_t *value);
+    void (*real)(void *context, size_t column, double *value);
 } rp_sheet;
 
 bool rp_read_tuning_csv(rp_sheet sheet, rp_tuning_file *file, rp_error *error);

@@ -1,20 +1,7 @@
 /* allocators.csv, allocators.md and the terminal's summary. */
-#include <reports/allocators.h>
-#include <reports/csv.h>
+#include "allocators/parts.h"
 
 #include <math.h>
-
-static const char *verdict(const rp_entrant *entrant) {
-    return entrant->role == RP_ENTRANT_BASELINE  ? "baseline"
-           : entrant->role == RP_ENTRANT_CONTROL ? "control"
-                                                 : rp_outcome_name(entrant->outcome);
-}
-
-static void write_interval(rp_csv *csv, rp_interval interval, double scale, int decimals) {
-    rp_csv_number(csv, interval.value * scale, decimals);
-    rp_csv_number(csv, fmax(interval.low, 0) * scale, decimals);
-    rp_csv_number(csv, interval.high * scale, decimals);
-}
 
 void rp_write_allocators_csv(FILE *out, const rp_race *comparisons, size_t count) {
     rp_csv csv = {.out = out};
@@ -26,11 +13,11 @@ void rp_write_allocators_csv(FILE *out, const rp_race *comparisons, size_t count
             const rp_entrant *result = &own->entrants[i];
             rp_csv_text(&csv, own->title);
             rp_csv_text(&csv, result->name);
-            write_interval(&csv, result->wall_seconds, 1e3, 3);
+            rp_csv_interval(&csv, result->wall_seconds, 1e3, 3);
             rp_csv_number(&csv, result->user_seconds * 1e3, 3);
             rp_csv_number(&csv, result->system_seconds * 1e3, 3);
-            write_interval(&csv, result->speedup, 1, 4);
-            rp_csv_text(&csv, verdict(result));
+            rp_csv_interval(&csv, result->speedup, 1, 4);
+            rp_csv_text(&csv, rp_entrant_verdict(result));
             rp_csv_number(&csv, result->peak_rss_bytes, 0);
             rp_csv_number(&csv, result->peak_anonymous_bytes, 0);
             rp_csv_integer(&csv, own->rounds);
@@ -52,8 +39,7 @@ static void write_answer(rp_document *document, const rp_race *comparison) {
     }
     rp_item(document, "Leanest", "%s, with %s of anonymous memory at its peak", leanest->name,
             rp_bytes(leanest->peak_anonymous_bytes).text);
-    rp_item(document, "Control", "the system allocator strayed %s from itself over %u rounds",
-            rp_percent(comparison->control_stray).text, comparison->rounds);
+    rp_put_control(document, comparison);
 }
 
 static void write_table(rp_document *document, const rp_race *comparison) {
@@ -69,7 +55,7 @@ static void write_table(rp_document *document, const rp_race *comparison) {
         rp_table_printf(&table, "%s ± %s", rp_duration(wall.value * 1e9).text,
                         rp_duration((wall.high - wall.value) * 1e9).text);
         rp_table_text(&table, i == 0 ? NULL : rp_ratio_interval(own->speedup).text);
-        rp_table_text(&table, verdict(own));
+        rp_table_text(&table, rp_entrant_verdict(own));
         rp_table_text(&table, rp_bytes(own->peak_rss_bytes).text);
         rp_table_text(&table, rp_bytes(own->peak_anonymous_bytes).text);
     }
@@ -85,17 +71,7 @@ static void describe(rp_document *document, const rp_race *comparison) {
     }
     write_answer(document, comparison);
     write_table(document, comparison);
-    if (comparison->disturbed) {
-        rp_warning(document,
-                   "This run was disturbed: the control's interval reaches beyond %s. Close "
-                   "other programs, make the command do the same work each time, or raise "
-                   "--rounds.",
-                   rp_percent(RP_CALM_SHARE).text);
-    }
-    if (comparison->too_short) {
-        rp_warning(document, "The command is so short that this mostly compares start-up. Give it "
-                             "a second or more of work.");
-    }
+    rp_put_caveats(document, comparison);
 }
 
 bool rp_write_allocators_terminal(FILE *out, const rp_race *comparisons, size_t count) {
@@ -123,9 +99,6 @@ bool rp_write_allocators_markdown(FILE *out, const rp_race *comparisons, size_t 
         rp_paragraph(&document, "A replay's peak includes loading its trace. poolbench run "
                                 "measures the objects' memory alone.");
     }
-    rp_item(&document, "date", "%s", run->created);
-    rp_put_facts(&document, &run->machine);
-    rp_put_facts(&document, &run->versions);
-    rp_put_facts(&document, &run->settings);
+    rp_put_run_facts(&document, run);
     return rp_document_finish(&document);
 }

@@ -2,6 +2,7 @@
 #include <reports/tuning_file.h>
 
 #include <jansson.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,6 +11,7 @@ static void free_row(rp_tuning_row *row) {
     free(row->type);
     free(row->site);
     free(row->verdict);
+    free(row->best_malloc);
 }
 
 /* Takes the row's texts over. */
@@ -19,7 +21,7 @@ static bool add_row(rp_tuning_file *file, rp_tuning_row row, rp_error *error) {
                               ? reallocarray(file->rows, 2 * count + 1, sizeof row)
                               : file->rows;
     file->rows = rows != NULL ? rows : file->rows;
-    if (!rows || !row.scenario || !row.type || !row.site || !row.verdict) {
+    if (!rows || !row.scenario || !row.type || !row.site || !row.verdict || !row.best_malloc) {
         free_row(&row);
         return rp_fail(error, "out of memory");
     }
@@ -62,22 +64,40 @@ bool rp_read_tuning_csv(rp_sheet sheet, rp_tuning_file *file, rp_error *error) {
         VERSION,
         SITE,
         SIZE,
-        VERDICT
+        VERDICT,
+        BEST_MALLOC,
+        SPAWNS,
+        SAVED,
+        SAVED_OVER_BEST
     };
-    static const char *const names[] = {"type",        "initial",        "scenario",
-                                        "growth_step", "format_version", "site",
-                                        "size",        "verdict",        NULL};
+    static const char *const names[] = {"type",
+                                        "initial",
+                                        "scenario",
+                                        "growth_step",
+                                        "format_version",
+                                        "site",
+                                        "size",
+                                        "verdict",
+                                        "best_malloc",
+                                        "spawns_per_frame",
+                                        "saved_us_per_frame",
+                                        "saved_us_over_best",
+                                        NULL};
     void *cells = sheet.context;
     bool good = sheet.find_columns(cells, names, 2);
     while (good && sheet.next(cells)) {
         uint32_t version = 1;
-        rp_tuning_row row = {0};
+        rp_tuning_row row = {.spawns_per_frame = NAN, .saved_us = NAN, .saved_over_best_us = NAN};
         if (!sheet.count(cells, VERSION, &version) || !check_version(file->path, version, error) ||
             !sheet.count(cells, SIZE, &row.object_size) ||
             !sheet.count(cells, INITIAL, &row.initial) ||
             !sheet.count(cells, GROWTH_STEP, &row.growth_step)) {
             return false;
         }
+        sheet.real(cells, SPAWNS, &row.spawns_per_frame);
+        sheet.real(cells, SAVED, &row.saved_us);
+        sheet.real(cells, SAVED_OVER_BEST, &row.saved_over_best_us);
+        row.best_malloc = sheet.text(cells, BEST_MALLOC);
         row.scenario = sheet.text(cells, SCENARIO);
         row.type = sheet.text(cells, TYPE);
         row.site = sheet.text(cells, SITE);
@@ -106,12 +126,14 @@ static bool read_pool(json_t *pool, const char *scenario, size_t index, rp_tunin
                        file->path, index + 1, scenario, UINT32_MAX, unpacked ? "" : ": ",
                        unpacked ? "" : fault.text);
     }
+    const double size = json_number_value(json_object_get(pool, "size"));
     const json_t *verdict = json_object_get(pool, "verdict");
     return add_row(
         file,
         (rp_tuning_row){strdup(scenario), strdup(name), strdup(""),
-                        strdup(json_is_string(verdict) ? json_string_value(verdict) : ""), 0,
-                        (uint32_t)count, (uint32_t)growth_step},
+                        strdup(json_is_string(verdict) ? json_string_value(verdict) : ""),
+                        is_count(size) ? (uint32_t)size : 0, (uint32_t)count, (uint32_t)growth_step,
+                        strdup(""), NAN, NAN, NAN},
         error);
 }
 

@@ -4,10 +4,11 @@
 #include <math.h>
 
 static const char *const plain[] = {
-    [RP_REASON_COUNT_NEVER_RISES] = "Its count never rises in play, but counts hide an object that "
-                                    "replaces another; log its events.",
-    [RP_REASON_ENGINE_OBJECT] = "An engine's object mostly costs construction and collection, "
-                                "which C timings miss; state its cost with --cost.",
+    [RP_REASON_COUNT_NEVER_RISES] =
+        ("Its count never rises in play, but counts hide an object that "
+         "replaces another; log its events."),
+    [RP_REASON_ENGINE_OBJECT] = ("An engine's object mostly costs construction and collection, "
+                                 "which C timings miss; state its cost with --cost."),
     [RP_REASON_NOT_TIMED] = "Busier types were timed instead; raise --top to time it.",
     [RP_REASON_TOO_QUICK_TO_TIME] = "Its gets and returns took too little time to measure.",
     [RP_REASON_NEVER_MADE] = "It is never made.",

@@ -36,4 +36,7 @@ char *sc_sheet_text(sc_sheet *sheet, size_t column);
  * in a required column. */
 bool sc_sheet_count(sc_sheet *sheet, size_t column, uint32_t *value);
 
+/* For a figure that nothing depends on: a cell that holds no number leaves `value` alone. */
+void sc_sheet_real(sc_sheet *sheet, size_t column, double *value);
+
 #endif

@@ -171,3 +171,10 @@ bool sc_sheet_count(sc_sheet *sheet, size_t column, uint32_t *value) {
     *value = (uint32_t)number;
     return true;
 }
+
+void sc_sheet_real(sc_sheet *sheet, size_t column, double *value) {
+    double number;
+    if (sc_parse_real(sc_rows_cell(&sheet->rows, sheet->places[column]), &number)) {
+        *value = number;
+    }
+}

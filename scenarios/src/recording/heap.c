@@ -19,8 +19,9 @@ bool sc_heap_fail(sc_heap *heap, const char *cause) {
 static bool room_for_one(sc_heap *heap, void *address, size_t *capacity, size_t count,
                          size_t item_bytes) {
     if (count == MAX_ITEMS) {
-        return sc_heap_fail(heap, "more names, code addresses, stack frames or block sizes than the limit "
-                          "of 20 million");
+        return sc_heap_fail(
+            heap, "more names, code addresses, stack frames or block sizes than the limit "
+                  "of 20 million");
     }
     return heap->failure == NULL && (sc_array_reserve(address, capacity, count + 1, item_bytes) ||
                                      sc_heap_fail(heap, "out of memory"));
@@ -78,8 +79,8 @@ uint32_t sc_heap_add_text(sc_heap *heap, sc_text text) {
 
 uint32_t sc_heap_add_location(sc_heap *heap, uint32_t module, uint64_t offset) {
     if (heap->play != NULL) {
- return (uint32_t)heap->location_count++;
-}
+        return (uint32_t)heap->location_count++;
+    }
     if (!ROOM_FOR_ONE(heap, locations, location)) {
         return 0;
     }
@@ -101,8 +102,8 @@ void sc_heap_add_source(sc_heap *heap, uint32_t location, bool first, sc_heap_so
 
 uint32_t sc_heap_add_stack(sc_heap *heap, uint32_t location, uint32_t caller) {
     if (heap->play != NULL) {
- return (uint32_t)heap->stack_count++;
-}
+        return (uint32_t)heap->stack_count++;
+    }
     if (!ROOM_FOR_ONE(heap, stacks, stack)) {
         return 0;
     }

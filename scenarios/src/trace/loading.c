@@ -13,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum {
     LEAST_FRAMES = 8,
@@ -57,7 +58,7 @@ static uint32_t busy_opening_frames(const sc_frame_counts *counts) {
         total += spawns;
         most = spawns > most ? spawns : most;
     }
-    uint64_t least = CONTRAST * total / (counts->frame_count - half);
+    uint64_t least = CONTRAST * total / MAX(counts->frame_count - half, 1);
     least = least > 2 * most ? least : 2 * most;
     least = least > LEAST_OBJECTS ? least : LEAST_OBJECTS;
     uint32_t end = 0;

@@ -4,6 +4,9 @@
 
 #include "adapters/loops/live_set.h"
 
+// The analyser cannot see which of an adapter's calls exist.
+// NOLINTBEGIN(clang-analyzer-core.*)
+
 /* What a game's loop has in registers. It stays there because its address goes nowhere. */
 typedef struct pb_batch {
     pb_pool pool;
@@ -199,5 +202,7 @@ PB_INLINE const pb_head *pb_batch_peek(const pb_calls *calls, const pb_pool *poo
     return (const pb_head *)(calls->put_row || calls->put_handle ? calls->find(pool, ref)
                                                                  : ref.pointer);
 }
+
+// NOLINTEND(clang-analyzer-core.*)
 
 #endif

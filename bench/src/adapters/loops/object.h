@@ -94,6 +94,9 @@ PB_INLINE void pb_object_init(void *object, size_t size, uint32_t serial) {
     }
 }
 
+// The analyser cannot see which of an adapter's calls exist.
+// NOLINTBEGIN(clang-analyzer-core.*)
+
 /* `size` is the object's, or PB_BODY_BYTES for any that has a body. */
 PB_INLINE void pb_object_update(void *object, size_t size) {
     unsigned char *bytes = object;
@@ -132,5 +135,7 @@ PB_INLINE void pb_object_hash(const void *object, size_t size, uint64_t *sum) {
     }
     *sum += hash ^ hash >> 32;
 }
+
+// NOLINTEND(clang-analyzer-core.*)
 
 #endif

@@ -5,6 +5,9 @@
 #include "adapters/loops/object.h"
 #include "adapters/loops/shelf.h"
 
+// The analyser cannot see which of an adapter's calls exist.
+// NOLINTBEGIN(clang-analyzer-core.*)
+
 PB_INLINE void pb_visit_body(void *object, pb_sweep sweep) {
     if (sweep.sum) {
         pb_object_hash(object, sweep.size, sweep.sum);
@@ -146,5 +149,7 @@ PB_INLINE void *pb_loop_read(const pb_calls *calls, const pb_shelf *shelf, uint3
     }                                                                                              \
     static const pb_replay_loop name##_replay = {timed_apply_##name, timed_update_##name,          \
                                                  sum_##name, read_##name}
+
+// NOLINTEND(clang-analyzer-core.*)
 
 #endif

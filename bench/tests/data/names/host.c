@@ -14,6 +14,8 @@ int main(int count, char **words) {
             failed = chdir(words[++i]);
         } else if (strcmp(words[i], "sh") == 0) {
             failed = system(words[++i]);
+        } else if (library == NULL) {
+            failed = 1;
         } else if (strcmp(words[i], "update") == 0) {
             ((void (*)(void))dlsym(library, "update"))();
         } else {

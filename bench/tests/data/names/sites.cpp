@@ -9,6 +9,7 @@ struct Bullet {
 std::unique_ptr<Bullet> bullet;
 void *volatile kept;
 
+void fire_gun();
 __attribute__((noinline)) void fire_gun() {
     bullet = std::make_unique<Bullet>(); // site fire_gun 48
 }
@@ -32,6 +33,6 @@ int main(int count, char **) {
     for (int i = 0; i < 500; i++) {
         fire_gun();
         emit_spark();
-        map.find_path(199 + count);
+        map.find_path(199 + static_cast<size_t>(count));
     }
 }

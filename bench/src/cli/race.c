@@ -1,0 +1,67 @@
+/* `poolbench race` */
+#include "race/race.h"
+#include "cli/commands.h"
+#include "cli/shared_options.h"
+#include "system/message.h"
+#include "system/output.h"
+
+#include <wordexp.h>
+
+static bool split_rival(const char *line, wordexp_t *words) {
+    return line == NULL || (wordexp(line, words, WRDE_NOCMD) == 0 && words->we_wordc > 0) ||
+           pb_error("--vs needs one command, quoted as for a shell, with no pipe or redirection; "
+                    "not '%s'",
+                    line);
+}
+
+static pb_exit run(const pb_args *args) {
+    pb_allocators allocators = {0};
+    wordexp_t rival = {0};
+    pb_race_request request = {.allocators = &allocators,
+                               .named = pb_arg_joined(args, "allocator"),
+                               .command = (const char *const *)args->program,
+                               .tuning_path = pb_arg_text(args, "pools", NULL),
+                               .quick = pb_arg_given(args, "quick"),
+                               .one_at_a_time = pb_arg_given(args, "one-at-a-time"),
+                               .folder = pb_arg_text(args, "out", PB_DEFAULT_OUT)};
+    pb_exit status = PB_EXIT_USAGE;
+    if (((args->operand_count == 0 && args->program != NULL && args->program[0] != NULL) ||
+         pb_error("race needs a command after --, as in: poolbench race -- ./game --benchmark")) &&
+        pb_arg_integer(args, "rounds", 2, 1000, &request.rounds) &&
+        pb_arg_match(args, &request.match) && split_rival(pb_arg_text(args, "vs", NULL), &rival)) {
+        status = pb_arg_allocators(args, &allocators);
+    }
+    request.rival = (const char *const *)rival.we_wordv;
+    status = status == PB_EXIT_OK ? pb_exit_of(pb_race(&request)) : status;
+    pb_allocators_free(&allocators);
+    wordfree(&rival);
+    return status;
+}
+
+static const pb_option options[] = {
+    {"allocator", "A,B",
+     "race only these mallocs, each with its known settings or with your own :NAME=VALUE "
+     "(default: all that are installed; none with --vs alone)",
+     0},
+    {"pools", "TUNING_FILE", "also serve the sizes that tune advises from pools", 0},
+    {"vs", "'COMMAND'", "also race another build or command line", 0},
+    {"frames", "N", "end the game after N presented or marked frames", 0},
+    {"seconds", "S", "end the game after S seconds, or the frames that they first held", 0},
+    {"rounds", "N", "rounds of the final (default 10)", 0},
+    {"quick", NULL, "about half the rounds", 0},
+    {"one-at-a-time", NULL, "for a game that holds a lock, a port or a save file; noisier", 0},
+    {"program", "NAME", "when COMMAND starts several programs, prove and weigh only this one", 0},
+    {"out", "DIR", "where the files go (default: " PB_DEFAULT_OUT ")", 0},
+    {0}};
+
+const pb_command pb_race_command = {
+    .name = "race",
+    .operands = "-- COMMAND...",
+    .summary = "Find the malloc, setting or pools that make an unmodified game fastest",
+    .details = "Runs several copies of COMMAND at once, taking turns on one core, and judges their "
+               "processor time. Ends with the line to ship, and writes race.html, race.md and "
+               "race.csv. COMMAND runs many times, with no input and no shell.",
+    .options = {options},
+    .max_operands = SIZE_MAX,
+    .takes_program = true,
+    .run = run};

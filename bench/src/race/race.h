@@ -1,0 +1,23 @@
+/* `poolbench race`: mallocs, settings, pools and builds, tried in the game itself. */
+#ifndef BENCH_RACE_RACE_H
+#define BENCH_RACE_RACE_H
+
+#include "allocators/runner.h"
+
+typedef struct pb_race_request {
+    pb_allocators *allocators; /* the known settings are added to it */
+    const char *named;         /* the list that the user gave, or NULL */
+    const char *const *command;
+    const char *const *rival; /* another command, or NULL */
+    const char *tuning_path;  /* or NULL */
+    pb_match match;           /* its limits and program */
+    uint64_t rounds;          /* of the final; 0 for the default */
+    bool quick;
+    bool one_at_a_time;
+    const char *folder;
+} pb_race_request;
+
+/* Measures, writes the files and prints the answer. Gives false after reporting. */
+bool pb_race(const pb_race_request *request);
+
+#endif

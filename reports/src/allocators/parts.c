@@ -1,0 +1,60 @@
+#include "allocators/parts.h"
+
+#include <math.h>
+
+const char *rp_entrant_verdict(const rp_entrant *entrant) {
+    return entrant->role == RP_ENTRANT_BASELINE  ? "baseline"
+           : entrant->role == RP_ENTRANT_CONTROL ? "control"
+           : entrant->failed                     ? "failed"
+                                                 : rp_outcome_name(entrant->outcome);
+}
+
+void rp_csv_interval(rp_csv *csv, rp_interval interval, double scale, int decimals) {
+    rp_csv_number(csv, interval.value * scale, decimals);
+    rp_csv_number(csv, (interval.low < 0 ? 0 : interval.low) * scale, decimals);
+    rp_csv_number(csv, interval.high * scale, decimals);
+}
+
+void rp_put_control(rp_document *document, const rp_race *race) {
+    rp_item(document, "Control", "the system allocator strayed %s from itself over %u rounds",
+            rp_percent(race->control_stray).text, race->rounds);
+}
+
+void rp_put_run_facts(rp_document *document, const rp_results *run) {
+    rp_item(document, "date", "%s", run->created);
+    rp_put_facts(document, &run->machine);
+    rp_put_facts(document, &run->versions);
+    rp_put_facts(document, &run->settings);
+}
+
+void rp_put_caveats(rp_document *document, const rp_race *race) {
+    static const char *const judged[] = {
+        [RP_WORK_RUN] = "of a whole run, since the game has no frames in play",
+        [RP_WORK_FRAME] = "a frame of play, without loading",
+        [RP_WORK_ALLOCATION] =
+            "for each allocation, since the game has no frames to count its work by"};
+    if (race->by_cpu) {
+        rp_item(document, "Judged", "processor time %s%s", judged[race->work],
+                race->paced ? ". It paces itself, so a gain is spare time, not more frames" : "");
+    }
+    if (race->backgrounded) {
+        rp_item(document, "Launcher",
+                "it leaves the game in the background, which was followed to its end");
+    }
+    for (size_t i = 0; i < race->entrant_count; i++) {
+        if (race->entrants[i].note[0] != '\0') {
+            rp_item(document, race->entrants[i].name, "%s", race->entrants[i].note);
+        }
+    }
+    if (race->disturbed) {
+        rp_warning(document,
+                   "This run was disturbed: the control's interval reaches beyond %s. Close "
+                   "other programs, make the command do the same work each time, or raise "
+                   "--rounds.",
+                   rp_percent(RP_CALM_SHARE).text);
+    }
+    if (race->too_short) {
+        rp_warning(document, "The command is so short that this mostly compares start-up. Give it "
+                             "a second or more of work.");
+    }
+}
