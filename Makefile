@@ -15,7 +15,7 @@ build_and_test = $(call configure,$(1),-DPOOLBENCH_TESTS=ON $(2)) && \
 	ctest --test-dir "$(1)" -j $(JOBS) --output-on-failure --no-tests=error
 
 .PHONY: all bench bench-recording bench-peers compare-allocators tune test test-asan test-tsan lint format clean help
-.PHONY: soak test-benchmarks test-cross install package amalgamate
+.PHONY: bench-games soak test-benchmarks test-cross install package amalgamate
 
 all: ## build poolbench and libgamepool.a
 	@scripts/setup.sh build
@@ -40,6 +40,10 @@ bench-recording: all ## time the recorder beside heaptrack, and check its advice
 	@scripts/record-example.sh "$(POOLBENCH)"
 	@echo
 	@scripts/hitches.sh "$(POOLBENCH)"
+
+bench-games: all ## profile, tune and race five real programs (GAMES="lua godot" chooses)
+	@scripts/setup.sh allocators games
+	@scripts/bench-games.sh "$(POOLBENCH)" "$(OUT)/games" $(GAMES)
 
 compare-allocators: all ## run the built-in scenarios as whole processes under each malloc
 	@scripts/setup.sh allocators

@@ -104,7 +104,9 @@ char *pb_runner_launch(const pb_runner *runner) {
     char *line = NULL;
     char *libraries = runner->pools != NULL ? pb_find_companion(PB_POOLS_LIBRARY) : NULL;
     if (strchr(own[0], '=') != NULL) {
-        extend(&libraries, ":", runner->allocator->provider.path);
+        /* A bare name outlasts an upgrade, and a path may be one that only we can open. */
+        extend(&libraries, ":",
+               strchr(own[0], '/') ? runner->allocator->provider.path : strchr(own[0], '=') + 1);
     }
     if (libraries != NULL) {
         add_assignment(&line, "LD_PRELOAD", libraries);

@@ -38,10 +38,12 @@ bool pb_asks_for_huge_pages(const pb_allocator *allocator) {
 }
 
 void pb_answer_settings(void) {
-    double (*release_rate)(void);
-    *(void **)&release_rate = dlsym(RTLD_DEFAULT, "MallocExtension_GetMemoryReleaseRate");
+    /* The flag itself: gperftools 2.10 has no C call that gives it. */
+    const double *release_rate =
+        dlsym(RTLD_DEFAULT, "_ZN61FLAG__namespace_do_not_use_directly_use_DECLARE_double_"
+                            "instead27FLAGS_tcmalloc_release_rateE");
     if (release_rate != NULL) {
-        dprintf(STDERR_FILENO, "TCMALLOC_RELEASE_RATE: %.17g\n", release_rate());
+        dprintf(STDERR_FILENO, "TCMALLOC_RELEASE_RATE: %.17g\n", *release_rate);
     }
     Dl_info loader;
     if (dladdr((void *)getauxval(AT_BASE), &loader) && dup2(STDERR_FILENO, STDOUT_FILENO) >= 0) {
