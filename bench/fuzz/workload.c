@@ -25,8 +25,9 @@ static bool recognised(const sc_importer *importer, const sc_heap_format *format
     FILE *file = fmemopen((void *)data, size, "rb");
     sc_input *input = sc_input_create(file, "fuzz");
     sc_text head = sc_input_peek(input, SC_HEAD_BYTES);
-    bool known = head.length > 0 && ((importer != NULL && importer->recognises(head)) ||
-                                     (format != NULL && format->recognises(input)));
+    bool known = head.length > 0 &&
+                 ((importer != NULL && importer->recognises(head, &(sc_load_options){0})) ||
+                  (format != NULL && format->recognises(input)));
     sc_input_destroy(input);
     fclose(file);
     return known;

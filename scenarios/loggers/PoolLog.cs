@@ -7,9 +7,11 @@
 //     PoolLog.NextFrame();        // once in each frame
 //     PoolLog.Close();
 //
+// A struct is known by its value. If that has changed, the oldest of its type is despawned.
 // Any thread may call it. It does nothing while no log is open, keeps no object alive, and after a
 // write error it stops logging rather than stop the game: see LastError.
 using System;
+using System.Collections.Generic;
 using System.Globalization;
 using System.IO;
 using System.Runtime.CompilerServices;
@@ -23,12 +25,22 @@ public static class PoolLog
     {
         public long Id;
         public string Type;
+        public object Value; // of a struct
+    }
+
+    // The live values of one struct. Each call boxes a new copy, so they have no identity.
+    private sealed class Values
+    {
+        public readonly LinkedList<Entry> ByAge = new LinkedList<Entry>();
+        public readonly Dictionary<object, LinkedListNode<Entry>> ByValue =
+            new Dictionary<object, LinkedListNode<Entry>>();
     }
 
     private const int FramesPerFlush = 60;
 
     private static readonly object Gate = new object();
     private static ConditionalWeakTable<object, Entry> entries;
+    private static Dictionary<Type, Values> structs;
     private static StreamWriter writer;
     private static string firstRecord;
     private static long frame;
@@ -48,6 +60,7 @@ public static class PoolLog
             firstRecord = "log|version=1|origin=engine|fps=" +
                           framesPerSecond.ToString("R", CultureInfo.InvariantCulture);
             entries = new ConditionalWeakTable<object, Entry>();
+            structs = new Dictionary<Type, Values>();
             frame = 0;
             LastError = null;
         }
@@ -63,11 +76,20 @@ public static class PoolLog
             {
                 return;
             }
-            Despawn(item); // in case it is being reused without one
             Entry entry = new Entry();
             entry.Id = ++lastId;
             entry.Type = Quote(string.IsNullOrEmpty(type) ? item.GetType().Name : type);
-            entries.Add(item, entry);
+            if (item is ValueType)
+            {
+                Values values = ValuesOf(item);
+                entry.Value = item;
+                values.ByValue[item] = values.ByAge.AddLast(entry);
+            }
+            else
+            {
+                Despawn(item); // in case it is being reused without one
+                entries.Add(item, entry);
+            }
             WriteRow("spawn", entry, size);
         }
     }
@@ -78,7 +100,11 @@ public static class PoolLog
         lock (Gate)
         {
             Entry entry;
-            if (writer != null && item != null && entries.TryGetValue(item, out entry))
+            if (writer != null && item is ValueType)
+            {
+                DespawnValue(item);
+            }
+            else if (writer != null && item != null && entries.TryGetValue(item, out entry))
             {
                 entries.Remove(item);
                 WriteRow("despawn", entry, 0);
@@ -111,6 +137,33 @@ public static class PoolLog
         {
             Stop(LastError);
         }
+    }
+
+    private static Values ValuesOf(object item)
+    {
+        Values values;
+        if (!structs.TryGetValue(item.GetType(), out values))
+        {
+            structs[item.GetType()] = values = new Values();
+        }
+        return values;
+    }
+
+    private static void DespawnValue(object item)
+    {
+        Values values = ValuesOf(item);
+        LinkedListNode<Entry> node, newest;
+        node = values.ByValue.TryGetValue(item, out node) ? node : values.ByAge.First;
+        if (node == null)
+        {
+            return;
+        }
+        if (values.ByValue.TryGetValue(node.Value.Value, out newest) && newest == node)
+        {
+            values.ByValue.Remove(node.Value.Value);
+        }
+        values.ByAge.Remove(node);
+        WriteRow("despawn", node.Value, 0);
     }
 
     private static void Stop(IOException cause)

@@ -18,7 +18,7 @@ static void other_columns_and_gaps_get_a_note(void **state) {
     (void)state;
     sc_trace trace = load_text("Time,12:30\n\nlevel;Frame;a;Total;fps\ncave;4;3;3;59,5\n"
                                "cave;6;;3;60\ncave;7;1,0;1;60\ncave;8");
-    assert_true(has_note(&trace, "3, the first 'level'"));
+    assert_true(has_note(&trace, "Read as live counts: 'a'. Left out: 'level', 'Total', 'fps'."));
     assert_true(has_note(&trace, "no change: 1"));
     assert_true(has_note(&trace, "middle of line 7"));
     assert_true(trace.first_frame == 4 && trace.frame_count == 4);
@@ -50,13 +50,15 @@ static void faults_name_their_line_and_cause(void **state) {
         {"frame,a\n0,1.5\n", "not a whole number"},
         {"frame,a\n0,1\n1,n/a\n", "in.csv:3: the live count 'n/a'"},
         {"frame,a\n0,n/a\n1,1\n", "in.csv:3: the column 'a' has a number here"},
-        {"frame,a\n0,1\n1,9000000000\n", "in.csv:3: more events than the limit"},
+        {"frame,a\n0,1\n1,9000000000\n",
+         "in.csv:3: the live count '9000000000' of 'a' passes the limit"},
         {"frame,a,a\n0,1,2\n", "two types are named 'a'"},
         {"frame,a\n0,0\n", "no live count above zero"},
         {"frame,type,count\n0,a,1\n", "in.csv:1: the header has 'type'"},
         {"frame,thing,count\n0,a,1\n0,b,2\n", "in.csv:3: a second row for frame 0"},
         {"EVENTS,FrameTime\n,16.6\n", "csv.RecordActorCounts"},
-        {"EVENTS,x\n,1\n,1,-2\nEVENTS,x,ActorCount/A\n", "in.csv:3: the value of ActorCount/A"},
+        {"EVENTS,x\n,1\n,1,-2\nEVENTS,x,ActorCount/A\n",
+         "in.csv:3: the live count '-2' of 'A' is negative"},
         {"EVENTS,x,ActorCount/A\n,1,2\nEVENTS,x,ActorCount/B\n", "disagree on column 3"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_refused(cases[i][0], cases[i][1]);

@@ -21,6 +21,9 @@ static bool take_turn(pb_copy *copy) {
     const int64_t end_ns = pb_family_running_ns(&copy->family) + TURN_NS;
     while (pb_family_running_ns(&copy->family) < end_ns) {
         usleep(POLL_US);
+        if (copy->family.members.count > 1) {
+            pb_family_resume(&copy->family);
+        }
         if (pb_copy_over(copy)) {
             return true;
         }

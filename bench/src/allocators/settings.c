@@ -40,7 +40,7 @@ bool pb_asks_for_huge_pages(const pb_allocator *allocator) {
 void pb_answer_settings(void) {
     /* The flag itself: gperftools 2.10 has no C call that gives it. */
     const double *release_rate =
-        dlsym(RTLD_DEFAULT, "_ZN61FLAG__namespace_do_not_use_directly_use_DECLARE_double_"
+        dlsym(RTLD_DEFAULT, "_ZN62FLAG__namespace_do_not_use_directly_use_DECLARE_double_"
                             "instead27FLAGS_tcmalloc_release_rateE");
     if (release_rate != NULL) {
         dprintf(STDERR_FILENO, "TCMALLOC_RELEASE_RATE: %.17g\n", *release_rate);

@@ -42,6 +42,7 @@ static const pb_option options[] = {
     {"loading", "N", "take the first N frames as loading (default: detected)", 0},
     {"fps", "N", "frames a second, for a log that has only times (default 60)", 0},
     {"default-size", "BYTES", "the size of types whose file gives none (default 64)", 0},
+    PB_COLUMN_OPTION,
     PB_WRAPPER_OPTION,
     PB_FORMAT_OPTION,
     {0}};

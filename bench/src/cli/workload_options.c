@@ -14,7 +14,8 @@ const pb_option pb_workload_option_table[] = {
     {"fps", "N", "frames a second (default: the file's own, or 60)", 0},
     {"frames", "A:B", "keep frames A to B, both included; either may be left out", 0},
     {"loading", "N", "take the first N frames as loading (default: detected)", 0},
-    {"type", "NAME", "keep only this object type; repeat it for more", 0},
+    {"type", "NAME", "keep only this object type, or column of counts; repeat it for more", 0},
+    PB_COLUMN_OPTION,
     {"default-size", "BYTES", "the size of types whose file gives none (default 64)", 0},
     PB_WRAPPER_OPTION,
     PB_OWN_OPTION,
@@ -46,7 +47,8 @@ bool pb_arg_workload(const pb_args *args, pb_workload_request *request) {
     *request = (pb_workload_request){.simulation.seed = 1,
                                      .has_seed = pb_arg_given(args, "seed"),
                                      .has_loading = pb_arg_given(args, "loading"),
-                                     .types = pb_arg_values(args, "type")};
+                                     .types = pb_arg_values(args, "type"),
+                                     .columns = pb_arg_values(args, "column")};
     uint64_t size = 0;
     uint64_t loading = 0;
     const char *frames = pb_arg_text(args, "frames", NULL);
@@ -59,6 +61,12 @@ bool pb_arg_workload(const pb_args *args, pb_workload_request *request) {
                   pb_arg_list(args, "wrapper", &request->wrappers) &&
                   pb_arg_list(args, "own", &request->own_modules) &&
                   (frames == NULL || parse_frames(frames, request));
+    for (size_t i = 0; parsed && i < request->columns.count; i++) {
+        const char *column = request->columns.items[i];
+        const char *equals = strchr(column, '=');
+        parsed = (equals != NULL && equals != column && equals[1] != '\0') ||
+                 pb_error("--column needs NAME=HEADING, such as op=what, not '%s'", column);
+    }
     request->default_size = (uint32_t)size;
     request->loading_frames = (uint32_t)loading;
     return parsed;

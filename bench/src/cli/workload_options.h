@@ -5,6 +5,13 @@
 #include "cli/command.h"
 #include "workload/load.h"
 
+#define PB_COLUMN_OPTION                                                                           \
+    {                                                                                              \
+        "column", "NAME=HEADING",                                                                  \
+            "read a table's column as frame, time_ms, op, type, id, size, thread or a type's "     \
+            "name; repeat it for more",                                                            \
+            0                                                                                      \
+    }
 #define PB_WRAPPER_OPTION                                                                          \
     {                                                                                              \
         "wrapper", "A,B",                                                                          \

@@ -2,10 +2,12 @@
 
 #include "measure/measurement.h"
 #include "system/clock.h"
+#include "system/machine.h"
 #include "system/memory.h"
 #include "system/message.h"
 #include "system/process.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -86,6 +88,24 @@ static pb_measurement *next_measurement(pb_measurement *all, size_t count) {
     return next;
 }
 
+/* A round holds a worker for each cell, and each has its own live set. */
+static bool fits_memory(const pb_measure_job *job, const pb_measure_settings *settings) {
+    /* With a pool's spare room, a list of the live, and a process around them. */
+    double worker_bytes = 2e6;
+    for (uint32_t t = 0; t < job->trace->type_count; t++) {
+        const sc_type *type = &job->trace->types[t];
+        worker_bytes += (double)type->peak_live * (type->size + 24.0) * 1.125;
+    }
+    const size_t workers = settings->rounds > 0 ? job->cell_count : 1;
+    const double available = pb_available_memory();
+    return worker_bytes * (double)workers <= available ||
+           pb_error(
+               "%s needs about %s for each of %zu workers, and %s of memory is free, which holds "
+               "%.0f; choose fewer with --strategy and --allocator, or a smaller workload",
+               job->trace->name, rp_bytes(worker_bytes).text, workers, rp_bytes(available).text,
+               floor(available / worker_bytes));
+}
+
 static bool start_measurement(const pb_measure_job *job, const pb_measure_settings *settings,
                               pb_measurement *own) {
     int64_t start = pb_now_ns();
@@ -96,7 +116,7 @@ static bool start_measurement(const pb_measure_job *job, const pb_measure_settin
         .cells = pb_alloc(job->cell_count, sizeof *own->cells),
         .cell_count = job->cell_count,
     };
-    if (!pb_measure_accepts(job->trace)) {
+    if (!pb_measure_accepts(job->trace) || !fits_memory(job, settings)) {
         return false;
     }
     pb_plan_compile(job->trace, settings->passes & PB_PASS_GROUPED, settings->skip_updates,

@@ -111,6 +111,16 @@ bool pb_run_memory_passes(pb_measurement *own) {
     return done;
 }
 
+/* Each turn starts by reading every live object, so a large live set needs longer turns, or the
+ * whole would grow with the square of the load. */
+static double longest_turn_ns(const sc_trace *trace) {
+    double reading_ns = 0;
+    for (uint32_t t = 0; t < trace->type_count; t++) {
+        reading_ns += 100 + trace->types[t].peak_live * (5 + trace->types[t].size / 8.0);
+    }
+    return fmax(LONGEST_TURN_NS, 8 * reading_ns);
+}
+
 static bool run_pass(pb_crew *crew, pb_measurement *own, pb_timed pass) {
     pb_script_kind script = pb_timed_script(pass);
     const pb_step *steps = pb_plan_steps(&own->plan, script);
@@ -121,7 +131,8 @@ static bool run_pass(pb_crew *crew, pb_measurement *own, pb_timed pass) {
     for (uint32_t step = 0; step < step_count; step++) {
         total_ns += steps[step].cost_ns + evict_ns;
     }
-    double turn_ns = fmin(fmax(total_ns / TURNS_A_PASS, SHORTEST_TURN_NS), LONGEST_TURN_NS);
+    double turn_ns =
+        fmin(fmax(total_ns / TURNS_A_PASS, SHORTEST_TURN_NS), longest_turn_ns(own->trace));
     /* A turn's first frame is a little cold. Cutting the turns elsewhere in each round keeps that
      * out of the frames' medians, where it would pass for a spike. */
     double left_ns = turn_ns * (1 - fmod(own->round_count * 0.618034, 1));

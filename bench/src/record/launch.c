@@ -55,7 +55,6 @@ bool pb_game_start(pb_game *game, char *const *argv, const char *const *environm
     game_pid = game->pid;
     /* A recording that cannot be written is an error to report. */
     signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
     return game->pid > 0;
 }
 

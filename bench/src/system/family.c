@@ -217,10 +217,10 @@ void pb_family_pause(pb_family *family) {
 }
 
 void pb_family_resume(pb_family *family) {
+    for (size_t i = family->members.count; i-- > 0;) {
+        pb_descendant_signal(&family->members.items[i], SIGCONT);
+    }
     if (family->paused_ns != 0) {
-        for (size_t i = family->members.count; i-- > 0;) {
-            pb_descendant_signal(&family->members.items[i], SIGCONT);
-        }
         family->started_ns += pb_now_ns() - family->paused_ns;
         family->paused_ns = 0;
     }

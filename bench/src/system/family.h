@@ -49,6 +49,9 @@ bool pb_family_over(pb_family *family, const char *helpers);
 void pb_family_take_for_helpers(pb_family *family, char **helpers);
 
 void pb_family_pause(pb_family *family);
+
+/* A launcher such as script(1) may then learn that its child had stopped, and stop itself. Call
+ * this again soon if there are several members. */
 void pb_family_resume(pb_family *family);
 
 /* Kills what is left. With `cut_short`, what those processes used counts too. */

@@ -49,6 +49,7 @@ static rp_tuned_type blank_type(const pb_studied_type *source) {
                            .call_site = merged->origin == SC_ORIGIN_CALL_SITE,
                            .growing_buffer = (merged->traits & SC_TRAIT_GROWING_BUFFER) != 0,
                            .lower_bound = source->lower_bound,
+                           .uncollected = source->lower_bound && merged->origin == SC_ORIGIN_ENGINE,
                            .sizes_differ = source->sizes_differ,
                            .stated_cost_ns = merged->cost_ns,
                            .timing = pb_no_timing()};

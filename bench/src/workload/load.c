@@ -3,9 +3,11 @@
 #include "system/message.h"
 #include "workload/select.h"
 
+#include <scenarios/limits.h>
 #include <scenarios/recorded_game.h>
 
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -20,12 +22,33 @@ static const char *genre_name(size_t index) {
     return index < sc_genre_count() ? sc_genre_at(index)->name : NULL;
 }
 
+/* A load grows in step with its scale and its length, so a small trial shows what is far too large.
+ */
+static bool may_fit(const sc_genre *genre, const sc_simulation *wanted) {
+    const double times = fmax(wanted->scale, 1) * fmax(wanted->seconds / 60, 1);
+    const sc_simulation small = {fmin(wanted->scale, 1), fmin(wanted->seconds, 60), wanted->seed};
+    sc_trace trial;
+    sc_error error;
+    if (times < 50 || !genre->simulate(&small, &trial, &error)) {
+        return true;
+    }
+    const double events = times * trial.event_count;
+    sc_trace_free(&trial);
+    return events < 1.25 * SC_MAX_EVENTS ||
+           pb_error("%s would have about %.0f million events, over the limit of %d million; lower "
+                    "--scale or --seconds",
+                    genre->name, events / 1e6, SC_MAX_EVENTS / 1000000);
+}
+
 static bool simulate(const sc_genre *genre, const pb_workload_request *request, sc_trace *trace) {
     sc_error error;
     struct stat status;
     if (stat(genre->name, &status) == 0 && S_ISREG(status.st_mode)) {
         pb_warning("%s is the built-in workload; write ./%s for the file", genre->name,
                    genre->name);
+    }
+    if (!may_fit(genre, &request->simulation)) {
+        return false;
     }
     if (!genre->simulate(&request->simulation, trace, &error)) {
         return pb_error("%s: %s", genre->name, error.message);
@@ -71,7 +94,11 @@ static bool open_file(const char *path, const pb_workload_request *request, pb_w
                             .wrappers = request->wrappers.items,
                             .wrapper_count = request->wrappers.count,
                             .own_modules = request->own_modules.items,
-                            .own_module_count = request->own_modules.count};
+                            .own_module_count = request->own_modules.count,
+                            .columns = request->columns.items,
+                            .column_count = request->columns.count,
+                            .types = request->types.items,
+                            .type_count = request->types.count};
     sc_load_result result;
     sc_error error;
     workload->stream = sc_stream_open(file, file == stdin ? "stdin" : path, &load, &result, &error);

@@ -18,9 +18,9 @@ typedef struct pb_workload_request {
     int64_t first_frame, last_frame; /* in the input's own numbers, both included */
     bool has_loading;
     uint32_t loading_frames;
-    pb_words types;                 /* the only ones to keep */
-    pb_words wrappers, own_modules; /* as in sc_load_options */
-    bool shows_notes;               /* the command prints the trace's notes itself */
+    pb_words types;                          /* the only ones to keep */
+    pb_words columns, wrappers, own_modules; /* as in sc_load_options */
+    bool shows_notes;                        /* the command prints the trace's notes itself */
 } pb_workload_request;
 
 /* The workloads that a command names, or with none every genre. */

@@ -56,3 +56,6 @@ need() {
     [[ -z ${POOLBENCH_SKIP_NOTHING:-} ]] || fail "$1 is not installed"
     exit 77
 }
+
+# The same for a hyperfine that can run a command without a shell.
+need_hyperfine() { hyperfine --shell=none --runs 1 true >/dev/null 2>&1 || need "hyperfine 1.13"; }

@@ -11,7 +11,7 @@ expect 2 allocators --program game
 expect 1 allocators --allocator system -- ./missing
 
 skip_if_sanitized
-need hyperfine
+need_hyperfine
 
 # The game logs its setting and its arguments, and can make a short peak of memory.
 cat >game.c <<'C'
@@ -54,7 +54,7 @@ order=$(cut -c1 game.log | uniq | tr -d '\n')
 [[ $order == *ai* && $order == *ia* ]] || fail "the allocators always ran in one order: $order"
 contains "my results/allocators.csv" "my heap.so"
 contains "my results/allocators.csv" ",control,"
-contains "my results/allocators.md" "hyperfine 1."
+contains "my results/allocators.md" "hyperfine "
 contains stdout "system again"
 
 # Neither hyperfine nor env can carry these as they are.
@@ -119,3 +119,36 @@ expect 0 allocators --rounds 2 --allocator ./heap.so -- ./fixed
 
 expect 0 "${brief[@]}" --workload ui_list --seconds 2
 equal "$(column poolbench-out/allocators.csv command | xargs)" "ui_list ui_list"
+
+# The game is followed to its end when its launcher leaves it behind, or is static.
+launcher '(sleep 0.3; PEAK=1 ./game) &'
+expect 0 "${brief[@]}" -- ./launch
+contains stdout background
+(($(column poolbench-out/allocators.csv wall_ms | head -n 1 | cut -d. -f1) >= 300)) || fail "the launcher was timed"
+(($(column poolbench-out/allocators.csv peak_anonymous_bytes | head -n 1) > 7 << 20)) || fail "the launcher was weighed"
+if echo 'int execl(const char *, const char *, ...); int main(void) { return execl("./game", "game", (char *)0); }' |
+    "$cc" -static -x c - -o starter 2>/dev/null; then
+    expect 0 "${brief[@]}" -- ./starter
+fi
+
+# A plug-in that stays on glibc is named.
+echo 'void *malloc(unsigned long); void *volatile kept; void play(void) { for (int i = 0; i < 9999; i++) kept = malloc(8); }' |
+    "$cc" -shared -fPIC -x c - -o plugin.so
+printf '#define _GNU_SOURCE\n#include <dlfcn.h>\nint main(void) { ((void (*)(void))dlsym(dlopen("./plugin.so", RTLD_NOW | RTLD_DEEPBIND), "play"))(); }' |
+    "$cc" -x c - -o host -ldl
+expect 0 allocators --rounds 2 --allocator jemalloc -- ./host
+contains stdout RTLD_DEEPBIND
+
+# hyperfine 2 writes another layout, and one before 1.13 cannot do without a shell.
+cat >hyperfine <<'SH'
+#!/bin/sh
+[ "$1" != --version ] || exec echo "hyperfine $VERSION"
+while [ "$1" != --export-json ]; do shift; done
+echo '{"schema_version": 2, "results": [{"measurements": [{"exit_code": 0}], "summary": {"time_wall_clock":
+    {"median": 0.25}, "time_user": {"mean": 0.125}, "time_system": {"mean": 0}}}]}' >"$2"
+SH
+chmod +x hyperfine
+VERSION=2.0.0 PATH=$PWD:$PATH expect 0 "${brief[@]}" -- ./game
+equal "$(column poolbench-out/allocators.csv wall_ms | xargs) $(column poolbench-out/allocators.csv user_ms | xargs)" "250.000 250.000 125.000 125.000"
+VERSION=1.12.0 PATH=$PWD:$PATH expect 1 "${brief[@]}" -- ./game
+contains stderr "1.13 or later"

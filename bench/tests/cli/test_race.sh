@@ -62,6 +62,9 @@ MODE=bare expect 0 race --rounds 2 --seconds 0.2 --vs ./game -- ./game
 contains poolbench-out/race.md "for each allocation"
 equal "$(cell $csv system frame_p50_us)" ""
 
+# script(1) stops whenever its child does.
+expect 0 race --rounds 2 --vs "./game 300" -- script -qec "./game 300" /dev/null
+
 # A second copy that leaves at once is no gain.
 MODE=lock expect 1 race --rounds 2 --vs "./game 500" -- ./game 500
 contains stderr "add --one-at-a-time ("
@@ -90,7 +93,7 @@ for signal in TERM KILL; do
     await none_left
 done
 
-need hyperfine
+need_hyperfine
 expect 0 allocators --rounds 2 --frames 50 --allocator system:SETTING=quick -- ./game
 MODE=paced expect 0 allocators --rounds 2 --seconds 0.2 --allocator system -- ./game
 contains poolbench-out/allocators.md "processor time a frame"

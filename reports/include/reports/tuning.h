@@ -146,6 +146,7 @@ typedef struct rp_tuned_type {
     bool call_site;
     bool growing_buffer;
     bool lower_bound;  /* counted from live counts */
+    bool uncollected;  /* those counts hold destroyed objects too, until they are collected */
     bool sizes_differ; /* between the runs */
     double stated_cost_ns;
     rp_usage usage;

@@ -20,6 +20,7 @@ typedef struct totals {
     bool compared;
     bool stated;
     bool lower_bound;
+    bool uncollected;
 } totals;
 
 static totals add_up(const rp_tuned_scenario *scenario) {
@@ -29,6 +30,7 @@ static totals add_up(const rp_tuned_scenario *scenario) {
         sum.verdicts[type->decision.verdict]++;
         sum.spawns_per_frame += type->usage.spawns_per_frame;
         sum.lower_bound |= type->lower_bound;
+        sum.uncollected |= type->uncollected;
         sum.buffer_calls_per_frame += type->growing_buffer ? type->usage.spawns_per_frame : 0;
         const bool untimed = type->decision.reason == RP_REASON_NOT_TIMED;
         sum.untimed += untimed;
@@ -135,10 +137,9 @@ void rp_tuning_answer(rp_document *document, const rp_tuned_scenario *scenario) 
         write_saving(document, scenario, &sum);
         write_head_start(document, scenario, &sum);
     } else if (undecided > 0) {
-        rp_paragraph(document,
-                     "No saving could be shown: %s of %s %s inconclusive. The sizes hold.",
+        rp_paragraph(document, "No saving could be shown: %s of %s %s inconclusive.%s",
                      rp_count((double)undecided).text, rp_count((double)scenario->type_count).text,
-                     undecided == 1 ? "is" : "are");
+                     undecided == 1 ? "is" : "are", sum.uncollected ? "" : " The sizes hold.");
     } else {
         rp_paragraph(document, "There is nothing worth pooling. Play makes %s %s %s in all.",
                      rp_rate(scenario, sum.spawns_per_frame).text,
@@ -158,10 +159,16 @@ void rp_tuning_answer(rp_document *document, const rp_tuned_scenario *scenario) 
     if (scenario->budget_bytes > 0) {
         write_budget(document, scenario);
     }
-    if (sum.lower_bound) {
+    if (sum.uncollected) {
+        rp_warning(
+            document,
+            "These counts include destroyed actors that await garbage collection, so the "
+            "peaks and sizes may be many times too large. Spawns and savings are lower bounds.");
+    } else if (sum.lower_bound) {
         rp_warning(document, "Made from live counts: spawns, peaks and savings are lower bounds.");
     }
-    for (size_t t = 0, shown = 0; t < rp_open_types(scenario) && shown < MOST_WARNINGS; t++) {
+    const size_t open = rp_open_types(scenario);
+    for (size_t t = 0, shown = 0; t < open && shown < MOST_WARNINGS; t++) {
         const rp_tuned_type *type = &scenario->types[t];
         if (type->usage.lopsided) {
             shown++;

@@ -49,7 +49,10 @@ static void write_type(FILE *out, const rp_tuned_type *type, const char *id) {
     const rp_pool_plan *plan = &type->plan;
     fprintf(out, "\n/* Verdict: %s. Strategy: %s. Peak: %s%" PRIu32 ". */\n",
             rp_verdict_name(type->decision.verdict), type->decision.strategy,
-            type->lower_bound ? "at least " : "", type->usage.peak_live);
+            type->uncollected   ? "(with destroyed actors) "
+            : type->lower_bound ? "at least "
+                                : "",
+            type->usage.peak_live);
     fprintf(out, "#define POOL_%s_NAME ", id);
     write_literal(out, type->name);
     fprintf(out, "\n#define POOL_%s_SIZE %" PRIu32 "\n", id, type->size);

@@ -24,6 +24,12 @@ typedef struct sc_load_options {
     /* And patterns of modules that are the game's own, though they lie among the system's. */
     const char *const *own_modules;
     size_t own_module_count;
+    /* For tables: each NAME=HEADING reads the column with that heading as if NAME headed it. */
+    const char *const *columns;
+    size_t column_count;
+    /* For live counts: the only columns to read, whatever their names suggest. */
+    const char *const *types;
+    size_t type_count;
 } sc_load_options;
 
 typedef struct sc_load_result {

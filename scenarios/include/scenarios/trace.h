@@ -78,7 +78,7 @@ typedef struct sc_trace {
     /* Replay on real threads. Only a genre sets this: it then has two threads, and an object that
      * changes thread is despawned in a later frame than it was spawned. */
     bool parallel;
-    bool rate_measured; /* frame_seconds is a recording's median, and no budget */
+    bool rate_measured; /* frame_seconds is the input's usual frame, and no budget */
     bool sliced;        /* a recording without frames: these are slices of its clock */
     bool lower_bound;   /* made from live counts, so spawns and despawns are lower bounds */
     bool loading_known; /* the markers say all about loading, so sc_load detects none */

@@ -77,6 +77,94 @@ const sc_column_name *sc_column_named(sc_text name) {
     return &names[SC_ROLE_NONE];
 }
 
+static sc_text renamed(sc_text heading, const sc_load_options *options) {
+    sc_text bare = heading;
+    if (bare.length >= 2 && bare.start[bare.length - 1] == '"' && sc_text_take(&bare, "\"")) {
+        bare.length--;
+    }
+    for (size_t i = 0; i < options->column_count; i++) {
+        sc_text rest = sc_text_of(options->columns[i]);
+        const sc_text name = sc_text_split(&rest, "=");
+        if (sc_text_is(bare, rest.start)) {
+            return name;
+        }
+    }
+    return heading;
+}
+
+void sc_rename_columns(sc_rows *header, const sc_load_options *options) {
+    for (size_t i = 0; i < header->count; i++) {
+        header->cells[i] = renamed(header->cells[i], options);
+    }
+}
+
+bool sc_name_columns(sc_rows *header, const sc_load_options *options) {
+    sc_rename_columns(header, options);
+    for (size_t i = 0; i < options->column_count; i++) {
+        size_t at = 0;
+        while (at < header->count && header->cells[at].start != options->columns[i]) {
+            at++;
+        }
+        if (at == header->count) {
+            return SC_ROWS_FAIL(header, "--column %.200s: no column has that heading",
+                                options->columns[i]);
+        }
+    }
+    return true;
+}
+
+static bool is_letter(char letter) {
+    return sc_lower(letter) >= 'a' && sc_lower(letter) <= 'z';
+}
+
+/* Removes and gives the last word of `heap_MB`, `GC Used` or `FrameTime`. */
+static sc_text take_last_word(sc_text *text) {
+    const char *letters = text->start;
+    size_t end = text->length;
+    while (end > 0 && !is_letter(letters[end - 1])) {
+        end--;
+    }
+    size_t start = end;
+    while (start > 0 && is_letter(letters[start - 1]) &&
+           !(end - start > 1 && letters[start] <= 'Z' && letters[start - 1] >= 'a')) {
+        start--;
+    }
+    text->length = start;
+    return (sc_text){letters + start, end - start};
+}
+
+/* Only a heading's end counts, since a game may have a TimeBomb or CPUParticles. */
+bool sc_names_a_measurement(sc_text heading) {
+    static const char *const groups[] = {"time/", "memory/", "raster/", "video/", "audio/",
+                                         "gc ",   "gc_",     "gc.",     NULL};
+    static const char *const units[] = {
+        "bytes",   "kb",       "mb",    "gb",   "kib",       "mib",  "gib", "mem",   "memory",
+        "heap",    "ns",       "us",    "ms",   "usec",      "msec", "sec", "secs",  "seconds",
+        "time",    "duration", "fps",   "pct",  "percent",   "cpu",  "gpu", "calls", "drawcalls",
+        "latency", "tris",     "verts", "size", "allocated", NULL};
+    static const char *const counted[] = {"calls", "triangles", "vertices", "batches", NULL};
+    for (size_t i = 0; groups[i] != NULL; i++) {
+        if (sc_text_take(&heading, groups[i])) {
+            return true;
+        }
+    }
+    const bool percentage = memchr(heading.start, '%', heading.length) != NULL;
+    const sc_text last = take_last_word(&heading);
+    const sc_text before = take_last_word(&heading);
+    return percentage || sc_text_among(last, units) >= 0 ||
+           (sc_text_is(last, "count") && sc_text_among(before, counted) >= 0) ||
+           (sc_text_is(last, "used") && sc_text_among(before, units) >= 0);
+}
+
+sc_operation sc_operation_named(sc_text text) {
+    static const char *const pairs[] = {
+        "spawn",    "despawn",    "get",         "return",  "alloc",   "free",   "create",
+        "destroy",  "new",        "delete",      "acquire", "release", "malloc", "dealloc",
+        "allocate", "deallocate", "instantiate", "dispose", NULL};
+    const int index = sc_text_among(text, pairs);
+    return index < 0 ? SC_NO_OPERATION : (sc_operation)(index % 2);
+}
+
 const char *sc_role_name(sc_role role) {
     return names[role].letters;
 }
@@ -122,7 +210,8 @@ sc_text sc_take_line(sc_text *text) {
     return line;
 }
 
-sc_header sc_header_find(sc_text head, int (*score)(unsigned roles, size_t columns)) {
+sc_header sc_header_find(sc_text head, const sc_load_options *options,
+                         int (*score)(unsigned roles, size_t columns)) {
     static const char *const separators[] = {",", ";", "\t", "|"};
     sc_header best = {0};
     for (uint64_t above = 0; above < 100 && head.length > 0; above++) {
@@ -132,7 +221,7 @@ sc_header sc_header_find(sc_text head, int (*score)(unsigned roles, size_t colum
             size_t columns = 0;
             for (sc_text rest = line; rest.length > 0;) {
                 sc_text cell = sc_text_trim(sc_text_split(&rest, separators[i]));
-                roles |= 1U << sc_column_named(cell)->role;
+                roles |= 1U << sc_column_named(renamed(cell, options))->role;
                 columns += cell.length > 0;
             }
             int points = score(roles, columns);

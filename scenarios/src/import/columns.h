@@ -4,6 +4,8 @@
 
 #include "import/rows.h"
 
+#include <scenarios/load.h>
+
 typedef enum sc_role {
     SC_ROLE_FRAME,
     SC_ROLE_TIME,
@@ -24,6 +26,24 @@ typedef struct sc_column_name {
 
 /* Never NULL: an unknown name has SC_ROLE_NONE. */
 const sc_column_name *sc_column_named(sc_text name);
+
+/* Gives the current row's cells the names that the options give to such headings. */
+void sc_rename_columns(sc_rows *header, const sc_load_options *options);
+
+/* The same, and fails for a heading that the row lacks. */
+bool sc_name_columns(sc_rows *header, const sc_load_options *options);
+
+/* Whether a heading plainly names a time, an amount of memory or a renderer's counter. */
+bool sc_names_a_measurement(sc_text heading);
+
+typedef enum sc_operation {
+    SC_NO_OPERATION = -1,
+    SC_SPAWN,
+    SC_DESPAWN
+} sc_operation;
+
+/* What a cell of an event log's op column means. */
+sc_operation sc_operation_named(sc_text text);
 
 /* The role's own name, such as "frame". */
 const char *sc_role_name(sc_role role);
@@ -48,7 +68,8 @@ typedef struct sc_header {
 
 /* Tries each separator on the first hundred lines, and gives the first of the best. `roles` has a
  * bit for each role that the line names. */
-sc_header sc_header_find(sc_text head, int (*score)(unsigned roles, size_t columns));
+sc_header sc_header_find(sc_text head, const sc_load_options *options,
+                         int (*score)(unsigned roles, size_t columns));
 
 /* Removes and gives the first line. */
 sc_text sc_take_line(sc_text *text);

@@ -18,7 +18,7 @@ typedef struct log_reader {
     sc_log_records records;
     sc_builder *builder;
     sc_trace *trace;
-    bool fps_given;
+    const sc_load_options *options;
 
     sc_event_queue queue;
     sc_name_table types; /* by the file's own bytes */
@@ -36,27 +36,35 @@ static int score_header(unsigned roles, size_t columns) {
     return score < 2 ? 0 : score + ((roles & (1 << SC_ROLE_FRAME | 1 << SC_ROLE_TIME)) != 0);
 }
 
-static bool recognises(sc_text head) {
-    return sc_header_find(head, score_header).score > 0;
+static bool recognises(sc_text head, const sc_load_options *options) {
+    return sc_header_find(head, options, score_header).score > 0;
 }
 
 static sc_text cell(const log_reader *log, sc_role role) {
     return sc_rows_cell(&log->rows, log->columns.of[role]);
 }
 
-static bool read_header(log_reader *log) {
-    if (!sc_rows_next(&log->rows) || !sc_columns_read(&log->columns, &log->rows, SC_ROLE_RECORD)) {
-        return log->rows.failed ? false : SC_ROWS_FAIL(&log->rows, "the header is missing");
+/* A log that was appended to may change its columns. */
+static bool take_header(log_reader *log) {
+    if (!sc_columns_read(&log->columns, &log->rows, SC_ROLE_RECORD)) {
+        return false;
     }
-    log->timeline = sc_timeline_of(&log->columns, log->builder);
+    const sc_timeline timeline = sc_timeline_of(&log->columns, log->builder);
+    if (log->timeline.started && (timeline.is_time != log->timeline.is_time ||
+                                  timeline.unit_seconds != log->timeline.unit_seconds)) {
+        return SC_ROWS_FAIL(&log->rows, "this header counts time in another way than the first");
+    }
+    log->timeline = log->timeline.started ? log->timeline : timeline;
+    log->timeline.column = timeline.column;
+    log->needed_cells = 0;
     const sc_role needed[] = {SC_ROLE_FRAME, SC_ROLE_OP, SC_ROLE_TYPE, SC_ROLE_ID};
     for (size_t i = 0; i < sizeof needed / sizeof needed[0]; i++) {
         size_t column = i == 0 ? log->timeline.column : log->columns.of[needed[i]];
         if (column == SC_NO_COLUMN) {
             return SC_ROWS_FAIL(&log->rows,
                                 "the header has no '%s' column; an event log needs frame (or "
-                                "time), op, type and id",
-                                sc_role_name(needed[i]));
+                                "time), op, type and id, and --column %s=HEADING names one",
+                                sc_role_name(needed[i]), sc_role_name(needed[i]));
         }
         log->needed_cells = column >= log->needed_cells ? column + 1 : log->needed_cells;
     }
@@ -64,35 +72,36 @@ static bool read_header(log_reader *log) {
     return true;
 }
 
-typedef enum operation {
-    UNKNOWN = -1,
-    SPAWN,
-    DESPAWN
-} operation;
-
-static operation operation_of(sc_text text) {
-    static const char *const pairs[] = {
-        "spawn",    "despawn",    "get",         "return",  "alloc",   "free",   "create",
-        "destroy",  "new",        "delete",      "acquire", "release", "malloc", "dealloc",
-        "allocate", "deallocate", "instantiate", "dispose", NULL};
-    if (sc_text_equal(text, (sc_text){"spawn", 5})) {
-        return SPAWN;
+static bool read_header(log_reader *log) {
+    if (!sc_rows_next(&log->rows)) {
+        return log->rows.failed ? false : SC_ROWS_FAIL(&log->rows, "the header is missing");
     }
-    if (sc_text_equal(text, (sc_text){"despawn", 7})) {
-        return DESPAWN;
-    }
-    int index = sc_text_among(text, pairs);
-    return index < 0 ? UNKNOWN : (operation)(index % 2);
+    return sc_name_columns(&log->rows, log->options) && take_header(log);
 }
 
-static bool read_size(log_reader *log, operation op, uint32_t *size) {
+static bool is_header(log_reader *log) {
+    sc_rename_columns(&log->rows, log->options);
+    unsigned roles = 0;
+    for (size_t i = 0; i < log->rows.count; i++) {
+        roles |= 1U << sc_column_named(log->rows.cells[i])->role;
+    }
+    return (roles & 1 << SC_ROLE_OP) != 0 && score_header(roles, log->rows.count) > 0;
+}
+
+static sc_operation operation_of(sc_text text) {
+    return sc_text_equal(text, (sc_text){"spawn", 5})     ? SC_SPAWN
+           : sc_text_equal(text, (sc_text){"despawn", 7}) ? SC_DESPAWN
+                                                          : sc_operation_named(text);
+}
+
+static bool read_size(log_reader *log, sc_operation op, uint32_t *size) {
     sc_text text = cell(log, SC_ROLE_SIZE);
     int64_t value = 0;
     const char *fault = text.length > 0 ? sc_parse_whole(text, &value) : NULL;
     if (fault == NULL && (value < 0 || value > UINT32_MAX)) {
         fault = value < 0 ? "is negative" : "passes the limit of 4 GiB";
     }
-    if (fault == NULL && value == 0 && text.length > 0 && op == SPAWN) {
+    if (fault == NULL && value == 0 && text.length > 0 && op == SC_SPAWN) {
         fault = "is zero; leave it empty if it is not known";
     }
     *size = (uint32_t)value;
@@ -126,14 +135,14 @@ static bool add_type(log_reader *log, sc_text name, uint32_t size, uint32_t *typ
     return failure == NULL || SC_ROWS_FAIL(&log->rows, "%s", failure);
 }
 
-static bool read_type(log_reader *log, operation op, uint32_t size, uint32_t *type) {
+static bool read_type(log_reader *log, sc_operation op, uint32_t size, uint32_t *type) {
     sc_text name = cell(log, SC_ROLE_TYPE);
     *type = SC_MAX_TYPES;
-    if (!sc_name_table_find(&log->types, name, type) && op == SPAWN &&
+    if (!sc_name_table_find(&log->types, name, type) && op == SC_SPAWN &&
         !add_type(log, name, size, type)) {
         return false;
     }
-    if (op == SPAWN && size != 0 && size != log->trace->types[*type].size) {
+    if (op == SC_SPAWN && size != 0 && size != log->trace->types[*type].size) {
         uint32_t *known = &log->trace->types[*type].size;
         if (*known != 0 && log->resized_line == 0) {
             log->resized_line = log->rows.line;
@@ -146,7 +155,7 @@ static bool read_type(log_reader *log, operation op, uint32_t size, uint32_t *ty
 
 static bool read_record(log_reader *log) {
     if (!sc_log_records_read(&log->records, cell(log, SC_ROLE_RECORD), &log->rows, &log->timeline,
-                             log->fps_given)) {
+                             log->options->fps > 0)) {
         return false;
     }
     bool numbered = true;
@@ -161,8 +170,11 @@ static bool read_record(log_reader *log) {
 /* A row without a known op is passed over if it is a remark, the header again, or only a record. */
 static bool read_other_row(log_reader *log) {
     sc_text op = cell(log, SC_ROLE_OP);
-    if (sc_rows_is_remark(&log->rows) || sc_column_named(op)->role == SC_ROLE_OP) {
+    if (sc_rows_is_remark(&log->rows)) {
         return true;
+    }
+    if (is_header(log)) {
+        return take_header(log);
     }
     if (op.length == 0 && cell(log, SC_ROLE_ID).length == 0 &&
         cell(log, SC_ROLE_RECORD).length > 0) {
@@ -181,8 +193,8 @@ static bool read_other_row(log_reader *log) {
 
 static bool read_row(log_reader *log) {
     sc_rows *rows = &log->rows;
-    operation op = operation_of(cell(log, SC_ROLE_OP));
-    if (op == UNKNOWN) {
+    sc_operation op = operation_of(cell(log, SC_ROLE_OP));
+    if (op == SC_NO_OPERATION) {
         return read_other_row(log);
     }
     if (!sc_rows_fit(rows, log->columns.count) ||
@@ -194,7 +206,7 @@ static bool read_row(log_reader *log) {
                             cell(log, SC_ROLE_TYPE).length == 0 ? "type" : "id");
     }
     uint32_t size;
-    sc_logged_event event = {.line = rows->line, .despawn = op == DESPAWN};
+    sc_logged_event event = {.line = rows->line, .despawn = op == SC_DESPAWN};
     if (!sc_timeline_follow(&log->timeline, rows, &event.frames_passed) ||
         !read_size(log, op, &size) || !read_thread(log, &event.thread) ||
         !read_type(log, op, size, &event.type) ||
@@ -226,13 +238,13 @@ static bool looks_cut(const log_reader *log) {
         char size[16];
         int length = snprintf(size, sizeof size, "%" PRIu32, log->trace->types[type].size);
         bool expected = last.length > 0 || (log->previous_last_length > 0 &&
-                                            operation_of(cell(log, SC_ROLE_OP)) == SPAWN);
+                                            operation_of(cell(log, SC_ROLE_OP)) == SC_SPAWN);
         return expected && last.length < (size_t)length &&
                memcmp(size, last.start, last.length) == 0;
     }
     return (column == log->columns.of[SC_ROLE_TYPE] && starts_a_known(&log->types, last)) ||
            (column == log->columns.of[SC_ROLE_THREAD] && starts_a_known(&log->threads, last)) ||
-           (column == log->columns.of[SC_ROLE_OP] && operation_of(last) == UNKNOWN);
+           (column == log->columns.of[SC_ROLE_OP] && operation_of(last) == SC_NO_OPERATION);
 }
 
 /* Whether a last row that could not be read is explained by a cut in its id or frame. */
@@ -304,9 +316,8 @@ static bool conclude(log_reader *log, const sc_load_options *options, sc_error *
 
 static bool read_log(sc_input *input, const sc_load_options *options, sc_builder *builder,
                      sc_error *error) {
-    sc_header header = sc_header_find(sc_input_peek(input, SC_HEAD_BYTES), score_header);
-    log_reader log = {
-        .builder = builder, .trace = sc_builder_trace(builder), .fps_given = options->fps > 0};
+    sc_header header = sc_header_find(sc_input_peek(input, SC_HEAD_BYTES), options, score_header);
+    log_reader log = {.builder = builder, .trace = sc_builder_trace(builder), .options = options};
     sc_rows_init(&log.rows, input, header.separator, header.lines_above, error);
     log.queue.builder = builder;
     log.queue.rows = &log.rows;

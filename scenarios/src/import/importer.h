@@ -17,7 +17,7 @@ typedef struct sc_importer {
     bool simulates;     /* uses the options' simulation */
 
     /* `head` is at least the first SC_HEAD_BYTES, or the whole of a shorter file. */
-    bool (*recognises)(sc_text head);
+    bool (*recognises)(sc_text head, const sc_load_options *options);
 
     /* Reads the input from its start into the builder, which is named after the file and has frames
      * of 1/fps or the default. Set the trace's frame_seconds if the file knows better. Afterwards

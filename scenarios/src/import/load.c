@@ -27,10 +27,10 @@ static char *name_of(const char *path) {
     return sc_text_copy(name);
 }
 
-static const sc_importer *choose(sc_input *input, sc_error *error) {
+static const sc_importer *choose(sc_input *input, const sc_load_options *options, sc_error *error) {
     sc_text head = sc_input_peek(input, SC_HEAD_BYTES);
     for (size_t i = 0; head.length > 0 && i < sizeof importers / sizeof importers[0]; i++) {
-        if (importers[i]->recognises(head)) {
+        if (importers[i]->recognises(head, options)) {
             return importers[i];
         }
     }
@@ -38,7 +38,8 @@ static const sc_importer *choose(sc_input *input, sc_error *error) {
                   head.length == 0
                       ? "the file is empty"
                       : "no known format: an event log has a header with frame, op, type and id; "
-                        "live counts have one with frame and the types; a scenario file has [type "
+                        "live counts have one with the types; --column names others; a scenario "
+                        "file has [type "
                         "NAME] sections; and columns are separated by commas, semicolons or tabs");
     return NULL;
 }
@@ -63,6 +64,7 @@ static bool import(const sc_importer *importer, sc_input *input, const sc_load_o
     }
     if (options->fps > 0) {
         sc_builder_trace(builder)->frame_seconds = 1 / options->fps;
+        sc_builder_trace(builder)->rate_measured = false;
     }
     if (sc_builder_finish(builder, trace, error) && sc_trace_detect_loading(trace, error)) {
         return true;
@@ -73,7 +75,7 @@ static bool import(const sc_importer *importer, sc_input *input, const sc_load_o
 
 bool sc_import(sc_input *input, const sc_load_options *options, sc_trace *trace,
                sc_load_result *result, sc_error *error) {
-    const sc_importer *importer = choose(input, error);
+    const sc_importer *importer = choose(input, options, error);
     bool loaded = importer != NULL && import(importer, input, options, trace, error);
     if (sc_input_failure(input) != NULL &&
         strstr(error->message, sc_input_failure(input)) == NULL) {

@@ -5,7 +5,8 @@
 #include "import/notes.h"
 
 /* A section that a key follows. A log's title may be in brackets too, but no key follows that. */
-static bool recognises(sc_text head) {
+static bool recognises(sc_text head, const sc_load_options *options) {
+    (void)options;
     bool in_section = false;
     for (int seen = 0; head.length > 0 && seen < 20;) {
         sc_text text = sc_take_line(&head);

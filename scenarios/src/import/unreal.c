@@ -1,36 +1,19 @@
 /* Unreal's CSV profiler: a row a frame, with an ActorCount/<Class> column for each class. A column
  * joins the rows when its statistic first appears, and only a second header at the end names it, so
- * the changes wait in a list until then. */
-#include "array.h"
+ * every column that has no name yet is kept. */
 #include "import/columns.h"
 #include "import/notes.h"
 #include "import/number.h"
 #include "import/population.h"
 
-#include <inttypes.h>
-
-typedef struct change {
-    uint32_t column; /* NEXT_FRAME ends a row */
-    uint32_t live;
-} change;
-
-#define NEXT_FRAME UINT32_MAX
-
-typedef struct profile_column {
-    char *name;        /* NULL until a header gives it */
-    const char *actor; /* the class, within `name`; NULL for other statistics */
-    uint32_t live;
-    uint64_t bad_line; /* the first with a value that is no count */
-    sc_population population;
-} profile_column;
+#include <stdlib.h>
 
 typedef struct profile_reader {
     sc_rows rows;
-    profile_column *columns;
-    size_t column_count, column_capacity;
-    change *changes;
-    size_t change_count, change_capacity;
-    uint32_t frames;
+    sc_populations table;
+    size_t total, frame_time; /* their columns, or SC_NO_COLUMN */
+    uint32_t frames, timed_frames;
+    double milliseconds;
     uint64_t cut_line;
 } profile_reader;
 
@@ -56,32 +39,21 @@ static sc_header find_header(sc_text head) {
     return (sc_header){0};
 }
 
-static bool recognises(sc_text head) {
+static bool recognises(sc_text head, const sc_load_options *options) {
+    (void)options;
     return find_header(head).score > 0;
-}
-
-static bool widen(profile_reader *profile) {
-    size_t count = profile->rows.filled;
-    if (!sc_array_reserve(&profile->columns, &profile->column_capacity, count,
-                          sizeof(profile_column))) {
-        return SC_ROWS_FAIL(&profile->rows, "out of memory");
-    }
-    while (profile->column_count < count) {
-        profile->columns[profile->column_count++] = (profile_column){0};
-    }
-    return true;
 }
 
 static bool read_header(profile_reader *profile) {
     sc_rows *rows = &profile->rows;
     for (size_t i = 0; i < rows->filled; i++) {
-        profile_column *column = &profile->columns[i];
+        sc_population *column = &profile->table.columns[i];
         char *name = sc_text_copy(rows->cells[i]);
         if (name == NULL) {
             return SC_ROWS_FAIL(rows, "out of memory");
         }
-        if (column->name != NULL) {
-            bool same = sc_text_is(sc_text_of(name), column->name);
+        if (column->heading != NULL) {
+            bool same = sc_text_is(sc_text_of(name), column->heading);
             free(name);
             if (!same) {
                 return SC_ROWS_FAIL(rows, "this header and the first disagree on column %zu",
@@ -89,18 +61,22 @@ static bool read_header(profile_reader *profile) {
             }
             continue;
         }
-        column->name = name;
+        column->heading = name;
         sc_text actor = sc_text_of(name);
-        if (sc_text_take(&actor, prefix) && !sc_text_is(actor, "TotalActorCount")) {
-            column->actor = actor.start;
+        if (sc_text_is(actor, "FrameTime")) {
+            profile->frame_time = i;
+        } else if (sc_text_is(actor, "ActorCount/TotalActorCount")) {
+            profile->total = i;
+        } else if (sc_text_take(&actor, prefix)) {
+            column->name = actor.start;
         }
     }
     return true;
 }
 
 static bool is_header(const profile_reader *profile) {
-    for (size_t i = 0; i < 2 && i < profile->column_count; i++) {
-        const char *name = profile->columns[i].name;
+    for (size_t i = 0; i < 2 && i < profile->table.count; i++) {
+        const char *name = profile->table.columns[i].heading;
         if (name != NULL && !sc_text_is(sc_rows_cell(&profile->rows, i), name)) {
             return false;
         }
@@ -108,38 +84,25 @@ static bool is_header(const profile_reader *profile) {
     return true;
 }
 
-static bool add_change(profile_reader *profile, uint32_t column, uint32_t live) {
-    if (profile->change_count == SC_MAX_EVENTS) {
-        return SC_ROWS_FAIL(&profile->rows, "more changes than the limit of %d", SC_MAX_EVENTS);
-    }
-    if (!sc_array_reserve(&profile->changes, &profile->change_capacity, profile->change_count + 1,
-                          sizeof(change))) {
-        return SC_ROWS_FAIL(&profile->rows, "out of memory");
-    }
-    profile->changes[profile->change_count++] = (change){column, live};
-    return true;
-}
-
 static bool read_frame(profile_reader *profile) {
     sc_rows *rows = &profile->rows;
-    for (uint32_t i = 0; i < rows->filled; i++) {
-        profile_column *column = &profile->columns[i];
-        if ((column->name != NULL && column->actor == NULL) || column->bad_line != 0 ||
-            rows->cells[i].length == 0) {
-            continue;
-        }
-        int64_t live;
-        if (sc_parse_whole(rows->cells[i], &live) != NULL || live < 0 || live > SC_MAX_EVENTS) {
-            column->bad_line = rows->line;
-        } else if (live != column->live) {
-            column->live = (uint32_t)live;
-            add_change(profile, i, column->live);
-        }
-    }
     if (++profile->frames > SC_MAX_FRAMES) {
         return SC_ROWS_FAIL(rows, "more frames than the limit of %d", SC_MAX_FRAMES);
     }
-    return add_change(profile, NEXT_FRAME, 0);
+    bool read = sc_populations_advance(&profile->table, profile->frames > 1);
+    for (size_t i = 0; read && i < rows->filled; i++) {
+        const sc_population *column = &profile->table.columns[i];
+        if (rows->cells[i].length > 0 &&
+            (column->heading == NULL || column->name != NULL || i == profile->total)) {
+            read = sc_populations_take(&profile->table, i, rows->cells[i]);
+        }
+    }
+    double milliseconds;
+    if (sc_parse_real(sc_rows_cell(rows, profile->frame_time), &milliseconds) && milliseconds > 0) {
+        profile->milliseconds += milliseconds;
+        profile->timed_frames++;
+    }
+    return read;
 }
 
 /* The last row is "[key],value" pairs. An event in brackets would have a number after it. */
@@ -160,28 +123,21 @@ static bool read_rows(profile_reader *profile) {
         bool header = is_header(profile);
         if (rows->cut || (!rows->ended && rows->filled < previous_filled)) {
             profile->cut_line = rows->line;
-        } else if (!widen(profile) || !(header ? read_header(profile) : read_frame(profile))) {
+        } else if (!sc_populations_widen(&profile->table, rows->filled) ||
+                   !(header ? read_header(profile) : read_frame(profile))) {
             return false;
         }
         previous_filled = rows->filled;
     }
-    return !rows->failed;
+    /* The metadata's command line has quotes that are not escaped, and may seem never to end. */
+    return !rows->failed ||
+           (rows->count > 1 && rows->lines_read - rows->line <= 2 && is_metadata(rows));
 }
 
-static bool add_types(profile_reader *profile, sc_builder *builder) {
+static void describe(const profile_reader *profile, sc_builder *builder) {
     size_t unnamed = 0;
-    for (size_t i = 0; i < profile->column_count; i++) {
-        profile_column *column = &profile->columns[i];
-        unnamed += column->name == NULL;
-        if (column->actor != NULL && column->bad_line != 0) {
-            return sc_input_fail(profile->rows.input, column->bad_line, profile->rows.error,
-                                 "the value of %.100s is not a whole number from 0 to %d",
-                                 column->name, SC_MAX_EVENTS);
-        }
-        if (column->actor != NULL) {
-            sc_type type = {.name = (char *)column->actor, .origin = SC_ORIGIN_ENGINE};
-            column->population.type = sc_builder_add_type(builder, &type);
-        }
+    for (size_t i = 0; i < profile->table.count; i++) {
+        unnamed += profile->table.columns[i].heading == NULL;
     }
     if (unnamed > 0) {
         sc_builder_note(
@@ -190,44 +146,41 @@ static bool add_types(profile_reader *profile, sc_builder *builder) {
             "have no names and were left out: %zu.",
             unnamed);
     }
-    return true;
-}
-
-static bool replay_changes(profile_reader *profile, sc_builder *builder) {
-    const char *failure = sc_builder_failure(builder);
-    for (size_t i = 0; i + 1 < profile->change_count && failure == NULL; i++) {
-        change next = profile->changes[i];
-        if (next.column == NEXT_FRAME) {
-            sc_builder_advance(builder, 1);
-        } else if (profile->columns[next.column].actor != NULL) {
-            failure =
-                sc_population_set(&profile->columns[next.column].population, builder, next.live);
-        }
+    sc_builder_note(builder,
+                    "Unreal counts a destroyed actor until garbage is collected, by default "
+                    "once a minute, so a peak may be far above what was live. Capture with "
+                    "gc.CollectGarbageEveryFrame 1 for true peaks.");
+    sc_trace *trace = sc_builder_trace(builder);
+    const double seconds =
+        profile->timed_frames > 0 ? profile->milliseconds / 1e3 / profile->timed_frames : 0;
+    if (seconds >= SC_MIN_FRAME_SECONDS && seconds <= SC_MAX_FRAME_SECONDS) {
+        trace->frame_seconds = seconds;
+        trace->rate_measured = true;
     }
-    if (failure == NULL && sc_builder_trace(builder)->event_count == 0) {
-        failure = "the profile counts no actors; capture it with csv.RecordActorCounts 1";
-    }
-    return failure == NULL ||
-           sc_input_fail(profile->rows.input, 0, profile->rows.error, "%s", failure);
+    sc_note_cut(builder, profile->rows.input, profile->cut_line);
 }
 
 static bool read_profile(sc_input *input, const sc_load_options *options, sc_builder *builder,
                          sc_error *error) {
     sc_header header = find_header(sc_input_peek(input, SC_HEAD_BYTES));
-    profile_reader profile = {0};
+    profile_reader profile = {
+        .table.rows = &profile.rows, .total = SC_NO_COLUMN, .frame_time = SC_NO_COLUMN};
     sc_rows_init(&profile.rows, input, header.separator, header.lines_above, error);
-    bool read =
-        read_rows(&profile) && add_types(&profile, builder) && replay_changes(&profile, builder);
+    bool read = read_rows(&profile);
+    /* In a frame in which no world ticked, every count is written as 0. */
+    const bool has_total = profile.total < profile.table.count &&
+                           profile.table.columns[profile.total].bad_line == 0 &&
+                           profile.table.columns[profile.total].numbers > 0;
+    read = read &&
+           sc_populations_build(&profile.table, has_total ? profile.total : SIZE_MAX,
+                                SC_ORIGIN_ENGINE, options, builder) &&
+           (sc_builder_trace(builder)->event_count > 0 ||
+            sc_input_fail(input, 0, error,
+                          "the profile counts no actors; capture it with csv.RecordActorCounts 1"));
     if (read) {
-        sc_population_conclude(builder, options);
-        sc_note_cut(builder, input, profile.cut_line);
+        describe(&profile, builder);
     }
-    for (size_t i = 0; i < profile.column_count; i++) {
-        free(profile.columns[i].name);
-        sc_population_free(&profile.columns[i].population);
-    }
-    free(profile.columns);
-    free(profile.changes);
+    sc_populations_free(&profile.table);
     sc_rows_free(&profile.rows);
     return read;
 }

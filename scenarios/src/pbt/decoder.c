@@ -135,7 +135,8 @@ bool sc_pbt_next(sc_pbt_decoder *decoder, sc_pbt_op *op, uint64_t *value) {
     return decoder->damage == NULL && !decoder->ended;
 }
 
-static bool recognises(sc_text head) {
+static bool recognises(sc_text head, const sc_load_options *options) {
+    (void)options;
     return head.length >= 4 && memcmp(head.start, SC_PBT_MAGIC, 4) == 0;
 }
 
@@ -143,7 +144,7 @@ bool sc_pbt_is_recording(sc_input *input) {
     const size_t start = SC_PBT_FILE_HEADER_BYTES + SC_PBT_PART_HEADER_BYTES;
     /* zstd gives nothing until it has a whole block, of at most 128 KiB. */
     const sc_text head = sc_input_peek(input, start + 2 * ZSTD_BLOCKSIZE_MAX);
-    ZSTD_DCtx *context = recognises(head) && head.length > start ? ZSTD_createDCtx() : NULL;
+    ZSTD_DCtx *context = recognises(head, NULL) && head.length > start ? ZSTD_createDCtx() : NULL;
     uint8_t first = 0;
     if (context != NULL) {
         ZSTD_decompressStream(context, &(ZSTD_outBuffer){&first, 1, 0},
