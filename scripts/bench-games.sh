@@ -48,7 +48,7 @@ measure() {
     godot) game=("${godot[@]}") ;;
     supertux) game=(supertux2 --renderer sdl --disable-sound --disable-music -w -g 640x480) limit=(--frames 200) ;;
     crawl)
-        game=(script -qec "crawl -seed 1 -no-save -arena '10 orc warrior v 10 gnoll t:3 delay:0'" /dev/null)
+        game=(crawl -seed 1 -no-save -arena '10 orc warrior v 10 gnoll t:3 delay:0')
         "${game[@]}" </dev/null >/dev/null # the first run builds a cache
         ;;
     lua)

@@ -94,7 +94,7 @@ static void every_strategy_reaches_the_answer_worked_out_directly(void **state) 
     sc_trace trace = random_trace(7);
     answer expected = work_out(&trace);
     rp_scenario scenario = measure_every_strategy(&trace);
-    assert_int_equal(scenario.cell_count, 16); /* all but the ring and the scoped pool */
+    assert_int_equal(scenario.cell_count, 17); /* all but the ring, the arena and the scoped pool */
     assert_int_equal(scenario.play_updates, expected.play_updates);
     assert_int_equal(scenario.play_gets + scenario.play_returns,
                      trace.event_count - trace.frame_start[1]);

@@ -66,8 +66,30 @@ static void turns_balance_places_and_neighbours(void **state) {
     }
 }
 
+static void a_round_that_is_slow_throughout_is_no_preemption(void **state) {
+    (void)state;
+    enum {
+        STEPS = 40,
+        ROUNDS = 5
+    };
+    pb_series series = {0};
+    for (int round = 0; round < ROUNDS; round++) {
+        pb_sample samples[STEPS];
+        for (int step = 0; step < STEPS; step++) {
+            samples[step] = (pb_sample){round > 0 ? 10000 : step == 7 ? 530000 : 30000, 0};
+        }
+        pb_series_add_round(&series, samples, STEPS);
+    }
+    pb_totals totals[ROUNDS];
+    pb_series_reduce(&series, (pb_step[STEPS]){{.loading = false}}, totals, NULL);
+    assert_int_equal(totals[0].first_ns, 30000 * STEPS);
+    assert_int_equal(totals[0].disturbed_ns, 500000);
+    pb_series_free(&series);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_round_that_is_slow_throughout_is_no_preemption),
         cmocka_unit_test(a_preemption_goes_and_a_growth_spike_stays),
         cmocka_unit_test(two_rounds_cannot_say_which_was_disturbed),
         cmocka_unit_test(turns_balance_places_and_neighbours),

@@ -14,6 +14,7 @@
 #include "tune/demand.h"
 #include "tune/distribution.h"
 #include "tune/sizing.h"
+#include "tune/steps.h"
 #include "tune/validation.h"
 #include "tune/verdict.h"
 
@@ -197,14 +198,17 @@ static void rare_and_loading_types_are_not_pooled(void **state) {
 
 static void a_site_is_minor_only_when_rare_and_outdone(void **state) {
     (void)state;
-    rp_tuned_scenario scenario = {.busiest_open_per_frame = 10};
+    rp_tuned_scenario scenario = {.costliest_open_us = 0.2};
     const sc_type source = {.origin = SC_ORIGIN_CALL_SITE};
     rp_tuned_type site = {
         .call_site = true,
         .usage = {.play_spawns = 600, .spawns_per_frame = 1, .steady_per_second = 60}};
     assert_int_equal(pb_decide(&scenario, &site, &source).reason, RP_REASON_NOT_TIMED);
-    scenario.busiest_open_per_frame = 3000;
+    scenario.costliest_open_us = 60;
     assert_int_equal(pb_decide(&scenario, &site, &source).reason, RP_REASON_MINOR_SITE);
+    site.size = 1900000;
+    assert_int_equal(pb_decide(&scenario, &site, &source).reason, RP_REASON_NOT_TIMED);
+    site.size = 64;
     site.usage.spawns_per_frame = 30;
     assert_int_equal(pb_decide(&scenario, &site, &source).reason, RP_REASON_NOT_TIMED);
 }
@@ -468,7 +472,7 @@ static rp_tuned_type judged(double control_ns, double stack_ns, double noise_ns)
                                     .steady_per_second = 3000,
                                     .spawns_per_frame = 50,
                                     .mean_live = 3000}};
-    type.timing = pb_time_strategies(&type.usage, &list, &measured, &measured);
+    type.timing = pb_time_strategies(&type.usage, &list, &measured, &measured, 1);
     type.decision = pb_decide(&(rp_tuned_scenario){0}, &type, &(sc_type){0});
     return type;
 }
@@ -511,8 +515,41 @@ static void declarations_take_exact_names_before_patterns(void **state) {
     pb_study_destroy(&study);
 }
 
+static rp_tuned_type timed_site(const char *name, double saved_us, double over_best_us) {
+    return (rp_tuned_type){
+        .name = (char *)name,
+        .call_site = true,
+        .timing.saved_over_best_us.value = over_best_us,
+        .decision = {RP_VERDICT_POOL, .saved_us = {saved_us, saved_us * 0.9, saved_us * 1.1}}};
+}
+
+static void steps_go_by_effort_and_count_each_saving_once(void **state) {
+    (void)state;
+    rp_tuned_type types[] = {timed_site("driver", 500, 100), timed_site("trifle", 0.026, 0.01),
+                             timed_site("audio", 290, 200), timed_site("bullet", 300, 10),
+                             timed_site("scratch", 200, 150)};
+    types[0].is_system = true;
+    types[2].usage.worker_share = 1;
+    types[4].decision.remedy = RP_REMEDY_HOIST;
+    rp_tuned_scenario scenario = {.types = types, .type_count = 5};
+    pb_rank_types(&scenario);
+    pb_choose_steps(&scenario);
+    assert_string_equal(types[0].name, "bullet");
+    assert_true(types[1].decision.tied && !types[2].decision.tied);
+    assert_int_equal(types[3].decision.reason, RP_REASON_NOT_OURS);
+    assert_int_equal(types[4].decision.reason, RP_REASON_NEGLIGIBLE);
+    const rp_step *steps = scenario.steps;
+    assert_false(steps[RP_STEP_SETTING].advised);
+    assert_int_equal(steps[RP_STEP_MALLOC].own_us, 400 + 290 + 50);
+    assert_int_equal(steps[RP_STEP_MALLOC].worker_us, 90);
+    assert_int_equal(steps[RP_STEP_REMOVE].own_us, 150);
+    assert_int_equal(steps[RP_STEP_POOL].own_us, 10);
+    assert_int_equal(steps[RP_STEP_POOL].worker_us, 200);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(steps_go_by_effort_and_count_each_saving_once),
         cmocka_unit_test(usage_covers_play_and_the_peak_covers_loading),
         cmocka_unit_test(percentiles_are_exact_for_large_values),
         cmocka_unit_test(sizes_round_exactly_and_respect_a_cap),

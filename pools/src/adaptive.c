@@ -210,6 +210,10 @@ static gp_status adaptive_ref_observe(void *pool, const gp_observer *observer) {
 }
 
 gp_pool_ref gp_adaptive_ref(gp_adaptive *pool) {
-    return (gp_pool_ref){pool, adaptive_ref_stats, adaptive_ref_prewarm, adaptive_ref_observe,
-                         pool->stack.store.desc.object_size};
+    return (gp_pool_ref){pool,
+                         adaptive_ref_stats,
+                         adaptive_ref_prewarm,
+                         adaptive_ref_observe,
+                         pool->stack.store.desc.object_size,
+                         GP_POOL_STABLE};
 }

@@ -95,6 +95,7 @@ static gp_status array_ref_observe(void *array, const gp_observer *observer) {
 }
 
 gp_pool_ref gp_array_ref(gp_array *array) {
-    return (gp_pool_ref){array, array_ref_stats, array_ref_prewarm, array_ref_observe,
-                         array->objects.stride};
+    return (gp_pool_ref){
+        array,      array_ref_stats, array_ref_prewarm, array_ref_observe, array->objects.stride,
+        GP_POOL_ANY};
 }

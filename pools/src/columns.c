@@ -238,6 +238,6 @@ gp_pool_ref gp_columns_ref(gp_columns *columns) {
     for (size_t i = 0; i < columns->field_count; i++) {
         row_bytes += columns->fields[i].stride;
     }
-    return (gp_pool_ref){columns, columns_ref_stats, columns_ref_prewarm, columns_ref_observe,
-                         row_bytes};
+    return (gp_pool_ref){columns,   columns_ref_stats, columns_ref_prewarm, columns_ref_observe,
+                         row_bytes, GP_POOL_ANY};
 }

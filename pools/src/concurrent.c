@@ -292,7 +292,10 @@ static gp_status concurrent_ref_observe(void *user, const gp_observer *observer)
 }
 
 gp_pool_ref gp_concurrent_ref(gp_concurrent *pool) {
-    return (gp_pool_ref){pool, concurrent_ref_stats,
+    return (gp_pool_ref){pool,
+                         concurrent_ref_stats,
                          pool->depot.store.desc.buffer == NULL ? concurrent_ref_prewarm : NULL,
-                         concurrent_ref_observe, pool->depot.store.desc.object_size};
+                         concurrent_ref_observe,
+                         pool->depot.store.desc.object_size,
+                         GP_POOL_SHARED};
 }

@@ -91,6 +91,24 @@ static size_t log_thread_number(void) {
     return number;
 }
 
+/* Only for a name that needs no escapes in a record. */
+static void log_put_record(gp_event_log *log, const gp_registered *registered) {
+    static const char *const traits[] = {"", "stable", "stable+crosses_threads", "entity"};
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./:#~";
+    const char *name = registered->name;
+    size_t kind = (size_t)registered->pool.kind;
+    if (kind != GP_POOL_ANY && kind <= GP_POOL_ENTITIES && registered->pool.object_size != 0 &&
+        name[strspn(name, plain)] == '\0') {
+        log_put_text(log, "type|name=");
+        log_put_text(log, name);
+        log_put_text(log, "|size=");
+        log_put_number(log, registered->pool.object_size, '|');
+        log_put_text(log, "traits=");
+        log_put_text(log, traits[kind]);
+    }
+}
+
 static void log_put_row(gp_logged_pool *pool, const char *op, uint64_t key) {
     gp_event_log *log = pool->log;
     gp_mutex_lock(&log->lock);
@@ -104,7 +122,12 @@ static void log_put_row(gp_logged_pool *pool, const char *op, uint64_t key) {
         } else {
             log_put(log, ',');
         }
-        log_put_number(log, log_thread_number(), '\n');
+        log_put_number(log, log_thread_number(), ',');
+        if (!pool->described) {
+            pool->described = true;
+            log_put_record(log, pool->registered);
+        }
+        log_put(log, '\n');
     }
     gp_mutex_unlock(&log->lock);
 }
@@ -171,7 +194,7 @@ gp_status gp_event_log_create(gp_event_log **log, const gp_allocator *allocator,
     made->allocator = *allocator;
     made->write = write;
     made->user = user;
-    log_put_text(made, "frame,op,type,id,size,thread\n");
+    log_put_text(made, "frame,op,type,id,size,thread,poolbench\n");
     *log = made;
     return GP_OK;
 }

@@ -16,6 +16,7 @@ typedef struct gp_logged_pool {
     /* An object keeps its id when it changes rows: the id of row r is ids[r], or r beyond them. */
     size_t *ids;
     size_t id_count;
+    bool described; /* its first row has said what kind of pool it is */
 } gp_logged_pool;
 
 /* Writes nothing yet. */

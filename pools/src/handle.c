@@ -322,7 +322,10 @@ static gp_status handle_ref_observe(void *user, const gp_observer *observer) {
 }
 
 gp_pool_ref gp_handle_pool_ref(gp_handle_pool *pool) {
-    return (gp_pool_ref){pool, handle_ref_stats,
+    return (gp_pool_ref){pool,
+                         handle_ref_stats,
                          pool->store.desc.buffer == NULL ? handle_ref_prewarm : NULL,
-                         handle_ref_observe, pool->store.desc.object_size};
+                         handle_ref_observe,
+                         pool->store.desc.object_size,
+                         GP_POOL_ANY};
 }

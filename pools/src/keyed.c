@@ -414,7 +414,7 @@ static gp_status keyed_ref_observe(void *user, const gp_observer *observer) {
 }
 
 gp_pool_ref gp_keyed_ref(gp_keyed *pool) {
-    return (gp_pool_ref){pool, keyed_ref_stats, NULL, keyed_ref_observe, 0};
+    return (gp_pool_ref){pool, keyed_ref_stats, NULL, keyed_ref_observe, 0, GP_POOL_STABLE};
 }
 
 static gp_stats keyed_entry_stats(void *entry) {
@@ -436,8 +436,11 @@ gp_status gp_keyed_key_ref(gp_keyed *pool, gp_key key, gp_pool_ref *ref) {
     if (entry == NULL) {
         return GP_ERROR_NOT_FOUND;
     }
-    *ref = (gp_pool_ref){entry, keyed_entry_stats,
+    *ref = (gp_pool_ref){entry,
+                         keyed_entry_stats,
                          entry->stack.store.desc.buffer == NULL ? keyed_entry_prewarm : NULL,
-                         keyed_entry_observe, entry->stack.store.desc.object_size};
+                         keyed_entry_observe,
+                         entry->stack.store.desc.object_size,
+                         GP_POOL_STABLE};
     return GP_OK;
 }

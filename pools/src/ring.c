@@ -126,5 +126,6 @@ static gp_status ring_ref_observe(void *ring, const gp_observer *observer) {
 }
 
 gp_pool_ref gp_ring_ref(gp_ring *ring) {
-    return (gp_pool_ref){ring, ring_ref_stats, NULL, ring_ref_observe, ring->desc.object_size};
+    return (gp_pool_ref){
+        ring, ring_ref_stats, NULL, ring_ref_observe, ring->desc.object_size, GP_POOL_STABLE};
 }

@@ -160,7 +160,10 @@ static gp_status scoped_ref_observe(void *user, const gp_observer *observer) {
 }
 
 gp_pool_ref gp_scoped_ref(gp_scoped *pool) {
-    return (gp_pool_ref){pool, scoped_ref_stats,
+    return (gp_pool_ref){pool,
+                         scoped_ref_stats,
                          pool->store.desc.buffer == NULL ? scoped_ref_prewarm : NULL,
-                         scoped_ref_observe, pool->store.desc.object_size};
+                         scoped_ref_observe,
+                         pool->store.desc.object_size,
+                         GP_POOL_STABLE};
 }

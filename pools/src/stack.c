@@ -350,7 +350,10 @@ gp_status gp_stack_observe(void *stack, const gp_observer *observer) {
 }
 
 gp_pool_ref gp_stack_ref(gp_stack *pool) {
-    return (gp_pool_ref){pool, stack_ref_stats,
+    return (gp_pool_ref){pool,
+                         stack_ref_stats,
                          pool->store.desc.buffer == NULL ? stack_ref_prewarm : NULL,
-                         gp_stack_observe, pool->store.desc.object_size};
+                         gp_stack_observe,
+                         pool->store.desc.object_size,
+                         GP_POOL_STABLE};
 }

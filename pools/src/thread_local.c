@@ -311,6 +311,10 @@ static gp_status local_ref_observe(void *user, const gp_observer *observer) {
 }
 
 gp_pool_ref gp_thread_local_ref(gp_thread_local *pool) {
-    return (gp_pool_ref){pool, local_ref_stats, local_ref_prewarm, local_ref_observe,
-                         pool->store.desc.object_size};
+    return (gp_pool_ref){pool,
+                         local_ref_stats,
+                         local_ref_prewarm,
+                         local_ref_observe,
+                         pool->store.desc.object_size,
+                         GP_POOL_STABLE};
 }

@@ -172,8 +172,9 @@ static gp_status voice_pool_ref_observe(void *pool, const gp_observer *observer)
 }
 
 gp_pool_ref gp_voice_pool_ref(gp_voice_pool *pool) {
-    return (gp_pool_ref){pool, voice_pool_ref_stats, NULL, voice_pool_ref_observe,
-                         sizeof(gp_voice_slot)};
+    return (gp_pool_ref){
+        pool,          voice_pool_ref_stats, NULL, voice_pool_ref_observe, sizeof(gp_voice_slot),
+        GP_POOL_STABLE};
 }
 
 static gp_stats voice_sound_ref_stats(void *sound) {
@@ -196,6 +197,10 @@ static gp_status voice_sound_ref_observe(void *sound, const gp_observer *observe
 }
 
 gp_pool_ref gp_sound_ref(gp_sound *sound) {
-    return (gp_pool_ref){sound, voice_sound_ref_stats, voice_sound_ref_prewarm,
-                         voice_sound_ref_observe, sizeof(gp_voice_slot)};
+    return (gp_pool_ref){sound,
+                         voice_sound_ref_stats,
+                         voice_sound_ref_prewarm,
+                         voice_sound_ref_observe,
+                         sizeof(gp_voice_slot),
+                         GP_POOL_STABLE};
 }

@@ -498,7 +498,7 @@ static void names_stay_one_cell_of_text(void **state) {
         gp_diagnostics *diagnostics = log_pool(spellings[index][0], gp_array_ref(&pool));
         gp_array_get(&pool);
         gp_diagnostics_destroy(diagnostics);
-        const char start[] = "frame,op,type,id,size,thread\n0,spawn,";
+        const char start[] = "frame,op,type,id,size,thread,poolbench\n0,spawn,";
         const char *cell = file.text + strlen(start);
         assert_memory_equal(file.text, start, strlen(start));
         assert_memory_equal(cell, spellings[index][1], strlen(spellings[index][1]));
@@ -536,7 +536,7 @@ static void mistakes_and_a_full_disk_leave_the_pools_unharmed(void **state) {
     assert_int_equal(gp_diagnostics_unregister(diagnostics, "p"), GP_OK);
     assert_int_equal(gp_stack_return(&pool, gp_stack_get(&pool)), GP_OK);
     gp_diagnostics_destroy(diagnostics);
-    assert_string_equal(file.text, "frame,op,type,id,size,thread\n");
+    assert_string_equal(file.text, "frame,op,type,id,size,thread,poolbench\n");
     gp_stack_destroy(&pool);
 }
 

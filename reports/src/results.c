@@ -37,15 +37,19 @@ void rp_facts_free(rp_facts *facts) {
     *facts = (rp_facts){0};
 }
 
+void rp_cell_free(rp_cell *cell) {
+    free(cell->strategy);
+    free(cell->allocator);
+    free(cell->provider);
+    free(cell->warming);
+    free(cell->rounds);
+    free(cell->frame_ns);
+    free(cell->memory.samples);
+}
+
 static void free_cells(rp_cell *cells, size_t count) {
     for (size_t i = 0; cells && i < count; i++) {
-        free(cells[i].strategy);
-        free(cells[i].allocator);
-        free(cells[i].provider);
-        free(cells[i].warming);
-        free(cells[i].rounds);
-        free(cells[i].frame_ns);
-        free(cells[i].memory.samples);
+        rp_cell_free(&cells[i]);
     }
     free(cells);
 }

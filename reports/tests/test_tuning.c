@@ -26,6 +26,10 @@ static const char *written(bool (*write)(FILE *, const rp_tuning *), rp_tuned_ty
     return capture_end(out);
 }
 
+static bool write_markdown(FILE *out, const rp_tuning *tuning) {
+    return rp_write_tuning_page(out, tuning, RP_FORMAT_MARKDOWN);
+}
+
 static void what_was_not_measured_is_empty(void **state) {
     (void)state;
     rp_tuned_type type = type_named("=boss", RP_VERDICT_DONT_POOL, NAN);
@@ -73,12 +77,12 @@ static void the_total_counts_only_pooled_types(void **state) {
                              type_named("b", RP_VERDICT_POOL, 1),
                              type_named("c", RP_VERDICT_INCONCLUSIVE, 40)};
     types[0].timing.saved_over_best_us.value = 0.5;
-    const char *text = written(rp_write_tuning_markdown, types, 3);
-    assert_contains(text, "Pool 2 of 3 types: that saves 3.00 µs a frame");
+    const char *text = written(write_markdown, types, 3);
+    assert_contains(text, "Pooling 2 of 3 types would save 3.00 µs a frame");
     assert_contains(text, "negligible");
     assert_contains(text, "mimalloc, the same pools save 1.50 µs");
     types[0].decision.saved_us.value = 500;
-    assert_lacks(written(rp_write_tuning_markdown, types, 3), "negligible");
+    assert_lacks(written(write_markdown, types, 3), "negligible");
 }
 
 static void nothing_worth_pooling_is_not_said_of_the_unknown(void **state) {
@@ -102,7 +106,7 @@ static void thousands_of_sites_fit_a_page(void **state) {
         types[i].decision.verdict = i < 20 ? RP_VERDICT_INCONCLUSIVE : RP_VERDICT_DONT_POOL;
     }
     for (size_t i = 0; i < 3; i++) {
-        types[100 + i].growing_buffer = true;
+        types[100 + i].decision.remedy = RP_REMEDY_RESERVE;
         types[100 + i].site = "push";
         types[100 + i].size = 64U << i;
     }
@@ -114,7 +118,7 @@ static void thousands_of_sites_fit_a_page(void **state) {
     assert_true(lines < 60);
     assert_contains(text, "The other 4,988 make 49,880 a frame");
     assert_contains(text, "30.0 calls a frame");
-    assert_contains(text, "from 64 B to 256 B");
+    assert_contains(text, "Reserve 256 B");
     free(types);
 }
 

@@ -105,7 +105,7 @@ PB_DEFINE_LOOPS(columns, .get = get, .put_row = put, .each = each, .find = find,
 const pb_strategy pb_columns_strategy = {
     .name = "columns",
     .summary = "one dense array a field, updated with vector instructions; objects move",
-    .traits = PB_STRATEGY_ADVISED | PB_STRATEGY_POOLED,
+    .traits = PB_STRATEGY_ADVISED | PB_STRATEGY_POOLED | PB_STRATEGY_IN_PARTS,
     .state_bytes = sizeof(gp_columns),
     PB_LOOPS(columns),
     .open = open_pool,

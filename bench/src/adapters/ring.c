@@ -45,8 +45,8 @@ PB_DEFINE_LOOPS(ring, .get = get, .put_oldest = put, .each = each, .find = find_
 const pb_strategy pb_ring_strategy = {
     .name = "ring",
     .summary = "a fixed ring in age order, sized to the peak; only for oldest-first objects",
-    .traits =
-        PB_STRATEGY_POOLED | PB_STRATEGY_STABLE | PB_STRATEGY_OLDEST_FIRST | PB_STRATEGY_NO_MISSES,
+    .traits = PB_STRATEGY_DEFAULT | PB_STRATEGY_POOLED | PB_STRATEGY_STABLE |
+              PB_STRATEGY_OLDEST_FIRST | PB_STRATEGY_NO_MISSES,
     .state_bytes = sizeof(gp_ring),
     PB_LOOPS(ring),
     .open = open_pool,

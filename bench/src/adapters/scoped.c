@@ -27,8 +27,8 @@ PB_DEFINE_LOOPS(scoped, .get = get, .put_all = put_all);
 const pb_strategy pb_scoped_strategy = {
     .name = "scoped",
     .summary = "a pool for each thread that returns everything at once; only for bulk returns",
-    .traits =
-        PB_STRATEGY_POOLED | PB_STRATEGY_STABLE | PB_STRATEGY_PER_THREAD | PB_STRATEGY_BULK_ONLY,
+    .traits = PB_STRATEGY_DEFAULT | PB_STRATEGY_POOLED | PB_STRATEGY_STABLE |
+              PB_STRATEGY_PER_THREAD | PB_STRATEGY_BULK_ONLY,
     .state_bytes = sizeof(gp_scoped),
     PB_LOOPS(scoped),
     .open = open_pool,

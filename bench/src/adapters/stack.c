@@ -49,7 +49,7 @@ const pb_strategy pb_stack_strategy = {
 const pb_strategy pb_stack_checked_strategy = {
     .name = "stack_checked",
     .summary = "the stack, refusing double returns and foreign objects",
-    .traits = PB_STRATEGY_POOLED | PB_STRATEGY_STABLE,
+    .traits = PB_STRATEGY_DEFAULT | PB_STRATEGY_POOLED | PB_STRATEGY_STABLE,
     .state_bytes = sizeof(gp_stack),
     PB_LOOPS(stack),
     .open = open_checked,

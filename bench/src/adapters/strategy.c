@@ -2,11 +2,24 @@
 
 #include <string.h>
 
-static const pb_strategy *const strategies[] = {
+/* A set of them is a 64-bit mask. NULL follows the last. */
+static const pb_strategy *strategies[64] = {
 #define PB_STRATEGY(name) &pb_##name##_strategy,
 #include "adapters/strategies.def"
 #undef PB_STRATEGY
-    NULL};
+};
+
+bool pb_strategy_add(const pb_strategy *strategy) {
+    size_t count = 0;
+    while (strategies[count] != NULL) {
+        count++;
+    }
+    if (count + 1 == sizeof strategies / sizeof(const pb_strategy *)) {
+        return false;
+    }
+    strategies[count] = strategy;
+    return true;
+}
 
 /* Looks up by name, or without one by index, among those that lack a trait. */
 static const pb_strategy *look_up(const char *name, size_t index, uint32_t lacked) {

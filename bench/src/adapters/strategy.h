@@ -50,6 +50,8 @@ enum {
     PB_STRATEGY_PER_THREAD = 1 << 14,   /* each thread of a replay opens a pool of its own */
     PB_STRATEGY_OLDEST_FIRST = 1 << 15, /* only the oldest object can be returned */
     PB_STRATEGY_BULK_ONLY = 1 << 16,    /* objects can only be returned all together */
+    PB_STRATEGY_IN_PARTS = 1 << 17,     /* an object is not one block; nor is an entity */
+    PB_STRATEGY_PLUGIN = 1 << 18,
     PB_STRATEGY_ORDERED = PB_STRATEGY_OLDEST_FIRST | PB_STRATEGY_BULK_ONLY
 };
 
@@ -73,6 +75,9 @@ typedef struct pb_strategy {
 const pb_strategy *pb_strategy_at(size_t index);
 const pb_strategy *pb_strategy_find(const char *name);
 const char *pb_strategy_name(size_t index);
+
+/* Lists one more, after ours. Gives false if there is no room. */
+bool pb_strategy_add(const pb_strategy *strategy);
 
 /* The same for the subjects of `poolbench micro`, of which the first is malloc. */
 const pb_strategy *pb_subject_at(size_t index);

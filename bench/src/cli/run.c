@@ -1,5 +1,6 @@
 /* `poolbench run` */
 #include "run/run.h"
+#include "adapters/plugins.h"
 #include "cli/commands.h"
 #include "cli/shared_options.h"
 #include "cli/workload_options.h"
@@ -37,6 +38,12 @@ static pb_exit run(const pb_args *args) {
                               .tuning_path = pb_arg_text(args, "tuning", NULL),
                               .folder = pb_arg_text(args, "out", PB_DEFAULT_OUT)};
     pb_lineup *lineup = &request.lineup;
+    const pb_words plugins = pb_arg_values(args, "plugin");
+    for (size_t i = 0; i < plugins.count; i++) {
+        if (!pb_plugin_load(plugins.items[i])) {
+            return PB_EXIT_FAILED;
+        }
+    }
     const char *slowdown = pb_arg_text(args, "plant-slowdown", NULL);
     uint64_t rounds = 0;
     uint64_t evict_kib = 0;
@@ -71,6 +78,8 @@ static const pb_option option_table[] = {
      "measure malloc on these, not on all that are installed: names or library paths, each with "
      "any :NAME=VALUE settings; system is always measured",
      0},
+    {"plugin", "LIBRARY",
+     "measure your own pool, or use your own update, built with poolbench_plugin.h; repeatable", 0},
     {"cross", NULL, "measure the pools on every allocator too, not only on the system's", 0},
     {"no-warming", NULL, "leave out the comparison of ways to warm a pool", 0},
     {"plant-slowdown", "STRATEGY:PERCENT",

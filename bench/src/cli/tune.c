@@ -5,6 +5,7 @@
 #include "cli/workload_options.h"
 #include "system/message.h"
 #include "system/output.h"
+#include "tune/sizing.h"
 
 #include <scenarios/limits.h>
 
@@ -14,6 +15,7 @@ static const pb_option option_table[] = {
     {"validate", "WORKLOAD", "replay a further log, or a genre's next seed; repeatable", 0},
     {"seeds", "N", "tune each genre or scenario file on N seeds (default 1)", 0},
     {"validate-seeds", "N", "then validate each of those on N further seeds", 0},
+    {"keep", "FILE", "keep the pools of this earlier tuning.csv that the game now has", 0},
     {"separate", NULL, "tune each log by itself, as a game of its own", 0},
     {"stable", "TYPES", "these need stable addresses; names or patterns, with commas", 0},
     {"entity", "TYPES", "these are ECS entities", 0},
@@ -95,10 +97,13 @@ static pb_exit run_tune(const pb_args *args) {
     pb_declarations declarations = {0};
     pb_tune_request request = {.workloads = pb_arg_operands(args),
                                .validations = pb_arg_values(args, "validate"),
-                               .settings = {.initial_factor = 1.2, .max_factor = 2, .quick = quick},
+                               .settings = {.initial_factor = PB_INITIAL_FACTOR,
+                                            .max_factor = PB_MAX_FACTOR,
+                                            .quick = quick},
                                .declarations = &declarations,
                                .seeds = 1,
                                .rounds = quick ? 5 : 12,
+                               .kept_path = pb_arg_text(args, "keep", NULL),
                                .separate = pb_arg_given(args, "separate"),
                                .folder = pb_arg_text(args, "out", PB_DEFAULT_OUT)};
     const char *budget = pb_arg_text(args, "memory-budget", NULL);
@@ -126,10 +131,10 @@ const pb_command pb_tune_command = {
     .name = "tune",
     .operands = "[WORKLOAD...]",
     .summary = "Say for each object type whether to pool it, in which pool, and how large",
-    .details =
-        "Writes tuning.md, tuning.csv, pool_tuning.h and warm_hints.json. Without a WORKLOAD "
-        "it tunes every genre. Each genre and scenario file is a scenario of its own; logs "
-        "and recordings tune together, as runs of one game.",
+    .details = "Writes tuning.html, tuning.md, tuning.csv, pool_tuning.h and warm_hints.json. "
+               "Without a WORKLOAD "
+               "it tunes every genre. Each genre and scenario file is a scenario of its own; logs "
+               "and recordings tune together, as runs of one game.",
     .options = {option_table, pb_workload_option_table},
     .max_operands = SIZE_MAX,
     .run = run_tune};

@@ -40,7 +40,7 @@ static bool prepare_cell(const pb_measurement *own, const pb_cell_request *reque
     if (obstacle) {
         return pb_error("%s cannot replay %s: %s", request->strategy, trace->name, obstacle);
     }
-    if (request->warming != PB_WARMING_STARTUP &&
+    if (!pb_warms_at_startup(request->warming) &&
         (trace->parallel || !pb_strategy_find(request->strategy)->prewarm)) {
         return pb_error("%s cannot be warmed during %s", request->strategy, trace->name);
     }

@@ -1,6 +1,7 @@
 /* Whether a strategy can replay a trace, judged from the events themselves. */
 #include "measure/measure.h"
 
+#include "adapters/plugins.h"
 #include "system/memory.h"
 
 #include <stdlib.h>
@@ -63,6 +64,9 @@ const char *pb_measure_obstacle(const sc_trace *trace, const char *name) {
         return "there is no such strategy";
     }
     uint32_t traits = strategy->traits;
+    if ((traits & (PB_STRATEGY_IN_PARTS | PB_STRATEGY_ENTITY)) && pb_plugin_own_update() != NULL) {
+        return "it keeps an object in parts, and the plug-in's update takes whole ones";
+    }
     if (trace->parallel && !(traits & PB_STRATEGY_ANY_THREAD)) {
         if (!(traits & PB_STRATEGY_PER_THREAD)) {
             return "it is not thread-safe, and this workload runs on two threads";

@@ -74,6 +74,11 @@ static void summarize_memory(const pb_cell *cell, const pb_strategy *strategy, r
     record->memory = result->memory;
     record->memory.samples =
         memcpy(pb_alloc(1, sizeof result->samples), result->samples, sizeof result->samples);
+    if (strategy->traits & PB_STRATEGY_PLUGIN) { /* it does not say what it reserves */
+        record->memory.peak_reserved_bytes = record->memory.mean_idle_bytes =
+            record->memory.held_reserved_bytes = NAN;
+        record->memory.sample_count = 0;
+    }
     if (record->pooled && !(strategy->traits & PB_STRATEGY_NO_MISSES)) {
         record->misses = (double)result->misses;
     }

@@ -1,5 +1,6 @@
 #include "measure/worker.h"
 
+#include "adapters/plugins.h"
 #include "measure/board.h"
 #include "measure/crew.h"
 #include "replay/buffer.h"
@@ -68,7 +69,8 @@ static int page_in_code(struct dl_phdr_info *module, size_t size, void *context)
 bool pb_worker_serve(void) {
     pb_plan plan;
     pb_board *board = pb_board_map(PB_CREW_SHARED + 1);
-    if (!board || !pb_plan_map(PB_CREW_SHARED, &plan) || !pb_crew_greet()) {
+    if (!board || !pb_plan_map(PB_CREW_SHARED, &plan) || !pb_plugins_inherit() ||
+        !pb_crew_greet()) {
         return false;
     }
     pb_stage *stage = pb_stage_create(&plan, pb_strategy_find(board->strategy));
@@ -78,7 +80,7 @@ bool pb_worker_serve(void) {
         .stage = stage,
         .samples = {memset(pb_board_samples(board), 0, board->frame_count * sizeof(pb_sample)),
                     pb_buffer(plan.lane_count > 1 ? board->frame_count : 0, sizeof(pb_sample))},
-        .warmer = board->warming == PB_WARMING_STARTUP ? NULL : &warmer,
+        .warmer = pb_warms_at_startup(board->warming) ? NULL : &warmer,
         .evict_buffer = pb_buffer(board->evict_bytes, 1),
         .evict_bytes = board->evict_bytes,
         .planted_slowdown = board->planted_slowdown,

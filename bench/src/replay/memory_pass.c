@@ -125,7 +125,7 @@ static void audit_lane(void *context, uint32_t lane) {
         pb_threads_meet(&stage->threads, lane);
         apply(pass, lane, run->peak_op, run->ops.first + run->ops.count);
         pb_stage_exchange(stage, lane);
-        stage->strategy->replay->update(&stage->lanes[lane]);
+        pb_stage_update(stage, lane);
         pb_threads_meet(&stage->threads, lane);
         if (lane == 0) {
             uint32_t frames_left = script->steps.count - 1 - frame;

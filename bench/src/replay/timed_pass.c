@@ -45,8 +45,6 @@ static void play_frames(pb_timed_pass *pass, pb_span span, uint32_t index, float
     pb_stage *stage = pass->stage;
     const pb_plan *plan = stage->plan;
     const pb_step *steps = pb_plan_steps(plan, PB_SCRIPT_FRAMES);
-    const pb_replay_loop *loop = stage->strategy->replay;
-    pb_lane *lane = &stage->lanes[index];
     int64_t start = pb_now_ns();
     for (uint32_t frame = span.first; frame < span.first + span.count; frame++) {
         if (pass->evict_bytes) {
@@ -61,7 +59,7 @@ static void play_frames(pb_timed_pass *pass, pb_span span, uint32_t index, float
         pb_stage_exchange(stage, index);
         int64_t middle = pb_now_ns();
         if (!plan->skips_updates) {
-            loop->update(lane);
+            pb_stage_update(stage, index);
         }
         pb_threads_meet(&stage->threads, index);
         int64_t end = pb_now_ns();

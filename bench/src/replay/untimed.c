@@ -9,7 +9,7 @@ static void play_frames(void *context, uint32_t index) {
     for (uint32_t frame = 0; frame < plan->scripts[PB_SCRIPT_FRAMES].steps.count; frame++) {
         pb_stage_apply(stage, index, plan->runs[steps[frame].runs[index].first].ops);
         pb_stage_exchange(stage, index);
-        stage->strategy->replay->update(&stage->lanes[index]);
+        pb_stage_update(stage, index);
         pb_threads_meet(&stage->threads, index);
     }
 }

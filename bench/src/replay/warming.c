@@ -11,8 +11,8 @@ struct pb_warming_goal {
 };
 
 const char *pb_warming_name(pb_warming warming) {
-    static const char *const names[PB_WARMING_COUNT] = {"startup", "none", "scene", "staggered",
-                                                        "wave"};
+    static const char *const names[PB_WARMING_COUNT] = {"startup",   "none", "scene",
+                                                        "staggered", "wave", "tuned"};
     return names[warming];
 }
 

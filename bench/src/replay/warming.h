@@ -10,8 +10,13 @@ typedef enum pb_warming {
     PB_WARMING_SCENE,     /* to each scene's needs, in the frame that loads it */
     PB_WARMING_STAGGERED, /* to the starting sizes, evenly over the first second */
     PB_WARMING_WAVE,      /* by each wave's shortfall, evenly over its countdown */
+    PB_WARMING_TUNED,     /* before the first frame, to the sizes that tune would give */
     PB_WARMING_COUNT
 } pb_warming;
+
+static inline bool pb_warms_at_startup(pb_warming warming) {
+    return warming == PB_WARMING_STARTUP || warming == PB_WARMING_TUNED;
+}
 
 const char *pb_warming_name(pb_warming warming);
 

@@ -1,6 +1,10 @@
 #include "run/lineup.h"
 
+#include "adapters/plugins.h"
 #include "system/memory.h"
+#include "tune/sizing.h"
+
+#include <reports/summary.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,8 +15,22 @@ bool pb_lineup_has(const pb_lineup *lineup, const pb_strategy *strategy) {
         index++;
     }
     return lineup->all || !(strategy->traits & PB_STRATEGY_POOLED) ||
+           (strategy->traits & PB_STRATEGY_PLUGIN) ||
            (lineup->strategies != 0 ? lineup->strategies >> index & 1
                                     : strategy->traits & PB_STRATEGY_DEFAULT);
+}
+
+static bool has_call_sites(const sc_trace *trace) {
+    return trace->type_count > 0 && trace->types[0].origin == SC_ORIGIN_CALL_SITE;
+}
+
+/* The default set holds only the pools that suit the workload, and does not name the others. */
+static bool is_chosen(const pb_lineup *lineup, const pb_strategy *strategy, const sc_trace *trace) {
+    const bool by_default = !lineup->all && lineup->strategies == 0;
+    const bool unsuited = (strategy->traits & PB_STRATEGY_ORDERED
+                               ? pb_measure_obstacle(trace, strategy->name) != NULL
+                               : has_call_sites(trace) && !(strategy->traits & PB_STRATEGY_STABLE));
+    return pb_lineup_has(lineup, strategy) && !(by_default && unsuited);
 }
 
 static void add_strategy(const pb_lineup *lineup, const pb_strategy *strategy,
@@ -58,12 +76,48 @@ static void add_warmings(const pb_lineup *lineup, const pb_pool_size *sizes, pb_
     }
 }
 
+pb_pool_size *pb_tuned_sizes(const sc_trace *trace) {
+    pb_pool_size *sizes = pb_alloc(trace->type_count, sizeof *sizes);
+    for (uint32_t t = 0; t < trace->type_count; t++) {
+        const sc_type *type = &trace->types[t];
+        const rp_pool_plan plan =
+            pb_plan_pool(type->size, type->peak_live, type->cap, PB_INITIAL_FACTOR, PB_MAX_FACTOR);
+        sizes[t] = (pb_pool_size){plan.initial, plan.growth_step};
+    }
+    return sizes;
+}
+
+/* Which pool is the fastest is known only afterwards, so each is measured. */
+static void add_tuned(size_t cell_count, const pb_pool_size *tuned, pb_measure_job *job) {
+    for (size_t i = 0; i < cell_count; i++) {
+        pb_cell_request cell = job->cells[i];
+        if ((pb_strategy_find(cell.strategy)->traits & PB_STRATEGY_POOLED) &&
+            cell.allocator == job->cells->allocator) {
+            cell.warming = PB_WARMING_TUNED;
+            cell.sizes = tuned;
+            cell.skipped_passes = PB_PASS_ALL & ~(uint32_t)PB_PASS_MEMORY;
+            PB_APPEND(job->cells, job->cell_count) = cell;
+        }
+    }
+}
+
+static const char *fastest_pool(const rp_scenario *scenario) {
+    rp_summary summary;
+    rp_error error;
+    if (!rp_summarize(scenario, &summary, &error)) {
+        pb_out_of_memory();
+    }
+    const char *name = summary.best_pool != NULL ? summary.best_pool->cell->strategy : "";
+    rp_summary_free(&summary);
+    return name;
+}
+
 pb_measure_job pb_lineup_job(const pb_lineup *lineup, const sc_trace *trace,
-                             const pb_pool_size *sizes) {
+                             const pb_pool_size *sizes, const pb_pool_size *tuned) {
     pb_measure_job job = {.trace = trace};
     const pb_strategy *strategy;
     for (size_t i = 0; (strategy = pb_strategy_at(i)); i++) {
-        if (pb_lineup_has(lineup, strategy) && !pb_measure_obstacle(trace, strategy->name)) {
+        if (is_chosen(lineup, strategy, trace) && !pb_measure_obstacle(trace, strategy->name)) {
             add_strategy(lineup, strategy, sizes, &job);
         }
     }
@@ -73,9 +127,13 @@ pb_measure_job pb_lineup_job(const pb_lineup *lineup, const sc_trace *trace,
         .role = RP_ROLE_CONTROL,
         .planted_slowdown = lineup->slowed == &pb_malloc_strategy ? lineup->slowdown : 0,
     };
+    const size_t cell_count = job.cell_count;
     if (lineup->warmings && pb_lineup_has(lineup, &pb_stack_strategy) && !trace->parallel &&
         has_starting_size(trace, sizes)) {
         add_warmings(lineup, sizes, &job);
+    }
+    if (lineup->warmings) {
+        add_tuned(cell_count, tuned, &job);
     }
     return job;
 }
@@ -84,12 +142,25 @@ void pb_lineup_complete(const pb_lineup *lineup, const pb_measure_job *job, rp_s
     while (scenario->cells[scenario->cell_count - 1].role != RP_ROLE_CONTROL) {
         scenario->cell_count--;
     }
+    if (has_call_sites(job->trace)) {
+        pb_add_note(scenario, RP_FIXED_ADDRESSES_NOTE);
+    }
+    if (pb_plugin_own_update() != NULL) {
+        pb_add_note(scenario, "A plug-in supplied the update.");
+    }
+    const char *fastest = fastest_pool(scenario);
     for (size_t i = scenario->cell_count; i < job->cell_count; i++) {
-        PB_APPEND(scenario->warmings, scenario->warming_count) = scenario->cells[i];
+        rp_cell *cell = &scenario->cells[i];
+        if (strcmp(cell->strategy, pb_stack_strategy.name) == 0 ||
+            strcmp(cell->strategy, fastest) == 0) {
+            PB_APPEND(scenario->warmings, scenario->warming_count) = *cell;
+        } else {
+            rp_cell_free(cell);
+        }
     }
     const pb_strategy *strategy;
     for (size_t i = 0; (strategy = pb_strategy_at(i)); i++) {
-        const bool chosen = pb_lineup_has(lineup, strategy);
+        const bool chosen = is_chosen(lineup, strategy, job->trace);
         const char *obstacle = chosen ? pb_measure_obstacle(job->trace, strategy->name) : NULL;
         if (obstacle) {
             PB_APPEND(scenario->omissions, scenario->omission_count) =

@@ -17,10 +17,14 @@ typedef struct pb_lineup {
 
 bool pb_lineup_has(const pb_lineup *lineup, const pb_strategy *strategy);
 
+/* What tune would give each type by default. Free it. */
+pb_pool_size *pb_tuned_sizes(const sc_trace *trace);
+
 /* The job that measures the baseline, its control, the floor, malloc on each allocator, each chosen
- * strategy that can replay the trace, and the ways of warming. `sizes` is as in pb_cell_request. */
+ * strategy that can replay the trace, and the ways of warming. `sizes` and `tuned` are as in
+ * pb_cell_request. */
 pb_measure_job pb_lineup_job(const pb_lineup *lineup, const sc_trace *trace,
-                             const pb_pool_size *sizes);
+                             const pb_pool_size *sizes, const pb_pool_size *tuned);
 
 /* Completes the job's measured scenario: sets the warmings apart, and says what was left out. */
 void pb_lineup_complete(const pb_lineup *lineup, const pb_measure_job *job, rp_scenario *scenario);

@@ -138,8 +138,10 @@ static bool measure(const loaded *own, rp_results *results) {
     pb_describe_run(&request->lineup.allocators, results);
 
     pb_measure_job *jobs = pb_alloc(count, sizeof *jobs);
+    pb_pool_size **tuned = pb_alloc(count, sizeof(pb_pool_size *));
     for (size_t i = 0; i < count; i++) {
-        jobs[i] = pb_lineup_job(&request->lineup, &own->traces[i], own->sizes[i]);
+        tuned[i] = pb_tuned_sizes(&own->traces[i]);
+        jobs[i] = pb_lineup_job(&request->lineup, &own->traces[i], own->sizes[i], tuned[i]);
     }
     results->scenarios = pb_alloc(count, sizeof *results->scenarios);
     results->scenario_count = count;
@@ -154,9 +156,11 @@ static bool measure(const loaded *own, rp_results *results) {
             pb_lineup_complete(&request->lineup, &jobs[i], &results->scenarios[i]);
         }
         free(jobs[i].cells);
+        free(tuned[i]);
     }
     free(label);
     free(jobs);
+    free((void *)tuned);
     return measured;
 }
 

@@ -2,6 +2,7 @@
 
 #include "tune/budget.h"
 #include "tune/choice.h"
+#include "tune/game_time.h"
 #include "tune/sizing.h"
 #include "tune/usage.h"
 #include "tune/verdict.h"
@@ -47,6 +48,7 @@ static rp_tuned_type blank_type(const pb_studied_type *source) {
                            .site = merged->site != NULL ? pb_copy_text(merged->site) : NULL,
                            .size = merged->size,
                            .call_site = merged->origin == SC_ORIGIN_CALL_SITE,
+                           .is_system = merged->is_system,
                            .growing_buffer = (merged->traits & SC_TRAIT_GROWING_BUFFER) != 0,
                            .lower_bound = source->lower_bound,
                            .uncollected = source->lower_bound && merged->origin == SC_ORIGIN_ENGINE,
@@ -61,8 +63,7 @@ static void decide_without_timing(const pb_study *study, rp_tuned_scenario *scen
         rp_tuned_type *type = &scenario->types[t % study->type_count];
         type->decision = pb_decide(scenario, type, &study->types[t % study->type_count].merged);
         if (type->decision.reason == RP_REASON_NOT_TIMED) {
-            scenario->busiest_open_per_frame =
-                fmax(scenario->busiest_open_per_frame, type->usage.spawns_per_frame);
+            scenario->costliest_open_us = fmax(scenario->costliest_open_us, pb_likely_us(type));
         }
     }
 }
@@ -78,18 +79,68 @@ static void list_trials(const pb_study *study, const pb_notable_runs *notable, s
     size_t count = 0;
     for (size_t t = 0; t < study->type_count; t++) {
         open[count] = t;
-        count += scenario->types[t].decision.reason == RP_REASON_NOT_TIMED;
+        const rp_tuned_type *type = &scenario->types[t];
+        /* A growing buffer's time says what reserving it, or another malloc, would save. */
+        count += type->decision.reason == RP_REASON_NOT_TIMED ||
+                 (type->decision.reason == RP_REASON_GROWING_BUFFER &&
+                  type->usage.play_spawns >= 1000 && type->plan.bytes <= RP_MOST_TIMED_BYTES);
     }
     qsort_r(open, count, sizeof *open, busiest_first, scenario->types);
     for (size_t i = 0; i < count && i < most; i++) {
         const sc_type *source = &study->types[open[i]].merged;
         PB_APPEND(trials->items, trials->count) = (pb_trial){
             .type = open[i],
-            .source = {.size = source->size, .traits = source->traits, .origin = source->origin},
+            .source = {.size = source->size,
+                       .cap = source->cap,
+                       .traits = source->traits,
+                       .origin = source->origin},
             .runs = notable[open[i]],
+            .has_curve = scenario->types[open[i]].plan.curve_count > 0 && !source->is_system,
             .candidates = pb_candidates_for(source, &scenario->types[open[i]].usage)};
     }
     free(open);
+}
+
+static int by_site(const void *left, const void *right) {
+    return strcmp((*(rp_tuned_type *const *)left)->site, (*(rp_tuned_type *const *)right)->site);
+}
+
+static void mark_mixed_sizes(rp_tuned_scenario *scenario) {
+    enum {
+        LEAST_MIXED_SIZES = 4
+    };
+    rp_tuned_type **sited = pb_alloc(scenario->type_count, sizeof(rp_tuned_type *));
+    size_t count = 0;
+    for (size_t t = 0; t < scenario->type_count; t++) {
+        sited[count] = &scenario->types[t];
+        count += sited[count]->site != NULL && sited[count]->usage.play_spawns > 0;
+    }
+    qsort((void *)sited, count, sizeof(rp_tuned_type *), by_site);
+    for (size_t last = LEAST_MIXED_SIZES - 1; last < count; last++) {
+        const bool mixed = by_site(&sited[last + 1 - LEAST_MIXED_SIZES], &sited[last]) == 0;
+        for (size_t back = 0; mixed && back < LEAST_MIXED_SIZES; back++) {
+            sited[last - back]->mixed_sizes = true;
+        }
+    }
+    free((void *)sited);
+}
+
+/* From the first run: another seed or playthrough has other scenes. */
+static void list_scenes(const pb_study *study, double factor, rp_tuned_scenario *scenario) {
+    const sc_trace *outline = study->runs[0].workload.outline;
+    uint32_t scene = 0;
+    uint32_t frame = UINT32_MAX;
+    for (uint32_t i = 0; i < outline->marker_count; i++) {
+        const sc_marker *marker = &outline->markers[i];
+        if (marker->kind == SC_MARKER_SCENE) {
+            const sc_type *type = &outline->types[marker->type];
+            scene += marker->frame != frame;
+            frame = marker->frame;
+            PB_APPEND(scenario->scene_hints, scenario->scene_hint_count) = (rp_scene_hint){
+                scene, pb_copy_text(type->name),
+                pb_plan_pool(type->size, marker->count, type->cap, factor, factor).initial};
+        }
+    }
 }
 
 bool pb_analyse(const pb_study *study, const pb_tune_settings *settings,
@@ -100,13 +151,18 @@ bool pb_analyse(const pb_study *study, const pb_tune_settings *settings,
     scenario->type_count = study->type_count;
     for (size_t t = 0; t < study->type_count; t++) {
         scenario->types[t] = blank_type(&study->types[t]);
+        scenario->recorded |= scenario->types[t].call_site;
     }
     pb_notable_runs *notable = pb_alloc(study->type_count, sizeof *notable);
-    const bool played = pb_find_usage(study, scenario, notable);
+    const bool played =
+        pb_find_usage(study, scenario, notable) && pb_find_game_times(study, scenario);
+    mark_mixed_sizes(scenario);
+    list_scenes(study, settings->initial_factor, scenario);
     for (size_t t = 0; t < study->type_count; t++) {
         const pb_studied_type *own = &study->types[t];
         scenario->types[t].plan =
-            pb_plan_pool(own->merged.size, notable[t].demand, own->merged.cap,
+            pb_plan_pool(own->merged.size, scenario->types[t].usage.leaks ? 0 : notable[t].demand,
+                         own->merged.cap,
                          own->initial_factor > 0 ? own->initial_factor : settings->initial_factor,
                          own->max_factor > 0 ? own->max_factor : settings->max_factor);
     }

@@ -26,6 +26,9 @@ typedef struct pb_candidates {
 
 pb_candidates pb_candidates_for(const sc_type *type, const rp_usage *usage);
 
+/* Leaves out those that cannot replay this part of the run, as when it cuts a bulk return. */
+void pb_drop_unfit(pb_candidates *list, const sc_trace *trace);
+
 /* The place of the first that has the trait, or `count`. */
 size_t pb_candidate_with(const pb_candidates *list, uint32_t trait);
 

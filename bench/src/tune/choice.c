@@ -38,6 +38,14 @@ static rp_interval layout_saving(const rp_usage *usage, const rp_scenario *layou
                            usage->mean_live, layout->play_updates);
 }
 
+/* With many types, one would pass at 95% by chance, so each needs a share of the 5%. */
+static rp_interval widened(rp_interval speedup, size_t rounds, size_t tested) {
+    const double factor =
+        rp_student_t(1 - 0.05 / (double)tested, rounds - 1) / rp_student_t(0.95, rounds - 1);
+    const double reach = pow(speedup.high / speedup.value, factor);
+    return (rp_interval){speedup.value, speedup.value / reach, speedup.value * reach};
+}
+
 rp_type_timing pb_no_timing(void) {
     rp_type_timing timing = {
         .saved_over_best_us = {NAN, NAN, NAN}, .plain_ecs_us = NAN, .dense_saved_us = NAN};
@@ -48,7 +56,8 @@ rp_type_timing pb_no_timing(void) {
 }
 
 rp_type_timing pb_time_strategies(const rp_usage *usage, const pb_candidates *candidates,
-                                  const rp_scenario *allocation, const rp_scenario *layout) {
+                                  const rp_scenario *allocation, const rp_scenario *layout,
+                                  size_t tested) {
     rp_type_timing timing = pb_no_timing();
     size_t chosen = PB_FIRST_CANDIDATE_CELL;
     for (size_t cell = chosen; timing.count < candidates->count; cell++) {
@@ -67,7 +76,11 @@ rp_type_timing pb_time_strategies(const rp_usage *usage, const pb_candidates *ca
         }
     }
     timing.chosen = chosen - PB_FIRST_CANDIDATE_CELL;
-    timing.outcome = JUDGE(allocation, events_ns, chosen, PB_BASELINE_CELL, 0);
+    const rp_times baseline = TIMES(allocation, PB_BASELINE_CELL, events_ns);
+    timing.outcome =
+        rp_judge(widened(rp_speedup(TIMES(allocation, chosen, events_ns), baseline),
+                         allocation->round_count, tested),
+                 rp_control_stray(TIMES(allocation, PB_CONTROL_CELL, events_ns), baseline));
 
     rp_fastest dense = {0};
     for (size_t i = 0; layout != NULL && i < candidates->count; i++) {

@@ -17,7 +17,8 @@ rp_type_timing pb_no_timing(void);
 
 /* Both measurements have those cells. `layout` may be NULL. */
 rp_type_timing pb_time_strategies(const rp_usage *usage, const pb_candidates *candidates,
-                                  const rp_scenario *allocation, const rp_scenario *layout);
+                                  const rp_scenario *allocation, const rp_scenario *layout,
+                                  size_t tested);
 
 /* What `cell` saves over `other` in gets and returns, in microseconds of the game's own frames. */
 rp_interval pb_allocation_saving(const rp_usage *usage, const rp_scenario *allocation, size_t cell,

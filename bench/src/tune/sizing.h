@@ -4,6 +4,10 @@
 
 #include <reports/tuning.h>
 
+/* Over the peak, unless the user gives others. */
+#define PB_INITIAL_FACTOR 1.2
+#define PB_MAX_FACTOR 2
+
 enum {
     /* An empty pool reaches its peak in at most this many steps. */
     PB_GROWTH_STEPS = 8

@@ -90,6 +90,7 @@ static void merge(pb_studied_type *into, const sc_type *type) {
     merged->traits |= type->traits & ~(uint32_t)SC_TRAIT_SIZE_ASSUMED;
     merged->cap = merged->cap == 0 || type->cap == 0 ? 0 : larger(merged->cap, type->cap);
     merged->origin = type->origin > merged->origin ? type->origin : merged->origin;
+    merged->is_system = merged->is_system && type->is_system;
     merged->cost_ns = fmax(merged->cost_ns, type->cost_ns);
     merged->spawns += type->spawns;
     merged->despawns += type->despawns;

@@ -18,6 +18,7 @@ typedef struct bench {
     const pb_allocators *allocators;
     uint32_t rounds;
     pb_progress *progress;
+    size_t tested;
 } bench;
 
 /* The saving over each allocator's malloc. */
@@ -60,36 +61,52 @@ static size_t list_cells(const pb_trial *trial, const pb_allocators *allocators,
     return count;
 }
 
-/* The events pass runs on the heap and pools that a first pass has warmed, which makes its saving
- * the one of steady play. */
-static bool time_strategies(const bench *on, const pb_trial *trial, rp_tuned_type *type,
-                            savings *saved) {
-    const pb_pool_size size = {.capacity = type->plan.initial,
-                               .growth_step = type->plan.growth_step};
+typedef struct lineup {
+    pb_pool_size size;
     pb_cell_request cells[MOST_CELLS];
-    const size_t count = list_cells(trial, on->allocators, &size, cells);
-    const size_t on_system = PB_FIRST_CANDIDATE_CELL + trial->candidates.count;
+} lineup;
+
+/* The events pass runs on the heap and pools that a first pass has warmed, which makes its saving
+ * the one of steady play. The types' rounds are interleaved, so that their savings can be ranked.
+ */
+static bool time_allocation(const bench *on, const pb_trials *trials,
+                            const rp_tuned_scenario *scenario, lineup *lineups,
+                            rp_scenario *measured) {
+    pb_measure_job *jobs = pb_alloc(trials->count, sizeof *jobs);
+    for (size_t t = 0; t < trials->count; t++) {
+        const pb_trial *trial = &trials->items[t];
+        const rp_pool_plan *plan = &scenario->types[trial->type].plan;
+        lineups[t].size = (pb_pool_size){plan->initial, plan->growth_step};
+        jobs[t] =
+            (pb_measure_job){&trial->allocation, lineups[t].cells,
+                             list_cells(trial, on->allocators, &lineups[t].size, lineups[t].cells)};
+    }
     const pb_measure_settings events = {.rounds = on->rounds,
                                         .passes = PB_PASS_EVENTS,
                                         .skip_updates = true,
                                         .progress = on->progress};
+    const bool done = pb_measure_together(jobs, trials->count, &events, measured);
+    free(jobs);
+    return done;
+}
+
+static bool time_strategies(const bench *on, const pb_trial *trial, const lineup *own,
+                            const rp_scenario *allocation, rp_tuned_type *type, savings *saved) {
+    const size_t on_system = PB_FIRST_CANDIDATE_CELL + trial->candidates.count;
     const pb_measure_settings frames = {.rounds = on->rounds, .progress = on->progress};
     const bool swept = is_present(&trial->layout);
-    rp_scenario allocation = {0};
     rp_scenario layout = {0};
     const bool measured =
-        pb_measure(&trial->allocation, cells, count, &events, &allocation) &&
-        (!swept || pb_measure(&trial->layout, cells, on_system, &frames, &layout));
+        !swept || pb_measure(&trial->layout, own->cells, on_system, &frames, &layout);
     if (measured) {
-        type->timing = pb_time_strategies(&type->usage, &trial->candidates, &allocation,
-                                          swept ? &layout : NULL);
+        type->timing = pb_time_strategies(&type->usage, &trial->candidates, allocation,
+                                          swept ? &layout : NULL, on->tested);
         for (size_t i = 0; i < on->allocators->count; i++) {
-            saved->over[i] = pb_allocation_saving(&type->usage, &allocation,
+            saved->over[i] = pb_allocation_saving(&type->usage, allocation,
                                                   PB_FIRST_CANDIDATE_CELL + type->timing.chosen,
                                                   i > 0 ? on_system + i - 1 : PB_BASELINE_CELL);
         }
     }
-    rp_scenario_free(&allocation);
     rp_scenario_free(&layout);
     return measured;
 }
@@ -127,40 +144,72 @@ static bool time_curve(const bench *on, const pb_trial *trial, rp_tuned_type *ty
     return done;
 }
 
+static void scale(rp_interval *saved, double factor) {
+    *saved = (rp_interval){saved->value * factor, saved->low * factor, saved->high * factor};
+}
+
+/* A replay writes every byte on a heap of its own, and may fault where the game never did. No
+ * change can save more than the game spent in the allocator and on needless faults. */
+static void limit_to_game(const rp_tuned_scenario *scenario, rp_tuned_type *type, savings *saved) {
+    const double factor = (type->usage.game_us + scenario->fault_us) / saved->over[0].value;
+    for (size_t i = 0; factor > 0 && factor < 1 && i < PB_MAX_ALLOCATORS; i++) {
+        scale(&saved->over[i], factor);
+    }
+    for (size_t i = 0; factor > 0 && factor < 1 && i < type->timing.count; i++) {
+        scale(&type->timing.strategies[i].allocation_us, factor);
+    }
+}
+
 /* A game has one malloc, so the best is the one that leaves the pools least to save in all. */
 static void name_best_malloc(const pb_trials *trials, const savings *saved,
                              const pb_allocators *allocators, rp_tuned_scenario *scenario) {
     rp_fastest fastest = {0};
+    double left_us[PB_MAX_ALLOCATORS] = {0};
     for (size_t i = 0; i < allocators->count; i++) {
-        double total_us = 0;
         for (size_t t = 0; t < trials->count; t++) {
-            total_us += isnan(saved[t].over[0].value) ? 0 : saved[t].over[i].value;
+            left_us[i] += isnan(saved[t].over[0].value) ? 0 : saved[t].over[i].value;
         }
-        rp_fastest_offer(&fastest, &allocators->items[i], total_us);
+        rp_fastest_offer(&fastest, &allocators->items[i], left_us[i]);
     }
     const pb_allocator *best = fastest.contender;
     for (size_t t = 0; t < trials->count; t++) {
         scenario->types[trials->items[t].type].timing.saved_over_best_us =
             saved[t].over[best - allocators->items];
     }
+    for (size_t i = 1; i < allocators->count; i++) {
+        /* A replay cannot order those that bring most of the best one's gain. */
+        if (&allocators->items[i] != best &&
+            left_us[0] - left_us[i] > 0.75 * (left_us[0] - fastest.time)) {
+            PB_APPEND(scenario->tied_mallocs.items, scenario->tied_mallocs.count) =
+                pb_copy_text(allocators->items[i].name);
+        }
+    }
     scenario->best_malloc = pb_copy_text(best->name);
 }
 
 bool pb_run_trials(const pb_trials *trials, const pb_allocators *allocators, uint32_t rounds,
                    pb_progress *progress, rp_tuned_scenario *scenario) {
-    const bench on = {allocators, rounds, progress};
+    const bench on = {allocators, rounds, progress, trials->count};
+    lineup *lineups = pb_alloc(trials->count, sizeof *lineups);
+    rp_scenario *allocations = pb_alloc(trials->count, sizeof *allocations);
     savings *saved = pb_alloc(trials->count + 1, sizeof *saved);
-    bool measured = true;
+    bool measured = time_allocation(&on, trials, scenario, lineups, allocations);
     for (size_t t = 0; measured && t < trials->count; t++) {
         const pb_trial *trial = &trials->items[t];
         rp_tuned_type *type = &scenario->types[trial->type];
-        measured = time_strategies(&on, trial, type, &saved[t]) &&
+        measured = time_strategies(&on, trial, &lineups[t], &allocations[t], type, &saved[t]) &&
                    (!is_present(&trial->curve) || time_curve(&on, trial, type));
+        limit_to_game(scenario, type, &saved[t]);
         type->decision = pb_decide(scenario, type, &trial->source);
     }
     if (measured && trials->count > 0 && allocators->count > 1) {
         name_best_malloc(trials, saved, allocators, scenario);
     }
+    for (size_t t = 0; t < trials->count; t++) {
+        rp_scenario_free(&allocations[t]);
+    }
+    free(allocations);
+    free(lineups);
     free(saved);
     return measured;
 }

@@ -14,7 +14,9 @@ enum {
     LEAST_SECONDS_AROUND_BURST = 5,
     /* A second that makes this many of a type, and a quarter of what loading made, reloads it. */
     LEAST_RELOAD_SPAWNS = 100,
-    RELOAD_DIVISOR = 4
+    RELOAD_DIVISOR = 4,
+    LEAST_LEAK_WINDOWS = 3,
+    LEAST_LEAK_OBJECTS = 16
 };
 
 typedef struct burst {
@@ -25,10 +27,10 @@ struct pb_track {
     pb_tally *total;
     const pb_playthrough *run;
     struct birth {
-        uint32_t frame, thread;
+        uint32_t frame, thread, number;
     } * births;            /* by slot */
     uint32_t first_thread; /* + 1 */
-    uint32_t live, peak_live;
+    uint32_t live, peak_live, spawned;
     uint32_t frame, frame_spawns, frame_peak; /* of its latest event */
     uint64_t loading_spawns, play_spawns;
 
@@ -140,6 +142,7 @@ uint32_t pb_track_event(pb_track *track, uint32_t frame, sc_event event) {
     track->first_thread = track->first_thread != 0 ? track->first_thread : event.thread + 1U;
     total->usage.several_threads |= event.thread + 1U != track->first_thread;
     if (event.despawn) {
+        total->out_of_order |= born->number != track->spawned - track->live;
         track->live--;
         total->usage.changes_thread |= born->thread != event.thread;
         if (!loading[born->frame]) {
@@ -148,7 +151,7 @@ uint32_t pb_track_event(pb_track *track, uint32_t frame, sc_event event) {
         }
         return 0;
     }
-    *born = (struct birth){frame, event.thread};
+    *born = (struct birth){frame, event.thread, track->spawned++};
     total->reuses += !loading[frame] && track->live < track->peak_live;
     track->live++;
     track->frame_peak = MAX(track->frame_peak, track->live);
@@ -173,10 +176,28 @@ static void add_steady_play(const pb_track *track) {
         (frames - frames_aside) * track->run->workload.outline->frame_seconds;
 }
 
+/* A warm-up slows down, so the last stretch must rise by half as much as the mean one. */
+static void look_for_leak(const pb_track *track) {
+    const uint32_t *peaks = track->window_peaks;
+    const uint32_t count = track->window_count;
+    bool rises = count >= LEAST_LEAK_WINDOWS;
+    for (uint32_t w = 1; rises && w < count; w++) {
+        rises = peaks[w] > peaks[w - 1];
+    }
+    const double gain = rises ? peaks[count - 1] - peaks[0] : 0;
+    if (rises && gain >= LEAST_LEAK_OBJECTS && gain >= peaks[0] / 4.0 &&
+        peaks[count - 1] - peaks[count - 2] >= gain / (count - 1) / 2) {
+        track->total->usage.leaks = true;
+        track->total->usage.gain_per_second =
+            gain / (count - 1) / track->window_frames / track->run->workload.outline->frame_seconds;
+    }
+}
+
 uint64_t pb_track_end(pb_track *track) {
     pb_tally *total = track->total;
     move_on(track, track->run->workload.outline->frame_count);
     add_steady_play(track);
+    look_for_leak(track);
     total->windows += track->window_count;
     for (uint32_t w = 0; w < track->window_count; w++) {
         total->quiet_windows += (uint64_t)track->window_peaks[w] * 4 < total->usage.peak_live;

@@ -19,6 +19,9 @@ typedef struct pb_tally {
     uint64_t busiest_spawns;
     uint64_t reuses;
     uint64_t same_frame_despawns;
+    uint64_t bulk_despawns;
+    uint64_t play_frames; /* of the runs that could have shown it */
+    bool out_of_order, announced;
     uint32_t windows;
     uint32_t quiet_windows;  /* whose peak is under a quarter of the type's */
     uint32_t rising_windows; /* whose peak is above the one before */

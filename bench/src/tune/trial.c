@@ -53,7 +53,8 @@ static bool cut_pieces(pb_trials *trials, const pb_study *study, size_t r, piece
     for (size_t i = 0; i < trials->count; i++) {
         const pb_trial *trial = &trials->items[i];
         if (r == (wanted == CURVE ? trial->runs.highest_demand : trial->runs.most_play_spawns) &&
-            (wanted != LAYOUT || trial->candidates.swept)) {
+            (wanted != LAYOUT || trial->candidates.swept) &&
+            (wanted != CURVE || trial->has_curve)) {
             const pb_stretch kept =
                 choose(trial, wanted, run, activity + i * run->workload.outline->frame_count,
                        quick ? QUICK_DIVISOR : 1);
@@ -75,6 +76,9 @@ static bool cut_pieces(pb_trials *trials, const pb_study *study, size_t r, piece
         *(wanted == CURVE    ? &trial->curve
           : wanted == LAYOUT ? &trial->layout
                              : &trial->allocation) = traces[i];
+        if (wanted != CURVE) {
+            pb_drop_unfit(&trial->candidates, &traces[i]);
+        }
     }
     free(traces);
     free(owners);

@@ -11,6 +11,7 @@ typedef struct pb_trial {
     sc_type source; /* without its texts */
     pb_notable_runs runs;
     pb_candidates candidates;
+    bool has_curve;
     /* A trace without frames is not measured. */
     sc_trace allocation; /* a stretch of play, for gets and returns */
     sc_trace layout;     /* a stretch of play, for updates */

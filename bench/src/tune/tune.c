@@ -2,7 +2,9 @@
 
 #include "system/message.h"
 #include "system/output.h"
+#include "tune/steps.h"
 #include "tune/timing.h"
+#include "tune/tuning_file.h"
 #include "tune/validation.h"
 #include "tune/verdict.h"
 
@@ -23,7 +25,8 @@ typedef struct subject {
 typedef struct job {
     const pb_tune_request *request;
     rp_tuning tuning;
-    subject *subjects; /* one for each scenario */
+    subject *subjects;      /* one for each scenario */
+    rp_tuning_file earlier; /* whose pools are kept */
 } job;
 
 static bool is_name_taken(const rp_tuning *tuning, const char *name) {
@@ -74,6 +77,9 @@ static bool add_scenario(job *own, pb_study *study, const char *simulation) {
         return pb_error("%s has only loading frames, and no play to tune for; --loading 0 takes "
                         "them as play",
                         study->runs[0].label);
+    }
+    for (size_t r = 0; r < study->run_count; r++) {
+        pb_tuning_file_name_sites(&own->earlier, study->runs[r].workload.outline);
     }
     pb_study_match_types(study);
     pb_declarations_apply(own->request->declarations, study);
@@ -218,7 +224,8 @@ static bool validate_all(job *own) {
 static bool load(job *own) {
     const pb_words workloads = own->request->workloads;
     pb_study logs = {0};
-    bool loaded = true;
+    const char *kept = own->request->kept_path;
+    bool loaded = kept == NULL || pb_tuning_file_read(kept, &own->earlier);
     for (size_t i = 0; loaded && i < pb_workload_count(workloads); i++) {
         loaded = add_workload(own, pb_workload_name(workloads, i), &logs);
     }
@@ -244,7 +251,9 @@ static bool time_and_rank(job *own) {
                                      &progress, scenario);
         }
         pb_trials_destroy(trials);
+        pb_tuning_file_keep(&own->earlier, scenario);
         pb_rank_types(scenario);
+        pb_choose_steps(scenario);
     }
     pb_progress_finish(&progress);
     return measured;
@@ -268,7 +277,8 @@ static bool report(job *own) {
         !rp_write_tuning_terminal(stdout, &own->tuning)) {
         return false;
     }
-    fputs("\nWrote tuning.md, tuning.csv, pool_tuning.h and warm_hints.json in ", stdout);
+    fputs("\nWrote tuning.html, tuning.md, tuning.csv, pool_tuning.h and warm_hints.json in ",
+          stdout);
     rp_write_text(stdout, RP_FORMAT_TERMINAL, folder);
     return fputc('\n', stdout) != EOF;
 }
@@ -285,6 +295,7 @@ pb_exit pb_tune(const pb_tune_request *request) {
         free(own.subjects[s].hashes);
     }
     free(own.subjects);
+    rp_tuning_file_free(&own.earlier);
     rp_tuning_free(&own.tuning);
     return status;
 }

@@ -16,6 +16,7 @@ typedef struct pb_tune_request {
     pb_allocators allocators;
     uint64_t seeds, validation_seeds, rounds;
     bool separate;
+    const char *kept_path; /* an earlier tuning file, or NULL */
     const char *folder;
 } pb_tune_request;
 

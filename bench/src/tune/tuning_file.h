@@ -4,6 +4,7 @@
 
 #include "measure/measure.h"
 
+#include <reports/tuning.h>
 #include <reports/tuning_file.h>
 
 #include <stdio.h>
@@ -22,5 +23,11 @@ const rp_tuning_row **pb_tuning_file_rows(const rp_tuning_file *file, sc_trace *
 
 /* The same as sizes. A type without a row keeps its declared prewarm. */
 pb_pool_size *pb_tuning_file_sizes(const rp_tuning_file *file, sc_trace *trace);
+
+/* For tuning a game again that has followed a file's advice; a zeroed file does nothing. The first
+ * gives call sites the names that they have in it. The second adds each pool that it advised and
+ * the scenario no longer sees in play. */
+void pb_tuning_file_name_sites(const rp_tuning_file *file, sc_trace *trace);
+void pb_tuning_file_keep(const rp_tuning_file *file, rp_tuned_scenario *scenario);
 
 #endif

@@ -1,7 +1,6 @@
 /* Matches a tuning file's rows to a trace's types. */
 #include "system/memory.h"
 #include "system/message.h"
-#include "tune/site_names.h"
 #include "tune/tuning_file.h"
 
 #include <stdlib.h>
@@ -81,22 +80,14 @@ static void warn_of(strays list, const char *owner, const char *other, const cha
     }
 }
 
-static void adopt_row_names(section in, sc_trace *trace) {
-    pb_known_type *known = pb_alloc(in.count, sizeof *known);
-    for (size_t i = 0; i < in.count; i++) {
-        known[i] = (pb_known_type){in.rows[i].type, in.rows[i].site, in.rows[i].object_size};
-    }
-    pb_adopt_site_names(trace, known, in.count);
-    free(known);
-}
-
 const rp_tuning_row **pb_tuning_file_rows(const rp_tuning_file *file, sc_trace *trace) {
     const section chosen = best_section(file, trace);
     if (chosen.count == 0) {
         pb_error("%s has sizes for none of the types of %s", file->path, trace->name);
         return NULL;
     }
-    adopt_row_names(chosen, trace);
+    pb_tuning_file_name_sites(
+        &(rp_tuning_file){.rows = (rp_tuning_row *)chosen.rows, .row_count = chosen.count}, trace);
     const rp_tuning_row **rows = pb_alloc(trace->type_count, sizeof(rp_tuning_row *));
     bool *used = pb_alloc(chosen.count, sizeof *used);
     strays untuned = {0};

@@ -1,12 +1,12 @@
 #include "tune/verdict.h"
 
+#include <fnmatch.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     /* A recording has dozens of sites that run once a frame and would save nanoseconds each. */
-    MINOR_CALLS_PER_FRAME = 5,
     MINOR_DIVISOR = 20,
 
     LEAST_TIMED_SPAWNS = 100, /* fewer would time a process's first calls, not the pool */
@@ -15,6 +15,15 @@ enum {
 
 /* A rare type is worth a pool if its stated cost takes this share of one frame. */
 static const double least_hitch_share = 0.001;
+
+/* A call site that takes less of a frame than this is no reason to change code. */
+static const double least_site_us = 0.1;
+
+double pb_likely_us(const rp_tuned_type *type) {
+    /* A malloc and a free, and for a block that glibc may map afresh a fault on each page. */
+    const double call_us = 0.02 + (type->size >= 32 << 10 ? type->size / 4096.0 * 0.25 : 0);
+    return fmax(type->usage.game_us, type->usage.spawns_per_frame * call_us);
+}
 
 static rp_reason judge_stated_cost(const rp_tuned_type *type, double frame_seconds) {
     const double burst_ns = type->stated_cost_ns * type->usage.largest_burst;
@@ -47,7 +56,13 @@ static rp_reason find_reason(const rp_tuned_scenario *scenario, const rp_tuned_t
     if (origin == SC_ORIGIN_ENGINE) {
         return RP_REASON_ENGINE_OBJECT;
     }
-    if (usage->play_spawns == 1 || usage->steady_per_second < RP_LEAST_SPAWNS_PER_SECOND) {
+    if (usage->leaks) {
+        return RP_REASON_LEAK;
+    }
+    const bool costly =
+        type->call_site && !usage->lopsided && pb_likely_us(type) > 100 * least_site_us;
+    if (usage->play_spawns == 1 ||
+        (usage->steady_per_second < RP_LEAST_SPAWNS_PER_SECOND && !usage->in_waves && !costly)) {
         return type->lower_bound         ? RP_REASON_COUNTS_TOO_LOW
                : usage->play_spawns == 1 ? RP_REASON_MADE_ONCE
                : usage->spawns_per_second < RP_LEAST_SPAWNS_PER_SECOND
@@ -64,11 +79,32 @@ static rp_reason find_reason(const rp_tuned_scenario *scenario, const rp_tuned_t
         (uint64_t)usage->peak_live * type->size > RP_MOST_TIMED_BYTES) {
         return RP_REASON_TOO_LARGE_TO_TIME;
     }
-    if (type->call_site && usage->spawns_per_frame < MINOR_CALLS_PER_FRAME &&
-        usage->spawns_per_frame * MINOR_DIVISOR < scenario->busiest_open_per_frame) {
+    if (type->call_site && type->timing.count == 0 && pb_likely_us(type) < least_site_us &&
+        pb_likely_us(type) * MINOR_DIVISOR < scenario->costliest_open_us) {
         return RP_REASON_MINOR_SITE;
     }
     return type->timing.count > 0 ? judge_timing(&type->timing) : RP_REASON_NOT_TIMED;
+}
+
+static bool is_sound(const rp_tuned_type *type) {
+    return type->plan.max_live > 0 && (fnmatch("*voice*", type->name, FNM_CASEFOLD) == 0 ||
+                                       fnmatch("*sound*", type->name, FNM_CASEFOLD) == 0 ||
+                                       fnmatch("*sfx*", type->name, FNM_CASEFOLD) == 0);
+}
+
+static rp_remedy find_remedy(const rp_tuned_scenario *scenario, const rp_tuned_type *type,
+                             const rp_decision *made) {
+    const rp_usage *usage = &type->usage;
+    if (type->growing_buffer) {
+        return RP_REMEDY_RESERVE;
+    }
+    return is_sound(type)                                             ? RP_REMEDY_VOICE
+           : made->verdict == RP_VERDICT_DONT_POOL || usage->in_bulk  ? RP_REMEDY_NONE
+           : usage->same_frame_share > 0.999 && usage->peak_live == 1 ? RP_REMEDY_HOIST
+           : usage->same_frame_share > 0.999 && !usage->several_threads && !scenario->sliced
+               ? RP_REMEDY_ARENA
+           : type->mixed_sizes ? RP_REMEDY_SIZE_CLASSES
+                               : RP_REMEDY_NONE;
 }
 
 rp_decision pb_decide(const rp_tuned_scenario *scenario, const rp_tuned_type *type,
@@ -80,7 +116,8 @@ rp_decision pb_decide(const rp_tuned_scenario *scenario, const rp_tuned_type *ty
                                    : reason < RP_REASON_NEVER_MADE      ? RP_VERDICT_INCONCLUSIVE
                                                                         : RP_VERDICT_DONT_POOL,
                         .reason = reason,
-                        .strategy = candidates.items[timing->chosen].strategy->name,
+                        .strategy = timing->count > 0 ? timing->strategies[timing->chosen].strategy
+                                                      : candidates.items[0].strategy->name,
                         .saved_us = {NAN, NAN, NAN},
                         .thread_local_us = NAN};
     if (timing->count > 0) {
@@ -89,9 +126,12 @@ rp_decision pb_decide(const rp_tuned_scenario *scenario, const rp_tuned_type *ty
         made.saved_us.value = type->stated_cost_ns * type->usage.spawns_per_frame / 1e3;
     }
     made.adaptive = made.verdict != RP_VERDICT_DONT_POOL &&
-                    pb_candidate_with(&candidates, PB_STRATEGY_ELASTIC) < candidates.count;
-    const size_t local = pb_candidate_with(&candidates, PB_STRATEGY_PER_THREAD);
-    if (local < timing->count && candidates.items[local].standing == PB_ASIDE &&
+                    pb_candidate_with(&candidates, PB_STRATEGY_ELASTIC) < candidates.count &&
+                    strcmp(made.strategy, "adaptive") != 0;
+    made.remedy = find_remedy(scenario, type, &made);
+    const size_t local = pb_candidate_with(&candidates, PB_STRATEGY_OWN_THREAD);
+    if (timing->count == candidates.count && local < timing->count &&
+        candidates.items[local].standing == PB_ASIDE &&
         timing->strategies[local].allocation_us.low > fmax(made.saved_us.value, 0)) {
         made.thread_local_us = timing->strategies[local].allocation_us.value;
     }
@@ -99,6 +139,12 @@ rp_decision pb_decide(const rp_tuned_scenario *scenario, const rp_tuned_type *ty
 }
 
 int pb_busiest_first(const rp_tuned_type *a, const rp_tuned_type *b) {
+    if (a->call_site && b->call_site && pb_likely_us(a) != pb_likely_us(b)) {
+        return pb_likely_us(a) > pb_likely_us(b) ? -1 : 1;
+    }
+    if (a->call_site != b->call_site) {
+        return a->call_site ? 1 : -1;
+    }
     if (a->usage.play_spawns != b->usage.play_spawns) {
         return a->usage.play_spawns > b->usage.play_spawns ? -1 : 1;
     }
@@ -111,26 +157,51 @@ static int by_rank(const void *left, const void *right) {
     if (a->verdict != b->verdict) {
         return a->verdict < b->verdict ? -1 : 1;
     }
-    if (a->verdict == RP_VERDICT_POOL && a->saved_us.value != b->saved_us.value) {
+    if ((a->reason == RP_REASON_KEPT) != (b->reason == RP_REASON_KEPT)) {
+        return a->reason == RP_REASON_KEPT ? 1 : -1;
+    }
+    if (a->verdict == RP_VERDICT_POOL && a->reason != RP_REASON_KEPT &&
+        a->saved_us.value != b->saved_us.value) {
         return a->saved_us.value > b->saved_us.value ? -1 : 1;
     }
     return pb_busiest_first(left, right);
 }
 
+/* These sites were timed for what another malloc would bring. */
+static void withdraw_advice(rp_tuned_scenario *scenario) {
+    double most_us = 0;
+    for (size_t t = 0; t < scenario->type_count; t++) {
+        most_us = fmax(most_us, scenario->types[t].decision.saved_us.value);
+    }
+    for (rp_tuned_type *type = scenario->types; type < scenario->types + scenario->type_count;
+         type++) {
+        rp_decision *own = &type->decision;
+        const bool negligible = type->call_site && own->reason != RP_REASON_STATED_COST &&
+                                own->saved_us.value < least_site_us &&
+                                own->saved_us.value * MINOR_DIVISOR < most_us;
+        if (own->verdict != RP_VERDICT_DONT_POOL && (type->is_system || negligible)) {
+            own->verdict = RP_VERDICT_DONT_POOL;
+            own->reason = type->is_system ? RP_REASON_NOT_OURS : RP_REASON_NEGLIGIBLE;
+            own->remedy = RP_REMEDY_NONE;
+            own->adaptive = false;
+        }
+        own->remedy = type->is_system ? RP_REMEDY_NONE : own->remedy;
+    }
+}
+
 void pb_rank_types(rp_tuned_scenario *scenario) {
-    const rp_tuned_type *types = scenario->types;
-    qsort(scenario->types, scenario->type_count, sizeof *types, by_rank);
+    rp_tuned_type *types = scenario->types;
+    withdraw_advice(scenario);
+    qsort(types, scenario->type_count, sizeof *types, by_rank);
     size_t pools = 0;
     double saved_us = 0;
-    double calls = 0;
-    double buffer_calls = 0;
-    for (const rp_tuned_type *type = types; type < types + scenario->type_count; type++) {
-        pools += type->decision.verdict == RP_VERDICT_POOL;
-        saved_us += type->decision.verdict == RP_VERDICT_POOL ? type->decision.saved_us.value : 0;
-        calls += type->usage.spawns_per_second;
-        buffer_calls += type->growing_buffer ? type->usage.spawns_per_second : 0;
+    for (; pools < scenario->type_count && types[pools].decision.verdict == RP_VERDICT_POOL &&
+           !types[pools].kept;
+         pools++) {
+        rp_decision *own = &types[pools].decision;
+        saved_us += own->saved_us.value;
+        own->tied = pools > 0 && own->saved_us.high >= types[pools - 1].decision.saved_us.low;
     }
-    scenario->reserve_first = buffer_calls >= fmax(RP_LEAST_SPAWNS_PER_SECOND, calls / 10);
     size_t first = 0;
     for (double left_us = 0.8 * saved_us; first < pools && left_us > 0; first++) {
         left_us -= types[first].decision.saved_us.value;

@@ -15,4 +15,7 @@ void pb_rank_types(rp_tuned_scenario *scenario);
 /* For qsort: the most spawns in play first. */
 int pb_busiest_first(const rp_tuned_type *a, const rp_tuned_type *b);
 
+/* The time a frame that a call site is likely to cost, page faults included. */
+double pb_likely_us(const rp_tuned_type *type);
+
 #endif

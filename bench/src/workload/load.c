@@ -147,6 +147,18 @@ bool pb_workload_keep(pb_workload *workload, sc_selection part, const char *note
            pb_error("%s", error.message);
 }
 
+/* Files store a note as its sentence alone, so its start is all there is to go by. */
+static bool is_routine(const char *note) {
+    static const char *const starts[] = {
+        "Frames come from", "What comes before",   "The opening burst", "From frame",
+        "From slice",       "Read as live counts", "Godot's monitors"};
+    bool routine = false;
+    for (size_t i = 0; i < PB_COUNT(starts); i++) {
+        routine |= strncmp(note, starts[i], strlen(starts[i])) == 0;
+    }
+    return routine;
+}
+
 bool pb_workload_open(const char *name, const pb_workload_request *request, pb_workload *workload) {
     const sc_genre *genre = sc_genre_find(name);
     *workload = (pb_workload){.format = "genre", .simulated = genre != NULL};
@@ -168,7 +180,8 @@ bool pb_workload_open(const char *name, const pb_workload_request *request, pb_w
         warn_unused(name, request->default_size > 0, "default-size", "every type has a size");
     }
     for (uint32_t i = 0; i < workload->outline->note_count && !request->shows_notes; i++) {
-        pb_warning("%s: %s", name, workload->outline->notes[i]);
+        const char *note = workload->outline->notes[i];
+        (is_routine(note) ? pb_notice : pb_warning)("%s: %s", name, note);
     }
     return true;
 }

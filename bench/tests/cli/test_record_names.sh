@@ -99,7 +99,7 @@ for reload in "cp second.so logic.so" "cp second.so new.so && mv new.so logic.so
     record ./host load ./logic.so update sh "$opened; sleep 0.3" unload sh "$reload" load ./logic.so update
     row first_build 40 500 500
     row second_build_of_it 56 500 500
-    grep -q 'first_build at .*/logic.c:7$' summary || fail "the first build lost its line"
+    grep -q 'first_build at .*/logic.c:15$' summary || fail "the first build lost its line"
 done
 
 cp first.so logic.so

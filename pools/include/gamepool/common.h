@@ -107,6 +107,14 @@ typedef struct gp_observer {
     void *user;
 } gp_observer;
 
+/* What a pool promises of its objects. The event log tells `poolbench tune`. */
+typedef enum gp_pool_kind {
+    GP_POOL_ANY = 0, /* nothing: they may move, or are known by handles */
+    GP_POOL_STABLE,  /* they keep their addresses */
+    GP_POOL_SHARED,  /* and any thread may get and return them */
+    GP_POOL_ENTITIES
+} gp_pool_kind;
+
 /* Any pool, as the warmer and the diagnostics see it. Each pool's gp_*_ref call makes one. It
  * borrows the pool, which must stay where it is for as long as the reference is used. */
 typedef struct gp_pool_ref {
@@ -118,6 +126,7 @@ typedef struct gp_pool_ref {
      * other thread may be using the pool. GP_ERROR_EXISTS if it has one. May be NULL. */
     gp_status (*observe)(void *pool, const gp_observer *observer);
     size_t object_size; /* 0 where there is no one size */
+    gp_pool_kind kind;
 } gp_pool_ref;
 
 #ifdef __cplusplus

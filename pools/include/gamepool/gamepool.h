@@ -18,6 +18,7 @@
 #include <gamepool/ring.h>
 #include <gamepool/scoped.h>
 #include <gamepool/size_classes.h>
+#include <gamepool/sizes.h>
 #include <gamepool/stack.h>
 #include <gamepool/thread_local.h>
 #include <gamepool/version.h>

@@ -229,6 +229,6 @@ gp_pool_ref gp_ecs_pool_ref(gp_ecs_pool *pool) {
     for (size_t i = 0; i < pool->home->column_count; i++) {
         row_bytes += pool->home->columns[i].stride;
     }
-    return (gp_pool_ref){pool, ecs_pool_ref_stats, ecs_pool_ref_prewarm, ecs_pool_ref_observe,
-                         row_bytes};
+    return (gp_pool_ref){pool,      ecs_pool_ref_stats, ecs_pool_ref_prewarm, ecs_pool_ref_observe,
+                         row_bytes, GP_POOL_ENTITIES};
 }

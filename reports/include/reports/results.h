@@ -148,6 +148,7 @@ const char *rp_facts_find(const rp_facts *facts, const char *name);
 void rp_facts_free(rp_facts *facts);
 
 /* These release everything and zero the record. A zeroed or partly filled one may be freed. */
+void rp_cell_free(rp_cell *cell);
 void rp_scenario_free(rp_scenario *scenario);
 void rp_results_free(rp_results *results);
 

@@ -11,6 +11,11 @@
 #define RP_MAX_CONTROL_STRAY 0.03
 #define RP_MAX_PREEMPTED_SHARE 0.10
 
+/* In a scenario with this note, only cells with stable addresses can win. Stored runs hold it. */
+#define RP_FIXED_ADDRESSES_NOTE                                                                    \
+    "The game keeps pointers to what these call sites allocate, so a pool that moves objects "     \
+    "cannot win."
+
 enum {
     RP_FIRST_FRAMES = 60
 };

@@ -32,6 +32,7 @@ typedef enum rp_verdict {
 typedef enum rp_reason {
     RP_REASON_GAIN,
     RP_REASON_STATED_COST,
+    RP_REASON_KEPT,
     /* These are inconclusive. */
     RP_REASON_COUNT_NEVER_RISES,
     RP_REASON_COUNTS_TOO_LOW,
@@ -52,7 +53,10 @@ typedef enum rp_reason {
     RP_REASON_RARE_BUT_FOR_BURSTS,
     RP_REASON_GROWING_BUFFER,
     RP_REASON_ONLY_GROWS,
+    RP_REASON_LEAK,
     RP_REASON_MINOR_SITE,
+    RP_REASON_NEGLIGIBLE,
+    RP_REASON_NOT_OURS,
     RP_REASON_LOSS
 } rp_reason;
 
@@ -77,6 +81,14 @@ typedef struct rp_usage {
     bool swings;             /* long stretches need under a quarter of the peak */
     bool several_threads;    /* within one run */
     bool changes_thread;     /* some object is despawned by another thread than spawned it */
+    bool leaks;        /* its live count rises in every stretch of play, however much is reused */
+    bool oldest_first; /* every despawn is of the oldest */
+    bool in_bulk;      /* every despawn is part of a bulk return */
+    bool in_waves;     /* announced ones, or large bursts that come again */
+    double gain_per_second; /* of live objects, for one that leaks */
+    /* From a timed recording; otherwise NAN and 0. */
+    double game_us;      /* in the allocator, a frame */
+    double worker_share; /* of the spawns, made on other threads than the frame's */
 } rp_usage;
 
 typedef struct rp_curve_point {
@@ -120,6 +132,16 @@ typedef struct rp_type_timing {
     double worst_frame_us[RP_CURVE_POINTS];
 } rp_type_timing;
 
+/* A change that serves better than a pool of one size, or as well for less. */
+typedef enum rp_remedy {
+    RP_REMEDY_NONE,
+    RP_REMEDY_RESERVE,
+    RP_REMEDY_HOIST,
+    RP_REMEDY_ARENA,
+    RP_REMEDY_SIZE_CLASSES,
+    RP_REMEDY_VOICE
+} rp_remedy;
+
 typedef struct rp_decision {
     rp_verdict verdict;
     rp_reason reason;
@@ -127,6 +149,8 @@ typedef struct rp_decision {
     rp_interval saved_us;   /* a frame: allocation alone, or the stated cost */
     double thread_local_us; /* what that pool would save, if it is clearly more; otherwise NAN */
     bool adaptive;          /* that pool is worth naming too */
+    rp_remedy remedy;
+    bool tied; /* its saving cannot be told from that of the type ranked before it */
 } rp_decision;
 
 /* How a type fared, with its planned sizes, in the runs that were held back. */
@@ -144,6 +168,9 @@ typedef struct rp_tuned_type {
     char *site; /* function, file and line of a recorded call site; otherwise NULL */
     uint32_t size;
     bool call_site;
+    bool is_system;   /* a call site in a driver or a system library */
+    bool mixed_sizes; /* one of many sizes of its site */
+    bool kept;        /* it is only in an earlier tuning file */
     bool growing_buffer;
     bool lower_bound;  /* counted from live counts */
     bool uncollected;  /* those counts hold destroyed objects too, until they are collected */
@@ -179,18 +206,46 @@ typedef struct rp_validation_run {
     uint32_t its_peak;
 } rp_validation_run;
 
+/* What can be done about a recorded game, in order of effort. */
+typedef enum rp_step_kind {
+    RP_STEP_SETTING,
+    RP_STEP_MALLOC,
+    RP_STEP_REMOVE,
+    RP_STEP_POOL,
+    RP_STEP_KINDS
+} rp_step_kind;
+
+/* Its savings are of a frame, beyond those of the steps before it. */
+typedef struct rp_step {
+    bool advised;
+    double own_us, worker_us; /* on the frame's thread, and on the others */
+    size_t type_count;        /* that it changes */
+    size_t first_type;        /* the one that gains most */
+} rp_step;
+
+typedef struct rp_scene_hint {
+    uint32_t scene; /* counted from 1, in order of play */
+    char *type;
+    uint32_t count;
+} rp_scene_hint;
+
 /* One game: a genre on one or more seeds, or the logs that were tuned together. */
 typedef struct rp_tuned_scenario {
     char *name;
     rp_lines runs;
     rp_validation_run *validations;
     size_t validation_count;
-    rp_lines notes;                /* of the input */
-    bool serial_threads;           /* a type that threads share is sized by a replay on one */
-    bool reserve_first;            /* growing buffers make a good part of the calls */
-    size_t first_pools;            /* if few of many pools bring most of the saving: how few */
-    double busiest_open_per_frame; /* the rate beside which a site is minor */
-    bool sliced;                   /* a run has no frames: its "frames" are slices of a clock */
+    rp_lines notes;      /* of the input */
+    bool serial_threads; /* a type that threads share is sized by a replay on one */
+    bool recorded;       /* its types are call sites, and it has steps */
+    rp_step steps[RP_STEP_KINDS];
+    double needless_faults, fault_us; /* a frame: beyond those of growing memory, and their cost */
+    rp_lines tied_mallocs;            /* that cannot be told from the best */
+    rp_scene_hint *scene_hints;       /* in order of scene */
+    size_t scene_hint_count;
+    size_t first_pools;       /* if few of many pools bring most of the saving: how few */
+    double costliest_open_us; /* the likely time a frame beside which a site is minor */
+    bool sliced;              /* a run has no frames: its "frames" are slices of a clock */
     double frame_seconds;
     double budget_seconds; /* what a share of a frame is a share of */
     uint64_t play_frames;  /* of all runs */
@@ -217,7 +272,7 @@ const char *rp_verdict_name(rp_verdict verdict);
 /* Releases everything and zeroes the record. A zeroed or partly filled one may be freed. */
 void rp_tuning_free(rp_tuning *tuning);
 
-/* tuning.md with its charts, tuning.csv, pool_tuning.h and warm_hints.json. */
+/* tuning.html, tuning.md with its charts, tuning.csv, pool_tuning.h and warm_hints.json. */
 bool rp_write_tuning(const rp_tuning *tuning, rp_destination to);
 
 /* Gives false without memory or after a failed write. */

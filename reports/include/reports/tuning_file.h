@@ -15,6 +15,7 @@ typedef struct rp_tuning_row {
     uint32_t object_size, initial, growth_step; /* 0 if not given */
     /* Only tuning.csv has these. The numbers are NAN if not given, and of a frame. */
     char *best_malloc;
+    uint32_t max, max_live; /* 0 if not given */
     double spawns_per_frame, saved_us, saved_over_best_us;
 } rp_tuning_row;
 

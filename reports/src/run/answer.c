@@ -141,6 +141,29 @@ static void put_source_of_saving(rp_document *document, const rp_summary *summar
     rp_sentence_item(document, "Where it comes from", &words);
 }
 
+static void say_worst_frame(rp_sentence *words, const rp_figures *figures, const char *how) {
+    rp_say(words, "%s%s %s µs, in %s", figures->label, how, size_in_us(figures->frame_max_ns).text,
+           rp_bytes(figures->cell->memory.peak_rss_bytes).text);
+}
+
+static void put_worst_frames(rp_document *document, const rp_summary *summary) {
+    const rp_figures *pool = summary->best_pool;
+    rp_sentence words = {0};
+    for (size_t i = 0; pool && i < summary->scenario->warming_count; i++) {
+        if (rp_is_tuned(&summary->warmings[i])) {
+            say_worst_frame(&words, &summary->warmings[i], " with tuned sizes");
+            rp_say(&words, "; ");
+        }
+    }
+    if (words.text) {
+        say_worst_frame(&words, pool, " as it starts here");
+        rp_say(&words, "; ");
+        say_worst_frame(&words, summary->best_malloc, "");
+        rp_say(&words, ".");
+        rp_sentence_item(document, "Worst frame and peak memory", &words);
+    }
+}
+
 static double rss_above_leanest(const rp_summary *summary, const rp_figures *other) {
     return other->cell->memory.peak_rss_bytes - summary->leanest->cell->memory.peak_rss_bytes;
 }
@@ -203,6 +226,7 @@ void rp_put_answer(rp_document *document, const rp_summary *summary) {
         put_headline(document, summary);
         put_fastest(document, summary);
         put_source_of_saving(document, summary);
+        put_worst_frames(document, summary);
     }
     if (summary->leanest) {
         put_leanest(document, summary);

@@ -258,8 +258,12 @@ static bool has_warmings(const rp_summary *summary) {
 }
 
 static rp_bar warming_bar(const char *group, const rp_figures *figures, double ns, rp_style style) {
-    return (rp_bar){
-        .group = group, .label = figures->cell->warming, .value = {ns, NAN, NAN}, .style = style};
+    return (rp_bar){.group = group,
+                    .label = rp_is_tuned(figures) && strcmp(figures->cell->strategy, "stack") != 0
+                                 ? "tuned, fastest pool"
+                                 : figures->cell->warming,
+                    .value = {ns, NAN, NAN},
+                    .style = style};
 }
 
 static bool write_warmings(FILE *out, const rp_summary *summary) {

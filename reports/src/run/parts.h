@@ -5,6 +5,8 @@
 #include <reports/document.h>
 #include <reports/summary.h>
 
+#include <string.h>
+
 typedef struct rp_run {
     const rp_results *results;
     const rp_summary *summaries; /* one for each scenario */
@@ -39,5 +41,9 @@ bool rp_write_warming_csv(FILE *out, const rp_run *run);
 /* markdown.c, html.c. They give false without memory. */
 bool rp_write_markdown(FILE *out, const rp_run *run);
 bool rp_write_html(FILE *out, const rp_run *run);
+
+static inline bool rp_is_tuned(const rp_figures *warming) {
+    return strcmp(warming->cell->warming, "tuned") == 0;
+}
 
 #endif

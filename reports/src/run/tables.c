@@ -242,7 +242,9 @@ static void put_warming_table(rp_document *document, const rp_summary *summary) 
     rp_table table = RP_TABLE(columns);
     for (size_t i = 0; i < summary->scenario->warming_count; i++) {
         const rp_figures *figures = &summary->warmings[i];
-        rp_table_text(&table, figures->cell->warming);
+        const bool other = strcmp(figures->label, summary->warmings[0].label) != 0;
+        rp_table_printf(&table, "%s%s%s", figures->cell->warming, other ? ", for " : "",
+                        other ? figures->label : "");
         add_us(&table, figures->frame_max_ns);
         add_us(&table, figures->frame_p99_ns);
         add_us(&table, figures->setup_ns);

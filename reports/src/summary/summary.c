@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Resident memory moves in pages, and a few come and go with where the heap happens to start. */
 #define RSS_NOISE_BYTES (4 * 4096.0)
@@ -38,7 +39,17 @@ static int compare_figures(const void *left, const void *right) {
     return order ? order : (a->cell > b->cell) - (a->cell < b->cell);
 }
 
+static bool may_move(const rp_scenario *scenario) {
+    for (size_t i = 0; i < scenario->note_count; i++) {
+        if (strcmp(scenario->notes[i], RP_FIXED_ADDRESSES_NOTE) == 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static void choose_winners(rp_summary *summary) {
+    const bool moving_may_win = may_move(summary->scenario);
     rp_fastest mallocs = {0};
     rp_fastest pools = {0};
     rp_fastest stable_pools = {0};
@@ -56,6 +67,10 @@ static void choose_winners(rp_summary *summary) {
             summary->baseline = figures;
         }
         const bool pooled = cell->pooled && cell->role != RP_ROLE_BASELINE;
+        if (pooled && !cell->stable && !moving_may_win) {
+            continue;
+        }
+        summary->fastest = summary->fastest ? summary->fastest : figures;
         rp_fastest_offer(pooled ? &pools : &mallocs, figures, figures->frame_ns);
         if (pooled && cell->stable) {
             rp_fastest_offer(&stable_pools, figures, figures->frame_ns);
@@ -65,7 +80,6 @@ static void choose_winners(rp_summary *summary) {
             summary->leanest = figures;
         }
     }
-    summary->fastest = summary->cells;
     summary->best_malloc = mallocs.contender;
     summary->best_pool = pools.contender;
     summary->best_stable_pool = stable_pools.contender;

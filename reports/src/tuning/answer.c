@@ -10,7 +10,6 @@ enum {
 typedef struct totals {
     size_t verdicts[RP_VERDICT_DONT_POOL + 1];
     double spawns_per_frame;
-    double buffer_calls_per_frame;
     size_t untimed;
     double untimed_per_frame;
     /* Of the types worth a pool. */
@@ -31,11 +30,10 @@ static totals add_up(const rp_tuned_scenario *scenario) {
         sum.spawns_per_frame += type->usage.spawns_per_frame;
         sum.lower_bound |= type->lower_bound;
         sum.uncollected |= type->uncollected;
-        sum.buffer_calls_per_frame += type->growing_buffer ? type->usage.spawns_per_frame : 0;
         const bool untimed = type->decision.reason == RP_REASON_NOT_TIMED;
         sum.untimed += untimed;
         sum.untimed_per_frame += untimed ? type->usage.spawns_per_frame : 0;
-        if (type->decision.verdict == RP_VERDICT_POOL) {
+        if (type->decision.verdict == RP_VERDICT_POOL && !type->kept) {
             const bool compared = !isnan(type->timing.saved_over_best_us.value);
             sum.saved_us += type->decision.saved_us.value;
             sum.saved_over_best_us +=
@@ -46,15 +44,6 @@ static totals add_up(const rp_tuned_scenario *scenario) {
         }
     }
     return sum;
-}
-
-bool rp_is_recording(const rp_tuned_scenario *scenario) {
-    for (size_t t = 0; t < scenario->type_count; t++) {
-        if (scenario->types[t].call_site) {
-            return true;
-        }
-    }
-    return false;
 }
 
 static const char *noun(size_t count) {
@@ -76,22 +65,35 @@ static void write_head_start(rp_document *document, const rp_tuned_scenario *sce
     }
 }
 
+static double budget_us(const rp_tuned_scenario *scenario) {
+    return 1e6 * (scenario->sliced ? scenario->frame_seconds : scenario->budget_seconds);
+}
+
+rp_number rp_share_of_budget(const rp_tuned_scenario *scenario, double saved_us) {
+    rp_number words;
+    snprintf(words.text, sizeof words.text,
+             scenario->sliced ? "%.20s of one core's time%.0s" : "%.20s of the %.20s frame budget",
+             rp_percent(saved_us / budget_us(scenario)).text,
+             rp_duration(budget_us(scenario) * 1e3).text);
+    return words;
+}
+
+bool rp_is_negligible(const rp_tuned_scenario *scenario, double saved_us) {
+    return saved_us < RP_NEGLIGIBLE_SHARE * budget_us(scenario);
+}
+
 static void write_saving(rp_document *document, const rp_tuned_scenario *scenario,
                          const totals *sum) {
-    const double share = sum->saved_us / 1e6 /
-                         (scenario->sliced ? scenario->frame_seconds : scenario->budget_seconds);
-    char whole[128] = "one core's time";
-    if (!scenario->sliced) {
-        snprintf(whole, sizeof whole, "the %s frame budget",
-                 rp_duration(scenario->budget_seconds * 1e9).text);
-    }
-    rp_paragraph(document,
-                 "Pool %zu of %s %s: that saves %s%s µs %s, for %s. The saving is %s of %s%s.",
+    const bool negligible = rp_is_negligible(scenario, sum->saved_us);
+    const bool needless = negligible && !sum->stated;
+    rp_paragraph(document, "%s %zu of %s %s%s %s%s µs %s, for %s. The saving is %s%s.",
+                 needless ? "No pool is needed for speed. Pooling" : "Pool",
                  sum->verdicts[RP_VERDICT_POOL], rp_count((double)scenario->type_count).text,
-                 noun(scenario->type_count), sum->lower_bound ? "at least " : "",
-                 rp_rate(scenario, sum->saved_us).text, rp_per(scenario), rp_bytes(sum->bytes).text,
-                 rp_percent(share).text, whole,
-                 share >= RP_NEGLIGIBLE_SHARE ? ""
+                 noun(scenario->type_count), needless ? " would save" : ": that saves",
+                 sum->lower_bound ? "at least " : "", rp_rate(scenario, sum->saved_us).text,
+                 rp_per(scenario), rp_bytes(sum->bytes).text,
+                 rp_share_of_budget(scenario, sum->saved_us).text,
+                 !negligible   ? ""
                  : sum->stated ? ", which is negligible on average; the worst frames gain the most"
                                : ", which is negligible: it will not change the frame rate");
     if (sum->compared && sum->saved_over_best_us >= 0) {
@@ -133,7 +135,9 @@ static void write_budget(rp_document *document, const rp_tuned_scenario *scenari
 void rp_tuning_answer(rp_document *document, const rp_tuned_scenario *scenario) {
     const totals sum = add_up(scenario);
     const size_t undecided = sum.verdicts[RP_VERDICT_INCONCLUSIVE];
-    if (sum.verdicts[RP_VERDICT_POOL] > 0) {
+    if (scenario->recorded) {
+        rp_tuning_steps(document, scenario);
+    } else if (sum.verdicts[RP_VERDICT_POOL] > 0) {
         write_saving(document, scenario, &sum);
         write_head_start(document, scenario, &sum);
     } else if (undecided > 0) {
@@ -141,15 +145,8 @@ void rp_tuning_answer(rp_document *document, const rp_tuned_scenario *scenario) 
                      rp_count((double)undecided).text, rp_count((double)scenario->type_count).text,
                      undecided == 1 ? "is" : "are", sum.uncollected ? "" : " The sizes hold.");
     } else {
-        rp_paragraph(document, "There is nothing worth pooling. Play makes %s %s %s in all.",
-                     rp_rate(scenario, sum.spawns_per_frame).text,
-                     rp_is_recording(scenario) ? "allocations" : "objects", rp_per(scenario));
-    }
-    if (scenario->reserve_first) {
-        rp_paragraph(document,
-                     "Reserve the growing buffers below first: they make %s calls %s, %s of all.",
-                     rp_rate(scenario, sum.buffer_calls_per_frame).text, rp_per(scenario),
-                     rp_percent(sum.buffer_calls_per_frame / sum.spawns_per_frame).text);
+        rp_paragraph(document, "There is nothing worth pooling. Play makes %s objects %s in all.",
+                     rp_rate(scenario, sum.spawns_per_frame).text, rp_per(scenario));
     }
     if (sum.untimed > 0) {
         rp_paragraph(document, "Not timed: %s %s with %s of the spawns. A higher --top times more.",
@@ -175,7 +172,7 @@ void rp_tuning_answer(rp_document *document, const rp_tuned_scenario *scenario) 
             rp_warning(document,
                        "Most spawns of %s come in bursts such as the one at %s %lld. If that is "
                        "loading, its saving is overstated: select play with --frames.",
-                       type->name, rp_step(scenario), (long long)type->usage.busiest_frame);
+                       type->name, rp_frame_word(scenario), (long long)type->usage.busiest_frame);
         }
     }
 }

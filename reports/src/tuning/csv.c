@@ -16,7 +16,9 @@ static void write_decision(rp_csv *csv, const rp_tuned_scenario *scenario,
     rp_csv_integer(csv, type->usage.peak_live);
     rp_csv_integer(csv, type->plan.initial);
     rp_csv_integer(csv, type->plan.max);
-    rp_csv_integer(csv, type->plan.misses);
+    rp_csv_number(
+        csv,
+        type->kept || type->decision.reason == RP_REASON_LEAK ? NAN : (double)type->plan.misses, 0);
     rp_csv_integer(csv, type->plan.bytes);
     rp_csv_text(csv, type->decision.strategy);
     rp_csv_number(csv, type->decision.saved_us.value, US_DECIMALS);
@@ -26,8 +28,8 @@ static void write_decision(rp_csv *csv, const rp_tuned_scenario *scenario,
 }
 
 static const char *suggestion(const rp_tuned_type *type) {
-    if (type->growing_buffer) {
-        return "reserve";
+    if (type->decision.remedy != RP_REMEDY_NONE) {
+        return rp_remedy_name(type->decision.remedy);
     }
     if (!isnan(type->decision.thread_local_us)) {
         return "thread_local";
@@ -75,7 +77,8 @@ bool rp_write_tuning_csv(FILE *out, const rp_tuning *tuning) {
                         "dense_strategy,dense_layout_us,suggestion,"
                         "spawns,spawns_per_second,spawns_per_frame,largest_burst,p99_live,"
                         "lifetime_p50_frames,lifetime_p99_frames,same_frame_share,only_grows,"
-                        "lower_bound,validation_peak,validation_misses,site,reason,format_version");
+                        "lower_bound,validation_peak,validation_misses,site,reason,format_version,"
+                        "game_us_per_frame,worker_share,system,tied");
     for (size_t s = 0; s < tuning->scenario_count; s++) {
         const rp_tuned_scenario *scenario = &tuning->scenarios[s];
         for (size_t t = 0; t < scenario->type_count; t++) {
@@ -86,6 +89,10 @@ bool rp_write_tuning_csv(FILE *out, const rp_tuning *tuning) {
             rp_csv_text(&csv, type->site);
             rp_csv_text(&csv, rp_reason_of(scenario, type).text);
             rp_csv_integer(&csv, RP_TUNING_VERSION);
+            rp_csv_number(&csv, type->usage.game_us, US_DECIMALS);
+            rp_csv_number(&csv, isnan(type->usage.game_us) ? NAN : type->usage.worker_share, 4);
+            rp_csv_text(&csv, type->is_system ? "yes" : "no");
+            rp_csv_text(&csv, type->decision.tied ? "yes" : "no");
             rp_csv_end_row(&csv);
         }
     }

@@ -75,8 +75,13 @@ void rp_tuning_curves(rp_document *document, const rp_tuned_scenario *scenario, 
         return;
     }
     rp_heading(document, 3, "Capacity curves");
-    fprintf(rp_document_block(document),
-            "![Capacity against misses, memory and the worst frame](" RP_CURVES_FILE ")\n", number);
+    if (document->format == RP_FORMAT_HTML) {
+        rp_write_tuning_curves(rp_document_block(document), scenario);
+    } else {
+        fprintf(rp_document_block(document),
+                "![Capacity against misses, memory and the worst frame](" RP_CURVES_FILE ")\n",
+                number);
+    }
     rp_table table = RP_TABLE(columns);
     for (size_t t = 0; t < rp_at_most(rp_open_types(scenario), MOST_LISTED); t++) {
         const rp_tuned_type *type = &scenario->types[t];

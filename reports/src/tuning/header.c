@@ -8,6 +8,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MOST_UNPOOLED_SITES = 256
@@ -24,7 +25,8 @@ static const char preamble[] =
     " * POOL_X_MAX is the capacity worth keeping when trimming, and refuses nothing. Only a type\n"
     " * with a declared cap has POOL_X_MAX_LIVE. To spread the work over a loading screen, zero\n"
     " * desc.capacity again, register the pool as POOL_X_NAME and give the warmer the WARM_HINTS,\n"
-    " * which list every type but those judged dont_pool. */\n"
+    " * which list every type that is not judged dont_pool, or comes in waves. Include gamepool.h\n"
+    " * first to apply the sizes to a ring's, an adaptive pool's or a sound's description. */\n"
     "#ifndef POOL_TUNING_H\n"
     "#define POOL_TUNING_H\n";
 
@@ -62,13 +64,24 @@ static void write_type(FILE *out, const rp_tuned_type *type, const char *id) {
     if (plan->max_live > 0) {
         fprintf(out, "#define POOL_%s_MAX_LIVE %" PRIu32 "\n", id, plan->max_live);
     }
+    const bool own_fields = type->decision.remedy == RP_REMEDY_VOICE || type->decision.adaptive ||
+                            strcmp(type->decision.strategy, "ring") == 0 ||
+                            strcmp(type->decision.strategy, "adaptive") == 0;
+    if (own_fields) {
+        fprintf(out,
+                "#ifdef GP_APPLY_SIZES\n#define POOL_%s_APPLY(desc) \\\n    GP_APPLY_SIZES(desc, "
+                "POOL_%s_INITIAL, "
+                "POOL_%s_MAX, POOL_%s_GROWTH_STEP, %" PRIu32 ")\n#else\n",
+                id, id, id, id, plan->max_live);
+    }
     fprintf(out,
             "#define POOL_%s_APPLY(desc) \\\n    (void)((desc)->capacity = POOL_%s_INITIAL, \\\n",
             id, id);
     if (plan->max_live > 0) {
         fprintf(out, "           (desc)->max_live = POOL_%s_MAX_LIVE, \\\n", id);
     }
-    fprintf(out, "           (desc)->growth_step = POOL_%s_GROWTH_STEP)\n", id);
+    fprintf(out, "           (desc)->growth_step = POOL_%s_GROWTH_STEP)\n%s", id,
+            own_fields ? "#endif\n" : "");
 }
 
 /* An engine's recording has tens of thousands of types, which would make a header of megabytes. */
@@ -78,6 +91,20 @@ static bool is_listed(const rp_tuned_scenario *scenario, size_t index) {
            type->decision.verdict != RP_VERDICT_DONT_POOL || !isnan(type->decision.saved_us.value);
 }
 
+static void write_scene_hints(FILE *out, const rp_tuned_scenario *scenario, const char *lead) {
+    const rp_scene_hint *hints = scenario->scene_hints;
+    for (size_t first = 0, end = 0; first < scenario->scene_hint_count; first = end) {
+        fprintf(out, "#define %sWARM_HINTS_SCENE_%" PRIu32 " { \\\n", lead, hints[first].scene);
+        for (; end < scenario->scene_hint_count && hints[end].scene == hints[first].scene; end++) {
+            fputs("    {", out);
+            write_literal(out, hints[end].type);
+            fprintf(out, ", %" PRIu32 "}, \\\n", hints[end].count);
+        }
+        fprintf(out, "}\n#define %sWARM_HINT_COUNT_SCENE_%" PRIu32 " %zu\n", lead,
+                hints[first].scene, end - first);
+    }
+}
+
 /* `lead` is POOL_, or POOL_ and the scenario's identifier with its underscore. */
 static void write_lists(FILE *out, const rp_tuned_scenario *scenario, const rp_identifier *ids,
                         const char *lead) {
@@ -85,7 +112,8 @@ static void write_lists(FILE *out, const rp_tuned_scenario *scenario, const rp_i
     fprintf(out, "\n/* Initialises an array of gp_warm_hint. */\n#define %sWARM_HINTS { \\\n",
             lead);
     for (size_t t = 0; t < scenario->type_count; t++) {
-        if (scenario->types[t].decision.verdict != RP_VERDICT_DONT_POOL) {
+        if (scenario->types[t].decision.verdict != RP_VERDICT_DONT_POOL ||
+            (scenario->types[t].usage.in_waves && !scenario->types[t].call_site)) {
             fprintf(out, "    {POOL_%s_NAME, POOL_%s_INITIAL}, \\\n", ids[t].text, ids[t].text);
             hints++;
         }
@@ -94,6 +122,7 @@ static void write_lists(FILE *out, const rp_tuned_scenario *scenario, const rp_i
         fputs("    {\"\", 0}, /* not counted: an array cannot be empty */ \\\n", out);
     }
     fprintf(out, "}\n#define %sWARM_HINT_COUNT %zu\n", lead, hints);
+    write_scene_hints(out, scenario, lead);
 
     fputs("\n/* Calls X for each type; paste a suffix to its argument, as in type##_NAME. */\n",
           out);

@@ -111,8 +111,9 @@ void rp_tuning_busiest(rp_document *document, const rp_tuned_scenario *scenario,
             rp_table_text(&table, rp_count(type->usage.lifetime_p50_frames).text);
             rp_table_text(&table, rp_count(type->usage.lifetime_p99_frames).text);
             rp_table_text(&table, rp_percent(type->usage.same_frame_share).text);
-            rp_table_text(&table, type->growing_buffer ? "reserve"
-                                                       : rp_verdict_name(type->decision.verdict));
+            rp_table_text(&table, type->decision.remedy != RP_REMEDY_NONE
+                                      ? rp_remedy_name(type->decision.remedy)
+                                      : rp_verdict_name(type->decision.verdict));
         }
         write_list_heading(document,
                            scenario->sliced ? "Most made in play, with lifetimes in slices"
@@ -124,7 +125,7 @@ void rp_tuning_busiest(rp_document *document, const rp_tuned_scenario *scenario,
 }
 
 static double buffer_rate(const rp_tuned_type *type) {
-    return type->growing_buffer ? type->usage.spawns_per_frame : 0;
+    return type->decision.remedy == RP_REMEDY_RESERVE ? type->usage.spawns_per_frame : 0;
 }
 
 void rp_tuning_buffers(rp_document *document, const rp_tuned_scenario *scenario, size_t rows) {
@@ -143,7 +144,8 @@ void rp_tuning_buffers(rp_document *document, const rp_tuned_scenario *scenario,
     }
     for (size_t i = 0; i < rp_at_most(list.count, rows); i++) {
         const entry *site = &list.items[i];
-        rp_item(document, place_of(site->type), "%s calls %s, %s of all, at sizes from %s to %s.",
+        rp_item(document, place_of(site->type),
+                "%s calls %s, %s of all, at sizes from %s up. Reserve %s.",
                 rp_rate(scenario, site->spawns_per_frame).text, rp_per(scenario),
                 rp_percent(site->spawns_per_frame / all_spawns).text,
                 rp_bytes(site->least_size).text, rp_bytes(site->type->size).text);
@@ -153,13 +155,15 @@ void rp_tuning_buffers(rp_document *document, const rp_tuned_scenario *scenario,
 
 static double bytes_gained_per_second(const rp_tuned_type *type) {
     const rp_usage *usage = &type->usage;
-    return usage->only_grows ? usage->spawns_per_second * (1 - usage->reuse_share) * type->size : 0;
+    return usage->leaks        ? usage->gain_per_second * type->size
+           : usage->only_grows ? usage->spawns_per_second * (1 - usage->reuse_share) * type->size
+                               : 0;
 }
 
 void rp_tuning_growers(rp_document *document, const rp_tuned_scenario *scenario, size_t rows) {
     entries list = collect(document, scenario, bytes_gained_per_second);
     if (list.count > 0) {
-        write_list_heading(document, "Only growing: a cache or a leak", list.count, rows);
+        write_list_heading(document, "Growing without end: a leak or a cache", list.count, rows);
     }
     for (size_t i = 0; i < rp_at_most(list.count, rows); i++) {
         const rp_tuned_type *type = list.items[i].type;

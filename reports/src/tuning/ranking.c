@@ -13,7 +13,9 @@ void rp_table_name(rp_table *table, const rp_document *document, const char *nam
         rp_table_text(table, name);
         return;
     }
-    rp_table_printf(table, "%.*s…", (int)rp_text_fit(name, TERMINAL_NAME_COLUMNS - 1), name);
+    /* A C++ name ends in what tells it apart. */
+    const size_t surplus = rp_text_width(name) - TERMINAL_NAME_COLUMNS + 1;
+    rp_table_printf(table, "…%s", name + rp_text_fit(name, surplus));
 }
 
 size_t rp_open_types(const rp_tuned_scenario *scenario) {
@@ -50,8 +52,9 @@ static void write_rest(rp_document *document, const rp_tuned_scenario *scenario,
         if (t >= first) {
             verdicts[type->decision.verdict]++;
             spawns += type->usage.spawns_per_frame;
-            saved_us +=
-                type->decision.verdict == RP_VERDICT_POOL ? type->decision.saved_us.value : 0;
+            saved_us += type->decision.verdict == RP_VERDICT_POOL && !type->kept
+                            ? type->decision.saved_us.value
+                            : 0;
         }
     }
     char pooled[160] = "";
@@ -84,6 +87,7 @@ void rp_tuning_ranking(rp_document *document, const rp_tuned_scenario *scenario,
     }
     rp_table table = RP_TABLE(columns);
     rows = rp_at_most(scenario->type_count, rows);
+    bool tie = false;
     for (size_t t = 0; t < rows; t++) {
         const rp_tuned_type *type = &scenario->types[t];
         rp_table_name(&table, document, type->name);
@@ -96,9 +100,14 @@ void rp_tuning_ranking(rp_document *document, const rp_tuned_scenario *scenario,
                                   ? type->decision.strategy
                                   : NULL);
         rp_table_text(&table, rp_rate(scenario, type->decision.saved_us.value).text);
-        rp_table_text(&table, rp_verdict_name(type->decision.verdict));
+        rp_table_printf(&table, "%s%s", rp_verdict_name(type->decision.verdict),
+                        type->decision.tied ? " =" : "");
+        tie |= type->decision.tied;
     }
     rp_document_table(document, &table);
+    if (tie) {
+        rp_paragraph(document, "= marks a tie with the row above.");
+    }
     if (rows < scenario->type_count) {
         write_rest(document, scenario, rows);
     }
@@ -136,6 +145,18 @@ void rp_tuning_alternatives(rp_document *document, const rp_tuned_scenario *scen
                     "with a pool for each thread.",
                     rp_rate(scenario, type->decision.thread_local_us).text, rp_per(scenario));
         }
+        static const char *const remedies[] = {
+            [RP_REMEDY_HOIST] = "One is live at a time, so a local variable or one kept block does "
+                                "as well as a pool.",
+            [RP_REMEDY_ARENA] = "None outlives its frame, so an arena or the scoped pool can "
+                                "return them all at once.",
+            [RP_REMEDY_SIZE_CLASSES] =
+                "Its site asks for many sizes, which one gp_size_classes serves.",
+            [RP_REMEDY_VOICE] =
+                "It is a sound with a cap: the voice pool steals the oldest instead of refusing."};
+        if (type->decision.remedy > RP_REMEDY_RESERVE) {
+            rp_item(document, type->name, "%s", remedies[type->decision.remedy]);
+        }
         if (type->decision.adaptive) {
             rp_item(document, type->name,
                     "Its peaks swing widely (%s live on average, %s at most); the adaptive pool "
@@ -154,7 +175,7 @@ static void write_validation_miss(rp_document *document, const rp_tuned_scenario
                 "%s%s %s in %s, the first at %s %lld: it needs %s there, over the initial %s.",
                 worst->demand > worst->peak_live ? "Up to " : "",
                 rp_count((double)worst->misses).text, worst->misses == 1 ? "miss" : "misses",
-                worst->run, rp_step(scenario), (long long)worst->first_miss_frame,
+                worst->run, rp_frame_word(scenario), (long long)worst->first_miss_frame,
                 rp_count(worst->demand).text, rp_count(type->plan.initial).text);
     }
     if (worst->over_cap) {

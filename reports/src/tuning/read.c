@@ -55,6 +55,10 @@ static bool sort_rows(rp_tuning_file *file, rp_error *error) {
     return true;
 }
 
+static bool is_count(double number) {
+    return number >= 0 && number <= UINT32_MAX && number == (uint32_t)number;
+}
+
 bool rp_read_tuning_csv(rp_sheet sheet, rp_tuning_file *file, rp_error *error) {
     enum {
         TYPE,
@@ -68,7 +72,9 @@ bool rp_read_tuning_csv(rp_sheet sheet, rp_tuning_file *file, rp_error *error) {
         BEST_MALLOC,
         SPAWNS,
         SAVED,
-        SAVED_OVER_BEST
+        SAVED_OVER_BEST,
+        MAX,
+        MAX_LIVE
     };
     static const char *const names[] = {"type",
                                         "initial",
@@ -82,6 +88,8 @@ bool rp_read_tuning_csv(rp_sheet sheet, rp_tuning_file *file, rp_error *error) {
                                         "spawns_per_frame",
                                         "saved_us_per_frame",
                                         "saved_us_over_best",
+                                        "max",
+                                        "max_live",
                                         NULL};
     void *cells = sheet.context;
     bool good = sheet.find_columns(cells, names, 2);
@@ -94,6 +102,11 @@ bool rp_read_tuning_csv(rp_sheet sheet, rp_tuning_file *file, rp_error *error) {
             !sheet.count(cells, GROWTH_STEP, &row.growth_step)) {
             return false;
         }
+        double sizes[2] = {0, 0};
+        sheet.real(cells, MAX, &sizes[0]);
+        sheet.real(cells, MAX_LIVE, &sizes[1]);
+        row.max = is_count(sizes[0]) ? (uint32_t)sizes[0] : 0;
+        row.max_live = is_count(sizes[1]) ? (uint32_t)sizes[1] : 0;
         sheet.real(cells, SPAWNS, &row.spawns_per_frame);
         sheet.real(cells, SAVED, &row.saved_us);
         sheet.real(cells, SAVED_OVER_BEST, &row.saved_over_best_us);
@@ -105,10 +118,6 @@ bool rp_read_tuning_csv(rp_sheet sheet, rp_tuning_file *file, rp_error *error) {
         good = add_row(file, row, error);
     }
     return good && sort_rows(file, error);
-}
-
-static bool is_count(double number) {
-    return number >= 0 && number <= UINT32_MAX && number == (uint32_t)number;
 }
 
 static bool read_pool(json_t *pool, const char *scenario, size_t index, rp_tuning_file *file,
@@ -133,7 +142,7 @@ static bool read_pool(json_t *pool, const char *scenario, size_t index, rp_tunin
         (rp_tuning_row){strdup(scenario), strdup(name), strdup(""),
                         strdup(json_is_string(verdict) ? json_string_value(verdict) : ""),
                         is_count(size) ? (uint32_t)size : 0, (uint32_t)count, (uint32_t)growth_step,
-                        strdup(""), NAN, NAN, NAN},
+                        strdup(""), 0, 0, NAN, NAN, NAN},
         error);
 }
 

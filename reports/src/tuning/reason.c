@@ -11,6 +11,12 @@ static const char *const plain[] = {
                                  "which C timings miss; state its cost with --cost."),
     [RP_REASON_NOT_TIMED] = "Busier types were timed instead; raise --top to time it.",
     [RP_REASON_TOO_QUICK_TO_TIME] = "Its gets and returns took too little time to measure.",
+    [RP_REASON_KEPT] =
+        "It is kept from the earlier tuning, since a pooled type no longer calls malloc.",
+    [RP_REASON_LEAK] = "Its live count keeps rising, as that of a leak or an unbounded cache does, "
+                       "so it has no size.",
+    [RP_REASON_NOT_OURS] =
+        "It is in a driver or a system library, where only another malloc or a setting helps.",
     [RP_REASON_NEVER_MADE] = "It is never made.",
     [RP_REASON_ONLY_LOADING] = "It is made only while loading.",
     [RP_REASON_MADE_ONCE] = "It is made once in play.",
@@ -47,13 +53,13 @@ rp_reason_text rp_reason_of(const rp_tuned_scenario *scenario, const rp_tuned_ty
         return gain(scenario, type);
     case RP_REASON_STATED_COST:
         return SAY("At its stated cost of %s, a pool saves %s a %s, and %s in its worst %s.",
-                   cost.text, rp_duration(saved.value * 1e3).text, rp_step(scenario), burst.text,
-                   rp_step(scenario));
+                   cost.text, rp_duration(saved.value * 1e3).text, rp_frame_word(scenario),
+                   burst.text, rp_frame_word(scenario));
     case RP_REASON_STATED_COST_TOO_LOW:
         return SAY("Its stated cost of %s is about that of a pool itself.", cost.text);
     case RP_REASON_STATED_COST_TOO_RARE:
         return SAY("At its stated cost of %s it is rare, and its worst %s spends only %s on it.",
-                   cost.text, rp_step(scenario), burst.text);
+                   cost.text, rp_frame_word(scenario), burst.text);
     case RP_REASON_COUNTS_TOO_LOW:
         return SAY("Its counts show only %s spawns a second in steady play, but they are a lower "
                    "bound; log its events.",
@@ -77,13 +83,20 @@ rp_reason_text rp_reason_of(const rp_tuned_scenario *scenario, const rp_tuned_ty
     case RP_REASON_RARE_BUT_FOR_BURSTS:
         return SAY("Apart from a burst at %s %lld and any like it, it is made only %s times a "
                    "second, and a pool pays from about %d.",
-                   rp_step(scenario), (long long)usage->busiest_frame, steady.text,
+                   rp_frame_word(scenario), (long long)usage->busiest_frame, steady.text,
                    RP_LEAST_SPAWNS_PER_SECOND);
     case RP_REASON_MINOR_SITE:
         return SAY(
-            "Its %s calls %s are too few to be worth a change, beside the busiest site's %s.",
-            rp_rate(scenario, usage->spawns_per_frame).text, rp_per(scenario),
-            rp_rate(scenario, scenario->busiest_open_per_frame).text);
+            "Its %s calls and %s %s take too little time to be worth a change, beside the "
+            "costliest site's.",
+            rp_rate(scenario, usage->spawns_per_frame).text,
+            rp_bytes(round((scenario->sliced ? usage->spawns_per_second : usage->spawns_per_frame) *
+                           type->size))
+                .text,
+            rp_per(scenario));
+    case RP_REASON_NEGLIGIBLE:
+        return SAY("A pool would save only %s µs %s.", rp_rate(scenario, saved.value).text,
+                   rp_per(scenario));
     case RP_REASON_LOSS:
         return SAY("The %s pool costs %s µs %s more than malloc.", strategy,
                    rp_rate(scenario, -saved.value).text, rp_per(scenario));

@@ -26,6 +26,11 @@ static void free_scenario(rp_tuned_scenario *scenario) {
     for (size_t i = 0; i < scenario->busy_frame_count; i++) {
         free(scenario->busy_frames[i].cause);
     }
+    for (size_t i = 0; i < scenario->scene_hint_count; i++) {
+        free(scenario->scene_hints[i].type);
+    }
+    free(scenario->scene_hints);
+    free_lines(&scenario->tied_mallocs);
     free(scenario->types);
     free(scenario->name);
     free(scenario->best_malloc);
@@ -48,10 +53,12 @@ void rp_tuning_free(rp_tuning *tuning) {
 
 bool rp_write_tuning(const rp_tuning *tuning, rp_destination to) {
     FILE *out;
-    bool written = RP_WRITE_FILE(out, to, "tuning.md", rp_write_tuning_markdown, tuning) &&
-                   RP_WRITE_FILE(out, to, "tuning.csv", rp_write_tuning_csv, tuning) &&
-                   RP_WRITE_FILE(out, to, "pool_tuning.h", rp_write_tuning_header, tuning) &&
-                   RP_WRITE_FILE(out, to, "warm_hints.json", rp_write_warm_hints, tuning);
+    bool written =
+        RP_WRITE_FILE(out, to, "tuning.md", rp_write_tuning_page, tuning, RP_FORMAT_MARKDOWN) &&
+        RP_WRITE_FILE(out, to, "tuning.html", rp_write_tuning_page, tuning, RP_FORMAT_HTML) &&
+        RP_WRITE_FILE(out, to, "tuning.csv", rp_write_tuning_csv, tuning) &&
+        RP_WRITE_FILE(out, to, "pool_tuning.h", rp_write_tuning_header, tuning) &&
+        RP_WRITE_FILE(out, to, "warm_hints.json", rp_write_warm_hints, tuning);
     for (size_t s = 0; written && s < tuning->scenario_count; s++) {
         char name[sizeof RP_CURVES_FILE + 20];
         snprintf(name, sizeof name, RP_CURVES_FILE, s + 1);

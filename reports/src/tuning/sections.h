@@ -9,7 +9,7 @@
 bool rp_write_tuning_csv(FILE *out, const rp_tuning *tuning);
 bool rp_write_tuning_header(FILE *out, const rp_tuning *tuning);
 bool rp_write_warm_hints(FILE *out, const rp_tuning *tuning);
-bool rp_write_tuning_markdown(FILE *out, const rp_tuning *tuning);
+bool rp_write_tuning_page(FILE *out, const rp_tuning *tuning, rp_format format);
 
 /* tuning.md shows the curves of scenario N, counted from 1, from this file beside it, if the
  * scenario has open types. */
@@ -24,6 +24,15 @@ rp_reason_text rp_reason_of(const rp_tuned_scenario *scenario, const rp_tuned_ty
 
 /* What to do, what it saves and what it costs. */
 void rp_tuning_answer(rp_document *document, const rp_tuned_scenario *scenario);
+
+/* That answer for a recorded game. */
+void rp_tuning_steps(rp_document *document, const rp_tuned_scenario *scenario);
+
+/* A genre's sizes beside the usual guesses. Nothing for another scenario. */
+void rp_tuning_rules_of_thumb(rp_document *document, const rp_tuned_scenario *scenario);
+
+/* As tuning.csv names it; NULL for none. */
+const char *rp_remedy_name(rp_remedy remedy);
 
 /* The first `rows` types as a table, and the rest summed up. */
 void rp_tuning_ranking(rp_document *document, const rp_tuned_scenario *scenario, size_t rows);
@@ -41,7 +50,7 @@ void rp_tuning_buffers(rp_document *document, const rp_tuned_scenario *scenario,
 void rp_tuning_growers(rp_document *document, const rp_tuned_scenario *scenario, size_t rows);
 void rp_tuning_busy_frames(rp_document *document, const rp_tuned_scenario *scenario, size_t rows);
 
-/* For markdown: the picture of scenario `number`, counted from 1, and its values. */
+/* For a page: the picture of scenario `number`, counted from 1, and its values. */
 void rp_tuning_curves(rp_document *document, const rp_tuned_scenario *scenario, size_t number);
 
 /* How many types are not judged dont_pool. The ranking puts them first. */
@@ -49,8 +58,6 @@ size_t rp_open_types(const rp_tuned_scenario *scenario);
 
 /* For the first `rows` types: function, file and line, where the name does not say it all. */
 void rp_tuning_sites(rp_document *document, const rp_tuned_scenario *scenario, size_t rows);
-
-bool rp_is_recording(const rp_tuned_scenario *scenario);
 
 /* A name as a table's cell, cut short on a terminal. */
 void rp_table_name(rp_table *table, const rp_document *document, const char *name);
@@ -64,9 +71,13 @@ static inline const char *rp_per(const rp_tuned_scenario *scenario) {
     return scenario->sliced ? "a second" : "a frame";
 }
 
-static inline const char *rp_step(const rp_tuned_scenario *scenario) {
+static inline const char *rp_frame_word(const rp_tuned_scenario *scenario) {
     return scenario->sliced ? "slice" : "frame";
 }
+
+/* A saving of a frame, as "0.22% of the 16.7 ms frame budget". */
+rp_number rp_share_of_budget(const rp_tuned_scenario *scenario, double saved_us);
+bool rp_is_negligible(const rp_tuned_scenario *scenario, double saved_us);
 
 static inline size_t rp_at_most(size_t count, size_t limit) {
     return count < limit ? count : limit;

@@ -11,7 +11,7 @@ bool rp_write_tuning_terminal(FILE *out, const rp_tuning *tuning) {
     rp_document document = {.out = out, .format = RP_FORMAT_TERMINAL};
     for (size_t s = 0; s < tuning->scenario_count; s++) {
         const rp_tuned_scenario *scenario = &tuning->scenarios[s];
-        const bool profiled = rp_is_recording(scenario) || scenario->type_count > ROWS;
+        const bool profiled = scenario->recorded || scenario->type_count > ROWS;
         rp_heading(&document, 2, "%s", scenario->name);
         rp_tuning_answer(&document, scenario);
         const size_t rows = profiled ? rp_at_most(rp_open_types(scenario), ROWS) : ROWS;

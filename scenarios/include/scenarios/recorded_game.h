@@ -67,6 +67,7 @@ size_t sc_game_calls(sc_recorded_game *game, uint32_t origin, uint32_t places[SC
                      bool *cut);
 
 uint32_t sc_game_site(const sc_recorded_game *game, uint32_t origin);
+uint32_t sc_game_type(const sc_recorded_game *game, uint32_t request); /* in the outline */
 bool sc_game_site_grows_buffers(const sc_recorded_game *game, uint32_t place);
 
 /* Empty where it is not known. */

@@ -126,7 +126,11 @@ static void read_type(sc_log_records *records, fields from) {
     if (type.name == NULL || type.name[0] == '\0') {
         refuse(from, "name", sc_text_of(""));
     }
-    sc_builder_add_type(records->waiting, &type);
+    uint32_t earlier;
+    /* A game that makes a pool again for each level declares it again. */
+    if (type.name == NULL || !sc_builder_find_type(records->waiting, type.name, &earlier)) {
+        sc_builder_add_type(records->waiting, &type);
+    }
     free(type.name);
     free(type.site);
 }

@@ -184,6 +184,10 @@ size_t sc_game_calls(sc_recorded_game *game, uint32_t origin, uint32_t places[SC
     return count > 0 ? count : 1;
 }
 
+uint32_t sc_game_type(const sc_recorded_game *game, uint32_t request) {
+    return game->types[request];
+}
+
 uint32_t sc_game_site(const sc_recorded_game *game, uint32_t origin) {
     return game->sites[origin];
 }

@@ -15,6 +15,7 @@ typedef struct census {
     sc_frame_counts frames;
     uint16_t *first_threads; /* of each type */
     int64_t *net_growths;    /* of each site */
+    int64_t *last_steps;     /* of each site: by how many bytes its latest block replaced one */
     uint32_t *births;        /* the frame of each live block */
     size_t birth_capacity;
     uint64_t live_bytes;
@@ -32,8 +33,13 @@ static inline void count_replacement(census *c, uint32_t old, uint32_t fresh) {
     if (c->resizing) {
         c->net_growths[site] += (new_bytes > old_bytes) - (new_bytes < old_bytes);
     } else if (c->game->sites[requests[old].origin] == site) {
-        /* Containers grow by half or more; a smaller step is just the next object. */
-        c->net_growths[site] += (3 * new_bytes >= 4 * old_bytes) - (3 * old_bytes >= 4 * new_bytes);
+        /* Containers grow by half or more; a smaller step is just the next object. Where a header
+         * hides that, as Bullet's does, the steps still double. */
+        const int64_t step = (int64_t)new_bytes - (int64_t)old_bytes;
+        const bool doubles = step > 0 && step == 2 * c->last_steps[site];
+        c->last_steps[site] = step;
+        c->net_growths[site] +=
+            (doubles || 3 * new_bytes >= 4 * old_bytes) - (3 * old_bytes >= 4 * new_bytes);
     }
 }
 
@@ -124,9 +130,11 @@ static bool take_census(census *c, sc_error *error) {
     sc_recorded_game *game = c->game;
     c->first_threads = calloc(c->trace->type_count + 1, sizeof *c->first_threads);
     c->net_growths = calloc(game->site_count, sizeof *c->net_growths);
+    c->last_steps = calloc(game->site_count, sizeof *c->last_steps);
     game->grows_buffers = calloc(game->site_count, sizeof *game->grows_buffers);
     c->failed = !sc_frame_counts_init(&c->frames, game->framing.frame_count) ||
-                c->first_threads == NULL || c->net_growths == NULL || game->grows_buffers == NULL;
+                c->first_threads == NULL || c->last_steps == NULL || c->net_growths == NULL ||
+                game->grows_buffers == NULL;
     bool taken = !c->failed && sc_game_play(game, count_entries, c, error);
     if (c->failed) {
         taken = sc_fail(error, "out of memory");
@@ -135,6 +143,7 @@ static bool take_census(census *c, sc_error *error) {
     }
     free(c->first_threads);
     free(c->net_growths);
+    free(c->last_steps);
     free(c->births);
     return taken;
 }

@@ -156,7 +156,7 @@ PB_INLINE bool pb_batch_churn(const pb_calls *calls, pb_batch *batch, pb_live_se
 }
 
 PB_INLINE bool pb_batch_iterate(const pb_calls *calls, pb_batch *batch, const pb_live_set *set) {
-    const pb_sweep sweep = {batch->pool.size, NULL, true};
+    const pb_sweep sweep = {batch->pool.size, NULL, true, NULL};
     if (calls->each) {
         calls->each(&batch->pool, sweep);
     }

@@ -14,11 +14,22 @@ typedef union pb_ref {
     size_t row;
 } pb_ref;
 
-/* What a sweep does to each live object. Inlining leaves only one of the three. */
+/* Live objects of one type: `count` from `first` on, `stride` bytes apart, or if `first` is NULL
+ * wherever `pointers` say. */
+typedef struct pb_objects {
+    void *first;
+    void *const *pointers;
+    size_t count, stride, size;
+} pb_objects;
+
+typedef void pb_own_update(const pb_objects *objects);
+
+/* What a sweep does to each live object. Inlining leaves only one of the four. */
 typedef struct pb_sweep {
-    size_t size;     /* of the part that it touches: the body, or all of any other object */
-    uint64_t *sum;   /* if not NULL, it adds each object's hash to this, and updates none */
-    bool in_batches; /* micro's update, not the replay's */
+    size_t size;        /* of the part that it touches: the body, or all of any other object */
+    uint64_t *sum;      /* if not NULL, it adds each object's hash to this, and updates none */
+    bool in_batches;    /* micro's update, not the replay's */
+    pb_own_update *own; /* if not NULL, a plug-in's update in place of ours */
 } pb_sweep;
 
 typedef struct pb_calls {

@@ -17,6 +17,10 @@ PB_INLINE void pb_visit(void *object, pb_sweep sweep) {
 
 PB_INLINE void pb_visit_span(gp_span span, pb_sweep sweep) {
     unsigned char *object = span.data;
+    if (sweep.own) {
+        sweep.own(&(pb_objects){object, NULL, span.count, span.stride, sweep.size});
+        return;
+    }
     if (sweep.in_batches) {
         for (size_t i = 0; i < span.count; i++) {
             pb_visit(object + i * span.stride, sweep);

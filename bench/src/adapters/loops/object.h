@@ -72,7 +72,7 @@ PB_INLINE void pb_object_fill_rest(unsigned char *rest, size_t size) {
 }
 
 PB_INLINE void pb_object_init(void *object, size_t size, uint32_t serial) {
-    unsigned char *bytes = object;
+    unsigned char *bytes = (unsigned char *)object;
     if (size >= PB_BODY_BYTES) {
         pb_object_fill(bytes, size);
         pb_body body = pb_body_make(serial);
@@ -99,7 +99,7 @@ PB_INLINE void pb_object_init(void *object, size_t size, uint32_t serial) {
 
 /* `size` is the object's, or PB_BODY_BYTES for any that has a body. */
 PB_INLINE void pb_object_update(void *object, size_t size) {
-    unsigned char *bytes = object;
+    unsigned char *bytes = (unsigned char *)object;
     if (size >= PB_BODY_BYTES) {
         pb_body body;
         memcpy(&body.value, bytes, 16);
@@ -122,7 +122,7 @@ PB_INLINE void pb_object_update(void *object, size_t size) {
 
 /* Adds a hash of the first `size` bytes to a sum, in which order does not matter. */
 PB_INLINE void pb_object_hash(const void *object, size_t size, uint64_t *sum) {
-    const unsigned char *bytes = object;
+    const unsigned char *bytes = (const unsigned char *)object;
     uint64_t hash = size;
     size_t at = 0;
     for (; at + 8 <= size; at += 8) {

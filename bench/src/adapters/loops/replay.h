@@ -9,7 +9,10 @@
 // NOLINTBEGIN(clang-analyzer-core.*)
 
 PB_INLINE void pb_visit_body(void *object, pb_sweep sweep) {
-    if (sweep.sum) {
+    if (sweep.own) {
+        const pb_objects one = {object, NULL, 1, sweep.size, sweep.size};
+        sweep.own(&one);
+    } else if (sweep.sum) {
         pb_object_hash(object, sweep.size, sweep.sum);
     } else {
         pb_object_update(object, sweep.size);
@@ -89,6 +92,11 @@ PB_INLINE void pb_loop_each(const pb_calls *calls, pb_shelf *shelf, pb_sweep swe
         calls->each(&shelf->pool, sweep);
         return;
     }
+    if (sweep.own) {
+        const pb_objects all = {NULL, shelf->objects, shelf->live, 0, sweep.size};
+        sweep.own(&all);
+        return;
+    }
     /* Four at a time. A loop of one is slower, and on some processors runs at one of two speeds
      * from process to process, which doubled the scatter between rounds. */
     void **object = shelf->objects;
@@ -106,12 +114,13 @@ PB_INLINE void pb_loop_each(const pb_calls *calls, pb_shelf *shelf, pb_sweep swe
 }
 
 /* The frame's update or, with `sum`, the checksum. */
-PB_INLINE void pb_loop_sweep(const pb_calls *calls, pb_lane *lane, uint64_t *sum) {
+PB_INLINE void pb_loop_sweep(const pb_calls *calls, pb_lane *lane, uint64_t *sum,
+                             pb_own_update *own) {
     for (pb_shelf *shelf = lane->shelves; shelf < lane->shelves + lane->type_count; shelf++) {
-        if (shelf->pool.size < PB_BODY_BYTES) {
-            pb_loop_each(calls, shelf, (pb_sweep){shelf->pool.size, sum, false});
+        if (own || shelf->pool.size < PB_BODY_BYTES) {
+            pb_loop_each(calls, shelf, (pb_sweep){shelf->pool.size, sum, false, own});
         } else {
-            pb_loop_each(calls, shelf, (pb_sweep){PB_BODY_BYTES, sum, false});
+            pb_loop_each(calls, shelf, (pb_sweep){PB_BODY_BYTES, sum, false, NULL});
         }
         if (calls->end_frame && !sum) {
             pb_loop_check(shelf, calls->end_frame(&shelf->pool, lane->frame_seconds));
@@ -137,18 +146,21 @@ PB_INLINE void *pb_loop_read(const pb_calls *calls, const pb_shelf *shelf, uint3
         pb_loop_apply(&name##_calls, lane, ops, count);                                            \
     }                                                                                              \
     static void timed_update_##name(pb_lane *lane) {                                               \
-        pb_loop_sweep(&name##_calls, lane, NULL);                                                  \
+        pb_loop_sweep(&name##_calls, lane, NULL, NULL);                                            \
+    }                                                                                              \
+    static void update_with_##name(pb_lane *lane, pb_own_update *own) {                            \
+        pb_loop_sweep(&name##_calls, lane, NULL, own);                                             \
     }                                                                                              \
     static uint64_t sum_##name(pb_lane *lane) {                                                    \
         uint64_t sum = 0;                                                                          \
-        pb_loop_sweep(&name##_calls, lane, &sum);                                                  \
+        pb_loop_sweep(&name##_calls, lane, &sum, NULL);                                            \
         return sum;                                                                                \
     }                                                                                              \
     static void *read_##name(const pb_shelf *shelf, uint32_t slot, unsigned char *scratch) {       \
         return pb_loop_read(&name##_calls, shelf, slot, scratch);                                  \
     }                                                                                              \
     static const pb_replay_loop name##_replay = {timed_apply_##name, timed_update_##name,          \
-                                                 sum_##name, read_##name}
+                                                 update_with_##name, sum_##name, read_##name}
 
 // NOLINTEND(clang-analyzer-core.*)
 

@@ -51,13 +51,23 @@ typedef struct pb_lane {
 typedef struct pb_replay_loop {
     void (*apply)(pb_lane *lane, const pb_op *ops, size_t count);
     void (*update)(pb_lane *lane);
+    void (*update_with)(pb_lane *lane, pb_own_update *own);
     uint64_t (*sum)(pb_lane *lane); /* hashes every live object's body */
     /* The object that is about to be returned, in one piece: in place, or copied to `scratch`. */
     void *(*read)(const pb_shelf *shelf, uint32_t slot, unsigned char *scratch);
 } pb_replay_loop;
 
 /* Ends the worker unless the status is GP_OK: a replay that cannot go on has no figures to give. */
-_Noreturn void pb_loop_fail(const pb_shelf *shelf, gp_status status) __attribute__((cold));
+#ifdef POOLBENCH_PLUGIN_H
+__attribute__((cold, noreturn)) static inline void pb_loop_fail(const pb_shelf *shelf,
+                                                                gp_status status) {
+    fprintf(stderr, "the plug-in's pool failed with an object of %u bytes (%d)\n", shelf->pool.size,
+            (int)status);
+    _Exit(1);
+}
+#else
+void pb_loop_fail(const pb_shelf *shelf, gp_status status) __attribute__((cold, noreturn));
+#endif
 PB_INLINE void pb_loop_check(const pb_shelf *shelf, gp_status status) {
     if (status != GP_OK) {
         pb_loop_fail(shelf, status);

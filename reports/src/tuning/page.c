@@ -1,4 +1,5 @@
-/* tuning.md: each scenario's answer, then what it rests on. */
+/* tuning.md and tuning.html: each scenario's answer, then what it rests on. */
+#include "render/page.h"
 #include "tuning/sections.h"
 
 #include <math.h>
@@ -107,7 +108,14 @@ static void write_input(rp_document *document, const rp_tuned_scenario *scenario
 static void write_scenario(rp_document *document, const rp_tuned_scenario *scenario,
                            size_t number) {
     rp_heading(document, 2, "%s", scenario->name);
+    const bool html = document->format == RP_FORMAT_HTML;
+    if (html) {
+        fputs("<section class=\"answer\">", rp_document_block(document));
+    }
     rp_tuning_answer(document, scenario);
+    if (html) {
+        fputs("</section>\n", rp_document_block(document));
+    }
     rp_tuning_ranking(document, scenario, ROWS);
     rp_tuning_validation(document, scenario, ROWS);
     rp_tuning_buffers(document, scenario, LIST_ROWS);
@@ -117,6 +125,7 @@ static void write_scenario(rp_document *document, const rp_tuned_scenario *scena
     write_timings(document, scenario);
     rp_tuning_sites(document, scenario, ROWS);
     write_sizes(document, scenario);
+    rp_tuning_rules_of_thumb(document, scenario);
     rp_tuning_curves(document, scenario, number);
     rp_tuning_busiest(document, scenario, ROWS);
     rp_tuning_growers(document, scenario, LIST_ROWS);
@@ -143,12 +152,21 @@ static void write_method(rp_document *document, const rp_tuning *tuning) {
     rp_item(document, NULL, "An empty cell was not measured.");
 }
 
-bool rp_write_tuning_markdown(FILE *out, const rp_tuning *tuning) {
-    rp_document document = {.out = out, .format = RP_FORMAT_MARKDOWN};
+bool rp_write_tuning_page(FILE *out, const rp_tuning *tuning, rp_format format) {
+    rp_document document = {.out = out, .format = format};
+    if (format == RP_FORMAT_HTML) {
+        rp_page_begin(out, "Pool tuning", "main>svg{max-width:100%;height:auto}");
+        fputs("<main>\n", out);
+    }
     rp_heading(&document, 1, "Pool tuning");
     for (size_t s = 0; s < tuning->scenario_count; s++) {
         write_scenario(&document, &tuning->scenarios[s], s + 1);
     }
     write_method(&document, tuning);
-    return rp_document_finish(&document);
+    const bool written = rp_document_finish(&document);
+    if (format == RP_FORMAT_HTML) {
+        fputs("</main>\n", out);
+        rp_page_end(out, "");
+    }
+    return written;
 }

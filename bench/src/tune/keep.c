@@ -1,0 +1,58 @@
+/* A pooled type no longer calls malloc, so a new recording would lose its macros. */
+#include "system/memory.h"
+#include "tune/choice.h"
+#include "tune/site_names.h"
+#include "tune/sizing.h"
+#include "tune/tuning_file.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+void pb_tuning_file_name_sites(const rp_tuning_file *file, sc_trace *trace) {
+    pb_known_type *known = pb_alloc(file->row_count, sizeof *known);
+    for (size_t i = 0; i < file->row_count; i++) {
+        known[i] =
+            (pb_known_type){file->rows[i].type, file->rows[i].site, file->rows[i].object_size};
+    }
+    pb_adopt_site_names(trace, known, file->row_count);
+    free(known);
+}
+
+/* The place of the type with that name, which is made if there is none. */
+static rp_tuned_type *find_or_add(rp_tuned_scenario *scenario, const rp_tuning_row *row) {
+    for (size_t t = 0; t < scenario->type_count; t++) {
+        if (strcmp(scenario->types[t].name, row->type) == 0) {
+            return &scenario->types[t];
+        }
+    }
+    scenario->types = pb_resize(scenario->types, scenario->type_count + 1, sizeof *scenario->types);
+    scenario->types[scenario->type_count] =
+        (rp_tuned_type){.name = pb_copy_text(row->type),
+                        .site = row->site[0] != '\0' ? pb_copy_text(row->site) : NULL,
+                        .size = row->object_size > 0 ? row->object_size : 1,
+                        .call_site = row->site[0] != '\0',
+                        .usage = {.p99_live = NAN,
+                                  .lifetime_p50_frames = NAN,
+                                  .lifetime_p99_frames = NAN,
+                                  .same_frame_share = NAN,
+                                  .game_us = NAN},
+                        .timing = pb_no_timing()};
+    return &scenario->types[scenario->type_count++];
+}
+
+void pb_tuning_file_keep(const rp_tuning_file *file, rp_tuned_scenario *scenario) {
+    for (size_t i = 0; i < file->row_count; i++) {
+        const rp_tuning_row *row = &file->rows[i];
+        rp_tuned_type *type =
+            strcmp(row->verdict, "dont_pool") != 0 ? find_or_add(scenario, row) : NULL;
+        if (type != NULL && type->usage.play_spawns == 0) {
+            type->kept = true;
+            type->plan = (rp_pool_plan){
+                .max = row->max, .growth_step = row->growth_step, .max_live = row->max_live};
+            pb_set_initial(&type->plan, type->size, row->initial);
+            type->decision = (rp_decision){
+                RP_VERDICT_POOL, RP_REASON_KEPT, "stack", {NAN, NAN, NAN}, .thread_local_us = NAN};
+        }
+    }
+}

@@ -1,0 +1,68 @@
+/* Tuned sizes, for whichever description is given. POOL_X_APPLY in pool_tuning.h uses this when it
+ * advises a pool whose description has fields of its own. */
+#ifndef GAMEPOOL_SIZES_H
+#define GAMEPOOL_SIZES_H
+
+#include <gamepool/adaptive.h>
+#include <gamepool/array.h>
+#include <gamepool/ecs_pool.h>
+#include <gamepool/ring.h>
+#include <gamepool/voice.h>
+
+/* `max` is the capacity worth keeping, and `max_live` a cap, or 0 to leave the description's. A
+ * ring with a cap holds that many and overwrites its oldest; a sound's cap is its most voices. */
+#ifdef __cplusplus
+#define GP_APPLY_SIZES(desc, initial, max, growth_step, max_live)                                  \
+    gp_private_size(desc, initial, max, growth_step, max_live)
+#define GP_PRIVATE_SIZE(kind) gp_private_size
+#else
+#define GP_APPLY_SIZES(desc, initial, max, growth_step, max_live)                                  \
+    _Generic((desc), gp_pool_desc *                                                                \
+             : gp_private_size_pool, gp_array_desc *                                               \
+             : gp_private_size_array, gp_ecs_pool_desc *                                           \
+             : gp_private_size_ecs, gp_adaptive_desc *                                             \
+             : gp_private_size_adaptive, gp_ring_desc *                                            \
+             : gp_private_size_ring, gp_sound_desc *                                               \
+             : gp_private_size_sound)(desc, initial, max, growth_step, max_live)
+#define GP_PRIVATE_SIZE(kind) gp_private_size_##kind
+#endif
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define GP_PRIVATE_DEFINE_SIZE(kind, type)                                                         \
+    static inline void GP_PRIVATE_SIZE(kind)(type * desc, size_t initial, size_t max,              \
+                                             size_t growth_step, size_t max_live)
+#define GP_PRIVATE_SIZE_GROWING                                                                    \
+    (void)max, desc->capacity = initial, desc->growth_step = growth_step,                          \
+               desc->max_live = max_live != 0 ? max_live : desc->max_live
+// NOLINTEND(bugprone-macro-parentheses)
+
+GP_PRIVATE_DEFINE_SIZE(pool, gp_pool_desc) {
+    GP_PRIVATE_SIZE_GROWING;
+}
+
+GP_PRIVATE_DEFINE_SIZE(array, gp_array_desc) {
+    GP_PRIVATE_SIZE_GROWING;
+}
+
+GP_PRIVATE_DEFINE_SIZE(ecs, gp_ecs_pool_desc) {
+    GP_PRIVATE_SIZE_GROWING;
+}
+
+GP_PRIVATE_DEFINE_SIZE(adaptive, gp_adaptive_desc) {
+    GP_PRIVATE_SIZE(pool)(&desc->pool, initial, max, growth_step, max_live);
+    desc->max_capacity = max;
+}
+
+GP_PRIVATE_DEFINE_SIZE(ring, gp_ring_desc) {
+    (void)initial, (void)growth_step;
+    desc->capacity = max_live != 0 ? max_live : max;
+    desc->when_full = max_live != 0 ? GP_RING_OVERWRITE_OLDEST : desc->when_full;
+}
+
+GP_PRIVATE_DEFINE_SIZE(sound, gp_sound_desc) {
+    (void)growth_step;
+    desc->capacity = initial;
+    desc->max_voices = max_live != 0 ? max_live : max;
+}
+
+#endif
