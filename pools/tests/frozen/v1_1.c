@@ -158,6 +158,21 @@ static void use_dense_pools(void) {
     gp_ecs_destroy(world);
 }
 
+static void use_sizes(void) {
+    static gp_ring_desc ring;
+    static gp_adaptive_desc adaptive;
+    GP_APPLY_SIZES(&ring, 100, 128, 16, 128);
+    GP_APPLY_SIZES(&adaptive, 100, 200, 16, 0);
+    CHECK(ring.capacity == 128 && adaptive.pool.capacity == 100 && adaptive.max_capacity == 200);
+    gp_ring pool;
+    ring.object_size = 8;
+    CHECK(gp_ring_init(&pool, &ring) == GP_OK);
+    const gp_pool_kind kind = gp_ring_ref(&pool).kind;
+    CHECK(kind == GP_POOL_STABLE && kind != GP_POOL_ANY && kind != GP_POOL_SHARED &&
+          kind != GP_POOL_ENTITIES);
+    gp_ring_destroy(&pool);
+}
+
 #if GP_VERSION < GP_MAKE_VERSION(1, 1, 0) || !defined(GP_API)
 #error "gamepool 1.1 or later is needed"
 #endif
@@ -168,5 +183,6 @@ int main(void) {
     use_handles();
     use_keys();
     use_dense_pools();
+    use_sizes();
     return 0;
 }
