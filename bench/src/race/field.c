@@ -9,7 +9,7 @@
 #include <reports/judge.h>
 
 #include <math.h>
-#include <stddef.h>
+#include <sys/wait.h>
 
 static void fail(pb_racer *racer, const char *failure) {
     racer->running = false;
@@ -41,9 +41,13 @@ bool pb_field_enter(pb_field *field, pb_runner runner, char *name, rp_entrant_ro
     return sound;
 }
 
-/* A second copy may refuse to start, or leave at once with a status of 0. */
+/* A second copy may refuse to start, or leave at once with a status of 0. A crash that comes only
+ * now and then is still its entrant's result. */
 static bool needs_the_machine(pb_field *field, const pb_racer *racer, const pb_lap *lap) {
-    if (lap->failure == NULL && lap->cpu_seconds > racer->alone_seconds / 4 - 0.01) {
+    const bool crashed = WIFSIGNALED(lap->ending.status) &&
+                         racer->result.role != RP_ENTRANT_BASELINE &&
+                         racer->result.role != RP_ENTRANT_CONTROL;
+    if (crashed || (lap->failure == NULL && lap->cpu_seconds > racer->alone_seconds / 4 - 0.01)) {
         return false;
     }
     const pb_runner *runner = &racer->runner;

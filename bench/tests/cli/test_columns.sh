@@ -31,6 +31,8 @@ reads godot.csv "object/nodes,25,13,25"
 contains stderr "a row a second"
 printf '%s\n' 'bullets;enemies' '1;2' '4;2' >rows.csv
 reads rows.csv "bullets,4,0,4 enemies,2,0,2"
+printf '%s\n' bullets,enemies 1, 4,2 >rows.csv
+reads rows.csv "bullets,4,0,4 enemies,2,0,2"
 contains stderr "each row is taken as a frame"
 
 printf '%s\n' step,what,name,object,size 0,spawn,a,1,48 5,despawn,a,1,48 6,spawn,a,2,48 >names.csv

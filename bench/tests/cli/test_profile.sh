@@ -47,7 +47,7 @@ flow
 contains said "121 allocations of 6.89 KiB in all, and 119 frees"
 
 # A wrapper can be named when the recording is read.
-for command in "profile" "info" "check --max-burst 1" "tune --quick --rounds 3 --allocator system"; do
+for command in "profile" "info" "check --max-burst 1" "tune --cost 1us --allocator system"; do
     # shellcheck disable=SC2086
     "$poolbench" $command a.pbt --wrapper fire_gun >stdout 2>stderr || (($? == 3))
     contains stdout "update"

@@ -81,3 +81,27 @@ expect 0 record -o a.pbt -- ./host ./plain.so deep
 equal "$(<stdout)" "0 0"
 load a.pbt
 row play 4 300 300
+
+# An overlay that hooks dlsym and allocates inside it, as MangoHud does.
+cat >overlay.c <<'C'
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <stdlib.h>
+void *dlsym(void *library, const char *name) {
+    void *volatile block = malloc(100);
+    free(block);
+    void *(*real)(void *, const char *) = dlvsym(RTLD_NEXT, "dlsym", "GLIBC_2.34");
+    if (real == NULL) real = dlvsym(RTLD_NEXT, "dlsym", "GLIBC_2.2.5");
+    return real(library, name);
+}
+C
+"$cc" -shared -fPIC overlay.c -o overlay.so -ldl
+LD_PRELOAD=./overlay.so expect 0 record -o a.pbt -- ./game ./display.so glfwSwapBuffers
+contains stderr " 40 frames"
+
+# mimalloc's strdup does not call malloc.
+echo 'char *strdup(const char *); void free(void *); int main(void) { for (int i = 0; i < 70; i++) free(strdup("name")); }' |
+    "$cc" -g -fno-builtin -x c - -o names
+LD_PRELOAD=libmimalloc.so.2 expect 0 record -o a.pbt -- ./names
+load a.pbt
+row main 5 70 70

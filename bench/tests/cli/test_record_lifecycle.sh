@@ -111,6 +111,10 @@ if "${CC:-cc}" -static -x c -o static - <<<'int main(void) { return 0; }' 2>/dev
     expect 1 record -o kept.pbt -- ./static
     contains stderr "statically linked"
 fi
+echo 'void engine(void) {}' | "${CC:-cc}" -shared -fPIC -x c - -o engine.so
+echo 'void engine(void); int main(void) { engine(); }' | "${CC:-cc}" -x c - -x none ./engine.so -o broken
+rm engine.so
+expect 127 record -o kept.pbt -- ./broken
 cmp fork.pbt kept.pbt || fail "the earlier recording changed"
 expect 1 record -o no/such/folder.pbt -- "$game" long
 lacks stdout finished
@@ -128,3 +132,19 @@ cp "$poolbench" tree/bin
 cp "${poolbench%/*}/libpoolbench_recorder.so" tree/lib/poolbench
 poolbench=$PWD/tree/bin/poolbench expect 3 record -o moved.pbt -- ./launch.sh "$game"
 sparks moved.pbt 1000
+
+# A second recording into one file is refused, and the first stays whole.
+"$poolbench" record -o one.pbt -- sh -c 'touch begun; until [ -e over ]; do sleep 0.05; done' 2>first &
+await test -e begun
+expect 1 record -o one.pbt -- "$game"
+contains stderr "another recording"
+touch over
+wait $!
+expect 0 info one.pbt
+
+# A static launcher's game is recorded.
+if echo 'int execv(const char *, char **); int main(int count, char **words) { return execv(words[1], words + 1); }' |
+    "${CC:-cc}" -static -x c - -o starter 2>/dev/null; then
+    expect 3 record -o started.pbt -- ./starter ./launch.sh "$game"
+    sparks started.pbt 1000
+fi

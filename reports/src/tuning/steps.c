@@ -90,7 +90,9 @@ void rp_tuning_steps(rp_document *document, const rp_tuned_scenario *scenario) {
     }
     const rp_number share = rp_share_of_budget(scenario, saved_us);
     if (count == 0) {
-        rp_paragraph(document, "There is nothing worth pooling or changing.");
+        rp_paragraph(document, rp_open_types(scenario) > 0
+                                   ? "No saving could be shown. The sizes hold."
+                                   : "There is nothing worth pooling or changing.");
     } else if (rp_is_negligible(scenario, saved_us)) {
         rp_paragraph(
             document,

@@ -34,7 +34,7 @@ static int score_header(unsigned roles, size_t columns) {
     return timed && columns >= 2 ? (int)columns * 2 + ((roles & 1 << SC_ROLE_FRAME) != 0) : 0;
 }
 
-/* Gives the number of cells that are not empty. */
+/* Gives the number of cells that are names. */
 static size_t count_numbers(sc_text line, const char *separator, size_t *numbers) {
     size_t cells = 0;
     for (*numbers = 0; line.length > 0;) {
@@ -43,13 +43,14 @@ static size_t count_numbers(sc_text line, const char *separator, size_t *numbers
             cell.length--;
         }
         double value;
-        cells += cell.length > 0;
-        *numbers += sc_parse_real(cell, &value);
+        const bool number = sc_parse_real(cell, &value);
+        cells += !number && cell.length > 0 && !sc_text_is(cell, "-");
+        *numbers += number;
     }
     return cells;
 }
 
-/* Without a frame or a time, the header is a line of names above one of as many numbers. */
+/* Without a frame or a time, the header is a line of names above one that is mostly numbers. */
 static sc_header find_header(sc_text head, const sc_load_options *options) {
     static const char *const separators[] = {",", ";", "\t"};
     sc_header best = sc_header_find(head, options, score_header);
@@ -65,8 +66,9 @@ static sc_header find_header(sc_text head, const sc_load_options *options) {
             size_t numbers_above;
             size_t numbers;
             const size_t cells = count_numbers(line, separators[i], &numbers_above);
-            if (count_numbers(next, separators[i], &numbers) == cells && numbers_above == 0 &&
-                2 * numbers > cells && (int)cells > best.score) {
+            const size_t words = count_numbers(next, separators[i], &numbers);
+            if (numbers_above == 0 && numbers > words && 2 * numbers >= cells &&
+                (int)cells > best.score) {
                 best = (sc_header){(int)cells, separators[i][0], above};
             }
         }

@@ -11,6 +11,7 @@ enum {
     PROCESS_READING_NS = 10 * 1000 * 1000,
     READINGS_PER_NAME = 256,
     COUNTER_READS = 8,
+    LONGEST_READING_TICKS = 50000,
     LONGEST_AUDIT_TICKS = 10000 /* a longer one was interrupted */
 };
 
@@ -92,7 +93,10 @@ void sc_send_usage(sc_connection *connection, bool with_process) {
     }
     errno = saved_errno;
     thread->next_reading_ticks = start_ticks + (uint64_t)(READING_NS / connection->ns_per_tick);
+    /* The kernel takes a core away at a system call by choice, and that wait is not our work. */
+    const uint64_t most_ticks = thread->own_ticks + LONGEST_READING_TICKS;
     sc_count_own_work(start_ticks, stalled_ticks);
+    thread->own_ticks = thread->own_ticks < most_ticks ? thread->own_ticks : most_ticks;
 }
 
 /* The last reading was at most READING_NS before the call, which bounds the error. A wait of the
