@@ -33,9 +33,10 @@ if ((${#units[@]})); then
     printf '%s\0' "${units[@]}" |
         xargs -0 -n 1 -P "${JOBS:-$(nproc)}" clang-tidy -p "$build/tidy" --quiet \
             --extra-arg=-Wno-unknown-warning-option --extra-arg=-Wno-ignored-optimization-argument \
-            --extra-arg=-Wno-error --extra-arg="-I$PWD/pools/include" \
+            --extra-arg=-Wno-error --extra-arg=-fsized-deallocation --extra-arg=-Wno-unused-command-line-argument \
+            --extra-arg="-I$PWD/pools/include" \
             --extra-arg="-I$PWD/scenarios/src/recording/preload/include" \
-            --extra-arg="-isystem$build/include" --extra-arg=-isystem/usr/include/bullet 2>&1 |
+            --extra-arg="-isystem$(realpath "$build")/include" --extra-arg=-isystem/usr/include/bullet 2>&1 |
         { grep -Ev '^[0-9]+ warnings? generated\.$' || true; } || status=1
 fi
 ((status != 0)) || echo "lint: ${#code[@]} C and C++ files and ${#shell[@]} scripts are clean"

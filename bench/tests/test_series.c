@@ -76,7 +76,7 @@ static void a_round_that_is_slow_throughout_is_no_preemption(void **state) {
     for (int round = 0; round < ROUNDS; round++) {
         pb_sample samples[STEPS];
         for (int step = 0; step < STEPS; step++) {
-            samples[step] = (pb_sample){round > 0 ? 10000 : step == 7 ? 530000 : 30000, 0};
+            samples[step] = (pb_sample){round > 0 ? 1e4F : step == 7 ? 53e4F : 3e4F, 0};
         }
         pb_series_add_round(&series, samples, STEPS);
     }

@@ -66,7 +66,9 @@ pb_exit pb_soak(uint32_t minutes) {
         }
         rp_scenario *run = runs[order];
         measured = weigh(&job, order, frames[0], &run[0]) && weigh(&job, order, frames[1], &run[1]);
-        for (size_t i = 0; measured && i < run[0].cell_count && i < run[1].cell_count; i++) {
+        for (size_t i = 0;
+             measured && i < job.cell_count && i < run[0].cell_count && i < run[1].cell_count;
+             i++) {
             const rp_memory early = run[0].cells[i].memory;
             const rp_memory whole = run[1].cells[i].memory;
             PB_APPEND(rows, count) = (rp_soak_row){

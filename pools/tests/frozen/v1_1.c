@@ -167,9 +167,8 @@ static void use_sizes(void) {
     gp_ring pool;
     ring.object_size = 8;
     CHECK(gp_ring_init(&pool, &ring) == GP_OK);
-    const gp_pool_kind kind = gp_ring_ref(&pool).kind;
-    CHECK(kind == GP_POOL_STABLE && kind != GP_POOL_ANY && kind != GP_POOL_SHARED &&
-          kind != GP_POOL_ENTITIES);
+    const gp_pool_kind kinds[] = {GP_POOL_ANY, GP_POOL_STABLE, GP_POOL_SHARED, GP_POOL_ENTITIES};
+    CHECK(gp_ring_ref(&pool).kind == kinds[1]);
     gp_ring_destroy(&pool);
 }
 
