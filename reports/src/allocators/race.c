@@ -120,12 +120,13 @@ static void put_other_finalist(rp_document *document, const rp_entrant *own) {
                 ratio.text);
     } else {
         rp_item(document, name.text,
-                "%s, at %s the baseline's speed. They save %s ms a run (%s) over that "
-                "malloc alone; tune predicts %s%s",
-                rp_entrant_verdict(own), ratio.text, rp_rounded(own->saved_seconds * 1e3).text,
-                rp_percent(own->saved_share).text,
+                "%s, at %s the baseline's speed. They %s %s ms a run (%s) over that "
+                "malloc alone; tune predicts a saving of %s%s",
+                rp_entrant_verdict(own), ratio.text, own->saved_seconds >= 0 ? "save" : "lose",
+                rp_rounded(fabs(own->saved_seconds) * 1e3).text,
+                rp_percent(fabs(own->saved_share)).text,
                 isfinite(own->predicted_seconds) ? rp_rounded(own->predicted_seconds * 1e3).text
-                                                 : "nothing for it",
+                                                 : "unknown size",
                 isfinite(own->predicted_seconds) ? " ms" : "");
     }
 }

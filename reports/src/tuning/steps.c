@@ -96,8 +96,9 @@ void rp_tuning_steps(rp_document *document, const rp_tuned_scenario *scenario) {
     } else if (rp_is_negligible(scenario, saved_us)) {
         rp_paragraph(
             document,
-            "No change is needed: all of these together would save %s µs %s, a negligible %s.",
-            rp_rate(scenario, saved_us).text, rp_per(scenario), share.text);
+            "No change is needed: all of these together would save %s µs %s, a negligible %s%s.",
+            rp_rate(scenario, saved_us).text, rp_per(scenario), share.text,
+            scenario->sliced ? "" : ", which --fps sets");
     } else {
         rp_paragraph(document, "In order of effort, these save %s µs %s, which is %s.",
                      rp_rate(scenario, saved_us).text, rp_per(scenario), share.text);
