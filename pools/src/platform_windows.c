@@ -55,7 +55,7 @@ void gp_thread_yield(void) {
 }
 
 uintptr_t gp_thread_self(void) {
-    return (uintptr_t)NtCurrentTeb();
+    return GetCurrentThreadId();
 }
 
 /* Fibre-local storage is the only kind whose slots have a destructor. */
