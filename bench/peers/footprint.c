@@ -72,7 +72,7 @@ static bool measure_prewarmed(const pb_strategy *subject, double *overhead) {
 static bool measure_grown(const pb_strategy *subject, double *overhead, size_t *late_allocations) {
     ledger counts = {0};
     const gp_allocator backing = {allocate, release, &counts};
-    const pb_load load = {PB_PATTERN_CHURN, OBJECT_SIZE, OBJECTS, 1};
+    const pb_load load = {PB_PATTERN_CHURN, OBJECT_SIZE, OBJECTS, 1, false};
     pb_fixture *fixture = pb_fixture_create(subject, &load, &backing);
     if (fixture == NULL) {
         return false;

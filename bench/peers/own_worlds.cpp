@@ -1,7 +1,7 @@
 /* gamepool's ECS pools, and the plain arrays that bound their iteration. */
 #include "world.hpp"
 
-#include <gamepool/ecs.h>
+#include <gamepool/gamepool.hpp>
 
 namespace peers {
 namespace {
@@ -34,12 +34,12 @@ template <gp_ecs_pool_mode mode> class Pooled {
         gp_ecs_destroy(world_);
     }
 
-    bool activate(Entity &entity, Parts &parts) {
+    bool activate(Entity &entity, const Values &values) {
         void *components[4];
-        if (gp_ecs_pool_get(pool_, &entity, components) != GP_OK) {
+        if (gp_ecs_pool_get_raw(pool_, &entity, components) != GP_OK) {
             return false;
         }
-        parts = as_parts(components[0], components[1], components[2], components[3]);
+        write(as_parts(components[0], components[1], components[2], components[3]), values);
         return true;
     }
     bool deactivate(Entity entity) {
@@ -71,6 +71,44 @@ template <gp_ecs_pool_mode mode> class Pooled {
     gp_ecs_query_desc moving_ = {};
 };
 
+class Wrapped {
+  public:
+    using Entity = gp::entity;
+    static constexpr const char *name = "gp::world";
+    static constexpr bool pooled = true;
+
+    explicit Wrapped(uint32_t count)
+        : pool_(world_.make_pool(with_capacity(count), Position{}, Velocity{}, Health{}, Look{})) {
+    }
+    bool activate(Entity &entity, const Values &values) {
+        entity = pool_.create(values.position, values.velocity, values.health, values.look);
+        return static_cast<bool>(entity);
+    }
+    bool deactivate(Entity entity) {
+        return pool_.destroy(entity) == GP_OK;
+    }
+    Parts parts(Entity entity) {
+        return {world_.get<Position>(entity), world_.get<Velocity>(entity),
+                world_.get<Health>(entity), world_.get<Look>(entity)};
+    }
+    void move_active() {
+        world_.query<Position, Velocity>().each_span(
+            [](size_t count, Position *positions, Velocity *velocities) {
+                move_all(positions, velocities, count);
+            });
+    }
+
+  private:
+    using Components = gp::world<Position, Velocity, Health, Look>;
+    static gp::options with_capacity(uint32_t count) {
+        gp::options options;
+        options.capacity = count;
+        return options;
+    }
+    Components world_;
+    Components::pool<Position, Velocity, Health, Look> pool_;
+};
+
 /* Only the active half, with every row in use between steps. */
 class PlainArrays {
   public:
@@ -84,10 +122,10 @@ class PlainArrays {
             idle_.push_back(row);
         }
     }
-    bool activate(Entity &entity, Parts &found) {
+    bool activate(Entity &entity, const Values &values) {
         entity = idle_.back();
         idle_.pop_back();
-        found = parts(entity);
+        write(parts(entity), values);
         return true;
     }
     bool deactivate(Entity entity) {
@@ -115,4 +153,5 @@ class PlainArrays {
 const pb_simulation *const pb_own_worlds[] = {
     &peers::World<peers::Pooled<GP_ECS_POOL_TAG>>::simulation,
     &peers::World<peers::Pooled<GP_ECS_POOL_BIT>>::simulation,
-    &peers::World<peers::PlainArrays>::simulation, nullptr};
+    &peers::World<peers::Wrapped>::simulation, &peers::World<peers::PlainArrays>::simulation,
+    nullptr};

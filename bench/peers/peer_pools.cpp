@@ -1,7 +1,7 @@
 /* Other people's pools, each used as its manual shows, in the same loops as ours. */
-#include "adapters/loops/batch.h"
-#include "peers.h"
+#include "adapter.hpp"
 
+#include <cstdlib>
 #include <memory_resource>
 #include <new>
 
@@ -15,44 +15,8 @@
 #include <concurrentqueue/concurrentqueue.h>
 #endif
 
+namespace peers {
 namespace {
-
-/* Turns a class with get and put into a subject. All are measured with 64-byte objects. */
-constexpr size_t object_size = 64;
-
-template <class Pool> struct Adapter {
-    static gp_status open(pb_pool *pool, pb_pool_setup /*setup*/) {
-        pool->state = pool->size == object_size ? new Pool : nullptr;
-        return pool->state != nullptr ? GP_OK : GP_ERROR_ARGUMENT;
-    }
-    static void close(const pb_pool *pool) {
-        delete static_cast<Pool *>(pool->state);
-    }
-    [[gnu::always_inline]] static void *get(const pb_pool *pool) {
-        return static_cast<Pool *>(pool->state)->get();
-    }
-    [[gnu::always_inline]] static gp_status put(const pb_pool *pool, void *object) {
-        static_cast<Pool *>(pool->state)->put(object);
-        return GP_OK;
-    }
-    static constexpr pb_calls calls = [] {
-        pb_calls made{};
-        made.get = get;
-        made.put = put;
-        return made;
-    }();
-    /* Flattened, so that no peer loses to an inlining limit that these many loops would hit. */
-    [[gnu::flatten]] static void run(const pb_pool *pool, pb_live_set *set, pb_batch_kind kind) {
-        pb_batch_run(&calls, pool, set, kind);
-    }
-    static const pb_head *peek(const pb_pool *pool, pb_ref ref) {
-        return pb_batch_peek(&calls, pool, ref);
-    }
-    static constexpr pb_batch_loop loop = {run, peek};
-    static constexpr pb_strategy subject = {Pool::name, nullptr, Pool::traits, 0,
-                                            nullptr,    &loop,   open,         close,
-                                            nullptr,    nullptr, nullptr};
-};
 
 template <class Resource> class Pmr {
   public:
@@ -75,6 +39,24 @@ struct PmrAlone : Pmr<std::pmr::unsynchronized_pool_resource> {
 struct PmrShared : Pmr<std::pmr::synchronized_pool_resource> {
     static constexpr const char *name = "std::pmr synchronized";
     static constexpr uint32_t traits = PB_STRATEGY_ANY_THREAD;
+};
+
+/* malloc and free with the work of stack_hooked's hooks, which costs them no call. */
+class MallocCounting {
+  public:
+    static constexpr const char *name = "malloc, counting";
+    static constexpr uint32_t traits = 0;
+    void *get() {
+        in_use_++;
+        return std::malloc(object_size);
+    }
+    void put(void *object) {
+        in_use_--;
+        std::free(object);
+    }
+
+  private:
+    size_t in_use_ = 0;
 };
 
 #ifdef HAVE_BOOST
@@ -157,6 +139,9 @@ class Moodycamel {
 #endif
 
 } // namespace
+} // namespace peers
+
+using namespace peers;
 
 const pb_strategy *const pb_peer_pools[] = {
 #ifdef HAVE_BOOST
@@ -168,4 +153,5 @@ const pb_strategy *const pb_peer_pools[] = {
 #ifdef HAVE_MOODYCAMEL
     &Adapter<Moodycamel>::subject,
 #endif
-    &Adapter<PmrAlone>::subject,   &Adapter<PmrShared>::subject, nullptr};
+    &Adapter<MallocCounting>::subject, &Adapter<PmrAlone>::subject,
+    &Adapter<PmrShared>::subject,      nullptr};

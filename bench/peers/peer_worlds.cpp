@@ -28,11 +28,11 @@ template <bool grouped> class Entt {
         healths_.insert(idle_.rbegin(), idle_.rend());
         looks_.insert(idle_.rbegin(), idle_.rend());
     }
-    bool activate(Entity &entity, Parts &found) {
+    bool activate(Entity &entity, const Values &values) {
         entity = idle_.back();
         idle_.pop_back();
         inactive_.erase(entity);
-        found = parts(entity);
+        write(parts(entity), values);
         return true;
     }
     bool deactivate(Entity entity) {

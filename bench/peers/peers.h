@@ -8,12 +8,12 @@
 extern "C" {
 #endif
 
-/* A contender that is more than get and return: a world of entities, or a particle system. */
+/* A contender that is more than get and return: entities, particles, or mixed sizes. */
 typedef struct pb_simulation {
     const char *name;
     void *(*create)(uint32_t count); /* NULL on failure */
     void (*destroy)(void *state);
-    bool (*churn)(void *state);        /* replaces PB_BURST objects; NULL for particles */
+    bool (*churn)(void *state);        /* replaces PB_BURST objects; only for entities */
     bool (*iterate)(void *state);      /* one frame's update */
     uint64_t (*checksum)(void *state); /* the same for all that do the same work */
 } pb_simulation;
@@ -23,6 +23,8 @@ const pb_strategy *pb_bulk_pool(const char *name);
 
 /* Each list ends in NULL, and lacks what was not installed when it was built. */
 extern const pb_strategy *const pb_peer_pools[];
+extern const pb_strategy *const pb_wrapped_pools[];
+extern const pb_simulation *const pb_mixed_sizes[];
 extern const pb_simulation *const pb_own_worlds[];
 extern const pb_simulation *const pb_peer_worlds[];
 extern const pb_simulation *const pb_particle_systems[];

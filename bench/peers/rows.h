@@ -6,7 +6,7 @@
 
 enum {
     PB_MAX_RIVALS = 6,
-    PB_MAX_WORK_ROWS = 8
+    PB_MAX_WORK_ROWS = 10
 };
 
 /* A contender whose name starts with "malloc" enters once for each allocator. */

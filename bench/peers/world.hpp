@@ -24,12 +24,26 @@ struct Look {
     uint32_t sprite, colour, layer, frame;
 };
 
+struct Values {
+    Position position;
+    Velocity velocity;
+    Health health;
+    Look look;
+};
+
 struct Parts {
     Position *position;
     Velocity *velocity;
     Health *health;
     Look *look;
 };
+
+inline void write(Parts parts, const Values &values) {
+    *parts.position = values.position;
+    *parts.velocity = values.velocity;
+    *parts.health = values.health;
+    *parts.look = values.look;
+}
 
 inline void move(Position &position, const Velocity &velocity) {
     position = {position.x + velocity.x, position.y + velocity.y, position.z + velocity.z,
@@ -102,15 +116,10 @@ template <class Store> class World {
     using Entity = typename Store::Entity;
 
     bool activate(Entity &entity, uint32_t slot, uint32_t serial) {
-        Parts parts;
-        if (!store_.activate(entity, parts)) {
-            return false;
-        }
-        *parts.position = {static_cast<float>(slot), 0, 0, 0};
-        *parts.velocity = {1, 2, 3, 0};
-        *parts.health = {slot, serial, 100, 0};
-        *parts.look = {7, 0xffffffff, 1, 0};
-        return true;
+        return store_.activate(entity, {{static_cast<float>(slot), 0, 0, 0},
+                                        {1, 2, 3, 0},
+                                        {slot, serial, 100, 0},
+                                        {7, 0xffffffff, 1, 0}});
     }
 
     /* Activates every entity, then deactivates a random half. Plain arrays hold that half alone. */

@@ -58,10 +58,11 @@ static void every_subject_does_the_same_work(void **state) {
     static const uint32_t sizes[] = {16, 64, 256};
     for (pb_pattern pattern = 0; pattern < PB_PATTERN_COUNT; pattern++) {
         for (size_t i = 0; i < 3; i++) {
-            const size_t alone = check_every_subject(&(pb_load){pattern, sizes[i], BATCH, 1});
+            const size_t alone =
+                check_every_subject(&(pb_load){pattern, sizes[i], BATCH, 1, false});
             assert_true(pattern == PB_PATTERN_HANDOFF ? alone == 0 : alone >= 17);
         }
-        const size_t paired = check_every_subject(&(pb_load){pattern, 64, BATCH, 2});
+        const size_t paired = check_every_subject(&(pb_load){pattern, 64, BATCH, 2, false});
         assert_true(pattern < PB_PATTERN_PAIR ? paired == 0 : paired >= 3);
     }
 }
@@ -127,7 +128,7 @@ static int reset_spy(void **state) {
 static void a_step_makes_as_many_calls_as_its_time_is_divided_by(void **state) {
     for (pb_pattern pattern = 0; pattern < PB_PATTERN_HANDOFF; pattern++) {
         reset_spy(state);
-        const pb_load load = {pattern, 64, BATCH, 1};
+        const pb_load load = {pattern, 64, BATCH, 1, false};
         pb_fixture *fixture = pb_fixture_create(&spy_subject, &load, NULL);
         spy.gets = spy.returns = 0;
         assert_true(pb_fixture_run_ns(fixture, STEPS) >= 0);
@@ -150,7 +151,7 @@ static void a_step_makes_as_many_calls_as_its_time_is_divided_by(void **state) {
 static void churn_writes_every_byte(void **state) {
     (void)state;
     pb_fixture *fixture =
-        pb_fixture_create(&spy_subject, &(pb_load){PB_PATTERN_CHURN, 64, BATCH, 1}, NULL);
+        pb_fixture_create(&spy_subject, &(pb_load){PB_PATTERN_CHURN, 64, BATCH, 1, false}, NULL);
     memset(spy.objects, 0xff, sizeof spy.objects);
     assert_true(pb_fixture_run_ns(fixture, 1) >= 0);
     size_t written = 0;
@@ -164,7 +165,7 @@ static void churn_writes_every_byte(void **state) {
 }
 
 static void a_pool_that_cheats_is_caught(void **state) {
-    const pb_load batches = {PB_PATTERN_FIFO, 64, BATCH, 1};
+    const pb_load batches = {PB_PATTERN_FIFO, 64, BATCH, 1, false};
     uint64_t checksum = 0;
     assert_true(runs_and_verifies(&spy_subject, &batches, &checksum));
     reset_spy(state);
@@ -178,8 +179,8 @@ static void a_pool_that_cheats_is_caught(void **state) {
     assert_false(runs_and_verifies(&spy_subject, &batches, &checksum));
     reset_spy(state);
     spy.skips_iteration = true;
-    assert_false(
-        runs_and_verifies(&spy_subject, &(pb_load){PB_PATTERN_ITERATE, 64, BATCH, 1}, &checksum));
+    assert_false(runs_and_verifies(&spy_subject,
+                                   &(pb_load){PB_PATTERN_ITERATE, 64, BATCH, 1, false}, &checksum));
 }
 
 static void a_burst_never_names_a_slot_twice(void **state) {

@@ -4,9 +4,12 @@
 
 /* A granule is no longer than the usual chunk, so that few chunks share one. */
 static size_t map_objects_per_granule(const gp_pool_desc *desc) {
+    if (desc->buffer != NULL) {
+        return 256; /* GP_BUFFER_SIZE leaves the map a byte an object */
+    }
     size_t count = desc->growth_step != 0 ? gp_size_min(desc->growth_step, 64) : 64;
     if (desc->max_idle != 0 || desc->hooks.construct != NULL) {
-        count = desc->buffer != NULL ? count : gp_size_min(count, 8);
+        count = gp_size_min(count, 8);
     }
     return desc->plain_malloc ? 1 : count;
 }
@@ -22,38 +25,61 @@ void gp_chunk_map_init(gp_chunk_map *map, const gp_store *store) {
     while (map->stride_inverse * odd != 1) {
         map->stride_inverse *= 2 - odd * map->stride_inverse;
     }
-    size_t bytes = gp_size_multiply(store->stride, map_objects_per_granule(&store->desc));
-    while (((size_t)1 << map->granule_shift) < gp_size_min(bytes, SIZE_MAX / 2)) {
-        map->granule_shift++;
+    size_t objects = map_objects_per_granule(&store->desc);
+    map->places_an_entry = objects >= 32 ? 4 : 2; /* sparser, where that takes little memory */
+    size_t bytes = gp_size_multiply(store->stride, objects);
+    map->granule_mask = UINTPTR_MAX;
+    while (gp_chunk_map_granule_bytes(map) < gp_size_min(bytes, SIZE_MAX / 2)) {
+        map->granule_mask <<= 1;
     }
 }
 
 static size_t map_capacity(const gp_chunk_map *map) {
-    return map->entries != NULL ? map->mask + 1 : 0;
+    return map->entries != NULL ? map->home_mask + 2 : 0;
 }
 
-static size_t map_capacity_for(size_t count) {
+static size_t map_capacity_for(const gp_chunk_map *map, size_t count) {
     size_t capacity = 4;
-    while (capacity / 2 < count) {
+    while (capacity / map->places_an_entry < count) {
         capacity *= 2;
     }
     return capacity;
 }
 
-static uintptr_t map_first_granule(const gp_chunk_map *map, const gp_chunk *chunk) {
-    return (uintptr_t)chunk->objects >> map->granule_shift;
+static uintptr_t map_granule(const gp_chunk_map *map, const gp_chunk *chunk, size_t index) {
+    return ((uintptr_t)chunk->objects & map->granule_mask) +
+           index * gp_chunk_map_granule_bytes(map);
 }
 
 static size_t map_granule_count(const gp_chunk_map *map, const gp_store *store,
                                 const gp_chunk *chunk) {
     uintptr_t last = (uintptr_t)gp_chunk_object(store, chunk, chunk->count - 1);
-    return (last >> map->granule_shift) - map_first_granule(map, chunk) + 1;
+    return (last - map_granule(map, chunk, 0)) / gp_chunk_map_granule_bytes(map) + 1;
 }
 
+/* Each granule's home lies 0.618 of the way round the table from the last one's, which spreads
+ * neighbours as evenly as can be. */
+static uint64_t map_multiplier(const gp_chunk_map *map, size_t capacity) {
+    return (UINT64_C(0x9E3779B9) * capacity / gp_chunk_map_granule_bytes(map)) | 1;
+}
+
+/* The bytes of the chunk's objects in the entry's granule. */
+static uintptr_t map_share(const gp_chunk_map *map, gp_chunk_map_entry entry) {
+    uintptr_t start = (uintptr_t)entry.chunk->objects;
+    uintptr_t skipped = start > entry.granule ? start - entry.granule : 0;
+    return gp_size_min((uintptr_t)entry.chunk - entry.granule, gp_chunk_map_granule_bytes(map)) -
+           skipped;
+}
+
+/* The entries that stand for the most objects come first, where gp_private_map_guess looks. */
 static void map_insert(gp_chunk_map *map, gp_chunk_map_entry entry) {
-    size_t at = gp_chunk_map_home(map, entry.granule);
-    while (map->entries[at].chunk != NULL) {
-        at = (at + 1) & map->mask;
+    size_t at = gp_private_map_home(map, entry.granule);
+    for (; map->entries[at].chunk != NULL; at = gp_chunk_map_next(map, at)) {
+        gp_chunk_map_entry other = map->entries[at];
+        if (map_share(map, other) < map_share(map, entry)) {
+            map->entries[at] = entry;
+            entry = other;
+        }
     }
     map->entries[at] = entry;
     map->count++;
@@ -67,7 +93,8 @@ static bool map_rebuild(gp_chunk_map *map, gp_store *store, size_t capacity) {
     }
     gp_chunk_map old = *map;
     map->entries = memset(entries, 0, bytes);
-    map->mask = capacity - 1;
+    map->home_mask = capacity - 2;
+    map->multiplier = map_multiplier(map, capacity);
     map->count = 0;
     for (size_t i = 0; i < map_capacity(&old); i++) {
         if (old.entries[i].chunk != NULL) {
@@ -80,22 +107,23 @@ static bool map_rebuild(gp_chunk_map *map, gp_store *store, size_t capacity) {
 
 bool gp_chunk_map_add(gp_chunk_map *map, gp_store *store, gp_chunk *chunk) {
     size_t granules = map_granule_count(map, store, chunk);
-    size_t capacity = map_capacity_for(map->count + granules);
+    size_t capacity = map_capacity_for(map, map->count + granules);
     if (capacity > map_capacity(map) && !map_rebuild(map, store, capacity)) {
         return false;
     }
     for (size_t i = 0; i < granules; i++) {
-        map_insert(map, (gp_chunk_map_entry){map_first_granule(map, chunk) + i, chunk});
+        map_insert(map, (gp_chunk_map_entry){map_granule(map, chunk, i), chunk});
     }
     return true;
 }
 
 /* Moves later entries back over the hole, so that no search stops early at it. */
 static void map_vacate(gp_chunk_map *map, size_t hole) {
-    for (size_t at = (hole + 1) & map->mask; map->entries[at].chunk != NULL;
-         at = (at + 1) & map->mask) {
-        size_t home = gp_chunk_map_home(map, map->entries[at].granule);
-        if (((at - home) & map->mask) >= ((at - hole) & map->mask)) {
+    size_t mask = map_capacity(map) - 1;
+    for (size_t at = gp_chunk_map_next(map, hole); map->entries[at].chunk != NULL;
+         at = gp_chunk_map_next(map, at)) {
+        size_t home = gp_private_map_home(map, map->entries[at].granule);
+        if (((at - home) & mask) >= ((at - hole) & mask)) {
             map->entries[hole] = map->entries[at];
             hole = at;
         }
@@ -107,10 +135,10 @@ static void map_vacate(gp_chunk_map *map, size_t hole) {
 void gp_chunk_map_remove(gp_chunk_map *map, const gp_store *store, const gp_chunk *chunk) {
     size_t granules = map_granule_count(map, store, chunk);
     for (size_t i = 0; i < granules; i++) {
-        uintptr_t granule = map_first_granule(map, chunk) + i;
-        size_t at = gp_chunk_map_home(map, granule);
+        uintptr_t granule = map_granule(map, chunk, i);
+        size_t at = gp_private_map_home(map, granule);
         while (map->entries[at].chunk != chunk || map->entries[at].granule != granule) {
-            at = (at + 1) & map->mask;
+            at = gp_chunk_map_next(map, at);
         }
         map_vacate(map, at);
     }
@@ -119,14 +147,14 @@ void gp_chunk_map_remove(gp_chunk_map *map, const gp_store *store, const gp_chun
 void gp_chunk_map_shrink(gp_chunk_map *map, gp_store *store) {
     if (map->count == 0) {
         gp_chunk_map_destroy(map, store);
-    } else if (map_capacity_for(map->count) < map_capacity(map)) {
-        (void)map_rebuild(map, store, map_capacity_for(map->count));
+    } else if (map_capacity_for(map, map->count) < map_capacity(map)) {
+        (void)map_rebuild(map, store, map_capacity_for(map, map->count));
     }
 }
 
 void gp_chunk_map_destroy(gp_chunk_map *map, gp_store *store) {
     map->entries =
         gp_store_resize(store, map->entries, map_capacity(map) * sizeof *map->entries, 0, 0);
-    map->mask = 0;
+    map->home_mask = 0;
     map->count = 0;
 }

@@ -1,22 +1,11 @@
-/* Finds the object at an address in O(1), without reading through the address.
- *
- * The address space is cut into granules of a few dozen objects, and a hash table lists each
- * chunk under every granule that it touches. */
+/* Keeps the map of gamepool/chunks.h, and searches it. */
 #ifndef GAMEPOOL_CHUNK_MAP_H
 #define GAMEPOOL_CHUNK_MAP_H
-
-#include <gamepool/stack.h>
-
-#include <limits.h>
 
 #include "store.h"
 
 typedef gp_private_chunk_map gp_chunk_map;
-
-typedef struct gp_private_chunk_map_entry {
-    uintptr_t granule;
-    gp_chunk *chunk; /* NULL in a vacant entry */
-} gp_chunk_map_entry;
+typedef gp_private_chunk_map_entry gp_chunk_map_entry;
 
 void gp_chunk_map_init(gp_chunk_map *map, const gp_store *store);
 
@@ -28,17 +17,12 @@ void gp_chunk_map_remove(gp_chunk_map *map, const gp_store *store, const gp_chun
 void gp_chunk_map_shrink(gp_chunk_map *map, gp_store *store);
 void gp_chunk_map_destroy(gp_chunk_map *map, gp_store *store);
 
-static inline size_t gp_chunk_map_home(const gp_chunk_map *map, uintptr_t granule) {
-    return (size_t)(((uint64_t)granule * 0x9E3779B97F4A7C15u) >> 32) & map->mask;
+static inline uintptr_t gp_chunk_map_granule_bytes(const gp_chunk_map *map) {
+    return 0 - map->granule_mask;
 }
 
-/* The offset over the stride if it divides exactly, and otherwise more than any chunk holds. So
- * one comparison refuses addresses before, after and inside the objects. */
-static inline size_t gp_chunk_map_divide(const gp_chunk_map *map, uintptr_t offset) {
-    const unsigned last_bit = sizeof(uintptr_t) * CHAR_BIT - 1;
-    uintptr_t product = offset * map->stride_inverse;
-    unsigned shift = map->stride_shift;
-    return (product >> shift) | (product << ((0u - shift) & last_bit));
+static inline size_t gp_chunk_map_next(const gp_chunk_map *map, size_t at) {
+    return (at + 1) & (map->home_mask | 1);
 }
 
 /* The chunk with a used object that starts at the address, and the object's index; or NULL. */
@@ -47,11 +31,16 @@ static inline gp_chunk *gp_chunk_map_find(const gp_chunk_map *map, const void *o
     if (map->entries == NULL) {
         return NULL;
     }
-    uintptr_t address = (uintptr_t)object;
-    size_t at = gp_chunk_map_home(map, address >> map->granule_shift);
-    for (gp_chunk *chunk; (chunk = map->entries[at].chunk) != NULL; at = (at + 1) & map->mask) {
-        *index = gp_chunk_map_divide(map, address - (uintptr_t)chunk->objects);
-        if (GP_PRIVATE_LIKELY(*index < chunk->used)) {
+    gp_chunk *guess = gp_private_map_guess(map, object);
+    if (GP_PRIVATE_LIKELY(guess != NULL &&
+                          (*index = gp_private_map_index(map, guess, object)) < guess->used)) {
+        return guess;
+    }
+    size_t at = gp_private_map_home(map, (uintptr_t)object);
+    for (gp_chunk *chunk; (chunk = map->entries[at].chunk) != NULL;
+         at = gp_chunk_map_next(map, at)) {
+        *index = gp_private_map_index(map, chunk, object);
+        if (*index < chunk->used) {
             return chunk;
         }
     }

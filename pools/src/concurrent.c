@@ -3,18 +3,17 @@
 /* The builders that this thread is inside, of any pool, but only of this copy of the library. */
 static GP_THREAD_LOCAL size_t concurrent_depth;
 
-/* Locks for a call that may grow the pool. */
-static void concurrent_enter(gp_concurrent *pool, gp_builder *builder) {
+void gp_concurrent_enter(gp_concurrent *pool, gp_builder *builder) {
     gp_mutex_lock(&pool->lock);
     *builder = (gp_builder){0};
     if (pool->depot.store.desc.hooks.construct != NULL) {
-        *builder = (gp_builder){gp_thread_self(), pool->builders};
+        *builder = (gp_builder){gp_private_thread_self(), pool->builders};
         pool->builders = builder;
         concurrent_depth++;
     }
 }
 
-static void concurrent_leave(gp_concurrent *pool, const gp_builder *builder) {
+void gp_concurrent_leave(gp_concurrent *pool, const gp_builder *builder) {
     if (builder->thread != 0) {
         gp_builder **link = &pool->builders;
         while (*link != builder) {
@@ -40,30 +39,44 @@ static bool concurrent_must_wait(const gp_concurrent *pool, const gp_builder *ow
     return outer == NULL && concurrent_depth == 1;
 }
 
+bool gp_concurrent_wait(gp_concurrent *pool, const gp_builder *own) {
+    if (!concurrent_must_wait(pool, own)) {
+        return false;
+    }
+    gp_mutex_unlock(&pool->lock);
+    gp_thread_yield();
+    gp_mutex_lock(&pool->lock);
+    return true;
+}
+
 static size_t concurrent_get_locked(gp_concurrent *pool, void **objects, size_t count) {
     size_t got = 0;
     gp_builder builder;
-    concurrent_enter(pool, &builder);
+    gp_concurrent_enter(pool, &builder);
     for (; got < count; got++) {
-        while (concurrent_must_wait(pool, &builder)) {
-            gp_mutex_unlock(&pool->lock);
-            gp_thread_yield();
-            gp_mutex_lock(&pool->lock);
+        while (gp_concurrent_wait(pool, &builder)) {
         }
         objects[got] = gp_stack_get(&pool->depot);
         if (objects[got] == NULL) {
             break;
         }
     }
-    concurrent_leave(pool, &builder);
+    gp_concurrent_leave(pool, &builder);
     return got;
 }
 
 size_t gp_concurrent_get_many(gp_concurrent *pool, void **objects, size_t count) {
-    if (!pool->cached) {
+    if (pool->mode == GP_CONCURRENT_LOCKED) {
         return concurrent_get_locked(pool, objects, count);
     }
-    size_t got = gp_cache_take(pool, objects, count);
+    size_t got = 0;
+    if (pool->mode == GP_CONCURRENT_GUARDED) {
+        while (got < count && (objects[got] = gp_guard_get(pool)) != NULL) {
+            got++;
+        }
+        return got;
+    }
+    got = gp_cache_take(pool, objects, count);
     for (size_t i = 0; pool->intercepts && i < got; i++) {
         gp_store_begin_use(&pool->depot.store, objects[i]);
     }
@@ -75,10 +88,11 @@ gp_status gp_concurrent_return_many(gp_concurrent *pool, void *const *objects, s
     if (pool->closing) {
         return GP_ERROR_BUSY;
     }
-    if (!pool->cached) {
-        gp_mutex_lock(&pool->lock);
-        status = gp_stack_return_many(&pool->depot, objects, count);
-        gp_mutex_unlock(&pool->lock);
+    if (pool->mode != GP_CONCURRENT_CACHED) {
+        for (size_t i = 0; i < count; i++) {
+            gp_status next = gp_private_concurrent_return(pool, objects[i], NULL);
+            status = status != GP_OK ? status : next;
+        }
         return status;
     }
     for (size_t start = 0, end = 0; start < count; start = ++end) {
@@ -97,89 +111,66 @@ gp_status gp_concurrent_return_many(gp_concurrent *pool, void *const *objects, s
     return status;
 }
 
-static inline void *concurrent_pop(gp_cache *cache) {
-    size_t count = cache->count - 1;
-    void *object = cache->slots[count];
-    gp_atomic_store_relaxed(&cache->count, count);
-    return object;
-}
-
-static inline gp_status concurrent_push(gp_cache *cache, void *object) {
-    size_t count = cache->count;
-    cache->slots[count] = object;
-    gp_atomic_store_relaxed(&cache->count, count + 1);
-    return GP_OK;
-}
-
-/* These two are apart, so that the fast paths need no stack frame. They begin with the fast path
- * of a thread beyond the table's first row. */
-static GP_PRIVATE_NOINLINE void *concurrent_get_slowly(gp_concurrent *pool) {
-    gp_cache *cache = gp_thread_table_own(&pool->caches);
-    if (cache != NULL && cache->count > cache->floor) {
-        return concurrent_pop(cache);
+/* These two begin with the inline path of a thread beyond the table's first row. */
+static GP_PRIVATE_NOINLINE void *concurrent_get_unguarded(gp_concurrent *pool) {
+    void *object = gp_private_cache_pop(gp_cache_own(pool));
+    if (object == NULL) {
+        gp_concurrent_get_many(pool, &object, 1);
     }
-    void *object = NULL;
-    gp_concurrent_get_many(pool, &object, 1);
     return object;
 }
 
-static GP_PRIVATE_NOINLINE gp_status concurrent_return_slowly(gp_concurrent *pool, void *object) {
-    gp_cache *cache = gp_thread_table_own(&pool->caches);
-    if (cache != NULL && cache->count < cache->ceiling && object != NULL) {
-        return concurrent_push(cache, object);
+static GP_PRIVATE_NOINLINE gp_status concurrent_return_unguarded(gp_concurrent *pool, void *object,
+                                                                 gp_private_end *end) {
+    if (pool->mode == GP_CONCURRENT_LOCKED) {
+        gp_mutex_lock(&pool->lock);
+        gp_status status = end != NULL ? gp_private_stack_end(&pool->depot, object, end)
+                                       : gp_stack_return(&pool->depot, object);
+        gp_mutex_unlock(&pool->lock);
+        return status;
+    }
+    if (end != NULL && object != NULL) {
+        end(object);
     }
     void *objects[] = {object};
-    return gp_concurrent_return_many(pool, objects, 1);
+    return gp_private_cache_push(gp_cache_own(pool), object)
+               ? GP_OK
+               : gp_concurrent_return_many(pool, objects, 1);
 }
 
-GP_LINE_ALIGNED void *gp_concurrent_get(gp_concurrent *pool) {
-    gp_cache *cache = gp_thread_table_own_quickly(&pool->caches);
-    if (GP_PRIVATE_LIKELY(cache != NULL && cache->count > cache->floor)) {
-        return concurrent_pop(cache);
-    }
-    return concurrent_get_slowly(pool);
+void *gp_private_concurrent_get(gp_concurrent *pool) {
+    return pool->mode == GP_CONCURRENT_GUARDED ? gp_guard_get(pool)
+                                               : concurrent_get_unguarded(pool);
 }
 
-GP_LINE_ALIGNED gp_status gp_concurrent_return(gp_concurrent *pool, void *object) {
-    gp_cache *cache = gp_thread_table_own_quickly(&pool->caches);
-    if (GP_PRIVATE_LIKELY(cache != NULL && cache->count < cache->ceiling && object != NULL)) {
-        return concurrent_push(cache, object);
-    }
-    return concurrent_return_slowly(pool, object);
-}
-
-gp_status gp_private_concurrent_end(gp_concurrent *pool, void *object, gp_private_end *end) {
+gp_status gp_private_concurrent_return(gp_concurrent *pool, void *object, gp_private_end *end) {
     if (pool->closing) {
         return GP_ERROR_BUSY;
     }
-    if (pool->cached) {
-        if (object != NULL) {
-            end(object);
-        }
-        return gp_concurrent_return(pool, object);
-    }
-    gp_mutex_lock(&pool->lock);
-    gp_status status = gp_private_stack_end(&pool->depot, object, end);
-    gp_mutex_unlock(&pool->lock);
-    return status;
+    return pool->mode == GP_CONCURRENT_GUARDED ? gp_guard_return(pool, object, end)
+                                               : concurrent_return_unguarded(pool, object, end);
 }
 
 gp_status gp_concurrent_prewarm(gp_concurrent *pool, size_t capacity) {
     gp_builder builder;
-    concurrent_enter(pool, &builder);
+    gp_concurrent_enter(pool, &builder);
+    gp_guard_stop(pool);
+    pool->changers++;
     gp_status status = gp_stack_prewarm(&pool->depot, capacity);
-    if (status == GP_OK && pool->cached && capacity != 0) {
+    pool->changers--;
+    if (status == GP_OK && pool->mode != GP_CONCURRENT_LOCKED && capacity != 0) {
         gp_cache_prepare(pool);
     }
-    concurrent_leave(pool, &builder);
+    gp_concurrent_leave(pool, &builder);
     return status;
 }
 
 void gp_concurrent_flush(gp_concurrent *pool) {
-    gp_cache *cache = gp_thread_table_own(&pool->caches);
+    gp_cache *cache = gp_cache_own(pool);
     if (cache != NULL) {
         gp_mutex_lock(&pool->lock);
-        gp_cache_flush(pool, cache);
+        gp_guard_stop(pool);
+        gp_cache_flush(pool, cache, cache->count);
         gp_mutex_unlock(&pool->lock);
     }
 }
@@ -189,13 +180,22 @@ size_t gp_concurrent_trim(gp_concurrent *pool, size_t keep_idle) {
     gp_mutex_lock(&pool->lock);
     gp_cache_release(pool, pool->spare);
     pool->spare = NULL;
+    gp_guard_stop(pool);
+    size_t place = 0;
+    for (gp_cache *cache; pool->mode == GP_CONCURRENT_GUARDED &&
+                          (cache = gp_thread_table_next(&pool->caches, &place)) != NULL;) {
+        gp_cache_flush(pool, cache, cache->count);
+    }
+    pool->changers++;
     size_t released = gp_stack_trim(&pool->depot, keep_idle);
+    pool->changers--;
     gp_mutex_unlock(&pool->lock);
     return released;
 }
 
 gp_stats gp_concurrent_stats(gp_concurrent *pool) {
     gp_mutex_lock(&pool->lock);
+    gp_guard_stop(pool);
     size_t live = gp_stack_live(&pool->depot);
     size_t place = 0;
     for (const gp_cache *cache; (cache = gp_thread_table_next(&pool->caches, &place)) != NULL;) {
@@ -203,9 +203,19 @@ gp_stats gp_concurrent_stats(gp_concurrent *pool) {
         live -= gp_size_min(live, gp_atomic_load_relaxed(&cache->count));
     }
     gp_stats stats = gp_store_stats(&pool->depot.store, live);
+    if (pool->mode == GP_CONCURRENT_GUARDED) {
+        stats.peak_live = pool->peak_live;
+    }
     gp_mutex_unlock(&pool->lock);
     stats.reserved_bytes += sizeof *pool;
     return stats;
+}
+
+static gp_concurrent_mode concurrent_mode(const gp_pool_desc *desc) {
+    if (desc->max_idle != 0 || desc->plain_malloc || desc->buffer != NULL) {
+        return GP_CONCURRENT_LOCKED;
+    }
+    return desc->checked || desc->max_live != 0 ? GP_CONCURRENT_GUARDED : GP_CONCURRENT_CACHED;
 }
 
 gp_status gp_concurrent_create(gp_concurrent **pool, const gp_pool_desc *desc) {
@@ -220,8 +230,8 @@ gp_status gp_concurrent_create(gp_concurrent **pool, const gp_pool_desc *desc) {
     }
     gp_concurrent *made = gp_allocate(&desc->allocator, sizeof *made, _Alignof(gp_concurrent));
     if (made != NULL) {
-        *made = (gp_concurrent){.cached = depot.store.desc.max_live == 0 &&
-                                          !gp_store_tracks_objects(&depot.store),
+        *made = (gp_concurrent){.mode = concurrent_mode(desc),
+                                .checked = desc->checked,
                                 .intercepts = depot.store.intercepts,
                                 .depot = depot};
     }

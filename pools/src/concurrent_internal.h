@@ -1,4 +1,4 @@
-/* What the concurrent pool's two files share. */
+/* What the concurrent pool's files share. */
 #ifndef GAMEPOOL_CONCURRENT_INTERNAL_H
 #define GAMEPOOL_CONCURRENT_INTERNAL_H
 
@@ -7,14 +7,13 @@
 #include "stack_internal.h"
 #include "thread_table.h"
 
-/* One thread's idle objects. Other threads read `count`, for statistics, and nothing else. */
-typedef struct gp_cache {
-    size_t count;
-    size_t floor, ceiling; /* bound the fast paths, as in gp_stack */
-    size_t allowance;      /* how many it may hold for now */
-    size_t capacity;
-    void *slots[];
-} gp_cache;
+typedef gp_private_cache gp_cache;
+
+typedef enum gp_concurrent_mode {
+    GP_CONCURRENT_CACHED,
+    GP_CONCURRENT_GUARDED, /* see concurrent_guard.c */
+    GP_CONCURRENT_LOCKED   /* no caches */
+} gp_concurrent_mode;
 
 /* A call, on its thread's stack, that may be running construct hooks. */
 typedef struct gp_builder {
@@ -24,7 +23,8 @@ typedef struct gp_builder {
 
 struct gp_concurrent {
     gp_thread_table caches;
-    bool cached; /* false: every call locks */
+    gp_concurrent_mode mode;
+    bool checked;
     bool intercepts;
     bool closing;
     /* Every call reads what is above; keep it off the lines that the depot's users write. */
@@ -33,7 +33,34 @@ struct gp_concurrent {
     gp_cache *spare;           /* for a thread that only returns, and so may not allocate */
     uintptr_t spare_wanted_by; /* a thread that found no spare; or 0 */
     gp_builder *builders;
+    size_t changers;  /* guarded: calls that are changing the chunks, perhaps in a hook now */
+    size_t peak_live; /* guarded: the depot's own counts the cached objects */
 };
+
+static inline gp_cache *gp_cache_own(gp_concurrent *pool) {
+    gp_cache *cache = gp_private_own_entry(pool);
+    return GP_PRIVATE_LIKELY(cache != NULL) ? cache : gp_thread_table_own(&pool->caches);
+}
+
+/* concurrent.c */
+
+/* Lock and unlock for a call that may grow the pool. */
+void gp_concurrent_enter(gp_concurrent *pool, gp_builder *builder);
+void gp_concurrent_leave(gp_concurrent *pool, const gp_builder *builder);
+
+/* If the depot is about to have an object, lets go of the lock for a moment and gives true. */
+bool gp_concurrent_wait(gp_concurrent *pool, const gp_builder *own);
+
+/* concurrent_guard.c */
+
+void *gp_guard_get(gp_concurrent *pool);
+gp_status gp_guard_return(gp_concurrent *pool, void *object, gp_private_end *end);
+
+/* Needs the lock. In a guarded pool, keeps every thread from its cache and from the chunks, until
+ * the lock is let go with no changers. */
+void gp_guard_stop(gp_concurrent *pool);
+
+/* concurrent_cache.c */
 
 /* These take the lock if they need it. They neither begin nor end the objects' use. */
 size_t gp_cache_take(gp_concurrent *pool, void **objects, size_t count);
@@ -49,8 +76,16 @@ gp_exit_call gp_cache_thread_ends;
 /* Allocates now what the next get would, if it can. */
 void gp_cache_prepare(gp_concurrent *pool);
 
-/* Hands the cache's objects to the depot. */
-void gp_cache_flush(gp_concurrent *pool, gp_cache *cache);
+/* Stocks the calling thread's cache with at most `most` idle objects, after it has taken some for
+ * itself. Gives the cache, or NULL. */
+gp_cache *gp_cache_refill(gp_concurrent *pool, size_t just_taken, size_t most);
+
+/* Makes room in the calling thread's cache, and hands objects that did not fit it to the depot.
+ * Gives the cache, or NULL. */
+gp_cache *gp_cache_overflow(gp_concurrent *pool, void *const *objects, size_t count);
+
+/* Hands the cache's latest objects to the depot. */
+void gp_cache_flush(gp_concurrent *pool, gp_cache *cache, size_t count);
 
 /* Flushes and releases a cache, which may be NULL. */
 void gp_cache_release(gp_concurrent *pool, gp_cache *cache);

@@ -20,7 +20,7 @@ struct gp_keyed {
     keyed_entry **table; /* open addressing, at most half full */
     size_t table_size, key_count;
     keyed_entry *entries; /* a list too, because a hook can grow the table during a walk */
-    gp_stats totals;
+    gp_stats totals;      /* `idle` includes the live objects, so that a get need not change it */
     gp_allocator allocator;
     gp_store first_use; /* makes no objects: it keeps the description. Closed if there is none. */
     const gp_observer *observer; /* of all keys, those to come too */
@@ -41,8 +41,22 @@ static uint64_t keyed_id(gp_key key) {
     return hash;
 }
 
+/* Small integers are their own places, and so never collide. */
 static size_t keyed_home(const gp_keyed *pool, uint64_t id) {
+    if (GP_PRIVATE_LIKELY(id < pool->table_size)) {
+        return (size_t)id;
+    }
     return (size_t)(((id ^ (id >> 32)) * 0x9E3779B97F4A7C15u) >> 32) & (pool->table_size - 1);
+}
+
+/* keyed_find for an integer that no other key has displaced. NULL for the rest. */
+static inline keyed_entry *keyed_find_at_home(const gp_keyed *pool, gp_key key) {
+    if (key.name != NULL ||
+        !GP_PRIVATE_LIKELY(key.id < pool->table_size || pool->table_size != 0)) {
+        return NULL;
+    }
+    keyed_entry *entry = pool->table[keyed_home(pool, key.id)];
+    return entry != NULL && entry->id == key.id && entry->name_size == 0 ? entry : NULL;
 }
 
 static inline keyed_entry *keyed_find(const gp_keyed *pool, gp_key key) {
@@ -100,9 +114,7 @@ static inline void keyed_count_live(keyed_entry *entry) {
     gp_stats *totals = &entry->owner->totals;
     size_t change = gp_stack_live(&entry->stack) - entry->counted.live; /* may wrap, and back */
     entry->counted.live += change;
-    entry->counted.idle -= change;
     totals->live += change;
-    totals->idle -= change;
     totals->peak_live = gp_size_max(totals->peak_live, totals->live);
 }
 
@@ -111,6 +123,7 @@ static void keyed_count(keyed_entry *entry) {
     keyed_count_live(entry);
     gp_stats now = gp_stack_stats(&entry->stack);
     gp_stats *totals = &entry->owner->totals;
+    now.idle += now.live;
     totals->idle += now.idle - entry->counted.idle;
     totals->created += now.created - entry->counted.created;
     totals->misses += now.misses - entry->counted.misses;
@@ -220,20 +233,45 @@ gp_status gp_keyed_return_many(gp_keyed *pool, gp_key key, void *const *objects,
     return first;
 }
 
-void *gp_keyed_get(gp_keyed *pool, gp_key key) {
+static GP_PRIVATE_NOINLINE void *keyed_get_slowly(gp_keyed *pool, gp_key key) {
     keyed_entry *entry = keyed_find(pool, key);
     void *object = NULL;
     if (entry == NULL || entry->stack.count == 0) {
         gp_keyed_get_many(pool, key, &object, 1);
         return object;
     }
-    object = gp_stack_get(&entry->stack); /* a reuse, which changes only live and idle */
+    object = gp_stack_get(&entry->stack); /* a reuse, which changes only the live count */
     keyed_count_live(entry);
     return object;
 }
 
-gp_status gp_keyed_return(gp_keyed *pool, gp_key key, void *object) {
+static GP_PRIVATE_NOINLINE gp_status keyed_return_slowly(gp_keyed *pool, gp_key key, void *object) {
     return pool->closing ? GP_ERROR_BUSY : keyed_return(pool, keyed_find(pool, key), object);
+}
+
+GP_LINE_ALIGNED void *gp_keyed_get(gp_keyed *pool, gp_key key) {
+    keyed_entry *entry = keyed_find_at_home(pool, key);
+    if (GP_PRIVATE_LIKELY(entry != NULL && entry->stack.count > entry->stack.floor)) {
+        void *object = gp_stack_get(&entry->stack);
+        entry->counted.live++;
+        if (!GP_PRIVATE_LIKELY(++pool->totals.live <= pool->totals.peak_live)) {
+            pool->totals.peak_live = pool->totals.live;
+        }
+        return object;
+    }
+    return keyed_get_slowly(pool, key);
+}
+
+GP_LINE_ALIGNED gp_status gp_keyed_return(gp_keyed *pool, gp_key key, void *object) {
+    keyed_entry *entry = keyed_find_at_home(pool, key);
+    uint32_t *mark = entry != NULL ? gp_private_stack_inline_mark(&entry->stack, object) : NULL;
+    if (GP_PRIVATE_LIKELY(mark != NULL)) {
+        entry->stack.count = gp_private_stack_list(&entry->stack, object, mark);
+        entry->counted.live--;
+        pool->totals.live--;
+        return GP_OK;
+    }
+    return keyed_return_slowly(pool, key, object);
 }
 
 static void keyed_entry_return_all(keyed_entry *entry) {
@@ -390,7 +428,9 @@ size_t gp_keyed_destroy(gp_keyed *pool) {
 }
 
 gp_stats gp_keyed_stats(const gp_keyed *pool) {
-    return pool->totals;
+    gp_stats stats = pool->totals;
+    stats.idle -= gp_size_min(stats.idle, stats.live);
+    return stats;
 }
 
 static gp_stats keyed_ref_stats(void *pool) {

@@ -2,6 +2,8 @@
 #ifndef GAMEPOOL_PLATFORM_H
 #define GAMEPOOL_PLATFORM_H
 
+#include <gamepool/threads.h>
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -40,6 +42,10 @@ void gp_aligned_release(void *block);
  * to ask. Only whole huge pages inside the block are affected, so no more becomes resident. */
 void gp_prefer_huge_pages(void *block, size_t size);
 
+/* Gives the whole pages of a block that is about to be released back to the system, where that can
+ * be asked. A C heap keeps them resident until it happens to reuse them. */
+void gp_forget_pages(void *block, size_t size);
+
 /* Nanoseconds from an arbitrary start. Never goes back. */
 uint64_t gp_clock_ns(void);
 
@@ -63,22 +69,6 @@ void gp_mutex_unlock(gp_mutex *mutex);
 
 void gp_thread_yield(void);
 
-/* Names the calling thread, alike in every copy of the library in the process. Never 0. A
- * thread that starts after another has ended may get its name. */
-#if defined(__linux__) && defined(__x86_64__)
-static inline uintptr_t gp_thread_self(void) {
-    uintptr_t thread_pointer;
-    __asm__ volatile("mov %%fs:0, %0" : "=r"(thread_pointer));
-    return thread_pointer;
-}
-#elif defined(_WIN32)
-uintptr_t gp_thread_self(void);
-#else
-static inline uintptr_t gp_thread_self(void) {
-    return (uintptr_t)pthread_self();
-}
-#endif
-
 /* Calls a function as each thread that has set a value ends, however it was started, but not when
  * the whole process ends. Deleting the key on Windows calls it too, once for each value. */
 #ifdef _WIN32
@@ -100,17 +90,25 @@ bool gp_exit_key_defer(gp_exit_key key, void *value);
 void gp_at_unload(void (*run)(void));
 
 /* Atomic access to plain, naturally aligned words. Loads acquire and stores release, except the
- * relaxed ones, which only promise not to tear. gp_atomic_add gives the value before. */
+ * relaxed ones, which only promise not to tear. gp_atomic_add gives the value before, and
+ * gp_atomic_change whether the word held `from`. */
+static inline size_t gp_atomic_load_relaxed(const size_t *word) {
+    return GP_PRIVATE_LOAD(size_t, word);
+}
+static inline void gp_atomic_store_relaxed(size_t *word, size_t value) {
+    GP_PRIVATE_STORE(size_t, word, value);
+}
+
 #if defined(__GNUC__) || defined(__clang__)
 
 static inline size_t gp_atomic_load(const size_t *word) {
     return __atomic_load_n(word, __ATOMIC_ACQUIRE);
 }
-static inline size_t gp_atomic_load_relaxed(const size_t *word) {
-    return __atomic_load_n(word, __ATOMIC_RELAXED);
+static inline bool gp_atomic_change(uint32_t *word, uint32_t from, uint32_t to) {
+    return __atomic_compare_exchange_n(word, &from, to, false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED);
 }
-static inline void gp_atomic_store_relaxed(size_t *word, size_t value) {
-    __atomic_store_n(word, value, __ATOMIC_RELAXED);
+static inline void gp_atomic_store_32(uint32_t *word, uint32_t value) {
+    __atomic_store_n(word, value, __ATOMIC_RELEASE);
 }
 static inline size_t gp_atomic_add(size_t *word, size_t amount) {
     return __atomic_fetch_add(word, amount, __ATOMIC_ACQ_REL);
@@ -131,11 +129,13 @@ static inline void gp_atomic_fence(void) {
     _ReadWriteBarrier(); /* x86 orders plain accesses by itself; this stops the compiler */
 #endif
 }
-static inline size_t gp_atomic_load_relaxed(const size_t *word) {
-    return *(const volatile size_t *)word;
+static inline bool gp_atomic_change(uint32_t *word, uint32_t from, uint32_t to) {
+    return (uint32_t)_InterlockedCompareExchange((volatile long *)word, (long)to, (long)from) ==
+           from;
 }
-static inline void gp_atomic_store_relaxed(size_t *word, size_t value) {
-    *(volatile size_t *)word = value;
+static inline void gp_atomic_store_32(uint32_t *word, uint32_t value) {
+    gp_atomic_fence();
+    *(volatile uint32_t *)word = value;
 }
 static inline size_t gp_atomic_load(const size_t *word) {
     size_t value = gp_atomic_load_relaxed(word);

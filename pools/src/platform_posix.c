@@ -13,6 +13,7 @@
 #include <sched.h>
 #include <stdlib.h>
 #include <time.h>
+#include <unistd.h>
 #ifdef __linux__
 #include <sys/mman.h>
 #endif
@@ -37,6 +38,20 @@ void gp_prefer_huge_pages(void *block, size_t size) {
     uintptr_t high = ((uintptr_t)block + size) & ~(huge_page - 1);
     if (low < high) {
         (void)madvise((void *)low, high - low, MADV_HUGEPAGE);
+    }
+#else
+    (void)block;
+    (void)size;
+#endif
+}
+
+void gp_forget_pages(void *block, size_t size) {
+#if defined(__linux__) && defined(MADV_DONTNEED)
+    const uintptr_t page = (uintptr_t)sysconf(_SC_PAGESIZE);
+    uintptr_t low = ((uintptr_t)block + page - 1) & ~(page - 1);
+    uintptr_t high = ((uintptr_t)block + size) & ~(page - 1);
+    if (low < high) {
+        (void)madvise((void *)low, high - low, MADV_DONTNEED);
     }
 #else
     (void)block;
@@ -77,6 +92,12 @@ void gp_mutex_unlock(gp_mutex *mutex) {
 void gp_thread_yield(void) {
     sched_yield();
 }
+
+#ifdef GP_PRIVATE_THREAD_SELF_IS_A_CALL
+uintptr_t gp_private_thread_self(void) {
+    return (uintptr_t)pthread_self();
+}
+#endif
 
 bool gp_exit_key_create(gp_exit_key *key, void (*on_exit)(void *value)) {
     return pthread_key_create(key, on_exit) == 0;

@@ -18,6 +18,11 @@ void gp_aligned_release(void *block) {
 }
 
 /* Windows gives large pages only to a process with a special privilege. */
+void gp_forget_pages(void *block, size_t size) {
+    (void)block;
+    (void)size;
+}
+
 void gp_prefer_huge_pages(void *block, size_t size) {
     (void)block;
     (void)size;
@@ -54,7 +59,7 @@ void gp_thread_yield(void) {
     SwitchToThread();
 }
 
-uintptr_t gp_thread_self(void) {
+uintptr_t gp_private_thread_self(void) {
     return GetCurrentThreadId();
 }
 

@@ -14,8 +14,24 @@ static uintptr_t scoped_chunk_end(const gp_scoped *pool) {
     return (uintptr_t)gp_chunk_object(&pool->store, pool->chunk, pool->chunk->count);
 }
 
+/* A return of all is inline while the objects lie in the first chunk, and set no new peak. */
 static void scoped_set_limit(gp_scoped *pool) {
-    pool->limit = pool->store.intercepts || pool->chunk == NULL ? 0 : scoped_chunk_end(pool);
+    const gp_store *store = &pool->store;
+    bool plain = !store->intercepts && !store->closing && pool->chunk != NULL;
+    pool->limit = plain ? scoped_chunk_end(pool) : 0;
+    pool->return_limit = 0;
+    if (plain && pool->chunk == store->first) {
+        pool->start = (uintptr_t)pool->chunk->objects;
+        pool->return_limit =
+            pool->start + gp_size_min(store->peak_live, pool->chunk->count) * store->stride + 1;
+    }
+}
+
+/* Due when no object is live. */
+static void scoped_leave_chunks(gp_scoped *pool) {
+    pool->chunk = NULL;
+    pool->live_before = 0;
+    scoped_set_limit(pool);
 }
 
 static bool scoped_chunk_has_room(const gp_scoped *pool) {
@@ -64,7 +80,7 @@ static void scoped_visit_live(const gp_scoped *pool, void (*visit)(const gp_stor
     }
 }
 
-gp_status gp_scoped_return_all(gp_scoped *pool) {
+gp_status gp_private_scoped_return_all(gp_scoped *pool) {
     gp_store *store = &pool->store;
     if (store->closing || pool->returning) {
         return GP_ERROR_BUSY;
@@ -75,9 +91,7 @@ gp_status gp_scoped_return_all(gp_scoped *pool) {
         scoped_visit_live(pool, gp_store_end_use);
         pool->returning = false;
     }
-    pool->chunk = NULL;
-    pool->live_before = 0;
-    pool->limit = 0;
+    scoped_leave_chunks(pool);
     return GP_OK;
 }
 
@@ -95,6 +109,9 @@ size_t gp_scoped_trim(gp_scoped *pool, size_t keep_idle) {
     gp_store *store = &pool->store;
     if (store->closing || pool->returning || store->desc.buffer != NULL) {
         return 0;
+    }
+    if (scoped_live(pool) == 0) {
+        scoped_leave_chunks(pool);
     }
     size_t idle = store->capacity - scoped_live(pool);
     size_t released = 0;
@@ -131,7 +148,7 @@ size_t gp_scoped_destroy(gp_scoped *pool) {
     }
     size_t leaks = scoped_live(pool);
     pool->store.closing = true;
-    pool->limit = 0;
+    scoped_set_limit(pool);
     if (pool->store.desc.hooks.on_leak != NULL) {
         scoped_visit_live(pool, gp_store_report_leak);
     }

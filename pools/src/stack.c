@@ -21,7 +21,7 @@ static bool stack_admit(void *user, gp_chunk *chunk) {
     gp_stack *pool = user;
     gp_store *store = &pool->store;
     size_t needed = store->capacity - pool->singles + chunk->count;
-    if (gp_store_tracks_objects(store) && needed >= GP_MARK_RETURNED) {
+    if (gp_store_tracks_objects(store) && needed >= GP_PRIVATE_MARK_RETURNED) {
         return false;
     }
     if (needed > pool->slot_capacity &&
@@ -51,7 +51,7 @@ static bool stack_admit_single(void *user, gp_chunk *chunk) {
     }
     chunk->single = true;
     chunk->used = 1;
-    chunk->marks[0] = GP_MARK_RETURNED;
+    chunk->marks[0] = GP_PRIVATE_MARK_RETURNED;
     pool->used++;
     pool->singles++;
     stack_push_single(pool, chunk);
@@ -124,7 +124,7 @@ static void stack_release_surplus(gp_stack *pool) {
     gp_store_discard(&pool->store, detached);
 }
 
-void *gp_private_stack_get(gp_stack *pool) {
+static GP_PRIVATE_NOINLINE void *stack_get_slowly(gp_stack *pool) {
     if (!stack_ensure_idle(pool)) {
         return NULL;
     }
@@ -141,23 +141,22 @@ void *gp_private_stack_get(gp_stack *pool) {
     return object;
 }
 
-static gp_status stack_accept(gp_stack *pool, void *object, gp_chunk *chunk, size_t index,
-                              gp_private_end *end) {
-    gp_store *store = &pool->store;
-    bool single = chunk != NULL && chunk->single;
-    if ((store->intercepts || end != NULL) &&
-        (single || pool->count < pool->used - pool->singles)) {
-        gp_store_unlock(store);
-        if (end != NULL) {
-            end(object);
-        }
-        gp_store_end_use(store, object);
-        gp_store_relock(store);
-        if (chunk == NULL) { /* a walk in the hook may have made the pool a checked one */
-            chunk = gp_chunk_map_find(&pool->map, object, &index);
-        }
+GP_LINE_ALIGNED void *gp_private_stack_get(gp_stack *pool) {
+    if (pool->count <= pool->hooked_floor) {
+        return stack_get_slowly(pool);
     }
-    if (single) {
+    const gp_hooks *hooks = &pool->store.desc.hooks;
+    void *object = pool->slot_at[--pool->count];
+    GP_PRIVATE_PREFETCH(object);
+    if (hooks->on_get != NULL) {
+        hooks->on_get(object, hooks->user);
+    }
+    return object;
+}
+
+/* Makes an object idle whose use has ended. The chunk is NULL where the pool keeps no marks. */
+static gp_status stack_list(gp_stack *pool, void *object, gp_chunk *chunk, size_t index) {
+    if (chunk != NULL && chunk->single) {
         stack_push_single(pool, chunk);
     } else if (pool->count < pool->used - pool->singles) {
         if (chunk != NULL) {
@@ -171,6 +170,29 @@ static gp_status stack_accept(gp_stack *pool, void *object, gp_chunk *chunk, siz
         stack_release_surplus(pool);
     }
     return GP_OK;
+}
+
+/* A hook may have changed anything; by a walk, it may even have made the pool a checked one. */
+static GP_PRIVATE_NOINLINE gp_status stack_list_after_hooks(gp_stack *pool, void *object) {
+    size_t index = 0;
+    gp_chunk *chunk = gp_chunk_map_find(&pool->map, object, &index);
+    return stack_list(pool, object, chunk, index);
+}
+
+static gp_status stack_accept(gp_stack *pool, void *object, gp_chunk *chunk, size_t index,
+                              gp_private_end *end) {
+    gp_store *store = &pool->store;
+    bool fits = (chunk != NULL && chunk->single) || pool->count < pool->used - pool->singles;
+    if (!fits || (!store->intercepts && end == NULL)) {
+        return stack_list(pool, object, chunk, index);
+    }
+    gp_store_unlock(store);
+    if (end != NULL) {
+        end(object);
+    }
+    gp_store_end_use(store, object);
+    gp_store_relock(store);
+    return stack_list_after_hooks(pool, object);
 }
 
 static gp_status stack_try_return(gp_stack *pool, void *object, gp_private_end *end) {
@@ -192,12 +214,12 @@ static gp_status stack_try_return(gp_stack *pool, void *object, gp_private_end *
     if (!gp_stack_marks_live(pool, object, mark)) {
         return GP_ERROR_DOUBLE_RETURN;
     }
-    chunk->marks[index] = GP_MARK_RETURNED;
+    chunk->marks[index] = GP_PRIVATE_MARK_RETURNED;
     return stack_accept(pool, object, chunk, index, end);
 }
 
-GP_PRIVATE_NOINLINE gp_status gp_private_stack_end(gp_stack *pool, void *object,
-                                                   gp_private_end *end) {
+static GP_PRIVATE_NOINLINE gp_status stack_return_slowly(gp_stack *pool, void *object,
+                                                         gp_private_end *end) {
     gp_status status = stack_try_return(pool, object, end);
     if (status != GP_OK) {
         gp_store_unlock(&pool->store);
@@ -207,36 +229,43 @@ GP_PRIVATE_NOINLINE gp_status gp_private_stack_end(gp_stack *pool, void *object,
     return status;
 }
 
-static inline gp_status stack_return_found(gp_stack *pool, void *object, uint32_t *mark) {
+/* `mark` is NULL in an unchecked pool. */
+static GP_ALWAYS_INLINE gp_status stack_return_hooked(gp_stack *pool, void *object,
+                                                      uint32_t *mark) {
+    const gp_pool_desc *desc = &pool->store.desc;
+    GP_PRIVATE_PREFETCH(object);
+    if (GP_PRIVATE_LIKELY(desc->hooks.on_return != NULL)) {
+        desc->hooks.on_return(object, desc->hooks.user);
+    }
     size_t count = pool->count;
-    if (GP_PRIVATE_LIKELY(!gp_stack_lists(pool, object, *mark) && count < pool->used)) {
-        GP_PRIVATE_PREFETCH(object);
+    if (!GP_PRIVATE_LIKELY(count < pool->hooked_ceiling && (mark != NULL || !desc->checked))) {
+        return stack_list_after_hooks(pool, object);
+    }
+    if (mark != NULL) {
         *mark = (uint32_t)count;
-        pool->slot_at[count] = object;
-        pool->count = count + 1;
-        return GP_OK;
     }
-    return gp_private_stack_end(pool, object, NULL);
+    pool->slot_at[count] = object;
+    pool->count = count + 1;
+    return GP_OK;
 }
 
-static GP_PRIVATE_NOINLINE gp_status stack_return_by_map(gp_stack *pool, void *object) {
-    size_t index = 0;
-    gp_chunk *chunk = pool->floor == 0 ? gp_chunk_map_find(&pool->map, object, &index) : NULL;
-    return chunk != NULL ? stack_return_found(pool, object, &chunk->marks[index])
-                         : gp_private_stack_end(pool, object, NULL);
+static GP_PRIVATE_NOINLINE gp_status stack_return_checked_hooked(gp_stack *pool, void *object) {
+    uint32_t *mark = gp_private_stack_live_mark(pool, object);
+    if (mark == NULL) {
+        return stack_return_slowly(pool, object, NULL);
+    }
+    *mark = GP_PRIVATE_MARK_RETURNED;
+    return stack_return_hooked(pool, object, mark);
 }
 
-/* Checks without hooks are common enough to deserve paths with no calls in them. */
-GP_LINE_ALIGNED gp_status gp_private_stack_return(gp_stack *pool, void *object) {
-    gp_chunk *chunk = pool->main_chunk;
-    if (GP_PRIVATE_LIKELY(chunk != NULL)) {
-        size_t index =
-            gp_chunk_map_divide(&pool->map, (uintptr_t)object - (uintptr_t)chunk->objects);
-        if (GP_PRIVATE_LIKELY(index < chunk->used)) {
-            return stack_return_found(pool, object, &chunk->marks[index]);
-        }
+GP_LINE_ALIGNED gp_status gp_private_stack_return(gp_stack *pool, void *object,
+                                                  gp_private_end *end) {
+    if (GP_PRIVATE_LIKELY(pool->count < pool->hooked_ceiling && object != NULL && end == NULL)) {
+        return GP_PRIVATE_LIKELY(!pool->store.desc.checked)
+                   ? stack_return_hooked(pool, object, NULL)
+                   : stack_return_checked_hooked(pool, object);
     }
-    return stack_return_by_map(pool, object);
+    return stack_return_slowly(pool, object, end);
 }
 
 size_t gp_stack_take(gp_stack *pool, void **objects, size_t count) {

@@ -6,20 +6,10 @@
 
 #include "store.h"
 
-/* An object's mark is the slot that it was last returned to, so it is idle exactly when that slot
- * is below `count` and still holds it. A get thus has nothing to record, and stays inline in a
- * checked pool. This mark is for an object that is in no slot and yet must not be returned: an
- * idle single, or one whose on_return hook is running. */
-#define GP_MARK_RETURNED UINT32_MAX
-
-/* Without a branch, because after returns in random order it could not be predicted. */
-static inline bool gp_stack_lists(const gp_stack *pool, const void *object, uint32_t mark) {
-    uintptr_t below_top = (uintptr_t)0 - (mark < pool->count);
-    return ((uintptr_t)pool->slot_at[mark & below_top] & below_top) == (uintptr_t)object;
-}
-
+/* A pool that has only singles has no slots to look at. */
 static inline bool gp_stack_marks_live(const gp_stack *pool, const void *object, uint32_t mark) {
-    return mark != GP_MARK_RETURNED && (pool->count == 0 || !gp_stack_lists(pool, object, mark));
+    return pool->count != 0 ? gp_private_stack_marks_live(pool, object, mark)
+                            : mark != GP_PRIVATE_MARK_RETURNED;
 }
 
 static inline size_t gp_stack_live(const gp_stack *pool) {
@@ -33,13 +23,16 @@ static inline size_t gp_stack_idle(const gp_stack *pool) {
 /* Opens or closes the inline paths. Due after any change but a push or a pop. */
 static inline void gp_stack_set_bounds(gp_stack *pool) {
     const gp_store *store = &pool->store;
-    bool plain = !store->intercepts && !store->closing && pool->singles == 0;
+    bool simple = !store->closing && pool->singles == 0;
+    bool plain = simple && !store->intercepts;
+    bool hooked = simple && store->intercepts && !store->watched && store->observer == NULL &&
+                  store->desc.reset_template == NULL && store->lock == NULL;
     pool->floor = plain ? 0 : SIZE_MAX;
     pool->ceiling = plain && !store->desc.checked ? pool->used : 0;
-    /* A pool that was prewarmed well has most of its objects in its first chunk. */
-    bool has_main = plain && store->desc.checked && store->first != NULL &&
-                    store->first->count >= store->capacity - store->capacity / 4;
-    pool->main_chunk = has_main ? store->first : NULL;
+    pool->checked_ceiling = plain && store->desc.checked ? pool->used : 0;
+    pool->hooked_floor = hooked ? 0 : SIZE_MAX;
+    pool->hooked_ceiling = hooked ? pool->used : 0;
+    pool->main_chunk = store->first == store->last ? store->first : NULL;
 }
 
 /* These move objects without beginning or ending a use, for a pool that cannot have singles.

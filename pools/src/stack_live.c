@@ -33,11 +33,11 @@ void *gp_private_stack_holder(const gp_stack *pool, const void *address) {
         return NULL;
     }
     /* The map lists a chunk under the granules in which its objects start. */
-    uintptr_t last = (uintptr_t)address >> map->granule_shift;
     for (uintptr_t back = 0; back < 2; back++) {
-        size_t at = gp_chunk_map_home(map, last - back);
+        size_t at =
+            gp_private_map_home(map, (uintptr_t)address - back * gp_chunk_map_granule_bytes(map));
         for (const gp_chunk *chunk; (chunk = map->entries[at].chunk) != NULL;
-             at = (at + 1) & map->mask) {
+             at = gp_chunk_map_next(map, at)) {
             uintptr_t offset = (uintptr_t)address - (uintptr_t)chunk->objects;
             if (offset < chunk->used * stride) {
                 return gp_chunk_object(&pool->store, chunk, offset / stride);
@@ -50,7 +50,7 @@ void *gp_private_stack_holder(const gp_stack *pool, const void *address) {
 /* Makes the pool a checked one, or leaves it as it is. A buffer has room for this in reserve. */
 static void live_start_checking(gp_stack *pool) {
     gp_store *store = &pool->store;
-    if (store->pending != 0 || store->capacity >= GP_MARK_RETURNED) {
+    if (store->pending != 0 || store->capacity >= GP_PRIVATE_MARK_RETURNED) {
         return;
     }
     gp_chunk *chunk = store->first;

@@ -135,7 +135,7 @@ void gp_stack_visit_live(gp_stack *pool, void (*visit)(const gp_store *store, vo
     gp_stack_renew_marks(pool);
     for (const gp_chunk *chunk = store->first; chunk != NULL; chunk = chunk->next) {
         for (size_t i = 0; i < chunk->used; i++) {
-            if (chunk->single ? chunk->marks[i] != GP_MARK_RETURNED
+            if (chunk->single ? chunk->marks[i] != GP_PRIVATE_MARK_RETURNED
                               : release_rank(pool, chunk, i) == release_rank(pool, chunk, i + 1)) {
                 visit(store, gp_chunk_object(store, chunk, i));
             }

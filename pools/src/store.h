@@ -4,28 +4,13 @@
 #ifndef GAMEPOOL_STORE_H
 #define GAMEPOOL_STORE_H
 
-#include <gamepool/pool_desc.h>
+#include <gamepool/chunks.h>
 
 #include "backing.h"
 #include "platform.h"
 
 typedef gp_private_store gp_store;
-
-/* Follows its objects in their block, so that a large alignment costs no padding. */
-typedef struct gp_private_chunk {
-    unsigned char *objects;
-    size_t count;
-    size_t used; /* the first this many have been handed out at some time */
-    struct gp_private_chunk *next, *previous;
-    union {
-        size_t first_slot;                  /* where the pool's tables list its objects */
-        struct gp_private_chunk *next_idle; /* among the stack pool's singles */
-    } link;
-    size_t serial;   /* rises along the store's list */
-    uint32_t *marks; /* the stack pool's, per used object, if gp_store_tracks_objects */
-    bool single;
-    bool marks_apart; /* in a block of their own, and not after this header */
-} gp_chunk;
+typedef gp_private_chunk gp_chunk;
 
 /* Lets the pool extend its tables for a chunk that is about to join. False if memory ran out. */
 typedef bool gp_chunk_admit(void *pool, gp_chunk *chunk);

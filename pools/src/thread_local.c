@@ -3,9 +3,10 @@
 #include "stack_internal.h"
 #include "thread_table.h"
 
-/* One thread's pool. Other threads read only `published`. */
+/* One thread's pool. Other threads read only what is published. */
 typedef struct local_instance {
     _Alignas(64) gp_stack stack;
+    size_t published_count; /* of the stack, whose objects `published` counts as live */
     gp_stats published;
     struct local_instance *next;
 } local_instance;
@@ -21,19 +22,15 @@ struct gp_thread_local {
 static void local_publish(local_instance *instance) {
     gp_stats stats = gp_stack_stats(&instance->stack);
     gp_stats *published = &instance->published;
-    gp_atomic_store_relaxed(&published->live, stats.live);
-    gp_atomic_store_relaxed(&published->idle, stats.idle);
+    size_t count = instance->stack.count;
+    gp_atomic_store_relaxed(&instance->published_count, count);
+    gp_atomic_store_relaxed(&published->live, stats.live + count);
+    gp_atomic_store_relaxed(&published->idle, stats.idle - count);
     gp_atomic_store_relaxed(&published->peak_live, stats.peak_live);
     gp_atomic_store_relaxed(&published->created, stats.created);
     gp_atomic_store_relaxed(&published->misses, stats.misses);
     gp_atomic_store_relaxed(&published->refusals, stats.refusals);
     gp_atomic_store_relaxed(&published->reserved_bytes, stats.reserved_bytes);
-}
-
-/* For a call that only moved an object on or off the stack. */
-static void local_publish_counts(local_instance *instance) {
-    gp_atomic_store_relaxed(&instance->published.live, gp_stack_live(&instance->stack));
-    gp_atomic_store_relaxed(&instance->published.idle, gp_stack_idle(&instance->stack));
 }
 
 /* Needs the lock. */
@@ -42,8 +39,10 @@ static gp_stats local_sum(const gp_thread_local *pool) {
     sum.peak_live = 0;
     sum.reserved_bytes = sizeof *pool + pool->store.reserved_bytes;
     for (const local_instance *each = pool->instances; each != NULL; each = each->next) {
-        sum.live += gp_atomic_load_relaxed(&each->published.live);
-        sum.idle += gp_atomic_load_relaxed(&each->published.idle);
+        size_t used = gp_atomic_load_relaxed(&each->published.live);
+        size_t count = gp_size_min(used, gp_atomic_load_relaxed(&each->published_count));
+        sum.live += used - count;
+        sum.idle += gp_atomic_load_relaxed(&each->published.idle) + count;
         sum.peak_live += gp_atomic_load_relaxed(&each->published.peak_live);
         sum.created += gp_atomic_load_relaxed(&each->published.created);
         sum.misses += gp_atomic_load_relaxed(&each->published.misses);
@@ -59,7 +58,7 @@ static gp_exit_call local_drain;
 /* Needs the lock. The instance starts empty, so no hook runs here. */
 static local_instance *local_add_instance(gp_thread_local *pool) {
     if (pool->store.closing ||
-        !gp_thread_table_reserve(&pool->threads, &pool->store, gp_thread_self())) {
+        !gp_thread_table_reserve(&pool->threads, &pool->store, gp_private_thread_self())) {
         return NULL;
     }
     gp_pool_desc desc = pool->store.desc;
@@ -81,7 +80,7 @@ static local_instance *local_add_instance(gp_thread_local *pool) {
 }
 
 static local_instance *local_own(gp_thread_local *pool) {
-    local_instance *instance = gp_thread_table_own_quickly(&pool->threads);
+    local_instance *instance = gp_private_own_entry(pool);
     return instance != NULL ? instance : gp_thread_table_own(&pool->threads);
 }
 
@@ -135,19 +134,24 @@ static bool local_drain(gp_exit_listener *listener) {
     return true;
 }
 
-void *gp_thread_local_get(gp_thread_local *pool) {
+static GP_PRIVATE_NOINLINE void *local_get_slowly(gp_thread_local *pool) {
     local_instance *instance = local_own_or_start(pool);
     if (instance == NULL) {
         return NULL;
     }
-    bool reuses = instance->stack.count != 0;
     void *object = gp_stack_get(&instance->stack);
-    if (reuses) {
-        local_publish_counts(instance);
-    } else {
-        local_publish(instance);
-    }
+    local_publish(instance);
     return object;
+}
+
+GP_LINE_ALIGNED void *gp_thread_local_get(gp_thread_local *pool) {
+    local_instance *instance = gp_private_own_entry(pool);
+    if (GP_PRIVATE_LIKELY(instance != NULL && instance->stack.count > instance->stack.floor)) {
+        void *object = gp_stack_get(&instance->stack);
+        gp_atomic_store_relaxed(&instance->published_count, instance->stack.count);
+        return object;
+    }
+    return local_get_slowly(pool);
 }
 
 /* Words a refusal, and tells the misuse hook. */
@@ -165,21 +169,28 @@ static GP_PRIVATE_NOINLINE gp_status local_refuse(gp_thread_local *pool, const l
     return gp_store_report_misuse(&pool->store, misuse);
 }
 
-gp_status gp_thread_local_return(gp_thread_local *pool, void *object) {
+static GP_PRIVATE_NOINLINE gp_status local_return_slowly(gp_thread_local *pool, void *object) {
     local_instance *instance = local_own(pool);
     gp_status status = object != NULL ? GP_ERROR_FOREIGN : GP_ERROR_ARGUMENT;
     if (instance != NULL) {
-        bool may_release = instance->stack.singles != 0;
         status = gp_stack_return(&instance->stack, object);
-        if (may_release) {
-            local_publish(instance);
-        } else {
-            local_publish_counts(instance);
-        }
+        local_publish(instance);
     }
     return status == GP_OK
                ? GP_OK
                : local_refuse(pool, instance, (gp_misuse){.status = status, .object = object});
+}
+
+GP_LINE_ALIGNED gp_status gp_thread_local_return(gp_thread_local *pool, void *object) {
+    local_instance *instance = gp_private_own_entry(pool);
+    uint32_t *mark =
+        instance != NULL ? gp_private_stack_inline_mark(&instance->stack, object) : NULL;
+    if (GP_PRIVATE_LIKELY(mark != NULL)) {
+        instance->stack.count = gp_private_stack_list(&instance->stack, object, mark);
+        gp_atomic_store_relaxed(&instance->published_count, instance->stack.count);
+        return GP_OK;
+    }
+    return local_return_slowly(pool, object);
 }
 
 size_t gp_thread_local_get_many(gp_thread_local *pool, void **objects, size_t count) {

@@ -16,9 +16,9 @@ static size_t threads_row_bytes(size_t seat_count) {
 static gp_thread_seat *threads_find(gp_thread_table *table, uintptr_t thread, uintptr_t sitter) {
     gp_thread_seat *seats = table->first_row;
     void **next = &table->next_row;
-    for (size_t count = GP_THREAD_FIRST_SEATS;; count *= 2) {
-        gp_thread_seat *seat = &seats[gp_thread_place(thread, count)];
-        if ((uintptr_t)gp_atomic_load_pointer(&seat->thread) == sitter) {
+    for (size_t count = GP_PRIVATE_FIRST_SEATS;; count *= 2) {
+        gp_thread_seat *seat = &seats[gp_private_seat_place(thread, count)];
+        if (GP_PRIVATE_LOAD(uintptr_t, &seat->thread) == sitter) {
             return seat;
         }
         threads_row *row = gp_atomic_load_pointer(next);
@@ -31,7 +31,7 @@ static gp_thread_seat *threads_find(gp_thread_table *table, uintptr_t thread, ui
 }
 
 void *gp_thread_table_own(gp_thread_table *table) {
-    uintptr_t self = gp_thread_self();
+    uintptr_t self = gp_private_thread_self();
     const gp_thread_seat *seat = threads_find(table, self, self);
     return seat != NULL ? seat->entry : NULL;
 }
@@ -39,7 +39,7 @@ void *gp_thread_table_own(gp_thread_table *table) {
 void *gp_thread_table_next(gp_thread_table *table, size_t *place) {
     const gp_thread_seat *seats = table->first_row;
     const threads_row *next = table->next_row;
-    for (size_t start = 0, count = GP_THREAD_FIRST_SEATS;; start += count, count *= 2) {
+    for (size_t start = 0, count = GP_PRIVATE_FIRST_SEATS;; start += count, count *= 2) {
         while (*place < start + count) {
             void *entry = seats[(*place)++ - start].entry;
             if (entry != NULL) {
@@ -62,7 +62,7 @@ bool gp_thread_table_reserve(gp_thread_table *table, gp_store *store, uintptr_t 
     if (gp_thread_table_has_room(table, thread)) {
         return true;
     }
-    size_t count = 2 * GP_THREAD_FIRST_SEATS;
+    size_t count = 2 * GP_PRIVATE_FIRST_SEATS;
     void **last = &table->next_row;
     for (; *last != NULL; count *= 2) {
         last = &((threads_row *)*last)->next;
@@ -75,19 +75,19 @@ bool gp_thread_table_reserve(gp_thread_table *table, gp_store *store, uintptr_t 
 }
 
 void gp_thread_table_set_own(gp_thread_table *table, void *entry, gp_exit_call *on_exit) {
-    uintptr_t self = gp_thread_self();
+    uintptr_t self = gp_private_thread_self();
     gp_thread_seat *seat = threads_find(table, self, self);
     if (seat == NULL) {
         seat = threads_find(table, self, 0);
         gp_exit_listener_enrol(&table->listener, on_exit);
     }
     seat->entry = entry;
-    gp_atomic_store_pointer(&seat->thread, entry != NULL ? (void *)self : NULL);
+    GP_PRIVATE_STORE(uintptr_t, &seat->thread, entry != NULL ? self : 0);
 }
 
 void gp_thread_table_release(gp_thread_table *table, gp_store *store) {
     memset(table->first_row, 0, sizeof table->first_row);
-    for (size_t count = 2 * GP_THREAD_FIRST_SEATS; table->next_row != NULL; count *= 2) {
+    for (size_t count = 2 * GP_PRIVATE_FIRST_SEATS; table->next_row != NULL; count *= 2) {
         threads_row *row = table->next_row;
         table->next_row = row->next;
         gp_store_release(store, row, threads_row_bytes(count), GP_CACHE_LINE);

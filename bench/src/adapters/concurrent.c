@@ -1,4 +1,4 @@
-/* The concurrent pool: with its per-thread caches, and checked, when it locks on every call. */
+/* The concurrent pool: plain, checked, and with a live limit. */
 #include "adapters/loops/loops.h"
 
 #include <gamepool/concurrent.h>
@@ -20,6 +20,12 @@ static gp_status open_pool(pb_pool *pool, pb_pool_setup setup) {
 
 static gp_status open_checked(pb_pool *pool, pb_pool_setup setup) {
     setup.desc.checked = true;
+    return open_pool(pool, setup);
+}
+
+/* The limit is the most that the load holds at once, so it has nothing to spare. */
+static gp_status open_limited(pb_pool *pool, pb_pool_setup setup) {
+    setup.desc.max_live = setup.most_live;
     return open_pool(pool, setup);
 }
 
@@ -50,6 +56,16 @@ const pb_strategy pb_concurrent_checked_strategy = {
         PB_STRATEGY_MICRO_ONLY | PB_STRATEGY_POOLED | PB_STRATEGY_STABLE | PB_STRATEGY_ANY_THREAD,
     PB_LOOPS(concurrent),
     .open = open_checked,
+    .close = close_pool,
+    .stats = stats,
+};
+
+const pb_strategy pb_concurrent_limited_strategy = {
+    .name = "concurrent_limited",
+    .traits =
+        PB_STRATEGY_MICRO_ONLY | PB_STRATEGY_POOLED | PB_STRATEGY_STABLE | PB_STRATEGY_ANY_THREAD,
+    PB_LOOPS(concurrent),
+    .open = open_limited,
     .close = close_pool,
     .stats = stats,
 };

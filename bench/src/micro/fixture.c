@@ -206,8 +206,10 @@ pb_fixture *pb_fixture_create(const pb_strategy *subject, const pb_load *load,
     pb_pool pool = {pb_buffer(1, subject->state_bytes), load->object_size, 0};
     const pb_pool_setup setup = {
         .desc = {.object_size = pool.size,
+                 .capacity = load->prewarmed ? load->batch : 0,
                  .allocator = backing != NULL ? *backing : (gp_allocator){0}},
-        .most_live = load->batch,
+        .most_live = (size_t)load->batch *
+                     (load->pattern == PB_PATTERN_HANDOFF ? QUEUE_BATCHES : load->threads),
         .for_batches = true};
     if (!pb_load_suits(load, subject) ||
         (subject->open != NULL && subject->open(&pool, setup) != GP_OK)) {

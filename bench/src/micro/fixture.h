@@ -27,6 +27,7 @@ typedef struct pb_load {
     uint32_t object_size; /* a multiple of sizeof(pb_head) */
     uint32_t batch;       /* objects of each thread; churn needs at least twice PB_BURST */
     uint32_t threads;     /* 1 or 2 */
+    bool prewarmed;       /* the pool starts with a batch's capacity, and not empty */
 } pb_load;
 
 typedef struct pb_fixture pb_fixture;
@@ -39,7 +40,7 @@ bool pb_load_suits(const pb_load *load, const pb_strategy *subject);
 /* Operations of each thread in one step. */
 uint32_t pb_load_step_operations(const pb_load *load);
 
-/* Fills and ages the pool, which starts empty. `backing` may be NULL. Gives NULL on failure. The
+/* Fills and ages the pool. `backing` may be NULL. Gives NULL on failure. The
  * fixture's own tables stay off the heap, and last until the process ends. */
 pb_fixture *pb_fixture_create(const pb_strategy *subject, const pb_load *load,
                               const gp_allocator *backing);

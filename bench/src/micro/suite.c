@@ -83,7 +83,7 @@ static void plan(const pb_suite_settings *settings, pb_suite *suite) {
                     pattern == PB_PATTERN_HANDOFF ? HANDOFF_BATCH : PB_MICRO_BATCH;
                 if ((settings->threads >> (threads - 1) & settings->patterns >> pattern & 1) != 0) {
                     add_heat(settings, suite,
-                             &(pb_load){pattern, settings->sizes[size], batch, threads});
+                             &(pb_load){pattern, settings->sizes[size], batch, threads, false});
                 }
             }
         }

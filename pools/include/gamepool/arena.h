@@ -121,6 +121,7 @@ static inline void *gp_private_arena_bump(gp_arena *arena, size_t size, size_t a
     if (GP_PRIVATE_LIKELY(cursor <= start && start < end && end <= arena->limit)) {
         block = (void *)start;
         GP_PRIVATE_ASSUME(block != NULL);
+        GP_PRIVATE_PREFETCH(block);
     } else {
         block = gp_private_arena_get(arena, size, alignment);
         end = *(const volatile uintptr_t *)&arena->cursor;

@@ -52,6 +52,10 @@ GP_API gp_ecs_pool *gp_ecs_pool_find(gp_ecs *world, const char *name);
  * a tag. After a failure *entity is null. Gives GP_ERROR_BUSY while a query stands on this pool. */
 GP_API gp_status gp_ecs_pool_get(gp_ecs_pool *pool, gp_entity *entity, void **components);
 
+/* The same without the reset, for a caller who writes every component: they hold indeterminate
+ * bytes. `components` is required. */
+GP_API gp_status gp_ecs_pool_get_raw(gp_ecs_pool *pool, gp_entity *entity, void **components);
+
 /* Gets all `count`, growing at most once, or none. */
 GP_API gp_status gp_ecs_pool_get_many(gp_ecs_pool *pool, gp_entity *entities, size_t count);
 

@@ -97,6 +97,7 @@ static inline void *gp_handle_pool_get(gp_handle_pool *pool, gp_handle *handle) 
         handle->generation = ++pool->generations[index];
         object = gp_private_handle_object(pool, index);
         GP_PRIVATE_ASSUME(object != NULL);
+        GP_PRIVATE_PREFETCH(object);
     } else {
         gp_handle got = gp_private_handle_get(pool);
         *handle = got;

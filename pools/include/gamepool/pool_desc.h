@@ -70,7 +70,13 @@ typedef struct gp_pool_desc {
 
 #if defined(__GNUC__) || defined(__clang__)
 #define GP_PRIVATE_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#if defined(__x86_64__) && defined(__linux__)
+/* By default compilers would fetch it for reading, and a write to a line that another core has
+ * would then need a second round trip. */
+#define GP_PRIVATE_PREFETCH(address) __asm__ volatile("prefetchw {(%0)|[%0]}" : : "r"(address))
+#else
 #define GP_PRIVATE_PREFETCH(address) __builtin_prefetch((address), 1)
+#endif
 #define GP_PRIVATE_ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
 #define GP_PRIVATE_NOINLINE __attribute__((noinline))
 #else

@@ -13,7 +13,9 @@ extern "C" {
 typedef struct gp_scoped {
     uintptr_t cursor;               /* the next object's address */
     uintptr_t limit;                /* a get is inline while the cursor is below this */
-    struct gp_private_chunk *chunk; /* holds the latest object; NULL when none is live */
+    uintptr_t start;                /* of the first chunk's objects */
+    uintptr_t return_limit;         /* a return of all is inline while the cursor is below this */
+    struct gp_private_chunk *chunk; /* holds the cursor; NULL before the first get */
     size_t live_before;             /* objects in the chunks before it */
     bool returning;
     gp_private_store store;
@@ -34,7 +36,7 @@ GP_API size_t gp_scoped_get_many(gp_scoped *pool, void **objects, size_t count);
 
 /* O(1), unless an on_return hook has to visit each object, which it does oldest first. From
  * within that hook a get gives NULL, a trim does nothing, and this call gives GP_ERROR_BUSY. */
-GP_API gp_status gp_scoped_return_all(gp_scoped *pool);
+static inline gp_status gp_scoped_return_all(gp_scoped *pool);
 
 /* As gp_stack_set_hooks. */
 GP_API gp_status gp_scoped_set_hooks(gp_scoped *pool, const gp_hooks *hooks);
@@ -46,16 +48,27 @@ GP_API gp_stats gp_scoped_stats(const gp_scoped *pool);
 
 GP_API gp_pool_ref gp_scoped_ref(gp_scoped *pool);
 
-/* Private: the next chunk, growth and hooks. */
+/* Private: the next chunk, growth, new peaks and hooks. */
 GP_API void *gp_private_scoped_get(gp_scoped *pool);
+GP_API gp_status gp_private_scoped_return_all(gp_scoped *pool);
 
 static inline void *gp_scoped_get(gp_scoped *pool) {
     uintptr_t cursor = pool->cursor;
     if (GP_PRIVATE_LIKELY(cursor < pool->limit)) {
         pool->cursor = cursor + pool->store.stride;
+        GP_PRIVATE_ASSUME(cursor != 0);
+        GP_PRIVATE_PREFETCH((void *)cursor);
         return (void *)cursor;
     }
     return gp_private_scoped_get(pool);
+}
+
+static inline gp_status gp_scoped_return_all(gp_scoped *pool) {
+    if (GP_PRIVATE_LIKELY(pool->cursor < pool->return_limit)) {
+        pool->cursor = pool->start;
+        return GP_OK;
+    }
+    return gp_private_scoped_return_all(pool);
 }
 
 #ifdef __cplusplus

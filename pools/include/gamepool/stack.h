@@ -5,32 +5,26 @@
 #ifndef GAMEPOOL_STACK_H
 #define GAMEPOOL_STACK_H
 
-#include <gamepool/pool_desc.h>
+#include <gamepool/chunks.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/* Private: finds the chunk that holds an address. */
-typedef struct gp_private_chunk_map {
-    struct gp_private_chunk_map_entry *entries;
-    size_t mask, count;
-    uintptr_t stride_inverse;
-    unsigned char stride_shift, granule_shift;
-} gp_private_chunk_map;
-
 /* The fields are private. The struct may be moved between calls, but not copied. */
 typedef struct gp_stack {
     void **slot_at; /* returned objects, the latest last */
     size_t count;
-    size_t floor;   /* a get is inline while count is above this */
-    size_t ceiling; /* a return is inline while count is below this */
-    size_t used;    /* objects that have been handed out at some time and still exist */
-    struct gp_private_chunk *main_chunk; /* where a checked return looks first; or NULL */
+    size_t floor;                 /* a get is inline while count is above this */
+    size_t ceiling;               /* a return is inline while count is below this */
+    size_t checked_ceiling;       /* or, with its checks, while count is below this */
+    gp_private_chunk *main_chunk; /* holds all the objects; or NULL */
+    gp_private_chunk_map map;
+    size_t hooked_floor, hooked_ceiling; /* the same for calls that have only a hook to add */
+    size_t used; /* objects that have been handed out at some time and still exist */
     size_t slot_capacity;
     size_t singles, idle_singles; /* objects beyond max_idle, each in a chunk of its own */
-    struct gp_private_chunk *idle_single;
-    gp_private_chunk_map map;
+    gp_private_chunk *idle_single;
     gp_private_store store;
 } gp_stack;
 
@@ -95,14 +89,59 @@ GP_API gp_stats gp_stack_stats(const gp_stack *pool);
 
 GP_API gp_pool_ref gp_stack_ref(gp_stack *pool);
 
-/* Private: growth, checks and hooks. */
+/* Private: growth, hooks and refusals. A return calls `end`, unless that is NULL, on an object that
+ * it accepts. */
 GP_API void *gp_private_stack_get(gp_stack *pool);
-GP_API gp_status gp_private_stack_return(gp_stack *pool, void *object);
+GP_API gp_status gp_private_stack_return(gp_stack *pool, void *object, gp_private_end *end);
 
-/* Private, for gamepool.hpp: a return that calls `end`, unless NULL, on an object that it accepts;
- * and the start of the checked pool's object that holds an address, or NULL. */
-GP_API gp_status gp_private_stack_end(gp_stack *pool, void *object, gp_private_end *end);
+/* Private, for gamepool.hpp: the start of the checked pool's object that holds an address, or NULL.
+ */
 GP_API void *gp_private_stack_holder(const gp_stack *pool, const void *address);
+
+/* An object's mark is the slot that it was last returned to, so it is idle exactly when that slot
+ * is below `count` and still holds it. A get thus has nothing to record. This mark is for an object
+ * that is in no slot and yet must not be returned: an idle single, or one whose use is ending. */
+#define GP_PRIVATE_MARK_RETURNED UINT32_MAX
+
+/* Without a branch on the slot, because after returns in random order it could not be predicted. */
+static inline bool gp_private_stack_marks_live(const gp_stack *pool, const void *object,
+                                               size_t mark) {
+    uintptr_t below_top = (uintptr_t)0 - (mark < pool->count);
+    return mark != GP_PRIVATE_MARK_RETURNED &&
+           ((uintptr_t)pool->slot_at[mark & below_top] & below_top) != (uintptr_t)object;
+}
+
+/* The mark of a live object, in a checked pool that has slots. NULL for anything else, and for the
+ * few objects that take a longer search. */
+static inline uint32_t *gp_private_stack_live_mark(const gp_stack *pool, const void *object) {
+    const gp_private_chunk *chunk =
+        pool->main_chunk != NULL ? pool->main_chunk : gp_private_map_guess(&pool->map, object);
+    if (GP_PRIVATE_LIKELY(chunk != NULL)) {
+        size_t index = gp_private_map_index(&pool->map, chunk, object);
+        if (GP_PRIVATE_LIKELY(index < chunk->used &&
+                              gp_private_stack_marks_live(pool, object, chunk->marks[index]))) {
+            GP_PRIVATE_ASSUME(chunk->marks != NULL);
+            return &chunk->marks[index];
+        }
+    }
+    return NULL;
+}
+
+/* The same where a checked return has nothing else to do, and otherwise NULL. */
+static inline uint32_t *gp_private_stack_inline_mark(const gp_stack *pool, const void *object) {
+    return GP_PRIVATE_LIKELY(pool->count < pool->checked_ceiling)
+               ? gp_private_stack_live_mark(pool, object)
+               : NULL;
+}
+
+/* Puts an object in the next slot, and gives the count for the caller to store. */
+static inline size_t gp_private_stack_list(gp_stack *pool, void *object, uint32_t *mark) {
+    size_t count = pool->count;
+    GP_PRIVATE_PREFETCH(object);
+    *mark = (uint32_t)count;
+    pool->slot_at[count] = object;
+    return count + 1;
+}
 
 /* Nothing is counted here. The live count follows from `count`, and it can only reach a new peak
  * when the stack is empty, which is the other path. Both paths end in one store of `count`, which
@@ -113,6 +152,7 @@ static inline void *gp_stack_get(gp_stack *pool) {
     if (GP_PRIVATE_LIKELY(count > pool->floor)) {
         object = pool->slot_at[--count];
         GP_PRIVATE_ASSUME(object != NULL); /* saves the caller's test */
+        GP_PRIVATE_PREFETCH(object); /* or the first write to it would hold up all later ones */
     } else {
         object = gp_private_stack_get(pool);
         count = gp_private_reload(&pool->count);
@@ -124,15 +164,37 @@ static inline void *gp_stack_get(gp_stack *pool) {
 static inline gp_status gp_stack_return(gp_stack *pool, void *object) {
     size_t count = pool->count;
     gp_status status = GP_OK;
-    if (GP_PRIVATE_LIKELY(count < pool->ceiling && object != NULL)) {
+    uint32_t *mark;
+    if (count < pool->ceiling && GP_PRIVATE_LIKELY(object != NULL)) {
         GP_PRIVATE_PREFETCH(object); /* it is the next to be handed out and written */
         pool->slot_at[count++] = object;
+    } else if (GP_PRIVATE_LIKELY((mark = gp_private_stack_inline_mark(pool, object)) != NULL)) {
+        count = gp_private_stack_list(pool, object, mark);
     } else {
-        status = gp_private_stack_return(pool, object);
+        status = gp_private_stack_return(pool, object, NULL);
         count = gp_private_reload(&pool->count);
     }
     pool->count = count;
     return status;
+}
+
+/* Private, for gamepool.hpp: a return that calls `end` on an object that it accepts. */
+static inline gp_status gp_private_stack_end(gp_stack *pool, void *object, gp_private_end *end) {
+    uint32_t *mark = gp_private_stack_inline_mark(pool, object);
+    if (GP_PRIVATE_LIKELY(mark != NULL)) {
+        *mark = GP_PRIVATE_MARK_RETURNED;
+        end(object);
+        if (GP_PRIVATE_LIKELY(pool->count < pool->checked_ceiling)) {
+            pool->count = gp_private_stack_list(pool, object, mark);
+            return GP_OK;
+        }
+        *mark = 0; /* live again, since no slot holds it */
+    } else if (pool->count < pool->ceiling && object != NULL) {
+        end(object);
+    } else {
+        return gp_private_stack_return(pool, object, end);
+    }
+    return gp_stack_return(pool, object);
 }
 
 #ifdef __cplusplus

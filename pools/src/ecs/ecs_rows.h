@@ -89,17 +89,29 @@ static inline void gp_ecs_record_give(gp_ecs *world, uint32_t index) {
     world->free_record = index;
 }
 
+/* As integers, since a tag's column is NULL. */
+static inline void *gp_ecs_part_cell(const gp_ecs_part *part, size_t row) {
+    return (void *)((uintptr_t)*part->data + row * part->stride);
+}
+
 /* Writes the template's values to a row, and their addresses to `components` unless it is NULL. */
 static GP_ALWAYS_INLINE void gp_ecs_row_reset(const gp_ecs_template *from, size_t row,
                                               void **components) {
     for (size_t i = 0, count = from->part_count; i < count; i++) {
         gp_ecs_part part = from->parts[i];
-        /* As integers, since a tag's column is NULL. */
-        void *cell = (void *)((uintptr_t)*part.data + row * part.stride);
+        void *cell = gp_ecs_part_cell(&part, row);
         if (components != NULL) {
             components[i] = cell;
         }
         gp_private_copy(cell, part.value, part.stride);
+    }
+}
+
+/* Gives the addresses alone. */
+static GP_ALWAYS_INLINE void gp_ecs_row_locate(const gp_ecs_template *from, size_t row,
+                                               void **components) {
+    for (size_t i = 0, count = from->part_count; i < count; i++) {
+        components[i] = gp_ecs_part_cell(&from->parts[i], row);
     }
 }
 

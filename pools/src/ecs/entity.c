@@ -76,23 +76,31 @@ static GP_PRIVATE_NOINLINE gp_status ecs_activate_slowly(gp_ecs_template *from, 
 /* A pool's row already has a record promised to it; any other takes a spare one. */
 static GP_ALWAYS_INLINE gp_status ecs_activate(gp_ecs *world, gp_ecs_table *table,
                                                gp_ecs_template *from, gp_entity *entity,
-                                               void **components, bool is_home) {
+                                               void **components, bool is_home, bool resets) {
     if (table->counts.live >= table->counts.fast_limit || world->spare_records < !is_home) {
         return ecs_activate_slowly(from, entity, components);
     }
     world->spare_records -= !is_home;
     uint32_t row = gp_ecs_row_take(table, is_home && table->has_bits);
     *entity = ecs_enter_row(world, table, row);
-    gp_ecs_row_reset(from, row, components);
+    if (resets) {
+        gp_ecs_row_reset(from, row, components);
+    } else {
+        gp_ecs_row_locate(from, row, components);
+    }
     return GP_OK;
 }
 
 gp_status gp_ecs_spawn(gp_ecs_template *from, gp_entity *entity, void **components) {
-    return ecs_activate(from->world, from->table, from, entity, components, false);
+    return ecs_activate(from->world, from->table, from, entity, components, false, true);
 }
 
 gp_status gp_ecs_pool_get(gp_ecs_pool *pool, gp_entity *entity, void **components) {
-    return ecs_activate(pool->world, pool->home, pool->from, entity, components, true);
+    return ecs_activate(pool->world, pool->home, pool->from, entity, components, true, true);
+}
+
+gp_status gp_ecs_pool_get_raw(gp_ecs_pool *pool, gp_entity *entity, void **components) {
+    return ecs_activate(pool->world, pool->home, pool->from, entity, components, true, false);
 }
 
 gp_status gp_ecs_pool_get_many(gp_ecs_pool *pool, gp_entity *entities, size_t count) {

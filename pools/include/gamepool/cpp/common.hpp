@@ -23,7 +23,7 @@ struct options {
     std::size_t max_live = 0;
     std::size_t max_idle = 0;
     std::size_t growth_step = 0;
-    /* Unset means true, except in a concurrent_pool, where checks cost a lock on every call. */
+    /* Unset means true, except in a concurrent_pool, where checks cost more than malloc does. */
     std::optional<bool> checked = std::nullopt;
     bool plain_malloc = false;
     gp_allocator allocator = {};

@@ -30,7 +30,8 @@ template <class T> class deleter<concurrent_pool<T>> {
         if constexpr (std::is_trivially_destructible_v<T>) {
             return gp_concurrent_return(pool_, detail::memory_of(object));
         } else {
-            return gp_private_concurrent_end(pool_, detail::memory_of(object), detail::destruct<T>);
+            return gp_private_concurrent_return(pool_, detail::memory_of(object),
+                                                detail::destruct<T>);
         }
     }
     gp_concurrent *pool_ = nullptr;

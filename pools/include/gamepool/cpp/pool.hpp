@@ -60,12 +60,10 @@ template <class T> class pool : public detail::stack_base<pool<T>, T> {
     }
     static gp_status end_slot(gp_stack *stack, void *slot) noexcept {
         if constexpr (has_work_at_end()) {
-            if (stack->count >= stack->ceiling || slot == nullptr) { /* it may be refused */
-                return gp_private_stack_end(stack, slot, detail::destruct<T>);
-            }
-            detail::destruct<T>(slot);
+            return gp_private_stack_end(stack, slot, detail::destruct<T>);
+        } else {
+            return gp_stack_return(stack, slot);
         }
-        return gp_stack_return(stack, slot);
     }
 };
 

@@ -28,7 +28,10 @@ template <class World, class... Members> class entity_pool {
         [[maybe_unused]] const std::tuple<Given...> copies(values...);
         gp_entity made = {0, 0};
         [[maybe_unused]] void *components[sizeof...(Members) + 1];
-        if (pool_ != nullptr && gp_ecs_pool_get(pool_, &made, components) == GP_OK) {
+        constexpr bool all_given =
+            ((std::is_empty_v<Members> || detail::place_in<Members, Given...>() != 0) && ...);
+        const auto get = all_given ? gp_ecs_pool_get_raw : gp_ecs_pool_get;
+        if (pool_ != nullptr && get(pool_, &made, components) == GP_OK) {
             (write(components[detail::place_in<Given, Members...>() - 1], std::get<Given>(copies)),
              ...);
         }
