@@ -129,8 +129,14 @@ static gp_status adaptive_resize(gp_adaptive *pool) {
     double peak = (double)highest;
     double capacity = (double)pool->stack.store.capacity;
     size_t wanted = pool->min_capacity;
+    pool->largest_capacity = gp_size_max(pool->largest_capacity, pool->stack.store.capacity);
     if (peak > capacity * pool->grow_above) {
         wanted = adaptive_bound(pool, capacity * pool->growth_factor);
+        /* Or a load that only repeats itself would raise the peak, as the steps happened to fall.
+         */
+        if (peak <= (double)pool->largest_capacity * pool->grow_above) {
+            wanted = gp_size_min(wanted, pool->largest_capacity);
+        }
     } else if (peak < capacity * pool->shrink_below) {
         /* Aim between the thresholds, so that the next interval does not undo it. */
         double use = (pool->shrink_below + pool->grow_above) / 2;

@@ -94,9 +94,7 @@ static arena_block *arena_make_block(gp_arena *arena, size_t size, bool resident
         return NULL;
     }
     if (resident) {
-        if (arena->desc.allocator.allocate == NULL) {
-            gp_prefer_huge_pages(memory, bytes);
-        }
+        gp_advise(&arena->desc.allocator, memory, bytes, GP_PAGES_HUGE);
         gp_store_touch(memory, bytes);
     }
     arena->reserved_bytes += bytes;

@@ -4,6 +4,8 @@
 
 #include <gamepool/common.h>
 
+#include "platform.h"
+
 /* These saturate: once a step overflows, the result stays GP_SIZE_OVERFLOW through every later
  * step (but a product with zero), so a whole layout needs one check at its end. */
 #define GP_SIZE_OVERFLOW SIZE_MAX
@@ -46,5 +48,12 @@ void *gp_allocate(const gp_allocator *allocator, size_t size, size_t alignment);
 
 /* Takes the size and alignment that the block was allocated with. Ignores NULL. */
 void gp_release(const gp_allocator *allocator, void *block, size_t size, size_t alignment);
+
+/* gp_advise_pages, except with a game's own allocator, which has its own policy. */
+void gp_advise(const gp_allocator *allocator, void *block, size_t size, gp_page_advice advice);
+
+/* As realloc, for the blocks that this call makes from NULL; a new size of 0 releases one. The C
+ * heap can often enlarge a block without copying it, or touching new pages. */
+void *gp_heap_resize(void *block, size_t size, size_t new_size, size_t alignment);
 
 #endif

@@ -101,18 +101,20 @@ static size_t dense_block_alignment(gp_dense_store store) {
     return alignment;
 }
 
-/* Points the columns into the new block, which is NULL for a capacity of zero. */
-static void dense_move_columns(gp_dense_store store, unsigned char *block, size_t capacity,
-                               size_t kept_rows) {
-    size_t start = 0;
-    for (size_t i = 0; i < store.column_count; i++) {
-        gp_dense_column *column = &store.columns[i];
-        unsigned char *data = block == NULL ? NULL : block + start;
-        if (data != NULL && kept_rows > 0) {
-            memcpy(data, column->data, kept_rows * column->stride);
-        }
-        column->data = data;
-        start = dense_column_end(store, i, start, capacity);
+/* Points the columns from `index` on into the new block, which is NULL for a capacity of zero.
+ * `from` is the old block, or the new one if that was enlarged, so the last column moves first. */
+static void dense_move_columns(gp_dense_store store, size_t index, unsigned char *to, size_t start,
+                               size_t capacity, const unsigned char *from, size_t kept_rows) {
+    gp_dense_column *column = &store.columns[index];
+    size_t old_start = (uintptr_t)column->data - (uintptr_t)store.columns[0].data;
+    if (index + 1 < store.column_count) {
+        dense_move_columns(store, index + 1, to, dense_column_end(store, index, start, capacity),
+                           capacity, from, kept_rows);
+    }
+    column->data = to != NULL ? to + start : NULL;
+    if (to != NULL && kept_rows > 0 && column->data != from + old_start) {
+        gp_advise(store.allocator, column->data, kept_rows * column->stride, GP_PAGES_WANTED);
+        memmove(column->data, from + old_start, kept_rows * column->stride);
     }
 }
 
@@ -123,18 +125,26 @@ gp_status gp_dense_resize(gp_dense_store store, size_t capacity, size_t kept_row
     if (!gp_size_fits(bytes)) {
         return GP_ERROR_SIZE;
     }
-    unsigned char *block = gp_allocate(store.allocator, bytes, alignment);
+    unsigned char *old_block = store.columns[0].data;
+    size_t old_bytes = gp_dense_bytes(store, counts->capacity);
+    bool on_heap = store.allocator->allocate == NULL;
+    bool enlarges = on_heap && capacity > counts->capacity && counts->watch_mask == 0;
+    unsigned char *block =
+        on_heap ? gp_heap_resize(enlarges ? old_block : NULL, old_bytes, bytes, alignment)
+                : gp_allocate(store.allocator, bytes, alignment);
     if (block == NULL && capacity > 0) {
         return GP_ERROR_MEMORY;
     }
 
-    unsigned char *old_block = store.columns[0].data;
-    size_t old_bytes = gp_dense_bytes(store, counts->capacity);
-    dense_move_columns(store, block, capacity, kept_rows);
+    dense_move_columns(store, 0, block, 0, capacity, enlarges ? block : old_block, kept_rows);
     if (counts->watch_mask != 0 && old_block != NULL) {
         gp_sanitizer_allow(old_block, old_bytes); /* a custom allocator will use it again */
     }
-    gp_release(store.allocator, old_block, old_bytes, alignment);
+    if (!on_heap) {
+        gp_release(store.allocator, old_block, old_bytes, alignment);
+    } else if (!enlarges) {
+        gp_heap_resize(old_block, old_bytes, 0, alignment);
+    }
 
     counts->created += capacity - gp_size_min(capacity, counts->capacity);
     counts->capacity = capacity;

@@ -38,13 +38,14 @@
 void *gp_aligned_allocate(size_t size, size_t alignment);
 void gp_aligned_release(void *block);
 
-/* Asks for huge pages in a block that is about to be written from end to end, where that is cheap
- * to ask. Only whole huge pages inside the block are affected, so no more becomes resident. */
-void gp_prefer_huge_pages(void *block, size_t size);
+typedef enum gp_page_advice {
+    GP_PAGES_HUGE,   /* the block is about to be written from end to end, and will last */
+    GP_PAGES_WANTED, /* it is about to be written: one call costs less than a fault for each page */
+    GP_PAGES_DONE    /* it is about to be released, and a C heap would keep it resident */
+} gp_page_advice;
 
-/* Gives the whole pages of a block that is about to be released back to the system, where that can
- * be asked. A C heap keeps them resident until it happens to reuse them. */
-void gp_forget_pages(void *block, size_t size);
+/* Tells the system about the whole pages inside a block of the C heap, where that is cheap. */
+void gp_advise_pages(void *block, size_t size, gp_page_advice advice);
 
 /* Nanoseconds from an arbitrary start. Never goes back. */
 uint64_t gp_clock_ns(void);

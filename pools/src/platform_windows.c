@@ -17,13 +17,10 @@ void gp_aligned_release(void *block) {
     _aligned_free(block);
 }
 
-/* Windows gives large pages only to a process with a special privilege. */
-void gp_forget_pages(void *block, size_t size) {
-    (void)block;
-    (void)size;
-}
-
-void gp_prefer_huge_pages(void *block, size_t size) {
+/* Windows gives large pages only with a special privilege, and its heap keeps its pages to itself.
+ */
+void gp_advise_pages(void *block, size_t size, gp_page_advice advice) {
+    (void)advice;
     (void)block;
     (void)size;
 }

@@ -138,6 +138,9 @@ void *gp_store_allocate(gp_store *store, size_t size, size_t alignment) {
 
 void gp_store_release(gp_store *store, void *block, size_t size, size_t alignment) {
     if (block != NULL && store->desc.buffer == NULL) {
+        if (!store->closing && !store->desc.plain_malloc && store->desc.max_idle == 0) {
+            gp_advise(&store->desc.allocator, block, size, GP_PAGES_DONE);
+        }
         gp_release(&store->desc.allocator, block, size, alignment);
         store->reserved_bytes -= size;
     }

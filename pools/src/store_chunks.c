@@ -112,9 +112,7 @@ static gp_status chunk_add(gp_store *store, size_t count, bool resident, gp_chun
         return GP_ERROR_MEMORY;
     }
     if (resident && store->desc.buffer == NULL) {
-        if (store->desc.allocator.allocate == NULL) {
-            gp_prefer_huge_pages(block, bytes); /* a game's own allocator has its own policy */
-        }
+        gp_advise(&store->desc.allocator, block, bytes, GP_PAGES_HUGE);
         gp_store_touch(block, bytes);
     }
     gp_chunk *chunk = (gp_chunk *)(void *)(block + chunk_header_offset(store, count));

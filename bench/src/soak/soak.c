@@ -19,7 +19,8 @@ static bool suits(const pb_strategy *strategy, pb_tide_order order) {
                         : traits & PB_STRATEGY_BULK_ONLY  ? PB_TIDE_BULK
                                                           : PB_TIDE_RANDOM;
     return (traits & PB_STRATEGY_POOLED) &&
-           (order == own || (order == PB_TIDE_TWO_THREADS && (traits & PB_STRATEGY_ANY_THREAD)));
+           (order == own || (order == PB_TIDE_SMALL && own == PB_TIDE_RANDOM) ||
+            (order == PB_TIDE_TWO_THREADS && (traits & PB_STRATEGY_ANY_THREAD)));
 }
 
 static bool weigh(const pb_measure_job *job, pb_tide_order order, uint32_t frames,

@@ -10,27 +10,29 @@ enum {
     FRAMES_A_SECOND = 60,
     PERIOD_FRAMES = 180 * FRAMES_A_SECOND,
     LOW_TIDE = 100,
-    /* Takes the adaptive pool to its maximum capacity in every swell. Below that, its peak depends
-     * on where its 1.5x steps happen to fall, and varies by up to half with nothing leaking. */
-    HIGH_TIDE = 3500,
+    HIGH_TIDE = 3500,  /* takes the adaptive pool to its maximum capacity in every swell */
+    SMALL_TIDE = 2000, /* leaves it below that, where only its own growth steps decide its peak */
     REPLACED_A_FRAME = 8
 };
 
-static const char *const names[PB_TIDE_COUNT] = {"random", "oldest first", "bulk", "two threads"};
+static const char *const names[PB_TIDE_COUNT] = {"random", "random, smaller swells", "oldest first",
+                                                 "bulk", "two threads"};
 
 /* Half of each period is a swell, and half a lull. */
-static uint32_t level(uint32_t frame) {
+static uint32_t level(pb_tide_order order, uint32_t frame) {
     uint32_t quarter = PERIOD_FRAMES / 4;
     uint32_t phase = frame % PERIOD_FRAMES;
     uint32_t height = phase < quarter ? phase : phase < 2 * quarter ? 2 * quarter - phase : 0;
-    return LOW_TIDE + (HIGH_TIDE - LOW_TIDE) * height / quarter;
+    uint32_t high_tide = order == PB_TIDE_SMALL ? SMALL_TIDE : HIGH_TIDE;
+    return LOW_TIDE + (high_tide - LOW_TIDE) * height / quarter;
 }
 
 static uint32_t kept_of(uint32_t live, pb_tide_order order, uint32_t frame) {
     if (order == PB_TIDE_BULK) {
         return frame % FRAMES_A_SECOND == 0 ? 0 : live;
     }
-    return live < level(frame) - REPLACED_A_FRAME ? live : level(frame) - REPLACED_A_FRAME;
+    return live < level(order, frame) - REPLACED_A_FRAME ? live
+                                                         : level(order, frame) - REPLACED_A_FRAME;
 }
 
 bool pb_tides_simulate(pb_tide_order order, uint32_t frames, sc_trace *trace, sc_error *error) {
@@ -52,12 +54,12 @@ bool pb_tides_simulate(pb_tide_order order, uint32_t frames, sc_trace *trace, sc
             sc_builder_mark(builder, (sc_marker){.kind = SC_MARKER_BULK_RETURN, .count = live});
         }
         for (; live > kept; live--, oldest = (oldest + 1) % HIGH_TIDE) {
-            uint32_t age = order == PB_TIDE_RANDOM ? (uint32_t)rand_r(&random) % live : 0;
+            uint32_t age = order <= PB_TIDE_SMALL ? (uint32_t)rand_r(&random) % live : 0;
             uint32_t *slot = &queue[(oldest + age) % HIGH_TIDE];
             sc_builder_despawn(builder, 0, *slot, order == PB_TIDE_TWO_THREADS);
             *slot = queue[oldest];
         }
-        for (; live < level(frame); live++) {
+        for (; live < level(order, frame); live++) {
             queue[(oldest + live) % HIGH_TIDE] = sc_builder_spawn(builder, 0, 0);
         }
     }
@@ -76,8 +78,8 @@ double pb_tides_play_voices(uint32_t frames) {
     for (uint32_t frame = 0; status == GP_OK && frame < frames; frame++) {
         /* One sound a second, so that each reaches its limit in the first swell. */
         gp_sound *sound = sounds[frame / FRAMES_A_SECOND % 16];
-        for (uint32_t plays = level(frame) / (2 * LOW_TIDE); status == GP_OK && plays > 0;
-             plays--) {
+        for (uint32_t plays = level(PB_TIDE_RANDOM, frame) / (2 * LOW_TIDE);
+             status == GP_OK && plays > 0; plays--) {
             status = gp_sound_play(sound, NULL);
         }
         status = status == GP_OK ? gp_voice_pool_update(pool, 1.0F / FRAMES_A_SECOND) : status;

@@ -8,6 +8,7 @@
 
 typedef enum pb_tide_order {
     PB_TIDE_RANDOM,
+    PB_TIDE_SMALL, /* random too */
     PB_TIDE_OLDEST_FIRST,
     PB_TIDE_BULK,        /* everything goes back together, once a second */
     PB_TIDE_TWO_THREADS, /* oldest first; one thread gets and the other returns */

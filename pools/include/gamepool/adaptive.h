@@ -19,7 +19,7 @@ typedef struct gp_adaptive_desc {
     size_t window_intervals; /* 6; at most GP_ADAPTIVE_MAX_INTERVALS */
     size_t min_intervals;    /* 3: nothing is resized before this many have passed */
     double grow_above;       /* 0.85: with more use, the capacity is multiplied by... */
-    double growth_factor;    /* 1.5 */
+    double growth_factor;    /* 1.5, but only up to its largest so far if that is enough */
     double shrink_below;     /* 0.25: with less use, idle chunks are released */
     size_t min_capacity;     /* 16: made ready at once, and kept by every update */
     /* Bounds the capacity that is kept, and refuses no get. 0: 4,096, or pool.capacity or the
@@ -33,6 +33,7 @@ typedef struct gp_adaptive {
     gp_stack stack;
     double elapsed_s, interval_s, grow_above, growth_factor, shrink_below;
     size_t window_intervals, min_intervals, min_capacity, max_capacity;
+    size_t largest_capacity; /* so far */
     bool max_is_default;
     size_t intervals; /* finished so far */
     size_t peaks[GP_ADAPTIVE_MAX_INTERVALS];

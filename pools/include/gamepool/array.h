@@ -100,6 +100,7 @@ static inline gp_status gp_array_return(gp_array *array, size_t index) {
     size_t last = --array->counts.live;
     if (index != last) {
         size_t stride = array->objects.stride;
+        GP_PRIVATE_PREFETCH(array->objects.data + index * stride);
         gp_private_copy(array->objects.data + index * stride, array->objects.data + last * stride,
                         stride);
     }

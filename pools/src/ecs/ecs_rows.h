@@ -32,17 +32,21 @@ static GP_ALWAYS_INLINE void gp_ecs_row_move(gp_ecs *world, gp_ecs_table *table,
     const gp_dense_column *end = table->columns + table->column_count;
     uint32_t index = table->entities[from];
     gp_ecs_record *record = &world->records[index];
+    GP_PRIVATE_PREFETCH(&table->entities[to]);
+    GP_PRIVATE_PREFETCH(record);
     table->entities[to] = index;
     record->row = to;
     for (const gp_dense_column *column = table->columns; column != end; column++) {
-        gp_private_copy(gp_ecs_cell(column, to), gp_ecs_cell(column, from), column->stride);
+        unsigned char *cell = gp_ecs_cell(column, to);
+        GP_PRIVATE_PREFETCH(cell);
+        gp_private_copy(cell, gp_ecs_cell(column, from), column->stride);
     }
 }
 
 /* The part of a table that a memory checker watches: not the entity indices, which hold the list
  * of holes. */
 static inline gp_dense_store gp_ecs_watched_store(const gp_ecs *world, gp_ecs_table *table) {
-    return (gp_dense_store){&world->counted, &table->counts, table->columns, table->column_count};
+    return (gp_dense_store){&world->backing, &table->counts, table->columns, table->column_count};
 }
 
 /* Deactivates a row, and gives the one that is idle now: the last, if that filled the hole. */

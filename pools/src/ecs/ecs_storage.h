@@ -107,7 +107,6 @@ struct gp_ecs {
     size_t pool_count;
     size_t misses;
     size_t reserved_bytes;
-    gp_allocator counted; /* `backing`, keeping reserved_bytes up to date */
     gp_allocator backing;
 };
 
@@ -157,7 +156,7 @@ gp_status gp_ecs_pool_refuse(const gp_ecs_pool *pool, gp_entity entity, gp_statu
 void gp_ecs_commands_forget(gp_ecs *world, const gp_ecs_template *from);
 
 static inline gp_dense_store gp_ecs_store(const gp_ecs *world, gp_ecs_table *table) {
-    return (gp_dense_store){&world->counted, &table->counts, table->columns,
+    return (gp_dense_store){&world->backing, &table->counts, table->columns,
                             (size_t)table->column_count + 1};
 }
 

@@ -24,7 +24,8 @@ gp_status gp_ecs_records_prepare(gp_ecs *world, size_t spare, bool for_pool,
     size_t slack = for_pool ? old_count / 16 : gp_size_max(old_count, 4);
     size_t count = gp_size_min(gp_size_max(needed, gp_size_add(old_count, slack)), GP_ECS_NONE - 1);
     size_t bytes = gp_size_multiply(count, sizeof(gp_ecs_record));
-    *block = (gp_ecs_record_block){gp_allocate(&world->counted, bytes, GP_MAX_ALIGN), count};
+    *block = (gp_ecs_record_block){gp_allocate(&world->backing, bytes, GP_MAX_ALIGN), count};
+    world->reserved_bytes += block->records != NULL ? bytes : 0;
     return block->records != NULL ? GP_OK : GP_ERROR_MEMORY;
 }
 
@@ -36,6 +37,7 @@ void gp_ecs_records_finish(gp_ecs *world, gp_ecs_record_block block, bool wanted
         gp_ecs_release(world, records, count * sizeof *records);
         return;
     }
+    gp_advise(&world->backing, records, count * sizeof *records, GP_PAGES_WANTED);
     if (old_count > 0) {
         memcpy(records, world->records, old_count * sizeof *records);
     }

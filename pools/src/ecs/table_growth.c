@@ -18,8 +18,11 @@ void gp_ecs_table_expose_idle(const gp_ecs *world, gp_ecs_table *table, bool exp
 static gp_status ecs_resize_block(gp_ecs *world, gp_ecs_table *table, size_t capacity) {
     size_t kept = gp_ecs_table_extent(table);
     gp_ecs_table_expose_idle(world, table, true);
-    gp_status status = gp_dense_resize(gp_ecs_store(world, table), capacity, kept);
+    gp_dense_store store = gp_ecs_store(world, table);
+    size_t old_bytes = gp_dense_bytes(store, table->counts.capacity);
+    gp_status status = gp_dense_resize(store, capacity, kept);
     if (status == GP_OK) {
+        world->reserved_bytes += gp_dense_bytes(store, capacity) - old_bytes;
         gp_dense_column *indices = &table->columns[table->column_count];
         table->entities = (uint32_t *)indices->data;
         gp_dense_show((gp_dense_store){NULL, &table->counts, indices, 1}, kept, capacity - kept);

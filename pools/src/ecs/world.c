@@ -4,31 +4,18 @@
 #include "backing.h"
 #include "platform.h"
 
-static void *ecs_counted_allocate(void *user, size_t size, size_t alignment) {
-    gp_ecs *world = user;
-    void *block = gp_allocate(&world->backing, size, alignment);
-    if (block != NULL) {
-        world->reserved_bytes += size;
-    }
-    return block;
-}
-
-static void ecs_counted_release(void *user, void *block, size_t size, size_t alignment) {
-    gp_ecs *world = user;
-    world->reserved_bytes -= size;
-    gp_release(&world->backing, block, size, alignment);
-}
-
 void *gp_ecs_allocate(gp_ecs *world, size_t bytes) {
-    void *block = gp_allocate(&world->counted, bytes, GP_MAX_ALIGN);
+    void *block = gp_allocate(&world->backing, bytes, GP_MAX_ALIGN);
     if (block != NULL) {
+        world->reserved_bytes += bytes;
         memset(block, 0, bytes);
     }
     return block;
 }
 
 void gp_ecs_release(gp_ecs *world, void *block, size_t bytes) {
-    gp_release(&world->counted, block, bytes, GP_MAX_ALIGN);
+    world->reserved_bytes -= block != NULL ? bytes : 0;
+    gp_release(&world->backing, block, bytes, GP_MAX_ALIGN);
 }
 
 gp_status gp_ecs_list_reserve(gp_ecs *world, gp_ecs_list *list, size_t count, size_t item_size) {
@@ -66,10 +53,8 @@ gp_status gp_ecs_create(gp_ecs **world, const gp_ecs_desc *desc) {
     if (made == NULL) {
         return GP_ERROR_MEMORY;
     }
-    *made = (gp_ecs){.free_record = GP_ECS_NONE,
-                     .reserved_bytes = sizeof *made,
-                     .counted = {ecs_counted_allocate, ecs_counted_release, made},
-                     .backing = backing};
+    *made =
+        (gp_ecs){.free_record = GP_ECS_NONE, .reserved_bytes = sizeof *made, .backing = backing};
     *world = made;
     return GP_OK;
 }
