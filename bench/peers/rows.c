@@ -39,7 +39,7 @@ const pb_work pb_works[] = {
     {"random batch", {PB_PATTERN_RANDOM, 64, 2048, 1, false}, 0, 16, 7, 10, {NULL},
      {{"cpp-pool", "gp::pool", {"stack_checked"}, 1.1, false},
       {"cpp-destructor", "gp::pool, with a destructor", {"stack_checked"}, 1.1, false},
-      {"cpp-recycling", "gp::recycling_pool", {"stack_checked"}, 1.1, false},
+      {"cpp-recycling", "gp::recycling_pool", {"stack_checked, constructing"}, 1.1, false},
       {"cpp-handle", "gp::handle_pool", {"handle"}, 1.1, false},
       {"cpp-array", "gp::array", {"array"}, 1.1, false}}},
     {"16 to 256 bytes, random batch", {PB_PATTERN_ITERATE, 256, 2048, 1, false}, 2048, 16, 7, 10, {NULL},

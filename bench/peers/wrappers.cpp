@@ -64,6 +64,33 @@ class Recycling {
     gp::recycling_pool<Plain> pool_;
 };
 
+/* What is beneath that one: with a construct hook, a pool grows by smaller chunks. */
+class Constructing {
+  public:
+    static constexpr const char *name = "stack_checked, constructing";
+    static constexpr uint32_t traits = 0;
+    Constructing() {
+        gp_pool_desc desc = {};
+        desc.object_size = object_size;
+        desc.checked = true;
+        desc.hooks.construct = [](void * /*object*/, void * /*user*/) { return true; };
+        gp_stack_init(&pool_, &desc);
+    }
+    Constructing(const Constructing &) = delete;
+    ~Constructing() {
+        gp_stack_destroy(&pool_);
+    }
+    void *get() {
+        return gp_stack_get(&pool_);
+    }
+    gp_status put(void *object) {
+        return gp_stack_return(&pool_, object);
+    }
+
+  private:
+    gp_stack pool_;
+};
+
 class Handles {
   public:
     static constexpr const char *name = "gp::handle_pool";
@@ -114,10 +141,8 @@ class Array {
 
 using namespace peers;
 
-const pb_strategy *const pb_wrapped_pools[] = {&Adapter<Stack>::subject,
-                                               &Adapter<Destructing>::subject,
-                                               &Adapter<Concurrent>::subject,
-                                               &Adapter<Recycling>::subject,
-                                               &Adapter<Handles>::subject,
-                                               &Adapter<Array>::subject,
-                                               nullptr};
+const pb_strategy *const pb_wrapped_pools[] = {
+    &Adapter<Stack>::subject,        &Adapter<Destructing>::subject,
+    &Adapter<Concurrent>::subject,   &Adapter<Recycling>::subject,
+    &Adapter<Constructing>::subject, &Adapter<Handles>::subject,
+    &Adapter<Array>::subject,        nullptr};

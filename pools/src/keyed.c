@@ -5,10 +5,11 @@
 #include "misuse.h"
 #include "stack_internal.h"
 
+#define KEYED_INLINE_IDS 256u
+
 typedef struct keyed_entry {
-    uint64_t id;      /* the integer, or the name's hash */
+    gp_private_key_pool own;
     size_t name_size; /* with its terminator; 0 for an integer */
-    gp_stack stack;
     gp_stats counted; /* its share of the totals */
     gp_keyed *owner;
     struct keyed_entry *next;
@@ -17,10 +18,10 @@ typedef struct keyed_entry {
 } keyed_entry;
 
 struct gp_keyed {
-    keyed_entry **table; /* open addressing, at most half full */
-    size_t table_size, key_count;
+    gp_private_keyed all;
+    size_t key_count;
     keyed_entry *entries; /* a list too, because a hook can grow the table during a walk */
-    gp_stats totals;      /* `idle` includes the live objects, so that a get need not change it */
+    gp_stats totals;      /* but for those in `all`. `idle` includes the live objects. */
     gp_allocator allocator;
     gp_store first_use; /* makes no objects: it keeps the description. Closed if there is none. */
     const gp_observer *observer; /* of all keys, those to come too */
@@ -38,36 +39,27 @@ static uint64_t keyed_id(gp_key key) {
     for (const char *letter = key.name; *letter != '\0'; letter++) {
         hash = (hash ^ (unsigned char)*letter) * 0x100000001B3u;
     }
-    return hash;
+    return hash | UINT64_C(1) << 63;
 }
 
 /* Small integers are their own places, and so never collide. */
 static size_t keyed_home(const gp_keyed *pool, uint64_t id) {
-    if (GP_PRIVATE_LIKELY(id < pool->table_size)) {
+    if (GP_PRIVATE_LIKELY(id < pool->all.table_size)) {
         return (size_t)id;
     }
-    return (size_t)(((id ^ (id >> 32)) * 0x9E3779B97F4A7C15u) >> 32) & (pool->table_size - 1);
-}
-
-/* keyed_find for an integer that no other key has displaced. NULL for the rest. */
-static inline keyed_entry *keyed_find_at_home(const gp_keyed *pool, gp_key key) {
-    if (key.name != NULL ||
-        !GP_PRIVATE_LIKELY(key.id < pool->table_size || pool->table_size != 0)) {
-        return NULL;
-    }
-    keyed_entry *entry = pool->table[keyed_home(pool, key.id)];
-    return entry != NULL && entry->id == key.id && entry->name_size == 0 ? entry : NULL;
+    return (size_t)(((id ^ (id >> 32)) * 0x9E3779B97F4A7C15u) >> 32) & (pool->all.table_size - 1);
 }
 
 static inline keyed_entry *keyed_find(const gp_keyed *pool, gp_key key) {
-    if (pool->table_size == 0) {
+    if (pool->all.table_size == 0) {
         return NULL;
     }
     uint64_t id = keyed_id(key);
-    for (size_t at = keyed_home(pool, id);; at = (at + 1) & (pool->table_size - 1)) {
-        keyed_entry *entry = pool->table[at];
-        if (entry == NULL || (entry->id == id && (entry->name_size == 0) == (key.name == NULL) &&
-                              (key.name == NULL || strcmp(entry->name, key.name) == 0))) {
+    for (size_t at = keyed_home(pool, id);; at = (at + 1) & (pool->all.table_size - 1)) {
+        keyed_entry *entry = (keyed_entry *)pool->all.table[at];
+        if (entry == NULL ||
+            (entry->own.id == id && (entry->name_size == 0) == (key.name == NULL) &&
+             (key.name == NULL || strcmp(entry->name, key.name) == 0))) {
             return entry;
         }
     }
@@ -85,25 +77,28 @@ static void keyed_release(gp_keyed *pool, void *block, size_t size) {
 }
 
 static void keyed_insert(gp_keyed *pool, keyed_entry *entry) {
-    size_t at = keyed_home(pool, entry->id);
-    while (pool->table[at] != NULL) {
-        at = (at + 1) & (pool->table_size - 1);
+    size_t at = keyed_home(pool, entry->own.id);
+    while (pool->all.table[at] != NULL) {
+        at = (at + 1) & (pool->all.table_size - 1);
     }
-    pool->table[at] = entry;
+    pool->all.table[at] = &entry->own;
 }
 
-static bool keyed_make_room(gp_keyed *pool) {
-    if (pool->key_count < pool->table_size / 2) {
+static bool keyed_make_room(gp_keyed *pool, uint64_t id) {
+    size_t size = gp_size_max(8, pool->all.table_size);
+    while (size / 2 <= pool->key_count || (size <= id && id < KEYED_INLINE_IDS)) {
+        size *= 2;
+    }
+    if (size == pool->all.table_size) {
         return true;
     }
-    size_t size = gp_size_max(8, 2 * pool->table_size);
-    keyed_entry **table = keyed_allocate(pool, gp_size_multiply(size, sizeof(void *)));
+    gp_private_key_pool **table = keyed_allocate(pool, gp_size_multiply(size, sizeof(void *)));
     if (table == NULL) {
         return false;
     }
-    keyed_release(pool, pool->table, pool->table_size * sizeof(void *));
-    pool->table = memset(table, 0, size * sizeof(void *));
-    pool->table_size = size;
+    keyed_release(pool, pool->all.table, pool->all.table_size * sizeof(void *));
+    pool->all.table = memset(table, 0, size * sizeof(void *));
+    pool->all.table_size = size;
     for (keyed_entry *entry = pool->entries; entry != NULL; entry = entry->next) {
         keyed_insert(pool, entry);
     }
@@ -111,17 +106,17 @@ static bool keyed_make_room(gp_keyed *pool) {
 }
 
 static inline void keyed_count_live(keyed_entry *entry) {
-    gp_stats *totals = &entry->owner->totals;
-    size_t change = gp_stack_live(&entry->stack) - entry->counted.live; /* may wrap, and back */
-    entry->counted.live += change;
-    totals->live += change;
-    totals->peak_live = gp_size_max(totals->peak_live, totals->live);
+    gp_private_keyed *all = &entry->owner->all;
+    size_t change = gp_stack_live(&entry->own.stack) - entry->own.live; /* may wrap, and back */
+    entry->own.live += change;
+    all->live += change;
+    all->peak_live = gp_size_max(all->peak_live, all->live);
 }
 
 /* Brings the totals up to date with whatever happened to one key. */
 static void keyed_count(keyed_entry *entry) {
     keyed_count_live(entry);
-    gp_stats now = gp_stack_stats(&entry->stack);
+    gp_stats now = gp_stack_stats(&entry->own.stack);
     gp_stats *totals = &entry->owner->totals;
     now.idle += now.live;
     totals->idle += now.idle - entry->counted.idle;
@@ -150,16 +145,17 @@ static gp_status keyed_check_new(const gp_keyed *pool, gp_key key) {
 /* Takes over the stack, unless it fails. */
 static gp_status keyed_add(gp_keyed *pool, gp_key key, const gp_stack *stack) {
     size_t name_size = key.name != NULL ? strlen(key.name) + 1 : 0;
-    keyed_entry *entry =
-        keyed_make_room(pool) ? keyed_allocate(pool, sizeof *entry + name_size) : NULL;
+    keyed_entry *entry = keyed_make_room(pool, keyed_id(key))
+                             ? keyed_allocate(pool, sizeof *entry + name_size)
+                             : NULL;
     if (entry == NULL) {
         return GP_ERROR_MEMORY;
     }
-    *entry = (keyed_entry){keyed_id(key), name_size, *stack, {0}, pool, pool->entries, false};
+    *entry = (keyed_entry){{keyed_id(key), 0, *stack}, name_size, {0}, pool, pool->entries, false};
     if (key.name != NULL) {
         memcpy(entry->name, key.name, name_size);
     }
-    gp_stack_observe(&entry->stack, pool->observer);
+    gp_stack_observe(&entry->own.stack, pool->observer);
     pool->entries = entry;
     pool->key_count++;
     keyed_insert(pool, entry);
@@ -204,7 +200,7 @@ size_t gp_keyed_get_many(gp_keyed *pool, gp_key key, void **objects, size_t coun
     if (keyed_find_or_add(pool, key, &entry) != GP_OK) {
         return 0;
     }
-    size_t got = gp_stack_get_many(&entry->stack, objects, count);
+    size_t got = gp_stack_get_many(&entry->own.stack, objects, count);
     keyed_count(entry);
     return got;
 }
@@ -212,11 +208,11 @@ size_t gp_keyed_get_many(gp_keyed *pool, gp_key key, void **objects, size_t coun
 static gp_status keyed_return(gp_keyed *pool, keyed_entry *entry, void *object) {
     gp_misuse misuse = {.status = GP_ERROR_NOT_FOUND, .object = object};
     if (entry != NULL) {
-        bool may_release = entry->stack.singles != 0;
-        misuse.status = gp_stack_return(&entry->stack, object);
+        bool may_release = entry->own.stack.singles != 0;
+        misuse.status = gp_stack_return(&entry->own.stack, object);
         (may_release ? keyed_count : keyed_count_live)(entry);
     }
-    bool reported = entry != NULL && entry->stack.store.desc.hooks.on_misuse != NULL;
+    bool reported = entry != NULL && entry->own.stack.store.desc.hooks.on_misuse != NULL;
     return reported ? misuse.status : gp_misuse_report(pool->on_misuse, pool->user, misuse);
 }
 
@@ -233,49 +229,28 @@ gp_status gp_keyed_return_many(gp_keyed *pool, gp_key key, void *const *objects,
     return first;
 }
 
-static GP_PRIVATE_NOINLINE void *keyed_get_slowly(gp_keyed *pool, gp_key key) {
+void *gp_private_keyed_get(gp_keyed *pool, gp_key key) {
     keyed_entry *entry = keyed_find(pool, key);
     void *object = NULL;
-    if (entry == NULL || entry->stack.count == 0) {
+    if (entry == NULL || entry->own.stack.count == 0) {
         gp_keyed_get_many(pool, key, &object, 1);
         return object;
     }
-    object = gp_stack_get(&entry->stack); /* a reuse, which changes only the live count */
+    object = gp_stack_get(&entry->own.stack); /* a reuse, which changes only the live count */
     keyed_count_live(entry);
     return object;
 }
 
-static GP_PRIVATE_NOINLINE gp_status keyed_return_slowly(gp_keyed *pool, gp_key key, void *object) {
-    return pool->closing ? GP_ERROR_BUSY : keyed_return(pool, keyed_find(pool, key), object);
-}
-
-GP_LINE_ALIGNED void *gp_keyed_get(gp_keyed *pool, gp_key key) {
-    keyed_entry *entry = keyed_find_at_home(pool, key);
-    if (GP_PRIVATE_LIKELY(entry != NULL && entry->stack.count > entry->stack.floor)) {
-        void *object = gp_stack_get(&entry->stack);
-        entry->counted.live++;
-        if (!GP_PRIVATE_LIKELY(++pool->totals.live <= pool->totals.peak_live)) {
-            pool->totals.peak_live = pool->totals.live;
-        }
-        return object;
-    }
-    return keyed_get_slowly(pool, key);
-}
-
-GP_LINE_ALIGNED gp_status gp_keyed_return(gp_keyed *pool, gp_key key, void *object) {
-    keyed_entry *entry = keyed_find_at_home(pool, key);
-    uint32_t *mark = entry != NULL ? gp_private_stack_inline_mark(&entry->stack, object) : NULL;
-    if (GP_PRIVATE_LIKELY(mark != NULL)) {
-        entry->stack.count = gp_private_stack_list(&entry->stack, object, mark);
-        entry->counted.live--;
-        pool->totals.live--;
+gp_status gp_private_keyed_return(gp_keyed *pool, gp_key key, void *object) {
+    keyed_entry *entry = keyed_find(pool, key);
+    if (gp_private_keyed_push(&pool->all, (gp_private_key_pool *)entry, object)) {
         return GP_OK;
     }
-    return keyed_return_slowly(pool, key, object);
+    return pool->closing ? GP_ERROR_BUSY : keyed_return(pool, entry, object);
 }
 
 static void keyed_entry_return_all(keyed_entry *entry) {
-    gp_stack_return_all(&entry->stack);
+    gp_stack_return_all(&entry->own.stack);
     keyed_count(entry);
 }
 
@@ -296,13 +271,13 @@ gp_status gp_keyed_key_return_all(gp_keyed *pool, gp_key key) {
 
 static void keyed_tell_key(const keyed_entry *entry, gp_key *key) {
     if (key != NULL) {
-        *key = entry->name_size != 0 ? gp_key_name(entry->name) : gp_key_id(entry->id);
+        *key = entry->name_size != 0 ? gp_key_name(entry->name) : gp_key_id(entry->own.id);
     }
 }
 
 bool gp_keyed_owns(const gp_keyed *pool, const void *object, gp_key *key) {
     for (const keyed_entry *entry = pool->entries; entry != NULL; entry = entry->next) {
-        if (gp_stack_owns(&entry->stack, object)) {
+        if (gp_stack_owns(&entry->own.stack, object)) {
             keyed_tell_key(entry, key);
             return true;
         }
@@ -316,7 +291,7 @@ void *gp_keyed_next(gp_keyed *pool, gp_walk *walk, gp_key *key) {
         if (walk->part != entry) {
             *walk = (gp_walk){.part = entry};
         }
-        void *object = gp_stack_next(&entry->stack, walk);
+        void *object = gp_stack_next(&entry->own.stack, walk);
         if (object != NULL) {
             keyed_tell_key(entry, key);
             return object;
@@ -327,7 +302,7 @@ void *gp_keyed_next(gp_keyed *pool, gp_walk *walk, gp_key *key) {
 
 void *gp_keyed_key_next(gp_keyed *pool, gp_key key, gp_walk *walk) {
     keyed_entry *entry = keyed_find(pool, key);
-    return entry != NULL ? gp_stack_next(&entry->stack, walk) : NULL;
+    return entry != NULL ? gp_stack_next(&entry->own.stack, walk) : NULL;
 }
 
 gp_status gp_keyed_set_hooks(gp_keyed *pool, const gp_keyed_desc *desc) {
@@ -340,7 +315,7 @@ gp_status gp_keyed_set_hooks(gp_keyed *pool, const gp_keyed_desc *desc) {
     }
     for (keyed_entry *entry = pool->entries; entry != NULL; entry = entry->next) {
         if (entry->by_first_use) {
-            gp_stack_set_hooks(&entry->stack, hooks);
+            gp_stack_set_hooks(&entry->own.stack, hooks);
         }
     }
     pool->on_misuse = desc != NULL ? desc->on_misuse : NULL;
@@ -350,12 +325,12 @@ gp_status gp_keyed_set_hooks(gp_keyed *pool, const gp_keyed_desc *desc) {
 
 gp_status gp_keyed_key_set_hooks(gp_keyed *pool, gp_key key, const gp_hooks *hooks) {
     keyed_entry *entry = keyed_find(pool, key);
-    return entry != NULL ? gp_stack_set_hooks(&entry->stack, hooks) : GP_ERROR_NOT_FOUND;
+    return entry != NULL ? gp_stack_set_hooks(&entry->own.stack, hooks) : GP_ERROR_NOT_FOUND;
 }
 
 static gp_status keyed_entry_prewarm(void *user, size_t capacity) {
     keyed_entry *entry = user;
-    gp_status status = gp_stack_prewarm(&entry->stack, capacity);
+    gp_status status = gp_stack_prewarm(&entry->own.stack, capacity);
     keyed_count(entry);
     return status;
 }
@@ -369,7 +344,7 @@ gp_status gp_keyed_prewarm(gp_keyed *pool, gp_key key, size_t capacity) {
 size_t gp_keyed_trim(gp_keyed *pool, size_t keep_idle) {
     size_t released = 0;
     for (keyed_entry *entry = pool->entries; entry != NULL; entry = entry->next) {
-        released += gp_stack_trim(&entry->stack, keep_idle);
+        released += gp_stack_trim(&entry->own.stack, keep_idle);
         keyed_count(entry);
     }
     return released;
@@ -411,14 +386,14 @@ size_t gp_keyed_destroy(gp_keyed *pool) {
         return 0;
     }
     keyed_entry *entries = pool->entries;
-    keyed_release(pool, pool->table, pool->table_size * sizeof(void *));
-    pool->table_size = 0;
+    keyed_release(pool, pool->all.table, pool->all.table_size * sizeof(void *));
+    pool->all.table_size = 0;
     pool->entries = NULL;
     pool->closing = true;
     size_t leaks = 0;
     for (keyed_entry *entry = entries, *next; entry != NULL; entry = next) {
         next = entry->next;
-        leaks += gp_stack_destroy(&entry->stack);
+        leaks += gp_stack_destroy(&entry->own.stack);
         keyed_release(pool, entry, sizeof *entry + entry->name_size);
     }
     gp_store_destroy(&pool->first_use);
@@ -429,6 +404,8 @@ size_t gp_keyed_destroy(gp_keyed *pool) {
 
 gp_stats gp_keyed_stats(const gp_keyed *pool) {
     gp_stats stats = pool->totals;
+    stats.live = pool->all.live;
+    stats.peak_live = pool->all.peak_live;
     stats.idle -= gp_size_min(stats.idle, stats.live);
     return stats;
 }
@@ -441,14 +418,14 @@ static gp_status keyed_ref_observe(void *user, const gp_observer *observer) {
     gp_keyed *pool = user;
     bool taken = pool->observer != NULL;
     for (keyed_entry *entry = pool->entries; entry != NULL; entry = entry->next) {
-        taken = taken || entry->stack.store.observer != NULL;
+        taken = taken || entry->own.stack.store.observer != NULL;
     }
     if (taken && observer != NULL) {
         return GP_ERROR_EXISTS;
     }
     pool->observer = observer;
     for (keyed_entry *entry = pool->entries; entry != NULL; entry = entry->next) {
-        gp_stack_observe(&entry->stack, observer);
+        gp_stack_observe(&entry->own.stack, observer);
     }
     return GP_OK;
 }
@@ -458,7 +435,7 @@ gp_pool_ref gp_keyed_ref(gp_keyed *pool) {
 }
 
 static gp_stats keyed_entry_stats(void *entry) {
-    return gp_stack_stats(&((keyed_entry *)entry)->stack);
+    return gp_stack_stats(&((keyed_entry *)entry)->own.stack);
 }
 
 gp_status gp_keyed_key_stats(const gp_keyed *pool, gp_key key, gp_stats *stats) {
@@ -468,7 +445,7 @@ gp_status gp_keyed_key_stats(const gp_keyed *pool, gp_key key, gp_stats *stats) 
 }
 
 static gp_status keyed_entry_observe(void *entry, const gp_observer *observer) {
-    return gp_stack_observe(&((keyed_entry *)entry)->stack, observer);
+    return gp_stack_observe(&((keyed_entry *)entry)->own.stack, observer);
 }
 
 gp_status gp_keyed_key_ref(gp_keyed *pool, gp_key key, gp_pool_ref *ref) {
@@ -478,9 +455,9 @@ gp_status gp_keyed_key_ref(gp_keyed *pool, gp_key key, gp_pool_ref *ref) {
     }
     *ref = (gp_pool_ref){entry,
                          keyed_entry_stats,
-                         entry->stack.store.desc.buffer == NULL ? keyed_entry_prewarm : NULL,
+                         entry->own.stack.store.desc.buffer == NULL ? keyed_entry_prewarm : NULL,
                          keyed_entry_observe,
-                         entry->stack.store.desc.object_size,
+                         entry->own.stack.store.desc.object_size,
                          GP_POOL_STABLE};
     return GP_OK;
 }

@@ -138,6 +138,7 @@ void *gp_store_allocate(gp_store *store, size_t size, size_t alignment) {
 
 void gp_store_release(gp_store *store, void *block, size_t size, size_t alignment) {
     if (block != NULL && store->desc.buffer == NULL) {
+        /* Not where single objects come and go, which would cost a system call each. */
         if (!store->closing && !store->desc.plain_malloc && store->desc.max_idle == 0) {
             gp_advise(&store->desc.allocator, block, size, GP_PAGES_DONE);
         }

@@ -5,9 +5,8 @@
 
 /* One thread's pool. Other threads read only what is published. */
 typedef struct local_instance {
-    _Alignas(64) gp_stack stack;
-    size_t published_count; /* of the stack, whose objects `published` counts as live */
-    gp_stats published;
+    _Alignas(64) gp_private_local own;
+    gp_stats published; /* counts the objects in the stack's slots as live */
     struct local_instance *next;
 } local_instance;
 
@@ -20,10 +19,10 @@ struct gp_thread_local {
 };
 
 static void local_publish(local_instance *instance) {
-    gp_stats stats = gp_stack_stats(&instance->stack);
+    gp_stats stats = gp_stack_stats(&instance->own.stack);
     gp_stats *published = &instance->published;
-    size_t count = instance->stack.count;
-    gp_atomic_store_relaxed(&instance->published_count, count);
+    size_t count = instance->own.stack.count;
+    gp_atomic_store_relaxed(&instance->own.published_count, count);
     gp_atomic_store_relaxed(&published->live, stats.live + count);
     gp_atomic_store_relaxed(&published->idle, stats.idle - count);
     gp_atomic_store_relaxed(&published->peak_live, stats.peak_live);
@@ -40,7 +39,7 @@ static gp_stats local_sum(const gp_thread_local *pool) {
     sum.reserved_bytes = sizeof *pool + pool->store.reserved_bytes;
     for (const local_instance *each = pool->instances; each != NULL; each = each->next) {
         size_t used = gp_atomic_load_relaxed(&each->published.live);
-        size_t count = gp_size_min(used, gp_atomic_load_relaxed(&each->published_count));
+        size_t count = gp_size_min(used, gp_atomic_load_relaxed(&each->own.published_count));
         sum.live += used - count;
         sum.idle += gp_atomic_load_relaxed(&each->published.idle) + count;
         sum.peak_live += gp_atomic_load_relaxed(&each->published.peak_live);
@@ -67,11 +66,11 @@ static local_instance *local_add_instance(gp_thread_local *pool) {
     desc.hooks.on_misuse = NULL; /* local_refuse calls it */
     local_instance *instance =
         gp_store_allocate(&pool->store, sizeof *instance, _Alignof(local_instance));
-    if (instance == NULL || gp_stack_init(&instance->stack, &desc) != GP_OK) {
+    if (instance == NULL || gp_stack_init(&instance->own.stack, &desc) != GP_OK) {
         gp_store_release(&pool->store, instance, sizeof *instance, _Alignof(local_instance));
         return NULL;
     }
-    gp_stack_observe(&instance->stack, pool->store.observer);
+    gp_stack_observe(&instance->own.stack, pool->store.observer);
     local_publish(instance);
     instance->next = pool->instances;
     pool->instances = instance;
@@ -90,7 +89,7 @@ static GP_PRIVATE_NOINLINE local_instance *local_start(gp_thread_local *pool) {
     gp_mutex_unlock(&pool->lock);
     if (instance != NULL) {
         /* If this fails, the get may still find memory for a smaller chunk. */
-        (void)gp_stack_prewarm(&instance->stack, pool->store.desc.capacity);
+        (void)gp_stack_prewarm(&instance->own.stack, pool->store.desc.capacity);
         local_publish(instance);
     }
     return instance;
@@ -102,7 +101,7 @@ static local_instance *local_own_or_start(gp_thread_local *pool) {
 }
 
 static size_t local_destroy_instance(gp_thread_local *pool, local_instance *instance) {
-    size_t leaks = gp_stack_destroy(&instance->stack);
+    size_t leaks = gp_stack_destroy(&instance->own.stack);
     gp_store_release(&pool->store, instance, sizeof *instance, _Alignof(local_instance));
     return leaks;
 }
@@ -118,7 +117,7 @@ static bool local_drain(gp_exit_listener *listener) {
     }
     gp_mutex_lock(&pool->lock);
     gp_thread_table_set_own(&pool->threads, NULL, local_drain);
-    if (instance->stack.store.capacity == 0) {
+    if (instance->own.stack.store.capacity == 0) {
         pool->ended.peak_live = local_sum(pool).peak_live;
         pool->ended.created += instance->published.created;
         pool->ended.misses += instance->published.misses;
@@ -134,24 +133,18 @@ static bool local_drain(gp_exit_listener *listener) {
     return true;
 }
 
-static GP_PRIVATE_NOINLINE void *local_get_slowly(gp_thread_local *pool) {
+/* This and the return try the inline path again, for a thread beyond the first seats. */
+void *gp_private_thread_local_get(gp_thread_local *pool) {
     local_instance *instance = local_own_or_start(pool);
     if (instance == NULL) {
         return NULL;
     }
-    void *object = gp_stack_get(&instance->stack);
-    local_publish(instance);
-    return object;
-}
-
-GP_LINE_ALIGNED void *gp_thread_local_get(gp_thread_local *pool) {
-    local_instance *instance = gp_private_own_entry(pool);
-    if (GP_PRIVATE_LIKELY(instance != NULL && instance->stack.count > instance->stack.floor)) {
-        void *object = gp_stack_get(&instance->stack);
-        gp_atomic_store_relaxed(&instance->published_count, instance->stack.count);
-        return object;
+    void *object = gp_private_local_pop(&instance->own);
+    if (object == NULL) {
+        object = gp_stack_get(&instance->own.stack);
+        local_publish(instance);
     }
-    return local_get_slowly(pool);
+    return object;
 }
 
 /* Words a refusal, and tells the misuse hook. */
@@ -169,28 +162,19 @@ static GP_PRIVATE_NOINLINE gp_status local_refuse(gp_thread_local *pool, const l
     return gp_store_report_misuse(&pool->store, misuse);
 }
 
-static GP_PRIVATE_NOINLINE gp_status local_return_slowly(gp_thread_local *pool, void *object) {
+gp_status gp_private_thread_local_return(gp_thread_local *pool, void *object) {
     local_instance *instance = local_own(pool);
     gp_status status = object != NULL ? GP_ERROR_FOREIGN : GP_ERROR_ARGUMENT;
     if (instance != NULL) {
-        status = gp_stack_return(&instance->stack, object);
+        if (gp_private_local_push(&instance->own, object)) {
+            return GP_OK;
+        }
+        status = gp_stack_return(&instance->own.stack, object);
         local_publish(instance);
     }
     return status == GP_OK
                ? GP_OK
                : local_refuse(pool, instance, (gp_misuse){.status = status, .object = object});
-}
-
-GP_LINE_ALIGNED gp_status gp_thread_local_return(gp_thread_local *pool, void *object) {
-    local_instance *instance = gp_private_own_entry(pool);
-    uint32_t *mark =
-        instance != NULL ? gp_private_stack_inline_mark(&instance->stack, object) : NULL;
-    if (GP_PRIVATE_LIKELY(mark != NULL)) {
-        instance->stack.count = gp_private_stack_list(&instance->stack, object, mark);
-        gp_atomic_store_relaxed(&instance->published_count, instance->stack.count);
-        return GP_OK;
-    }
-    return local_return_slowly(pool, object);
 }
 
 size_t gp_thread_local_get_many(gp_thread_local *pool, void **objects, size_t count) {
@@ -215,7 +199,7 @@ gp_status gp_thread_local_prewarm(gp_thread_local *pool, size_t capacity) {
     if (instance == NULL) {
         return pool->store.closing ? GP_ERROR_BUSY : GP_ERROR_MEMORY;
     }
-    gp_status status = gp_stack_prewarm(&instance->stack, capacity);
+    gp_status status = gp_stack_prewarm(&instance->own.stack, capacity);
     local_publish(instance);
     return status;
 }
@@ -225,7 +209,7 @@ size_t gp_thread_local_trim(gp_thread_local *pool, size_t keep_idle) {
     if (instance == NULL) {
         return 0;
     }
-    size_t released = gp_stack_trim(&instance->stack, keep_idle);
+    size_t released = gp_stack_trim(&instance->own.stack, keep_idle);
     local_publish(instance);
     return released;
 }
@@ -237,7 +221,7 @@ gp_status gp_thread_local_set_hooks(gp_thread_local *pool, const gp_hooks *hooks
     inner.on_misuse = NULL;
     for (local_instance *each = pool->instances; status == GP_OK && each != NULL;
          each = each->next) {
-        gp_stack_set_hooks(&each->stack, &inner);
+        gp_stack_set_hooks(&each->own.stack, &inner);
     }
     gp_mutex_unlock(&pool->lock);
     return status;
@@ -305,7 +289,7 @@ static gp_status local_ref_prewarm(void *pool, size_t capacity) {
     const local_instance *own = local_own_or_start(pool);
     gp_stats all = gp_thread_local_stats(pool);
     size_t total = all.live + all.idle;
-    size_t others = own != NULL ? total - gp_size_min(total, own->stack.store.capacity) : 0;
+    size_t others = own != NULL ? total - gp_size_min(total, own->own.stack.store.capacity) : 0;
     return gp_thread_local_prewarm(pool, capacity - gp_size_min(capacity, others));
 }
 
@@ -315,7 +299,7 @@ static gp_status local_ref_observe(void *user, const gp_observer *observer) {
     gp_status status = gp_store_observe(&pool->store, observer);
     for (local_instance *each = pool->instances; status == GP_OK && each != NULL;
          each = each->next) {
-        gp_stack_observe(&each->stack, observer);
+        gp_stack_observe(&each->own.stack, observer);
     }
     gp_mutex_unlock(&pool->lock);
     return status;

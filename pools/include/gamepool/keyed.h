@@ -21,7 +21,7 @@ static inline gp_key gp_key_id(uint64_t id) {
 }
 
 /* The pool copies the text, and takes NULL for the empty one. Each use of the key hashes it, so
- * prefer integers in hot loops. */
+ * prefer integers in hot loops: those below 256 are inline. */
 static inline gp_key gp_key_name(const char *name) {
     gp_key key = {name != NULL ? name : "", 0};
     return key;
@@ -50,11 +50,11 @@ GP_API size_t gp_keyed_destroy(gp_keyed *pool);
 GP_API gp_status gp_keyed_register(gp_keyed *pool, gp_key key, const gp_pool_desc *desc);
 
 /* As gp_stack_get. Also NULL for a key that is refused. */
-GP_API void *gp_keyed_get(gp_keyed *pool, gp_key key);
+static inline void *gp_keyed_get(gp_keyed *pool, gp_key key);
 
 /* As gp_stack_return on a checked pool, so the wrong key gives GP_ERROR_FOREIGN. A key without a
  * pool gives GP_ERROR_NOT_FOUND. */
-GP_API gp_status gp_keyed_return(gp_keyed *pool, gp_key key, void *object);
+static inline gp_status gp_keyed_return(gp_keyed *pool, gp_key key, void *object);
 
 /* As the stack pool's calls, on one key. */
 GP_API size_t gp_keyed_get_many(gp_keyed *pool, gp_key key, void **objects, size_t count);
@@ -90,6 +90,67 @@ GP_API gp_pool_ref gp_keyed_ref(gp_keyed *pool);
 /* One key. GP_ERROR_NOT_FOUND if it has no pool yet. */
 GP_API gp_status gp_keyed_key_stats(const gp_keyed *pool, gp_key key, gp_stats *stats);
 GP_API gp_status gp_keyed_key_ref(gp_keyed *pool, gp_key key, gp_pool_ref *ref);
+
+/* Private: the start of one key's pool, and of the whole. */
+typedef struct gp_private_key_pool {
+    uint64_t id; /* the integer, or the name's hash with its top bit set */
+    size_t live; /* its share of the total */
+    gp_stack stack;
+} gp_private_key_pool;
+
+typedef struct gp_private_keyed {
+    gp_private_key_pool **table; /* open addressing, at most half full */
+    size_t table_size;
+    size_t live, peak_live;
+} gp_private_keyed;
+
+/* Private: names, large integers, growth, hooks and refusals. */
+GP_API void *gp_private_keyed_get(gp_keyed *pool, gp_key key);
+GP_API gp_status gp_private_keyed_return(gp_keyed *pool, gp_key key, void *object);
+
+/* A small integer is its own place in the table. NULL for other keys. */
+static inline gp_private_key_pool *gp_private_keyed_find(const gp_private_keyed *all, gp_key key) {
+    gp_private_key_pool *own =
+        GP_PRIVATE_LIKELY(key.name == NULL && key.id < all->table_size) ? all->table[key.id] : NULL;
+    return GP_PRIVATE_LIKELY(own != NULL && own->id == key.id) ? own : NULL;
+}
+
+/* The inline paths, which do nothing where `own` is NULL or they are closed. */
+static inline void *gp_private_keyed_pop(gp_private_keyed *all, gp_private_key_pool *own) {
+    if (GP_PRIVATE_LIKELY(own != NULL && own->stack.count > own->stack.floor)) {
+        void *object = gp_stack_get(&own->stack);
+        own->live++;
+        if (!GP_PRIVATE_LIKELY(++all->live <= all->peak_live)) {
+            all->peak_live = all->live;
+        }
+        return object;
+    }
+    return NULL;
+}
+
+static inline bool gp_private_keyed_push(gp_private_keyed *all, gp_private_key_pool *own,
+                                         void *object) {
+    uint32_t *mark = own != NULL ? gp_private_stack_inline_mark(&own->stack, object) : NULL;
+    if (GP_PRIVATE_LIKELY(mark != NULL)) {
+        own->stack.count = gp_private_stack_list(&own->stack, object, mark);
+        own->live--;
+        all->live--;
+    }
+    return mark != NULL;
+}
+
+static inline void *gp_keyed_get(gp_keyed *pool, gp_key key) {
+    gp_private_keyed *all = (gp_private_keyed *)(void *)pool;
+    void *object = gp_private_keyed_pop(all, gp_private_keyed_find(all, key));
+    return GP_PRIVATE_LIKELY(object != NULL) ? object : gp_private_keyed_get(pool, key);
+}
+
+static inline gp_status gp_keyed_return(gp_keyed *pool, gp_key key, void *object) {
+    gp_private_keyed *all = (gp_private_keyed *)(void *)pool;
+    return gp_private_keyed_push(all, gp_private_keyed_find(all, key), object)
+               ? GP_OK
+               : gp_private_keyed_return(pool, key, object);
+}
 
 #ifdef __cplusplus
 }

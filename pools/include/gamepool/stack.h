@@ -165,7 +165,7 @@ static inline gp_status gp_stack_return(gp_stack *pool, void *object) {
     size_t count = pool->count;
     gp_status status = GP_OK;
     uint32_t *mark;
-    if (count < pool->ceiling && GP_PRIVATE_LIKELY(object != NULL)) {
+    if (GP_PRIVATE_LIKELY(count < pool->ceiling && object != NULL)) {
         GP_PRIVATE_PREFETCH(object); /* it is the next to be handed out and written */
         pool->slot_at[count++] = object;
     } else if (GP_PRIVATE_LIKELY((mark = gp_private_stack_inline_mark(pool, object)) != NULL)) {

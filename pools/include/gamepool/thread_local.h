@@ -7,7 +7,8 @@
 #ifndef GAMEPOOL_THREAD_LOCAL_H
 #define GAMEPOOL_THREAD_LOCAL_H
 
-#include <gamepool/pool_desc.h>
+#include <gamepool/stack.h>
+#include <gamepool/threads.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -25,12 +26,12 @@ GP_API gp_status gp_thread_local_create(gp_thread_local **pool, const gp_pool_de
 GP_API size_t gp_thread_local_destroy(gp_thread_local *pool);
 
 /* As gp_stack_get. Takes no lock after the thread's first. */
-GP_API void *gp_thread_local_get(gp_thread_local *pool);
+static inline void *gp_thread_local_get(gp_thread_local *pool);
 
 /* As gp_stack_return on a checked pool. An object of another thread is refused with
  * GP_ERROR_THREAD and stays live. Other threads' objects are not searched, so while there are any,
  * a foreign pointer gets that answer too. */
-GP_API gp_status gp_thread_local_return(gp_thread_local *pool, void *object);
+static inline gp_status gp_thread_local_return(gp_thread_local *pool, void *object);
 
 /* As the stack pool's calls, on the calling thread's objects. */
 GP_API size_t gp_thread_local_get_many(gp_thread_local *pool, void **objects, size_t count);
@@ -49,6 +50,46 @@ GP_API gp_stats gp_thread_local_stats(gp_thread_local *pool);
 /* Its statistics are those of all threads; its prewarm gives the calling thread what all of them
  * together are short of. */
 GP_API gp_pool_ref gp_thread_local_ref(gp_thread_local *pool);
+
+/* Private: the start of one thread's pool. */
+typedef struct gp_private_local {
+    size_t published_count; /* the stack's, for other threads to read */
+    gp_stack stack;
+} gp_private_local;
+
+/* Private: a thread's first call, growth, hooks and refusals. */
+GP_API void *gp_private_thread_local_get(gp_thread_local *pool);
+GP_API gp_status gp_private_thread_local_return(gp_thread_local *pool, void *object);
+
+/* The inline paths, which do nothing where `own` is NULL or they are closed. */
+static inline void *gp_private_local_pop(gp_private_local *own) {
+    if (GP_PRIVATE_LIKELY(own != NULL && own->stack.count > own->stack.floor)) {
+        void *object = gp_stack_get(&own->stack);
+        GP_PRIVATE_STORE(size_t, &own->published_count, own->stack.count);
+        return object;
+    }
+    return NULL;
+}
+
+static inline bool gp_private_local_push(gp_private_local *own, void *object) {
+    uint32_t *mark = own != NULL ? gp_private_stack_inline_mark(&own->stack, object) : NULL;
+    if (GP_PRIVATE_LIKELY(mark != NULL)) {
+        own->stack.count = gp_private_stack_list(&own->stack, object, mark);
+        GP_PRIVATE_STORE(size_t, &own->published_count, own->stack.count);
+    }
+    return mark != NULL;
+}
+
+static inline void *gp_thread_local_get(gp_thread_local *pool) {
+    void *object = gp_private_local_pop((gp_private_local *)gp_private_own_entry(pool));
+    return GP_PRIVATE_LIKELY(object != NULL) ? object : gp_private_thread_local_get(pool);
+}
+
+static inline gp_status gp_thread_local_return(gp_thread_local *pool, void *object) {
+    return gp_private_local_push((gp_private_local *)gp_private_own_entry(pool), object)
+               ? GP_OK
+               : gp_private_thread_local_return(pool, object);
+}
 
 #ifdef __cplusplus
 }

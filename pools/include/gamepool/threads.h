@@ -27,6 +27,12 @@ static inline uintptr_t gp_private_thread_self(void) {
     __asm__ volatile("mov {%%fs:0, %0|%0, QWORD PTR fs:0}" : "=r"(thread_pointer));
     return thread_pointer;
 }
+#elif defined(__linux__) && defined(__aarch64__)
+static inline uintptr_t gp_private_thread_self(void) {
+    uintptr_t thread_pointer;
+    __asm__ volatile("mrs %0, tpidr_el0" : "=r"(thread_pointer));
+    return thread_pointer;
+}
 #else
 #define GP_PRIVATE_THREAD_SELF_IS_A_CALL
 GP_API uintptr_t gp_private_thread_self(void);

@@ -63,6 +63,12 @@ class arena final : public std::pmr::memory_resource {
                    : nullptr;
     }
 
+    /* The resource's call, inline where the type is known. */
+    [[nodiscard]] void *allocate(std::size_t size,
+                                 std::size_t alignment = alignof(std::max_align_t)) {
+        return arena::do_allocate(size, alignment);
+    }
+
     /* As the C calls of these names. */
     void reset() noexcept {
         gp_arena_reset(&arena_);
@@ -121,6 +127,16 @@ class size_classes final : public std::pmr::memory_resource {
     size_classes &operator=(const size_classes &) = delete;
     ~size_classes() override {
         gp_size_classes_destroy(&classes_);
+    }
+
+    /* The resource's calls, inline where the type is known. */
+    [[nodiscard]] void *allocate(std::size_t size,
+                                 std::size_t alignment = alignof(std::max_align_t)) {
+        return size_classes::do_allocate(size, alignment);
+    }
+    void deallocate(void *block, std::size_t size,
+                    std::size_t alignment = alignof(std::max_align_t)) {
+        size_classes::do_deallocate(block, size, alignment);
     }
 
     /* As the C calls of these names. */
