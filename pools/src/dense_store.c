@@ -105,12 +105,13 @@ static size_t dense_block_alignment(gp_dense_store store) {
  * `from` is the old block, or the new one if that was enlarged, so the last column moves first. */
 static void dense_move_columns(gp_dense_store store, size_t index, unsigned char *to, size_t start,
                                size_t capacity, const unsigned char *from, size_t kept_rows) {
+    if (index == store.column_count) {
+        return;
+    }
     gp_dense_column *column = &store.columns[index];
     size_t old_start = (uintptr_t)column->data - (uintptr_t)store.columns[0].data;
-    if (index + 1 < store.column_count) {
-        dense_move_columns(store, index + 1, to, dense_column_end(store, index, start, capacity),
-                           capacity, from, kept_rows);
-    }
+    dense_move_columns(store, index + 1, to, dense_column_end(store, index, start, capacity),
+                       capacity, from, kept_rows);
     column->data = to != NULL ? to + start : NULL;
     if (to != NULL && kept_rows > 0 && column->data != from + old_start) {
         gp_advise(store.allocator, column->data, kept_rows * column->stride, GP_PAGES_WANTED);

@@ -141,8 +141,25 @@ static void the_default_maximum_gives_way_to_an_explicit_capacity(void **state) 
     }
 }
 
+static void a_load_that_repeats_never_raises_its_capacity(void **state) {
+    (void)state;
+    const size_t swell[] = {300, 700, 1200, 1600, 2000, 1600, 1200, 700, 300};
+    start((gp_adaptive_desc){0});
+    size_t first_peak = 0;
+    for (size_t round = 0; round < 20; round++) {
+        for (size_t i = 0; i < 2 * COUNT_OF(swell); i++) {
+            play_interval(i < COUNT_OF(swell) ? swell[i] : 100 + 10 * round);
+            first_peak = round == 0 && capacity() > first_peak ? capacity() : first_peak;
+            assert_true(capacity() <= first_peak);
+        }
+        assert_true(capacity() < first_peak);
+    }
+    assert_int_equal(gp_adaptive_destroy(&pool), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_load_that_repeats_never_raises_its_capacity),
         cmocka_unit_test(the_default_maximum_gives_way_to_an_explicit_capacity),
         cmocka_unit_test(it_grows_by_half_above_85_percent_after_three_intervals),
         cmocka_unit_test(it_shrinks_once_the_peak_has_left_the_window),

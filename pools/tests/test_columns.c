@@ -184,8 +184,32 @@ static void refuses_bad_descriptions(void **state) {
     }
 }
 
+/* The model's own allocator cannot enlarge a block, so it never moves columns within one. */
+static void rows_survive_growth_on_the_c_heap(void **state) {
+    (void)state;
+    const size_t steps[] = {0, 1, 511};
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        static model m;
+        test_heap unused = {0};
+        m = (model){.heap = &unused, .random = {i + 1}};
+        const gp_columns_desc desc = {
+            .fields = fields, .field_count = COUNT_OF(fields), .growth_step = steps[i]};
+        assert_int_equal(gp_columns_init(&m.columns, &desc), GP_OK);
+        while (m.live < 3000) {
+            get_some(&m, 1);
+        }
+        assert_int_equal(gp_columns_prewarm(&m.columns, 20000), GP_OK);
+        assert_int_equal(gp_columns_trim(&m.columns, 5), GP_OK);
+        get_some(&m, 100);
+        unused.bytes = gp_columns_stats(&m.columns).reserved_bytes;
+        assert_matches(&m);
+        assert_int_equal(gp_columns_destroy(&m.columns), 3100);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(rows_survive_growth_on_the_c_heap),
         cmocka_unit_test(follows_a_model),
         cmocka_unit_test(survives_each_failed_allocation),
         cmocka_unit_test(aligns_each_element_and_keeps_a_limit_of_five),

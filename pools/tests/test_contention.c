@@ -92,6 +92,16 @@ static void contend(void *user) {
     gp_atomic_add(&a->faults, faults);
 }
 
+static void run_threads(void (*job)(void *user), arena *a) {
+    test_thread threads[THREADS];
+    for (size_t i = 0; i < THREADS; i++) {
+        assert_true(test_thread_start(&threads[i], job, a));
+    }
+    for (size_t i = 0; i < THREADS; i++) {
+        test_thread_join(&threads[i]);
+    }
+}
+
 static void play(any_kind kind, gp_pool_desc desc, size_t most_held, size_t mail) {
     test_heap heap = {0};
     arena a = {.steps = 150, .most_held = most_held, .mail = mail};
@@ -101,13 +111,7 @@ static void play(any_kind kind, gp_pool_desc desc, size_t most_held, size_t mail
     assert_true(gp_mutex_init(&a.lock));
     assert_int_equal(any_init(&a.pool, kind, &desc), GP_OK);
     assert_int_equal(get_burst(&a, a.mailbox, mail), mail);
-    test_thread threads[THREADS];
-    for (size_t i = 0; i < THREADS; i++) {
-        assert_true(test_thread_start(&threads[i], contend, &a));
-    }
-    for (size_t i = 0; i < THREADS; i++) {
-        test_thread_join(&threads[i]);
-    }
+    run_threads(contend, &a);
     gp_stats stats = any_stats(&a.pool);
     assert_int_equal(a.faults, 0);
     assert_int_equal(stats.live, mail);
@@ -127,6 +131,8 @@ static void no_object_has_two_owners(void **state) {
     play(ANY_CONCURRENT, (gp_pool_desc){0}, 300, 256);
     play(ANY_CONCURRENT, (gp_pool_desc){.hooks = hooks}, 60, 64);
     play(ANY_CONCURRENT, (gp_pool_desc){.checked = true}, 40, 64);
+    play(ANY_CONCURRENT, (gp_pool_desc){.checked = true, .hooks = hooks}, 40, 64);
+    play(ANY_THREAD_LOCAL, (gp_pool_desc){0}, 40, 0);
     play(ANY_CONCURRENT, (gp_pool_desc){.max_idle = 30, .hooks = hooks}, 20, 16);
     play(ANY_THREAD_LOCAL, (gp_pool_desc){.hooks = hooks}, 40, 0);
 }
@@ -152,21 +158,86 @@ static void a_limit_of_five_creates_five_under_threads(void **state) {
                          .growth_step = 2,
                          .hooks = {.construct = construct, .user = &a}};
     assert_int_equal(any_init(&a.pool, ANY_CONCURRENT, &desc), GP_OK);
-    test_thread threads[THREADS];
-    for (size_t i = 0; i < THREADS; i++) {
-        assert_true(test_thread_start(&threads[i], grab, &a));
-    }
-    for (size_t i = 0; i < THREADS; i++) {
-        test_thread_join(&threads[i]);
-    }
+    run_threads(grab, &a);
     assert_int_equal(a.gets, 5);
     assert_int_equal(a.constructs, 5);
     assert_int_equal(any_stats(&a.pool).refusals, THREADS * 100 - 5);
     assert_int_equal(any_destroy(&a.pool), 5);
 }
 
+enum {
+    BUDGET = 24
+};
+
+/* `gets` counts the objects that threads have claimed, and so is never below the live count. */
+static void spend_budget(void *user) {
+    arena *a = user;
+    test_random random = {gp_atomic_add(&a->started, 1) + 1};
+    for (int step = 0; step < 3000; step++) {
+        any_object held[8];
+        size_t count = 1 + test_random_below(&random, COUNT_OF(held));
+        if (gp_atomic_add(&a->gets, count) + count <= BUDGET) {
+            size_t got = get_burst(a, held, count);
+            gp_atomic_add(&a->faults, got != count);
+            if (step % 8 == 0) {
+                gp_thread_yield();
+            }
+            while (got-- > 0) {
+                gp_atomic_add(&a->faults, any_return(&a->pool, held[got]) != GP_OK);
+            }
+        }
+        gp_atomic_add(&a->gets, 0 - count);
+    }
+}
+
+static void threads_that_take_turns_at_a_budget_never_pass_its_peak(void **state) {
+    (void)state;
+    const gp_pool_desc descs[] = {{.object_size = 8, .capacity = BUDGET, .max_live = BUDGET},
+                                  {.object_size = 8, .capacity = 1000, .checked = true}};
+    for (size_t i = 0; i < COUNT_OF(descs); i++) {
+        arena a = {0};
+        assert_int_equal(any_init(&a.pool, ANY_CONCURRENT, &descs[i]), GP_OK);
+        run_threads(spend_budget, &a);
+        gp_stats stats = any_stats(&a.pool);
+        assert_int_equal(a.faults, 0);
+        assert_in_range(stats.peak_live, 8, BUDGET);
+        assert_int_equal(stats.misses + stats.refusals, 0);
+        assert_int_equal(any_destroy(&a.pool), 0);
+    }
+}
+
+static void return_the_mail(void *user) {
+    arena *a = user;
+    any_get(&a->pool); /* opens a cache; the object is kept, so that no mail is got again */
+    gp_atomic_add(&a->started, 1);
+    while (gp_atomic_load(&a->started) < THREADS) {
+        gp_thread_yield();
+    }
+    for (size_t i = 0; i < COUNT_OF(a->mailbox); i++) {
+        gp_status status = any_return(&a->pool, a->mailbox[i]);
+        gp_atomic_add(&a->returns, status == GP_OK);
+        gp_atomic_add(&a->faults, status != GP_OK && status != GP_ERROR_DOUBLE_RETURN);
+    }
+}
+
+static void of_many_returns_of_one_object_one_is_accepted(void **state) {
+    (void)state;
+    for (int round = 0; round < 20; round++) {
+        arena a = {0};
+        const gp_pool_desc desc = {.object_size = 8, .capacity = 1000, .checked = true};
+        assert_int_equal(any_init(&a.pool, ANY_CONCURRENT, &desc), GP_OK);
+        assert_int_equal(get_burst(&a, a.mailbox, COUNT_OF(a.mailbox)), COUNT_OF(a.mailbox));
+        run_threads(return_the_mail, &a);
+        assert_int_equal(a.faults, 0);
+        assert_int_equal(a.returns, COUNT_OF(a.mailbox));
+        assert_int_equal(any_destroy(&a.pool), THREADS);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(of_many_returns_of_one_object_one_is_accepted),
+        cmocka_unit_test(threads_that_take_turns_at_a_budget_never_pass_its_peak),
         cmocka_unit_test(no_object_has_two_owners),
         cmocka_unit_test(no_get_fails_below_the_limit),
         cmocka_unit_test(a_limit_of_five_creates_five_under_threads),

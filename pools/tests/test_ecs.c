@@ -62,6 +62,26 @@ static size_t count_rows(scene *s, gp_ecs_query_desc desc) {
     return rows;
 }
 
+static void a_raw_get_gives_the_entitys_own_components(void **state) {
+    scene *s = *state;
+    for (size_t i = 0; i < COUNT_OF(modes); i++) {
+        gp_ecs_pool *pool = make_pool(s, (gp_ecs_pool_desc){.mode = modes[i], .max_live = 5});
+        for (int round = 0; round < 2; round++) {
+            gp_entity entities[6];
+            void *health;
+            for (int n = 0; n < 5; n++) {
+                assert_int_equal(gp_ecs_pool_get_raw(pool, &entities[n], &health), GP_OK);
+                *(int *)health = n + round;
+            }
+            assert_int_equal(gp_ecs_pool_get_raw(pool, &entities[5], &health), GP_ERROR_LIMIT);
+            for (int n = 0; n < 5; n++) {
+                assert_int_equal(*health_of(s, entities[n]), n + round);
+                assert_int_equal(gp_ecs_pool_return(pool, entities[n]), GP_OK);
+            }
+        }
+    }
+}
+
 static void a_recycled_entity_has_nothing_of_its_last_life(void **state) {
     scene *s = *state;
     for (size_t i = 0; i < COUNT_OF(modes); i++) {
@@ -484,6 +504,7 @@ static void a_growth_that_fails_keeps_no_memory(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCENE_TEST(a_recycled_entity_has_nothing_of_its_last_life),
+        SCENE_TEST(a_raw_get_gives_the_entitys_own_components),
         SCENE_TEST(made_up_entities_are_stale),
         SCENE_TEST(a_record_is_retired_before_its_generation_wraps),
         SCENE_TEST(growth_steps_stop_at_a_limit_of_five),

@@ -85,8 +85,36 @@ static void a_null_name_is_not_the_integer_zero(void **state) {
     assert_int_equal(gp_keyed_destroy(pool), 0);
 }
 
+static void small_large_and_named_keys_share_one_exact_total(void **state) {
+    (void)state;
+    const gp_key keys[] = {gp_key_name("a"), gp_key_name("b"), gp_key_id(1u << 20), gp_key_id(256),
+                           gp_key_id(0),     gp_key_id(7),     gp_key_id(255)};
+    gp_keyed *keyed;
+    const gp_pool_desc each = {.object_size = 16, .capacity = 2};
+    assert_int_equal(gp_keyed_create(&keyed, &(gp_keyed_desc){.first_use = &each}), GP_OK);
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        assert_int_equal(gp_keyed_return(keyed, keys[i], gp_keyed_get(keyed, keys[i])), GP_OK);
+    }
+    assert_int_equal(gp_keyed_stats(keyed).peak_live, 1);
+    void *got[COUNT_OF(keys)];
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        got[i] = gp_keyed_get(keyed, keys[i]);
+    }
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        assert_int_equal(gp_keyed_stats(keyed).live, COUNT_OF(keys) - i);
+        assert_int_equal(gp_keyed_stats(keyed).idle, COUNT_OF(keys) + i);
+        assert_int_equal(gp_keyed_return(keyed, keys[(i + 1) % COUNT_OF(keys)], got[i]),
+                         GP_ERROR_FOREIGN);
+        assert_int_equal(gp_keyed_return(keyed, keys[i], got[i]), GP_OK);
+        assert_int_equal(gp_keyed_return(keyed, keys[i], got[i]), GP_ERROR_DOUBLE_RETURN);
+    }
+    assert_int_equal(gp_keyed_stats(keyed).peak_live, COUNT_OF(keys));
+    assert_int_equal(gp_keyed_destroy(keyed), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(small_large_and_named_keys_share_one_exact_total),
         cmocka_unit_test(each_key_has_its_own_pool),
         cmocka_unit_test(keys_are_made_on_first_use),
         cmocka_unit_test(a_null_name_is_not_the_integer_zero),

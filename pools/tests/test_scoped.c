@@ -104,8 +104,29 @@ static void the_next_scope_reuses_the_same_memory(void **state) {
                      GP_ERROR_ARGUMENT);
 }
 
+static void returns_of_all_keep_the_peak_and_let_the_pool_be_trimmed(void **state) {
+    (void)state;
+    gp_scoped scoped;
+    assert_int_equal(gp_scoped_init(&scoped, &(gp_pool_desc){.object_size = 16, .capacity = 8}),
+                     GP_OK);
+    const size_t counts[] = {3, 3, 4, 0, 8, 9, 2, 12, 1};
+    const size_t peaks[] = {3, 3, 4, 4, 8, 9, 9, 12, 12};
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        void *got[12];
+        assert_int_equal(gp_scoped_get_many(&scoped, got, counts[i]), counts[i]);
+        assert_int_equal(gp_scoped_return_all(&scoped), GP_OK);
+        assert_int_equal(gp_scoped_stats(&scoped).live, 0);
+        assert_int_equal(gp_scoped_stats(&scoped).peak_live, peaks[i]);
+    }
+    gp_scoped_trim(&scoped, 0);
+    assert_int_equal(gp_scoped_stats(&scoped).reserved_bytes, 0);
+    assert_non_null(gp_scoped_get(&scoped));
+    assert_int_equal(gp_scoped_destroy(&scoped), 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(returns_of_all_keep_the_peak_and_let_the_pool_be_trimmed),
         cmocka_unit_test(it_agrees_with_a_model_whichever_allocation_fails),
         cmocka_unit_test(the_next_scope_reuses_the_same_memory),
     };

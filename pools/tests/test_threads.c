@@ -271,8 +271,54 @@ static void the_warmer_counts_every_threads_objects(void **state) {
     finish(100);
 }
 
+static void checks_or_a_limit_keep_the_statistics_exact_across_caches(void **state) {
+    (void)state;
+    const gp_pool_desc descs[] = {{.capacity = 1000, .checked = true},
+                                  {.capacity = 1000, .max_live = 1000}};
+    for (size_t i = 0; i < COUNT_OF(descs); i++) {
+        start(ANY_CONCURRENT, descs[i], 100);
+        helper_thread helper;
+        helper_start(&helper);
+        helper_run(&helper, cycle_batch, &shared);
+        cycle_batch(&shared);
+        any_object kept = any_get(&shared.pool);
+        helper_run(&helper, cycle_batch, &shared); /* from its own cache, and yet to a new peak */
+        assert_int_equal(any_stats(&shared.pool).peak_live, 101);
+        assert_int_equal(any_return(&shared.pool, kept), GP_OK);
+
+        shared.count = 1000;
+        get_batch(&shared);
+        helper_run(&helper, return_batch, &shared);
+        gp_stats stats = any_stats(&shared.pool);
+        assert_int_equal(stats.peak_live, 1000);
+        assert_int_equal(stats.live, 0);
+        assert_int_equal(stats.misses, 0);
+        assert_int_equal(any_trim(&shared.pool, 0), 1000);
+        helper_finish(&helper);
+        finish(0);
+    }
+}
+
+static void an_object_in_another_threads_cache_cannot_be_returned(void **state) {
+    (void)state;
+    start(ANY_CONCURRENT, (gp_pool_desc){.checked = true}, 200);
+    helper_thread helper;
+    helper_start(&helper);
+    helper_run(&helper, cycle_batch, &shared);
+    cycle_one(&shared.pool);
+    for (size_t i = 0; i < shared.got; i++) {
+        char *object = shared.objects[i].pointer;
+        assert_int_equal(any_return(&shared.pool, shared.objects[i]), GP_ERROR_DOUBLE_RETURN);
+        assert_int_equal(any_return(&shared.pool, (any_object){object + 8}), GP_ERROR_FOREIGN);
+    }
+    helper_finish(&helper);
+    finish(0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_object_in_another_threads_cache_cannot_be_returned),
+        cmocka_unit_test(checks_or_a_limit_keep_the_statistics_exact_across_caches),
         cmocka_unit_test(an_ended_thread_strands_nothing),
         cmocka_unit_test(an_idle_thread_cannot_hoard_under_a_limit),
         cmocka_unit_test(an_idle_thread_can_flush_its_cache),

@@ -143,6 +143,10 @@ static void use_dense_pools(void) {
     OK(gp_ring_set_hooks(&ring, &ring_desc));
     OK(gp_columns_set_hooks(&columns, &columns_desc));
     OK(gp_ecs_pool_set_hooks(entities, &ecs_desc));
+    gp_entity raw;
+    void *components[1];
+    OK(gp_ecs_pool_get_raw(entities, &raw, components));
+    OK(gp_ecs_pool_return(entities, raw));
     CHECK(gp_columns_return(&columns, 3) == GP_ERROR_RANGE && heard.status == GP_ERROR_RANGE);
 
     gp_diagnostics *diagnostics;
