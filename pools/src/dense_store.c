@@ -126,6 +126,9 @@ gp_status gp_dense_resize(gp_dense_store store, size_t capacity, size_t kept_row
     if (!gp_size_fits(bytes)) {
         return GP_ERROR_SIZE;
     }
+    if (bytes == 0 && capacity > 0) {
+        return GP_ERROR_MEMORY; /* the pool was never made, or is destroyed */
+    }
     unsigned char *old_block = store.columns[0].data;
     size_t old_bytes = gp_dense_bytes(store, counts->capacity);
     bool on_heap = store.allocator->allocate == NULL;
