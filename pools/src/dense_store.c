@@ -114,7 +114,6 @@ static void dense_move_columns(gp_dense_store store, size_t index, unsigned char
                        capacity, from, kept_rows);
     column->data = to != NULL ? to + start : NULL;
     if (to != NULL && kept_rows > 0 && column->data != from + old_start) {
-        gp_advise(store.allocator, column->data, kept_rows * column->stride, GP_PAGES_WANTED);
         memmove(column->data, from + old_start, kept_rows * column->stride);
     }
 }

@@ -39,9 +39,8 @@ void *gp_aligned_allocate(size_t size, size_t alignment);
 void gp_aligned_release(void *block);
 
 typedef enum gp_page_advice {
-    GP_PAGES_HUGE,   /* the block is about to be written from end to end, and will last */
-    GP_PAGES_WANTED, /* it is about to be written: one call costs less than a fault for each page */
-    GP_PAGES_DONE    /* it is about to be released, and a C heap would keep it resident */
+    GP_PAGES_HUGE, /* the block is about to be written from end to end, and will last */
+    GP_PAGES_DONE  /* it is about to be released, and a C heap would keep it resident */
 } gp_page_advice;
 
 /* Tells the system about the whole pages inside a block of the C heap, where that is cheap. */

@@ -33,22 +33,13 @@ void gp_aligned_release(void *block) {
 
 void gp_advise_pages(void *block, size_t size, gp_page_advice advice) {
 #if defined(__linux__) && defined(MADV_HUGEPAGE)
-    enum {
-        LEAST_BYTES = 8192,
-        POPULATE_WRITE = 23 /* Linux 5.14's, which older headers lack and older kernels refuse */
-    };
-    if (size < LEAST_BYTES) {
-        return;
-    }
     const uintptr_t page =
         advice == GP_PAGES_HUGE ? (uintptr_t)2 << 20 : (uintptr_t)sysconf(_SC_PAGESIZE);
     uintptr_t low = ((uintptr_t)block + page - 1) & ~(page - 1);
     uintptr_t high = ((uintptr_t)block + size) & ~(page - 1);
     if (low < high) {
         (void)madvise((void *)low, high - low,
-                      advice == GP_PAGES_HUGE     ? MADV_HUGEPAGE
-                      : advice == GP_PAGES_WANTED ? POPULATE_WRITE
-                                                  : MADV_DONTNEED);
+                      advice == GP_PAGES_HUGE ? MADV_HUGEPAGE : MADV_DONTNEED);
     }
 #else
     (void)block;

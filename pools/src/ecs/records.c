@@ -37,7 +37,6 @@ void gp_ecs_records_finish(gp_ecs *world, gp_ecs_record_block block, bool wanted
         gp_ecs_release(world, records, count * sizeof *records);
         return;
     }
-    gp_advise(&world->backing, records, count * sizeof *records, GP_PAGES_WANTED);
     if (old_count > 0) {
         memcpy(records, world->records, old_count * sizeof *records);
     }
