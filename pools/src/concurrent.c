@@ -124,7 +124,8 @@ static GP_PRIVATE_NOINLINE gp_status concurrent_return_unguarded(gp_concurrent *
                                                                  gp_private_end *end) {
     if (pool->mode == GP_CONCURRENT_LOCKED) {
         gp_mutex_lock(&pool->lock);
-        gp_status status = end != NULL ? gp_private_stack_end(&pool->depot, object, end)
+        /* Not gp_private_stack_end, which would call `end` with the lock held. */
+        gp_status status = end != NULL ? gp_private_stack_return(&pool->depot, object, end)
                                        : gp_stack_return(&pool->depot, object);
         gp_mutex_unlock(&pool->lock);
         return status;

@@ -145,7 +145,7 @@ void gp_cache_prepare(gp_concurrent *pool) {
 gp_cache *gp_cache_refill(gp_concurrent *pool, size_t just_taken, size_t most) {
     gp_cache *cache = cache_upgrade(pool, true);
     if (cache != NULL) {
-        cache->borrowed += just_taken;
+        cache->borrowed = gp_size_min(cache->borrowed + just_taken, 2 * CACHE_MOST_OBJECTS);
         size_t held =
             gp_size_max(cache->count, cache->borrowed <= cache->capacity ? cache->borrowed : 0);
         size_t count =

@@ -42,10 +42,10 @@ static uint64_t keyed_id(gp_key key) {
     return hash | UINT64_C(1) << 63;
 }
 
-/* Small integers are their own places, and so never collide. */
+/* Small integers have the even places, which leaves gaps that end the other keys' searches. */
 static size_t keyed_home(const gp_keyed *pool, uint64_t id) {
-    if (GP_PRIVATE_LIKELY(id < pool->all.table_size)) {
-        return (size_t)id;
+    if (GP_PRIVATE_LIKELY(id < pool->all.table_size / 2)) {
+        return 2 * (size_t)id;
     }
     return (size_t)(((id ^ (id >> 32)) * 0x9E3779B97F4A7C15u) >> 32) & (pool->all.table_size - 1);
 }
@@ -86,7 +86,7 @@ static void keyed_insert(gp_keyed *pool, keyed_entry *entry) {
 
 static bool keyed_make_room(gp_keyed *pool, uint64_t id) {
     size_t size = gp_size_max(8, pool->all.table_size);
-    while (size / 2 <= pool->key_count || (size <= id && id < KEYED_INLINE_IDS)) {
+    while (size / 2 <= pool->key_count || (size / 2 <= id && id < KEYED_INLINE_IDS)) {
         size *= 2;
     }
     if (size == pool->all.table_size) {

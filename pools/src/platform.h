@@ -2,7 +2,7 @@
 #ifndef GAMEPOOL_PLATFORM_H
 #define GAMEPOOL_PLATFORM_H
 
-#include <gamepool/threads.h>
+#include <gamepool/seats.h>
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -9,7 +9,7 @@
 #ifndef GAMEPOOL_CONCURRENT_H
 #define GAMEPOOL_CONCURRENT_H
 
-#include <gamepool/threads.h>
+#include <gamepool/seats.h>
 
 #ifdef __cplusplus
 extern "C" {

@@ -108,10 +108,11 @@ typedef struct gp_private_keyed {
 GP_API void *gp_private_keyed_get(gp_keyed *pool, gp_key key);
 GP_API gp_status gp_private_keyed_return(gp_keyed *pool, gp_key key, void *object);
 
-/* A small integer is its own place in the table. NULL for other keys. */
+/* A small integer has its own place in the table. NULL for other keys. */
 static inline gp_private_key_pool *gp_private_keyed_find(const gp_private_keyed *all, gp_key key) {
-    gp_private_key_pool *own =
-        GP_PRIVATE_LIKELY(key.name == NULL && key.id < all->table_size) ? all->table[key.id] : NULL;
+    gp_private_key_pool *own = GP_PRIVATE_LIKELY(key.name == NULL && key.id < all->table_size / 2)
+                                   ? all->table[2 * key.id]
+                                   : NULL;
     return GP_PRIVATE_LIKELY(own != NULL && own->id == key.id) ? own : NULL;
 }
 

@@ -7,8 +7,8 @@
 #ifndef GAMEPOOL_THREAD_LOCAL_H
 #define GAMEPOOL_THREAD_LOCAL_H
 
+#include <gamepool/seats.h>
 #include <gamepool/stack.h>
-#include <gamepool/threads.h>
 
 #ifdef __cplusplus
 extern "C" {

@@ -282,6 +282,33 @@ void owners_cross_threads(void **) {
     assert_int_equal(alive, 0);
 }
 
+struct Link {
+    Link(gp::concurrent_pool<Link> *from, Link *rest) : pool(from), next(rest) {
+    }
+    ~Link() {
+        if (next != nullptr) {
+            pool->destroy(next);
+        }
+    }
+    gp::concurrent_pool<Link> *pool;
+    Link *next;
+};
+
+void a_destructor_may_use_its_concurrent_pool_in_every_mode(void ** /*state*/) {
+    for (int mode = 0; mode < 4; mode++) {
+        gp::options options;
+        options.checked = mode % 2 != 0;
+        options.max_idle = mode < 2 ? 0 : 100;
+        gp::concurrent_pool<Link> pool(options);
+        Link *chain = nullptr;
+        for (int i = 0; i < 40; i++) {
+            chain = pool.create(&pool, chain);
+        }
+        assert_int_equal(pool.destroy(chain), GP_OK);
+        assert_int_equal(pool.size(), 0);
+    }
+}
+
 } // namespace
 
 // NOLINTBEGIN(bugprone-macro-parentheses): a template's name takes none
@@ -305,6 +332,7 @@ int main() {
         cmocka_unit_test(subclasses_share_a_pool_and_return_through_any_base),
         cmocka_unit_test(a_recycled_object_keeps_its_members),
         cmocka_unit_test(owners_cross_threads),
+        cmocka_unit_test(a_destructor_may_use_its_concurrent_pool_in_every_mode),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

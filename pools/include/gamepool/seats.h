@@ -1,7 +1,7 @@
 /* Private: how a thread finds its own entry in a concurrent or thread-local pool, with no
  * thread-local variable. It is here so that their gets and returns can be inline. */
-#ifndef GAMEPOOL_THREADS_H
-#define GAMEPOOL_THREADS_H
+#ifndef GAMEPOOL_SEATS_H
+#define GAMEPOOL_SEATS_H
 
 #include <gamepool/pool_desc.h>
 
