@@ -11,6 +11,7 @@
 
 /* What outlives the command, and uses no processor for this long, is a helper and not the game. */
 static const double helper_idle_seconds = 5;
+static const double stranded_idle_seconds = 0.5;
 static const double first_frame_seconds = 60;
 
 static bool open_scoreboard(pb_copy *copy) {
@@ -55,7 +56,8 @@ static double running_seconds(const pb_copy *copy) {
     return (double)pb_family_running_ns(&copy->family) * 1e-9;
 }
 
-static void look_for_helpers(pb_copy *copy) {
+/* For how long it has been seen to use no processor. */
+static double idle_seconds(pb_copy *copy) {
     const pb_descendants *members = pb_family_members(&copy->family);
     const int64_t now_ns = pb_family_running_ns(&copy->family);
     uint64_t ticks = 1;
@@ -65,9 +67,16 @@ static void look_for_helpers(pb_copy *copy) {
     if (ticks != copy->busy_ticks) {
         copy->busy_ticks = ticks;
         copy->busy_ns = now_ns;
-    } else if ((double)(now_ns - copy->busy_ns) * 1e-9 > helper_idle_seconds) {
-        pb_family_take_for_helpers(&copy->family, &copy->match->helpers);
     }
+    return (double)(now_ns - copy->busy_ns) * 1e-9;
+}
+
+/* The signal that tells of a game's end is lost if one that tells of its last turn is still
+ * pending, and a launcher such as script(1) then waits for ever. */
+static bool stranded(pb_copy *copy) {
+    return copy->match->known && running_seconds(copy) > copy->match->run_seconds &&
+           pb_descendants_only_wait(pb_family_members(&copy->family)) &&
+           idle_seconds(copy) > stranded_idle_seconds;
 }
 
 static bool at_limit(const pb_copy *copy) {
@@ -90,10 +99,11 @@ static const char *lost_cause(const pb_copy *copy) {
 }
 
 bool pb_copy_over(pb_copy *copy) {
-    if (!copy->match->known && pb_family_command_ended(&copy->family)) {
-        look_for_helpers(copy);
+    if (!copy->match->known && pb_family_command_ended(&copy->family) &&
+        idle_seconds(copy) > helper_idle_seconds) {
+        pb_family_take_for_helpers(&copy->family, &copy->match->helpers);
     }
-    return at_limit(copy) || lost_cause(copy) != NULL ||
+    return at_limit(copy) || lost_cause(copy) != NULL || stranded(copy) ||
            pb_family_over(&copy->family, copy->match->helpers);
 }
 

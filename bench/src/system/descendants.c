@@ -79,6 +79,19 @@ void pb_descendants_find(pid_t ancestor, pb_descendants *found) {
     found->count = kept;
 }
 
+bool pb_descendants_only_wait(const pb_descendants *all) {
+    for (size_t i = 0; i < all->count; i++) {
+        bool waits = all->items[i].state == 'Z';
+        for (size_t child = i + 1; !waits && child < all->count; child++) {
+            waits = all->items[child].parent == all->items[i].id;
+        }
+        if (!waits) {
+            return false;
+        }
+    }
+    return all->count != 0;
+}
+
 void pb_descendant_signal(const pb_descendant *process, int number) {
     pb_descendant now;
     if (read_stat("/proc", process->id, &now) && now.start_ticks == process->start_ticks) {

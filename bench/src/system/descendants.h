@@ -24,6 +24,9 @@ typedef struct pb_descendants {
 /* Replaces the list. Reads a file for every process of the machine. */
 void pb_descendants_find(pid_t ancestor, pb_descendants *found);
 
+/* Whether each that has no child among them has ended, but was never collected. False for none. */
+bool pb_descendants_only_wait(const pb_descendants *all);
+
 /* Does nothing if the process has ended, even when another has its id. */
 void pb_descendant_signal(const pb_descendant *process, int number);
 

@@ -65,6 +65,26 @@ equal "$(cell $csv system frame_p50_us)" ""
 # script(1) stops whenever its child does.
 expect 0 race --rounds 2 --vs "./game 300" -- script -qec "./game 300" /dev/null
 
+# A launcher that has taken turns may miss its game's end. The game's time still counts.
+cat >deaf.c <<'C'
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+static volatile sig_atomic_t continued;
+static void note(int number) { continued = number; }
+int main(int count, char **words) {
+    signal(SIGCONT, note);
+    if (count > 1 && fork() == 0) execv(words[1], words + 1);
+    siginfo_t ended;
+    while (waitid(P_ALL, 0, &ended, WEXITED | WNOWAIT) != 0) {}
+    while (continued) pause();
+    wait(0);
+}
+C
+"${CC:-cc}" deaf.c -o deaf
+expect 0 race --rounds 3 --vs "env SETTING=quick ./game 300" -- ./deaf ./game 300
+equal "$(cell $csv system frames) $(cell $csv env verdict)" "300 faster"
+
 # A second copy that leaves at once is no gain.
 MODE=lock expect 1 race --rounds 2 --vs "./game 500" -- ./game 500
 contains stderr "add --one-at-a-time ("
