@@ -99,7 +99,7 @@ static void add_row(rp_table *table, const footprint_row *row, const char *work,
 }
 
 static bool add_rows(const footprint_row *row, rp_table *table) {
-    const pb_strategy *subject = pb_subject_find(row->subject);
+    const pb_strategy *subject = pb_micro_strategy_find(row->subject);
     double prewarmed = 0;
     double grown = 0;
     size_t late_allocations = 0;

@@ -23,7 +23,8 @@ static const pb_strategy *find_subject(const char *name) {
         }
     }
     const pb_strategy *bulk = pb_bulk_pool(name);
-    return bulk != NULL ? bulk : pb_subject_find(strcmp(name, "stack again") == 0 ? "stack" : name);
+    return bulk != NULL ? bulk
+                        : pb_micro_strategy_find(strcmp(name, "stack again") == 0 ? "stack" : name);
 }
 
 static const pb_simulation *find_simulation(const char *name) {

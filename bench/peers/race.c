@@ -55,7 +55,7 @@ static const pb_entrant *fastest(const race *own, const char *const *names, size
             }
         }
     }
-    return best.contender;
+    return best.entrant;
 }
 
 static void enter(race *own, const char *const *names, size_t name_count) {

@@ -20,25 +20,25 @@
 
 static pb_allocators allocators;
 
-static rp_scenario measure(const sc_trace *trace, pb_cell_request *cells, size_t count) {
+static rp_scenario measure(const sc_trace *trace, pb_entrant_request *entrants, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        cells[i].allocator = &allocators.items[0];
+        entrants[i].allocator = &allocators.items[0];
     }
     rp_scenario scenario;
     pb_measure_settings settings = {.rounds = 1, .passes = PB_PASS_ALL};
-    assert_true(pb_measure(trace, cells, count, &settings, &scenario));
+    assert_true(pb_measure(trace, entrants, count, &settings, &scenario));
     return scenario;
 }
 
 static rp_scenario measure_every_strategy(const sc_trace *trace) {
-    pb_cell_request cells[32] = {0};
+    pb_entrant_request entrants[32] = {0};
     size_t count = 0;
     for (size_t i = 0; pb_strategy_name(i); i++) {
         if (!pb_measure_obstacle(trace, pb_strategy_name(i))) {
-            cells[count++].strategy = pb_strategy_name(i);
+            entrants[count++].strategy = pb_strategy_name(i);
         }
     }
-    return measure(trace, cells, count);
+    return measure(trace, entrants, count);
 }
 
 typedef struct answer {
@@ -94,21 +94,22 @@ static void every_strategy_reaches_the_answer_worked_out_directly(void **state) 
     sc_trace trace = random_trace(7);
     answer expected = work_out(&trace);
     rp_scenario scenario = measure_every_strategy(&trace);
-    assert_int_equal(scenario.cell_count, 17); /* all but the ring, the arena and the scoped pool */
+    assert_int_equal(scenario.entrant_count,
+                     17); /* all but the ring, the arena and the scoped pool */
     assert_int_equal(scenario.play_updates, expected.play_updates);
     assert_int_equal(scenario.play_gets + scenario.play_returns,
                      trace.event_count - trace.frame_start[1]);
-    for (const rp_cell *cell = scenario.cells; cell < scenario.cells + scenario.cell_count;
-         cell++) {
-        assert_int_equal(cell->checksum, expected.checksum);
-        assert_true(cell->memory.peak_live_bytes == (double)expected.peak_live_bytes);
-        if (strcmp(cell->strategy, "noop") == 0) {
-            assert_true(isnan(cell->memory.peak_reserved_bytes));
+    for (const rp_run_entrant *entrant = scenario.entrants;
+         entrant < scenario.entrants + scenario.entrant_count; entrant++) {
+        assert_int_equal(entrant->checksum, expected.checksum);
+        assert_true(entrant->memory.peak_live_bytes == (double)expected.peak_live_bytes);
+        if (strcmp(entrant->strategy, "noop") == 0) {
+            assert_true(isnan(entrant->memory.peak_reserved_bytes));
             continue;
         }
-        assert_true(cell->memory.peak_reserved_bytes >= cell->memory.peak_live_bytes);
-        assert_true(cell->pooled ? cell->memory.held_reserved_bytes > 0
-                                 : cell->memory.held_reserved_bytes == 0);
+        assert_true(entrant->memory.peak_reserved_bytes >= entrant->memory.peak_live_bytes);
+        assert_true(entrant->pooled ? entrant->memory.held_reserved_bytes > 0
+                                    : entrant->memory.held_reserved_bytes == 0);
     }
     rp_scenario_free(&scenario);
     sc_trace_free(&trace);
@@ -131,8 +132,8 @@ static void an_object_is_written_whole_and_moves(void **state) {
 }
 
 static bool measured(const rp_scenario *scenario, const char *strategy) {
-    for (size_t i = 0; i < scenario->cell_count; i++) {
-        if (strcmp(scenario->cells[i].strategy, strategy) == 0) {
+    for (size_t i = 0; i < scenario->entrant_count; i++) {
+        if (strcmp(scenario->entrants[i].strategy, strategy) == 0) {
             return true;
         }
     }
@@ -185,16 +186,17 @@ static void each_way_of_warming_misses_what_it_should(void **state) {
         [PB_WARMING_STAGGERED] = 80, /* 20 of the 1,200 are ready in frame 0 */
         [PB_WARMING_WAVE] = 100,
     };
-    pb_cell_request cells[PB_WARMING_COUNT];
+    pb_entrant_request entrants[PB_WARMING_COUNT];
     for (pb_warming way = 0; way < PB_WARMING_COUNT; way++) {
-        cells[way] = (pb_cell_request){.strategy = "stack", .warming = way, .sizes = &one_by_one};
+        entrants[way] =
+            (pb_entrant_request){.strategy = "stack", .warming = way, .sizes = &one_by_one};
     }
-    rp_scenario scenario = measure(&trace, cells, PB_WARMING_COUNT);
+    rp_scenario scenario = measure(&trace, entrants, PB_WARMING_COUNT);
     for (pb_warming way = 0; way < PB_WARMING_COUNT; way++) {
-        assert_int_equal((long)scenario.cells[way].misses, (long)misses[way]);
+        assert_int_equal((long)scenario.entrants[way].misses, (long)misses[way]);
     }
-    assert_true(scenario.cells[PB_WARMING_STARTUP].memory.mean_idle_bytes >
-                5 * scenario.cells[PB_WARMING_WAVE].memory.mean_idle_bytes);
+    assert_true(scenario.entrants[PB_WARMING_STARTUP].memory.mean_idle_bytes >
+                5 * scenario.entrants[PB_WARMING_WAVE].memory.mean_idle_bytes);
     rp_scenario_free(&scenario);
     sc_trace_free(&trace);
 }
@@ -205,10 +207,10 @@ static void resident_bytes_are_the_objects_and_not_the_harness(void **state) {
         skip(); /* a sanitizer's shadow memory is resident too */
     }
     sc_trace trace = scene_and_wave();
-    pb_cell_request cells[] = {{.strategy = "malloc"}, {.strategy = "ring"}};
-    rp_scenario scenario = measure(&trace, cells, 2);
+    pb_entrant_request entrants[] = {{.strategy = "malloc"}, {.strategy = "ring"}};
+    rp_scenario scenario = measure(&trace, entrants, 2);
     for (size_t i = 0; i < 2; i++) {
-        const rp_memory *memory = &scenario.cells[i].memory;
+        const rp_memory *memory = &scenario.entrants[i].memory;
         assert_true(memory->peak_live_bytes == 1100 * 4096.0);
         assert_true(memory->peak_rss_bytes > 0.97 * memory->peak_live_bytes);
         assert_true(memory->peak_rss_bytes < 1.5 * memory->peak_live_bytes); /* a huge page more */
@@ -222,10 +224,10 @@ static void a_worker_on_the_wrong_malloc_fails_the_measurement(void **state) {
     sc_trace trace = random_trace(1);
     pb_allocator impostor = allocators.items[0];
     snprintf(impostor.provider.path, sizeof impostor.provider.path, "/lib/libother.so");
-    pb_cell_request cell = {.strategy = "malloc", .allocator = &impostor};
+    pb_entrant_request entrant = {.strategy = "malloc", .allocator = &impostor};
     rp_scenario scenario;
-    assert_false(pb_measure(&trace, &cell, 1, &(pb_measure_settings){.rounds = 1}, &scenario));
-    assert_int_equal(scenario.cell_count, 0);
+    assert_false(pb_measure(&trace, &entrant, 1, &(pb_measure_settings){.rounds = 1}, &scenario));
+    assert_int_equal(scenario.entrant_count, 0);
     sc_trace_free(&trace);
 }
 

@@ -35,7 +35,7 @@ static size_t check_every_subject(const pb_load *load) {
     uint64_t expected = 0;
     size_t count = 0;
     const pb_strategy *subject;
-    for (size_t i = 0; (subject = pb_subject_at(i)) != NULL; i++) {
+    for (size_t i = 0; (subject = pb_micro_strategy_at(i)) != NULL; i++) {
         uint64_t checksum = 0;
         if (!pb_load_suits(load, subject)) {
             assert_null(pb_fixture_create(subject, load, NULL));

@@ -455,17 +455,17 @@ static void needs_limit_the_strategies(void **state) {
  * `noise_ns`, and the array, which also halves the update, 2. */
 static rp_tuned_type judged(double control_ns, double stack_ns, double noise_ns) {
     rp_round rounds[4][4];
-    rp_cell cells[4];
+    rp_run_entrant entrants[4];
     for (size_t c = 0; c < 4; c++) {
         for (size_t r = 0; r < 4; r++) {
             const double each[] = {20, control_ns, stack_ns + (r % 2 ? noise_ns : -noise_ns), 2};
             rounds[c][r] = (rp_round){.events_ns = 1000 * each[c], .iterate_ns = c < 3 ? 8e5 : 4e5};
             rounds[c][r].play_ns = rounds[c][r].events_ns + rounds[c][r].iterate_ns;
         }
-        cells[c] = (rp_cell){.rounds = rounds[c]};
+        entrants[c] = (rp_run_entrant){.rounds = rounds[c]};
     }
     const rp_scenario measured = {
-        .cells = cells, .round_count = 4, .play_gets = 1000, .play_updates = 400000};
+        .entrants = entrants, .round_count = 4, .play_gets = 1000, .play_updates = 400000};
     const pb_candidates list = {
         .items = {{&pb_stack_strategy, PB_ELIGIBLE}, {&pb_array_strategy, PB_DENSE}}, .count = 2};
     rp_tuned_type type = {.usage = {.play_spawns = 1000,

@@ -24,8 +24,8 @@ rp_interval rp_typical_time(rp_times times) {
     return rp_moments_ratio(&logarithms);
 }
 
-rp_interval rp_speedup(rp_times own, rp_times other) {
-    const rp_moments logarithms = rp_log_ratios(other, &own);
+rp_interval rp_speedup(rp_times times, rp_times other) {
+    const rp_moments logarithms = rp_log_ratios(other, &times);
     return rp_moments_ratio(&logarithms);
 }
 
@@ -44,9 +44,9 @@ rp_outcome rp_judge(rp_interval speedup, double noise) {
     return isnan(speedup.low) ? RP_OUTCOME_UNKNOWN : RP_OUTCOME_NO_DIFFERENCE;
 }
 
-void rp_fastest_offer(rp_fastest *fastest, const void *contender, double typical_time) {
-    if (fastest->contender == NULL || typical_time < fastest->time ||
+void rp_fastest_offer(rp_fastest *fastest, const void *entrant, double typical_time) {
+    if (fastest->entrant == NULL || typical_time < fastest->time ||
         (isnan(fastest->time) && !isnan(typical_time))) {
-        *fastest = (rp_fastest){contender, typical_time};
+        *fastest = (rp_fastest){entrant, typical_time};
     }
 }

@@ -37,21 +37,21 @@ void rp_facts_free(rp_facts *facts) {
     *facts = (rp_facts){0};
 }
 
-void rp_cell_free(rp_cell *cell) {
-    free(cell->strategy);
-    free(cell->allocator);
-    free(cell->provider);
-    free(cell->warming);
-    free(cell->rounds);
-    free(cell->frame_ns);
-    free(cell->memory.samples);
+void rp_entrant_free(rp_run_entrant *entrant) {
+    free(entrant->strategy);
+    free(entrant->allocator);
+    free(entrant->provider);
+    free(entrant->warming);
+    free(entrant->rounds);
+    free(entrant->frame_ns);
+    free(entrant->memory.samples);
 }
 
-static void free_cells(rp_cell *cells, size_t count) {
-    for (size_t i = 0; cells && i < count; i++) {
-        rp_cell_free(&cells[i]);
+static void free_entrants(rp_run_entrant *entrants, size_t count) {
+    for (size_t i = 0; entrants && i < count; i++) {
+        rp_entrant_free(&entrants[i]);
     }
-    free(cells);
+    free(entrants);
 }
 
 void rp_scenario_free(rp_scenario *scenario) {
@@ -65,8 +65,8 @@ void rp_scenario_free(rp_scenario *scenario) {
     for (size_t i = 0; scenario->notes && i < scenario->note_count; i++) {
         free(scenario->notes[i]);
     }
-    free_cells(scenario->cells, scenario->cell_count);
-    free_cells(scenario->warmings, scenario->warming_count);
+    free_entrants(scenario->entrants, scenario->entrant_count);
+    free_entrants(scenario->warmings, scenario->warming_count);
     free(scenario->name);
     free(scenario->loading);
     free(scenario->types);
@@ -96,11 +96,11 @@ const char *rp_role_name(rp_role role) {
     return (size_t)role < sizeof names / sizeof *names ? names[role] : NULL;
 }
 
-const char *rp_cell_strategy(const rp_cell *cell) {
-    return cell->role == RP_ROLE_CONTROL ? "control" : cell->strategy;
+const char *rp_entrant_strategy(const rp_run_entrant *entrant) {
+    return entrant->role == RP_ROLE_CONTROL ? "control" : entrant->strategy;
 }
 
-int rp_cell_order(const rp_cell *a, const rp_cell *b) {
-    int order = strcmp(rp_cell_strategy(a), rp_cell_strategy(b));
+int rp_entrant_order(const rp_run_entrant *a, const rp_run_entrant *b) {
+    int order = strcmp(rp_entrant_strategy(a), rp_entrant_strategy(b));
     return order ? order : strcmp(a->allocator, b->allocator);
 }

@@ -13,7 +13,7 @@ typedef struct recipe {
     double rss_bytes;
 } recipe;
 
-static const recipe recipes[CELL_NAMED_COUNT] = {
+static const recipe recipes[ENTRANT_NAMED_COUNT] = {
     {"malloc", "system", RP_ROLE_BASELINE, false, true, 100e3, 40e3, 1048576},
     {"malloc", "system", RP_ROLE_CONTROL, false, true, 100e3, 40e3, 1048576},
     {"noop", "system", RP_ROLE_FLOOR, false, false, 5e3, 1e3, 0},
@@ -55,57 +55,58 @@ static rp_memory make_memory(const recipe *made_of) {
     return memory;
 }
 
-static rp_cell make_cell(const recipe *made_of, const rp_scenario *scenario, synthetic_run *run) {
-    rp_cell cell = {.strategy = strdup(made_of->strategy),
-                    .allocator = strdup(made_of->allocator),
-                    .provider = strdup("libc.so.6"),
-                    .warming = strdup("startup"),
-                    .role = made_of->role,
-                    .pooled = made_of->pooled,
-                    .stable = made_of->stable,
-                    .checksum = made_of->role == RP_ROLE_FLOOR ? 0 : 0xFEDCBA9876543210,
-                    .misses = made_of->pooled ? 3 : NAN,
-                    .rounds = zeroed(scenario->round_count, sizeof(rp_round)),
-                    .frame_ns = zeroed(scenario->frame_count, sizeof(double)),
-                    .memory = make_memory(made_of)};
+static rp_run_entrant make_entrant(const recipe *made_of, const rp_scenario *scenario,
+                                   synthetic_run *run) {
+    rp_run_entrant entrant = {.strategy = strdup(made_of->strategy),
+                              .allocator = strdup(made_of->allocator),
+                              .provider = strdup("libc.so.6"),
+                              .warming = strdup("startup"),
+                              .role = made_of->role,
+                              .pooled = made_of->pooled,
+                              .stable = made_of->stable,
+                              .checksum = made_of->role == RP_ROLE_FLOOR ? 0 : 0xFEDCBA9876543210,
+                              .misses = made_of->pooled ? 3 : NAN,
+                              .rounds = zeroed(scenario->round_count, sizeof(rp_round)),
+                              .frame_ns = zeroed(scenario->frame_count, sizeof(double)),
+                              .memory = make_memory(made_of)};
     for (size_t i = 0; i < scenario->round_count; i++) {
         double drift = run->noise > 0 ? 1 + 0.1 * (double)(i % 4) : 1;
         double frames = SYNTHETIC_PLAY_FRAMES * run->machine_pace * drift *
                         exp(run->noise * normal(&run->seed));
         double events_ns = frames * (made_of->frame_ns - made_of->iterate_ns);
-        cell.rounds[i] = (rp_round){.play_ns = frames * made_of->frame_ns,
-                                    .iterate_ns = frames * made_of->iterate_ns,
-                                    .setup_ns = 7000,
-                                    .loading_ns = 9e6,
-                                    .warm_ns = frames * made_of->frame_ns / 2,
-                                    .events_ns = events_ns,
-                                    .get_ns = events_ns * 0.75,
-                                    .return_ns = events_ns * 0.25};
+        entrant.rounds[i] = (rp_round){.play_ns = frames * made_of->frame_ns,
+                                       .iterate_ns = frames * made_of->iterate_ns,
+                                       .setup_ns = 7000,
+                                       .loading_ns = 9e6,
+                                       .warm_ns = frames * made_of->frame_ns / 2,
+                                       .events_ns = events_ns,
+                                       .get_ns = events_ns * 0.75,
+                                       .return_ns = events_ns * 0.25};
     }
     for (size_t i = 0; i < scenario->frame_count; i++) {
         double factor = scenario->loading[i] ? 100 : i == SYNTHETIC_SPIKE_FRAME ? 5 : 1;
-        cell.frame_ns[i] = made_of->frame_ns * factor;
+        entrant.frame_ns[i] = made_of->frame_ns * factor;
     }
-    return cell;
+    return entrant;
 }
 
-static void add_cells(rp_scenario *scenario, synthetic_run *run) {
-    scenario->cell_count = CELL_NAMED_COUNT + run->extra_pools;
-    scenario->cells = zeroed(scenario->cell_count, sizeof(rp_cell));
-    for (size_t i = 0; i < scenario->cell_count; i++) {
-        recipe made_of = recipes[i < CELL_NAMED_COUNT ? i : CELL_STACK];
+static void add_entrants(rp_scenario *scenario, synthetic_run *run) {
+    scenario->entrant_count = ENTRANT_NAMED_COUNT + run->extra_pools;
+    scenario->entrants = zeroed(scenario->entrant_count, sizeof(rp_run_entrant));
+    for (size_t i = 0; i < scenario->entrant_count; i++) {
+        recipe made_of = recipes[i < ENTRANT_NAMED_COUNT ? i : ENTRANT_STACK];
         char name[32];
-        if (i >= CELL_NAMED_COUNT) {
+        if (i >= ENTRANT_NAMED_COUNT) {
             snprintf(name, sizeof name, "pool%zu", i);
             made_of.strategy = name;
             made_of.frame_ns += 2e3 * (double)i;
         }
-        scenario->cells[i] = make_cell(&made_of, scenario, run);
+        scenario->entrants[i] = make_entrant(&made_of, scenario, run);
     }
     scenario->warming_count = 2;
-    scenario->warmings = zeroed(2, sizeof(rp_cell));
+    scenario->warmings = zeroed(2, sizeof(rp_run_entrant));
     for (size_t i = 0; i < 2; i++) {
-        scenario->warmings[i] = make_cell(&recipes[CELL_STACK], scenario, run);
+        scenario->warmings[i] = make_entrant(&recipes[ENTRANT_STACK], scenario, run);
     }
     synthetic_rename(&scenario->warmings[0].warming, "none");
 }
@@ -136,7 +137,7 @@ static rp_scenario make_scenario(size_t index, synthetic_run *run) {
     scenario.types[0] = (rp_type){strdup("bullet"), 64, 2100, 2000, 100, 128};
     scenario.omissions[0] = (rp_omission){strdup("ring"), strdup("objects die out of order")};
     scenario.notes[0] = strdup("the opening burst counts as loading");
-    add_cells(&scenario, run);
+    add_entrants(&scenario, run);
     return scenario;
 }
 
@@ -156,9 +157,9 @@ rp_results synthetic_results(synthetic_run run) {
     return results;
 }
 
-void synthetic_slow_down(rp_scenario *scenario, size_t cell, double factor) {
+void synthetic_slow_down(rp_scenario *scenario, size_t entrant, double factor) {
     for (size_t i = 0; i < scenario->round_count; i++) {
-        scenario->cells[cell].rounds[i].play_ns *= factor;
+        scenario->entrants[entrant].rounds[i].play_ns *= factor;
     }
 }
 

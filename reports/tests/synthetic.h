@@ -12,15 +12,16 @@ enum {
     SYNTHETIC_SPIKE_FRAME = 150
 };
 
-/* The cells of every scenario, with the microseconds of a frame, and the part of them updating. */
+/* The entrants of every scenario, with the microseconds of a frame, and the part of them updating.
+ */
 enum {
-    CELL_BASELINE, /* 100, 40 */
-    CELL_CONTROL,  /* 100, 40 */
-    CELL_FLOOR,    /*   5,  1 */
-    CELL_JEMALLOC, /*  80, 40 */
-    CELL_STACK,    /*  50, 38 */
-    CELL_ARRAY,    /*  25, 10, the leanest */
-    CELL_NAMED_COUNT
+    ENTRANT_BASELINE, /* 100, 40 */
+    ENTRANT_CONTROL,  /* 100, 40 */
+    ENTRANT_FLOOR,    /*   5,  1 */
+    ENTRANT_JEMALLOC, /*  80, 40 */
+    ENTRANT_STACK,    /*  50, 38 */
+    ENTRANT_ARRAY,    /*  25, 10, the leanest */
+    ENTRANT_NAMED_COUNT
 };
 
 typedef struct synthetic_run {
@@ -35,8 +36,8 @@ typedef struct synthetic_run {
 /* Whole rounds also drift by up to 30%, together, once there is noise. */
 rp_results synthetic_results(synthetic_run run);
 
-/* Multiplies a cell's play time in every round. */
-void synthetic_slow_down(rp_scenario *scenario, size_t cell, double factor);
+/* Multiplies an entrant's play time in every round. */
+void synthetic_slow_down(rp_scenario *scenario, size_t entrant, double factor);
 
 /* Replaces a string that the results own. */
 void synthetic_rename(char **name, const char *text);

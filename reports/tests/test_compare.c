@@ -38,13 +38,13 @@ static void release(fixture *test) {
     rp_results_free(&test->after);
 }
 
-/* Of 40 pairs of runs with about 100 cells, how many show a regression. */
+/* Of 40 pairs of runs with about 100 entrants, how many show a regression. */
 static int alarms(size_t rounds, double noise, double planted) {
     int count = 0;
     for (uint64_t seed = 0; seed < 40; seed++) {
         fixture test = make((synthetic_run){
             .scenarios = 7, .extra_pools = 11, .rounds = rounds, .noise = noise, .seed = seed});
-        synthetic_slow_down(&test.after.scenarios[seed % 7], CELL_STACK, planted);
+        synthetic_slow_down(&test.after.scenarios[seed % 7], ENTRANT_STACK, planted);
         count += regressions(&test, 0.05) > 0;
         release(&test);
     }
@@ -57,7 +57,7 @@ static void noise_alone_raises_no_alarm(void **state) {
     assert_true(alarms(3, 0.08, 1) <= 2);
 }
 
-static void one_slower_cell_in_a_hundred_is_found(void **state) {
+static void one_slower_entrant_in_a_hundred_is_found(void **state) {
     (void)state;
     assert_true(alarms(16, 0.02, 1.10) >= 38);
     assert_true(alarms(5, 0.02, 1.20) >= 38);
@@ -76,8 +76,8 @@ static void noisy_runs_say_what_they_could_hide(void **state) {
 static void the_threshold_decides_a_clear_change(void **state) {
     (void)state;
     fixture test = make((synthetic_run){0});
-    synthetic_slow_down(test.after.scenarios, CELL_STACK, 1.04);
-    synthetic_slow_down(test.after.scenarios, CELL_ARRAY, 0.5);
+    synthetic_slow_down(test.after.scenarios, ENTRANT_STACK, 1.04);
+    synthetic_slow_down(test.after.scenarios, ENTRANT_ARRAY, 0.5);
     assert_int_equal(regressions(&test, 0.05), 0);
     assert_int_equal(regressions(&test, 0.03), 1);
     assert_contains(markdown(&test), "| game1 | array | 4.00× | 8.00× | **-50.0%** |");
@@ -89,15 +89,15 @@ static void a_machine_in_another_state_widens_the_noise(void **state) {
     fixture test = make((synthetic_run){0});
     rp_scenario *after = test.after.scenarios;
     /* A neighbour slows everything by 40%, and the array by 12% more. */
-    for (size_t i = 0; i < after->cell_count; i++) {
-        synthetic_slow_down(after, i, i == CELL_ARRAY ? 1.4 * 1.12 : 1.4);
+    for (size_t i = 0; i < after->entrant_count; i++) {
+        synthetic_slow_down(after, i, i == ENTRANT_ARRAY ? 1.4 * 1.12 : 1.4);
     }
     assert_int_equal(regressions(&test, 0.05), 0);
     assert_contains(markdown(&test), "own time for game1 changed by +47.0%");
-    synthetic_slow_down(after, CELL_STACK, 1.2);
+    synthetic_slow_down(after, ENTRANT_STACK, 1.2);
     assert_int_equal(regressions(&test, 0.05), 1);
     /* The floor is never judged, but its moving shows that ratios do. */
-    synthetic_slow_down(after, CELL_FLOOR, 1.2);
+    synthetic_slow_down(after, ENTRANT_FLOOR, 1.2);
     assert_int_equal(regressions(&test, 0.05), 0);
     release(&test);
 }
@@ -105,8 +105,8 @@ static void a_machine_in_another_state_widens_the_noise(void **state) {
 static void memory_is_judged_beyond_its_pages(void **state) {
     (void)state;
     fixture test = make((synthetic_run){0});
-    rp_memory *before = &test.before.scenarios->cells[CELL_STACK].memory;
-    rp_memory *after = &test.after.scenarios->cells[CELL_STACK].memory;
+    rp_memory *before = &test.before.scenarios->entrants[ENTRANT_STACK].memory;
+    rp_memory *after = &test.after.scenarios->entrants[ENTRANT_STACK].memory;
     before->peak_rss_bytes = 8192;
     after->peak_rss_bytes = 40960;
     assert_int_equal(regressions(&test, 0.05), 0);
@@ -126,20 +126,20 @@ static void unlike_runs_get_warnings(void **state) {
     synthetic_rename(&test.after.machine.items[0].value, "<Other>");
     synthetic_rename(&test.after.compiler.items[0].value, "cc 2");
     test.after.scenarios->workload_hash++;
-    synthetic_slow_down(test.after.scenarios, CELL_STACK, 2);
+    synthetic_slow_down(test.after.scenarios, ENTRANT_STACK, 2);
     const char *text = markdown(&test);
     assert_contains(text, "machine differs: cpu was Made-up CPU, and is now &lt;Other&gt;.");
     assert_contains(text, "compiler differs");
     assert_contains(text, "workload of game1 differs");
-    assert_contains(text, "no cell could be judged");
+    assert_contains(text, "no entrant could be judged");
     assert_contains(text, "+100.0%");
     release(&test);
 }
 
-static void cells_appear_and_vanish(void **state) {
+static void entrants_appear_and_vanish(void **state) {
     (void)state;
     fixture test = make((synthetic_run){.scenarios = 2});
-    synthetic_rename(&test.after.scenarios[0].cells[CELL_STACK].strategy, "heap");
+    synthetic_rename(&test.after.scenarios[0].entrants[ENTRANT_STACK].strategy, "heap");
     synthetic_rename(&test.after.scenarios[1].name, "sequel");
     const char *text = markdown(&test);
     assert_contains(text, "6 appeared and 6 vanished");
@@ -152,7 +152,7 @@ static void cells_appear_and_vanish(void **state) {
 static void a_huge_comparison_fits_a_comment_and_keeps_its_regression(void **state) {
     (void)state;
     fixture test = make((synthetic_run){.scenarios = 60, .extra_pools = 14});
-    synthetic_slow_down(&test.after.scenarios[59], CELL_STACK, 1.5);
+    synthetic_slow_down(&test.after.scenarios[59], ENTRANT_STACK, 1.5);
     const char *text = markdown(&test);
     assert_true(strlen(text) < 65536);
     assert_contains(text, "| game60 | stack | 2.00× | 1.33× | **+50.0%** |");
@@ -163,13 +163,13 @@ static void a_huge_comparison_fits_a_comment_and_keeps_its_regression(void **sta
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(noise_alone_raises_no_alarm),
-        cmocka_unit_test(one_slower_cell_in_a_hundred_is_found),
+        cmocka_unit_test(one_slower_entrant_in_a_hundred_is_found),
         cmocka_unit_test(noisy_runs_say_what_they_could_hide),
         cmocka_unit_test(the_threshold_decides_a_clear_change),
         cmocka_unit_test(a_machine_in_another_state_widens_the_noise),
         cmocka_unit_test(memory_is_judged_beyond_its_pages),
         cmocka_unit_test(unlike_runs_get_warnings),
-        cmocka_unit_test(cells_appear_and_vanish),
+        cmocka_unit_test(entrants_appear_and_vanish),
         cmocka_unit_test(a_huge_comparison_fits_a_comment_and_keeps_its_regression),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

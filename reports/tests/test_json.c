@@ -35,13 +35,13 @@ static void writing_what_was_read_gives_the_same_file(void **state) {
     (void)state;
     rp_results results = synthetic_results((synthetic_run){.scenarios = 2, .noise = 0.02});
     synthetic_rename(&results.scenarios[0].name, "caf\xe9 \"é\"\n");
-    results.scenarios[0].cells[CELL_STACK].frame_ns[20] = NAN;
+    results.scenarios[0].entrants[ENTRANT_STACK].frame_ns[20] = NAN;
     results.scenarios[0].loading[209] = true;
     char *first = as_json(results);
     rp_error error;
     assert_true(read_text(first, strlen(first), &results, &error));
     assert_string_equal(results.scenarios[0].name, "caf\\xE9 \"é\"\n");
-    assert_true(isnan(results.scenarios[0].cells[CELL_STACK].frame_ns[20]));
+    assert_true(isnan(results.scenarios[0].entrants[ENTRANT_STACK].frame_ns[20]));
     assert_true(results.scenarios[0].loading[209] && !results.scenarios[0].loading[208]);
     char *second = as_json(results);
     assert_string_equal(first, second);
@@ -135,7 +135,7 @@ static void the_frozen_sample_still_opens(void **state) {
     assert_near(summary.fastest->over_baseline.speedup.value, 4, 1e-9);
     assert_near(summary.fastest->op_ns.value, 750, 1e-6);
     assert_near(summary.fastest->frame_max_ns, 125e3, 175);
-    assert_near(summary.leanest->cell->memory.peak_rss_bytes, 524288, 0);
+    assert_near(summary.leanest->entrant->memory.peak_rss_bytes, 524288, 0);
     rp_summary_free(&summary);
     rp_results_free(&results);
 }

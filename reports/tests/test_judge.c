@@ -40,7 +40,7 @@ static void the_fastest_is_the_first_with_the_least_geometric_mean(void **state)
     rp_fastest fastest = {0};
     for (size_t i = 0; i < 4; i++) {
         rp_fastest_offer(&fastest, &contenders[i], rp_typical_time(contenders[i]).value);
-        assert_ptr_equal(fastest.contender, &contenders[i < 3 ? i : 2]);
+        assert_ptr_equal(fastest.entrant, &contenders[i < 3 ? i : 2]);
     }
 }
 

@@ -62,14 +62,14 @@ static void the_answer_comes_first(void **state) {
 static void malloc_can_win_or_tie(void **state) {
     (void)state;
     rp_results results = synthetic_results((synthetic_run){0});
-    synthetic_slow_down(results.scenarios, CELL_ARRAY, 3.6);
-    synthetic_slow_down(results.scenarios, CELL_STACK, 4);
+    synthetic_slow_down(results.scenarios, ENTRANT_ARRAY, 3.6);
+    synthetic_slow_down(results.scenarios, ENTRANT_STACK, 4);
     assert_contains(terminal_of(&results),
                     "malloc wins: malloc (jemalloc) beats the best pool, array, by 10.0 µs");
-    synthetic_slow_down(results.scenarios, CELL_ARRAY, 79.0 / 90);
-    synthetic_slow_down(results.scenarios, CELL_CONTROL, 1.02);
+    synthetic_slow_down(results.scenarios, ENTRANT_ARRAY, 79.0 / 90);
+    synthetic_slow_down(results.scenarios, ENTRANT_CONTROL, 1.02);
     assert_contains(terminal_of(&results), "No difference between the best pool, array, and");
-    synthetic_slow_down(results.scenarios, CELL_ARRAY, 0.5);
+    synthetic_slow_down(results.scenarios, ENTRANT_ARRAY, 0.5);
     assert_contains(file_of(&results, "report.md"), "no pool with stable addresses clearly beats");
     rp_results_free(&results);
 }
@@ -78,7 +78,7 @@ static void labels_and_warnings_reach_every_format(void **state) {
     (void)state;
     rp_results results = synthetic_results((synthetic_run){0});
     results.scenarios->tuned = results.scenarios->lower_bound = true;
-    synthetic_slow_down(results.scenarios, CELL_CONTROL, 0.9);
+    synthetic_slow_down(results.scenarios, ENTRANT_CONTROL, 0.9);
     const char *files[] = {"report.md", "report.html", NULL};
     for (size_t i = 0; i < 3; i++) {
         const char *text = files[i] ? file_of(&results, files[i]) : terminal_of(&results);
@@ -92,8 +92,8 @@ static void several_scenarios_get_a_line_each(void **state) {
     (void)state;
     rp_results results = synthetic_results((synthetic_run){.scenarios = 3, .extra_pools = 5});
     synthetic_rename(&results.scenarios[1].notes[0], "cut short");
-    synthetic_slow_down(&results.scenarios[1], CELL_ARRAY, 2);
-    synthetic_slow_down(&results.scenarios[2], CELL_CONTROL, 1 / 1.02);
+    synthetic_slow_down(&results.scenarios[1], ENTRANT_ARRAY, 2);
+    synthetic_slow_down(&results.scenarios[2], ENTRANT_CONTROL, 1 / 1.02);
     const char *text = terminal_of(&results);
     assert_contains(text, "3.20× (3.20–3.20)      55.0  stack 1.60×");
     assert_contains(text, "negligible 0.33%");
@@ -136,7 +136,7 @@ static void too_little_to_measure_is_noted(void **state) {
 static void the_csv_has_the_contracts_columns(void **state) {
     (void)state;
     rp_results results = synthetic_results((synthetic_run){0});
-    results.scenarios->cells[CELL_STACK].memory.peak_rss_bytes = NAN;
+    results.scenarios->entrants[ENTRANT_STACK].memory.peak_rss_bytes = NAN;
     const char *text = file_of(&results, "results.csv");
     const char header[] = "scenario,strategy,allocator,get_ns,return_ns,op_ns,iterate_ns,"
                           "frame_p50_us,frame_p99_us,frame_max_us,peak_live_bytes,"
@@ -160,7 +160,7 @@ static void users_names_stay_text(void **state) {
                       &scenario->types->name,
                       &scenario->notes[0],
                       &scenario->omissions->reason,
-                      &scenario->cells[CELL_JEMALLOC].allocator,
+                      &scenario->entrants[ENTRANT_JEMALLOC].allocator,
                       &scenario->warmings->warming,
                       &results.machine.items->value,
                       &results.created};
@@ -200,9 +200,9 @@ static void what_was_not_measured_stays_empty(void **state) {
     rp_scenario *scenario = results.scenarios;
     memset(scenario->loading, true, scenario->frame_count);
     scenario->play_gets = scenario->play_returns = scenario->play_updates = 0;
-    for (size_t i = 0; i < scenario->cell_count; i++) {
+    for (size_t i = 0; i < scenario->entrant_count; i++) {
         synthetic_slow_down(scenario, i, 0);
-        scenario->cells[i].memory.peak_rss_bytes = NAN;
+        scenario->entrants[i].memory.peak_rss_bytes = NAN;
     }
     assert_contains(terminal_of(&results), "No verdict: no play frame was timed.");
     assert_lacks(terminal_of(&results), "Leanest");

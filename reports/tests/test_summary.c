@@ -53,27 +53,27 @@ static void figures_follow_from_the_samples(void **state) {
 static void the_floor_and_the_control_never_win(void **state) {
     (void)state;
     fixture test = make((synthetic_run){0});
-    synthetic_slow_down(test.scenario, CELL_CONTROL, 0.01);
-    test.scenario->cells[CELL_CONTROL].memory.peak_rss_bytes = 1;
+    synthetic_slow_down(test.scenario, ENTRANT_CONTROL, 0.01);
+    test.scenario->entrants[ENTRANT_CONTROL].memory.peak_rss_bytes = 1;
     const rp_summary *summary = summarize(&test);
     assert_string_equal(summary->fastest->label, "array");
     assert_string_equal(summary->leanest->label, "array");
     assert_string_equal(summary->best_stable_pool->label, "stack");
     assert_string_equal(summary->best_malloc->label, "malloc (jemalloc)");
-    assert_int_equal(summary->contender_count, 4);
+    assert_int_equal(summary->ranked_count, 4);
     release(&test);
 }
 
 static void a_gain_inside_the_controls_stray_is_no_difference(void **state) {
     (void)state;
     fixture test = make((synthetic_run){0});
-    synthetic_slow_down(test.scenario, CELL_JEMALLOC, 98.0 / 80);
+    synthetic_slow_down(test.scenario, ENTRANT_JEMALLOC, 98.0 / 80);
     assert_int_equal(summarize(&test)->best_malloc->over_baseline.outcome, RP_OUTCOME_FASTER);
-    synthetic_slow_down(test.scenario, CELL_CONTROL, 1.025);
+    synthetic_slow_down(test.scenario, ENTRANT_CONTROL, 1.025);
     assert_int_equal(summarize(&test)->best_malloc->over_baseline.outcome,
                      RP_OUTCOME_NO_DIFFERENCE);
     assert_false(test.summary.disturbed);
-    synthetic_slow_down(test.scenario, CELL_CONTROL, 1.025);
+    synthetic_slow_down(test.scenario, ENTRANT_CONTROL, 1.025);
     assert_true(summarize(&test)->disturbed);
     release(&test);
 }
@@ -81,7 +81,7 @@ static void a_gain_inside_the_controls_stray_is_no_difference(void **state) {
 static void much_preemption_disturbs_a_run(void **state) {
     (void)state;
     fixture test = make((synthetic_run){0});
-    test.scenario->cells[CELL_STACK].rounds[0].disturbed_ns = 360e6;
+    test.scenario->entrants[ENTRANT_STACK].rounds[0].disturbed_ns = 360e6;
     assert_near(summarize(&test)->preempted_share, 0.5, 1e-9);
     assert_true(test.summary.disturbed);
     release(&test);
@@ -102,7 +102,7 @@ static void intervals_hold_the_truth_19_times_in_20(void **state) {
 static void a_pass_may_be_missing_from_some_rounds(void **state) {
     (void)state;
     fixture test = make((synthetic_run){0});
-    rp_round *round = &test.scenario->cells[CELL_ARRAY].rounds[4];
+    rp_round *round = &test.scenario->entrants[ENTRANT_ARRAY].rounds[4];
     round->events_ns = round->get_ns = round->warm_ns = NAN;
     const rp_figures *array = summarize(&test)->fastest;
     assert_near(array->op_ns.low, 750, 1e-6);

@@ -22,7 +22,7 @@ typedef struct pb_pool_export {
 
 typedef struct pb_update_export {
     int version;
-    pb_own_update *update;
+    pb_user_update *update;
 } pb_update_export;
 
 extern __attribute__((visibility("default"))) const pb_pool_export poolbench_pool;

@@ -17,11 +17,11 @@ enum {
     MOST_NAME_BYTES = 31
 };
 
-static pb_own_update *own_update;
+static pb_user_update *user_update;
 static unsigned loaded;
 
-pb_own_update *pb_plugin_own_update(void) {
-    return own_update;
+pb_user_update *pb_plugins_update(void) {
+    return user_update;
 }
 
 static bool add_pool(const char *path, const pb_pool_export *pool) {
@@ -64,10 +64,10 @@ bool pb_plugin_load(const char *path) {
         return pb_error(
             "%s was built for another release; build it again with this poolbench_plugin.h", path);
     }
-    if (update != NULL && own_update != NULL) {
+    if (update != NULL && user_update != NULL) {
         return pb_error("%s has an update, and so has an earlier plug-in", path);
     }
-    own_update = update != NULL ? update->update : own_update;
+    user_update = update != NULL ? update->update : user_update;
     return pool == NULL || add_pool(path, pool);
 }
 

@@ -10,6 +10,6 @@ bool pb_plugin_load(const char *path);
 bool pb_plugins_inherit(void);
 
 /* NULL unless a plug-in has one. */
-pb_own_update *pb_plugin_own_update(void);
+pb_user_update *pb_plugins_update(void);
 
 #endif

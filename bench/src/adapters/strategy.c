@@ -43,14 +43,14 @@ const char *pb_strategy_name(size_t index) {
     return pb_strategy_at(index) ? pb_strategy_at(index)->name : NULL;
 }
 
-const pb_strategy *pb_subject_at(size_t index) {
+const pb_strategy *pb_micro_strategy_at(size_t index) {
     return look_up(NULL, index, PB_STRATEGY_FLOOR);
 }
 
-const pb_strategy *pb_subject_find(const char *name) {
+const pb_strategy *pb_micro_strategy_find(const char *name) {
     return look_up(name, 0, PB_STRATEGY_FLOOR);
 }
 
-const char *pb_subject_name(size_t index) {
-    return pb_subject_at(index) ? pb_subject_at(index)->name : NULL;
+const char *pb_micro_strategy_name(size_t index) {
+    return pb_micro_strategy_at(index) ? pb_micro_strategy_at(index)->name : NULL;
 }

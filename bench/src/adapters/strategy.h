@@ -79,10 +79,10 @@ const char *pb_strategy_name(size_t index);
 /* Lists one more, after ours. Gives false if there is no room. */
 bool pb_strategy_add(const pb_strategy *strategy);
 
-/* The same for the subjects of `poolbench micro`, of which the first is malloc. */
-const pb_strategy *pb_subject_at(size_t index);
-const pb_strategy *pb_subject_find(const char *name);
-const char *pb_subject_name(size_t index);
+/* The same for those that `poolbench micro` times, of which the first is malloc. */
+const pb_strategy *pb_micro_strategy_at(size_t index);
+const pb_strategy *pb_micro_strategy_find(const char *name);
+const char *pb_micro_strategy_name(size_t index);
 
 #define PB_STRATEGY(name) extern const pb_strategy pb_##name##_strategy;
 #include "adapters/strategies.def"

@@ -126,7 +126,7 @@ void pb_comparison_decide(rp_race *comparison) {
             comparison->leanest = own;
         }
     }
-    comparison->fastest = fastest.contender;
+    comparison->fastest = fastest.entrant;
 }
 
 rp_entrant pb_enter(const pb_runner *runner, const char *name, rp_entrant_role role) {

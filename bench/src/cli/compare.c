@@ -21,11 +21,12 @@ const pb_command pb_compare_command = {
     .name = "compare",
     .operands = "OLD_DIR NEW_DIR",
     .summary = "List what changed between two runs, and fail on a regression",
-    .details = "Each DIR is the --out folder of a run, or the results.json in it. Time is judged "
-               "against each run's own baseline, since machines drift. Exits 3 if a cell's time "
-               "or peak memory grew beyond both the threshold and the noise, and 1 if no cell can "
-               "be judged. The markdown fits a "
-               "pull-request comment.",
+    .details =
+        "Each DIR is the --out folder of a run, or the results.json in it. Time is judged "
+        "against each run's own baseline, since machines drift. Exits 3 if an entrant's time "
+        "or peak memory grew beyond both the threshold and the noise, and 1 if no entrant can "
+        "be judged. The markdown fits a "
+        "pull-request comment.",
     .options = {options},
     .min_operands = 2,
     .max_operands = 2,

@@ -63,11 +63,12 @@ static pb_exit run(const pb_args *args) {
                                   .folder = pb_arg_text(args, "out", PB_DEFAULT_OUT)};
     uint64_t rounds = 0;
     pb_words sizes = {0};
-    bool valid = pb_arg_names(args, "strategy", "strategy", pb_subject_name, &settings.subjects) &&
-                 pb_arg_names(args, "case", "case", pattern_name, &settings.patterns) &&
-                 pb_arg_names(args, "threads", "--threads", threads_name, &settings.threads) &&
-                 pb_arg_integer(args, "rounds", 1, PB_MAX_ROUNDS, &rounds) &&
-                 pb_arg_list(args, "size", &sizes);
+    bool valid =
+        pb_arg_names(args, "strategy", "strategy", pb_micro_strategy_name, &settings.subjects) &&
+        pb_arg_names(args, "case", "case", pattern_name, &settings.patterns) &&
+        pb_arg_names(args, "threads", "--threads", threads_name, &settings.threads) &&
+        pb_arg_integer(args, "rounds", 1, PB_MAX_ROUNDS, &rounds) &&
+        pb_arg_list(args, "size", &sizes);
     settings.rounds = (uint32_t)rounds;
     for (size_t i = 0; valid && i < sizes.count; i++) {
         valid = add_size(sizes.items[i], &settings);

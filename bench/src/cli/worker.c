@@ -1,4 +1,4 @@
-/* `poolbench worker`: one cell of a measurement, started by `run` and `tune`. */
+/* `poolbench worker`: one entrant of a measurement, started by `run` and `tune`. */
 #include "measure/worker.h"
 #include "cli/commands.h"
 

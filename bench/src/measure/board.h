@@ -1,5 +1,5 @@
-/* The files that the parent shares with a worker: the plan, and a board with the cell's orders and
- * room for its results. Both live in memory only. */
+/* The files that the parent shares with a worker: the plan, and a board with the entrant's orders
+ * and room for its results. Both live in memory only. */
 #ifndef BENCH_MEASURE_BOARD_H
 #define BENCH_MEASURE_BOARD_H
 

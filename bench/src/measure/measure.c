@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 enum {
-    BATCH_JOBS = 8 /* each holds its plan in memory, and a descriptor for every cell */
+    BATCH_JOBS = 8 /* each holds its plan in memory, and a descriptor for every entrant */
 };
 
 static bool has_play_frame(const sc_trace *trace) {
@@ -34,8 +34,9 @@ bool pb_measure_accepts(const sc_trace *trace) {
            pb_error("every frame of %s is loading, so there is no play to measure", trace->name);
 }
 
-static bool prepare_cell(const pb_measurement *own, const pb_cell_request *request, pb_cell *cell) {
-    const sc_trace *trace = own->trace;
+static bool prepare_entrant(const pb_measurement *measurement, const pb_entrant_request *request,
+                            pb_replay_entrant *entrant) {
+    const sc_trace *trace = measurement->trace;
     const char *obstacle = pb_measure_obstacle(trace, request->strategy);
     if (obstacle) {
         return pb_error("%s cannot replay %s: %s", request->strategy, trace->name, obstacle);
@@ -44,22 +45,22 @@ static bool prepare_cell(const pb_measurement *own, const pb_cell_request *reque
         (trace->parallel || !pb_strategy_find(request->strategy)->prewarm)) {
         return pb_error("%s cannot be warmed during %s", request->strategy, trace->name);
     }
-    *cell = (pb_cell){
+    *entrant = (pb_replay_entrant){
         .request = request,
-        .passes = own->settings->passes & ~request->skipped_passes,
+        .passes = measurement->settings->passes & ~request->skipped_passes,
         .label =
             pb_format("%s with %s on %s", trace->name, request->strategy, request->allocator->name),
     };
     pb_board *board =
-        pb_board_create(trace->type_count, trace->frame_count, &cell->board_descriptor);
+        pb_board_create(trace->type_count, trace->frame_count, &entrant->board_descriptor);
     if (!board) {
         return false;
     }
-    cell->board = board;
+    entrant->board = board;
     snprintf(board->strategy, sizeof board->strategy, "%s", request->strategy);
     board->warming = request->warming;
-    board->aged_heap = own->settings->aged_heap;
-    board->evict_bytes = own->settings->evict_bytes;
+    board->aged_heap = measurement->settings->aged_heap;
+    board->evict_bytes = measurement->settings->evict_bytes;
     board->planted_slowdown = request->planted_slowdown;
     for (uint32_t type = 0; type < trace->type_count; type++) {
         pb_board_sizes(board)[type] = request->sizes
@@ -70,25 +71,27 @@ static bool prepare_cell(const pb_measurement *own, const pb_cell_request *reque
 }
 
 /* Only the clock decides, never the results so far, which would bias the intervals. */
-static bool wants_round(const pb_measurement *own) {
-    const pb_measure_settings *settings = own->settings;
-    double seconds_after = (double)(own->spent_ns + own->last_round_ns) / 1e9;
-    return own->round_count < settings->rounds ||
-           (own->round_count < settings->max_rounds && seconds_after <= settings->budget_seconds);
+static bool wants_round(const pb_measurement *measurement) {
+    const pb_measure_settings *settings = measurement->settings;
+    double seconds_after = (double)(measurement->spent_ns + measurement->last_round_ns) / 1e9;
+    return measurement->round_count < settings->rounds ||
+           (measurement->round_count < settings->max_rounds &&
+            seconds_after <= settings->budget_seconds);
 }
 
 /* The one that is furthest behind, or NULL when all are done. */
 static pb_measurement *next_measurement(pb_measurement *all, size_t count) {
     pb_measurement *next = NULL;
-    for (pb_measurement *own = all; own < all + count; own++) {
-        if (wants_round(own) && (!next || own->progress_shown < next->progress_shown)) {
-            next = own;
+    for (pb_measurement *measurement = all; measurement < all + count; measurement++) {
+        if (wants_round(measurement) &&
+            (!next || measurement->progress_shown < next->progress_shown)) {
+            next = measurement;
         }
     }
     return next;
 }
 
-/* A round holds a worker for each cell, and each has its own live set. */
+/* A round holds a worker for each entrant, and each has its own live set. */
 static bool fits_memory(const pb_measure_job *job, const pb_measure_settings *settings) {
     /* With a pool's spare room, a list of the live, and a process around them. */
     double worker_bytes = 2e6;
@@ -96,7 +99,7 @@ static bool fits_memory(const pb_measure_job *job, const pb_measure_settings *se
         const sc_type *type = &job->trace->types[t];
         worker_bytes += (double)type->peak_live * (type->size + 24.0) * 1.125;
     }
-    const size_t workers = settings->rounds > 0 ? job->cell_count : 1;
+    const size_t workers = settings->rounds > 0 ? job->entrant_count : 1;
     const double available = pb_available_memory();
     return worker_bytes * (double)workers <= available ||
            pb_error(
@@ -107,58 +110,59 @@ static bool fits_memory(const pb_measure_job *job, const pb_measure_settings *se
 }
 
 static bool start_measurement(const pb_measure_job *job, const pb_measure_settings *settings,
-                              pb_measurement *own) {
+                              pb_measurement *measurement) {
     int64_t start = pb_now_ns();
-    *own = (pb_measurement){
+    *measurement = (pb_measurement){
         .trace = job->trace,
         .settings = settings,
         .plan_descriptor = -1,
-        .cells = pb_alloc(job->cell_count, sizeof *own->cells),
-        .cell_count = job->cell_count,
+        .entrants = pb_alloc(job->entrant_count, sizeof *measurement->entrants),
+        .entrant_count = job->entrant_count,
     };
     if (!pb_measure_accepts(job->trace) || !fits_memory(job, settings)) {
         return false;
     }
     pb_plan_compile(job->trace, settings->passes & PB_PASS_GROUPED, settings->skip_updates,
-                    &own->plan);
-    own->plan_descriptor = pb_plan_share(&own->plan);
-    free(own->plan.ops); /* most of the plan, and only workers read it */
-    own->plan.ops = NULL;
-    bool ready = own->plan_descriptor >= 0;
-    for (size_t i = 0; ready && i < job->cell_count; i++) {
-        ready = prepare_cell(own, &job->cells[i], &own->cells[i]);
+                    &measurement->plan);
+    measurement->plan_descriptor = pb_plan_share(&measurement->plan);
+    free(measurement->plan.ops); /* most of the plan, and only workers read it */
+    measurement->plan.ops = NULL;
+    bool ready = measurement->plan_descriptor >= 0;
+    for (size_t i = 0; ready && i < job->entrant_count; i++) {
+        ready = prepare_entrant(measurement, &job->entrants[i], &measurement->entrants[i]);
     }
-    ready = ready && pb_run_memory_passes(own);
-    own->spent_ns = pb_now_ns() - start;
+    ready = ready && pb_run_memory_passes(measurement);
+    measurement->spent_ns = pb_now_ns() - start;
     return ready;
 }
 
-static void end_measurement(pb_measurement *own) {
-    for (pb_cell *cell = own->cells; cell < own->cells + own->cell_count; cell++) {
+static void end_measurement(pb_measurement *measurement) {
+    for (pb_replay_entrant *entrant = measurement->entrants;
+         entrant < measurement->entrants + measurement->entrant_count; entrant++) {
         for (size_t pass = 0; pass < PB_TIMED_COUNT; pass++) {
-            pb_series_free(&cell->series[pass]);
+            pb_series_free(&entrant->series[pass]);
         }
-        pb_board_destroy(cell->board, cell->board_descriptor);
-        free(cell->setup_ns);
-        free(cell->label);
+        pb_board_destroy(entrant->board, entrant->board_descriptor);
+        free(entrant->setup_ns);
+        free(entrant->label);
     }
-    free(own->cells);
-    if (own->plan_descriptor >= 0) {
-        close(own->plan_descriptor);
+    free(measurement->entrants);
+    if (measurement->plan_descriptor >= 0) {
+        close(measurement->plan_descriptor);
     }
-    pb_plan_free(&own->plan);
+    pb_plan_free(&measurement->plan);
 }
 
-static void note_conditions(const pb_measurement *own, rp_scenario *scenario) {
+static void note_conditions(const pb_measurement *measurement, rp_scenario *scenario) {
     cpu_set_t cores = pb_process_cores(PB_MAX_LANES);
-    if (own->trace->parallel && CPU_COUNT(&cores) < PB_MAX_LANES) {
+    if (measurement->trace->parallel && CPU_COUNT(&cores) < PB_MAX_LANES) {
         pb_add_note(scenario, "Only one core was available, so the two threads took turns on it "
                               "and the times say nothing about contention.");
     }
-    if (!own->trace->parallel && own->trace->thread_count > 1) {
+    if (!measurement->trace->parallel && measurement->trace->thread_count > 1) {
         pb_add_note(scenario, "The workload has several threads; it was replayed on one.");
     }
-    if (own->settings->aged_heap) {
+    if (measurement->settings->aged_heap) {
         pb_add_note(scenario, "The heap was aged first. Resident bytes count only what was added "
                               "to it, so objects that fill its holes cost none.");
     }
@@ -197,8 +201,9 @@ bool pb_measure_together(const pb_measure_job *jobs, size_t job_count,
     return done;
 }
 
-bool pb_measure(const sc_trace *trace, const pb_cell_request *cells, size_t cell_count,
+bool pb_measure(const sc_trace *trace, const pb_entrant_request *entrants, size_t entrant_count,
                 const pb_measure_settings *settings, rp_scenario *scenario) {
-    return pb_measure_together(&(pb_measure_job){trace, (pb_cell_request *)cells, cell_count}, 1,
-                               settings, scenario);
+    return pb_measure_together(
+        &(pb_measure_job){trace, (pb_entrant_request *)entrants, entrant_count}, 1, settings,
+        scenario);
 }

@@ -1,4 +1,4 @@
-/* Measures one trace on a set of cells, by the method in docs/measuring.md. */
+/* Measures one trace on a set of entrants, by the method in docs/measuring.md. */
 #ifndef BENCH_MEASURE_MEASURE_H
 #define BENCH_MEASURE_MEASURE_H
 
@@ -10,7 +10,7 @@
 #include <reports/results.h>
 #include <scenarios/trace.h>
 
-typedef struct pb_cell_request {
+typedef struct pb_entrant_request {
     const char *strategy;
     const pb_allocator *allocator;
     rp_role role;
@@ -20,7 +20,7 @@ typedef struct pb_cell_request {
     /* Extra busy time in each frame, as a share of it: a known answer to test the method on. */
     double planted_slowdown;
     uint32_t skipped_passes; /* of those in the settings */
-} pb_cell_request;
+} pb_entrant_request;
 
 /* Passes beyond the first, whole-frame one. What a pass left out would measure stays NAN. */
 enum {
@@ -44,7 +44,7 @@ typedef struct pb_measure_settings {
 } pb_measure_settings;
 
 enum {
-    /* Every frame's time is kept for every cell and round. */
+    /* Every frame's time is kept for every entrant and round. */
     PB_MAX_MEASURED_FRAMES = 500000
 };
 
@@ -54,15 +54,15 @@ bool pb_measure_accepts(const sc_trace *trace);
 /* Why the named strategy cannot replay the trace, as a static string; NULL if it can. */
 const char *pb_measure_obstacle(const sc_trace *trace, const char *name);
 
-/* Fills `scenario`, whose cells follow the order of `cells`. Gives false after reporting the
+/* Fills `scenario`, whose entrants follow the order of `cells`. Gives false after reporting the
  * cause: a crashed worker, an unproven allocator or checksums that differ. */
-bool pb_measure(const sc_trace *trace, const pb_cell_request *cells, size_t cell_count,
+bool pb_measure(const sc_trace *trace, const pb_entrant_request *entrants, size_t entrant_count,
                 const pb_measure_settings *settings, rp_scenario *scenario);
 
 typedef struct pb_measure_job {
     const sc_trace *trace;
-    pb_cell_request *cells;
-    size_t cell_count;
+    pb_entrant_request *entrants;
+    size_t entrant_count;
 } pb_measure_job;
 
 /* pb_measure for each job, with their rounds interleaved. A shared machine stays in one state for

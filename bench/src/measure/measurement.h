@@ -15,8 +15,8 @@ typedef enum pb_timed {
     PB_TIMED_COUNT
 } pb_timed;
 
-typedef struct pb_cell {
-    const pb_cell_request *request;
+typedef struct pb_replay_entrant {
+    const pb_entrant_request *request;
     uint32_t passes;
     char *label;
     pb_board *board;
@@ -24,15 +24,15 @@ typedef struct pb_cell {
     pb_series series[PB_TIMED_COUNT];
     double *setup_ns; /* by round */
     uint64_t checksum;
-} pb_cell;
+} pb_replay_entrant;
 
 typedef struct pb_measurement {
     const sc_trace *trace;
     const pb_measure_settings *settings;
     pb_plan plan;
     int plan_descriptor;
-    pb_cell *cells;
-    size_t cell_count;
+    pb_replay_entrant *entrants;
+    size_t entrant_count;
     uint32_t round_count; /* finished */
     int64_t spent_ns;     /* of the budget, before the current round */
     int64_t resumed_ns;   /* when that round began */
@@ -47,10 +47,10 @@ static inline pb_script_kind pb_timed_script(pb_timed pass) {
 }
 
 /* round.c: these start fresh workers, and leave none behind. They report their failures. */
-bool pb_run_memory_passes(pb_measurement *own);
-bool pb_run_round(pb_measurement *own);
+bool pb_run_memory_passes(pb_measurement *measurement);
+bool pb_run_round(pb_measurement *measurement);
 
 /* summary.c */
-void pb_summarize(const pb_measurement *own, rp_scenario *scenario);
+void pb_summarize(const pb_measurement *measurement, rp_scenario *scenario);
 
 #endif

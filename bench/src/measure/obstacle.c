@@ -64,7 +64,7 @@ const char *pb_measure_obstacle(const sc_trace *trace, const char *name) {
         return "there is no such strategy";
     }
     uint32_t traits = strategy->traits;
-    if ((traits & (PB_STRATEGY_IN_PARTS | PB_STRATEGY_ENTITY)) && pb_plugin_own_update() != NULL) {
+    if ((traits & (PB_STRATEGY_IN_PARTS | PB_STRATEGY_ENTITY)) && pb_plugins_update() != NULL) {
         return "it keeps an object in parts, and the plug-in's update takes whole ones";
     }
     if (trace->parallel && !(traits & PB_STRATEGY_ANY_THREAD)) {

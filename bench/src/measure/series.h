@@ -1,4 +1,4 @@
-/* One cell's samples of one pass, over all rounds, and the totals made from them. */
+/* One entrant's samples of one pass, over all rounds, and the totals made from them. */
 #ifndef BENCH_MEASURE_SERIES_H
 #define BENCH_MEASURE_SERIES_H
 

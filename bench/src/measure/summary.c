@@ -34,14 +34,14 @@ static void store(rp_round *round, pb_timed pass, pb_totals totals, const rp_sce
     }
 }
 
-static void summarize_times(const pb_measurement *own, const pb_cell *cell,
-                            const rp_scenario *scenario, rp_cell *record) {
-    uint32_t count = own->round_count;
+static void summarize_times(const pb_measurement *measurement, const pb_replay_entrant *entrant,
+                            const rp_scenario *scenario, rp_run_entrant *record) {
+    uint32_t count = measurement->round_count;
     record->rounds = pb_alloc(count, sizeof *record->rounds);
     record->frame_ns = pb_alloc(scenario->frame_count, sizeof *record->frame_ns);
     for (uint32_t round = 0; round < count; round++) {
         record->rounds[round] = (rp_round){
-            .setup_ns = record->pooled ? cell->setup_ns[round] : NAN,
+            .setup_ns = record->pooled ? entrant->setup_ns[round] : NAN,
             .warm_ns = NAN,
             .events_ns = NAN,
             .get_ns = NAN,
@@ -50,8 +50,8 @@ static void summarize_times(const pb_measurement *own, const pb_cell *cell,
     }
     pb_totals *totals = pb_alloc(count, sizeof *totals);
     for (pb_timed pass = 0; pass < PB_TIMED_COUNT; pass++) {
-        const pb_series *series = &cell->series[pass];
-        pb_series_reduce(series, pb_plan_steps(&own->plan, pb_timed_script(pass)), totals,
+        const pb_series *series = &entrant->series[pass];
+        pb_series_reduce(series, pb_plan_steps(&measurement->plan, pb_timed_script(pass)), totals,
                          pass == PB_TIMED_FIRST ? record->frame_ns : NULL);
         for (uint32_t round = 0; round < series->round_count; round++) {
             store(&record->rounds[round], pass, totals[round], scenario);
@@ -60,11 +60,12 @@ static void summarize_times(const pb_measurement *own, const pb_cell *cell,
     free(totals);
 }
 
-static void summarize_memory(const pb_cell *cell, const pb_strategy *strategy, rp_cell *record) {
-    const pb_memory_result *result = &cell->board->memory;
+static void summarize_memory(const pb_replay_entrant *entrant, const pb_strategy *strategy,
+                             rp_run_entrant *record) {
+    const pb_memory_result *result = &entrant->board->memory;
     record->memory = (rp_memory){NAN, NAN, NAN, NAN, NAN, NAN, NULL, 0};
     record->misses = NAN;
-    if (!(cell->passes & PB_PASS_MEMORY)) {
+    if (!(entrant->passes & PB_PASS_MEMORY)) {
         return;
     }
     if (strategy->traits & PB_STRATEGY_FLOOR) { /* its objects lie in the harness's buffers */
@@ -84,11 +85,11 @@ static void summarize_memory(const pb_cell *cell, const pb_strategy *strategy, r
     }
 }
 
-static void summarize_cell(const pb_measurement *own, const pb_cell *cell,
-                           const rp_scenario *scenario, rp_cell *record) {
-    const pb_cell_request *request = cell->request;
+static void summarize_entrant(const pb_measurement *measurement, const pb_replay_entrant *entrant,
+                              const rp_scenario *scenario, rp_run_entrant *record) {
+    const pb_entrant_request *request = entrant->request;
     const pb_strategy *strategy = pb_strategy_find(request->strategy);
-    *record = (rp_cell){
+    *record = (rp_run_entrant){
         .strategy = pb_copy_text(strategy->name),
         .allocator = pb_copy_text(request->allocator->name),
         .provider = pb_copy_text(basename(request->allocator->provider.path)),
@@ -96,10 +97,10 @@ static void summarize_cell(const pb_measurement *own, const pb_cell *cell,
         .role = request->role,
         .pooled = strategy->traits & PB_STRATEGY_POOLED,
         .stable = strategy->traits & PB_STRATEGY_STABLE,
-        .checksum = cell->checksum,
+        .checksum = entrant->checksum,
     };
-    summarize_times(own, cell, scenario, record);
-    summarize_memory(cell, strategy, record);
+    summarize_times(measurement, entrant, scenario, record);
+    summarize_memory(entrant, strategy, record);
 }
 
 static void count_play_work(const sc_trace *trace, rp_scenario *scenario) {
@@ -150,15 +151,15 @@ void pb_add_note(rp_scenario *scenario, const char *note) {
     PB_APPEND(scenario->notes, scenario->note_count) = pb_copy_text(note);
 }
 
-void pb_summarize(const pb_measurement *own, rp_scenario *scenario) {
+void pb_summarize(const pb_measurement *measurement, rp_scenario *scenario) {
     *scenario = (rp_scenario){
-        .threads = own->plan.lane_count,
-        .round_count = own->round_count,
-        .cells = pb_alloc(own->cell_count, sizeof *scenario->cells),
-        .cell_count = own->cell_count,
+        .threads = measurement->plan.lane_count,
+        .round_count = measurement->round_count,
+        .entrants = pb_alloc(measurement->entrant_count, sizeof *scenario->entrants),
+        .entrant_count = measurement->entrant_count,
     };
-    describe_trace(own->trace, scenario);
-    for (size_t i = 0; i < own->cell_count; i++) {
-        summarize_cell(own, &own->cells[i], scenario, &scenario->cells[i]);
+    describe_trace(measurement->trace, scenario);
+    for (size_t i = 0; i < measurement->entrant_count; i++) {
+        summarize_entrant(measurement, &measurement->entrants[i], scenario, &scenario->entrants[i]);
     }
 }

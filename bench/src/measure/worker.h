@@ -1,4 +1,4 @@
-/* The process that replays one cell, and what the parent may ask of it. */
+/* The process that replays one entrant, and what the parent may ask of it. */
 #ifndef BENCH_MEASURE_WORKER_H
 #define BENCH_MEASURE_WORKER_H
 

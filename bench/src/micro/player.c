@@ -13,7 +13,7 @@ static double batch_ns(void *user) {
 }
 
 static void *prepare(const pb_task *task) {
-    const pb_strategy *subject = pb_subject_find(task->subject);
+    const pb_strategy *subject = pb_micro_strategy_find(task->subject);
     return subject != NULL ? pb_fixture_create(subject, &task->load, NULL) : NULL;
 }
 

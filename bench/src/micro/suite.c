@@ -68,9 +68,9 @@ static void add_heat(const pb_suite_settings *settings, pb_suite *suite, const p
         add_entrant(heat, &pb_malloc_strategy, &settings->allocators->items[i]);
     }
     /* A warm pool never calls malloc, so the system's is enough. */
-    for (size_t i = 1; pb_subject_at(i) != NULL; i++) {
-        if ((settings->subjects >> i & 1) != 0 && pb_load_suits(load, pb_subject_at(i))) {
-            add_entrant(heat, pb_subject_at(i), &settings->allocators->items[0]);
+    for (size_t i = 1; pb_micro_strategy_at(i) != NULL; i++) {
+        if ((settings->subjects >> i & 1) != 0 && pb_load_suits(load, pb_micro_strategy_at(i))) {
+            add_entrant(heat, pb_micro_strategy_at(i), &settings->allocators->items[0]);
         }
     }
 }
@@ -204,7 +204,7 @@ static rp_micro_case conclude(const pb_heat *heat, size_t malloc_count) {
     for (const pb_entrant *own = heat->entrants; own < heat->entrants + malloc_count; own++) {
         rp_fastest_offer(&fastest, own, rp_typical_time(pb_entrant_times(own)).value);
     }
-    const pb_entrant *best = fastest.contender;
+    const pb_entrant *best = fastest.entrant;
     made.best_malloc = &made.rows[best - heat->entrants];
     for (size_t i = 0; i < heat->entrant_count; i++) {
         const pb_entrant *own = &heat->entrants[i];

@@ -36,7 +36,7 @@ pb_stage *pb_stage_create(const pb_plan *plan, const pb_strategy *strategy) {
     pb_stage *stage = pb_buffer(1, sizeof *stage);
     stage->plan = plan;
     stage->strategy = strategy;
-    stage->own_update = pb_plugin_own_update();
+    stage->user_update = pb_plugins_update();
     for (uint32_t lane = 0; lane < plan->lane_count; lane++) {
         create_lane(stage, lane);
     }

@@ -8,7 +8,7 @@
 typedef struct pb_stage {
     const pb_plan *plan;
     const pb_strategy *strategy;
-    pb_own_update *own_update; /* or NULL */
+    pb_user_update *user_update; /* or NULL */
     pb_lane lanes[PB_MAX_LANES];
     pb_threads threads;
 } pb_stage;
@@ -43,8 +43,8 @@ static inline void pb_stage_exchange(pb_stage *stage, uint32_t lane) {
 void pb_stage_drain(pb_stage *stage, pb_script_kind script);
 
 static inline void pb_stage_update(pb_stage *stage, uint32_t lane) {
-    if (stage->own_update != NULL) {
-        stage->strategy->replay->update_with(&stage->lanes[lane], stage->own_update);
+    if (stage->user_update != NULL) {
+        stage->strategy->replay->update_with(&stage->lanes[lane], stage->user_update);
     } else {
         stage->strategy->replay->update(&stage->lanes[lane]);
     }

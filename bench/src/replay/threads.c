@@ -43,7 +43,7 @@ void pb_threads_wait(pb_threads *threads, uint32_t lane) {
         syscall(SYS_futex, &threads->lanes[lane].meetings, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);
     }
     atomic_uint *theirs = &threads->lanes[1 - lane].meetings;
-    if (threads->own_cores && spin(theirs, meeting)) {
+    if (threads->separate_cores && spin(theirs, meeting)) {
         return;
     }
     atomic_store(&threads->lanes[1 - lane].awaited, true);
@@ -74,7 +74,7 @@ void pb_threads_start(pb_threads *threads, uint32_t lane_count) {
     cpu_set_t ours = pb_process_cores(1);
     cpu_set_t theirs;
     CPU_XOR(&theirs, &both, &ours);
-    threads->own_cores = CPU_COUNT(&theirs) > 0;
+    threads->separate_cores = CPU_COUNT(&theirs) > 0;
 
     sem_init(&threads->wake, 0, 0);
     int cause = pthread_create(&threads->helper, NULL, serve, threads);
@@ -82,7 +82,7 @@ void pb_threads_start(pb_threads *threads, uint32_t lane_count) {
         pb_error("cannot start the replay's second thread: %s", strerror(cause));
         exit(1);
     }
-    if (threads->own_cores) {
+    if (threads->separate_cores) {
         pthread_setaffinity_np(threads->helper, sizeof theirs, &theirs);
         pthread_setaffinity_np(pthread_self(), sizeof ours, &ours);
     }

@@ -13,7 +13,7 @@ typedef void pb_lane_job(void *context, uint32_t lane);
 
 typedef struct pb_threads {
     uint32_t lane_count;
-    bool own_cores; /* otherwise spinning would only keep the other lane waiting */
+    bool separate_cores; /* otherwise spinning would only keep the other lane waiting */
     pthread_t helper;
     sem_t wake;
     pb_lane_job *job; /* NULL ends the helper */

@@ -21,7 +21,7 @@ static pb_exit compare(const rp_results *before, const rp_results *after, double
     pb_exit status = comparison.regression_count > 0 ? PB_EXIT_REGRESSION : PB_EXIT_OK;
     bool judged = false;
     for (size_t i = 0; i < comparison.change_count; i++) {
-        const rp_cell_change *own = &comparison.changes[i];
+        const rp_entrant_change *own = &comparison.changes[i];
         judged |= own->time.judgement != RP_NOT_JUDGED ||
                   own->reserved.judgement != RP_NOT_JUDGED ||
                   own->resident.judgement != RP_NOT_JUDGED;
@@ -32,7 +32,7 @@ static pb_exit compare(const rp_results *before, const rp_results *after, double
     }
     rp_comparison_warnings(&comparison, warn, NULL);
     if (!judged) {
-        pb_error("nothing could be judged: the runs share no cell of one workload");
+        pb_error("nothing could be judged: the runs share no entrant of one workload");
         status = PB_EXIT_FAILED;
     }
     rp_comparison_free(&comparison);

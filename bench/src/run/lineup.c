@@ -39,7 +39,7 @@ static void add_strategy(const pb_lineup *lineup, const pb_strategy *strategy,
     bool is_floor = strategy->traits & PB_STRATEGY_FLOOR;
     size_t count = is_malloc || (lineup->cross && !is_floor) ? lineup->allocators.count : 1;
     for (size_t i = 0; i < count; i++) {
-        PB_APPEND(job->cells, job->cell_count) = (pb_cell_request){
+        PB_APPEND(job->entrants, job->entrant_count) = (pb_entrant_request){
             .strategy = strategy->name,
             .allocator = &lineup->allocators.items[i],
             .role = is_floor              ? RP_ROLE_FLOOR
@@ -65,7 +65,7 @@ static void add_warmings(const pb_lineup *lineup, const pb_pool_size *sizes, pb_
                                        PB_WARMING_STAGGERED, PB_WARMING_WAVE};
     for (size_t i = 0; i < PB_COUNT(order); i++) {
         if (pb_warming_applies(order[i], job->trace)) {
-            PB_APPEND(job->cells, job->cell_count) = (pb_cell_request){
+            PB_APPEND(job->entrants, job->entrant_count) = (pb_entrant_request){
                 .strategy = pb_stack_strategy.name,
                 .allocator = &lineup->allocators.items[0],
                 .warming = order[i],
@@ -88,15 +88,15 @@ pb_pool_size *pb_tuned_sizes(const sc_trace *trace) {
 }
 
 /* Which pool is the fastest is known only afterwards, so each is measured. */
-static void add_tuned(size_t cell_count, const pb_pool_size *tuned, pb_measure_job *job) {
-    for (size_t i = 0; i < cell_count; i++) {
-        pb_cell_request cell = job->cells[i];
-        if ((pb_strategy_find(cell.strategy)->traits & PB_STRATEGY_POOLED) &&
-            cell.allocator == job->cells->allocator) {
-            cell.warming = PB_WARMING_TUNED;
-            cell.sizes = tuned;
-            cell.skipped_passes = PB_PASS_ALL & ~(uint32_t)PB_PASS_MEMORY;
-            PB_APPEND(job->cells, job->cell_count) = cell;
+static void add_tuned(size_t entrant_count, const pb_pool_size *tuned, pb_measure_job *job) {
+    for (size_t i = 0; i < entrant_count; i++) {
+        pb_entrant_request entrant = job->entrants[i];
+        if ((pb_strategy_find(entrant.strategy)->traits & PB_STRATEGY_POOLED) &&
+            entrant.allocator == job->entrants->allocator) {
+            entrant.warming = PB_WARMING_TUNED;
+            entrant.sizes = tuned;
+            entrant.skipped_passes = PB_PASS_ALL & ~(uint32_t)PB_PASS_MEMORY;
+            PB_APPEND(job->entrants, job->entrant_count) = entrant;
         }
     }
 }
@@ -107,7 +107,7 @@ static const char *fastest_pool(const rp_scenario *scenario) {
     if (!rp_summarize(scenario, &summary, &error)) {
         pb_out_of_memory();
     }
-    const char *name = summary.best_pool != NULL ? summary.best_pool->cell->strategy : "";
+    const char *name = summary.best_pool != NULL ? summary.best_pool->entrant->strategy : "";
     rp_summary_free(&summary);
     return name;
 }
@@ -121,41 +121,41 @@ pb_measure_job pb_lineup_job(const pb_lineup *lineup, const sc_trace *trace,
             add_strategy(lineup, strategy, sizes, &job);
         }
     }
-    PB_APPEND(job.cells, job.cell_count) = (pb_cell_request){
+    PB_APPEND(job.entrants, job.entrant_count) = (pb_entrant_request){
         .strategy = pb_malloc_strategy.name,
         .allocator = &lineup->allocators.items[0],
         .role = RP_ROLE_CONTROL,
         .planted_slowdown = lineup->slowed == &pb_malloc_strategy ? lineup->slowdown : 0,
     };
-    const size_t cell_count = job.cell_count;
+    const size_t entrant_count = job.entrant_count;
     if (lineup->warmings && pb_lineup_has(lineup, &pb_stack_strategy) && !trace->parallel &&
         has_starting_size(trace, sizes)) {
         add_warmings(lineup, sizes, &job);
     }
     if (lineup->warmings) {
-        add_tuned(cell_count, tuned, &job);
+        add_tuned(entrant_count, tuned, &job);
     }
     return job;
 }
 
 void pb_lineup_complete(const pb_lineup *lineup, const pb_measure_job *job, rp_scenario *scenario) {
-    while (scenario->cells[scenario->cell_count - 1].role != RP_ROLE_CONTROL) {
-        scenario->cell_count--;
+    while (scenario->entrants[scenario->entrant_count - 1].role != RP_ROLE_CONTROL) {
+        scenario->entrant_count--;
     }
     if (has_call_sites(job->trace)) {
         pb_add_note(scenario, RP_FIXED_ADDRESSES_NOTE);
     }
-    if (pb_plugin_own_update() != NULL) {
+    if (pb_plugins_update() != NULL) {
         pb_add_note(scenario, "A plug-in supplied the update.");
     }
     const char *fastest = fastest_pool(scenario);
-    for (size_t i = scenario->cell_count; i < job->cell_count; i++) {
-        rp_cell *cell = &scenario->cells[i];
-        if (strcmp(cell->strategy, pb_stack_strategy.name) == 0 ||
-            strcmp(cell->strategy, fastest) == 0) {
-            PB_APPEND(scenario->warmings, scenario->warming_count) = *cell;
+    for (size_t i = scenario->entrant_count; i < job->entrant_count; i++) {
+        rp_run_entrant *entrant = &scenario->entrants[i];
+        if (strcmp(entrant->strategy, pb_stack_strategy.name) == 0 ||
+            strcmp(entrant->strategy, fastest) == 0) {
+            PB_APPEND(scenario->warmings, scenario->warming_count) = *entrant;
         } else {
-            rp_cell_free(cell);
+            rp_entrant_free(entrant);
         }
     }
     const pb_strategy *strategy;

@@ -1,4 +1,4 @@
-/* Which cells `run` measures for a trace. */
+/* Which entrants `run` measures for a trace. */
 #ifndef BENCH_RUN_LINEUP_H
 #define BENCH_RUN_LINEUP_H
 
@@ -22,7 +22,7 @@ pb_pool_size *pb_tuned_sizes(const sc_trace *trace);
 
 /* The job that measures the baseline, its control, the floor, malloc on each allocator, each chosen
  * strategy that can replay the trace, and the ways of warming. `sizes` and `tuned` are as in
- * pb_cell_request. */
+ * pb_entrant_request. */
 pb_measure_job pb_lineup_job(const pb_lineup *lineup, const sc_trace *trace,
                              const pb_pool_size *sizes, const pb_pool_size *tuned);
 

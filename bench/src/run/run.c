@@ -155,7 +155,7 @@ static bool measure(const loaded *own, rp_results *results) {
             results->scenarios[i].tuned = own->sizes[i] != NULL;
             pb_lineup_complete(&request->lineup, &jobs[i], &results->scenarios[i]);
         }
-        free(jobs[i].cells);
+        free(jobs[i].entrants);
         free(tuned[i]);
     }
     free(label);

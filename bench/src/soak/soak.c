@@ -31,7 +31,7 @@ static bool weigh(const pb_measure_job *job, pb_tide_order order, uint32_t frame
         return pb_error("%s", error.message);
     }
     const pb_measure_settings untimed = {.passes = PB_PASS_MEMORY};
-    const bool measured = pb_measure(&trace, job->cells, job->cell_count, &untimed, scenario);
+    const bool measured = pb_measure(&trace, job->entrants, job->entrant_count, &untimed, scenario);
     sc_trace_free(&trace);
     return measured;
 }
@@ -61,23 +61,23 @@ pb_exit pb_soak(uint32_t minutes) {
         pb_measure_job job = {0};
         for (size_t i = 0; pb_strategy_at(i); i++) {
             if (suits(pb_strategy_at(i), order)) {
-                PB_APPEND(job.cells, job.cell_count) =
-                    (pb_cell_request){.strategy = pb_strategy_name(i), .allocator = system.items};
+                PB_APPEND(job.entrants, job.entrant_count) = (pb_entrant_request){
+                    .strategy = pb_strategy_name(i), .allocator = system.items};
             }
         }
         rp_scenario *run = runs[order];
         measured = weigh(&job, order, frames[0], &run[0]) && weigh(&job, order, frames[1], &run[1]);
-        for (size_t i = 0;
-             measured && i < job.cell_count && i < run[0].cell_count && i < run[1].cell_count;
+        for (size_t i = 0; measured && i < job.entrant_count && i < run[0].entrant_count &&
+                           i < run[1].entrant_count;
              i++) {
-            const rp_memory early = run[0].cells[i].memory;
-            const rp_memory whole = run[1].cells[i].memory;
+            const rp_memory early = run[0].entrants[i].memory;
+            const rp_memory whole = run[1].entrants[i].memory;
             PB_APPEND(rows, count) = (rp_soak_row){
-                job.cells[i].strategy, run->name,
+                job.entrants[i].strategy, run->name,
                 .reserved_bytes = {early.peak_reserved_bytes, whole.peak_reserved_bytes},
                 .resident_bytes = {early.peak_rss_bytes, whole.peak_rss_bytes}};
         }
-        free(job.cells);
+        free(job.entrants);
     }
     PB_APPEND(rows, count) = (rp_soak_row){
         "voice", "finished or stolen",

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 enum {
-    MOST_CELLS = PB_FIRST_CANDIDATE_CELL + RP_TYPE_TIMINGS + PB_MAX_ALLOCATORS
+    MOST_ENTRANTS = PB_FIRST_CANDIDATE_ENTRANT + RP_TYPE_TIMINGS + PB_MAX_ALLOCATORS
 };
 
 typedef struct bench {
@@ -41,29 +41,29 @@ double pb_trials_work(const pb_trials *trials) {
 
 /* The system malloc, its control, the candidates, then malloc on the other allocators. Gives how
  * many. */
-static size_t list_cells(const pb_trial *trial, const pb_allocators *allocators,
-                         const pb_pool_size *size, pb_cell_request *cells) {
+static size_t list_entrants(const pb_trial *trial, const pb_allocators *allocators,
+                            const pb_pool_size *size, pb_entrant_request *entrants) {
     const pb_candidates *candidates = &trial->candidates;
     const pb_allocator *system = &allocators->items[0];
     size_t count = 0;
-    cells[count++] =
-        (pb_cell_request){.strategy = "malloc", .allocator = system, .role = RP_ROLE_BASELINE};
-    cells[count++] =
-        (pb_cell_request){.strategy = "malloc", .allocator = system, .role = RP_ROLE_CONTROL};
+    entrants[count++] =
+        (pb_entrant_request){.strategy = "malloc", .allocator = system, .role = RP_ROLE_BASELINE};
+    entrants[count++] =
+        (pb_entrant_request){.strategy = "malloc", .allocator = system, .role = RP_ROLE_CONTROL};
     for (size_t i = 0; i < candidates->count; i++) {
-        cells[count++] = (pb_cell_request){
+        entrants[count++] = (pb_entrant_request){
             .strategy = candidates->items[i].strategy->name, .allocator = system, .sizes = size};
     }
     for (size_t i = 1; i < allocators->count; i++) {
-        cells[count++] =
-            (pb_cell_request){.strategy = "malloc", .allocator = &allocators->items[i]};
+        entrants[count++] =
+            (pb_entrant_request){.strategy = "malloc", .allocator = &allocators->items[i]};
     }
     return count;
 }
 
 typedef struct lineup {
     pb_pool_size size;
-    pb_cell_request cells[MOST_CELLS];
+    pb_entrant_request entrants[MOST_ENTRANTS];
 } lineup;
 
 /* The events pass runs on the heap and pools that a first pass has warmed, which makes its saving
@@ -77,9 +77,9 @@ static bool time_allocation(const bench *on, const pb_trials *trials,
         const pb_trial *trial = &trials->items[t];
         const rp_pool_plan *plan = &scenario->types[trial->type].plan;
         lineups[t].size = (pb_pool_size){plan->initial, plan->growth_step};
-        jobs[t] =
-            (pb_measure_job){&trial->allocation, lineups[t].cells,
-                             list_cells(trial, on->allocators, &lineups[t].size, lineups[t].cells)};
+        jobs[t] = (pb_measure_job){
+            &trial->allocation, lineups[t].entrants,
+            list_entrants(trial, on->allocators, &lineups[t].size, lineups[t].entrants)};
     }
     const pb_measure_settings events = {.rounds = on->rounds,
                                         .passes = PB_PASS_EVENTS,
@@ -92,30 +92,30 @@ static bool time_allocation(const bench *on, const pb_trials *trials,
 
 static bool time_strategies(const bench *on, const pb_trial *trial, const lineup *own,
                             const rp_scenario *allocation, rp_tuned_type *type, savings *saved) {
-    const size_t on_system = PB_FIRST_CANDIDATE_CELL + trial->candidates.count;
+    const size_t on_system = PB_FIRST_CANDIDATE_ENTRANT + trial->candidates.count;
     const pb_measure_settings frames = {.rounds = on->rounds, .progress = on->progress};
     const bool swept = is_present(&trial->layout);
     rp_scenario layout = {0};
     const bool measured =
-        !swept || pb_measure(&trial->layout, own->cells, on_system, &frames, &layout);
+        !swept || pb_measure(&trial->layout, own->entrants, on_system, &frames, &layout);
     if (measured) {
         type->timing = pb_time_strategies(&type->usage, &trial->candidates, allocation,
                                           swept ? &layout : NULL, on->tested);
         for (size_t i = 0; i < on->allocators->count; i++) {
             saved->over[i] = pb_allocation_saving(&type->usage, allocation,
-                                                  PB_FIRST_CANDIDATE_CELL + type->timing.chosen,
-                                                  i > 0 ? on_system + i - 1 : PB_BASELINE_CELL);
+                                                  PB_FIRST_CANDIDATE_ENTRANT + type->timing.chosen,
+                                                  i > 0 ? on_system + i - 1 : PB_BASELINE_ENTRANT);
         }
     }
     rp_scenario_free(&layout);
     return measured;
 }
 
-static double worst_play_frame_us(const rp_scenario *measured, size_t cell) {
+static double worst_play_frame_us(const rp_scenario *measured, size_t entrant) {
     double worst_ns = NAN;
     for (size_t frame = 0; frame < measured->frame_count; frame++) {
         if (!measured->loading[frame]) {
-            worst_ns = fmax(worst_ns, measured->cells[cell].frame_ns[frame]);
+            worst_ns = fmax(worst_ns, measured->entrants[entrant].frame_ns[frame]);
         }
     }
     return worst_ns / 1e3;
@@ -123,20 +123,21 @@ static double worst_play_frame_us(const rp_scenario *measured, size_t cell) {
 
 static bool time_curve(const bench *on, const pb_trial *trial, rp_tuned_type *type) {
     pb_pool_size sizes[RP_CURVE_POINTS];
-    pb_cell_request cells[RP_CURVE_POINTS];
+    pb_entrant_request entrants[RP_CURVE_POINTS];
     for (size_t i = 0; i < type->plan.curve_count; i++) {
         sizes[i] = (pb_pool_size){.capacity = type->plan.curve[i].capacity,
                                   .growth_step = type->plan.growth_step};
-        cells[i] = (pb_cell_request){.strategy = trial->curve.parallel ? "concurrent" : "stack",
-                                     .allocator = &on->allocators->items[0],
-                                     .sizes = &sizes[i]};
+        entrants[i] =
+            (pb_entrant_request){.strategy = trial->curve.parallel ? "concurrent" : "stack",
+                                 .allocator = &on->allocators->items[0],
+                                 .sizes = &sizes[i]};
     }
     /* A frame's median needs fewer rounds than an interval does, and an odd number. */
     const pb_measure_settings settings = {
         .rounds = on->rounds / 2 | 1, .skip_updates = true, .progress = on->progress};
     rp_scenario measured = {0};
     const bool done =
-        pb_measure(&trial->curve, cells, type->plan.curve_count, &settings, &measured);
+        pb_measure(&trial->curve, entrants, type->plan.curve_count, &settings, &measured);
     for (size_t i = 0; done && i < type->plan.curve_count; i++) {
         type->timing.worst_frame_us[i] = worst_play_frame_us(&measured, i);
     }
@@ -171,7 +172,7 @@ static void name_best_malloc(const pb_trials *trials, const savings *saved,
         }
         rp_fastest_offer(&fastest, &allocators->items[i], left_us[i]);
     }
-    const pb_allocator *best = fastest.contender;
+    const pb_allocator *best = fastest.entrant;
     for (size_t t = 0; t < trials->count; t++) {
         scenario->types[trials->items[t].type].timing.saved_over_best_us =
             saved[t].over[best - allocators->items];

@@ -19,15 +19,15 @@ typedef struct rp_shift {
     rp_judgement judgement;
 } rp_shift;
 
-typedef struct rp_cell_change {
+typedef struct rp_entrant_change {
     const rp_scenario *scenario;
-    const rp_figures *before; /* NULL for a cell that appeared */
+    const rp_figures *before; /* NULL for an entrant that appeared */
     const rp_figures *after;  /* NULL for one that vanished */
     rp_shift time;            /* as a share of each run's own baseline */
     double time_noise;        /* the largest change in its direction that noise explains */
     rp_shift reserved;
     rp_shift resident;
-} rp_cell_change;
+} rp_entrant_change;
 
 /* Borrows both results. */
 typedef struct rp_comparison {
@@ -36,7 +36,7 @@ typedef struct rp_comparison {
     rp_summary *before_summaries;
     rp_summary *after_summaries;
     double threshold;
-    rp_cell_change *changes; /* every cell but the controls */
+    rp_entrant_change *changes; /* every entrant but the controls */
     size_t change_count;
     size_t regression_count;
 } rp_comparison;
@@ -46,8 +46,8 @@ bool rp_compare(const rp_results *before, const rp_results *after, double thresh
                 rp_comparison *comparison, rp_error *error);
 void rp_comparison_free(rp_comparison *comparison);
 
-/* Whether the cell's time or memory has this judgement. */
-bool rp_change_has(const rp_cell_change *change, rp_judgement judgement);
+/* Whether the entrant's time or memory has this judgement. */
+bool rp_change_has(const rp_entrant_change *change, rp_judgement judgement);
 
 /* Calls `warn` with a sentence for each way in which the two runs are not alike, and for a
  * disturbed run. */

@@ -17,7 +17,7 @@ bool rp_write_files(const rp_results *results, rp_destination to);
 void rp_visit_unused_charts(const rp_results *results,
                             void (*visit)(void *context, const char *path), void *context);
 
-/* Each frame's time in every cell, as CSV. */
+/* Each frame's time in every entrant, as CSV. */
 void rp_write_frames_csv(FILE *out, const rp_results *results);
 
 #endif

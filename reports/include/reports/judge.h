@@ -5,7 +5,7 @@
 
 #include <reports/statistics.h>
 
-/* One contender's time in each round, in any unit. Contenders took turns within a round, so their
+/* One entrant's time in each round, in any unit. Entrants took turns within a round, so their
  * rounds pair. A time that is not positive was not measured, and its round is left out. */
 typedef struct rp_times {
     const double *first;
@@ -24,8 +24,8 @@ rp_moments rp_log_ratios(rp_times over, const rp_times *under);
 /* The geometric mean, so that a speedup is the ratio of two. */
 rp_interval rp_typical_time(rp_times times);
 
-/* The other's time over one's own, paired by round: above 1 when `own` is faster. */
-rp_interval rp_speedup(rp_times own, rp_times other);
+/* The other's time over this one's, paired by round: above 1 when `times` is faster. */
+rp_interval rp_speedup(rp_times times, rp_times other);
 
 /* How far the control, which is the baseline again in a process of its own, lies from the baseline,
  * as a share. */
@@ -39,10 +39,10 @@ rp_outcome rp_judge(rp_interval speedup, double noise);
 /* The search for the least typical time, and the first of equals: among mallocs, "the best malloc".
  * Start from zero. Whether its lead is real is for rp_judge to say. */
 typedef struct rp_fastest {
-    const void *contender; /* the first one, until one has a time */
+    const void *entrant; /* the first one, until one has a time */
     double time;
 } rp_fastest;
 
-void rp_fastest_offer(rp_fastest *fastest, const void *contender, double typical_time);
+void rp_fastest_offer(rp_fastest *fastest, const void *entrant, double typical_time);
 
 #endif

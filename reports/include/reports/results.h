@@ -22,8 +22,8 @@ typedef enum rp_role {
     RP_ROLE_FLOOR      /* noop: the harness's own cost, which never wins */
 } rp_role;
 
-/* One process's totals. Round i of every cell in a scenario ran in turns with the others, so they
- * pair. All but setup_ns and loading_ns cover the play frames only. */
+/* One process's totals. Round i of every entrant in a scenario ran in turns with the others, so
+ * they pair. All but setup_ns and loading_ns cover the play frames only. */
 typedef struct rp_round {
     double play_ns;      /* whole frames of the first pass, growth included: the headline */
     double disturbed_ns; /* pre-emptions that were found and taken out of play_ns */
@@ -53,7 +53,7 @@ typedef struct rp_memory {
     size_t sample_count;
 } rp_memory;
 
-typedef struct rp_cell {
+typedef struct rp_run_entrant {
     char *strategy;
     char *allocator;
     char *provider; /* the library that the worker proved to supply malloc */
@@ -66,7 +66,7 @@ typedef struct rp_cell {
     rp_round *rounds; /* the scenario's round_count */
     double *frame_ns; /* the scenario's frame_count: each frame's median across the rounds */
     rp_memory memory;
-} rp_cell;
+} rp_run_entrant;
 
 typedef struct rp_type {
     char *name;
@@ -102,9 +102,10 @@ typedef struct rp_scenario {
 
     rp_type *types;
     size_t type_count;
-    rp_cell *cells; /* no two share strategy and allocator, but for the baseline and its control */
-    size_t cell_count;
-    rp_cell *warmings; /* one pool under each way of warming; may be empty */
+    rp_run_entrant
+        *entrants; /* no two share strategy and allocator, but for the baseline and its control */
+    size_t entrant_count;
+    rp_run_entrant *warmings; /* one pool under each way of warming; may be empty */
     size_t warming_count;
     rp_omission *omissions;
     size_t omission_count;
@@ -136,10 +137,10 @@ typedef struct rp_results {
 const char *rp_role_name(rp_role role);
 
 /* The strategy as reports name it, which for the control is "control". */
-const char *rp_cell_strategy(const rp_cell *cell);
+const char *rp_entrant_strategy(const rp_run_entrant *entrant);
 
-/* Orders cells by that name, then by allocator. 0 means the same cell. */
-int rp_cell_order(const rp_cell *a, const rp_cell *b);
+/* Orders entrants by that name, then by allocator. 0 means the same entrant. */
+int rp_entrant_order(const rp_run_entrant *a, const rp_run_entrant *b);
 
 /* Copies both strings. Gives false without memory. */
 bool rp_facts_add(rp_facts *facts, const char *name, const char *value);
@@ -148,7 +149,7 @@ const char *rp_facts_find(const rp_facts *facts, const char *name);
 void rp_facts_free(rp_facts *facts);
 
 /* These release everything and zero the record. A zeroed or partly filled one may be freed. */
-void rp_cell_free(rp_cell *cell);
+void rp_entrant_free(rp_run_entrant *entrant);
 void rp_scenario_free(rp_scenario *scenario);
 void rp_results_free(rp_results *results);
 

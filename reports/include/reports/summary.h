@@ -11,7 +11,8 @@
 #define RP_MAX_CONTROL_STRAY 0.03
 #define RP_MAX_PREEMPTED_SHARE 0.10
 
-/* In a scenario with this note, only cells with stable addresses can win. Stored runs hold it. */
+/* In a scenario with this note, only entrants with stable addresses can win. Stored runs hold it.
+ */
 #define RP_FIXED_ADDRESSES_NOTE                                                                    \
     "The game keeps pointers to what these call sites allocate, so a pool that moves objects "     \
     "cannot win."
@@ -20,7 +21,7 @@ enum {
     RP_FIRST_FRAMES = 60
 };
 
-/* One cell against another, from paired rounds. */
+/* One entrant against another, from paired rounds. */
 typedef struct rp_gain {
     rp_interval speedup;  /* the other's time over this one's */
     rp_interval saved_ns; /* in each frame */
@@ -28,7 +29,7 @@ typedef struct rp_gain {
 } rp_gain;
 
 typedef struct rp_figures {
-    const rp_cell *cell;
+    const rp_run_entrant *entrant;
     char *label; /* "stack", "malloc (jemalloc)" */
     /* The mean frame. It is a geometric mean across rounds, so a speedup is the ratio of two. */
     double frame_ns;
@@ -58,9 +59,9 @@ typedef struct rp_figures {
 typedef struct rp_summary {
     const rp_scenario *scenario;
     size_t play_frames;
-    /* The scenario's cells: the contenders, fastest first, then the control and the floor. */
-    rp_figures *cells;
-    size_t contender_count;
+    /* The scenario's entrants: the contenders, fastest first, then the control and the floor. */
+    rp_figures *entrants;
+    size_t ranked_count;
     rp_figures *warmings; /* in the scenario's order, and compared with nothing */
 
     /* Only a contender can be one of these. All but the first three may be NULL. */
@@ -86,6 +87,6 @@ void rp_summary_free(rp_summary *summary);
 rp_summary *rp_summarize_all(const rp_results *results, rp_error *error);
 void rp_summaries_free(rp_summary *summaries, size_t count);
 
-rp_gain rp_gain_over(const rp_summary *summary, const rp_figures *cell, const rp_figures *other);
+rp_gain rp_gain_over(const rp_summary *summary, const rp_figures *entrant, const rp_figures *other);
 
 #endif

@@ -1,4 +1,5 @@
-/* The short form of a run's report: one scenario's answer and cells, or an overview of several. */
+/* The short form of a run's report: one scenario's answer and entrants, or an overview of several.
+ */
 #ifndef REPORTS_TERMINAL_H
 #define REPORTS_TERMINAL_H
 

@@ -16,13 +16,14 @@ static bool is_comparable(const rp_scenario_pair *pair) {
 }
 
 static void judge_time(const rp_scenario_pair *pair, double threshold, size_t tests,
-                       rp_cell_change *change) {
-    if (change->after->cell->role == RP_ROLE_BASELINE) {
+                       rp_entrant_change *change) {
+    if (change->after->entrant->role == RP_ROLE_BASELINE) {
         return;
     }
     rp_time_shift shift = rp_time_shift_of(pair, change->before, change->after, tests);
     change->time.change = expm1(shift.difference);
-    if (!is_comparable(pair) || isnan(shift.noise) || change->after->cell->role == RP_ROLE_FLOOR) {
+    if (!is_comparable(pair) || isnan(shift.noise) ||
+        change->after->entrant->role == RP_ROLE_FLOOR) {
         return;
     }
     change->time_noise = fabs(expm1(copysign(shift.noise, shift.difference)));
@@ -44,15 +45,16 @@ static rp_shift judge_bytes(double before, double after, double threshold, doubl
     return shift;
 }
 
-static void judge_memory(const rp_scenario_pair *pair, double threshold, rp_cell_change *change) {
-    const rp_memory *before = &change->before->cell->memory;
-    const rp_memory *after = &change->after->cell->memory;
+static void judge_memory(const rp_scenario_pair *pair, double threshold,
+                         rp_entrant_change *change) {
+    const rp_memory *before = &change->before->entrant->memory;
+    const rp_memory *after = &change->after->entrant->memory;
     double resident_noise = fmax(RESIDENT_NOISE_BYTES, 2 * fmax(pair->before->rss_noise_bytes,
                                                                 pair->after->rss_noise_bytes));
     /* What threads keep in their caches depends on how they happened to interleave. */
     double reserved_noise =
         pair->after->scenario->threads > 1 ? resident_noise : RESERVED_NOISE_BYTES;
-    if (!is_comparable(pair) || change->after->cell->role == RP_ROLE_FLOOR) {
+    if (!is_comparable(pair) || change->after->entrant->role == RP_ROLE_FLOOR) {
         resident_noise = reserved_noise = NAN;
     }
     change->reserved = judge_bytes(before->peak_reserved_bytes, after->peak_reserved_bytes,
@@ -61,16 +63,16 @@ static void judge_memory(const rp_scenario_pair *pair, double threshold, rp_cell
         judge_bytes(before->peak_rss_bytes, after->peak_rss_bytes, threshold, resident_noise);
 }
 
-bool rp_change_has(const rp_cell_change *change, rp_judgement judgement) {
+bool rp_change_has(const rp_entrant_change *change, rp_judgement judgement) {
     return change->time.judgement == judgement || change->reserved.judgement == judgement ||
            change->resident.judgement == judgement;
 }
 
-static rp_cell_change *add_change(rp_comparison *comparison, const rp_summary *summary,
-                                  const rp_figures *before, const rp_figures *after) {
+static rp_entrant_change *add_change(rp_comparison *comparison, const rp_summary *summary,
+                                     const rp_figures *before, const rp_figures *after) {
     const rp_shift none = {NAN, RP_NOT_JUDGED};
-    rp_cell_change *change = &comparison->changes[comparison->change_count++];
-    *change = (rp_cell_change){summary->scenario, before, after, none, NAN, none, none};
+    rp_entrant_change *change = &comparison->changes[comparison->change_count++];
+    *change = (rp_entrant_change){summary->scenario, before, after, none, NAN, none, none};
     return change;
 }
 
@@ -85,28 +87,28 @@ static size_t count_time_tests(const rp_comparison *comparison) {
     size_t tests = 0;
     for (size_t s = 0; s < comparison->after->scenario_count; s++) {
         rp_scenario_pair pair = pair_for(comparison, s);
-        for (size_t i = 0; is_comparable(&pair) && i < pair.after->contender_count; i++) {
-            const rp_figures *after = &pair.after->cells[i];
-            tests += after != pair.after->baseline && rp_find_cell(pair.before, after);
+        for (size_t i = 0; is_comparable(&pair) && i < pair.after->ranked_count; i++) {
+            const rp_figures *after = &pair.after->entrants[i];
+            tests += after != pair.after->baseline && rp_find_entrant(pair.before, after);
         }
     }
     return tests;
 }
 
-static bool add_present_cells(rp_comparison *comparison) {
+static bool add_present_entrants(rp_comparison *comparison) {
     size_t tests = count_time_tests(comparison);
     for (size_t s = 0; s < comparison->after->scenario_count; s++) {
         rp_scenario_pair pair = pair_for(comparison, s);
         if (pair.before && !rp_pair_measure_noise(&pair)) {
             return false;
         }
-        for (size_t i = 0; i < pair.after->scenario->cell_count; i++) {
-            const rp_figures *after = &pair.after->cells[i];
-            if (after->cell->role == RP_ROLE_CONTROL) {
+        for (size_t i = 0; i < pair.after->scenario->entrant_count; i++) {
+            const rp_figures *after = &pair.after->entrants[i];
+            if (after->entrant->role == RP_ROLE_CONTROL) {
                 continue;
             }
-            const rp_figures *before = rp_find_cell(pair.before, after);
-            rp_cell_change *change = add_change(comparison, pair.after, before, after);
+            const rp_figures *before = rp_find_entrant(pair.before, after);
+            rp_entrant_change *change = add_change(comparison, pair.after, before, after);
             if (pair.before && before) {
                 judge_time(&pair, comparison->threshold, tests, change);
                 judge_memory(&pair, comparison->threshold, change);
@@ -117,24 +119,24 @@ static bool add_present_cells(rp_comparison *comparison) {
     return true;
 }
 
-static void add_vanished_cells(rp_comparison *comparison) {
+static void add_vanished_entrants(rp_comparison *comparison) {
     for (size_t s = 0; s < comparison->before->scenario_count; s++) {
         const rp_summary *before = &comparison->before_summaries[s];
         const rp_summary *after = rp_find_scenario(comparison->after_summaries,
                                                    comparison->after->scenario_count, before);
-        for (size_t i = 0; i < before->scenario->cell_count; i++) {
-            const rp_figures *figures = &before->cells[i];
-            if (figures->cell->role != RP_ROLE_CONTROL && !rp_find_cell(after, figures)) {
+        for (size_t i = 0; i < before->scenario->entrant_count; i++) {
+            const rp_figures *figures = &before->entrants[i];
+            if (figures->entrant->role != RP_ROLE_CONTROL && !rp_find_entrant(after, figures)) {
                 add_change(comparison, before, figures, NULL);
             }
         }
     }
 }
 
-static size_t count_cells(const rp_results *results) {
+static size_t count_entrants(const rp_results *results) {
     size_t count = 0;
     for (size_t i = 0; i < results->scenario_count; i++) {
-        count += results->scenarios[i].cell_count;
+        count += results->scenarios[i].entrant_count;
     }
     return count;
 }
@@ -147,11 +149,12 @@ bool rp_compare(const rp_results *before, const rp_results *after, double thresh
         .before_summaries = rp_summarize_all(before, error),
         .after_summaries = rp_summarize_all(after, error),
         .threshold = threshold,
-        .changes = calloc(count_cells(before) + count_cells(after) + 1, sizeof(rp_cell_change)),
+        .changes =
+            calloc(count_entrants(before) + count_entrants(after) + 1, sizeof(rp_entrant_change)),
     };
     bool summarized = comparison->before_summaries && comparison->after_summaries;
-    if (summarized && comparison->changes && add_present_cells(comparison)) {
-        add_vanished_cells(comparison);
+    if (summarized && comparison->changes && add_present_entrants(comparison)) {
+        add_vanished_entrants(comparison);
         return true;
     }
     rp_comparison_free(comparison);

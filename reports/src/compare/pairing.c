@@ -12,10 +12,10 @@ const rp_summary *rp_find_scenario(const rp_summary *summaries, size_t count,
     return NULL;
 }
 
-const rp_figures *rp_find_cell(const rp_summary *summary, const rp_figures *like) {
-    for (size_t i = 0; summary && i < summary->scenario->cell_count; i++) {
-        if (rp_cell_order(summary->cells[i].cell, like->cell) == 0) {
-            return &summary->cells[i];
+const rp_figures *rp_find_entrant(const rp_summary *summary, const rp_figures *like) {
+    for (size_t i = 0; summary && i < summary->scenario->entrant_count; i++) {
+        if (rp_entrant_order(summary->entrants[i].entrant, like->entrant) == 0) {
+            return &summary->entrants[i];
         }
     }
     return NULL;

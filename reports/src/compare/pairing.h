@@ -1,4 +1,4 @@
-/* Finds a scenario or a cell of one run in the other. Each gives NULL when it is not there. */
+/* Finds a scenario or an entrant of one run in the other. Each gives NULL when it is not there. */
 #ifndef REPORTS_COMPARE_PAIRING_H
 #define REPORTS_COMPARE_PAIRING_H
 
@@ -8,6 +8,6 @@ const rp_summary *rp_find_scenario(const rp_summary *summaries, size_t count,
                                    const rp_summary *like);
 
 /* `summary` may be NULL. */
-const rp_figures *rp_find_cell(const rp_summary *summary, const rp_figures *like);
+const rp_figures *rp_find_entrant(const rp_summary *summary, const rp_figures *like);
 
 #endif

@@ -6,11 +6,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The chance that the rounds' scatter alone makes any cell of the comparison count as slower. */
+/* The chance that the rounds' scatter alone makes any entrant of the comparison count as slower. */
 #define FALSE_ALARM_RATE 0.025
 
-/* A few rounds say little about a cell's own spread, so it is blended with the scenario's typical
- * one, which counts for this many degrees of freedom at most. */
+/* A few rounds say little about an entrant's own spread, so it is blended with the scenario's
+ * typical one, which counts for this many degrees of freedom at most. */
 #define TYPICAL_SPREAD_WEIGHT 8
 #define MAX_CORRELATION 0.8
 
@@ -20,7 +20,7 @@
 #define DRIFT_FOR_BASELINE 0.4
 #define DRIFT_FOR_FLOOR 1.5
 
-/* A cell's ratios to the baseline, over the rounds of one run. */
+/* An entrant's ratios to the baseline, over the rounds of one run. */
 typedef struct round_series {
     rp_moments moments;
     double neighbours; /* the products of successive rounds' distances from the mean, summed */
@@ -34,14 +34,15 @@ typedef struct time_sample {
 } time_sample;
 
 static round_series series_of(const rp_summary *summary, const rp_figures *figures) {
-    const rp_cell *cell = figures->cell;
-    const rp_cell *baseline = summary->baseline->cell;
+    const rp_run_entrant *entrant = figures->entrant;
+    const rp_run_entrant *baseline = summary->baseline->entrant;
     const rp_times under = RP_ROUNDS(summary->scenario, baseline, play_ns);
-    round_series series = {rp_log_ratios(RP_ROUNDS(summary->scenario, cell, play_ns), &under), 0};
+    round_series series = {rp_log_ratios(RP_ROUNDS(summary->scenario, entrant, play_ns), &under),
+                           0};
     double previous = 0;
     for (size_t i = 0; i < summary->scenario->round_count; i++) {
-        if (cell->rounds[i].play_ns > 0 && baseline->rounds[i].play_ns > 0) {
-            double ratio = cell->rounds[i].play_ns / baseline->rounds[i].play_ns;
+        if (entrant->rounds[i].play_ns > 0 && baseline->rounds[i].play_ns > 0) {
+            double ratio = entrant->rounds[i].play_ns / baseline->rounds[i].play_ns;
             double distance = log(ratio) - series.moments.mean;
             series.neighbours += previous * distance;
             previous = distance;
@@ -69,21 +70,21 @@ static time_sample sample_time(const rp_scenario_pair *pair, const rp_figures *b
 }
 
 bool rp_pair_measure_noise(rp_scenario_pair *pair) {
-    size_t cell_count = pair->after->scenario->cell_count;
-    double *variances = calloc(cell_count, sizeof *variances);
+    size_t entrant_count = pair->after->scenario->entrant_count;
+    double *variances = calloc(entrant_count, sizeof *variances);
     if (!variances) {
         return false;
     }
     size_t count = 0;
     double floor_shift = 0;
-    for (size_t i = 0; i < cell_count; i++) {
-        const rp_figures *after = &pair->after->cells[i];
-        const rp_figures *before = rp_find_cell(pair->before, after);
+    for (size_t i = 0; i < entrant_count; i++) {
+        const rp_figures *after = &pair->after->entrants[i];
+        const rp_figures *before = rp_find_entrant(pair->before, after);
         if (before && after != pair->after->baseline) {
             time_sample sample = sample_time(pair, before, after);
             variances[count] = sample.variance;
             count += sample.degrees > 0;
-            if (after->cell->role == RP_ROLE_FLOOR) {
+            if (after->entrant->role == RP_ROLE_FLOOR) {
                 floor_shift = fmax(floor_shift, fabs(sample.difference));
             }
         }

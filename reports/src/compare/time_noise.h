@@ -1,4 +1,4 @@
-/* How far a cell's time, as a share of its baseline's, moves between two runs of the same code.
+/* How far an entrant's time, as a share of its baseline's, moves between two runs of the same code.
  * Everything here is a natural logarithm of a ratio. */
 #ifndef REPORTS_COMPARE_TIME_NOISE_H
 #define REPORTS_COMPARE_TIME_NOISE_H
@@ -23,7 +23,7 @@ typedef struct rp_time_shift {
     double noise; /* NAN with fewer than two rounds in either run */
 } rp_time_shift;
 
-/* `tests` is how many cells share the comparison's false-alarm rate. */
+/* `tests` is how many entrants share the comparison's false-alarm rate. */
 rp_time_shift rp_time_shift_of(const rp_scenario_pair *pair, const rp_figures *before,
                                const rp_figures *after, size_t tests);
 

@@ -47,7 +47,8 @@ static void compare_facts(listener to, const char *subject, const rp_facts *befo
 static void compare_scenarios(listener to, const rp_summary *before, const rp_summary *after) {
     const char *name = after->scenario->name;
     if (before->scenario->workload_hash != after->scenario->workload_hash) {
-        tell(to, "The workload of %.200s differs, so its cells are listed but not judged.", name);
+        tell(to, "The workload of %.200s differs, so its entrants are listed but not judged.",
+             name);
         return;
     }
     if (before->scenario->tuned != after->scenario->tuned) {
@@ -79,7 +80,7 @@ void rp_comparison_warnings(const rp_comparison *comparison,
     const rp_results *after = comparison->after;
     compare_facts(to, "machine differs", &before->machine, &after->machine, false);
     compare_facts(to, "compiler differs", &before->compiler, &after->compiler, false);
-    /* An allocator that only one run has shows as cells that appeared or vanished. */
+    /* An allocator that only one run has shows as entrants that appeared or vanished. */
     compare_facts(to, "versions differ", &before->versions, &after->versions, true);
     compare_facts(to, "settings differ", &before->settings, &after->settings, false);
     for (size_t i = 0; i < after->scenario_count; i++) {

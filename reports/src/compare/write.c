@@ -1,4 +1,4 @@
-/* A comparison as text: the verdict, the cells that need attention, then all the others. */
+/* A comparison as text: the verdict, the entrants that need attention, then all the others. */
 #include <reports/compare.h>
 
 #include <reports/document.h>
@@ -23,7 +23,7 @@ typedef struct writer {
     size_t warning_count;
 } writer;
 
-typedef enum cell_group {
+typedef enum entrant_group {
     GROUP_REGRESSED,
     GROUP_IMPROVED,
     GROUP_APPEARED,
@@ -32,12 +32,12 @@ typedef enum cell_group {
     GROUP_UNCHANGED,
     GROUP_NOT_JUDGED,
     GROUP_COUNT
-} cell_group;
+} entrant_group;
 
 static const char *const group_names[GROUP_COUNT] = {
     "regressed", "improved", "appeared", "vanished", "within noise", "no difference", "not judged"};
 
-static cell_group group_of(const rp_cell_change *change) {
+static entrant_group group_of(const rp_entrant_change *change) {
     if (!change->before || !change->after) {
         return change->after ? GROUP_APPEARED : GROUP_VANISHED;
     }
@@ -60,8 +60,8 @@ static void add_shift(rp_table *table, rp_shift shift) {
     }
 }
 
-static void add_verdict(rp_table *table, const rp_cell_change *change) {
-    cell_group group = group_of(change);
+static void add_verdict(rp_table *table, const rp_entrant_change *change) {
+    entrant_group group = group_of(change);
     if (group != GROUP_REGRESSED && group != GROUP_IMPROVED) {
         rp_table_text(table, group_names[group]);
         return;
@@ -85,7 +85,7 @@ static size_t cost_of_name(const char *name) {
     return cost;
 }
 
-static void add_row(writer *to, rp_table *table, const rp_cell_change *change) {
+static void add_row(writer *to, rp_table *table, const rp_entrant_change *change) {
     const char *label = change->after ? change->after->label : change->before->label;
     size_t cost = ROW_COST + cost_of_name(change->scenario->name) + cost_of_name(label);
     if (cost > to->budget) {
@@ -107,14 +107,14 @@ static void add_row(writer *to, rp_table *table, const rp_cell_change *change) {
     add_verdict(table, change);
 }
 
-/* The cells of the groups from `first` to `last`, group by group. */
-static rp_table make_table(writer *to, cell_group first, cell_group last) {
+/* The entrants of the groups from `first` to `last`, group by group. */
+static rp_table make_table(writer *to, entrant_group first, entrant_group last) {
     static const rp_column columns[] = {
         {"scenario", RP_ALIGN_LEFT},  {"strategy", RP_ALIGN_LEFT},  {"old", RP_ALIGN_RIGHT},
         {"new", RP_ALIGN_RIGHT},      {"time", RP_ALIGN_RIGHT},     {"noise", RP_ALIGN_RIGHT},
         {"reserved", RP_ALIGN_RIGHT}, {"resident", RP_ALIGN_RIGHT}, {"verdict", RP_ALIGN_LEFT}};
     rp_table table = RP_TABLE(columns);
-    for (cell_group group = first; group <= last; group++) {
+    for (entrant_group group = first; group <= last; group++) {
         for (size_t i = 0; i < to->comparison->change_count; i++) {
             if (group_of(&to->comparison->changes[i]) == group) {
                 add_row(to, &table, &to->comparison->changes[i]);
@@ -137,7 +137,8 @@ static void put_sensitivity(writer *to, size_t unclear) {
     if (typical > comparison->threshold || unclear > 0) {
         rp_paragraph(
             &to->document,
-            "Noise hides changes in time of up to about %s in a typical cell, and %zu moved beyond "
+            "Noise hides changes in time of up to about %s in a typical entrant, and %zu moved "
+            "beyond "
             "the threshold but within their noise. A quieter machine or more --rounds narrows it.",
             rp_percent(typical).text, unclear);
     }
@@ -157,10 +158,10 @@ static void put_verdict(writer *to) {
                    regressed == 1 ? "" : "s");
     } else {
         rp_heading(&to->document, 2, "poolbench: %s",
-                   judged ? "no regression" : "no cell could be judged");
+                   judged ? "no regression" : "no entrant could be judged");
     }
     rp_paragraph(&to->document,
-                 "Of %zu cells judged, %zu regressed and %zu improved beyond both %s and the "
+                 "Of %zu entrants judged, %zu regressed and %zu improved beyond both %s and the "
                  "noise. %zu appeared and %zu vanished.",
                  judged, regressed, counts[GROUP_IMPROVED], rp_percent(comparison->threshold).text,
                  counts[GROUP_APPEARED], counts[GROUP_VANISHED]);
@@ -192,7 +193,7 @@ bool rp_write_comparison(FILE *out, const rp_comparison *comparison, rp_format f
         rp_document_table(&to.document, &changed);
     }
     if (others.cell_count > 0 || others.failed) {
-        rp_fold_begin(&to.document, "Cells without a clear change");
+        rp_fold_begin(&to.document, "Entrants without a clear change");
         rp_document_table(&to.document, &others);
         rp_fold_end(&to.document);
     }

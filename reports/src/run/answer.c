@@ -34,7 +34,7 @@ static void say_pool_wins(rp_sentence *words, const rp_summary *summary) {
     double frame_ns = summary->scenario->frame_seconds * 1e9;
     rp_say(words,
            "Pooling wins: %s saves %s µs a frame over the best malloc (%s), %s%s of a %s frame.",
-           pool->label, size_in_us(saved_ns).text, summary->best_malloc->cell->allocator,
+           pool->label, size_in_us(saved_ns).text, summary->best_malloc->entrant->allocator,
            saved_ns / frame_ns < RP_NEGLIGIBLE_SHARE ? "a negligible " : "",
            rp_percent(saved_ns / frame_ns).text, rp_duration(frame_ns).text);
 }
@@ -52,7 +52,7 @@ static void put_headline(rp_document *document, const rp_summary *summary) {
                size_in_us(pool->over_best_malloc.saved_ns.value).text);
     } else if (pool->over_best_malloc.outcome == RP_OUTCOME_NO_DIFFERENCE) {
         rp_say(&words, "No difference between the best pool, %s, and the best malloc (%s).",
-               pool->label, summary->best_malloc->cell->allocator);
+               pool->label, summary->best_malloc->entrant->allocator);
         if (pool->over_best_malloc.speedup.high > 1.25 * pool->over_best_malloc.speedup.low) {
             rp_say(&words, " The interval is wide: more rounds may find one.");
         }
@@ -60,7 +60,7 @@ static void put_headline(rp_document *document, const rp_summary *summary) {
         rp_say(&words, "No verdict: one round gives no interval. Measure more rounds.");
     }
     rp_sentence_paragraph(document, &words);
-    if (pool && pool->over_best_malloc.outcome == RP_OUTCOME_FASTER && !pool->cell->stable) {
+    if (pool && pool->over_best_malloc.outcome == RP_OUTCOME_FASTER && !pool->entrant->stable) {
         say_stable_alternative(&words, summary->best_stable_pool);
         rp_sentence_paragraph(document, &words);
     }
@@ -86,7 +86,7 @@ static void say_speed(rp_sentence *words, const rp_summary *summary, const rp_fi
     }
 }
 
-/* The two mallocs that every cell is compared with are spoken of apart from the other ties. */
+/* The two mallocs that every entrant is compared with are spoken of apart from the other ties. */
 static bool is_reference(const rp_summary *summary, const rp_figures *figures) {
     return figures == summary->baseline || figures == summary->best_malloc;
 }
@@ -102,8 +102,8 @@ static void put_fastest(rp_document *document, const rp_summary *summary) {
     const rp_figures *stable = summary->best_stable_pool;
     rp_sentence words = {0};
     say_speed(&words, summary, fastest);
-    for (size_t i = 0; i < summary->contender_count; i++) {
-        const rp_figures *other = &summary->cells[i];
+    for (size_t i = 0; i < summary->ranked_count; i++) {
+        const rp_figures *other = &summary->entrants[i];
         if (!is_reference(summary, other) &&
             rp_gain_over(summary, fastest, other).outcome == RP_OUTCOME_NO_DIFFERENCE) {
             say_tie(&words, other->label);
@@ -143,7 +143,7 @@ static void put_source_of_saving(rp_document *document, const rp_summary *summar
 
 static void say_worst_frame(rp_sentence *words, const rp_figures *figures, const char *how) {
     rp_say(words, "%s%s %s µs, in %s", figures->label, how, size_in_us(figures->frame_max_ns).text,
-           rp_bytes(figures->cell->memory.peak_rss_bytes).text);
+           rp_bytes(figures->entrant->memory.peak_rss_bytes).text);
 }
 
 static void put_worst_frames(rp_document *document, const rp_summary *summary) {
@@ -165,7 +165,7 @@ static void put_worst_frames(rp_document *document, const rp_summary *summary) {
 }
 
 static double rss_above_leanest(const rp_summary *summary, const rp_figures *other) {
-    return other->cell->memory.peak_rss_bytes - summary->leanest->cell->memory.peak_rss_bytes;
+    return other->entrant->memory.peak_rss_bytes - summary->leanest->entrant->memory.peak_rss_bytes;
 }
 
 static bool ties_in_memory(const rp_summary *summary, const rp_figures *other) {
@@ -179,7 +179,7 @@ static void put_leanest(rp_document *document, const rp_summary *summary) {
     size_t reference_count = references[0] == references[1] ? 1 : 2;
     rp_sentence words = {0};
     rp_say(&words, "%s, at %s resident.", summary->leanest->label,
-           rp_bytes(summary->leanest->cell->memory.peak_rss_bytes).text);
+           rp_bytes(summary->leanest->entrant->memory.peak_rss_bytes).text);
     for (size_t i = 0; i < reference_count; i++) {
         double saved = rss_above_leanest(summary, references[i]);
         if (saved > summary->rss_noise_bytes) {
@@ -191,8 +191,8 @@ static void put_leanest(rp_document *document, const rp_summary *summary) {
             say_tie(&words, names[i]);
         }
     }
-    for (size_t i = 0; i < summary->contender_count; i++) {
-        const rp_figures *other = &summary->cells[i];
+    for (size_t i = 0; i < summary->ranked_count; i++) {
+        const rp_figures *other = &summary->entrants[i];
         if (!is_reference(summary, other) && ties_in_memory(summary, other)) {
             say_tie(&words, other->label);
         }

@@ -14,8 +14,8 @@ enum {
 static const rp_rule baseline_rule = {1, NULL};
 
 static rp_style style_of(const rp_figures *figures) {
-    const rp_cell *cell = figures->cell;
-    return !cell->pooled ? RP_STYLE_GREY : cell->stable ? RP_STYLE_BLUE : RP_STYLE_ORANGE;
+    const rp_run_entrant *entrant = figures->entrant;
+    return !entrant->pooled ? RP_STYLE_GREY : entrant->stable ? RP_STYLE_BLUE : RP_STYLE_ORANGE;
 }
 
 static void name_style(rp_chart *chart, rp_style style) {
@@ -27,7 +27,7 @@ static void name_style(rp_chart *chart, rp_style style) {
 
 static rp_bar speedup_bar(const rp_figures *figures) {
     rp_gain gain = figures->over_baseline;
-    if (figures->cell->role == RP_ROLE_BASELINE) {
+    if (figures->entrant->role == RP_ROLE_BASELINE) {
         gain.speedup.low = gain.speedup.high = NAN;
     }
     return (rp_bar){.label = figures->label,
@@ -54,8 +54,8 @@ bool rp_write_overview_chart(FILE *out, const rp_run *run, unsigned width) {
     size_t count = 0;
     for (size_t s = 0; s < run->count; s++) {
         const rp_summary *summary = &run->summaries[s];
-        for (size_t i = 0; i < summary->contender_count; i++) {
-            const rp_figures *figures = &summary->cells[i];
+        for (size_t i = 0; i < summary->ranked_count; i++) {
+            const rp_figures *figures = &summary->entrants[i];
             if (figures == summary->best_pool || figures == summary->best_stable_pool ||
                 figures == summary->best_malloc) {
                 bars[count] = speedup_bar(figures);
@@ -72,15 +72,15 @@ bool rp_write_overview_chart(FILE *out, const rp_run *run, unsigned width) {
 
 static bool write_bars(FILE *out, const rp_summary *summary, rp_chart chart,
                        rp_bar (*make_bar)(const rp_figures *figures)) {
-    rp_bar *bars = calloc(summary->contender_count, sizeof *bars);
+    rp_bar *bars = calloc(summary->ranked_count, sizeof *bars);
     if (!bars) {
         return false;
     }
-    for (size_t i = 0; i < summary->contender_count; i++) {
-        bars[i] = make_bar(&summary->cells[i]);
+    for (size_t i = 0; i < summary->ranked_count; i++) {
+        bars[i] = make_bar(&summary->entrants[i]);
         name_style(&chart, bars[i].style);
     }
-    rp_write_bar_chart(out, &chart, bars, summary->contender_count);
+    rp_write_bar_chart(out, &chart, bars, summary->ranked_count);
     free(bars);
     return true;
 }
@@ -109,7 +109,7 @@ static bool write_operations(FILE *out, const rp_summary *summary) {
     return write_bars(out, summary, chart, operation_bar);
 }
 
-/* The few cells whose lines are drawn, the baseline first so that it lies under the others. */
+/* The few entrants whose lines are drawn, the baseline first so that it lies under the others. */
 static size_t choose_lines(const rp_summary *summary, const rp_figures *chosen[MAX_LINES],
                            rp_series series[MAX_LINES]) {
     const rp_figures *wanted[MAX_LINES] = {summary->baseline, summary->best_malloc,
@@ -127,16 +127,16 @@ static size_t choose_lines(const rp_summary *summary, const rp_figures *chosen[M
 }
 
 /* The slowest play frame of each span, so that no spike falls between two points. */
-static size_t find_frame_peaks(const rp_scenario *scenario, const rp_cell *cell,
+static size_t find_frame_peaks(const rp_scenario *scenario, const rp_run_entrant *entrant,
                                rp_point points[FRAME_SPANS]) {
     size_t spans = scenario->frame_count < FRAME_SPANS ? scenario->frame_count : FRAME_SPANS;
     for (size_t span = 0; span < spans; span++) {
         size_t first = scenario->frame_count * span / spans;
         size_t end = scenario->frame_count * (span + 1) / spans;
         points[span] = (rp_point){(double)scenario->first_frame + (double)first, NAN};
-        for (size_t frame = first; cell->frame_ns && frame < end; frame++) {
+        for (size_t frame = first; entrant->frame_ns && frame < end; frame++) {
             if (!scenario->loading || !scenario->loading[frame]) {
-                points[span].y = fmax(points[span].y, cell->frame_ns[frame]);
+                points[span].y = fmax(points[span].y, entrant->frame_ns[frame]);
             }
         }
     }
@@ -158,7 +158,7 @@ static bool write_frames(FILE *out, const rp_summary *summary) {
     size_t count = choose_lines(summary, chosen, series);
     for (size_t i = 0; i < count; i++) {
         series[i].points = points[i];
-        series[i].point_count = find_frame_peaks(summary->scenario, chosen[i]->cell, points[i]);
+        series[i].point_count = find_frame_peaks(summary->scenario, chosen[i]->entrant, points[i]);
         /* On a linear axis, a spike this tall would flatten every other frame. */
         if (chosen[i]->frame_max_ns > 12 * summary->baseline->frame_p99_ns) {
             chart.y = (rp_axis){"logarithmic", RP_UNIT_NS, true};
@@ -169,7 +169,7 @@ static bool write_frames(FILE *out, const rp_summary *summary) {
 }
 
 static bool has_memory_samples(const rp_summary *summary) {
-    return summary->baseline->cell->memory.sample_count > 0;
+    return summary->baseline->entrant->memory.sample_count > 0;
 }
 
 /* Gives the series its points, which the caller frees. */
@@ -198,7 +198,7 @@ static bool write_memory(FILE *out, const rp_summary *summary) {
     size_t count = 1 + choose_lines(summary, chosen + 1, series + 1);
     bool complete = true;
     for (size_t i = 0; i < count; i++) {
-        points[i] = add_memory_points(&series[i], &chosen[i]->cell->memory,
+        points[i] = add_memory_points(&series[i], &chosen[i]->entrant->memory,
                                       summary->scenario->first_frame, i == 0);
         complete = complete && points[i];
     }
@@ -225,17 +225,18 @@ static bool write_tradeoff(FILE *out, const rp_summary *summary) {
                       .x = {"peak resident memory", RP_UNIT_BYTES, false},
                       .y = {.unit = RP_UNIT_RATIO},
                       .plot_height = 260};
-    rp_dot *dots = calloc(summary->contender_count, sizeof *dots);
+    rp_dot *dots = calloc(summary->ranked_count, sizeof *dots);
     if (!dots) {
         return false;
     }
-    double least = summary->leanest->cell->memory.peak_rss_bytes;
+    double least = summary->leanest->entrant->memory.peak_rss_bytes;
     size_t count = 0;
-    /* The cells that the answer names come first, and so get the best places for their labels. */
+    /* The entrants that the answer names come first, and so get the best places for their labels.
+     */
     for (int named = 1; named >= 0; named--) {
-        for (size_t i = 0; i < summary->contender_count; i++) {
-            const rp_figures *figures = &summary->cells[i];
-            rp_point at = {figures->cell->memory.peak_rss_bytes,
+        for (size_t i = 0; i < summary->ranked_count; i++) {
+            const rp_figures *figures = &summary->entrants[i];
+            rp_point at = {figures->entrant->memory.peak_rss_bytes,
                            figures->over_baseline.speedup.value};
             if (is_in_answer(summary, figures) == named) {
                 dots[count] = (rp_dot){figures->label, at, style_of(figures)};
@@ -259,9 +260,10 @@ static bool has_warmings(const rp_summary *summary) {
 
 static rp_bar warming_bar(const char *group, const rp_figures *figures, double ns, rp_style style) {
     return (rp_bar){.group = group,
-                    .label = rp_is_tuned(figures) && strcmp(figures->cell->strategy, "stack") != 0
-                                 ? "tuned, fastest pool"
-                                 : figures->cell->warming,
+                    .label =
+                        rp_is_tuned(figures) && strcmp(figures->entrant->strategy, "stack") != 0
+                            ? "tuned, fastest pool"
+                            : figures->entrant->warming,
                     .value = {ns, NAN, NAN},
                     .style = style};
 }

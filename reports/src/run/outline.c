@@ -15,7 +15,7 @@ static void put_details(rp_document *document, const rp_run *run, const rp_layou
                rp_scenario_labels(summary->scenario));
     rp_put_workload(document, summary);
     layout->put_charts(document, run, scenario);
-    rp_put_cell_tables(document, summary);
+    rp_put_entrant_tables(document, summary);
     rp_put_types(document, summary->scenario);
 }
 

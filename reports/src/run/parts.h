@@ -26,7 +26,7 @@ void rp_put_notes(rp_document *document, const rp_scenario *scenarios, size_t co
 /* tables.c */
 void rp_put_overview(rp_document *document, const rp_run *run);
 void rp_put_short_table(rp_document *document, const rp_summary *summary);
-void rp_put_cell_tables(rp_document *document, const rp_summary *summary);
+void rp_put_entrant_tables(rp_document *document, const rp_summary *summary);
 
 /* background.c */
 void rp_put_workload(rp_document *document, const rp_summary *summary);
@@ -43,7 +43,7 @@ bool rp_write_markdown(FILE *out, const rp_run *run);
 bool rp_write_html(FILE *out, const rp_run *run);
 
 static inline bool rp_is_tuned(const rp_figures *warming) {
-    return strcmp(warming->cell->warming, "tuned") == 0;
+    return strcmp(warming->entrant->warming, "tuned") == 0;
 }
 
 #endif

@@ -32,19 +32,19 @@ static void microseconds(sheet *page, const char *name, double ns) {
     number(page, name, ns / 1000, 3);
 }
 
-static void put_identity(sheet *page, const rp_scenario *scenario, const rp_cell *cell) {
+static void put_identity(sheet *page, const rp_scenario *scenario, const rp_run_entrant *entrant) {
     text(page, "scenario", scenario->name);
-    text(page, "strategy", rp_cell_strategy(cell));
-    text(page, "allocator", cell->allocator);
+    text(page, "strategy", rp_entrant_strategy(entrant));
+    text(page, "allocator", entrant->allocator);
 }
 
 static void put_frames_and_peaks(sheet *page, const rp_figures *figures) {
     microseconds(page, "frame_p50_us", figures->frame_p50_ns);
     microseconds(page, "frame_p99_us", figures->frame_p99_ns);
     microseconds(page, "frame_max_us", figures->frame_max_ns);
-    number(page, "peak_live_bytes", figures->cell->memory.peak_live_bytes, 0);
-    number(page, "peak_reserved_bytes", figures->cell->memory.peak_reserved_bytes, 0);
-    number(page, "peak_rss_bytes", figures->cell->memory.peak_rss_bytes, 0);
+    number(page, "peak_live_bytes", figures->entrant->memory.peak_live_bytes, 0);
+    number(page, "peak_reserved_bytes", figures->entrant->memory.peak_reserved_bytes, 0);
+    number(page, "peak_rss_bytes", figures->entrant->memory.peak_rss_bytes, 0);
 }
 
 static void put_cold_start(sheet *page, const rp_figures *figures) {
@@ -52,21 +52,22 @@ static void put_cold_start(sheet *page, const rp_figures *figures) {
     microseconds(page, "loading_us", figures->loading_ns);
     microseconds(page, "first_frames_us", figures->first_frames_ns);
     number(page, "worst_frame", figures->worst_frame, 0);
-    number(page, "misses", figures->cell->misses, 0);
-    number(page, "mean_idle_bytes", figures->cell->memory.mean_idle_bytes, 0);
+    number(page, "misses", figures->entrant->misses, 0);
+    number(page, "mean_idle_bytes", figures->entrant->memory.mean_idle_bytes, 0);
 }
 
-static void put_checksum(sheet *page, const rp_summary *summary, const rp_cell *cell) {
+static void put_checksum(sheet *page, const rp_summary *summary, const rp_run_entrant *entrant) {
     /* The prefix keeps a spreadsheet from rounding it as a number. */
     char digits[24];
-    snprintf(digits, sizeof digits, "0x%016" PRIx64, cell->checksum);
+    snprintf(digits, sizeof digits, "0x%016" PRIx64, entrant->checksum);
     /* Only the floor can differ, having no objects to sum. */
-    text(page, "checksum", cell->checksum == summary->baseline->cell->checksum ? digits : NULL);
+    text(page, "checksum",
+         entrant->checksum == summary->baseline->entrant->checksum ? digits : NULL);
 }
 
 static void put_result(sheet *page, const rp_summary *summary, const rp_figures *figures) {
-    const rp_cell *cell = figures->cell;
-    put_identity(page, summary->scenario, cell);
+    const rp_run_entrant *entrant = figures->entrant;
+    put_identity(page, summary->scenario, entrant);
     number(page, "get_ns", figures->get_ns, 3);
     number(page, "return_ns", figures->return_ns, 3);
     number(page, "op_ns", figures->op_ns.value, 3);
@@ -75,17 +76,17 @@ static void put_result(sheet *page, const rp_summary *summary, const rp_figures 
     number(page, "speedup", figures->over_baseline.speedup.value, 4);
     number(page, "speedup_low", figures->over_baseline.speedup.low, 4);
     number(page, "speedup_high", figures->over_baseline.speedup.high, 4);
-    put_checksum(page, summary, cell);
+    put_checksum(page, summary, entrant);
 
-    text(page, "role", rp_role_name(cell->role));
+    text(page, "role", rp_role_name(entrant->role));
     text(page, "verdict",
-         cell->role == RP_ROLE_FLOOR ? NULL : rp_outcome_name(figures->over_baseline.outcome));
-    flag(page, "stable_addresses", cell->stable);
+         entrant->role == RP_ROLE_FLOOR ? NULL : rp_outcome_name(figures->over_baseline.outcome));
+    flag(page, "stable_addresses", entrant->stable);
     microseconds(page, "frame_mean_us", figures->frame_ns);
     microseconds(page, "saved_us_per_frame", figures->over_baseline.saved_ns.value);
     microseconds(page, "allocation_saved_us", figures->allocation_saved_ns);
     microseconds(page, "layout_saved_us", figures->layout_saved_ns);
-    text(page, "best_malloc", summary->best_malloc->cell->allocator);
+    text(page, "best_malloc", summary->best_malloc->entrant->allocator);
     number(page, "vs_best_malloc", figures->over_best_malloc.speedup.value, 4);
     number(page, "vs_best_malloc_low", figures->over_best_malloc.speedup.low, 4);
     number(page, "vs_best_malloc_high", figures->over_best_malloc.speedup.high, 4);
@@ -94,14 +95,14 @@ static void put_result(sheet *page, const rp_summary *summary, const rp_figures 
     put_cold_start(page, figures);
     microseconds(page, "warm_frame_us", figures->warm_frame_ns);
     number(page, "warm_speedup", figures->warm_over_baseline.speedup.value, 4);
-    number(page, "held_reserved_bytes", cell->memory.held_reserved_bytes, 0);
-    number(page, "held_rss_bytes", cell->memory.held_rss_bytes, 0);
+    number(page, "held_reserved_bytes", entrant->memory.held_reserved_bytes, 0);
+    number(page, "held_rss_bytes", entrant->memory.held_rss_bytes, 0);
     number(page, "rounds", (double)summary->scenario->round_count, 0);
     number(page, "control_stray", summary->control_stray, 4);
     flag(page, "disturbed", summary->disturbed);
     flag(page, "lower_bound", summary->scenario->lower_bound);
     flag(page, "tuned", summary->scenario->tuned);
-    text(page, "provider", cell->provider);
+    text(page, "provider", entrant->provider);
     rp_csv_end_row(&page->csv);
     page->header = false;
 }
@@ -112,9 +113,9 @@ bool rp_write_results_csv(FILE *out, const rp_run *run) {
     for (size_t s = 0; s < run->count; s++) {
         const rp_summary *summary = &run->summaries[s];
         /* In the order measured, not of speed, so that two runs' rows line up. */
-        for (size_t i = 0; i < summary->scenario->cell_count; i++) {
-            const rp_figures *figures = summary->cells;
-            while (figures->cell != &summary->scenario->cells[i]) {
+        for (size_t i = 0; i < summary->scenario->entrant_count; i++) {
+            const rp_figures *figures = summary->entrants;
+            while (figures->entrant != &summary->scenario->entrants[i]) {
                 figures++;
             }
             put_result(&page, summary, figures);
@@ -124,8 +125,8 @@ bool rp_write_results_csv(FILE *out, const rp_run *run) {
 }
 
 static void put_warming(sheet *page, const rp_summary *summary, const rp_figures *figures) {
-    put_identity(page, summary->scenario, figures->cell);
-    text(page, "warming", figures->cell->warming);
+    put_identity(page, summary->scenario, figures->entrant);
+    text(page, "warming", figures->entrant->warming);
     microseconds(page, "frame_mean_us", figures->frame_ns);
     put_frames_and_peaks(page, figures);
     put_cold_start(page, figures);
@@ -149,13 +150,13 @@ void rp_write_frames_csv(FILE *out, const rp_results *results) {
     rp_csv_header(&page.csv, "scenario,strategy,allocator,frame,loading,frame_us");
     for (size_t s = 0; s < results->scenario_count; s++) {
         const rp_scenario *scenario = &results->scenarios[s];
-        for (size_t i = 0; i < scenario->cell_count; i++) {
-            const rp_cell *cell = &scenario->cells[i];
-            for (size_t frame = 0; cell->frame_ns && frame < scenario->frame_count; frame++) {
-                put_identity(&page, scenario, cell);
+        for (size_t i = 0; i < scenario->entrant_count; i++) {
+            const rp_run_entrant *entrant = &scenario->entrants[i];
+            for (size_t frame = 0; entrant->frame_ns && frame < scenario->frame_count; frame++) {
+                put_identity(&page, scenario, entrant);
                 number(&page, "frame", (double)scenario->first_frame + (double)frame, 0);
                 flag(&page, "loading", scenario->loading && scenario->loading[frame]);
-                microseconds(&page, "frame_us", cell->frame_ns[frame]);
+                microseconds(&page, "frame_us", entrant->frame_ns[frame]);
                 rp_csv_end_row(&page.csv);
             }
         }

@@ -108,7 +108,7 @@ void rp_put_overview(rp_document *document, const rp_run *run) {
 static void add_speedup_and_verdict(rp_table *table, const rp_summary *summary,
                                     const rp_figures *figures) {
     bool is_baseline = figures == summary->baseline;
-    bool is_floor = figures->cell->role == RP_ROLE_FLOOR;
+    bool is_floor = figures->entrant->role == RP_ROLE_FLOOR;
     add_label(table, figures, summary->fastest);
     add_speedup(table, figures->over_baseline.speedup, is_baseline);
     rp_table_text(table, is_baseline ? "baseline"
@@ -121,14 +121,14 @@ void rp_put_short_table(rp_document *document, const rp_summary *summary) {
                                         RIGHT("op ns"),   RIGHT("frame µs"),      RIGHT("p99 µs"),
                                         RIGHT("max µs"),  RIGHT("resident")};
     rp_table table = RP_TABLE(columns);
-    for (size_t i = 0; i < summary->scenario->cell_count; i++) {
-        const rp_figures *figures = &summary->cells[i];
+    for (size_t i = 0; i < summary->scenario->entrant_count; i++) {
+        const rp_figures *figures = &summary->entrants[i];
         add_speedup_and_verdict(&table, summary, figures);
         add_ns(&table, figures->op_ns.value);
         add_us(&table, figures->frame_ns);
         add_us(&table, figures->frame_p99_ns);
         add_us(&table, figures->frame_max_ns);
-        add_bytes(&table, figures->cell->memory.peak_rss_bytes);
+        add_bytes(&table, figures->entrant->memory.peak_rss_bytes);
     }
     rp_document_table(document, &table);
 }
@@ -139,10 +139,10 @@ static const rp_column speed_columns[] = {
 
 static void add_speed_row(rp_table *table, const rp_summary *summary, const rp_figures *figures) {
     /* The floor does less work, and a difference inside the noise has no parts. */
-    bool differs = figures->cell->role == RP_ROLE_CANDIDATE &&
+    bool differs = figures->entrant->role == RP_ROLE_CANDIDATE &&
                    figures->over_baseline.outcome != RP_OUTCOME_NO_DIFFERENCE;
     add_speedup_and_verdict(table, summary, figures);
-    if (figures < summary->cells + summary->contender_count) {
+    if (figures < summary->entrants + summary->ranked_count) {
         add_gain(table, figures->over_best_malloc, figures == summary->best_malloc);
     } else {
         rp_table_text(table, NULL);
@@ -184,7 +184,7 @@ static void add_start_row(rp_table *table, const rp_summary *summary, const rp_f
     add_us(table, figures->first_frames_ns);
     add_us(table, figures->frame_max_ns);
     add_count(table, figures->worst_frame);
-    add_count(table, figures->cell->misses);
+    add_count(table, figures->entrant->misses);
     add_us(table, figures->warm_frame_ns);
     add_gain(table, figures->warm_over_baseline, figures == summary->baseline);
 }
@@ -194,7 +194,7 @@ static const rp_column memory_columns[] = {
     RIGHT("mean idle"), RIGHT("held reserved"), RIGHT("held resident")};
 
 static void add_memory_row(rp_table *table, const rp_summary *summary, const rp_figures *figures) {
-    const rp_memory *memory = &figures->cell->memory;
+    const rp_memory *memory = &figures->entrant->memory;
     add_label(table, figures, summary->leanest);
     add_bytes(table, memory->peak_live_bytes);
     add_bytes(table, memory->peak_reserved_bytes);
@@ -204,13 +204,13 @@ static void add_memory_row(rp_table *table, const rp_summary *summary, const rp_
     add_bytes(table, memory->held_rss_bytes);
 }
 
-static const struct cell_table {
+static const struct entrant_table {
     const char *title;
     const char *caption;
     const rp_column *columns;
     size_t column_count;
     void (*add_row)(rp_table *table, const rp_summary *summary, const rp_figures *figures);
-} cell_tables[] = {
+} entrant_tables[] = {
     {"Speed",
      "Whole frames against the system malloc. Layout is the part of the saving that comes from "
      "updating live objects; allocation is the rest.",
@@ -243,27 +243,27 @@ static void put_warming_table(rp_document *document, const rp_summary *summary) 
     for (size_t i = 0; i < summary->scenario->warming_count; i++) {
         const rp_figures *figures = &summary->warmings[i];
         const bool other = strcmp(figures->label, summary->warmings[0].label) != 0;
-        rp_table_printf(&table, "%s%s%s", figures->cell->warming, other ? ", for " : "",
+        rp_table_printf(&table, "%s%s%s", figures->entrant->warming, other ? ", for " : "",
                         other ? figures->label : "");
         add_us(&table, figures->frame_max_ns);
         add_us(&table, figures->frame_p99_ns);
         add_us(&table, figures->setup_ns);
         add_us(&table, figures->loading_ns);
-        add_count(&table, figures->cell->misses);
-        add_bytes(&table, figures->cell->memory.mean_idle_bytes);
-        add_bytes(&table, figures->cell->memory.peak_reserved_bytes);
+        add_count(&table, figures->entrant->misses);
+        add_bytes(&table, figures->entrant->memory.mean_idle_bytes);
+        add_bytes(&table, figures->entrant->memory.peak_reserved_bytes);
     }
     rp_document_table(document, &table);
 }
 
-void rp_put_cell_tables(rp_document *document, const rp_summary *summary) {
-    for (size_t t = 0; t < RP_COUNT_OF(cell_tables); t++) {
-        const struct cell_table *kind = &cell_tables[t];
+void rp_put_entrant_tables(rp_document *document, const rp_summary *summary) {
+    for (size_t t = 0; t < RP_COUNT_OF(entrant_tables); t++) {
+        const struct entrant_table *kind = &entrant_tables[t];
         rp_heading(document, 3, "%s", kind->title);
         rp_paragraph(document, "%s", kind->caption);
         rp_table table = {.columns = kind->columns, .column_count = kind->column_count};
-        for (size_t i = 0; i < summary->scenario->cell_count; i++) {
-            kind->add_row(&table, summary, &summary->cells[i]);
+        for (size_t i = 0; i < summary->scenario->entrant_count; i++) {
+            kind->add_row(&table, summary, &summary->entrants[i]);
         }
         rp_document_table(document, &table);
     }

@@ -37,28 +37,28 @@ static rp_interval time_each(rp_times times, double units) {
 
 static void derive_from_rounds(const rp_summary *summary, rp_figures *figures, double *scratch) {
     const rp_scenario *scenario = summary->scenario;
-    const rp_cell *cell = figures->cell;
+    const rp_run_entrant *entrant = figures->entrant;
     double frames = (double)summary->play_frames;
     double gets = (double)scenario->play_gets;
     double returns = (double)scenario->play_returns;
-    figures->frame_ns = time_each(RP_ROUNDS(scenario, cell, play_ns), frames).value;
-    figures->warm_frame_ns = time_each(RP_ROUNDS(scenario, cell, warm_ns), frames).value;
-    figures->op_ns = time_each(RP_ROUNDS(scenario, cell, events_ns), gets + returns);
+    figures->frame_ns = time_each(RP_ROUNDS(scenario, entrant, play_ns), frames).value;
+    figures->warm_frame_ns = time_each(RP_ROUNDS(scenario, entrant, warm_ns), frames).value;
+    figures->op_ns = time_each(RP_ROUNDS(scenario, entrant, events_ns), gets + returns);
     figures->iterate_ns =
-        time_each(RP_ROUNDS(scenario, cell, iterate_ns), (double)scenario->play_updates).value;
+        time_each(RP_ROUNDS(scenario, entrant, iterate_ns), (double)scenario->play_updates).value;
     /* With the clock's cost taken off, a round of these two can come out below zero. */
     figures->get_ns =
-        positive(rounds_median(RP_ROUNDS(scenario, cell, get_ns), scratch) / positive(gets));
-    figures->return_ns =
-        positive(rounds_median(RP_ROUNDS(scenario, cell, return_ns), scratch) / positive(returns));
-    figures->setup_ns = rounds_median(RP_ROUNDS(scenario, cell, setup_ns), scratch);
+        positive(rounds_median(RP_ROUNDS(scenario, entrant, get_ns), scratch) / positive(gets));
+    figures->return_ns = positive(rounds_median(RP_ROUNDS(scenario, entrant, return_ns), scratch) /
+                                  positive(returns));
+    figures->setup_ns = rounds_median(RP_ROUNDS(scenario, entrant, setup_ns), scratch);
     figures->loading_ns = summary->play_frames < scenario->frame_count
-                              ? rounds_median(RP_ROUNDS(scenario, cell, loading_ns), scratch)
+                              ? rounds_median(RP_ROUNDS(scenario, entrant, loading_ns), scratch)
                               : NAN;
 }
 
 static void derive_from_frames(const rp_scenario *scenario, rp_figures *figures, double *scratch) {
-    const double *frame_ns = figures->cell->frame_ns;
+    const double *frame_ns = figures->entrant->frame_ns;
     rp_moments first = {0};
     size_t count = 0;
     double worst_ns = -1;
@@ -84,22 +84,23 @@ static void derive_from_frames(const rp_scenario *scenario, rp_figures *figures,
     figures->frame_max_ns = rp_quantile(scratch, count, 1);
 }
 
-static char *make_label(const rp_cell *cell) {
-    bool plain =
-        cell->role == RP_ROLE_CONTROL || (cell->pooled && strcmp(cell->allocator, "system") == 0);
+static char *make_label(const rp_run_entrant *entrant) {
+    bool plain = entrant->role == RP_ROLE_CONTROL ||
+                 (entrant->pooled && strcmp(entrant->allocator, "system") == 0);
     if (plain) {
-        return strdup(rp_cell_strategy(cell));
+        return strdup(rp_entrant_strategy(entrant));
     }
     char *label = NULL;
-    const char *detail = cell->role == RP_ROLE_FLOOR ? "floor" : cell->allocator;
-    return asprintf(&label, "%s (%s)", cell->strategy, detail) < 0 ? NULL : label;
+    const char *detail = entrant->role == RP_ROLE_FLOOR ? "floor" : entrant->allocator;
+    return asprintf(&label, "%s (%s)", entrant->strategy, detail) < 0 ? NULL : label;
 }
 
-bool rp_figures_derive(const rp_summary *summary, const rp_cell *cell, rp_figures *figures) {
+bool rp_figures_derive(const rp_summary *summary, const rp_run_entrant *entrant,
+                       rp_figures *figures) {
     const rp_scenario *scenario = summary->scenario;
     const rp_interval none = {NAN, NAN, NAN};
-    *figures = (rp_figures){.cell = cell,
-                            .label = make_label(cell),
+    *figures = (rp_figures){.entrant = entrant,
+                            .label = make_label(entrant),
                             .over_baseline = {none, none, RP_OUTCOME_UNKNOWN},
                             .over_best_malloc = {none, none, RP_OUTCOME_UNKNOWN},
                             .layout_saved_ns = NAN,

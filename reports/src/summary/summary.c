@@ -19,13 +19,14 @@ static rp_gain gain_in_pass(const rp_summary *summary, rp_times own, rp_times ot
     };
 }
 
-rp_gain rp_gain_over(const rp_summary *summary, const rp_figures *cell, const rp_figures *other) {
-    return gain_in_pass(summary, RP_ROUNDS(summary->scenario, cell->cell, play_ns),
-                        RP_ROUNDS(summary->scenario, other->cell, play_ns), other->frame_ns);
+rp_gain rp_gain_over(const rp_summary *summary, const rp_figures *entrant,
+                     const rp_figures *other) {
+    return gain_in_pass(summary, RP_ROUNDS(summary->scenario, entrant->entrant, play_ns),
+                        RP_ROUNDS(summary->scenario, other->entrant, play_ns), other->frame_ns);
 }
 
 static int rank_of(const rp_figures *figures) {
-    rp_role role = figures->cell->role;
+    rp_role role = figures->entrant->role;
     return role == RP_ROLE_FLOOR ? 3 : role == RP_ROLE_CONTROL ? 2 : isnan(figures->frame_ns) != 0;
 }
 
@@ -36,7 +37,7 @@ static int compare_figures(const void *left, const void *right) {
         return rank_of(a) - rank_of(b);
     }
     int order = (a->frame_ns > b->frame_ns) - (a->frame_ns < b->frame_ns);
-    return order ? order : (a->cell > b->cell) - (a->cell < b->cell);
+    return order ? order : (a->entrant > b->entrant) - (a->entrant < b->entrant);
 }
 
 static bool may_move(const rp_scenario *scenario) {
@@ -53,36 +54,37 @@ static void choose_winners(rp_summary *summary) {
     rp_fastest mallocs = {0};
     rp_fastest pools = {0};
     rp_fastest stable_pools = {0};
-    for (size_t i = 0; i < summary->scenario->cell_count; i++) {
-        const rp_figures *figures = &summary->cells[i];
-        const rp_cell *cell = figures->cell;
-        if (cell->role == RP_ROLE_CONTROL && !summary->control) {
+    for (size_t i = 0; i < summary->scenario->entrant_count; i++) {
+        const rp_figures *figures = &summary->entrants[i];
+        const rp_run_entrant *entrant = figures->entrant;
+        if (entrant->role == RP_ROLE_CONTROL && !summary->control) {
             summary->control = figures;
         }
-        if (cell->role == RP_ROLE_CONTROL || cell->role == RP_ROLE_FLOOR) {
+        if (entrant->role == RP_ROLE_CONTROL || entrant->role == RP_ROLE_FLOOR) {
             continue;
         }
-        summary->contender_count++;
-        if (cell->role == RP_ROLE_BASELINE && !summary->baseline) {
+        summary->ranked_count++;
+        if (entrant->role == RP_ROLE_BASELINE && !summary->baseline) {
             summary->baseline = figures;
         }
-        const bool pooled = cell->pooled && cell->role != RP_ROLE_BASELINE;
-        if (pooled && !cell->stable && !moving_may_win) {
+        const bool pooled = entrant->pooled && entrant->role != RP_ROLE_BASELINE;
+        if (pooled && !entrant->stable && !moving_may_win) {
             continue;
         }
         summary->fastest = summary->fastest ? summary->fastest : figures;
         rp_fastest_offer(pooled ? &pools : &mallocs, figures, figures->frame_ns);
-        if (pooled && cell->stable) {
+        if (pooled && entrant->stable) {
             rp_fastest_offer(&stable_pools, figures, figures->frame_ns);
         }
-        double least = summary->leanest ? summary->leanest->cell->memory.peak_rss_bytes : INFINITY;
-        if (cell->memory.peak_rss_bytes < least) {
+        double least =
+            summary->leanest ? summary->leanest->entrant->memory.peak_rss_bytes : INFINITY;
+        if (entrant->memory.peak_rss_bytes < least) {
             summary->leanest = figures;
         }
     }
-    summary->best_malloc = mallocs.contender;
-    summary->best_pool = pools.contender;
-    summary->best_stable_pool = stable_pools.contender;
+    summary->best_malloc = mallocs.entrant;
+    summary->best_pool = pools.entrant;
+    summary->best_stable_pool = stable_pools.entrant;
 }
 
 static void judge_noise(rp_summary *summary) {
@@ -91,18 +93,18 @@ static void judge_noise(rp_summary *summary) {
     summary->rss_noise_bytes = RSS_NOISE_BYTES;
     if (summary->control) {
         summary->control_stray =
-            rp_control_stray(RP_ROUNDS(scenario, summary->control->cell, play_ns),
-                             RP_ROUNDS(scenario, summary->baseline->cell, play_ns));
-        double rss_stray = fabs(summary->control->cell->memory.peak_rss_bytes -
-                                summary->baseline->cell->memory.peak_rss_bytes);
+            rp_control_stray(RP_ROUNDS(scenario, summary->control->entrant, play_ns),
+                             RP_ROUNDS(scenario, summary->baseline->entrant, play_ns));
+        double rss_stray = fabs(summary->control->entrant->memory.peak_rss_bytes -
+                                summary->baseline->entrant->memory.peak_rss_bytes);
         summary->rss_noise_bytes = fmax(RSS_NOISE_BYTES, rss_stray);
     }
     double preempted_ns = 0;
     double play_ns = 0;
-    for (size_t i = 0; i < scenario->cell_count; i++) {
-        const rp_cell *cell = &scenario->cells[i];
-        preempted_ns += rp_times_sum(RP_ROUNDS(scenario, cell, disturbed_ns));
-        play_ns += rp_times_sum(RP_ROUNDS(scenario, cell, play_ns));
+    for (size_t i = 0; i < scenario->entrant_count; i++) {
+        const rp_run_entrant *entrant = &scenario->entrants[i];
+        preempted_ns += rp_times_sum(RP_ROUNDS(scenario, entrant, disturbed_ns));
+        play_ns += rp_times_sum(RP_ROUNDS(scenario, entrant, play_ns));
     }
     summary->preempted_share = play_ns > 0 ? preempted_ns / (preempted_ns + play_ns) : NAN;
     summary->disturbed = summary->control_stray > RP_MAX_CONTROL_STRAY ||
@@ -110,21 +112,21 @@ static void judge_noise(rp_summary *summary) {
 }
 
 static double iterating_ns_a_frame(const rp_scenario *scenario, const rp_figures *figures) {
-    double play_ns = rp_times_sum(RP_ROUNDS(scenario, figures->cell, play_ns));
-    double iterate_ns = rp_times_sum(RP_ROUNDS(scenario, figures->cell, iterate_ns));
+    double play_ns = rp_times_sum(RP_ROUNDS(scenario, figures->entrant, play_ns));
+    double iterate_ns = rp_times_sum(RP_ROUNDS(scenario, figures->entrant, iterate_ns));
     return play_ns > 0 ? figures->frame_ns * iterate_ns / play_ns : NAN;
 }
 
-static void compare_cells(rp_summary *summary) {
+static void compare_entrants(rp_summary *summary) {
     const rp_scenario *scenario = summary->scenario;
     const rp_figures *baseline = summary->baseline;
-    for (size_t i = 0; i < scenario->cell_count; i++) {
-        rp_figures *figures = &summary->cells[i];
+    for (size_t i = 0; i < scenario->entrant_count; i++) {
+        rp_figures *figures = &summary->entrants[i];
         figures->over_baseline = rp_gain_over(summary, figures, baseline);
         figures->over_best_malloc = rp_gain_over(summary, figures, summary->best_malloc);
         figures->warm_over_baseline =
-            gain_in_pass(summary, RP_ROUNDS(scenario, figures->cell, warm_ns),
-                         RP_ROUNDS(scenario, baseline->cell, warm_ns), baseline->warm_frame_ns);
+            gain_in_pass(summary, RP_ROUNDS(scenario, figures->entrant, warm_ns),
+                         RP_ROUNDS(scenario, baseline->entrant, warm_ns), baseline->warm_frame_ns);
         figures->layout_saved_ns =
             iterating_ns_a_frame(scenario, baseline) - iterating_ns_a_frame(scenario, figures);
         figures->allocation_saved_ns =
@@ -140,10 +142,11 @@ static void free_figures(rp_figures *figures, size_t count) {
 }
 
 /* NULL without memory. */
-static rp_figures *derive_all(const rp_summary *summary, const rp_cell *cells, size_t count) {
+static rp_figures *derive_all(const rp_summary *summary, const rp_run_entrant *entrants,
+                              size_t count) {
     rp_figures *figures = calloc(count + 1, sizeof *figures);
     for (size_t i = 0; figures && i < count; i++) {
-        if (!rp_figures_derive(summary, &cells[i], &figures[i])) {
+        if (!rp_figures_derive(summary, &entrants[i], &figures[i])) {
             free_figures(figures, i + 1);
             return NULL;
         }
@@ -156,26 +159,26 @@ bool rp_summarize(const rp_scenario *scenario, rp_summary *summary, rp_error *er
     for (size_t frame = 0; frame < scenario->frame_count; frame++) {
         summary->play_frames += !scenario->loading || !scenario->loading[frame];
     }
-    summary->cells = derive_all(summary, scenario->cells, scenario->cell_count);
+    summary->entrants = derive_all(summary, scenario->entrants, scenario->entrant_count);
     summary->warmings = derive_all(summary, scenario->warmings, scenario->warming_count);
-    if (!summary->cells || !summary->warmings) {
+    if (!summary->entrants || !summary->warmings) {
         rp_summary_free(summary);
         return rp_fail(error, "out of memory");
     }
-    qsort(summary->cells, scenario->cell_count, sizeof *summary->cells, compare_figures);
+    qsort(summary->entrants, scenario->entrant_count, sizeof *summary->entrants, compare_figures);
     choose_winners(summary);
     if (!summary->baseline || !summary->best_malloc) {
         rp_summary_free(summary);
         return rp_fail(error, "the scenario '%s' has no baseline", scenario->name);
     }
     judge_noise(summary);
-    compare_cells(summary);
+    compare_entrants(summary);
     return true;
 }
 
 void rp_summary_free(rp_summary *summary) {
     if (summary->scenario) {
-        free_figures(summary->cells, summary->scenario->cell_count);
+        free_figures(summary->entrants, summary->scenario->entrant_count);
         free_figures(summary->warmings, summary->scenario->warming_count);
     }
     *summary = (rp_summary){0};

@@ -22,14 +22,14 @@ typedef struct pb_objects {
     size_t count, stride, size;
 } pb_objects;
 
-typedef void pb_own_update(const pb_objects *objects);
+typedef void pb_user_update(const pb_objects *objects);
 
 /* What a sweep does to each live object. Inlining leaves only one of the four. */
 typedef struct pb_sweep {
-    size_t size;        /* of the part that it touches: the body, or all of any other object */
-    uint64_t *sum;      /* if not NULL, it adds each object's hash to this, and updates none */
-    bool in_batches;    /* micro's update, not the replay's */
-    pb_own_update *own; /* if not NULL, a plug-in's update in place of ours */
+    size_t size;            /* of the part that it touches: the body, or all of any other object */
+    uint64_t *sum;          /* if not NULL, it adds each object's hash to this, and updates none */
+    bool in_batches;        /* micro's update, not the replay's */
+    pb_user_update *update; /* if not NULL, a plug-in's update in place of ours */
 } pb_sweep;
 
 typedef struct pb_calls {

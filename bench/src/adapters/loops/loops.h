@@ -17,8 +17,8 @@ PB_INLINE void pb_visit(void *object, pb_sweep sweep) {
 
 PB_INLINE void pb_visit_span(gp_span span, pb_sweep sweep) {
     unsigned char *object = span.data;
-    if (sweep.own) {
-        sweep.own(&(pb_objects){object, NULL, span.count, span.stride, sweep.size});
+    if (sweep.update) {
+        sweep.update(&(pb_objects){object, NULL, span.count, span.stride, sweep.size});
         return;
     }
     if (sweep.in_batches) {

@@ -9,9 +9,9 @@
 // NOLINTBEGIN(clang-analyzer-core.*)
 
 PB_INLINE void pb_visit_body(void *object, pb_sweep sweep) {
-    if (sweep.own) {
+    if (sweep.update) {
         const pb_objects one = {object, NULL, 1, sweep.size, sweep.size};
-        sweep.own(&one);
+        sweep.update(&one);
     } else if (sweep.sum) {
         pb_object_hash(object, sweep.size, sweep.sum);
     } else {
@@ -92,9 +92,9 @@ PB_INLINE void pb_loop_each(const pb_calls *calls, pb_shelf *shelf, pb_sweep swe
         calls->each(&shelf->pool, sweep);
         return;
     }
-    if (sweep.own) {
+    if (sweep.update) {
         const pb_objects all = {NULL, shelf->objects, shelf->live, 0, sweep.size};
-        sweep.own(&all);
+        sweep.update(&all);
         return;
     }
     /* Four at a time. A loop of one is slower, and on some processors runs at one of two speeds
@@ -115,10 +115,10 @@ PB_INLINE void pb_loop_each(const pb_calls *calls, pb_shelf *shelf, pb_sweep swe
 
 /* The frame's update or, with `sum`, the checksum. */
 PB_INLINE void pb_loop_sweep(const pb_calls *calls, pb_lane *lane, uint64_t *sum,
-                             pb_own_update *own) {
+                             pb_user_update *update) {
     for (pb_shelf *shelf = lane->shelves; shelf < lane->shelves + lane->type_count; shelf++) {
-        if (own || shelf->pool.size < PB_BODY_BYTES) {
-            pb_loop_each(calls, shelf, (pb_sweep){shelf->pool.size, sum, false, own});
+        if (update || shelf->pool.size < PB_BODY_BYTES) {
+            pb_loop_each(calls, shelf, (pb_sweep){shelf->pool.size, sum, false, update});
         } else {
             pb_loop_each(calls, shelf, (pb_sweep){PB_BODY_BYTES, sum, false, NULL});
         }
@@ -148,8 +148,8 @@ PB_INLINE void *pb_loop_read(const pb_calls *calls, const pb_shelf *shelf, uint3
     static void timed_update_##name(pb_lane *lane) {                                               \
         pb_loop_sweep(&name##_calls, lane, NULL, NULL);                                            \
     }                                                                                              \
-    static void update_with_##name(pb_lane *lane, pb_own_update *own) {                            \
-        pb_loop_sweep(&name##_calls, lane, NULL, own);                                             \
+    static void update_with_##name(pb_lane *lane, pb_user_update *update) {                        \
+        pb_loop_sweep(&name##_calls, lane, NULL, update);                                          \
     }                                                                                              \
     static uint64_t sum_##name(pb_lane *lane) {                                                    \
         uint64_t sum = 0;                                                                          \

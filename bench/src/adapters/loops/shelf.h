@@ -51,7 +51,7 @@ typedef struct pb_lane {
 typedef struct pb_replay_loop {
     void (*apply)(pb_lane *lane, const pb_op *ops, size_t count);
     void (*update)(pb_lane *lane);
-    void (*update_with)(pb_lane *lane, pb_own_update *own);
+    void (*update_with)(pb_lane *lane, pb_user_update *update);
     uint64_t (*sum)(pb_lane *lane); /* hashes every live object's body */
     /* The object that is about to be returned, in one piece: in place, or copied to `scratch`. */
     void *(*read)(const pb_shelf *shelf, uint32_t slot, unsigned char *scratch);

@@ -5,23 +5,23 @@
 /* The searches for twins here, and for pairs in a comparison, are quadratic. */
 enum {
     MAX_SCENARIOS = 4096,
-    MAX_CELLS = 4096
+    MAX_ENTRANTS = 4096
 };
 
-static bool check_cell(const rp_scenario *scenario, size_t index, const rp_cell *baseline,
-                       rp_error *error) {
-    const rp_cell *cell = &scenario->cells[index];
-    if (cell->role != RP_ROLE_FLOOR && cell->checksum != baseline->checksum) {
+static bool check_entrant(const rp_scenario *scenario, size_t index, const rp_run_entrant *baseline,
+                          rp_error *error) {
+    const rp_run_entrant *entrant = &scenario->entrants[index];
+    if (entrant->role != RP_ROLE_FLOOR && entrant->checksum != baseline->checksum) {
         return rp_fail(error, "cells[%zu].checksum differs from the baseline's", index);
     }
     for (size_t i = 0; i < index; i++) {
-        if (rp_cell_order(cell, &scenario->cells[i]) == 0) {
-            return rp_fail(error, "cells has '%.200s' on '%.200s' twice", rp_cell_strategy(cell),
-                           cell->allocator);
+        if (rp_entrant_order(entrant, &scenario->entrants[i]) == 0) {
+            return rp_fail(error, "cells has '%.200s' on '%.200s' twice",
+                           rp_entrant_strategy(entrant), entrant->allocator);
         }
     }
-    for (size_t i = 0; i < cell->memory.sample_count; i++) {
-        if (cell->memory.samples[i].frame > scenario->frame_count) {
+    for (size_t i = 0; i < entrant->memory.sample_count; i++) {
+        if (entrant->memory.samples[i].frame > scenario->frame_count) {
             return rp_fail(error, "cells[%zu].memory.samples[%zu].frame is beyond frame_count",
                            index, i);
         }
@@ -33,22 +33,22 @@ bool rp_check_scenario(const rp_scenario *scenario, rp_error *error) {
     if (scenario->round_count == 0) {
         return rp_fail(error, "round_count is 0");
     }
-    if (scenario->cell_count > MAX_CELLS) {
-        return rp_fail(error, "cells has more than %d entries", MAX_CELLS);
+    if (scenario->entrant_count > MAX_ENTRANTS) {
+        return rp_fail(error, "cells has more than %d entries", MAX_ENTRANTS);
     }
-    const rp_cell *baseline = NULL;
+    const rp_run_entrant *baseline = NULL;
     size_t baselines = 0;
-    for (size_t i = 0; i < scenario->cell_count; i++) {
-        if (scenario->cells[i].role == RP_ROLE_BASELINE) {
-            baseline = &scenario->cells[i];
+    for (size_t i = 0; i < scenario->entrant_count; i++) {
+        if (scenario->entrants[i].role == RP_ROLE_BASELINE) {
+            baseline = &scenario->entrants[i];
             baselines++;
         }
     }
     if (baselines != 1) {
         return rp_fail(error, "cells has %zu baselines, not one", baselines);
     }
-    for (size_t i = 0; i < scenario->cell_count; i++) {
-        if (!check_cell(scenario, i, baseline, error)) {
+    for (size_t i = 0; i < scenario->entrant_count; i++) {
+        if (!check_entrant(scenario, i, baseline, error)) {
             return false;
         }
     }

@@ -41,12 +41,12 @@ const rp_field rp_omission_fields[] = {
     {0},
 };
 
-const rp_field rp_cell_fields[] = {
-    FIELD(rp_cell, strategy, TEXT), FIELD(rp_cell, allocator, TEXT),
-    FIELD(rp_cell, provider, TEXT), FIELD(rp_cell, warming, TEXT),
-    FIELD(rp_cell, role, ROLE),     FIELD(rp_cell, pooled, FLAG),
-    FIELD(rp_cell, stable, FLAG),   FIELD(rp_cell, checksum, HASH),
-    FIELD(rp_cell, misses, AMOUNT), {0},
+const rp_field rp_entrant_fields[] = {
+    FIELD(rp_run_entrant, strategy, TEXT), FIELD(rp_run_entrant, allocator, TEXT),
+    FIELD(rp_run_entrant, provider, TEXT), FIELD(rp_run_entrant, warming, TEXT),
+    FIELD(rp_run_entrant, role, ROLE),     FIELD(rp_run_entrant, pooled, FLAG),
+    FIELD(rp_run_entrant, stable, FLAG),   FIELD(rp_run_entrant, checksum, HASH),
+    FIELD(rp_run_entrant, misses, AMOUNT), {0},
 };
 
 const rp_field rp_round_fields[] = {

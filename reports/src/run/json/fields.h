@@ -34,7 +34,7 @@ extern const rp_field rp_results_fields[];
 extern const rp_field rp_scenario_fields[];
 extern const rp_field rp_type_fields[];
 extern const rp_field rp_omission_fields[];
-extern const rp_field rp_cell_fields[];
+extern const rp_field rp_entrant_fields[];
 extern const rp_field rp_round_fields[];
 extern const rp_field rp_memory_fields[];
 extern const rp_field rp_memory_sample_fields[];

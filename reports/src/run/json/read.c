@@ -18,53 +18,54 @@ static bool read_memory(const json_t *object, rp_memory *memory, rp_error *error
     return read || rp_fail_inside(error, "memory", SIZE_MAX);
 }
 
-static bool read_frames(const json_t *text, size_t count, rp_cell *cell, rp_error *error) {
+static bool read_frames(const json_t *text, size_t count, rp_run_entrant *entrant,
+                        rp_error *error) {
     /* A frame takes a character at least, which bounds what a false count can allocate. */
     if (json_is_string(text) && json_string_length(text) >= count) {
-        cell->frame_ns = calloc(count + 1, sizeof *cell->frame_ns);
-        if (!cell->frame_ns) {
+        entrant->frame_ns = calloc(count + 1, sizeof *entrant->frame_ns);
+        if (!entrant->frame_ns) {
             return rp_fail(error, "frames does not fit in memory");
         }
-        if (rp_frames_unpack(json_string_value(text), cell->frame_ns, count)) {
+        if (rp_frames_unpack(json_string_value(text), entrant->frame_ns, count)) {
             return true;
         }
     }
     return rp_fail(error, "frames does not hold the %zu times that frame_count promises", count);
 }
 
-static bool read_cell(const json_t *object, const rp_scenario *scenario, rp_cell *cell,
-                      rp_error *error) {
+static bool read_entrant(const json_t *object, const rp_scenario *scenario, rp_run_entrant *entrant,
+                         rp_error *error) {
     rp_records rounds = {0};
     bool read =
-        rp_read_fields(object, rp_cell_fields, cell, error) &&
-        rp_read_columns(object, "rounds", rp_round_fields, sizeof *cell->rounds, &rounds, error);
-    cell->rounds = rounds.items;
+        rp_read_fields(object, rp_entrant_fields, entrant, error) &&
+        rp_read_columns(object, "rounds", rp_round_fields, sizeof *entrant->rounds, &rounds, error);
+    entrant->rounds = rounds.items;
     if (read && rounds.count != scenario->round_count) {
         return rp_fail(error, "rounds holds %zu, but round_count is %zu", rounds.count,
                        scenario->round_count);
     }
-    return read && read_memory(json_object_get(object, "memory"), &cell->memory, error) &&
-           read_frames(json_object_get(object, "frames"), scenario->frame_count, cell, error);
+    return read && read_memory(json_object_get(object, "memory"), &entrant->memory, error) &&
+           read_frames(json_object_get(object, "frames"), scenario->frame_count, entrant, error);
 }
 
-static bool read_cells(const json_t *object, const char *key, const rp_scenario *scenario,
-                       rp_cell **cells, size_t *count, rp_error *error) {
+static bool read_entrants(const json_t *object, const char *key, const rp_scenario *scenario,
+                          rp_run_entrant **entrants, size_t *count, rp_error *error) {
     rp_records records;
-    if (!rp_make_records(object, key, sizeof **cells, &records, error)) {
+    if (!rp_make_records(object, key, sizeof **entrants, &records, error)) {
         return false;
     }
-    *cells = records.items;
+    *entrants = records.items;
     *count = records.count;
     for (size_t i = 0; i < records.count; i++) {
-        const json_t *cell = json_array_get(json_object_get(object, key), i);
-        if (!read_cell(cell, scenario, &(*cells)[i], error)) {
+        const json_t *entrant = json_array_get(json_object_get(object, key), i);
+        if (!read_entrant(entrant, scenario, &(*entrants)[i], error)) {
             return rp_fail_inside(error, key, i);
         }
     }
     return true;
 }
 
-/* Call it after a cell was read, whose frames vouch for frame_count. */
+/* Call it after an entrant was read, whose frames vouch for frame_count. */
 static bool read_loading(const json_t *ranges, rp_scenario *scenario, rp_error *error) {
     if (!json_is_array(ranges)) {
         return rp_fail(error, "loading is not a list");
@@ -126,9 +127,10 @@ static bool read_scenario(const json_t *object, rp_scenario *scenario, rp_error 
     scenario->omission_count = omissions.count;
     return read && read_notes(object, scenario, error) &&
            read_first_frame(json_object_get(object, "first_frame"), scenario, error) &&
-           read_cells(object, "cells", scenario, &scenario->cells, &scenario->cell_count, error) &&
-           read_cells(object, "warmings", scenario, &scenario->warmings, &scenario->warming_count,
-                      error) &&
+           read_entrants(object, "cells", scenario, &scenario->entrants, &scenario->entrant_count,
+                         error) &&
+           read_entrants(object, "warmings", scenario, &scenario->warmings,
+                         &scenario->warming_count, error) &&
            rp_check_scenario(scenario, error) &&
            read_loading(json_object_get(object, "loading"), scenario, error);
 }

@@ -100,20 +100,21 @@ static json_t *columns_value(const rp_field *fields, const void *records, size_t
 
 #define COLUMNS(fields, records, count) columns_value(fields, records, sizeof *(records), count)
 
-static json_t *cells_value(const rp_scenario *scenario, const rp_cell *cells, size_t count) {
+static json_t *entrants_value(const rp_scenario *scenario, const rp_run_entrant *entrants,
+                              size_t count) {
     json_t *array = json_array();
     for (size_t i = 0; i < count; i++) {
-        const rp_cell *cell = &cells[i];
-        json_t *memory = with_fields(json_object(), rp_memory_fields, &cell->memory);
-        memory =
-            with(memory, "samples",
-                 COLUMNS(rp_memory_sample_fields, cell->memory.samples, cell->memory.sample_count));
-        json_t *object = with_fields(json_object(), rp_cell_fields, cell);
-        object =
-            with(object, "rounds", COLUMNS(rp_round_fields, cell->rounds, scenario->round_count));
+        const rp_run_entrant *entrant = &entrants[i];
+        json_t *memory = with_fields(json_object(), rp_memory_fields, &entrant->memory);
+        memory = with(memory, "samples",
+                      COLUMNS(rp_memory_sample_fields, entrant->memory.samples,
+                              entrant->memory.sample_count));
+        json_t *object = with_fields(json_object(), rp_entrant_fields, entrant);
+        object = with(object, "rounds",
+                      COLUMNS(rp_round_fields, entrant->rounds, scenario->round_count));
         object = with(object, "memory", memory);
         object = with(object, "frames",
-                      take_text(rp_frames_pack(cell->frame_ns, scenario->frame_count)));
+                      take_text(rp_frames_pack(entrant->frame_ns, scenario->frame_count)));
         array = appended(array, object);
     }
     return array;
@@ -146,9 +147,10 @@ static json_t *scenario_value(const rp_scenario *scenario) {
     object = with(object, "omissions",
                   COLUMNS(rp_omission_fields, scenario->omissions, scenario->omission_count));
     object = with(object, "types", COLUMNS(rp_type_fields, scenario->types, scenario->type_count));
-    object = with(object, "cells", cells_value(scenario, scenario->cells, scenario->cell_count));
+    object = with(object, "cells",
+                  entrants_value(scenario, scenario->entrants, scenario->entrant_count));
     return with(object, "warmings",
-                cells_value(scenario, scenario->warmings, scenario->warming_count));
+                entrants_value(scenario, scenario->warmings, scenario->warming_count));
 }
 
 bool rp_write_json(FILE *out, const rp_results *results, rp_error *error) {
