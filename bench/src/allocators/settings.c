@@ -28,6 +28,7 @@ const char *pb_known_setting(size_t index) {
         "mimalloc:MIMALLOC_PURGE_DELAY=-1",
         "mimalloc:MIMALLOC_LARGE_OS_PAGES=1", /* up to 2.1.1 */
         "mimalloc:MIMALLOC_ALLOW_LARGE_OS_PAGES=1",
+        "mimalloc:MIMALLOC_ALLOW_THP=0", /* for the versions that take huge pages by default */
         "tcmalloc:TCMALLOC_RELEASE_RATE=0"};
     return index < PB_COUNT(settings) ? settings[index] : NULL;
 }

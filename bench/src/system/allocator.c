@@ -83,7 +83,7 @@ static bool probe(pb_allocator *allocator, const char *library) {
         .argv = argv,
         .environment = (const char *const *)allocator->environment,
         .redirects = {{nowhere, STDERR_FILENO}},
-        /* The loader complains of every absent library; a bad setting's complaint is wanted. */
+        /* Only a malloc's complaint about its settings is wanted. */
         .redirect_count = allocator->environment[1] ? 0 : 1,
     };
     int status = 0;
@@ -100,18 +100,36 @@ static bool probe(pb_allocator *allocator, const char *library) {
     return answered;
 }
 
+/* The loader complains of a name that this system lacks, so each is first tried in silence. */
+static const char *find_soname(const known_allocator *entry, const pb_allocator *system,
+                               pb_provider *provider) {
+    pb_allocator plain = {0};
+    const char *const *soname = entry->sonames;
+    for (; *soname != NULL; soname++) {
+        const bool answered = probe(&plain, *soname);
+        if (answered && strcmp(plain.provider.path, system->provider.path) != 0) {
+            break;
+        }
+    }
+    free(plain.environment[0]);
+    *provider = plain.provider;
+    return *soname;
+}
+
 static bool prove_known(pb_allocator *allocator, const known_allocator *entry,
                         const pb_allocator *system) {
     if (!entry->package) {
         return probe(allocator, NULL);
     }
-    for (const char *const *soname = entry->sonames; *soname; soname++) {
-        if (probe(allocator, *soname) &&
-            strcmp(allocator->provider.path, system->provider.path) != 0) {
-            return true;
-        }
+    const char *soname = find_soname(entry, system, &allocator->provider);
+    if (soname == NULL) {
+        return false;
     }
-    return false;
+    if (allocator->environment[1] != NULL) {
+        return probe(allocator, soname); /* a setting may keep it from starting */
+    }
+    allocator->environment[0] = pb_format("LD_PRELOAD=%s", soname);
+    return true;
 }
 
 static bool prove_library(pb_allocator *allocator, const char *path) {

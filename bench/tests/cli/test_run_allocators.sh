@@ -41,6 +41,18 @@ expect 1 run "${small[@]}" --allocator ./absent.so --out bad
 contains stderr "cannot use the allocator ./absent.so"
 equal "$(ls -A bad)" ""
 
+# A malloc that loads only under its second name: the loader's complaint of the first is not shown,
+# with settings or without. An empty file stands for an absent one.
+mkdir newer
+for names in mimalloc:libmimalloc.so.2:libmimalloc.so.3 tcmalloc:libtcmalloc_minimal.so.4:libtcmalloc.so.4; do
+    IFS=: read -r name absent present <<<"$names"
+    : >"newer/$absent"
+    cp "my malloc.so" "newer/$present"
+    LD_LIBRARY_PATH=newer expect 0 run "${small[@]}" --allocator "$name,$name:SETTING=1" --out renamed
+    contains renamed/results.json "$present"
+    lacks stderr "ld.so"
+done
+
 # The user's own LD_PRELOAD must not become the baseline.
 expect 0 list
 jemalloc=$(awk '$1 == "jemalloc" && $2 ~ /^\// { print $2 }' stdout)
