@@ -27,14 +27,13 @@ find_package(benchmark REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 target_sources(harness PRIVATE src/micro/shim.cpp)
 target_link_libraries(harness PUBLIC PkgConfig::JANSSON PRIVATE benchmark::benchmark)
-add_subdirectory(probe)
+add_subdirectory(preload)
 add_subdirectory(peers)
 add_subdirectory(fuzz)
 
 pkg_check_modules(LIBDW REQUIRED IMPORTED_TARGET libdw libelf)
 find_library(IBERTY_LIBRARY iberty REQUIRED) # for Rust's names
 target_link_libraries(harness PRIVATE PkgConfig::LIBDW "${IBERTY_LIBRARY}")
-add_dependencies(poolbench poolbench_recorder)
 include(install.cmake)
 
 poolbench_unit_tests(bench harness)

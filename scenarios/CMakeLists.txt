@@ -2,7 +2,6 @@ pkg_check_modules(SCENARIOS_DEPS REQUIRED IMPORTED_TARGET libzstd zlib libutf8pr
 find_library(CSV_LIBRARY csv REQUIRED) # libcsv has no pkg-config file
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER sources EXCLUDE REGEX "/src/recording/preload/")
 add_library(scenarios STATIC ${sources})
 target_include_directories(scenarios PUBLIC include PRIVATE src)
 target_compile_definitions(scenarios PRIVATE _GNU_SOURCE)
@@ -10,5 +9,3 @@ target_link_libraries(scenarios PUBLIC PkgConfig::SCENARIOS_DEPS "${CSV_LIBRARY}
 poolbench_warnings(scenarios)
 
 poolbench_unit_tests(scenarios scenarios)
-
-add_subdirectory(src/recording/preload)

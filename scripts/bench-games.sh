@@ -13,7 +13,7 @@ root=$(realpath "$(dirname "$0")/..")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
-cp "$root"/bench/examples/recorded/* "$root/scenarios/src/recording/preload/include/poolbench_frame.h" .
+cp "$root"/bench/examples/recorded/* "$root/bench/preload/include/poolbench_frame.h" .
 touch project.godot
 export HOME=$work SDL_VIDEODRIVER=dummy SDL_AUDIODRIVER=dummy TERM=xterm PATH=$PATH:/usr/games
 godot=(godot3-server --path . --fixed-fps 60 -s bodies.gd)

@@ -10,7 +10,7 @@ root=$(realpath "$(dirname "$0")/..")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
-"${CC:-cc}" -O2 -g -pthread -I "$root/scenarios/src/recording/preload/include" \
+"${CC:-cc}" -O2 -g -pthread -I "$root/bench/preload/include" \
     "$root/bench/tests/data/profiled_game.c" -o game
 
 says() { [[ $("$poolbench" profile run.pbt --frame "$1" 2>/dev/null | tr '\n' ' ') == *": $2"* ]]; }

@@ -35,7 +35,7 @@ if ((${#units[@]})); then
             --extra-arg=-Wno-unknown-warning-option --extra-arg=-Wno-ignored-optimization-argument \
             --extra-arg=-Wno-error --extra-arg=-fsized-deallocation --extra-arg=-Wno-unused-command-line-argument \
             --extra-arg="-I$PWD/pools/include" \
-            --extra-arg="-I$PWD/scenarios/src/recording/preload/include" \
+            --extra-arg="-I$PWD/bench/preload/include" \
             --extra-arg="-isystem$(realpath "$build")/include" --extra-arg=-isystem/usr/include/bullet 2>&1 |
         { grep -Ev '^[0-9]+ warnings? generated\.$' || true; } || status=1
 fi

@@ -14,7 +14,7 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 
 build() {
-    "${CC:-cc}" -std=c11 -O2 -g -I"$root/scenarios/src/recording/preload/include" \
+    "${CC:-cc}" -std=c11 -O2 -g -I"$root/bench/preload/include" \
         "$root/bench/examples/recorded/shooter.c" "$@" -ldl
 }
 build -o with_malloc

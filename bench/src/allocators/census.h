@@ -2,7 +2,7 @@
 #ifndef BENCH_ALLOCATORS_CENSUS_H
 #define BENCH_ALLOCATORS_CENSUS_H
 
-#include "allocators/probe_log.h"
+#include "game/probe_log.h"
 
 #include <sys/types.h>
 

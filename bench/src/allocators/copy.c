@@ -1,6 +1,6 @@
 #include "allocators/copy.h"
 
-#include "allocators/probe_log.h"
+#include "game/probe_log.h"
 #include "system/memory.h"
 #include "system/message.h"
 

@@ -3,7 +3,7 @@
 #define BENCH_ALLOCATORS_COPY_H
 
 #include "allocators/runner.h"
-#include "allocators/scoreboard.h"
+#include "game/scoreboard.h"
 #include "allocators/scratch.h"
 #include "system/family.h"
 

@@ -1,7 +1,7 @@
 #include "allocators/runner.h"
 
-#include "allocators/probe_log.h"
-#include "allocators/scoreboard.h"
+#include "game/probe_log.h"
+#include "game/scoreboard.h"
 #include "system/memory.h"
 #include "system/preload.h"
 

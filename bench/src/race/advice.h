@@ -2,7 +2,7 @@
 #ifndef BENCH_RACE_ADVICE_H
 #define BENCH_RACE_ADVICE_H
 
-#include "allocators/scoreboard.h"
+#include "game/scoreboard.h"
 
 #include <reports/tuning_file.h>
 

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced by the tests of `record`, in place of lib.sh. The programs are scenarios/src/recording/preload/tests.
+# Sourced by the tests of `record`, in place of lib.sh. The programs are bench/preload/tests.
 # shellcheck source=lib.sh
 source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 export recorded=${poolbench%/*}/recorded
@@ -21,7 +21,7 @@ row() {
 
 # build_game NAME FLAG...: compiles data/profiled_game.c.
 build_game() {
-    "${CC:-cc}" -O2 -g -pthread -I "$root/scenarios/src/recording/preload/include" -o "$@" \
+    "${CC:-cc}" -O2 -g -pthread -I "$root/bench/preload/include" -o "$@" \
         "$root/bench/tests/data/profiled_game.c"
 }
 

@@ -23,7 +23,7 @@ for example in "${examples[@]}"; do
     compile=("${CC:-cc}" -std=c11)
     [[ $example == *.c ]] || compile=("${CXX:-c++}" -std=c++17)
     "${compile[@]}" -Wall -Wextra -Werror -I . -I "$root/pools/include" \
-        -I "$root/scenarios/src/recording/preload/include" "$example" "$library" -pthread -lm -o example ||
+        -I "$root/bench/preload/include" "$example" "$library" -pthread -lm -o example ||
         fail "$example does not compile"
     ./example >stdout 2>stderr || fail "$example fails"
 done

@@ -32,7 +32,7 @@ int main(int count, char **words) {
     }
 }
 C
-"${CC:-cc}" -O2 -I "$root/scenarios/src/recording/preload/include" game.c -o game
+"${CC:-cc}" -O2 -I "$root/bench/preload/include" game.c -o game
 csv="poolbench-out/race.csv"
 copies() { find /proc/[0-9]*/exe -maxdepth 0 -lname "$PWD/game" 2>/dev/null | wc -l; }
 none_left() { (($(copies) == 0)); }

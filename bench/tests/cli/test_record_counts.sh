@@ -37,7 +37,7 @@ expect 0 record -o counts.pbt -- "$recorded/recorded_counts"
 check_counts
 (($(wc -c <counts.pbt) <= 4 * 800000)) || fail "more than 4 bytes an event"
 expect 0 info counts.pbt
-line=$(grep -n 'malloc(48)' "$root/scenarios/src/recording/preload/tests/counts.c" | cut -d: -f1)
+line=$(grep -n 'malloc(48)' "$root/bench/preload/tests/counts.c" | cut -d: -f1)
 contains stdout "counts.c:$line"
 grep -q '^make_packet .*crosses_threads' stdout || fail "packets cross threads"
 

@@ -38,7 +38,7 @@ for compiler in "${CC:-cc} -x c" "${CXX:-c++} -x c++"; do
     ./apply || fail "POOL_X_APPLY, with $compiler"
 done
 
-compile=("${CC:-cc}" -O2 -g -pthread -I "$root/scenarios/src/recording/preload/include" "$root/bench/tests/data/advised_game.c")
+compile=("${CC:-cc}" -O2 -g -pthread -I "$root/bench/preload/include" "$root/bench/tests/data/advised_game.c")
 "${compile[@]}" -DDRIVER -shared -fPIC -o fake_dri.so
 "${compile[@]}" ./fake_dri.so -o game
 expect 0 record -o a.pbt -- ./game

@@ -1,0 +1,31 @@
+/* The frame clock: notes the processor time at the end of each frame, and ends the game at the
+ * last. It leaves the allocator alone. */
+#include "game/scoreboard.h"
+#include "hooking/frames.h"
+
+#include <scenarios/ticks.h>
+
+static pb_scoreboard *board;
+static uint64_t last_frame;
+static _Atomic uint64_t frames[SC_FRAME_SOURCE_COUNT];
+
+__attribute__((constructor)) static void start_clock(void) {
+    const char *last = getenv(PB_LAST_FRAME_VARIABLE);
+    last_frame = last != NULL ? strtoull(last, NULL, 10) : 0;
+    board = pb_scoreboard_find();
+}
+
+void pb_frame_ended(sc_frame_source source, uint64_t presenting_ns) {
+    (void)presenting_ns;
+    const uint64_t index = board != NULL ? board->mark_count++ : PB_MOST_MARKS;
+    if (index < PB_MOST_MARKS) {
+        board->marks[index] = (pb_mark){getpid(), source, sc_clock_ns(CLOCK_PROCESS_CPUTIME_ID)};
+    }
+    if (++frames[source] == last_frame &&
+        (source == SC_FRAME_MARKER || frames[SC_FRAME_MARKER] == 0)) {
+        if (board != NULL) {
+            board->last_frame_reached = true;
+        }
+        _exit(0);
+    }
+}

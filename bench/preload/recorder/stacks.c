@@ -1,0 +1,87 @@
+#include "stacks.h"
+
+#include "hooking/hook.h"
+#include "hooking/modules.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    MODULE_WORDS = SC_CHANNEL_MODULE_WORDS,
+    STACK_WORDS = 2
+};
+
+/* Never 0, and wide enough that two stacks will not share one. */
+static inline uint64_t key_of(const uint64_t *words, size_t count) {
+    uint64_t key = count;
+    for (size_t i = 0; i < count; i++) {
+        key = ((key << 29 | key >> 35) ^ words[i]) * UINT64_C(0x9e3779b97f4a7c15);
+    }
+    return key | 1;
+}
+
+static inline _Atomic uint64_t *sent_entry(pb_connection *connection, uint64_t key) {
+    return &connection->sent_keys[(key >> 48) % PB_SENT_KEYS];
+}
+
+/* Not inlined, so that its buffer is on a fiber's small stack only for a new module. */
+static __attribute__((noinline)) void send_module(pb_connection *connection,
+                                                  const pb_module *module) {
+    _Static_assert(MODULE_WORDS + PATH_MAX / 8 < SC_CHANNEL_MAX_MESSAGE_WORDS, "a path must fit");
+    uint64_t words[SC_CHANNEL_MAX_MESSAGE_WORDS] = {module->start, module->end, module->bias};
+    char *path = (char *)&words[MODULE_WORDS];
+    int saved_errno = errno;
+    words[3] = pb_module_file(module, path);
+    words[4] = (uint64_t)getpid();
+    errno = saved_errno;
+    pb_send_message(connection, SC_SLOT_MODULE, words, MODULE_WORDS + strlen(path) / 8 + 1);
+}
+
+static __attribute__((noinline)) void send_stack(pb_connection *connection, uint64_t *message,
+                                                 uint64_t key, size_t depth) {
+    for (size_t i = 0; i < depth; i++) {
+        pb_module module;
+        if (pb_module_find(message[STACK_WORDS + i] - 1, &module)) {
+            uint64_t module_key = key_of((uint64_t[]){module.start, module.end}, 2);
+            if (atomic_load(sent_entry(connection, module_key)) != module_key) {
+                send_module(connection, &module);
+                atomic_store(sent_entry(connection, module_key), module_key);
+            }
+        }
+    }
+    message[0] = key;
+    message[1] = depth;
+    pb_send_message(connection, SC_SLOT_STACK, message, STACK_WORDS + depth);
+    /* Only now, so that another thread's use of the key gets a later ticket than its meaning. */
+    atomic_store(sent_entry(connection, key), key);
+}
+
+uint64_t pb_stack_key(pb_connection *connection, pb_caller caller, uint64_t end_ticks) {
+    uint64_t message[STACK_WORDS + SC_CHANNEL_MAX_DEPTH];
+    size_t depth = pb_unwind(caller, &message[STACK_WORDS], connection->depth);
+    uint64_t key = key_of(&message[STACK_WORDS], depth);
+    if (atomic_load_explicit(sent_entry(connection, key), memory_order_acquire) != key) {
+        uint64_t stalled_ticks = pb_this_thread.stalled_ticks;
+        send_stack(connection, message, key, depth);
+        pb_count_recorder_work(end_ticks, stalled_ticks);
+    }
+    return key;
+}
+
+/* Another library may be loaded at the same addresses, so whatever is keyed by one goes. */
+static int close_library(int (*real)(void *), void *library) {
+    int result = real(library);
+    uint64_t start_ticks = sc_ticks();
+    pb_unwind_forget();
+    pb_connection *connection = atomic_load(&pb_process_connection);
+    if (connection != NULL) {
+        pb_forget_sent_keys(connection);
+    }
+    pb_count_recorder_work(start_ticks, pb_this_thread.stalled_ticks);
+    return result;
+}
+
+PB_HOOK(dlclose, close_library, NULL, int, (void *library), (library))

@@ -1,0 +1,49 @@
+/* What the recorder keeps for each of the game's threads. */
+#ifndef BENCH_PRELOAD_RECORDER_THREAD_H
+#define BENCH_PRELOAD_RECORDER_THREAD_H
+
+#include "unwind.h"
+
+#include <scenarios/usage.h>
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct pb_thread {
+    /* Inside the recorder or the real allocator, whose own calls are not the game's. */
+    volatile bool busy;
+    uint32_t number; /* 0 until its first event */
+    /* The caller of a running operator new, until a malloc beneath it records the block. */
+    pb_caller new_caller;
+    float free_ns; /* of its last free, until that has been sent */
+
+    uint64_t next_reading_ticks;
+    uint32_t calls_since_audit;
+    float counter_ticks;     /* what reading the counter adds to a call's time */
+    uint64_t call_ticks;     /* what the recorder adds to an ordinary call */
+    uint64_t recorder_ticks; /* the recorder's work so far */
+    uint64_t stalled_ticks;  /* its waits for the collector so far */
+    uint64_t naps;           /* in those waits */
+    uint64_t presenting_ns;
+
+    uint64_t readings;
+    uint64_t read_ns; /* when `usage` was read */
+    uint64_t usage[SC_THREAD_USAGE_COUNT];
+} pb_thread;
+
+extern _Thread_local pb_thread pb_this_thread;
+
+/* Gives false if the thread is busy already. Otherwise follow with pb_recorder_leave. */
+static inline bool pb_recorder_enter(void) {
+    if (pb_this_thread.busy) {
+        return false;
+    }
+    pb_this_thread.busy = true;
+    return true;
+}
+
+static inline void pb_recorder_leave(void) {
+    pb_this_thread.busy = false;
+}
+
+#endif

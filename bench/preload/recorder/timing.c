@@ -1,0 +1,146 @@
+#include "timing.h"
+
+#include "hooking/frames.h"
+
+#include <errno.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+
+enum {
+    READING_NS = 1000 * 1000,
+    PROCESS_READING_NS = 10 * 1000 * 1000,
+    READINGS_PER_NAME = 256,
+    COUNTER_READS = 8,
+    LONGEST_READING_TICKS = 50000,
+    LONGEST_AUDIT_TICKS = 10000 /* a longer one was interrupted */
+};
+
+static _Atomic uint64_t process_read_ns;
+
+void pb_audit_call(uint64_t hook_ticks, uint64_t real_ticks) {
+    pb_thread *thread = &pb_this_thread;
+    /* Rare work is counted by itself, and has restarted the count. */
+    if (thread->calls_since_audit >= PB_CALLS_PER_AUDIT &&
+        hook_ticks - real_ticks < LONGEST_AUDIT_TICKS) {
+        thread->call_ticks = hook_ticks - real_ticks;
+    }
+    thread->recorder_ticks += PB_CALLS_PER_AUDIT * thread->call_ticks;
+    thread->calls_since_audit = 0;
+}
+
+/* Its cost follows the core's speed, so it is measured throughout. */
+static void measure_counter(pb_thread *thread) {
+    uint64_t first = sc_ticks();
+    uint64_t last = first;
+    for (int i = 0; i < COUNTER_READS; i++) {
+        last = sc_ticks();
+    }
+    float ticks = (float)(last - first) / COUNTER_READS;
+    if (thread->readings == 0 || 2 * ticks < thread->counter_ticks) {
+        thread->counter_ticks = ticks;
+    } else if (ticks < 2 * thread->counter_ticks) {
+        thread->counter_ticks += (ticks - thread->counter_ticks) / 8;
+    }
+}
+
+static void read_thread(pb_thread *thread, double ns_per_tick) {
+    struct rusage used = {0};
+    getrusage(RUSAGE_THREAD, &used);
+    uint64_t *usage = thread->usage;
+    /* getrusage's own times move only with the kernel's tick. */
+    usage[SC_THREAD_CPU_NS] = sc_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    thread->read_ns = sc_clock_ns(CLOCK_MONOTONIC);
+    usage[SC_THREAD_RECORDER_NS] = (uint64_t)((double)thread->recorder_ticks * ns_per_tick);
+    usage[SC_THREAD_STALLED_NS] = (uint64_t)((double)thread->stalled_ticks * ns_per_tick);
+    usage[SC_THREAD_PRESENTING_NS] = thread->presenting_ns;
+    usage[SC_THREAD_MINOR_FAULTS] = (uint64_t)used.ru_minflt;
+    usage[SC_THREAD_MAJOR_FAULTS] = (uint64_t)used.ru_majflt;
+    uint64_t waits = (uint64_t)used.ru_nvcsw;
+    usage[SC_THREAD_WAITS] = waits > thread->naps ? waits - thread->naps : 0;
+    usage[SC_THREAD_PREEMPTIONS] = (uint64_t)used.ru_nivcsw;
+}
+
+static void send_process_usage(pb_connection *connection) {
+    struct rusage used = {0};
+    getrusage(RUSAGE_SELF, &used);
+    pb_send_slot(connection, SC_SLOT_PROCESS_USAGE, sc_clock_ns(CLOCK_PROCESS_CPUTIME_ID),
+                 (uint64_t)used.ru_minflt, (uint64_t)used.ru_majflt);
+}
+
+void pb_send_usage(pb_connection *connection, bool with_process) {
+    pb_thread *thread = &pb_this_thread;
+    uint64_t start_ticks = sc_ticks();
+    uint64_t stalled_ticks = thread->stalled_ticks;
+    int saved_errno = errno;
+    if (thread->free_ns != 0) {
+        pb_send_free(connection, NULL);
+    }
+    measure_counter(thread);
+    read_thread(thread, connection->ns_per_tick);
+    pb_send_message(connection, SC_SLOT_THREAD_USAGE, thread->usage, SC_THREAD_USAGE_COUNT);
+    if (with_process ||
+        (int64_t)(thread->read_ns - atomic_load(&process_read_ns)) > PROCESS_READING_NS) {
+        atomic_store(&process_read_ns, thread->read_ns);
+        send_process_usage(connection);
+    }
+    pb_send_slot(connection, SC_SLOT_CLOCK, thread->read_ns, 0, 0);
+    /* Threads are mostly named just after they start. */
+    uint64_t readings = ++thread->readings;
+    uint64_t name[2] = {0};
+    if (((readings & (readings - 1)) == 0 || readings % READINGS_PER_NAME == 0) &&
+        prctl(PR_GET_NAME, name) == 0) {
+        pb_send_slot(connection, SC_SLOT_THREAD_NAME, name[0], name[1], 0);
+    }
+    errno = saved_errno;
+    thread->next_reading_ticks = start_ticks + (uint64_t)(READING_NS / connection->ns_per_tick);
+    /* The kernel takes a core away at a system call by choice, and that wait is not our work. */
+    const uint64_t most_ticks = thread->recorder_ticks + LONGEST_READING_TICKS;
+    pb_count_recorder_work(start_ticks, stalled_ticks);
+    thread->recorder_ticks =
+        thread->recorder_ticks < most_ticks ? thread->recorder_ticks : most_ticks;
+}
+
+/* The last reading was at most READING_NS before the call, which bounds the error. A wait of the
+ * thread's own, as for the allocator's lock, is the allocator's cost and stays. */
+float pb_without_preemption(pb_connection *connection, float call_ns) {
+    const pb_thread before = pb_this_thread;
+    pb_send_usage(connection, false);
+    const uint64_t *usage = pb_this_thread.usage;
+    float passed_ns = (float)(pb_this_thread.read_ns - before.read_ns);
+    float ran_ns = (float)(usage[SC_THREAD_CPU_NS] - before.usage[SC_THREAD_CPU_NS]);
+    bool only_waited = usage[SC_THREAD_WAITS] != before.usage[SC_THREAD_WAITS] &&
+                       usage[SC_THREAD_PREEMPTIONS] == before.usage[SC_THREAD_PREEMPTIONS];
+    /* Two cores' counters can differ. */
+    call_ns = call_ns < passed_ns ? call_ns : passed_ns;
+    if (!only_waited && ran_ns < passed_ns) {
+        call_ns -= passed_ns - ran_ns;
+    }
+    return call_ns > 0 ? call_ns : 0;
+}
+
+static pb_connection *send_all_usage(void) {
+    pb_connection *connection = pb_connected();
+    if (connection != NULL) {
+        pb_send_usage(connection, true);
+    }
+    return connection;
+}
+
+void pb_frame_ended(sc_frame_source source, uint64_t presenting_ns) {
+    if (pb_recorder_enter()) {
+        pb_this_thread.presenting_ns += presenting_ns;
+        pb_connection *connection = send_all_usage();
+        if (connection != NULL) {
+            pb_send_slot(connection, SC_SLOT_FRAME, pb_this_thread.read_ns, source, 0);
+        }
+        pb_recorder_leave();
+    }
+}
+
+/* Even a program that never allocates shows that the recorder reached it. */
+__attribute__((constructor, destructor)) static void at_start_and_end(void) {
+    if (pb_recorder_enter()) {
+        send_all_usage();
+        pb_recorder_leave();
+    }
+}

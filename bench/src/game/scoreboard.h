@@ -1,0 +1,69 @@
+/* Memory that one copy of a game shares with poolbench, so that a killed copy loses nothing. The
+ * two are built together, so it has no version. */
+#ifndef BENCH_GAME_SCOREBOARD_H
+#define BENCH_GAME_SCOREBOARD_H
+
+#include <fcntl.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define PB_CLOCK_LIBRARY "libpoolbench_clock.so"
+#define PB_POOLS_LIBRARY "libpoolbench_pools.so"
+#define PB_SCOREBOARD_VARIABLE "POOLBENCH_SCOREBOARD"
+#define PB_LAST_FRAME_VARIABLE "POOLBENCH_LAST_FRAME"
+/* BYTES:CAPACITY for each pool, between commas. */
+#define PB_POOLS_VARIABLE "POOLBENCH_POOLS"
+
+enum {
+    PB_SIZE_STEP = 16,
+    PB_SIZE_CLASSES = 2048,
+    PB_MOST_POOLS = 127,
+    PB_COUNTERS = 64,
+    PB_MOST_MARKS = 1 << 20
+};
+
+/* PB_SIZE_CLASSES for a size of 0, and for one that is too large to pool. */
+static inline size_t pb_size_class(size_t bytes) {
+    const size_t class = (bytes - 1) / PB_SIZE_STEP;
+    return class < PB_SIZE_CLASSES ? class : PB_SIZE_CLASSES;
+}
+
+/* One thread's allocations. Threads beyond PB_COUNTERS share, and may lose a few counts. */
+typedef struct pb_counter {
+    _Atomic uint64_t on_glibc;
+    _Atomic uint64_t by_class[PB_SIZE_CLASSES + 1];
+} pb_counter;
+
+/* The end of a frame. */
+typedef struct pb_mark {
+    int32_t process;
+    uint32_t source; /* an sc_frame_source */
+    uint64_t cpu_ns; /* of the process */
+} pb_mark;
+
+typedef struct pb_scoreboard {
+    _Atomic bool last_frame_reached;
+    _Atomic bool pools_served;
+    _Atomic uint32_t counters_taken;
+    _Atomic uint64_t mark_count; /* those beyond PB_MOST_MARKS are not stored */
+    pb_counter counters[PB_COUNTERS];
+    pb_mark marks[PB_MOST_MARKS];
+} pb_scoreboard;
+
+/* For the preloaded libraries. Gives NULL if there is none. */
+static inline pb_scoreboard *pb_scoreboard_find(void) {
+    const char *path = getenv(PB_SCOREBOARD_VARIABLE);
+    const int file = path != NULL ? open(path, O_RDWR | O_CLOEXEC) : -1;
+    if (file < 0) {
+        return NULL;
+    }
+    void *board = mmap(NULL, sizeof(pb_scoreboard), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    close(file);
+    return board != MAP_FAILED ? board : NULL;
+}
+
+#endif
