@@ -152,6 +152,10 @@ void pb_elf_expand_dwarf(pb_elf_file *file) {
             packing.ch_type != COMPRESSED_BY_ZSTD || gelf_getshdr(at, &header) == NULL) {
             continue;
         }
+        /* A libdw that knows zstd reads a section's raw bytes, which only libelf can replace. */
+        if (elf_compress(at, 0, 0) > 0) {
+            continue;
+        }
         size_t skipped = gelf_fsize(file->elf, ELF_T_CHDR, 1, EV_CURRENT);
         void *plain = malloc(packing.ch_size);
         PB_APPEND(file->expanded, file->expanded_count) = plain;

@@ -32,7 +32,7 @@ bool pb_elf_open_debug_file(pb_elf_file *debug, const pb_elf_file *module, const
 /* Takes the DWARF sections into memory. Gives false if the file has changed first. */
 bool pb_elf_read_dwarf(pb_elf_file *file);
 
-/* Expands the sections that zstd compressed, which libelf cannot do before 0.189. */
+/* Expands the sections that zstd compressed, also with a libelf before 0.189, which cannot. */
 void pb_elf_expand_dwarf(pb_elf_file *file);
 
 #endif
