@@ -2,6 +2,7 @@
 
 #include "measure/measurement.h"
 #include "system/clock.h"
+#include "system/available_memory.h"
 #include "system/machine.h"
 #include "system/memory.h"
 #include "system/message.h"

@@ -6,6 +6,7 @@
 #include "measure/crew.h"
 #include "race/advice.h"
 #include "race/field.h"
+#include "system/available_memory.h"
 #include "system/machine.h"
 #include "system/memory.h"
 #include "system/message.h"

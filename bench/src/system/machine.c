@@ -3,7 +3,6 @@
 #include "system/memory.h"
 #include "system/process.h"
 
-#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -88,28 +87,4 @@ void pb_describe_run(const pb_allocators *allocators, rp_results *results) {
         pb_add_fact(&results->versions, allocators->items[i].name, "%s",
                     *provider->version ? provider->version : basename(provider->path));
     }
-}
-
-/* The number after `key` at the start of one of the file's lines; INFINITY if there is none. */
-static double read_number(const char *path, const char *key) {
-    FILE *file = fopen(path, "re");
-    double number = INFINITY;
-    char line[256];
-    while (file != NULL && isinf(number) && fgets(line, sizeof line, file) != NULL) {
-        char *end = NULL;
-        const double read =
-            strncmp(line, key, strlen(key)) == 0 ? strtod(line + strlen(key), &end) : 0;
-        number = end != NULL && end > line + strlen(key) ? read : number;
-    }
-    if (file != NULL) {
-        fclose(file);
-    }
-    return number;
-}
-
-double pb_available_memory(void) {
-    const double limit = read_number("/sys/fs/cgroup/memory.max", "");
-    const double used = read_number("/sys/fs/cgroup/memory.stat", "anon ");
-    return fmin(read_number("/proc/meminfo", "MemAvailable:") * 1024,
-                limit - (isinf(used) ? 0 : used));
 }

@@ -10,9 +10,6 @@
 /* Fills in the date, the machine, the compiler and the versions. */
 void pb_describe_run(const pb_allocators *allocators, rp_results *results);
 
-/* The bytes that new processes can have without swapping, within our control group's limit. */
-double pb_available_memory(void);
-
 /* Adds a formatted fact. */
 void pb_add_fact(rp_facts *facts, const char *name, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
