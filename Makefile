@@ -15,7 +15,7 @@ build_and_test = $(call configure,$(1),-DPOOLBENCH_TESTS=ON $(2)) && \
 	ctest --test-dir "$(1)" -j $(JOBS) --output-on-failure --no-tests=error
 
 .PHONY: all bench bench-recording bench-peers compare-allocators tune test test-asan test-tsan lint format clean help
-.PHONY: bench-games soak test-benchmarks test-cross install package amalgamate
+.PHONY: bench-games soak test-benchmarks test-cross test-bare install package amalgamate
 
 all: ## build poolbench and libgamepool.a
 	@scripts/setup.sh build
@@ -77,6 +77,11 @@ test-benchmarks: all ## check that the peer benchmarks, the fuzzers and the soak
 test-cross: ## the library's tests on Windows (Wine) and aarch64 (qemu); PLATFORMS chooses
 	@scripts/setup.sh cross
 	@scripts/test-cross.sh "$(BUILD)-cross" $(PLATFORMS)
+
+test-bare: ## `make bench` and `make test` in a bare Debian; RELEASE=trixie names it
+	@scripts/setup.sh bare
+	@JOBS=$(JOBS) scripts/test-bare.sh "$(BARE)" "$(RELEASE)" $(RUN)
+BARE ?= /var/tmp/poolbench-bare
 
 install: all ## install poolbench and gamepool under PREFIX
 	@cmake --install "$(BUILD)" --prefix "$(patsubst ~/%,$(HOME)/%,$(PREFIX))"

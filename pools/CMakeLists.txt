@@ -1,6 +1,7 @@
 find_package(Threads REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+poolbench_uses_valgrind_header(src/sanitizer.c tests/test_dense_watched.c)
 
 # Hidden and position-independent, so that a game's own shared library can hold a copy and export
 # none of it. The shared build exports what GP_API marks.
@@ -32,6 +33,9 @@ endif()
 poolbench_unit_tests(pools gamepool)
 if(POOLBENCH_TESTS)
   include(CheckLanguage)
+  if(NOT CMAKE_CXX_COMPILER)
+    unset(CMAKE_CXX_COMPILER CACHE)
+  endif()
   check_language(CXX)
   if(CMAKE_CXX_COMPILER AND NOT CMAKE_CROSSCOMPILING)
     enable_language(CXX)

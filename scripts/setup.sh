@@ -11,7 +11,7 @@ present() {
     case $kind in
     command) command -v "$name" >/dev/null ;;
     header)
-        printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$name" |
+        printf '#if !(__has_include(<%s>))\n#error\n#endif\n' "${name//|/>) || __has_include(<}" |
             "${CXX:-c++}" -E -x c++ - >/dev/null 2>&1
         ;;
     library) PATH="$PATH:/sbin:/usr/sbin" ldconfig -p | grep -F "$name" >/dev/null ;;

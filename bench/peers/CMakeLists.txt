@@ -9,7 +9,7 @@ set(versions "std::pmr")
 
 # Defines HAVE_<NAME> if the header is found. With a second file and a pattern, notes the version.
 function(header_peer name header)
-  find_path(${name}_INCLUDE_DIR ${header})
+  find_path(${name}_INCLUDE_DIR ${header} NO_CACHE)
   if(NOT ${name}_INCLUDE_DIR)
     return()
   endif()

@@ -5,7 +5,7 @@
 
 #include "sanitizer.h"
 
-#if defined(__has_include) && !defined(_WIN32)
+#if defined(__has_include) && !defined(_WIN32) && !defined(NVALGRIND)
 #if __has_include(<valgrind/memcheck.h>)
 #include <valgrind/memcheck.h>
 #define HAS_MEMCHECK

@@ -1,6 +1,6 @@
 # `make package`: a .deb and a tarball of the installed tree.
 set(CPACK_GENERATOR TGZ)
-find_program(DPKG_SHLIBDEPS dpkg-shlibdeps)
+find_program(DPKG_SHLIBDEPS dpkg-shlibdeps NO_CACHE)
 if(DPKG_SHLIBDEPS)
   list(APPEND CPACK_GENERATOR DEB)
 endif()

@@ -10,6 +10,21 @@ function(poolbench_warnings target)
     $<$<BOOL:${POOLBENCH_STRICT}>:-Werror>)
 endfunction()
 
+# No answer about an optional package is cached, since the package may arrive or leave between two
+# builds: find_* calls take NO_CACHE, and each check_* follows an unset of its variable.
+
+# For sources that look for Valgrind's header with __has_include. A header that was absent is in no
+# dependency file, so its absence becomes a flag, whose change compiles them again.
+function(poolbench_uses_valgrind_header)
+  include(CheckIncludeFile)
+  set(CMAKE_REQUIRED_QUIET ON)
+  unset(POOLBENCH_HAS_MEMCHECK CACHE)
+  check_include_file(valgrind/memcheck.h POOLBENCH_HAS_MEMCHECK)
+  if(NOT POOLBENCH_HAS_MEMCHECK)
+    set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_DEFINITIONS NVALGRIND)
+  endif()
+endfunction()
+
 # Makes a program and a CTest test, MODULE.NAME, of each tests/test_NAME.c in the calling folder.
 # The other tests/*.c are helpers linked into all of them. Further arguments are libraries.
 function(poolbench_unit_tests module)

@@ -48,3 +48,11 @@ contains calls sudo
 stand_in apt-get 'exit 100'
 setup 1 build
 contains stderr "apt-get failed"
+
+echo 'moved moved-dev header:old/place.h|stdio.h
+gone gone-dev header:old/place.h|new/place.h' >packages
+AUTO_INSTALL=0 PACKAGE_LIST=packages "$root/scripts/setup.sh" moved || fail "a moved header was not found"
+if AUTO_INSTALL=0 PACKAGE_LIST=packages "$root/scripts/setup.sh" gone 2>stderr; then
+    fail "an absent header was found"
+fi
+contains stderr gone-dev

@@ -1,3 +1,4 @@
+unset(LUA_FOUND CACHE)
 pkg_check_modules(LUA QUIET IMPORTED_TARGET lua5.4)
 if(NOT LUA_FOUND)
   message(STATUS "Lua 5.4 was not found, so its recipe is left out")
