@@ -14,7 +14,7 @@ endforeach()
 add_library(reports STATIC ${sources})
 target_include_directories(reports PUBLIC include PRIVATE src)
 target_compile_definitions(reports PRIVATE _GNU_SOURCE)
-target_link_libraries(reports PUBLIC PkgConfig::JANSSON m PRIVATE PkgConfig::UTF8PROC)
+target_link_libraries(reports PUBLIC scenarios PkgConfig::JANSSON m PRIVATE PkgConfig::UTF8PROC)
 poolbench_warnings(reports)
 
 poolbench_unit_tests(reports reports)

@@ -5,8 +5,6 @@ foreach(name event_log counts scenario pbt heaptrack results tuning)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
   poolbench_warnings(fuzz_${name})
 endforeach()
-target_sources(fuzz_tuning PRIVATE ../src/tune/tuning_file.c ../src/system/message.c ../src/system/progress.c)
-target_include_directories(fuzz_tuning PRIVATE ../src "${PROJECT_SOURCE_DIR}/pools/include")
 
 add_library(fuzz_support STATIC EXCLUDE_FROM_ALL workload.c)
 target_link_libraries(fuzz_support PUBLIC scenarios reports)

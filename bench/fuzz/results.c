@@ -14,7 +14,7 @@ static FILE *open_sink(void *sink, const char *path) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     FILE *file = fmemopen((void *)data, size, "rb");
     rp_results results;
-    rp_error error;
+    sc_error error;
     if (rp_read_json(file, &results, &error)) {
         FILE *sink = fopen("/dev/null", "w");
         rp_write_files(&results, (rp_destination){open_sink, sink});

@@ -1,6 +1,7 @@
 /* tuning.csv and warm_hints.json. */
 #include "fuzz.h"
-#include "tune/tuning_file.h"
+
+#include <reports/tuning_file.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,8 +9,8 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     FILE *stream = fmemopen((void *)data, size, "rb");
     rp_tuning_file file = {.path = "fuzz"};
-    rp_error error = {""};
-    const bool read = pb_tuning_file_parse(stream, &file, &error);
+    sc_error error = {""};
+    const bool read = rp_read_tuning_file(stream, &file, &error);
     /* A refusal names its cause, and what is accepted can be searched by name. */
     bool sound = read ? file.row_count > 0 : error.message[0] != '\0';
     for (size_t i = 1; read && sound && i < file.row_count; i++) {

@@ -1,8 +1,9 @@
 #include "footprint.h"
 
 #include "replay/buffer.h"
-#include "system/memory.h"
 #include "system/message.h"
+
+#include <scenarios/base.h>
 
 #include <stdlib.h>
 
@@ -49,7 +50,7 @@ static void release(void *user, void *block, size_t size, size_t alignment) {
 }
 
 const char *pb_footprint_row(size_t index) {
-    return index < PB_COUNT(rows) ? rows[index].name : NULL;
+    return index < SC_COUNT(rows) ? rows[index].name : NULL;
 }
 
 static double overhead_bytes(const ledger *counts, gp_stats stats) {
@@ -108,8 +109,8 @@ static bool add_rows(const footprint_row *row, rp_table *table) {
         return pb_error("%s could not hold %d objects", row->subject, OBJECTS);
     }
     const double limit = (OBJECT_SIZE + row->bookkeeping_bytes) * (1 + header_share) - OBJECT_SIZE;
-    char *ours = pb_format("%s B; %s B", rp_fixed(prewarmed, 2).text, rp_fixed(grown, 2).text);
-    char *target = pb_format("%s B", rp_fixed(limit, 2).text);
+    char *ours = sc_format("%s B; %s B", rp_fixed(prewarmed, 2).text, rp_fixed(grown, 2).text);
+    char *target = sc_format("%s B", rp_fixed(limit, 2).text);
     add_row(table, row, "bookkeeping a slot at 100k, prewarmed; grown", ours, target,
             prewarmed <= limit && grown <= limit);
     add_row(table, row, "backing allocations after warm-up",
@@ -120,7 +121,7 @@ static bool add_rows(const footprint_row *row, rp_table *table) {
 }
 
 bool pb_footprints(const pb_race_settings *settings, rp_table *table) {
-    for (size_t i = 0; i < PB_COUNT(rows); i++) {
+    for (size_t i = 0; i < SC_COUNT(rows); i++) {
         if (pb_row_chosen(settings, rows[i].name) && !add_rows(&rows[i], table)) {
             return false;
         }

@@ -3,10 +3,10 @@
 #include "footprint.h"
 #include "player.h"
 #include "system/machine.h"
-#include "system/memory.h"
 #include "system/message.h"
 
 #include <reports/document.h>
+#include <scenarios/base.h>
 
 #include <string.h>
 
@@ -48,7 +48,7 @@ static void note_absent_peers(rp_document *document) {
         {"plf::colony", "Debian package libplf-colony-dev"},
         {"moodycamel", "Debian package libconcurrentqueue-dev"},
         {"EnTT tag", "conda-forge's entt, with its prefix in CMAKE_PREFIX_PATH"}};
-    for (size_t i = 0; i < PB_COUNT(peers); i++) {
+    for (size_t i = 0; i < SC_COUNT(peers); i++) {
         if (!pb_contender_exists(peers[i][0])) {
             rp_item(document, "skipped", "%s was not found (%s)", peers[i][0], peers[i][1]);
         }

@@ -2,7 +2,8 @@
 
 #include "peers.h"
 #include "system/clock.h"
-#include "system/memory.h"
+
+#include <scenarios/base.h>
 
 #include <string.h>
 
@@ -15,7 +16,7 @@ typedef struct contender {
 
 static const pb_strategy *find_subject(const char *name) {
     static const pb_strategy *const *const lists[] = {pb_peer_pools, pb_wrapped_pools};
-    for (size_t i = 0; i < PB_COUNT(lists); i++) {
+    for (size_t i = 0; i < SC_COUNT(lists); i++) {
         for (const pb_strategy *const *subject = lists[i]; *subject != NULL; subject++) {
             if (strcmp((*subject)->name, name) == 0) {
                 return *subject;
@@ -30,7 +31,7 @@ static const pb_strategy *find_subject(const char *name) {
 static const pb_simulation *find_simulation(const char *name) {
     static const pb_simulation *const *const lists[] = {pb_own_worlds, pb_peer_worlds,
                                                         pb_particle_systems, pb_mixed_sizes};
-    for (size_t i = 0; i < PB_COUNT(lists); i++) {
+    for (size_t i = 0; i < SC_COUNT(lists); i++) {
         for (const pb_simulation *const *simulation = lists[i]; *simulation != NULL; simulation++) {
             if (strcmp((*simulation)->name, name) == 0) {
                 return *simulation;

@@ -2,8 +2,9 @@
 
 #include "micro/contest.h"
 #include "player.h"
-#include "system/memory.h"
 #include "system/message.h"
+
+#include <scenarios/base.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -119,11 +120,11 @@ static const char *verdict(const pb_row *row, rp_interval ratio) {
 
 /* Lists the entrants that have no other place in the table. */
 static void add_others(race *own, rp_table *table) {
-    char *list = pb_copy_text("");
+    char *list = sc_copy_text("");
     for (size_t i = 0; i < own->count; i++) {
         if (!own->shown[i]) {
             const pb_entrant *entrant = &own->entrants[i];
-            char *longer = pb_format("%s%s%s %s", list, *list != '\0' ? ", " : "", entrant->label,
+            char *longer = sc_format("%s%s%s %s", list, *list != '\0' ? ", " : "", entrant->label,
                                      rp_rounded(operation_ns(own, entrant)).text);
             free(list);
             list = longer;
@@ -164,7 +165,7 @@ static void mark_shown(race *own, const pb_entrant *entrant) {
 }
 
 bool pb_race(const pb_work *work, const pb_race_settings *settings, rp_table *table) {
-    race *own = pb_alloc(1, sizeof *own);
+    race *own = sc_alloc(1, sizeof *own);
     own->work = work;
     own->settings = settings;
     const pb_row *rows[PB_MAX_WORK_ROWS];

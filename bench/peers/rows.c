@@ -1,6 +1,6 @@
 #include "rows.h"
 
-#include "system/memory.h"
+#include <scenarios/base.h>
 
 #define BOOST "boost::pool"
 
@@ -96,4 +96,4 @@ const pb_work pb_works[] = {
 };
 /* clang-format on */
 
-const size_t pb_work_count = PB_COUNT(pb_works);
+const size_t pb_work_count = SC_COUNT(pb_works);

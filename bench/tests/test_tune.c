@@ -6,7 +6,6 @@
 
 #include <cmocka.h>
 
-#include "system/memory.h"
 #include "tune/analysis.h"
 #include "tune/budget.h"
 #include "tune/choice.h"
@@ -19,6 +18,7 @@
 #include "tune/verdict.h"
 
 #include <gamepool/stack.h>
+#include <scenarios/base.h>
 #include <scenarios/builder.h>
 #include <scenarios/genre.h>
 
@@ -51,8 +51,8 @@ static sc_trace trace_of(pattern p) {
     if (p.loading > 0) {
         sc_builder_mark(builder, (sc_marker){.kind = SC_MARKER_LOADING, .frames = p.loading});
     }
-    uint32_t *queue = pb_alloc((size_t)p.frames * p.count + 1, sizeof *queue);
-    uint32_t *burst = pb_alloc(p.burst + 1, sizeof *burst);
+    uint32_t *queue = sc_alloc((size_t)p.frames * p.count + 1, sizeof *queue);
+    uint32_t *burst = sc_alloc(p.burst + 1, sizeof *burst);
     size_t head = 0;
     size_t tail = 0;
     for (uint32_t frame = 0; frame < p.frames; frame++) {
@@ -108,7 +108,7 @@ static int free_tuning(void **state) {
 
 static rp_tuned_scenario *analysed(pb_study *study) {
     rp_tuning_free(&tuning);
-    tuning = (rp_tuning){.scenarios = pb_alloc(1, sizeof(rp_tuned_scenario)), .scenario_count = 1};
+    tuning = (rp_tuning){.scenarios = sc_alloc(1, sizeof(rp_tuned_scenario)), .scenario_count = 1};
     pb_study_match_types(study);
     pb_trials trials = {0};
     assert_true(pb_analyse(study, &defaults, tuning.scenarios, &trials));
@@ -314,7 +314,7 @@ static uint32_t demand_of_two_threads(bool parallel) {
     static const struct {
         uint32_t count, getter, returner;
     } frames[] = {{700, 0, 1}, {70, 0, 0}, {630, 1, 1}, {0, 0, 0}};
-    for (size_t f = 0; f < PB_COUNT(frames); f++) {
+    for (size_t f = 0; f < SC_COUNT(frames); f++) {
         for (uint32_t i = 0; f > 0 && i < frames[f - 1].count; i++) {
             sc_builder_despawn(builder, 0, slots[i], frames[f - 1].returner);
         }
@@ -347,7 +347,7 @@ static void check_against_real_pool(const sc_trace *trace, uint32_t index) {
     rp_tuned_type type = {.size = source->size, .usage.peak_live = source->peak_live};
     type.plan = pb_plan_pool(type.size, source->peak_live, source->cap, 1.2, 2);
     pb_plan_curve(&type.plan, type.size);
-    void **objects = pb_alloc(source->peak_live + 1, sizeof *objects);
+    void **objects = sc_alloc(source->peak_live + 1, sizeof *objects);
     for (size_t p = 0; p < type.plan.curve_count; p++) {
         const gp_pool_desc desc = {.object_size = source->size,
                                    .capacity = type.plan.curve[p].capacity,

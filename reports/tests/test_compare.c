@@ -19,7 +19,7 @@ static fixture make(synthetic_run run) {
 }
 
 static size_t regressions(fixture *test, double threshold) {
-    rp_error error;
+    sc_error error;
     rp_comparison_free(&test->comparison);
     assert_true(rp_compare(&test->before, &test->after, threshold, &test->comparison, &error));
     return test->comparison.regression_count;

@@ -8,14 +8,14 @@
 
 /* Frees the results. The caller frees the text. */
 static char *as_json(rp_results results) {
-    rp_error error;
+    sc_error error;
     FILE *out = capture_begin();
     assert_true(rp_write_json(out, &results, &error));
     rp_results_free(&results);
     return strdup(capture_end(out));
 }
 
-static bool read_text(const char *text, size_t length, rp_results *results, rp_error *error) {
+static bool read_text(const char *text, size_t length, rp_results *results, sc_error *error) {
     FILE *in = length ? fmemopen((void *)text, length, "r") : fopen("/dev/null", "r");
     assert_non_null(in);
     bool read = rp_read_json(in, results, error);
@@ -25,7 +25,7 @@ static bool read_text(const char *text, size_t length, rp_results *results, rp_e
 
 static void expect_refusal(const char *text, size_t length, const char *cause) {
     rp_results results;
-    rp_error error;
+    sc_error error;
     assert_false(read_text(text, length, &results, &error));
     assert_contains(error.message, cause);
     assert_null(results.scenarios);
@@ -38,7 +38,7 @@ static void writing_what_was_read_gives_the_same_file(void **state) {
     results.scenarios[0].entrants[ENTRANT_STACK].frame_ns[20] = NAN;
     results.scenarios[0].loading[209] = true;
     char *first = as_json(results);
-    rp_error error;
+    sc_error error;
     assert_true(read_text(first, strlen(first), &results, &error));
     assert_string_equal(results.scenarios[0].name, "caf\\xE9 \"é\"\n");
     assert_true(isnan(results.scenarios[0].entrants[ENTRANT_STACK].frame_ns[20]));
@@ -124,7 +124,7 @@ static void the_frozen_sample_still_opens(void **state) {
     assert_non_null(in);
     rp_results results;
     rp_summary summary;
-    rp_error error;
+    sc_error error;
     assert_true(rp_read_json(in, &results, &error));
     fclose(in);
     assert_string_equal(rp_facts_find(&results.machine, "cpu"), "Made-up CPU");

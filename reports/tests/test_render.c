@@ -54,7 +54,7 @@ static void csv_quotes_and_defuses(void **state) {
     rp_csv csv = {.out = capture_begin()};
     const char *fields[] = {"a", "b,\"c\"", "=1", "+1", "-1", "@a", " =1", "\t=1", "", NULL};
     rp_csv_header(&csv, "x,y");
-    for (size_t i = 0; i < RP_COUNT_OF(fields); i++) {
+    for (size_t i = 0; i < SC_COUNT(fields); i++) {
         rp_csv_text(&csv, fields[i]);
     }
     rp_csv_number(&csv, -1.5, 2);

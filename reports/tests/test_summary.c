@@ -15,7 +15,7 @@ static fixture make(synthetic_run run) {
 }
 
 static const rp_summary *summarize(fixture *test) {
-    rp_error error;
+    sc_error error;
     rp_summary_free(&test->summary);
     assert_true(rp_summarize(test->scenario, &test->summary, &error));
     return &test->summary;

@@ -1,8 +1,9 @@
 #include "adapters/plugins.h"
 
 #include "adapters/plugin_exports.h"
-#include "system/memory.h"
 #include "system/message.h"
+
+#include <scenarios/base.h>
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -31,7 +32,7 @@ static bool add_pool(const char *path, const pb_pool_export *pool) {
             "%s: its pool needs a name of 1 to %d bytes that no other strategy has, not '%s'", path,
             MOST_NAME_BYTES, pool->name);
     }
-    pb_strategy *strategy = pb_alloc(1, sizeof *strategy);
+    pb_strategy *strategy = sc_alloc(1, sizeof *strategy);
     *strategy = (pb_strategy){.name = pool->name,
                               .summary = "a plug-in's pool",
                               .traits = PB_STRATEGY_PLUGIN | PB_STRATEGY_POOLED |
@@ -51,7 +52,7 @@ bool pb_plugin_load(const char *path) {
         free(real);
         return false;
     }
-    char *name = pb_format(VARIABLE "%u", loaded++);
+    char *name = sc_format(VARIABLE "%u", loaded++);
     setenv(name, real, true);
     free(name);
     free(real);

@@ -77,7 +77,7 @@ static bool compare_workload(const comparisons *own, const char *workload, rp_ra
     }
     const rp_number count = rp_fixed(repeats, 0);
     const char *argv[] = {pb_self_path(), "replay", trace.path, "--repeat", count.text, NULL};
-    comparison->title = pb_copy_text(workload);
+    comparison->title = sc_copy_text(workload);
     const bool sound = repeats > 0 && pb_compare_allocators(argv, &own->settings, comparison);
     comparison->replays = repeats;
     pb_scratch_close(&trace);
@@ -88,7 +88,7 @@ static bool compare_all(comparisons *own, const char *const *program) {
     own->count = program != NULL                     ? 1
                  : own->request->workloads.count > 0 ? own->request->workloads.count
                                                      : sc_genre_count();
-    own->comparisons = pb_alloc(own->count, sizeof *own->comparisons);
+    own->comparisons = sc_alloc(own->count, sizeof *own->comparisons);
     own->settings.budget_seconds = budget_seconds / (double)own->count;
     pb_progress_start(own->settings.progress, (double)own->count);
     bool sound = true;

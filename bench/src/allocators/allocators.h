@@ -3,6 +3,7 @@
 #define BENCH_ALLOCATORS_ALLOCATORS_H
 
 #include "allocators/runner.h"
+#include "system/words.h"
 #include "workload/load.h"
 
 enum {

@@ -1,6 +1,6 @@
 #include "allocators/census.h"
 
-#include "system/memory.h"
+#include <scenarios/base.h>
 
 #include <stdio.h>
 
@@ -15,8 +15,8 @@ static pb_program *latest(pb_census *census, pid_t id) {
 }
 
 static pb_program *add(pb_census *census, pid_t id, const char *path) {
-    pb_program *program = &PB_APPEND(census->programs, census->count);
-    *program = (pb_program){.id = id, .path = pb_copy_text(path), .status_file = -1};
+    pb_program *program = &SC_APPEND(census->programs, census->count);
+    *program = (pb_program){.id = id, .path = sc_copy_text(path), .status_file = -1};
     return program;
 }
 
@@ -62,7 +62,7 @@ static void add_answered(pb_census *census, const pb_probe_record *record, const
                          const char *provider, bool settings_arrived) {
     stop_sampling(latest(census, record->id));
     pb_program *program = add(census, record->id, path);
-    program->provider = pb_copy_text(provider);
+    program->provider = sc_copy_text(provider);
     program->settings_arrived = settings_arrived;
     take_sample(program, &record->memory);
     start_sampling(program);

@@ -4,9 +4,9 @@
 #include "allocators/observe.h"
 #include "allocators/settings.h"
 #include "measure/crew.h"
-#include "system/memory.h"
 #include "system/message.h"
 #include <reports/judge.h>
+#include <scenarios/base.h>
 
 #include <math.h>
 #include <stdlib.h>
@@ -156,7 +156,7 @@ bool pb_compare_allocators(const char *const *argv, const pb_comparison_settings
     const size_t count = settings->allocators->count;
     for (size_t i = 0; i <= count; i++) {
         const pb_runner runner = runner_of(argv, settings, i);
-        PB_APPEND(comparison->entrants, comparison->entrant_count) =
+        SC_APPEND(comparison->entrants, comparison->entrant_count) =
             pb_enter(&runner, i < count ? runner.allocator->name : RP_CONTROL_NAME,
                      i == 0      ? RP_ENTRANT_BASELINE
                      : i < count ? RP_ENTRANT_ALLOCATOR
@@ -167,8 +167,8 @@ bool pb_compare_allocators(const char *const *argv, const pb_comparison_settings
     const uint32_t runs = run_seconds >= 0 ? plan(settings, run_seconds, comparison) : 0;
 
     const size_t rounds = comparison->rounds;
-    double *wall_seconds = pb_alloc((count + 1) * rounds, sizeof *wall_seconds);
-    double *costs = pb_alloc((count + 1) * rounds, sizeof *costs);
+    double *wall_seconds = sc_alloc((count + 1) * rounds, sizeof *wall_seconds);
+    double *costs = sc_alloc((count + 1) * rounds, sizeof *costs);
     const bool sound =
         run_seconds >= 0 && time_all(argv, settings, &match, runs, comparison, wall_seconds, costs);
     for (size_t i = 0; sound && i <= count; i++) {

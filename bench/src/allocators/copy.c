@@ -1,9 +1,9 @@
 #include "allocators/copy.h"
 
 #include "game/probe_log.h"
-#include "system/memory.h"
 #include "system/message.h"
 
+#include <scenarios/base.h>
 #include <scenarios/frame_source.h>
 
 #include <errno.h>
@@ -32,17 +32,17 @@ bool pb_copy_start(pb_copy *copy, const pb_runner *runner, pb_match *match,
     bool started =
         open_scoreboard(copy) && pb_scratch_open(&copy->errors) &&
         pb_runner_environment(runner, match, PB_WITH_CLOCK | (counts ? PB_WITH_PROBE : 0), &own);
-    PB_APPEND(own.items, own.count) =
-        pb_format(PB_SCOREBOARD_VARIABLE "=/proc/%d/fd/%d", (int)getpid(), copy->board_file);
+    SC_APPEND(own.items, own.count) =
+        sc_format(PB_SCOREBOARD_VARIABLE "=/proc/%d/fd/%d", (int)getpid(), copy->board_file);
     if (probe_log != NULL) {
-        PB_APPEND(own.items, own.count) = pb_format(PB_PROBE_LOG_VARIABLE "=%s", probe_log->path);
+        SC_APPEND(own.items, own.count) = sc_format(PB_PROBE_LOG_VARIABLE "=%s", probe_log->path);
         char *const *settings = runner->allocator->environment;
         for (size_t i = 1; settings[i] != NULL; i++) {
-            PB_APPEND(own.items, own.count) =
-                pb_format(PB_PROBE_SETTING_VARIABLE "%zu=%s", i, settings[i]);
+            SC_APPEND(own.items, own.count) =
+                sc_format(PB_PROBE_SETTING_VARIABLE "%zu=%s", i, settings[i]);
         }
     }
-    PB_APPEND(own.items, own.count) = NULL;
+    SC_APPEND(own.items, own.count) = NULL;
     started = started && pb_scratch_start(&copy->family, runner->argv,
                                           (const char *const *)own.items, cores, &copy->errors);
     pb_environment_free(&own);
@@ -125,7 +125,7 @@ static const pb_mark *choose_marks(const pb_mark *marks, size_t count) {
             k++;
         }
         if (k == kind_count) {
-            PB_APPEND(kinds, kind_count) =
+            SC_APPEND(kinds, kind_count) =
                 (struct kind){mark, mark->source == SC_FRAME_MARKER ? PB_MOST_MARKS : 0};
         }
         best = ++kinds[k].weight > kinds[best].weight ? k : best;
@@ -138,7 +138,7 @@ static const pb_mark *choose_marks(const pb_mark *marks, size_t count) {
 static void time_frames(const pb_scoreboard *board, pb_lap *lap) {
     const size_t stored = board->mark_count < PB_MOST_MARKS ? board->mark_count : PB_MOST_MARKS;
     const pb_mark *first = choose_marks(board->marks, stored);
-    double *lengths_us = pb_alloc(stored, sizeof *lengths_us);
+    double *lengths_us = sc_alloc(stored, sizeof *lengths_us);
     size_t count = 0;
     const pb_mark *last = first;
     for (const pb_mark *mark = first; first != NULL && ++mark < board->marks + stored;) {
@@ -181,14 +181,14 @@ pb_lap pb_copy_end(pb_copy *copy) {
                : work == RP_WORK_ALLOCATION ? lap.cpu_seconds / lap.allocations
                                             : lap.cpu_seconds;
     char *ending =
-        cause != NULL            ? pb_copy_text(cause)
+        cause != NULL            ? sc_copy_text(cause)
         : lap.ending.status != 0 ? pb_process_describe(lap.ending.status)
         : isfinite(lap.cost)
             ? NULL
-            : pb_format("showed no %s", work == RP_WORK_FRAME ? "frames" : "allocations");
+            : sc_format("showed no %s", work == RP_WORK_FRAME ? "frames" : "allocations");
     if (ending != NULL) {
         char *output = pb_scratch_end(&copy->errors);
-        lap.failure = pb_format("%s %s on the allocator %s; %s", copy->runner->argv[0], ending,
+        lap.failure = sc_format("%s %s on the allocator %s; %s", copy->runner->argv[0], ending,
                                 copy->runner->allocator->name, output);
         free(output);
     }

@@ -1,8 +1,9 @@
 #include "allocators/heat.h"
 
 #include "measure/crew.h"
-#include "system/memory.h"
 #include "system/message.h"
+
+#include <scenarios/base.h>
 
 enum {
     POLL_US = 2000,
@@ -36,8 +37,8 @@ bool pb_heat(const pb_runner *const *runners, size_t count, size_t round, pb_mat
              pb_lap *laps) {
     const bool turns = count > 1 && !match->paced;
     const cpu_set_t core = pb_process_cores(1);
-    pb_copy *copies = pb_alloc(count, sizeof *copies);
-    stage *stages = pb_alloc(count, sizeof *stages);
+    pb_copy *copies = sc_alloc(count, sizeof *copies);
+    stage *stages = sc_alloc(count, sizeof *stages);
     bool sound = true;
     for (size_t left = count, turn = round; left > 0; turn++) {
         for (size_t place = 0; place < count; place++) {

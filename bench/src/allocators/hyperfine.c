@@ -1,8 +1,9 @@
 #include "allocators/hyperfine.h"
 
 #include "allocators/scratch.h"
-#include "system/memory.h"
 #include "system/message.h"
+
+#include <scenarios/base.h>
 
 #include <jansson.h>
 #include <stdlib.h>
@@ -47,27 +48,27 @@ static char *command_line(const char *const *argv, const pb_environment *setting
     size_t count = 0;
     for (size_t i = 0; i < settings->count; i++) {
         if (strchr(settings->items[i], '=') != NULL) {
-            PB_APPEND(words, count) = settings->items[i];
+            SC_APPEND(words, count) = settings->items[i];
         }
     }
     const bool survives = survives_as_text(argv);
-    char *script = pb_copy_text("exec");
+    char *script = sc_copy_text("exec");
     for (size_t i = 0; argv[i] != NULL; i++) {
         if (survives) {
-            PB_APPEND(words, count) = argv[i];
+            SC_APPEND(words, count) = argv[i];
             continue;
         }
-        PB_APPEND(variables->items, variables->count) =
-            pb_format(WORD_VARIABLE "%zu=%s", i, argv[i]);
-        char *longer = pb_format("%s \"$" WORD_VARIABLE "%zu\"", script, i);
+        SC_APPEND(variables->items, variables->count) =
+            sc_format(WORD_VARIABLE "%zu=%s", i, argv[i]);
+        char *longer = sc_format("%s \"$" WORD_VARIABLE "%zu\"", script, i);
         free(script);
         script = longer;
     }
-    PB_APPEND(words, count) = NULL;
-    PB_APPEND(variables->items, variables->count) = NULL;
+    SC_APPEND(words, count) = NULL;
+    SC_APPEND(variables->items, variables->count) = NULL;
     char *quoted = pb_quote_words(words);
-    char *line = survives ? pb_format("env -u LD_PRELOAD -- %s", quoted)
-                          : pb_format("env -u LD_PRELOAD -- %s /bin/sh -c '%s'", quoted, script);
+    char *line = survives ? sc_format("env -u LD_PRELOAD -- %s", quoted)
+                          : sc_format("env -u LD_PRELOAD -- %s /bin/sh -c '%s'", quoted, script);
     free(quoted);
     free(script);
     free((void *)words);
@@ -145,7 +146,7 @@ bool pb_hyperfine_time(const pb_runner *runner, const pb_match *match, uint32_t 
     if (status > 0 || code != 0) {
         char *output = pb_scratch_end(&errors);
         char *ending = status > 0 ? pb_process_describe(status)
-                                  : pb_format("exited with status %lld", (long long)code);
+                                  : sc_format("exited with status %lld", (long long)code);
         pb_error("%s %s on the allocator %s, in a timed run; %s",
                  status > 0 ? "hyperfine" : runner->argv[0], ending, runner->allocator->name,
                  output);

@@ -2,9 +2,10 @@
 
 #include "allocators/census.h"
 #include "allocators/settings.h"
-#include "system/memory.h"
 #include "system/message.h"
 #include "system/preload.h"
+
+#include <scenarios/base.h>
 
 #include <math.h>
 #include <stdarg.h>
@@ -174,7 +175,7 @@ bool pb_observe(const pb_runner *runner, pb_match *match, pb_observation *observ
         }
         if (sound && lap->failure == NULL && runner->pools != NULL && !copy.board->pools_served) {
             lap->failure =
-                pb_copy_text("the pools served nothing: the game asked for none of their "
+                sc_copy_text("the pools served nothing: the game asked for none of their "
                              "sizes, or a limit on addresses kept them from opening");
         }
         if (!match->known) {

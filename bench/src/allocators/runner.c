@@ -2,8 +2,9 @@
 
 #include "game/probe_log.h"
 #include "game/scoreboard.h"
-#include "system/memory.h"
 #include "system/preload.h"
+
+#include <scenarios/base.h>
 
 #include <inttypes.h>
 
@@ -17,7 +18,7 @@ void pb_environment_free(pb_environment *environment) {
 
 /* Replaces `*text`, which may be NULL. */
 static void extend(char **text, const char *separator, const char *more) {
-    char *longer = *text != NULL ? pb_format("%s%s%s", *text, separator, more) : pb_copy_text(more);
+    char *longer = *text != NULL ? sc_format("%s%s%s", *text, separator, more) : sc_copy_text(more);
     free(*text);
     *text = longer;
 }
@@ -27,10 +28,10 @@ bool pb_runner_environment(const pb_runner *runner, const pb_match *match, unsig
     /* The last of ours starts first, so the pools lie beneath the probe, which counts every call.
      */
     static const char *const names[] = {PB_PROBE_LIBRARY, PB_CLOCK_LIBRARY, PB_POOLS_LIBRARY};
-    static char *spellings[PB_COUNT(names)];
+    static char *spellings[SC_COUNT(names)];
     const bool wanted[] = {with & PB_WITH_PROBE, with & PB_WITH_CLOCK, runner->pools != NULL};
     char *libraries = NULL;
-    for (size_t i = 0; i < PB_COUNT(names); i++) {
+    for (size_t i = 0; i < SC_COUNT(names); i++) {
         if (wanted[i] && spellings[i] == NULL) {
             char *path = pb_find_companion(names[i]);
             spellings[i] = path != NULL ? pb_preload_path(path) : NULL;
@@ -48,19 +49,19 @@ bool pb_runner_environment(const pb_runner *runner, const pb_match *match, unsig
     if (strchr(own[0], '=') != NULL) {
         extend(&libraries, ":", strchr(own[0], '=') + 1);
     }
-    PB_APPEND(environment->items, environment->count) =
-        libraries != NULL ? pb_format("LD_PRELOAD=%s", libraries) : pb_copy_text("LD_PRELOAD");
+    SC_APPEND(environment->items, environment->count) =
+        libraries != NULL ? sc_format("LD_PRELOAD=%s", libraries) : sc_copy_text("LD_PRELOAD");
     free(libraries);
     for (size_t i = 1; own[i] != NULL; i++) {
-        PB_APPEND(environment->items, environment->count) = pb_copy_text(own[i]);
+        SC_APPEND(environment->items, environment->count) = sc_copy_text(own[i]);
     }
     if (runner->pools != NULL) {
-        PB_APPEND(environment->items, environment->count) =
-            pb_format(PB_POOLS_VARIABLE "=%s", runner->pools);
+        SC_APPEND(environment->items, environment->count) =
+            sc_format(PB_POOLS_VARIABLE "=%s", runner->pools);
     }
     if (match->frames != 0) {
-        PB_APPEND(environment->items, environment->count) =
-            pb_format(PB_LAST_FRAME_VARIABLE "=%" PRIu64, match->frames);
+        SC_APPEND(environment->items, environment->count) =
+            sc_format(PB_LAST_FRAME_VARIABLE "=%" PRIu64, match->frames);
     }
     return true;
 }
@@ -69,9 +70,9 @@ static char *quote(const char *word) {
     static const char plain[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:,=@%";
     if (*word != '\0' && word[strspn(word, plain)] == '\0') {
-        return pb_copy_text(word);
+        return sc_copy_text(word);
     }
-    char *quoted = pb_alloc(strlen(word) + 1, sizeof "'\\''");
+    char *quoted = sc_alloc(strlen(word) + 1, sizeof "'\\''");
     char *end = stpcpy(quoted, "'");
     for (; *word != '\0'; word++) {
         end = *word == '\'' ? stpcpy(end, "'\\''") : mempcpy(end, word, 1);
@@ -87,13 +88,13 @@ char *pb_quote_words(const char *const *words) {
         extend(&line, " ", quoted);
         free(quoted);
     }
-    return line != NULL ? line : pb_copy_text("");
+    return line != NULL ? line : sc_copy_text("");
 }
 
 /* `name` ends at any `=`. */
 static void add_assignment(char **line, const char *name, const char *value) {
     char *quoted = quote(value);
-    char *word = pb_format("%.*s=%s", (int)strcspn(name, "="), name, quoted);
+    char *word = sc_format("%.*s=%s", (int)strcspn(name, "="), name, quoted);
     extend(line, " ", word);
     free(word);
     free(quoted);
@@ -118,5 +119,5 @@ char *pb_runner_launch(const pb_runner *runner) {
     if (runner->pools != NULL) {
         add_assignment(&line, PB_POOLS_VARIABLE, runner->pools);
     }
-    return line != NULL ? line : pb_copy_text("");
+    return line != NULL ? line : sc_copy_text("");
 }

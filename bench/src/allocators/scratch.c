@@ -1,7 +1,8 @@
 #include "allocators/scratch.h"
 
-#include "system/memory.h"
 #include "system/message.h"
+
+#include <scenarios/base.h>
 
 #include <errno.h>
 #include <fcntl.h>
@@ -53,7 +54,7 @@ char *pb_scratch_end(const pb_scratch *errors) {
     for (ssize_t i = 0; i < length; i++) {
         text[i] = (char)(text[i] == '\n' || text[i] == '\0' ? '|' : text[i]);
     }
-    return length <= 0 ? pb_copy_text("it wrote no error output")
-                       : pb_format("%sits error output: %.*s", start > 0 ? "the end of " : "",
+    return length <= 0 ? sc_copy_text("it wrote no error output")
+                       : sc_format("%sits error output: %.*s", start > 0 ? "the end of " : "",
                                    (int)length, text);
 }

@@ -1,8 +1,9 @@
 #include "allocators/settings.h"
 
-#include "system/memory.h"
 #include "system/preload.h"
 #include "system/process.h"
+
+#include <scenarios/base.h>
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -30,7 +31,7 @@ const char *pb_known_setting(size_t index) {
         "mimalloc:MIMALLOC_ALLOW_LARGE_OS_PAGES=1",
         "mimalloc:MIMALLOC_ALLOW_THP=0", /* for the versions that take huge pages by default */
         "tcmalloc:TCMALLOC_RELEASE_RATE=0"};
-    return index < PB_COUNT(settings) ? settings[index] : NULL;
+    return index < SC_COUNT(settings) ? settings[index] : NULL;
 }
 
 bool pb_asks_for_huge_pages(const pb_allocator *allocator) {
@@ -56,7 +57,7 @@ void pb_answer_settings(void) {
 static bool is_reported(const char *report, const char *before, const char *setting,
                         const char *between) {
     const size_t length = strcspn(setting, "=:");
-    char *key = pb_format("%s%.*s%s", before, (int)length, setting, between);
+    char *key = sc_format("%s%.*s%s", before, (int)length, setting, between);
     const char *found = strcasestr(report, key);
     char *end = NULL;
     const double wanted = setting[length] == '=' ? strtod(setting + length + 1, &end) : 0;
@@ -87,7 +88,7 @@ const char *pb_ignored_setting(const pb_allocator *allocator) {
     if (allocator->environment[1] == NULL) {
         return NULL;
     }
-    const char *environment[PB_COUNT(allocator->environment) + 1] = {"MIMALLOC_VERBOSE=1"};
+    const char *environment[SC_COUNT(allocator->environment) + 1] = {"MIMALLOC_VERBOSE=1"};
     memcpy(environment + 1, allocator->environment, sizeof allocator->environment);
     const char *argv[] = {pb_self_path(), "probe", "--settings", NULL};
     int status = 0;

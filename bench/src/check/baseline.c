@@ -93,7 +93,7 @@ static int by_owner_and_size(const void *left, const void *right) {
 
 static group *make_groups(const comparison *c, size_t *count) {
     group *groups =
-        pb_alloc(c->runs[NOW]->site_count + c->runs[BEFORE]->site_count, sizeof *groups);
+        sc_alloc(c->runs[NOW]->site_count + c->runs[BEFORE]->site_count, sizeof *groups);
     size_t sites = 0;
     for (size_t run = NOW; run <= BEFORE; run++) {
         for (size_t i = 0; i < c->runs[run]->site_count; i++) {
@@ -143,7 +143,7 @@ static bool has_only_moved(const comparison *c, const group *own, group *groups,
 }
 
 static void add_finding(const comparison *c, const group *own, rp_check_rule *rule) {
-    PB_APPEND(rule->findings, rule->finding_count) = (rp_finding){
+    SC_APPEND(rule->findings, rule->finding_count) = (rp_finding){
         own->site->label, rate(c, own, NOW, false), .before = rate(c, own, BEFORE, false)};
 }
 

@@ -80,7 +80,7 @@ static void check_budget(const pb_counts *counts, rp_rule_kind kind, double limi
     rule->failed = rule->value > limit;
     for (const pb_site_counts *site = counts->sites; rule->failed && site < end; site++) {
         if (share_of(counts, site, kind) > 0) {
-            PB_APPEND(rule->findings, rule->finding_count) =
+            SC_APPEND(rule->findings, rule->finding_count) =
                 (rp_finding){site->label, .value = share_of(counts, site, kind)};
         }
     }
@@ -97,7 +97,7 @@ static bool check_misses(const char *path, const pb_workload *workload, rp_check
     rp_tuning_file file;
     const rp_tuning_row **rows =
         pb_tuning_file_read(path, &file) ? pb_tuning_file_rows(&file, outline) : NULL;
-    uint32_t *limits = pb_alloc(outline->type_count, sizeof *limits);
+    uint32_t *limits = sc_alloc(outline->type_count, sizeof *limits);
     for (uint32_t t = 0; rows != NULL && t < outline->type_count; t++) {
         limits[t] = rows[t] != NULL ? rows[t]->initial : 0;
     }
@@ -112,7 +112,7 @@ static bool check_misses(const char *path, const pb_workload *workload, rp_check
         rule->limit++;
         rule->value += misses;
         if (misses > 0) {
-            PB_APPEND(rule->findings, rule->finding_count) = (rp_finding){
+            SC_APPEND(rule->findings, rule->finding_count) = (rp_finding){
                 type->site != NULL ? type->site : type->name, misses, limits[t], demands[t].objects,
                 outline->first_frame + demands[t].first_frame_over};
         }
@@ -188,7 +188,7 @@ pb_exit pb_check(const pb_check_request *request) {
     for (rp_rule_kind kind = 0; kind < RP_CHECK_KIND_COUNT; kind++) {
         free(check.rules[kind].findings);
     }
-    for (size_t i = 0; i < PB_COUNT(runs); i++) {
+    for (size_t i = 0; i < SC_COUNT(runs); i++) {
         free(runs[i].counts.sites);
         pb_workload_close(&runs[i].workload);
     }

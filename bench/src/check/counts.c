@@ -93,11 +93,11 @@ static bool count_entries(void *context, uint32_t frame, const sc_entry *entries
 
 static size_t list_types(counter *c) {
     const uint32_t count = c->outline->type_count;
-    c->sources = pb_alloc(count, sizeof *c->sources);
+    c->sources = sc_alloc(count, sizeof *c->sources);
     for (uint32_t t = 0; t < count; t++) {
         const sc_type *type = &c->outline->types[t];
         c->sources[t] = (source){t, type->size, 0};
-        PB_APPEND(c->counts->sites, c->counts->site_count) =
+        SC_APPEND(c->counts->sites, c->counts->site_count) =
             (pb_site_counts){.label = type->name, .owner = type->name};
     }
     return count;
@@ -106,12 +106,12 @@ static size_t list_types(counter *c) {
 static size_t list_requests(counter *c, const sc_recorded_game *game) {
     const sc_game_facts *facts = sc_game_facts_of(game);
     pb_counts *counts = c->counts;
-    c->sources = pb_alloc(facts->request_count, sizeof *c->sources);
+    c->sources = sc_alloc(facts->request_count, sizeof *c->sources);
     for (uint32_t i = 0; i < facts->request_count; i++) {
         const sc_place *place = sc_game_place(game, sc_game_site(game, facts->requests[i].origin));
         c->sources[i] = (source){place->first_alike, facts->requests[i].bytes, 0};
         while (counts->site_count <= place->first_alike) {
-            PB_APPEND(counts->sites, counts->site_count) = (pb_site_counts){0};
+            SC_APPEND(counts->sites, counts->site_count) = (pb_site_counts){0};
         }
         counts->sites[place->first_alike].label = place->site;
         counts->sites[place->first_alike].owner = place->has_function ? place->name
@@ -165,7 +165,7 @@ bool pb_count_sites(const pb_workload *workload, sc_selection frames, pb_counts 
                  .all_calls = sc_stream_events_before(workload->stream, frames.end) -
                               sc_stream_events_before(workload->stream, frames.first)};
     const size_t source_count = game != NULL ? list_requests(&c, game) : list_types(&c);
-    c.recents = pb_alloc(counts->site_count, sizeof *c.recents);
+    c.recents = sc_alloc(counts->site_count, sizeof *c.recents);
     divide(&c);
     sc_error error;
     const bool played = game != NULL ? sc_game_play(game, count_entries, &c, &error) ||

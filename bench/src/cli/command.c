@@ -30,9 +30,9 @@ static const pb_option *find_option(const pb_command *command, const char *word,
             return option;
         }
     }
-    char *valid = pb_copy_text("--help");
+    char *valid = sc_copy_text("--help");
     for (size_t i = 0; (option = pb_command_option(command, i)); i++) {
-        char *longer = pb_format("%s, --%s", valid, option->name);
+        char *longer = sc_format("%s, --%s", valid, option->name);
         free(valid);
         valid = longer;
     }
@@ -105,7 +105,7 @@ static bool asks_for_help(char **argv) {
 static void *scratch(const pb_args *args, size_t count, size_t size) {
     void *block = gp_arena_get(args->memory, (count + 1) * size, 0);
     if (block == NULL) {
-        pb_out_of_memory();
+        sc_out_of_memory();
     }
     return memset(block, 0, (count + 1) * size);
 }

@@ -4,9 +4,10 @@
 #define BENCH_CLI_COMMAND_H
 
 #include "system/exit.h"
-#include "system/memory.h"
+#include "system/words.h"
 
 #include <gamepool/arena.h>
+#include <scenarios/base.h>
 
 /* A table of options ends with a zeroed entry. */
 typedef struct pb_option {

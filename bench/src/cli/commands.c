@@ -1,8 +1,9 @@
 #include "cli/commands.h"
 
 #include "cli/help.h"
-#include "system/memory.h"
 #include "system/message.h"
+
+#include <scenarios/base.h>
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,9 +1,10 @@
 /* `poolbench generate`: the man page and its kin, for the build. */
 #include "cli/commands.h"
 #include "cli/manual/manual.h"
-#include "system/memory.h"
 #include "system/message.h"
 #include "system/output.h"
+
+#include <scenarios/base.h>
 
 #include <string.h>
 
@@ -18,11 +19,11 @@ static const struct {
 };
 
 static const char *text_name(size_t index) {
-    return index < PB_COUNT(texts) ? texts[index].name : NULL;
+    return index < SC_COUNT(texts) ? texts[index].name : NULL;
 }
 
 static pb_exit run(const pb_args *args) {
-    for (size_t i = 0; i < PB_COUNT(texts); i++) {
+    for (size_t i = 0; i < SC_COUNT(texts); i++) {
         if (strcmp(texts[i].name, args->operands[0]) == 0) {
             const char *path = pb_arg_text(args, "output", NULL);
             FILE *out = path ? pb_output_open(NULL, path) : stdout;

@@ -18,7 +18,7 @@ static bool parse_slowdown(const char *text, pb_lineup *lineup) {
         return pb_error("--plant-slowdown needs STRATEGY:PERCENT, such as stack:10, not '%s'",
                         text);
     }
-    char *name = pb_format("%.*s", (int)(colon - text), text);
+    char *name = sc_format("%.*s", (int)(colon - text), text);
     lineup->slowed = pb_strategy_find(name);
     lineup->slowdown = percent / 100;
     bool known = lineup->slowed || pb_error_unknown("strategy", name, pb_strategy_name);

@@ -82,7 +82,7 @@ static bool parse_declaration(const declaring_option *option, const char *text,
 
 static bool parse_declarations(const pb_args *args, pb_tune_request *request) {
     for (size_t i = 0; i < args->option_count; i++) {
-        for (size_t d = 0; d < PB_COUNT(declaring_options); d++) {
+        for (size_t d = 0; d < SC_COUNT(declaring_options); d++) {
             if (strcmp(args->options[i].name, declaring_options[d].name) == 0 &&
                 !parse_declaration(&declaring_options[d], args->options[i].value, request)) {
                 return false;

@@ -1,8 +1,9 @@
 #include "measure/crew.h"
 
-#include "system/memory.h"
 #include "system/message.h"
 #include "system/process.h"
+
+#include <scenarios/base.h>
 
 #include <errno.h>
 #include <signal.h>
@@ -48,7 +49,7 @@ static bool reap(pb_worker *worker, bool expected) {
 }
 
 bool pb_worker_start(pb_worker *worker, const pb_worker_desc *desc) {
-    *worker = (pb_worker){.label = pb_copy_text(desc->label)};
+    *worker = (pb_worker){.label = sc_copy_text(desc->label)};
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
         return pb_error("cannot start the worker for %s: %s", desc->label, strerror(errno));
@@ -100,7 +101,7 @@ bool pb_crew_turn(pb_crew *crew, pb_crew_step *step) {
 }
 
 bool pb_crew_round(pb_crew *crew, pb_crew_step *start, bool (*play)(pb_crew *crew)) {
-    crew->workers = pb_alloc(crew->count, sizeof *crew->workers);
+    crew->workers = sc_alloc(crew->count, sizeof *crew->workers);
     /* Who starts first gets other physical pages, so that rotates too. */
     bool sound = pb_crew_turn(crew, start) && play(crew);
     for (pb_worker *worker = crew->workers; worker < crew->workers + crew->count; worker++) {

@@ -4,9 +4,10 @@
 #include "system/clock.h"
 #include "system/available_memory.h"
 #include "system/machine.h"
-#include "system/memory.h"
 #include "system/message.h"
 #include "system/process.h"
+
+#include <scenarios/base.h>
 
 #include <math.h>
 #include <stdio.h>
@@ -50,7 +51,7 @@ static bool prepare_entrant(const pb_measurement *measurement, const pb_entrant_
         .request = request,
         .passes = measurement->settings->passes & ~request->skipped_passes,
         .label =
-            pb_format("%s with %s on %s", trace->name, request->strategy, request->allocator->name),
+            sc_format("%s with %s on %s", trace->name, request->strategy, request->allocator->name),
     };
     pb_board *board =
         pb_board_create(trace->type_count, trace->frame_count, &entrant->board_descriptor);
@@ -117,7 +118,7 @@ static bool start_measurement(const pb_measure_job *job, const pb_measure_settin
         .trace = job->trace,
         .settings = settings,
         .plan_descriptor = -1,
-        .entrants = pb_alloc(job->entrant_count, sizeof *measurement->entrants),
+        .entrants = sc_alloc(job->entrant_count, sizeof *measurement->entrants),
         .entrant_count = job->entrant_count,
     };
     if (!pb_measure_accepts(job->trace) || !fits_memory(job, settings)) {

@@ -2,7 +2,8 @@
 #include "measure/measure.h"
 
 #include "adapters/plugins.h"
-#include "system/memory.h"
+
+#include <scenarios/base.h>
 
 #include <stdlib.h>
 
@@ -23,9 +24,9 @@ typedef struct type_state {
 } type_state;
 
 static habits observe(const sc_trace *trace) {
-    type_state *types = pb_alloc(trace->type_count, sizeof *types);
+    type_state *types = sc_alloc(trace->type_count, sizeof *types);
     for (uint32_t i = 0; i < trace->type_count; i++) {
-        types[i].births = pb_alloc(trace->types[i].peak_live, sizeof(birth));
+        types[i].births = sc_alloc(trace->types[i].peak_live, sizeof(birth));
     }
     habits found = {.oldest_first = true};
     for (const sc_event *event = trace->events; event < trace->events + trace->event_count;

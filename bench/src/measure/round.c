@@ -3,9 +3,10 @@
 
 #include "measure/worker.h"
 #include "system/clock.h"
-#include "system/memory.h"
 #include "system/message.h"
 #include "system/preload.h"
+
+#include <scenarios/base.h>
 
 #include <inttypes.h>
 #include <math.h>
@@ -169,7 +170,7 @@ static bool set_up(pb_crew *crew, size_t member) {
                        ask(crew, member, (pb_order){.kind = PB_ORDER_READY}, &reply) &&
                        ask(crew, member, (pb_order){.kind = PB_ORDER_OPEN}, &reply);
     size_t rounds = now->of->round_count;
-    PB_APPEND(now->entrants[member].setup_ns, rounds) = (double)reply;
+    SC_APPEND(now->entrants[member].setup_ns, rounds) = (double)reply;
     return ready;
 }
 

@@ -1,9 +1,8 @@
 #include "measure/series.h"
 
-#include "system/memory.h"
-
 #include <reports/results.h>
 #include <reports/statistics.h>
+#include <scenarios/base.h>
 
 #include <math.h>
 #include <stdlib.h>
@@ -23,7 +22,7 @@ void pb_series_add_round(pb_series *series, const pb_sample *samples, uint32_t s
     size_t used = (size_t)series->round_count++ * step_count;
     series->step_count = step_count;
     for (uint32_t step = 0; step < step_count; step++) {
-        PB_APPEND(series->samples, used) = samples[step];
+        SC_APPEND(series->samples, used) = samples[step];
     }
 }
 
@@ -84,7 +83,7 @@ static void add_sample(const pb_series *series, uint32_t round, uint32_t step, b
 void pb_series_reduce(const pb_series *series, const pb_step *steps, pb_totals *totals,
                       double *median_ns) {
     memset(totals, 0, series->round_count * sizeof *totals);
-    double *scratch = pb_alloc(series->round_count, sizeof *scratch);
+    double *scratch = sc_alloc(series->round_count, sizeof *scratch);
     for (uint32_t first = 0; first < series->step_count; first += PACE_STEPS) {
         const uint32_t count = MIN(PACE_STEPS, series->step_count - first);
         double medians[PACE_STEPS];

@@ -1,7 +1,7 @@
 /* Turns a finished measurement into the record that reports are built from. */
 #include "measure/measurement.h"
 
-#include "system/memory.h"
+#include <scenarios/base.h>
 
 #include <math.h>
 #include <stdlib.h>
@@ -37,8 +37,8 @@ static void store(rp_round *round, pb_timed pass, pb_totals totals, const rp_sce
 static void summarize_times(const pb_measurement *measurement, const pb_replay_entrant *entrant,
                             const rp_scenario *scenario, rp_run_entrant *record) {
     uint32_t count = measurement->round_count;
-    record->rounds = pb_alloc(count, sizeof *record->rounds);
-    record->frame_ns = pb_alloc(scenario->frame_count, sizeof *record->frame_ns);
+    record->rounds = sc_alloc(count, sizeof *record->rounds);
+    record->frame_ns = sc_alloc(scenario->frame_count, sizeof *record->frame_ns);
     for (uint32_t round = 0; round < count; round++) {
         record->rounds[round] = (rp_round){
             .setup_ns = record->pooled ? entrant->setup_ns[round] : NAN,
@@ -48,7 +48,7 @@ static void summarize_times(const pb_measurement *measurement, const pb_replay_e
             .return_ns = NAN,
         };
     }
-    pb_totals *totals = pb_alloc(count, sizeof *totals);
+    pb_totals *totals = sc_alloc(count, sizeof *totals);
     for (pb_timed pass = 0; pass < PB_TIMED_COUNT; pass++) {
         const pb_series *series = &entrant->series[pass];
         pb_series_reduce(series, pb_plan_steps(&measurement->plan, pb_timed_script(pass)), totals,
@@ -74,7 +74,7 @@ static void summarize_memory(const pb_replay_entrant *entrant, const pb_strategy
     }
     record->memory = result->memory;
     record->memory.samples =
-        memcpy(pb_alloc(1, sizeof result->samples), result->samples, sizeof result->samples);
+        memcpy(sc_alloc(1, sizeof result->samples), result->samples, sizeof result->samples);
     if (strategy->traits & PB_STRATEGY_PLUGIN) { /* it does not say what it reserves */
         record->memory.peak_reserved_bytes = record->memory.mean_idle_bytes =
             record->memory.held_reserved_bytes = NAN;
@@ -90,10 +90,10 @@ static void summarize_entrant(const pb_measurement *measurement, const pb_replay
     const pb_entrant_request *request = entrant->request;
     const pb_strategy *strategy = pb_strategy_find(request->strategy);
     *record = (rp_run_entrant){
-        .strategy = pb_copy_text(strategy->name),
-        .allocator = pb_copy_text(request->allocator->name),
-        .provider = pb_copy_text(basename(request->allocator->provider.path)),
-        .warming = pb_copy_text(pb_warming_name(request->warming)),
+        .strategy = sc_copy_text(strategy->name),
+        .allocator = sc_copy_text(request->allocator->name),
+        .provider = sc_copy_text(basename(request->allocator->provider.path)),
+        .warming = sc_copy_text(pb_warming_name(request->warming)),
         .role = request->role,
         .pooled = strategy->traits & PB_STRATEGY_POOLED,
         .stable = strategy->traits & PB_STRATEGY_STABLE,
@@ -121,20 +121,20 @@ static void count_play_work(const sc_trace *trace, rp_scenario *scenario) {
 }
 
 static void describe_trace(const sc_trace *trace, rp_scenario *scenario) {
-    scenario->name = pb_copy_text(trace->name);
+    scenario->name = sc_copy_text(trace->name);
     scenario->workload_hash = sc_trace_hash(trace);
     scenario->frame_seconds = trace->frame_seconds;
     scenario->lower_bound = trace->lower_bound;
     scenario->frame_count = trace->frame_count;
-    scenario->loading = pb_alloc(trace->frame_count, sizeof *scenario->loading);
+    scenario->loading = sc_alloc(trace->frame_count, sizeof *scenario->loading);
     memcpy(scenario->loading, trace->loading, trace->frame_count * sizeof *trace->loading);
     count_play_work(trace, scenario);
 
     scenario->type_count = trace->type_count;
-    scenario->types = pb_alloc(trace->type_count, sizeof *scenario->types);
+    scenario->types = sc_alloc(trace->type_count, sizeof *scenario->types);
     for (uint32_t i = 0; i < trace->type_count; i++) {
         const sc_type *type = &trace->types[i];
-        scenario->types[i] = (rp_type){pb_copy_text(type->name), type->size,      type->spawns,
+        scenario->types[i] = (rp_type){sc_copy_text(type->name), type->size,      type->spawns,
                                        type->despawns,           type->peak_live, type->prewarm};
     }
     for (uint32_t i = 0; i < trace->note_count; i++) {
@@ -148,14 +148,14 @@ static void describe_trace(const sc_trace *trace, rp_scenario *scenario) {
 }
 
 void pb_add_note(rp_scenario *scenario, const char *note) {
-    PB_APPEND(scenario->notes, scenario->note_count) = pb_copy_text(note);
+    SC_APPEND(scenario->notes, scenario->note_count) = sc_copy_text(note);
 }
 
 void pb_summarize(const pb_measurement *measurement, rp_scenario *scenario) {
     *scenario = (rp_scenario){
         .threads = measurement->plan.lane_count,
         .round_count = measurement->round_count,
-        .entrants = pb_alloc(measurement->entrant_count, sizeof *scenario->entrants),
+        .entrants = sc_alloc(measurement->entrant_count, sizeof *scenario->entrants),
         .entrant_count = measurement->entrant_count,
     };
     describe_trace(measurement->trace, scenario);

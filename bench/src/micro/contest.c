@@ -1,9 +1,10 @@
 #include "micro/contest.h"
 
 #include "measure/crew.h"
-#include "system/memory.h"
 #include "system/message.h"
 #include "system/preload.h"
+
+#include <scenarios/base.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -97,7 +98,7 @@ static bool play_and_score(pb_crew *crew) {
 }
 
 bool pb_contest_round(const pb_contest *contest) {
-    round_state now = {contest, pb_alloc(contest->entrant_count, sizeof *now.turns), 0};
+    round_state now = {contest, sc_alloc(contest->entrant_count, sizeof *now.turns), 0};
     pb_crew crew = {
         .count = contest->entrant_count, .turn = contest->entrants[0].rounds, .user = &now};
     const bool sound = pb_crew_round(&crew, start, play_and_score);

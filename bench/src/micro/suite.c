@@ -1,12 +1,12 @@
 #include "micro/suite.h"
 
-#include "system/memory.h"
 #include "system/message.h"
 #include "system/output.h"
 #include "system/process.h"
 #include "system/progress.h"
 
 #include <reports/micro.h>
+#include <scenarios/base.h>
 
 #include <jansson.h>
 #include <stdlib.h>
@@ -52,7 +52,7 @@ static effort effort_for(const pb_suite_settings *settings, const pb_load *load)
 }
 
 static void add_entrant(pb_heat *heat, const pb_strategy *subject, const pb_allocator *allocator) {
-    pb_entrant *entrant = &PB_APPEND(heat->entrants, heat->entrant_count);
+    pb_entrant *entrant = &SC_APPEND(heat->entrants, heat->entrant_count);
     *entrant = (pb_entrant){.allocator = allocator, .task.load = heat->load};
     snprintf(entrant->task.subject, sizeof entrant->task.subject, "%s", subject->name);
     snprintf(entrant->label, sizeof entrant->label, "%s on %s", subject->name, allocator->name);
@@ -62,7 +62,7 @@ static void add_heat(const pb_suite_settings *settings, pb_suite *suite, const p
     if (!pb_load_suits(load, &pb_malloc_strategy)) {
         return;
     }
-    pb_heat *heat = &PB_APPEND(suite->heats, suite->heat_count);
+    pb_heat *heat = &SC_APPEND(suite->heats, suite->heat_count);
     *heat = (pb_heat){.load = *load};
     for (size_t i = 0; i < settings->allocators->count; i++) {
         add_entrant(heat, &pb_malloc_strategy, &settings->allocators->items[i]);
@@ -101,7 +101,7 @@ typedef struct merge {
 static json_t *case_name(const pb_entrant *entrant) {
     const pb_load *load = &entrant->task.load;
     char *name =
-        pb_format("%s/%s/%s/size:%u/threads:%u", entrant->task.subject, entrant->allocator->name,
+        sc_format("%s/%s/%s/size:%u/threads:%u", entrant->task.subject, entrant->allocator->name,
                   pb_pattern_name(load->pattern), load->object_size, load->threads);
     char *valid = rp_text_as_utf8(name);
     json_t *text = json_string(valid);
@@ -132,7 +132,7 @@ static bool merge_turn(void *user, const pb_entrant *entrant, const pb_turn *tur
         "repetition_index", (int)entrant->rounds - 1, "threads", (int)entrant->task.load.threads);
     if (json_object_update(run, changes) != 0 ||
         json_array_append(json_object_get(into->report, "benchmarks"), run) != 0) {
-        pb_out_of_memory();
+        sc_out_of_memory();
     }
     json_decref(changes);
     json_decref(report);
@@ -198,7 +198,7 @@ static rp_micro_case conclude(const pb_heat *heat, size_t malloc_count) {
                           load->object_size,
                           load->threads,
                           load->batch,
-                          .rows = pb_alloc(heat->entrant_count, sizeof *made.rows),
+                          .rows = sc_alloc(heat->entrant_count, sizeof *made.rows),
                           .row_count = heat->entrant_count};
     rp_fastest fastest = {0};
     for (const pb_entrant *own = heat->entrants; own < heat->entrants + malloc_count; own++) {
@@ -234,7 +234,7 @@ static bool write_json(FILE *out, const json_t *report) {
 
 static bool report(const pb_suite_settings *settings, const pb_suite *suite) {
     const size_t count = suite->heat_count;
-    rp_micro_case *cases = pb_alloc(count, sizeof *cases);
+    rp_micro_case *cases = sc_alloc(count, sizeof *cases);
     for (size_t i = 0; i < count; i++) {
         cases[i] = conclude(&suite->heats[i], settings->allocators->count);
     }

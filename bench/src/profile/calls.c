@@ -30,19 +30,19 @@ static void gather(pb_tally *tally, paths *all) {
         uint32_t calls[SC_MAX_CALLS];
         bool cut;
         const size_t length = sc_game_calls(tally->game, index, calls, &cut);
-        PB_APPEND(all->items, all->count) = (path){origin, all->place_count, length + cut};
+        SC_APPEND(all->items, all->count) = (path){origin, all->place_count, length + cut};
         for (size_t i = 0; i < length; i++) {
             const uint32_t place = pb_tally_place(tally, calls[i]);
-            PB_APPEND(all->places, all->place_count) = place;
+            SC_APPEND(all->places, all->place_count) = place;
         }
         if (cut && beyond == RP_NO_INDEX) {
             beyond = (uint32_t)profile->place_count;
-            PB_APPEND(profile->places, profile->place_count) = (rp_place){
-                pb_copy_text("(deeper than --depth)"), pb_copy_text("(deeper than --depth)"),
-                pb_copy_text(""), pb_copy_text(""), .has_function = true};
+            SC_APPEND(profile->places, profile->place_count) = (sc_place){
+                sc_copy_text("(deeper than --depth)"), sc_copy_text("(deeper than --depth)"),
+                sc_copy_text(""), sc_copy_text(""), .has_function = true};
         }
         if (cut) {
-            PB_APPEND(all->places, all->place_count) = beyond;
+            SC_APPEND(all->places, all->place_count) = beyond;
         }
     }
 }
@@ -76,8 +76,8 @@ static void find_callers(paths *all) {
 }
 
 static int by_function(const void *left, const void *right, void *context) {
-    const rp_place *a = (const rp_place *)context + *(const uint32_t *)left;
-    const rp_place *b = (const rp_place *)context + *(const uint32_t *)right;
+    const sc_place *a = (const sc_place *)context + *(const uint32_t *)left;
+    const sc_place *b = (const sc_place *)context + *(const uint32_t *)right;
     const int order = strcmp(a->name, b->name);
     return order != 0 ? order : strcmp(a->module, b->module);
 }
@@ -85,8 +85,8 @@ static int by_function(const void *left, const void *right, void *context) {
 /* Replaces each place on the paths by one place of its function. */
 static void merge_functions(paths *all) {
     const rp_profile *profile = all->profile;
-    uint32_t *order = pb_alloc(profile->place_count, sizeof *order);
-    uint32_t *merged = pb_alloc(profile->place_count, sizeof *merged);
+    uint32_t *order = sc_alloc(profile->place_count, sizeof *order);
+    uint32_t *merged = sc_alloc(profile->place_count, sizeof *merged);
     for (uint32_t i = 0; i < profile->place_count; i++) {
         order[i] = i;
     }
@@ -143,7 +143,7 @@ static void add_children(level at, uint32_t parent, path *own, size_t count) {
     qsort_r(own, count, sizeof *own, by_function_at, &at);
     for (size_t i = 0; i < count && function_at(&at, &own[i]) != RP_NO_INDEX; i++) {
         if (branch_count == 0 || by_function_at(&own[i - 1], &own[i], &at) != 0) {
-            PB_APPEND(branches, branch_count) =
+            SC_APPEND(branches, branch_count) =
                 (branch){{function_at(&at, &own[i]), parent, at.depth, none, none, 0}, &own[i], 0};
         }
         branch *last = &branches[branch_count - 1];
@@ -157,7 +157,7 @@ static void add_children(level at, uint32_t parent, path *own, size_t count) {
         qsort(branches, branch_count, sizeof *branches, busiest_first);
     }
     for (size_t i = 0; i < branch_count; i++) {
-        PB_APPEND(profile->calls, profile->call_count) = branches[i].node;
+        SC_APPEND(profile->calls, profile->call_count) = branches[i].node;
         add_children((level){at.all, at.depth + 1}, (uint32_t)profile->call_count - 1,
                      branches[i].paths, branches[i].count);
     }

@@ -163,7 +163,7 @@ void pb_judge_frames(pb_tally *tally) {
     const uint32_t first = tally->play_first - tally->first;
     const uint32_t count = tally->play_end - tally->play_first;
     const play_frames play = {profile->frames + first, tally->usage + first, count,
-                              pb_alloc(count, sizeof(double))};
+                              sc_alloc(count, sizeof(double))};
     const usual_frame usual = find_usual(&play);
     describe_play(&play, &profile->play);
     free(play.scratch);

@@ -6,7 +6,7 @@
 
 static uint32_t *number_of(uint32_t **numbers, size_t *count, uint32_t game_place) {
     while (*count <= game_place) {
-        PB_APPEND(*numbers, *count) = 0;
+        SC_APPEND(*numbers, *count) = 0;
     }
     return &(*numbers)[game_place];
 }
@@ -17,13 +17,12 @@ uint32_t pb_tally_place(pb_tally *tally, uint32_t game_place) {
         number_of(&tally->place_numbers, &tally->place_number_count, place->first_alike);
     rp_profile *profile = tally->profile;
     if (*number == 0) {
-        PB_APPEND(profile->places, profile->place_count) = (rp_place){pb_copy_text(place->name),
-                                                                      pb_copy_text(place->site),
-                                                                      pb_copy_text(place->module),
-                                                                      pb_copy_text(place->file),
-                                                                      place->line,
-                                                                      place->has_function,
-                                                                      place->is_system};
+        sc_place copy = *place;
+        copy.name = sc_copy_text(place->name);
+        copy.site = sc_copy_text(place->site);
+        copy.module = sc_copy_text(place->module);
+        copy.file = sc_copy_text(place->file);
+        SC_APPEND(profile->places, profile->place_count) = copy;
         *number = (uint32_t)profile->place_count;
     }
     return *number - 1;
@@ -37,8 +36,8 @@ uint32_t pb_tally_site(pb_tally *tally, uint32_t origin) {
     if (*number == 0) {
         size_t count = profile->site_count;
         const double none = profile->timed ? 0 : NAN;
-        PB_APPEND(tally->states, count) = (pb_site_state){0};
-        PB_APPEND(profile->sites, profile->site_count) = (rp_site){
+        SC_APPEND(tally->states, count) = (pb_site_state){0};
+        SC_APPEND(profile->sites, profile->site_count) = (rp_site){
             place, .all.allocator_us = none, .play.allocator_us = none, .own_thread_us = none};
         *number = (uint32_t)count;
     }

@@ -18,7 +18,7 @@ enum {
 };
 
 static void add_note(rp_profile *profile, char *note) {
-    PB_APPEND(profile->notes, profile->note_count) = note;
+    SC_APPEND(profile->notes, profile->note_count) = note;
 }
 
 /* Play is the covered frames less the loading at their ends, or all of them if that leaves none. */
@@ -49,7 +49,7 @@ static bool choose_frames(pb_tally *tally, const pb_profile_request *request) {
     if (tally->play_first == tally->play_end) {
         tally->play_first = part.first;
         tally->play_end = MIN(part.end, last);
-        add_note(tally->profile, pb_copy_text("All of this is loading, and is profiled as play."));
+        add_note(tally->profile, sc_copy_text("All of this is loading, and is profiled as play."));
     }
     return true;
 }
@@ -125,7 +125,7 @@ static void suggest_wrapper(rp_profile *profile) {
         if (2 * site->play.allocations > profile->play.use.allocations && site->caller_count > 0 &&
             site->distinct_sizes >= WRAPPER_SIZES &&
             (!site->growing_buffer || site->caller_count > 1)) {
-            add_note(profile, pb_format("Most calls come from %s, in %" PRIu32 " sizes. If it "
+            add_note(profile, sc_format("Most calls come from %s, in %" PRIu32 " sizes. If it "
                                         "allocates for its callers, --wrapper '%s' shows those.",
                                         name, site->distinct_sizes, name));
         }
@@ -134,7 +134,7 @@ static void suggest_wrapper(rp_profile *profile) {
 
 static rp_profile blank_profile(const pb_workload *recording, const sc_game_facts *facts) {
     const double none = facts->timed ? 0 : NAN;
-    rp_profile profile = {.name = pb_copy_text(recording->outline->name),
+    rp_profile profile = {.name = sc_copy_text(recording->outline->name),
                           .format = recording->format,
                           .frame_source = facts->frame_source,
                           .timed = facts->timed,
@@ -152,7 +152,7 @@ static rp_profile blank_profile(const pb_workload *recording, const sc_game_fact
                                    .page_faults_per_frame = NAN,
                                    .recorder_us_per_frame = NAN}};
     for (uint32_t i = 0; i < recording->outline->note_count; i++) {
-        add_note(&profile, pb_copy_text(recording->outline->notes[i]));
+        add_note(&profile, sc_copy_text(recording->outline->notes[i]));
     }
     return profile;
 }
@@ -172,11 +172,11 @@ bool pb_profile_analyse(const pb_workload *recording, const pb_profile_request *
         return false;
     }
     if (request->has_frame) {
-        profile->detail = pb_alloc(1, sizeof *profile->detail);
+        profile->detail = sc_alloc(1, sizeof *profile->detail);
         profile->detail->verdict.frame = (uint32_t)request->frame - tally.first;
     }
-    tally.request_allocations = pb_alloc(tally.facts->request_count, sizeof(uint64_t));
-    tally.origins = pb_alloc(tally.facts->origin_count, sizeof *tally.origins);
+    tally.request_allocations = sc_alloc(tally.facts->request_count, sizeof(uint64_t));
+    tally.origins = sc_alloc(tally.facts->origin_count, sizeof *tally.origins);
     for (uint32_t i = 0; i < tally.facts->origin_count; i++) {
         tally.origins[i].site = RP_NO_INDEX;
     }

@@ -18,7 +18,7 @@ static int by_site_and_bytes(const void *left, const void *right) {
 }
 
 static void find_sizes(const pb_tally *tally) {
-    site_size *sizes = pb_alloc(tally->facts->request_count, sizeof *sizes);
+    site_size *sizes = sc_alloc(tally->facts->request_count, sizeof *sizes);
     size_t count = 0;
     for (uint32_t i = 0; i < tally->facts->request_count; i++) {
         const sc_request request = tally->facts->requests[i];
@@ -95,8 +95,8 @@ static void renumber_all(rp_profile *profile, const uint32_t *ranks) {
 void pb_rank_sites(pb_tally *tally) {
     rp_profile *profile = tally->profile;
     find_sizes(tally);
-    uint32_t *order = pb_alloc(profile->site_count, sizeof *order);
-    uint32_t *ranks = pb_alloc(profile->site_count, sizeof *ranks);
+    uint32_t *order = sc_alloc(profile->site_count, sizeof *order);
+    uint32_t *ranks = sc_alloc(profile->site_count, sizeof *ranks);
     size_t count = 0;
     for (uint32_t i = 0; i < profile->site_count; i++) {
         const rp_heap_use *use = &profile->sites[i].all;
@@ -105,8 +105,8 @@ void pb_rank_sites(pb_tally *tally) {
         count += use->allocations > 0 || use->frees > 0 || use->allocator_us > 0;
     }
     qsort_r(order, count, sizeof *order, costliest_first, profile->sites);
-    rp_site *ranked = pb_alloc(count, sizeof *ranked);
-    profile->by_growth = pb_alloc(count, sizeof *profile->by_growth);
+    rp_site *ranked = sc_alloc(count, sizeof *ranked);
+    profile->by_growth = sc_alloc(count, sizeof *profile->by_growth);
     for (uint32_t rank = 0; rank < count; rank++) {
         ranks[order[rank]] = rank;
         ranked[rank] = profile->sites[order[rank]];

@@ -100,8 +100,8 @@ static rp_profile_thread *thread_of(const follower *f, uint32_t number) {
     rp_profile *profile = f->profile;
     while (profile->thread_count <= number) {
         const uint32_t next = (uint32_t)profile->thread_count;
-        PB_APPEND(profile->threads, profile->thread_count) =
-            (rp_profile_thread){next, pb_copy_text(sc_game_thread_name(f->tally->game, next)),
+        SC_APPEND(profile->threads, profile->thread_count) =
+            (rp_profile_thread){next, sc_copy_text(sc_game_thread_name(f->tally->game, next)),
                                 .play.allocator_us = f->untimed};
     }
     return &profile->threads[number];
@@ -125,7 +125,7 @@ static void keep_frame(follower *f) {
     now->first_site = (uint32_t)profile->frame_site_count;
     now->site_count = (uint32_t)MIN(f->touched_count, RP_FRAME_SITES);
     for (size_t i = 0; i < now->site_count; i++) {
-        PB_APPEND(profile->frame_sites, profile->frame_site_count) = f->ranked[i];
+        SC_APPEND(profile->frame_sites, profile->frame_site_count) = f->ranked[i];
     }
     f->tally->usage[profile->frame_count] =
         (pb_frame_usage){fmax(0, length_us - ran_us) + f->untimed,
@@ -135,7 +135,7 @@ static void keep_frame(follower *f) {
     thread_of(f, f->own_thread)->ends_frames |= profile->timed;
     if (f->frame == f->detail_frame && profile->detail != NULL) {
         profile->detail->site_count = f->touched_count;
-        profile->detail->sites = memcpy(pb_alloc(f->touched_count, sizeof *f->ranked), f->ranked,
+        profile->detail->sites = memcpy(sc_alloc(f->touched_count, sizeof *f->ranked), f->ranked,
                                         f->touched_count * sizeof *f->ranked);
     }
 }
@@ -143,7 +143,7 @@ static void keep_frame(follower *f) {
 static void end_frame(follower *f) {
     const bool is_frame = f->covered && f->frame < f->tally->facts->frame_end_count;
     while (f->ranked_room <= f->touched_count) {
-        PB_APPEND(f->ranked, f->ranked_room) = (rp_frame_site){0};
+        SC_APPEND(f->ranked, f->ranked_room) = (rp_frame_site){0};
     }
     for (size_t i = 0; i < f->touched_count; i++) {
         pb_site_state *state = &f->tally->states[f->touched[i]];
@@ -175,7 +175,7 @@ static inline rp_frame_site *count_use(follower *f, pb_origin *origin, uint32_t 
     if (!state->touched) {
         state->touched = true;
         state->now = (rp_frame_site){origin->site, 0, 0, f->untimed, f->untimed};
-        PB_APPEND(f->touched, f->touched_count) = origin->site;
+        SC_APPEND(f->touched, f->touched_count) = origin->site;
     }
     pb_use_add(&origin->all, use);
     if (f->in_play) {
@@ -215,7 +215,7 @@ static inline void follow_call(follower *f, const sc_entry *entry) {
     tally->request_allocations[entry->subject] += !frees;
     rp_frame_detail *detail = f->profile->detail;
     if (f->frame == f->detail_frame && detail != NULL && detail->call_count < RP_FRAME_CALLS) {
-        PB_APPEND(detail->calls, detail->call_count) =
+        SC_APPEND(detail->calls, detail->call_count) =
             (rp_frame_call){origin->site, entry->thread, request.bytes, frees};
     }
 }
@@ -263,9 +263,9 @@ bool pb_tally_play(pb_tally *tally, uint32_t detail_frame) {
     rp_profile *profile = tally->profile;
     follower f = {tally, profile, detail_frame, profile->timed ? 0 : NAN, .point_step_us = 100};
     const size_t frames = profile->frame_source != NULL ? tally->end - tally->first : 0;
-    profile->frames = pb_alloc(frames, sizeof *profile->frames);
-    tally->usage = pb_alloc(frames, sizeof *tally->usage);
-    profile->memory = pb_alloc(RP_MEMORY_POINTS, sizeof *profile->memory);
+    profile->frames = sc_alloc(frames, sizeof *profile->frames);
+    tally->usage = sc_alloc(frames, sizeof *tally->usage);
+    profile->memory = sc_alloc(RP_MEMORY_POINTS, sizeof *profile->memory);
     begin_frame(&f);
     sc_error error;
     const bool played = sc_game_play(tally->game, follow, &f, &error);

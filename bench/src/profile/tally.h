@@ -70,13 +70,13 @@ int pb_by_frame_cost(const void *left, const void *right);
 #define PB_KEEP_MOST(array, count, item, member)                                                   \
     do {                                                                                           \
         size_t place_ = (count);                                                                   \
-        (count) += (count) < PB_COUNT(array);                                                      \
+        (count) += (count) < SC_COUNT(array);                                                      \
         for (; place_ > 0 && (array)[place_ - 1].member < (item).member; place_--) {               \
-            if (place_ < PB_COUNT(array)) {                                                        \
+            if (place_ < SC_COUNT(array)) {                                                        \
                 (array)[place_] = (array)[place_ - 1];                                             \
             }                                                                                      \
         }                                                                                          \
-        if (place_ < PB_COUNT(array)) {                                                            \
+        if (place_ < SC_COUNT(array)) {                                                            \
             (array)[place_] = (item);                                                              \
         }                                                                                          \
     } while (0)

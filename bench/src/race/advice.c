@@ -1,7 +1,8 @@
 #include "race/advice.h"
 
-#include "system/memory.h"
 #include "system/message.h"
+
+#include <scenarios/base.h>
 
 #include <inttypes.h>
 #include <math.h>
@@ -20,7 +21,7 @@ typedef struct size_class {
 } size_class;
 
 static size_class *gather(const rp_tuning_file *file, const char *allocator) {
-    size_class *classes = pb_alloc(PB_SIZE_CLASSES + 1, sizeof *classes);
+    size_class *classes = sc_alloc(PB_SIZE_CLASSES + 1, sizeof *classes);
     for (const rp_tuning_row *row = file->rows; row < file->rows + file->row_count; row++) {
         size_class *own = &classes[pb_size_class(row->object_size)];
         own->advised |= is_advised(row);
@@ -64,7 +65,7 @@ char *pb_advised_pools(const rp_tuning_file *file) {
     if (length == 0) {
         pb_error("%s advises no pool with a size, so --pools has nothing to try", file->path);
     }
-    return length > 0 ? pb_copy_text(list) : NULL;
+    return length > 0 ? sc_copy_text(list) : NULL;
 }
 
 double pb_predict_saving(const rp_tuning_file *file, const char *allocator,

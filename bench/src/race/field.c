@@ -3,10 +3,10 @@
 #include "allocators/comparison.h"
 #include "allocators/heat.h"
 #include "measure/crew.h"
-#include "system/memory.h"
 #include "system/message.h"
 
 #include <reports/judge.h>
+#include <scenarios/base.h>
 
 #include <math.h>
 #include <sys/wait.h>
@@ -37,7 +37,7 @@ bool pb_field_enter(pb_field *field, pb_runner runner, char *name, rp_entrant_ro
         field->baseline = field->count == 0 ? seen : field->baseline;
     }
     racer.alone_seconds = seen.lap.cpu_seconds;
-    PB_APPEND(field->racers, field->count) = racer;
+    SC_APPEND(field->racers, field->count) = racer;
     return sound;
 }
 
@@ -61,8 +61,8 @@ static bool needs_the_machine(pb_field *field, const pb_racer *racer, const pb_l
 
 /* `members` starts with the baseline. With room for one copy, they run one after another. */
 static bool run_heat(pb_field *field, pb_racer *const *members, size_t count, size_t round) {
-    const pb_runner **runners = pb_alloc(count, sizeof(const pb_runner *));
-    pb_lap *laps = pb_alloc(count, sizeof *laps);
+    const pb_runner **runners = sc_alloc(count, sizeof(const pb_runner *));
+    pb_lap *laps = sc_alloc(count, sizeof *laps);
     for (size_t i = 0; i < count; i++) {
         runners[i] = &members[i]->runner;
     }
@@ -83,7 +83,7 @@ static bool run_heat(pb_field *field, pb_racer *const *members, size_t count, si
         } else if (failure != NULL) {
             fail(members[i], failure);
         } else {
-            PB_APPEND(members[i]->rounds, members[i]->round_count) =
+            SC_APPEND(members[i]->rounds, members[i]->round_count) =
                 (struct pb_pairing){laps[i], laps[0].cost};
         }
     }
@@ -113,7 +113,7 @@ static void sum_up(pb_racer *racer, bool has_frames) {
 }
 
 bool pb_field_run(pb_field *field, size_t rounds) {
-    pb_racer **members = pb_alloc(field->count, sizeof(pb_racer *));
+    pb_racer **members = sc_alloc(field->count, sizeof(pb_racer *));
     members[0] = field->racers;
     bool sound = true;
     for (size_t round = 0; sound && round < rounds; round++) {

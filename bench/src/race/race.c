@@ -8,13 +8,13 @@
 #include "race/field.h"
 #include "system/available_memory.h"
 #include "system/machine.h"
-#include "system/memory.h"
 #include "system/message.h"
 #include "system/output.h"
 #include "system/preload.h"
 #include "tune/tuning_file.h"
 
 #include <reports/judge.h>
+#include <scenarios/base.h>
 
 #include <math.h>
 #include <string.h>
@@ -51,10 +51,10 @@ static bool tries_mallocs(const pb_race_request *request) {
 
 /* A malloc that is named without settings is tried with the known ones. */
 static void add_known_settings(const pb_race_request *request) {
-    char *named = pb_format(",%s,", request->named != NULL ? request->named : "system");
+    char *named = sc_format(",%s,", request->named != NULL ? request->named : "system");
     for (size_t i = 0; pb_known_setting(i) != NULL; i++) {
         const char *item = pb_known_setting(i);
-        char *malloc_name = pb_format("%.*s", (int)strcspn(item, ":"), item);
+        char *malloc_name = sc_format("%.*s", (int)strcspn(item, ":"), item);
         if (pb_allocators_named(request->allocators, malloc_name) != NULL &&
             (strcmp(malloc_name, "system") != 0 || strstr(named, ",system,") != NULL)) {
             pb_allocators_add(request->allocators, item, strlen(item), false);
@@ -116,7 +116,7 @@ static bool enter_mallocs(race *own) {
         sound = pb_field_enter(
             &own->field,
             (pb_runner){request->command, allocator, .any_malloc = !tries_mallocs(request)},
-            pb_copy_text(allocator->name), i == 0 ? RP_ENTRANT_BASELINE : RP_ENTRANT_ALLOCATOR);
+            sc_copy_text(allocator->name), i == 0 ? RP_ENTRANT_BASELINE : RP_ENTRANT_ALLOCATOR);
         pb_racer *racer = &own->field.racers[own->field.count - 1];
         racer->running = racer->running && (i < own_count || !racer->result.ineffective);
     }
@@ -193,7 +193,7 @@ static bool run_final(race *own) {
     for (size_t i = 0; sound && i < pool_count; i++) {
         pb_runner runner = field->racers[beneath[i]].runner;
         runner.pools = own->pools;
-        sound = pb_field_enter(field, runner, pb_format("pools over %s", runner.allocator->name),
+        sound = pb_field_enter(field, runner, sc_format("pools over %s", runner.allocator->name),
                                RP_ENTRANT_POOLS);
     }
     if (sound && request->rival != NULL) {
@@ -203,7 +203,7 @@ static bool run_final(race *own) {
     }
     pb_progress_label(&field->progress, "the final");
     sound = sound &&
-            pb_field_enter(field, field->racers->runner, pb_copy_text(RP_CONTROL_NAME),
+            pb_field_enter(field, field->racers->runner, sc_copy_text(RP_CONTROL_NAME),
                            RP_ENTRANT_CONTROL) &&
             pb_field_run(field, own->rounds.final);
     for (size_t i = 0; sound && i < pool_count && field->match.work != RP_WORK_ALLOCATION; i++) {
@@ -222,7 +222,7 @@ static bool confirm(race *own) {
     const size_t rounds = own->rounds.confirming;
     const pb_runner *runners[] = {&own->field.racers[0].runner,
                                   &own->field.racers[own->leader].runner};
-    double *costs = pb_alloc(2 * rounds, sizeof *costs);
+    double *costs = sc_alloc(2 * rounds, sizeof *costs);
     pb_progress_label(&own->field.progress, "the winner alone");
     bool sound = true;
     for (size_t run = 0; sound && run < 2 * rounds; run++) {
@@ -253,7 +253,7 @@ static bool decide(race *own) {
                         .backgrounded = field->match.backgrounded,
                         .at_once = field->at_once};
     for (size_t i = 0; i < field->count; i++) {
-        PB_APPEND(result->entrants, result->entrant_count) = field->racers[i].result;
+        SC_APPEND(result->entrants, result->entrant_count) = field->racers[i].result;
     }
     pb_comparison_decide(result);
     result->too_short = field->match.run_seconds < 0.1;

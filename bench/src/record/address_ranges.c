@@ -1,6 +1,6 @@
 #include "record/address_ranges.h"
 
-#include "system/memory.h"
+#include <scenarios/base.h>
 
 #include <stdlib.h>
 
@@ -9,7 +9,7 @@ void pb_address_ranges_add(pb_address_ranges *ranges, pb_address_range range) {
     if (range.start == 0 || range.start >= range.end) {
         return;
     }
-    PB_APPEND(ranges->items, ranges->count) = range;
+    SC_APPEND(ranges->items, ranges->count) = range;
     ranges->sorted = false;
 }
 

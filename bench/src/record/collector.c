@@ -1,7 +1,8 @@
 #include "record/collector.h"
 
-#include "system/memory.h"
 #include "system/message.h"
+
+#include <scenarios/base.h>
 
 #include <errno.h>
 #include <fnmatch.h>
@@ -107,7 +108,7 @@ static void warn_of_gaps(pb_collector *collector, const sc_channel *channel) {
     for (size_t gap = 0; gap < SC_GAP_COUNT; gap++) {
         if (channel->gaps[gap][0] != '\0' && !collector->warned_of[gap]) {
             collector->warned_of[gap] = true;
-            warn_and_note(collector, pb_format("'%.*s' %s.", SC_CHANNEL_NAME_BYTES,
+            warn_and_note(collector, sc_format("'%.*s' %s.", SC_CHANNEL_NAME_BYTES,
                                                channel->gaps[gap], causes[gap]));
         }
     }
@@ -138,7 +139,7 @@ static void close_reader(pb_collector *collector, size_t index) {
         prefer_likelier(&collector->game, reader);
         warn_of_gaps(collector, &collector->shared->channels[index]);
         if (atomic_load(&collector->shared->channels[index].abandoned)) {
-            warn_and_note(collector, pb_format("The recording of '%s' ends early, where one of its "
+            warn_and_note(collector, sc_format("The recording of '%s' ends early, where one of its "
                                                "threads was suspended inside the recorder.",
                                                reader->name));
         }
@@ -193,7 +194,7 @@ void pb_collector_stop(pb_collector *collector) {
     uint32_t missed = atomic_load(&collector->shared->missed_processes);
     if (missed > 0) {
         warn_and_note(collector,
-                      pb_format("Only %d processes can be recorded at once; %u were not.",
+                      sc_format("Only %d processes can be recorded at once; %u were not.",
                                 SC_CHANNEL_COUNT, missed));
     }
 }

@@ -1,7 +1,8 @@
 #include "record/debug_info.h"
 
 #include "record/address_ranges.h"
-#include "system/memory.h"
+
+#include <scenarios/base.h>
 
 #include <dwarf.h>
 #include <stdlib.h>
@@ -39,12 +40,12 @@ static void add_ranges(unit *holder, pb_address_ranges *ranges, Dwarf_Die *die, 
 }
 
 pb_debug_info *pb_debug_info_open(Elf *elf) {
-    pb_debug_info *info = pb_alloc(1, sizeof *info);
+    pb_debug_info *info = sc_alloc(1, sizeof *info);
     info->dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
     Dwarf_Die die;
     for (Dwarf_CU *at = NULL; dwarf_get_units(info->dwarf, at, &at, NULL, NULL, &die, NULL) == 0;) {
         size_t index = info->unit_count;
-        PB_APPEND(info->units, info->unit_count) = (unit){.die = die};
+        SC_APPEND(info->units, info->unit_count) = (unit){.die = die};
         add_ranges(&info->units[index], &info->unit_ranges, &die, index);
     }
     if (info->unit_ranges.count == 0) {

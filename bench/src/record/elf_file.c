@@ -1,7 +1,6 @@
 #include "record/elf_file.h"
 
-#include "system/memory.h"
-
+#include <scenarios/base.h>
 #include <scenarios/file_stamp.h>
 
 #include <elfutils/libdwelf.h>
@@ -116,15 +115,15 @@ bool pb_elf_open_debug_file(pb_elf_file *debug, const pb_elf_file *module, const
     char id[2 * MAX_BUILD_ID_BYTES + 1];
     read_build_id(module->elf, id);
     if (id[0] != '\0' &&
-        open_if_same_build(debug, pb_format(DEBUG_FOLDER "/.build-id/%.2s/%s.debug", id, id + 2),
+        open_if_same_build(debug, sc_format(DEBUG_FOLDER "/.build-id/%.2s/%s.debug", id, id + 2),
                            id, 0)) {
         return true;
     }
     GElf_Word crc = 0;
     const char *link = dwelf_elf_gnu_debuglink(module->elf, &crc);
     const char *slash = strrchr(path, '/');
-    for (size_t i = 0; slash != NULL && i < PB_COUNT(places); i++) {
-        char *candidate = pb_format("%s%.*s%s/%s%s", places[i][0], (int)(slash - path), path,
+    for (size_t i = 0; slash != NULL && i < SC_COUNT(places); i++) {
+        char *candidate = sc_format("%s%.*s%s/%s%s", places[i][0], (int)(slash - path), path,
                                     places[i][1], link ? link : slash + 1, link ? "" : ".debug");
         if (open_if_same_build(debug, candidate, id, crc)) {
             return true;
@@ -158,7 +157,7 @@ void pb_elf_expand_dwarf(pb_elf_file *file) {
         }
         size_t skipped = gelf_fsize(file->elf, ELF_T_CHDR, 1, EV_CURRENT);
         void *plain = malloc(packing.ch_size);
-        PB_APPEND(file->expanded, file->expanded_count) = plain;
+        SC_APPEND(file->expanded, file->expanded_count) = plain;
         if (plain != NULL && ZSTD_decompress(plain, packing.ch_size, (char *)data->d_buf + skipped,
                                              data->d_size - skipped) == packing.ch_size) {
             data->d_buf = plain;

@@ -2,8 +2,9 @@
 
 #include "system/clock.h"
 #include "system/descendants.h"
-#include "system/memory.h"
 #include "system/process.h"
+
+#include <scenarios/base.h>
 
 #include <signal.h>
 #include <stdlib.h>
@@ -43,7 +44,7 @@ static void catch_unless_ignored(int number) {
 }
 
 bool pb_game_start(pb_game *game, char *const *argv, const char *const *environment) {
-    for (size_t i = 0; i < PB_COUNT(passed_on); i++) {
+    for (size_t i = 0; i < SC_COUNT(passed_on); i++) {
         catch_unless_ignored(passed_on[i]);
     }
     signal(SIGCHLD, SIG_DFL);
@@ -69,7 +70,7 @@ static void signal_descendants(int number) {
 
 /* Once a launcher has ended, the game is among what it left. */
 static void pass_signals_on(const pb_game *game) {
-    for (size_t i = 0; i < PB_COUNT(passed_on); i++) {
+    for (size_t i = 0; i < SC_COUNT(passed_on); i++) {
         if (to_pass_on[passed_on[i]]) {
             to_pass_on[passed_on[i]] = 0;
             if (game->ended) {

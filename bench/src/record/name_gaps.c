@@ -1,6 +1,6 @@
 #include "record/name_gaps.h"
 
-#include "system/memory.h"
+#include <scenarios/base.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -33,13 +33,13 @@ static const char *const sentences[PB_GAP_COUNT][2] = {
 
 void pb_name_gaps_add(pb_name_gaps *gaps, pb_name_gap gap, const char *subject) {
     char *listed = gaps->subjects[gap];
-    char *quoted = pb_format("'%.100s'", subject);
+    char *quoted = sc_format("'%.100s'", subject);
     if (gap != PB_GAP_NONE && (listed == NULL || strstr(listed, quoted) == NULL)) {
         if (listed != NULL && strlen(listed) > LISTED_BYTES) {
             gaps->more[gap] = true;
         } else {
             gaps->subjects[gap] =
-                pb_format("%s%s%s", listed ? listed : "", listed ? ", " : "", quoted);
+                sc_format("%s%s%s", listed ? listed : "", listed ? ", " : "", quoted);
             free(listed);
         }
     }
@@ -49,7 +49,7 @@ void pb_name_gaps_add(pb_name_gaps *gaps, pb_name_gap gap, const char *subject) 
 void pb_name_gaps_note(pb_name_gaps *gaps, sc_recording *recording) {
     for (pb_name_gap gap = 0; gap < PB_GAP_COUNT; gap++) {
         if (gaps->subjects[gap] != NULL) {
-            char *note = pb_format("%s%s%s%s", sentences[gap][0], gaps->subjects[gap],
+            char *note = sc_format("%s%s%s%s", sentences[gap][0], gaps->subjects[gap],
                                    gaps->more[gap] ? " and others" : "", sentences[gap][1]);
             sc_recording_add_note(recording, note);
             free(note);

@@ -6,9 +6,10 @@
 #include "record/launch.h"
 #include "record/symbols.h"
 #include "system/clock.h"
-#include "system/memory.h"
 #include "system/message.h"
 #include "system/preload.h"
+
+#include <scenarios/base.h>
 
 #include <errno.h>
 #include <inttypes.h>
@@ -53,8 +54,8 @@ static bool start_game(session *s) {
     }
     const char *others = getenv("LD_PRELOAD");
     char *preload =
-        pb_format("LD_PRELOAD=%s%s%s", spelling, others ? ":" : "", others ? others : "");
-    char *segment = pb_format("%s=%d", SC_CHANNEL_VARIABLE, s->collector.segment);
+        sc_format("LD_PRELOAD=%s%s%s", spelling, others ? ":" : "", others ? others : "");
+    char *segment = sc_format("%s=%d", SC_CHANNEL_VARIABLE, s->collector.segment);
     bool started = pb_game_start(&s->game, s->desc->argv, (const char *[]){preload, segment, NULL});
     free(spelling);
     free(preload);
@@ -65,7 +66,7 @@ static bool start_game(session *s) {
 static void start_recording(session *s, pb_calibration machine) {
     s->recording = sc_recording_create(s->destination.stream);
     if (s->recording == NULL) {
-        pb_out_of_memory();
+        sc_out_of_memory();
     }
     sc_recording_add_method(s->recording, s->desc->depth, machine.fault_ns);
     for (size_t i = 0; i < s->desc->wrappers.count; i++) {
@@ -100,7 +101,7 @@ static bool game_goes_on(session *s) {
 
 static bool is_shell(const char *name) {
     static const char *const shells[] = {"sh", "bash", "dash", "zsh", "ksh", "busybox", "env"};
-    for (size_t i = 0; i < PB_COUNT(shells); i++) {
+    for (size_t i = 0; i < SC_COUNT(shells); i++) {
         if (strcmp(name, shells[i]) == 0) {
             return true;
         }

@@ -2,7 +2,9 @@
 #ifndef BENCH_RECORD_SESSION_H
 #define BENCH_RECORD_SESSION_H
 
-#include "system/memory.h"
+#include "system/words.h"
+
+#include <scenarios/base.h>
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,6 +1,6 @@
 #include "record/symbol_table.h"
 
-#include "system/memory.h"
+#include <scenarios/base.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -96,13 +96,13 @@ bool pb_symbol_is_folded(pb_symbol_table *table, uint64_t address) {
 }
 
 char *pb_demangle(const char *symbol) {
-    char *mangled = pb_format("%.*s", (int)strcspn(symbol, "@"), symbol);
+    char *mangled = sc_format("%.*s", (int)strcspn(symbol, "@"), symbol);
     char *name = rust_demangle(mangled, 0); /* first, since Rust's older form is valid C++ too */
     if (name == NULL && strncmp(mangled, "_Z", 2) == 0) {
         name = __cxa_demangle(mangled, NULL, NULL, NULL);
     }
     free(mangled);
-    name = name != NULL ? name : pb_copy_text(symbol);
+    name = name != NULL ? name : sc_copy_text(symbol);
     name[strnlen(name, MAX_NAME_BYTES)] = '\0';
     return name;
 }

@@ -3,7 +3,8 @@
 #include "record/debug_info.h"
 #include "record/elf_file.h"
 #include "record/symbol_table.h"
-#include "system/memory.h"
+
+#include <scenarios/base.h>
 
 #include <elfutils/libdwelf.h>
 #include <inttypes.h>
@@ -38,9 +39,9 @@ static bool is_runtime(const char *path) {
 
 /* A game in a container has a root of its own. */
 static bool open_mapped_file(pb_elf_file *file, sc_code_file mapped) {
-    char *contained = pb_format("/proc/%" PRIu32 "/root%s", mapped.pid, mapped.path);
+    char *contained = sc_format("/proc/%" PRIu32 "/root%s", mapped.pid, mapped.path);
     const char *paths[] = {mapped.path, contained};
-    for (size_t i = 0; i < PB_COUNT(paths) && file->elf == NULL; i++) {
+    for (size_t i = 0; i < SC_COUNT(paths) && file->elf == NULL; i++) {
         if (pb_elf_open(file, paths[i]) && file->stamp != mapped.stamp) {
             pb_elf_close(file);
         }
@@ -76,7 +77,7 @@ static pb_name_gap open_module(module_symbols *module, sc_code_file mapped) {
 
 static module_symbols *module_of(pb_symbols *symbols, sc_code_location location) {
     while (symbols->module_count <= location.module) {
-        PB_APPEND(symbols->modules, symbols->module_count) = (module_symbols){0};
+        SC_APPEND(symbols->modules, symbols->module_count) = (module_symbols){0};
     }
     module_symbols *module = &symbols->modules[location.module];
     if (!module->opened) {

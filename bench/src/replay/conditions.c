@@ -1,6 +1,6 @@
 #include "replay/conditions.h"
 
-#include "system/memory.h"
+#include <scenarios/base.h>
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -22,7 +22,7 @@ static void *new_block(uint64_t *random) {
     size_t size = octave + next_random(random) % octave;
     void *block = malloc(size);
     if (!block) {
-        pb_out_of_memory();
+        sc_out_of_memory();
     }
     return memset(block, 1, size);
 }

@@ -1,6 +1,6 @@
 #include "replay/emitter.h"
 
-#include "system/memory.h"
+#include <scenarios/base.h>
 
 #include <stdlib.h>
 
@@ -38,7 +38,7 @@ static uint32_t take_slot(pb_emitter *emitter, uint32_t type, uint32_t lane) {
     if (book->idle_count > 0) {
         return book->idle[--book->idle_count];
     }
-    PB_APPEND(book->idle, book->made) = 0; /* room for its release */
+    SC_APPEND(book->idle, book->made) = 0; /* room for its release */
     return (book->made - 1) << 1 | lane;
 }
 
@@ -50,21 +50,21 @@ static void release_slot(pb_emitter *emitter, uint32_t type, uint32_t slot) {
 
 static void add_op(pb_emitter *emitter, pb_op_kind kind, uint32_t type, uint32_t slot) {
     pb_plan *plan = emitter->plan;
-    PB_APPEND(plan->ops, plan->op_count) = (pb_op){slot, (uint16_t)type, (uint16_t)kind};
+    SC_APPEND(plan->ops, plan->op_count) = (pb_op){slot, (uint16_t)type, (uint16_t)kind};
 }
 
 void pb_emit_add_run(pb_emitter *emitter, pb_run run) {
     pb_plan *plan = emitter->plan;
-    PB_APPEND(plan->runs, plan->run_count) = run;
+    SC_APPEND(plan->runs, plan->run_count) = run;
 }
 
 static void pair_events(pb_emitter *emitter) {
     const sc_trace *trace = emitter->trace;
-    size_t *first_slot = pb_alloc((size_t)trace->type_count + 1, sizeof *first_slot);
+    size_t *first_slot = sc_alloc((size_t)trace->type_count + 1, sizeof *first_slot);
     for (uint32_t type = 0; type < trace->type_count; type++) {
         first_slot[type + 1] = first_slot[type] + trace->types[type].peak_live;
     }
-    uint32_t *spawn_in = pb_alloc(first_slot[trace->type_count], sizeof *spawn_in);
+    uint32_t *spawn_in = sc_alloc(first_slot[trace->type_count], sizeof *spawn_in);
     for (uint32_t i = 0; i < trace->event_count; i++) {
         uint32_t *spawn = &spawn_in[first_slot[trace->events[i].type] + trace->events[i].slot];
         if (trace->events[i].despawn) {
@@ -93,7 +93,7 @@ static void note_bulk(pb_emitter *emitter, const sc_marker *marker) {
         }
     }
     if (!emitter->bulk) {
-        emitter->bulk = pb_alloc(trace->event_count, sizeof *emitter->bulk);
+        emitter->bulk = sc_alloc(trace->event_count, sizeof *emitter->bulk);
     }
     emitter->bulk[marker->event] = marker->count;
 }
@@ -102,11 +102,11 @@ void pb_emit_start(pb_emitter *emitter, const sc_trace *trace, pb_plan *plan) {
     *emitter = (pb_emitter){
         .trace = trace,
         .plan = plan,
-        .partner = pb_alloc(trace->event_count, sizeof *emitter->partner),
-        .slot = pb_alloc(trace->event_count, sizeof *emitter->slot),
-        .books = pb_alloc((size_t)trace->type_count * PB_MAX_LANES, sizeof *emitter->books),
+        .partner = sc_alloc(trace->event_count, sizeof *emitter->partner),
+        .slot = sc_alloc(trace->event_count, sizeof *emitter->slot),
+        .books = sc_alloc((size_t)trace->type_count * PB_MAX_LANES, sizeof *emitter->books),
     };
-    plan->ops = pb_alloc(1, sizeof *plan->ops);
+    plan->ops = sc_alloc(1, sizeof *plan->ops);
     pair_events(emitter);
     for (uint32_t i = 0; i < trace->marker_count; i++) {
         if (trace->markers[i].kind == SC_MARKER_BULK_RETURN) {

@@ -1,7 +1,8 @@
 #include "replay/plan.h"
 
 #include "replay/emitter.h"
-#include "system/memory.h"
+
+#include <scenarios/base.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -136,10 +137,10 @@ void pb_plan_compile(const sc_trace *trace, bool grouped, bool skip_updates, pb_
         .skips_updates = skip_updates,
         .frame_seconds = trace->frame_seconds,
         .type_count = trace->type_count,
-        .types = pb_alloc(trace->type_count, sizeof *plan->types),
-        .steps = pb_alloc((size_t)trace->frame_count * PB_SCRIPT_COUNT, sizeof *plan->steps),
+        .types = sc_alloc(trace->type_count, sizeof *plan->types),
+        .steps = sc_alloc((size_t)trace->frame_count * PB_SCRIPT_COUNT, sizeof *plan->steps),
         .marker_count = trace->marker_count,
-        .markers = pb_alloc(trace->marker_count, sizeof *plan->markers),
+        .markers = sc_alloc(trace->marker_count, sizeof *plan->markers),
     };
     for (uint32_t i = 0; i < trace->marker_count; i++) {
         plan->markers[i] = trace->markers[i];

@@ -13,7 +13,7 @@ static void warn(void *context, const char *sentence) {
 static pb_exit compare(const rp_results *before, const rp_results *after, double threshold,
                        rp_format format) {
     rp_comparison comparison;
-    rp_error error;
+    sc_error error;
     if (!rp_compare(before, after, threshold, &comparison, &error)) {
         pb_error("%s", error.message);
         return PB_EXIT_FAILED;

@@ -1,10 +1,10 @@
 #include "run/lineup.h"
 
 #include "adapters/plugins.h"
-#include "system/memory.h"
 #include "tune/sizing.h"
 
 #include <reports/summary.h>
+#include <scenarios/base.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -39,7 +39,7 @@ static void add_strategy(const pb_lineup *lineup, const pb_strategy *strategy,
     bool is_floor = strategy->traits & PB_STRATEGY_FLOOR;
     size_t count = is_malloc || (lineup->cross && !is_floor) ? lineup->allocators.count : 1;
     for (size_t i = 0; i < count; i++) {
-        PB_APPEND(job->entrants, job->entrant_count) = (pb_entrant_request){
+        SC_APPEND(job->entrants, job->entrant_count) = (pb_entrant_request){
             .strategy = strategy->name,
             .allocator = &lineup->allocators.items[i],
             .role = is_floor              ? RP_ROLE_FLOOR
@@ -63,9 +63,9 @@ static bool has_starting_size(const sc_trace *trace, const pb_pool_size *sizes) 
 static void add_warmings(const pb_lineup *lineup, const pb_pool_size *sizes, pb_measure_job *job) {
     static const pb_warming order[] = {PB_WARMING_NONE, PB_WARMING_STARTUP, PB_WARMING_SCENE,
                                        PB_WARMING_STAGGERED, PB_WARMING_WAVE};
-    for (size_t i = 0; i < PB_COUNT(order); i++) {
+    for (size_t i = 0; i < SC_COUNT(order); i++) {
         if (pb_warming_applies(order[i], job->trace)) {
-            PB_APPEND(job->entrants, job->entrant_count) = (pb_entrant_request){
+            SC_APPEND(job->entrants, job->entrant_count) = (pb_entrant_request){
                 .strategy = pb_stack_strategy.name,
                 .allocator = &lineup->allocators.items[0],
                 .warming = order[i],
@@ -77,7 +77,7 @@ static void add_warmings(const pb_lineup *lineup, const pb_pool_size *sizes, pb_
 }
 
 pb_pool_size *pb_tuned_sizes(const sc_trace *trace) {
-    pb_pool_size *sizes = pb_alloc(trace->type_count, sizeof *sizes);
+    pb_pool_size *sizes = sc_alloc(trace->type_count, sizeof *sizes);
     for (uint32_t t = 0; t < trace->type_count; t++) {
         const sc_type *type = &trace->types[t];
         const rp_pool_plan plan =
@@ -96,16 +96,16 @@ static void add_tuned(size_t entrant_count, const pb_pool_size *tuned, pb_measur
             entrant.warming = PB_WARMING_TUNED;
             entrant.sizes = tuned;
             entrant.skipped_passes = PB_PASS_ALL & ~(uint32_t)PB_PASS_MEMORY;
-            PB_APPEND(job->entrants, job->entrant_count) = entrant;
+            SC_APPEND(job->entrants, job->entrant_count) = entrant;
         }
     }
 }
 
 static const char *fastest_pool(const rp_scenario *scenario) {
     rp_summary summary;
-    rp_error error;
+    sc_error error;
     if (!rp_summarize(scenario, &summary, &error)) {
-        pb_out_of_memory();
+        sc_out_of_memory();
     }
     const char *name = summary.best_pool != NULL ? summary.best_pool->entrant->strategy : "";
     rp_summary_free(&summary);
@@ -121,7 +121,7 @@ pb_measure_job pb_lineup_job(const pb_lineup *lineup, const sc_trace *trace,
             add_strategy(lineup, strategy, sizes, &job);
         }
     }
-    PB_APPEND(job.entrants, job.entrant_count) = (pb_entrant_request){
+    SC_APPEND(job.entrants, job.entrant_count) = (pb_entrant_request){
         .strategy = pb_malloc_strategy.name,
         .allocator = &lineup->allocators.items[0],
         .role = RP_ROLE_CONTROL,
@@ -153,7 +153,7 @@ void pb_lineup_complete(const pb_lineup *lineup, const pb_measure_job *job, rp_s
         rp_run_entrant *entrant = &scenario->entrants[i];
         if (strcmp(entrant->strategy, pb_stack_strategy.name) == 0 ||
             strcmp(entrant->strategy, fastest) == 0) {
-            PB_APPEND(scenario->warmings, scenario->warming_count) = *entrant;
+            SC_APPEND(scenario->warmings, scenario->warming_count) = *entrant;
         } else {
             rp_entrant_free(entrant);
         }
@@ -163,15 +163,15 @@ void pb_lineup_complete(const pb_lineup *lineup, const pb_measure_job *job, rp_s
         const bool chosen = is_chosen(lineup, strategy, job->trace);
         const char *obstacle = chosen ? pb_measure_obstacle(job->trace, strategy->name) : NULL;
         if (obstacle) {
-            PB_APPEND(scenario->omissions, scenario->omission_count) =
-                (rp_omission){pb_copy_text(strategy->name), pb_copy_text(obstacle)};
+            SC_APPEND(scenario->omissions, scenario->omission_count) =
+                (rp_omission){sc_copy_text(strategy->name), sc_copy_text(obstacle)};
         } else if (chosen && (strategy->traits & PB_STRATEGY_OLDEST_FIRST)) {
             pb_add_note(scenario, "The ring cannot grow, so it starts at the workload's peak.");
         }
     }
     if (lineup->slowed) {
         char *note =
-            pb_format("%s was slowed by %g%% on purpose.",
+            sc_format("%s was slowed by %g%% on purpose.",
                       lineup->slowed == &pb_malloc_strategy ? "The control" : lineup->slowed->name,
                       lineup->slowdown * 100);
         pb_add_note(scenario, note);

@@ -1,12 +1,12 @@
 #include "run/report_files.h"
 
-#include "system/memory.h"
 #include "system/message.h"
 #include "system/output.h"
 
 #include <reports/files.h>
 #include <reports/json.h>
 #include <reports/terminal.h>
+#include <scenarios/base.h>
 
 #include <errno.h>
 #include <libgen.h>
@@ -18,13 +18,13 @@
 #define RESULTS_FILE "results.json"
 
 static void remove_from_folder(void *folder, const char *name) {
-    char *path = pb_format("%s/%s", (const char *)folder, name);
+    char *path = sc_format("%s/%s", (const char *)folder, name);
     unlink(path);
     free(path);
 }
 
 static bool prepare(const char *folder) {
-    char *charts = pb_format("%s/" RP_CHART_FOLDER, folder);
+    char *charts = sc_format("%s/" RP_CHART_FOLDER, folder);
     bool prepared = pb_output_prepare(folder) && pb_output_prepare(charts);
     free(charts);
     return prepared;
@@ -50,7 +50,7 @@ bool pb_report(const char *path, const char *folder, bool frames_only) {
     if (done && frames_only) {
         rp_write_frames_csv(stdout, &results);
     } else if (done) {
-        char *source = pb_copy_text(path);
+        char *source = sc_copy_text(path);
         folder = folder ? folder : is_folder(path) ? path : dirname(source);
         done = prepare(folder) && finish(folder, &results) &&
                (rp_write_terminal(stdout, &results) || pb_error("cannot print the report"));
@@ -65,15 +65,15 @@ bool pb_report(const char *path, const char *folder, bool frames_only) {
 
 /* Gives the text of results.json, and what reading it back gives. */
 static bool store(const rp_results *results, char **json, size_t *length, rp_results *stored) {
-    rp_error error;
+    sc_error error;
     FILE *out = open_memstream(json, length);
     if (!out) {
-        pb_out_of_memory();
+        sc_out_of_memory();
     }
     bool written = rp_write_json(out, results, &error);
     FILE *in = fclose(out) == 0 ? fmemopen(*json, *length, "r") : NULL;
     if (!in) {
-        pb_out_of_memory();
+        sc_out_of_memory();
     }
     bool read = written && rp_read_json(in, stored, &error);
     fclose(in);
@@ -99,9 +99,9 @@ bool pb_write_reports(const char *folder, const rp_results *results) {
 
 bool pb_read_results(const char *path, rp_results *results) {
     *results = (rp_results){0};
-    char *file = is_folder(path) ? pb_format("%s/" RESULTS_FILE, path) : pb_copy_text(path);
+    char *file = is_folder(path) ? sc_format("%s/" RESULTS_FILE, path) : sc_copy_text(path);
     FILE *in = fopen(file, "re");
-    rp_error error;
+    sc_error error;
     bool read = in && rp_read_json(in, results, &error);
     if (!in) {
         pb_error("cannot read %s: %s%s", file, strerror(errno),

@@ -28,12 +28,12 @@ typedef struct loaded {
 
 /* Two logs in different folders may have one name, and reports tell scenarios apart by it. */
 static void make_name_unique(const loaded *own, const sc_trace *end, sc_trace *trace) {
-    char *given = pb_copy_text(trace->name);
+    char *given = sc_copy_text(trace->name);
     size_t copy = 1;
     for (const sc_trace *other = own->traces; other < end;) {
         if (strcmp(other++->name, trace->name) == 0) {
             free(trace->name);
-            trace->name = pb_format("%s (%zu)", given, ++copy);
+            trace->name = sc_format("%s (%zu)", given, ++copy);
             other = own->traces;
         }
     }
@@ -76,7 +76,7 @@ static bool add_decals(loaded *own) {
             }
             own->trace_count++;
             free(decals->name);
-            decals->name = pb_copy_text("survival_decals");
+            decals->name = sc_copy_text("survival_decals");
         }
     }
     return true;
@@ -86,8 +86,8 @@ static bool add_decals(loaded *own) {
 static bool load(loaded *own) {
     const pb_run_request *request = own->request;
     const size_t count = pb_workload_count(request->workloads);
-    own->traces = pb_alloc(count + 1, sizeof *own->traces);
-    own->sizes = pb_alloc(count + 1, sizeof(pb_pool_size *));
+    own->traces = sc_alloc(count + 1, sizeof *own->traces);
+    own->sizes = sc_alloc(count + 1, sizeof(pb_pool_size *));
     bool good = true;
     for (size_t i = 0; good && i < count; i++) {
         good = add_workload(own, pb_workload_name(request->workloads, i));
@@ -137,15 +137,15 @@ static bool measure(const loaded *own, rp_results *results) {
     describe_settings(own, &settings, &results->settings);
     pb_describe_run(&request->lineup.allocators, results);
 
-    pb_measure_job *jobs = pb_alloc(count, sizeof *jobs);
-    pb_pool_size **tuned = pb_alloc(count, sizeof(pb_pool_size *));
+    pb_measure_job *jobs = sc_alloc(count, sizeof *jobs);
+    pb_pool_size **tuned = sc_alloc(count, sizeof(pb_pool_size *));
     for (size_t i = 0; i < count; i++) {
         tuned[i] = pb_tuned_sizes(&own->traces[i]);
         jobs[i] = pb_lineup_job(&request->lineup, &own->traces[i], own->sizes[i], tuned[i]);
     }
-    results->scenarios = pb_alloc(count, sizeof *results->scenarios);
+    results->scenarios = sc_alloc(count, sizeof *results->scenarios);
     results->scenario_count = count;
-    char *label = count == 1 ? pb_copy_text(own->traces->name) : pb_format("%zu workloads", count);
+    char *label = count == 1 ? sc_copy_text(own->traces->name) : sc_format("%zu workloads", count);
     pb_progress_start(&progress, (double)count);
     pb_progress_label(&progress, label);
     const bool measured = pb_measure_together(jobs, count, &settings, results->scenarios);

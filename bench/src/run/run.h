@@ -3,6 +3,7 @@
 #define BENCH_RUN_RUN_H
 
 #include "run/lineup.h"
+#include "system/words.h"
 #include "workload/load.h"
 
 typedef struct pb_run_request {

@@ -1,10 +1,10 @@
 #include "soak/soak.h"
 
 #include "soak/tides.h"
-#include "system/memory.h"
 #include "system/message.h"
 
 #include <reports/soak.h>
+#include <scenarios/base.h>
 
 #include <math.h>
 #include <stdlib.h>
@@ -61,7 +61,7 @@ pb_exit pb_soak(uint32_t minutes) {
         pb_measure_job job = {0};
         for (size_t i = 0; pb_strategy_at(i); i++) {
             if (suits(pb_strategy_at(i), order)) {
-                PB_APPEND(job.entrants, job.entrant_count) = (pb_entrant_request){
+                SC_APPEND(job.entrants, job.entrant_count) = (pb_entrant_request){
                     .strategy = pb_strategy_name(i), .allocator = system.items};
             }
         }
@@ -72,14 +72,14 @@ pb_exit pb_soak(uint32_t minutes) {
              i++) {
             const rp_memory early = run[0].entrants[i].memory;
             const rp_memory whole = run[1].entrants[i].memory;
-            PB_APPEND(rows, count) = (rp_soak_row){
+            SC_APPEND(rows, count) = (rp_soak_row){
                 job.entrants[i].strategy, run->name,
                 .reserved_bytes = {early.peak_reserved_bytes, whole.peak_reserved_bytes},
                 .resident_bytes = {early.peak_rss_bytes, whole.peak_rss_bytes}};
         }
         free(job.entrants);
     }
-    PB_APPEND(rows, count) = (rp_soak_row){
+    SC_APPEND(rows, count) = (rp_soak_row){
         "voice", "finished or stolen",
         .reserved_bytes = {pb_tides_play_voices(frames[0]), pb_tides_play_voices(frames[1])},
         .resident_bytes = {NAN, NAN}};

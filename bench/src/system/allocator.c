@@ -1,9 +1,10 @@
 #include "system/allocator.h"
 
-#include "system/memory.h"
 #include "system/message.h"
 #include "system/preload.h"
 #include "system/process.h"
+
+#include <scenarios/base.h>
 
 #include <errno.h>
 #include <fcntl.h>
@@ -26,11 +27,11 @@ static const known_allocator known[] = {
 };
 
 const char *pb_allocator_name(size_t index) {
-    return index < PB_COUNT(known) ? known[index].name : NULL;
+    return index < SC_COUNT(known) ? known[index].name : NULL;
 }
 
 static const known_allocator *find_known(const char *name, size_t length) {
-    for (size_t i = 0; i < PB_COUNT(known); i++) {
+    for (size_t i = 0; i < SC_COUNT(known); i++) {
         if (strlen(known[i].name) == length && strncmp(known[i].name, name, length) == 0) {
             return &known[i];
         }
@@ -76,7 +77,7 @@ void pb_allocator_answer_probe(void) {
 static bool probe(pb_allocator *allocator, const char *library) {
     free(allocator->environment[0]);
     allocator->environment[0] =
-        library ? pb_format("LD_PRELOAD=%s", library) : pb_copy_text("LD_PRELOAD");
+        library ? sc_format("LD_PRELOAD=%s", library) : sc_copy_text("LD_PRELOAD");
     const char *argv[] = {pb_self_path(), "probe", NULL};
     int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
     pb_process_desc desc = {
@@ -128,7 +129,7 @@ static bool prove_known(pb_allocator *allocator, const known_allocator *entry,
     if (allocator->environment[1] != NULL) {
         return probe(allocator, soname); /* a setting may keep it from starting */
     }
-    allocator->environment[0] = pb_format("LD_PRELOAD=%s", soname);
+    allocator->environment[0] = sc_format("LD_PRELOAD=%s", soname);
     return true;
 }
 
@@ -159,7 +160,7 @@ static bool take_settings(pb_allocator *allocator) {
                             PB_MAX_ALLOCATOR_SETTINGS);
         }
         const char *end = next_setting(setting + 1);
-        allocator->environment[++count] = pb_format("%.*s", (int)(end - setting - 1), setting + 1);
+        allocator->environment[++count] = sc_format("%.*s", (int)(end - setting - 1), setting + 1);
         setting = end;
     }
     return true;
@@ -189,7 +190,7 @@ static pb_allocator_status prove(pb_allocator *allocator, const pb_allocator *sy
         pb_notice("the path of a shared library works too");
         return PB_ALLOCATOR_UNKNOWN;
     }
-    char *path = pb_format("%.*s", (int)length, allocator->name);
+    char *path = sc_format("%.*s", (int)length, allocator->name);
     bool proven = prove_library(allocator, path);
     free(path);
     return proven ? PB_ALLOCATOR_OK : PB_ALLOCATOR_UNUSABLE;
@@ -197,14 +198,14 @@ static pb_allocator_status prove(pb_allocator *allocator, const pb_allocator *sy
 
 static void release(pb_allocator *allocator) {
     free(allocator->name);
-    for (size_t i = 0; i < PB_COUNT(allocator->environment); i++) {
+    for (size_t i = 0; i < SC_COUNT(allocator->environment); i++) {
         free(allocator->environment[i]);
     }
 }
 
 pb_allocator_status pb_allocators_add(pb_allocators *allocators, const char *item, size_t length,
                                       bool required) {
-    pb_allocator allocator = {.name = pb_format("%.*s", (int)length, item)};
+    pb_allocator allocator = {.name = sc_format("%.*s", (int)length, item)};
     pb_allocator_status status = PB_ALLOCATOR_OK;
     if (allocators->count == PB_MAX_ALLOCATORS) {
         pb_error("more than %d allocators were named", PB_MAX_ALLOCATORS);
@@ -221,9 +222,9 @@ pb_allocator_status pb_allocators_add(pb_allocators *allocators, const char *ite
 }
 
 pb_allocator_status pb_allocators_find(const char *list, pb_allocators *allocators) {
-    *allocators = (pb_allocators){.items = pb_alloc(PB_MAX_ALLOCATORS, sizeof(pb_allocator))};
+    *allocators = (pb_allocators){.items = sc_alloc(PB_MAX_ALLOCATORS, sizeof(pb_allocator))};
     pb_allocator_status status = pb_allocators_add(allocators, "system", strlen("system"), true);
-    for (size_t i = 1; !list && status == PB_ALLOCATOR_OK && i < PB_COUNT(known); i++) {
+    for (size_t i = 1; !list && status == PB_ALLOCATOR_OK && i < SC_COUNT(known); i++) {
         if (pb_allocators_add(allocators, known[i].name, strlen(known[i].name), false) !=
             PB_ALLOCATOR_OK) {
             pb_notice("%s is not installed, so it is left out (Debian package: %s)", known[i].name,

@@ -1,6 +1,6 @@
 #include "system/available_memory.h"
 
-#include "system/memory.h"
+#include <scenarios/base.h>
 
 #include <math.h>
 #include <stdbool.h>
@@ -39,7 +39,7 @@ static const cgroup_version version_2 = {
 };
 
 static FILE *open_in(const char *folder, const char *name) {
-    char *path = pb_format("%s/%s", folder, name);
+    char *path = sc_format("%s/%s", folder, name);
     FILE *file = fopen(path, "re");
     free(path);
     return file;
@@ -68,11 +68,11 @@ static double read_figure(const char *folder, figure wanted, double otherwise) {
 
 static double room_in_group(const cgroup_version *version, const char *folder) {
     double limit = INFINITY;
-    for (size_t i = 0; i < PB_COUNT(version->limits); i++) {
+    for (size_t i = 0; i < SC_COUNT(version->limits); i++) {
         limit = fmin(limit, read_figure(folder, version->limits[i], INFINITY));
     }
     double used = read_figure(folder, version->usage, 0);
-    for (size_t i = 0; i < PB_COUNT(version->file_cache); i++) {
+    for (size_t i = 0; i < SC_COUNT(version->file_cache); i++) {
         used -= read_figure(folder, version->file_cache[i], 0);
     }
     return fmax(0, limit - fmax(0, used));
@@ -81,7 +81,7 @@ static double room_in_group(const cgroup_version *version, const char *folder) {
 /* A container may be told the host's path of its group, which it has mounted as the root. Folders
  * that do not exist limit nothing, so the walk finds that limit too. */
 static double room_in_ancestry(const cgroup_version *version, const char *root, const char *group) {
-    char *folder = pb_format("%s%s%s", root, version->mount, group);
+    char *folder = sc_format("%s%s%s", root, version->mount, group);
     char *group_part = folder + strlen(folder) - strlen(group);
     double room = room_in_group(version, folder);
     for (char *slash = strrchr(group_part, '/'); slash != NULL; slash = strrchr(group_part, '/')) {

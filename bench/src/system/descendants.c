@@ -1,6 +1,6 @@
 #include "system/descendants.h"
 
-#include "system/memory.h"
+#include <scenarios/base.h>
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -53,7 +53,7 @@ static pb_descendants read_all(const char *folder) {
         const pid_t id = (pid_t)strtol(entry->d_name, NULL, 10);
         pb_descendant process;
         if (id > 0 && read_stat(folder, id, &process)) {
-            PB_APPEND(all.items, all.count) = process;
+            SC_APPEND(all.items, all.count) = process;
         }
     }
     if (entries != NULL) {

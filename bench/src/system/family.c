@@ -1,8 +1,9 @@
 #include "system/family.h"
 
 #include "system/clock.h"
-#include "system/memory.h"
 #include "system/message.h"
+
+#include <scenarios/base.h>
 
 #include <errno.h>
 #include <signal.h>
@@ -128,7 +129,7 @@ bool pb_family_start(pb_family *family, const pb_process_desc *desc) {
     pb_family_news *news =
         mmap(NULL, sizeof *news, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (news == MAP_FAILED) {
-        pb_out_of_memory();
+        sc_out_of_memory();
     }
     const pid_t owner = getpid();
     *family = (pb_family){.news = news, .found_endings = -1, .keeper = fork()};
@@ -174,7 +175,7 @@ bool pb_family_command_ended(const pb_family *family) {
 }
 
 static bool is_helper(const pb_descendant *member, const char *helpers) {
-    char *name = pb_format("/%s/", member->name);
+    char *name = sc_format("/%s/", member->name);
     const bool listed = helpers != NULL && strstr(helpers, name) != NULL;
     free(name);
     return listed;
@@ -200,7 +201,7 @@ void pb_family_take_for_helpers(pb_family *family, char **helpers) {
     const pb_descendants *members = pb_family_members(family);
     for (size_t i = 0; i < members->count; i++) {
         if (!is_helper(&members->items[i], *helpers)) {
-            char *longer = pb_format("%s%s/", *helpers ? *helpers : "/", members->items[i].name);
+            char *longer = sc_format("%s%s/", *helpers ? *helpers : "/", members->items[i].name);
             free(*helpers);
             *helpers = longer;
         }

@@ -1,6 +1,5 @@
 #include "system/machine.h"
 
-#include "system/memory.h"
 #include "system/process.h"
 
 #include <stdarg.h>
@@ -16,7 +15,7 @@ void pb_add_fact(rp_facts *facts, const char *name, const char *format, ...) {
     va_start(arguments, format);
     char *value = NULL;
     if (vasprintf(&value, format, arguments) < 0 || !rp_facts_add(facts, name, value)) {
-        pb_out_of_memory();
+        sc_out_of_memory();
     }
     va_end(arguments);
     free(value);
@@ -59,10 +58,10 @@ static void describe_machine(rp_facts *machine) {
 static void describe_allocator_environment(rp_facts *settings) {
     static const char *const prefixes[] = {"MALLOC_", "MIMALLOC_", "TCMALLOC_", "GLIBC_TUNABLES"};
     for (char **variable = environ; *variable; variable++) {
-        for (size_t i = 0; i < PB_COUNT(prefixes); i++) {
+        for (size_t i = 0; i < SC_COUNT(prefixes); i++) {
             const char *equals = strchr(*variable, '=');
             if (equals && strncmp(*variable, prefixes[i], strlen(prefixes[i])) == 0) {
-                char *name = pb_format("%.*s", (int)(equals - *variable), *variable);
+                char *name = sc_format("%.*s", (int)(equals - *variable), *variable);
                 pb_add_fact(settings, name, "%s", equals + 1);
                 free(name);
             }
@@ -75,7 +74,7 @@ void pb_describe_run(const pb_allocators *allocators, rp_results *results) {
     time_t now = time(NULL);
     struct tm utc;
     strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &utc));
-    results->created = pb_copy_text(date);
+    results->created = sc_copy_text(date);
 
     describe_machine(&results->machine);
     describe_allocator_environment(&results->settings);

@@ -1,7 +1,8 @@
 #include "system/output.h"
 
-#include "system/memory.h"
 #include "system/message.h"
+
+#include <scenarios/base.h>
 
 #include <errno.h>
 #include <fcntl.h>
@@ -26,7 +27,7 @@ static sigset_t hold_signals(void) {
     sigset_t held;
     sigset_t before;
     sigemptyset(&held);
-    for (size_t i = 0; i < PB_COUNT(ending_signals); i++) {
+    for (size_t i = 0; i < SC_COUNT(ending_signals); i++) {
         sigaddset(&held, ending_signals[i]);
     }
     sigprocmask(SIG_BLOCK, &held, &before);
@@ -50,7 +51,7 @@ static void arrange_cleanup(void) {
     arranged = true;
     atexit(pb_output_discard);
     struct sigaction cleanup = {.sa_handler = remove_files_and_end, .sa_flags = (int)SA_RESETHAND};
-    for (size_t i = 0; i < PB_COUNT(ending_signals); i++) {
+    for (size_t i = 0; i < SC_COUNT(ending_signals); i++) {
         struct sigaction current;
         if (sigaction(ending_signals[i], NULL, &current) == 0 && current.sa_handler == SIG_DFL) {
             sigaction(ending_signals[i], &cleanup, NULL);
@@ -71,7 +72,7 @@ static FILE *open_temporary(char *path_template) {
 
 FILE *pb_output_open(const char *folder, const char *name) {
     arrange_cleanup();
-    pending_file file = {.path = folder ? pb_format("%s/%s", folder, name) : pb_copy_text(name)};
+    pending_file file = {.path = folder ? sc_format("%s/%s", folder, name) : sc_copy_text(name)};
     sigset_t before = hold_signals();
     struct stat existing;
     if (stat(file.path, &existing) == 0 && !S_ISREG(existing.st_mode)) {
@@ -82,12 +83,12 @@ FILE *pb_output_open(const char *folder, const char *name) {
             free(file.path);
             file.path = link_target;
         }
-        file.temporary_path = pb_format("%s.XXXXXX", file.path);
+        file.temporary_path = sc_format("%s.XXXXXX", file.path);
         file.stream = open_temporary(file.temporary_path);
     }
     if (file.stream) {
         file.next = pending;
-        pending = memcpy(pb_alloc(1, sizeof file), &file, sizeof file);
+        pending = memcpy(sc_alloc(1, sizeof file), &file, sizeof file);
     } else {
         pb_error("cannot write %s: %s", file.path, strerror(errno));
         free(file.path);
@@ -131,7 +132,7 @@ bool pb_output_finish(bool written) {
         written |= ferror(file->stream) != 0; /* committing then names the cause */
     }
     if (!written && !open_failed) {
-        pb_out_of_memory();
+        sc_out_of_memory();
     }
     if (!written) {
         pb_output_discard();
@@ -159,7 +160,7 @@ bool pb_output_prepare(const char *folder) {
     if (!*folder) {
         return pb_error("the output folder's name is empty");
     }
-    char *probe = pb_format("%s/.poolbench.XXXXXX", folder);
+    char *probe = sc_format("%s/.poolbench.XXXXXX", folder);
     int cause = 0;
     for (char *slash = strchr(probe + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';

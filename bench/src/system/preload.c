@@ -1,7 +1,8 @@
 #include "system/preload.h"
 
-#include "system/memory.h"
 #include "system/message.h"
+
+#include <scenarios/base.h>
 
 #include <errno.h>
 #include <fcntl.h>
@@ -31,8 +32,8 @@ char *pb_find_companion(const char *name) {
     static const char *const places[] = {".", "../lib/poolbench"};
     const char *self = pb_self_path();
     int folder_length = (int)(strrchr(self, '/') - self);
-    for (size_t i = 0; i < PB_COUNT(places); i++) {
-        char *candidate = pb_format("%.*s/%s/%s", folder_length, self, places[i], name);
+    for (size_t i = 0; i < SC_COUNT(places); i++) {
+        char *candidate = sc_format("%.*s/%s/%s", folder_length, self, places[i], name);
         char *path = realpath(candidate, NULL);
         free(candidate);
         if (path) {
@@ -46,25 +47,25 @@ char *pb_find_companion(const char *name) {
 
 char *pb_preload_path(const char *path) {
     if (!strpbrk(path, " \t\n:$")) {
-        return pb_copy_text(path);
+        return sc_copy_text(path);
     }
     int descriptor = open(path, O_RDONLY | O_CLOEXEC); /* stays open: it is the name */
     if (descriptor < 0) {
         pb_error("cannot open %s: %s", path, strerror(errno));
         return NULL;
     }
-    return pb_format("/proc/%d/fd/%d", (int)getpid(), descriptor);
+    return sc_format("/proc/%d/fd/%d", (int)getpid(), descriptor);
 }
 
 static char *find_in_path(const char *command) {
     if (strchr(command, '/')) {
-        return pb_copy_text(command);
+        return sc_copy_text(command);
     }
     const char *folder = getenv("PATH");
     folder = folder ? folder : "/usr/bin:/bin";
     for (;;) {
         int length = (int)strcspn(folder, ":");
-        char *path = pb_format("%.*s%s%s", length, folder, length ? "/" : "./", command);
+        char *path = sc_format("%.*s%s%s", length, folder, length ? "/" : "./", command);
         struct stat file;
         if (stat(path, &file) == 0 && S_ISREG(file.st_mode) && access(path, X_OK) == 0) {
             return path;

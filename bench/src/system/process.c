@@ -1,7 +1,8 @@
 #include "system/process.h"
 
-#include "system/memory.h"
 #include "system/message.h"
+
+#include <scenarios/base.h>
 
 #include <errno.h>
 #include <fcntl.h>
@@ -88,10 +89,10 @@ static char *read_all(int descriptor) {
     char block[4096];
     for (ssize_t got; (got = TEMP_FAILURE_RETRY(read(descriptor, block, sizeof block))) > 0;) {
         for (ssize_t i = 0; i < got; i++) {
-            PB_APPEND(text, length) = block[i];
+            SC_APPEND(text, length) = block[i];
         }
     }
-    PB_APPEND(text, length) = '\0';
+    SC_APPEND(text, length) = '\0';
     return text;
 }
 
@@ -116,10 +117,10 @@ char *pb_process_capture(const pb_process_desc *desc, int descriptor, int *statu
 
 char *pb_process_describe(int status) {
     if (WIFSIGNALED(status)) {
-        return pb_format("was killed by signal %d (%s)", WTERMSIG(status),
+        return sc_format("was killed by signal %d (%s)", WTERMSIG(status),
                          strsignal(WTERMSIG(status)));
     }
-    return pb_format("exited with status %d", WEXITSTATUS(status));
+    return sc_format("exited with status %d", WEXITSTATUS(status));
 }
 
 cpu_set_t pb_process_cores(int count) {

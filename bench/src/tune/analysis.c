@@ -25,7 +25,7 @@ static void describe_runs(const pb_study *study, rp_tuned_scenario *scenario) {
     for (size_t r = 0; r < study->run_count; r++) {
         const pb_playthrough *run = &study->runs[r];
         const sc_trace *outline = run->workload.outline;
-        PB_APPEND(scenario->runs.items, scenario->runs.count) = pb_copy_text(run->label);
+        SC_APPEND(scenario->runs.items, scenario->runs.count) = sc_copy_text(run->label);
         scenario->play_frames += pb_play_frames(run);
         scenario->loading_frames += outline->frame_count - pb_play_frames(run);
         seconds += pb_play_frames(run) * outline->frame_seconds;
@@ -34,8 +34,8 @@ static void describe_runs(const pb_study *study, rp_tuned_scenario *scenario) {
         scenario->sliced |= outline->sliced;
         for (uint32_t i = 0; i < outline->note_count; i++) {
             if (!has_line(&scenario->notes, outline->notes[i])) {
-                PB_APPEND(scenario->notes.items, scenario->notes.count) =
-                    pb_copy_text(outline->notes[i]);
+                SC_APPEND(scenario->notes.items, scenario->notes.count) =
+                    sc_copy_text(outline->notes[i]);
             }
         }
     }
@@ -44,8 +44,8 @@ static void describe_runs(const pb_study *study, rp_tuned_scenario *scenario) {
 
 static rp_tuned_type blank_type(const pb_studied_type *source) {
     const sc_type *merged = &source->merged;
-    return (rp_tuned_type){.name = pb_copy_text(merged->name),
-                           .site = merged->site != NULL ? pb_copy_text(merged->site) : NULL,
+    return (rp_tuned_type){.name = sc_copy_text(merged->name),
+                           .site = merged->site != NULL ? sc_copy_text(merged->site) : NULL,
                            .size = merged->size,
                            .call_site = merged->origin == SC_ORIGIN_CALL_SITE,
                            .is_system = merged->is_system,
@@ -75,7 +75,7 @@ static int busiest_first(const void *left, const void *right, void *context) {
 
 static void list_trials(const pb_study *study, const pb_notable_runs *notable, size_t most,
                         rp_tuned_scenario *scenario, pb_trials *trials) {
-    size_t *open = pb_alloc(study->type_count, sizeof *open);
+    size_t *open = sc_alloc(study->type_count, sizeof *open);
     size_t count = 0;
     for (size_t t = 0; t < study->type_count; t++) {
         open[count] = t;
@@ -88,7 +88,7 @@ static void list_trials(const pb_study *study, const pb_notable_runs *notable, s
     qsort_r(open, count, sizeof *open, busiest_first, scenario->types);
     for (size_t i = 0; i < count && i < most; i++) {
         const sc_type *source = &study->types[open[i]].merged;
-        PB_APPEND(trials->items, trials->count) = (pb_trial){
+        SC_APPEND(trials->items, trials->count) = (pb_trial){
             .type = open[i],
             .source = {.size = source->size,
                        .cap = source->cap,
@@ -109,7 +109,7 @@ static void mark_mixed_sizes(rp_tuned_scenario *scenario) {
     enum {
         LEAST_MIXED_SIZES = 4
     };
-    rp_tuned_type **sited = pb_alloc(scenario->type_count, sizeof(rp_tuned_type *));
+    rp_tuned_type **sited = sc_alloc(scenario->type_count, sizeof(rp_tuned_type *));
     size_t count = 0;
     for (size_t t = 0; t < scenario->type_count; t++) {
         sited[count] = &scenario->types[t];
@@ -136,8 +136,8 @@ static void list_scenes(const pb_study *study, double factor, rp_tuned_scenario 
             const sc_type *type = &outline->types[marker->type];
             scene += marker->frame != frame;
             frame = marker->frame;
-            PB_APPEND(scenario->scene_hints, scenario->scene_hint_count) = (rp_scene_hint){
-                scene, pb_copy_text(type->name),
+            SC_APPEND(scenario->scene_hints, scenario->scene_hint_count) = (rp_scene_hint){
+                scene, sc_copy_text(type->name),
                 pb_plan_pool(type->size, marker->count, type->cap, factor, factor).initial};
         }
     }
@@ -147,13 +147,13 @@ bool pb_analyse(const pb_study *study, const pb_tune_settings *settings,
                 rp_tuned_scenario *scenario, pb_trials *trials) {
     describe_runs(study, scenario);
     scenario->budget_bytes = settings->budget_bytes;
-    scenario->types = pb_alloc(study->type_count, sizeof *scenario->types);
+    scenario->types = sc_alloc(study->type_count, sizeof *scenario->types);
     scenario->type_count = study->type_count;
     for (size_t t = 0; t < study->type_count; t++) {
         scenario->types[t] = blank_type(&study->types[t]);
         scenario->recorded |= scenario->types[t].call_site;
     }
-    pb_notable_runs *notable = pb_alloc(study->type_count, sizeof *notable);
+    pb_notable_runs *notable = sc_alloc(study->type_count, sizeof *notable);
     const bool played =
         pb_find_usage(study, scenario, notable) && pb_find_game_times(study, scenario);
     mark_mixed_sizes(scenario);

@@ -1,8 +1,9 @@
 #include "tune/budget.h"
 
-#include "system/memory.h"
 #include "tune/sizing.h"
 #include "tune/verdict.h"
+
+#include <scenarios/base.h>
 
 #include <stdlib.h>
 
@@ -44,8 +45,8 @@ static void add_type(const rp_tuned_type *type, uint64_t *least_bytes, size_t wi
 /* A knapsack, solved exactly. Gives the bytes that it spent. */
 static uint64_t divide_batch(rp_tuned_type **types, size_t count, uint64_t budget_bytes) {
     const size_t width = count * PB_GROWTH_STEPS + 1;
-    uint64_t *least_bytes = pb_alloc(width, sizeof *least_bytes);
-    uint8_t *shares = pb_alloc(count, width);
+    uint64_t *least_bytes = sc_alloc(width, sizeof *least_bytes);
+    uint8_t *shares = sc_alloc(count, width);
     for (size_t total = 1; total < width; total++) {
         least_bytes[total] = IMPOSSIBLE;
     }
@@ -99,7 +100,7 @@ static int by_claim(const void *left, const void *right) {
 
 /* Serves types of equal standing. Gives the bytes that are left. */
 static uint64_t serve(rp_tuned_type **types, size_t count, uint64_t spare_bytes) {
-    uint32_t *wanted = pb_alloc(count + 1, sizeof *wanted);
+    uint32_t *wanted = sc_alloc(count + 1, sizeof *wanted);
     uint64_t wanted_bytes = 0;
     for (size_t i = 0; i < count; i++) {
         wanted[i] = types[i]->plan.initial;
@@ -121,7 +122,7 @@ static uint64_t serve(rp_tuned_type **types, size_t count, uint64_t spare_bytes)
 }
 
 void pb_divide_budget(rp_tuned_type *types, size_t count, uint64_t budget_bytes) {
-    rp_tuned_type **claims = pb_alloc(count + 1, sizeof(rp_tuned_type *));
+    rp_tuned_type **claims = sc_alloc(count + 1, sizeof(rp_tuned_type *));
     size_t pooled = 0;
     for (size_t i = 0; i < count; i++) {
         claims[i] = &types[i];

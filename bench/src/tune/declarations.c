@@ -1,6 +1,6 @@
 #include "tune/declarations.h"
 
-#include "system/memory.h"
+#include <scenarios/base.h>
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -18,14 +18,14 @@ static char *copy_item(const char *list, size_t index) {
     for (; index > 0; index--) {
         list += strcspn(list, ",") + 1;
     }
-    return pb_format("%.*s", (int)strcspn(list, ","), list);
+    return sc_format("%.*s", (int)strcspn(list, ","), list);
 }
 
 void pb_declare(pb_declarations *declarations, pb_declaration_kind kind, const char *option,
                 const char *types, size_t length, double value) {
-    char *list = pb_format("%.*s", (int)length, types);
-    PB_APPEND(declarations->items, declarations->count) =
-        (pb_declaration){kind, option, list, value, pb_alloc(item_count(list), sizeof(bool))};
+    char *list = sc_format("%.*s", (int)length, types);
+    SC_APPEND(declarations->items, declarations->count) =
+        (pb_declaration){kind, option, list, value, sc_alloc(item_count(list), sizeof(bool))};
 }
 
 static void apply_to(const pb_declaration *declaration, pb_studied_type *type) {

@@ -1,6 +1,6 @@
 #include "tune/demand.h"
 
-#include "system/memory.h"
+#include <scenarios/base.h>
 
 #include <stdlib.h>
 
@@ -84,13 +84,13 @@ static bool follow(void *context, uint32_t frame, const sc_event *events, size_t
 
 pb_demand *pb_find_demands(const pb_workload *workload, const uint32_t *limits) {
     const sc_trace *trace = workload->outline;
-    survey own = {limits, pb_alloc(trace->type_count, sizeof *own.demands),
-                  pb_alloc(trace->type_count, sizeof *own.meters)};
+    survey own = {limits, sc_alloc(trace->type_count, sizeof *own.demands),
+                  sc_alloc(trace->type_count, sizeof *own.meters)};
     const bool needs_events = limits != NULL || trace->parallel;
     for (uint32_t t = 0; t < trace->type_count; t++) {
         own.demands[t].objects = needs_events ? 0 : trace->types[t].peak_live;
         if (is_shared(trace, &trace->types[t])) {
-            own.meters[t].owners = pb_alloc(trace->types[t].peak_live, 1);
+            own.meters[t].owners = sc_alloc(trace->types[t].peak_live, 1);
         }
     }
     if (needs_events && !pb_workload_play(workload, follow, &own)) {

@@ -1,6 +1,6 @@
 #include "tune/distribution.h"
 
-#include "system/memory.h"
+#include <scenarios/base.h>
 
 #include <math.h>
 #include <stdlib.h>
@@ -14,7 +14,7 @@ void pb_distribution_add(pb_distribution *distribution, uint32_t value, uint64_t
     if (distribution->distinct >= distribution->capacity / 2) {
         pb_distribution grown = {.capacity =
                                      distribution->capacity > 0 ? distribution->capacity * 2 : 4};
-        grown.values = pb_alloc(grown.capacity, sizeof *grown.values);
+        grown.values = sc_alloc(grown.capacity, sizeof *grown.values);
         for (uint32_t i = 0; i < distribution->capacity; i++) {
             if (distribution->values[i].times > 0) {
                 pb_distribution_add(&grown, distribution->values[i].value,

@@ -54,11 +54,11 @@ static bool add_run(const pb_study *study, size_t r, sc_recorded_game *game, spe
                     rp_tuned_scenario *scenario) {
     const sc_trace *outline = study->runs[r].workload.outline;
     const sc_game_facts *facts = sc_game_facts_of(game);
-    pass own = {facts, outline->loading, pb_alloc(facts->request_count, sizeof(spending)),
-                .origins = pb_alloc(facts->origin_count, sizeof(spending))};
+    pass own = {facts, outline->loading, sc_alloc(facts->request_count, sizeof(spending)),
+                .origins = sc_alloc(facts->origin_count, sizeof(spending))};
     sc_error error;
     const bool played = sc_game_play(game, follow, &own, &error) || pb_error("%s", error.message);
-    size_t *studied = pb_alloc(outline->type_count, sizeof *studied);
+    size_t *studied = sc_alloc(outline->type_count, sizeof *studied);
     for (size_t t = 0; t < study->type_count; t++) {
         if (study->types[t].in_run[r] != PB_ABSENT) {
             studied[study->types[t].in_run[r]] = t;
@@ -84,7 +84,7 @@ static bool add_run(const pb_study *study, size_t r, sc_recorded_game *game, spe
 }
 
 bool pb_find_game_times(const pb_study *study, rp_tuned_scenario *scenario) {
-    spending *totals = pb_alloc(study->type_count, sizeof *totals);
+    spending *totals = sc_alloc(study->type_count, sizeof *totals);
     double frames = 0;
     bool played = true;
     for (size_t r = 0; played && r < study->run_count; r++) {

@@ -1,16 +1,17 @@
 /* A pooled type no longer calls malloc, so a new recording would lose its macros. */
-#include "system/memory.h"
 #include "tune/choice.h"
 #include "tune/site_names.h"
 #include "tune/sizing.h"
 #include "tune/tuning_file.h"
+
+#include <scenarios/base.h>
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 void pb_tuning_file_name_sites(const rp_tuning_file *file, sc_trace *trace) {
-    pb_known_type *known = pb_alloc(file->row_count, sizeof *known);
+    pb_known_type *known = sc_alloc(file->row_count, sizeof *known);
     for (size_t i = 0; i < file->row_count; i++) {
         known[i] =
             (pb_known_type){file->rows[i].type, file->rows[i].site, file->rows[i].object_size};
@@ -26,10 +27,10 @@ static rp_tuned_type *find_or_add(rp_tuned_scenario *scenario, const rp_tuning_r
             return &scenario->types[t];
         }
     }
-    scenario->types = pb_resize(scenario->types, scenario->type_count + 1, sizeof *scenario->types);
+    scenario->types = sc_resize(scenario->types, scenario->type_count + 1, sizeof *scenario->types);
     scenario->types[scenario->type_count] =
-        (rp_tuned_type){.name = pb_copy_text(row->type),
-                        .site = row->site[0] != '\0' ? pb_copy_text(row->site) : NULL,
+        (rp_tuned_type){.name = sc_copy_text(row->type),
+                        .site = row->site[0] != '\0' ? sc_copy_text(row->site) : NULL,
                         .size = row->object_size > 0 ? row->object_size : 1,
                         .call_site = row->site[0] != '\0',
                         .usage = {.p99_live = NAN,

@@ -1,6 +1,6 @@
 #include "tune/site_names.h"
 
-#include "system/memory.h"
+#include <scenarios/base.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -72,13 +72,13 @@ static const char *take(const candidate *sorted, size_t count, const sc_type *ty
 
 /* For each of the trace's types, a known name or NULL. `known` is in order of name. */
 static const char **match(const sc_trace *trace, const pb_known_type *known, size_t count) {
-    bool *taken = pb_alloc(count, sizeof *taken);
-    candidate *candidates = pb_alloc(count, sizeof *candidates);
+    bool *taken = sc_alloc(count, sizeof *taken);
+    candidate *candidates = sc_alloc(count, sizeof *candidates);
     for (size_t i = 0, first = 0; i < count; i++) {
         first = by_name(&known[first], &known[i]) == 0 ? first : i;
         candidates[i] = (candidate){known[i], &taken[first]};
     }
-    const char **names = pb_alloc((size_t)trace->type_count + 1, sizeof *names);
+    const char **names = sc_alloc((size_t)trace->type_count + 1, sizeof *names);
     for (likeness by = SITE_AND_SIZE; by < LIKENESS_COUNT; by++) {
         qsort_r(candidates, count, sizeof *candidates, by_likeness, &by);
         for (uint32_t t = 0; t < trace->type_count; t++) {
@@ -104,10 +104,10 @@ void pb_adopt_site_names(sc_trace *trace, pb_known_type *known, size_t count) {
     const char **names = match(trace, known, count);
     for (uint32_t t = 0; t < trace->type_count; t++) {
         sc_type *type = &trace->types[t];
-        char *name = names[t] != NULL ? pb_copy_text(names[t]) : NULL;
+        char *name = names[t] != NULL ? sc_copy_text(names[t]) : NULL;
         if (name == NULL && type->site != NULL &&
             bsearch(&(pb_known_type){.name = type->name}, known, count, sizeof *known, by_name)) {
-            name = pb_format("%s~%zu", type->name, count + t);
+            name = sc_format("%s~%zu", type->name, count + t);
         }
         if (name != NULL) {
             free(type->name);

@@ -1,8 +1,7 @@
 #include "tune/sizing.h"
 
-#include "system/memory.h"
-
 #include <gamepool/stack.h>
+#include <scenarios/base.h>
 
 #include <math.h>
 
@@ -35,7 +34,7 @@ static uint64_t bytes_after(uint32_t object_size, gp_pool_desc desc, uint32_t li
         served = gp_stack_get(&pool) != NULL;
     }
     if (!served) {
-        pb_out_of_memory();
+        sc_out_of_memory();
     }
     const gp_stats stats = gp_stack_stats(&pool);
     gp_stack_destroy(&pool);

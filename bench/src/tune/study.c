@@ -1,7 +1,8 @@
 #include "tune/study.h"
 
-#include "system/memory.h"
 #include "tune/site_names.h"
+
+#include <scenarios/base.h>
 
 #include <math.h>
 #include <stdlib.h>
@@ -22,7 +23,7 @@ static void adopt_earlier_names(const pb_study *study, sc_trace *trace) {
         const sc_trace *earlier = study->runs[run].workload.outline;
         for (const sc_type *type = earlier->types; type < earlier->types + earlier->type_count;
              type++) {
-            PB_APPEND(known, count) = (pb_known_type){type->name, type->site, type->size};
+            SC_APPEND(known, count) = (pb_known_type){type->name, type->site, type->size};
         }
     }
     pb_adopt_site_names(trace, known, count);
@@ -39,7 +40,7 @@ const pb_playthrough *pb_study_add_run(pb_study *study, const char *label, pb_wo
             return run;
         }
     }
-    uint32_t *play_before = pb_alloc((size_t)outline->frame_count + 1, sizeof *play_before);
+    uint32_t *play_before = sc_alloc((size_t)outline->frame_count + 1, sizeof *play_before);
     for (uint32_t frame = 0; frame < outline->frame_count; frame++) {
         play_before[frame + 1] = play_before[frame] + !outline->loading[frame];
     }
@@ -48,8 +49,8 @@ const pb_playthrough *pb_study_add_run(pb_study *study, const char *label, pb_wo
         const sc_marker_kind kind = outline->markers[i].kind;
         has_scenes |= kind == SC_MARKER_SCENE || kind == SC_MARKER_WAVE;
     }
-    PB_APPEND(study->runs, study->run_count) =
-        (pb_playthrough){pb_copy_text(label), *workload, hash, play_before, has_scenes};
+    SC_APPEND(study->runs, study->run_count) =
+        (pb_playthrough){sc_copy_text(label), *workload, hash, play_before, has_scenes};
     return NULL;
 }
 
@@ -102,7 +103,7 @@ static void add_sighting(pb_study *study, const sighting *seen) {
     if (known > 0 && strcmp(study->types[known - 1].merged.name, seen->type->name) == 0) {
         merge(&study->types[known - 1], seen->type);
     } else {
-        uint32_t *in_run = pb_alloc(study->run_count, sizeof *in_run);
+        uint32_t *in_run = sc_alloc(study->run_count, sizeof *in_run);
         for (size_t run = 0; run < study->run_count; run++) {
             in_run[run] = PB_ABSENT;
         }
@@ -119,7 +120,7 @@ void pb_study_match_types(pb_study *study) {
     for (size_t run = 0; run < study->run_count; run++) {
         total += study->runs[run].workload.outline->type_count;
     }
-    sighting *sightings = pb_alloc(total + 1, sizeof *sightings);
+    sighting *sightings = sc_alloc(total + 1, sizeof *sightings);
     size_t count = 0;
     for (size_t run = 0; run < study->run_count; run++) {
         const sc_trace *trace = study->runs[run].workload.outline;
@@ -128,7 +129,7 @@ void pb_study_match_types(pb_study *study) {
         }
     }
     qsort(sightings, count, sizeof *sightings, by_name_then_run);
-    study->types = pb_alloc(total + 1, sizeof *study->types);
+    study->types = sc_alloc(total + 1, sizeof *study->types);
     for (size_t i = 0; i < count; i++) {
         add_sighting(study, &sightings[i]);
     }

@@ -1,11 +1,11 @@
 #include "tune/timing.h"
 
 #include "measure/measure.h"
-#include "system/memory.h"
 #include "tune/choice.h"
 #include "tune/verdict.h"
 
 #include <reports/judge.h>
+#include <scenarios/base.h>
 
 #include <math.h>
 #include <stdlib.h>
@@ -72,7 +72,7 @@ typedef struct lineup {
 static bool time_allocation(const bench *on, const pb_trials *trials,
                             const rp_tuned_scenario *scenario, lineup *lineups,
                             rp_scenario *measured) {
-    pb_measure_job *jobs = pb_alloc(trials->count, sizeof *jobs);
+    pb_measure_job *jobs = sc_alloc(trials->count, sizeof *jobs);
     for (size_t t = 0; t < trials->count; t++) {
         const pb_trial *trial = &trials->items[t];
         const rp_pool_plan *plan = &scenario->types[trial->type].plan;
@@ -181,19 +181,19 @@ static void name_best_malloc(const pb_trials *trials, const savings *saved,
         /* A replay cannot order those that bring most of the best one's gain. */
         if (&allocators->items[i] != best &&
             left_us[0] - left_us[i] > 0.75 * (left_us[0] - fastest.time)) {
-            PB_APPEND(scenario->tied_mallocs.items, scenario->tied_mallocs.count) =
-                pb_copy_text(allocators->items[i].name);
+            SC_APPEND(scenario->tied_mallocs.items, scenario->tied_mallocs.count) =
+                sc_copy_text(allocators->items[i].name);
         }
     }
-    scenario->best_malloc = pb_copy_text(best->name);
+    scenario->best_malloc = sc_copy_text(best->name);
 }
 
 bool pb_run_trials(const pb_trials *trials, const pb_allocators *allocators, uint32_t rounds,
                    pb_progress *progress, rp_tuned_scenario *scenario) {
     const bench on = {allocators, rounds, progress, trials->count};
-    lineup *lineups = pb_alloc(trials->count, sizeof *lineups);
-    rp_scenario *allocations = pb_alloc(trials->count, sizeof *allocations);
-    savings *saved = pb_alloc(trials->count + 1, sizeof *saved);
+    lineup *lineups = sc_alloc(trials->count, sizeof *lineups);
+    rp_scenario *allocations = sc_alloc(trials->count, sizeof *allocations);
+    savings *saved = sc_alloc(trials->count + 1, sizeof *saved);
     bool measured = time_allocation(&on, trials, scenario, lineups, allocations);
     for (size_t t = 0; measured && t < trials->count; t++) {
         const pb_trial *trial = &trials->items[t];

@@ -53,10 +53,10 @@ pb_track *pb_track_begin(pb_tally *total, const pb_playthrough *run, uint32_t pe
     const double second = 1 / outline->frame_seconds;
     double frames = fmin(fmax(play_frames / WANTED_WINDOWS, second), WINDOW_SECONDS * second);
     frames = fmax(floor(frames), ceil((play_frames + 1) / MOST_WINDOWS));
-    pb_track *track = pb_alloc(1, sizeof *track);
+    pb_track *track = sc_alloc(1, sizeof *track);
     *track = (pb_track){total,
                         run,
-                        pb_alloc(peak_live, sizeof *track->births),
+                        sc_alloc(peak_live, sizeof *track->births),
                         .window_count = (uint32_t)(play_frames / frames),
                         .window_frames = (uint32_t)frames,
                         .second = (uint32_t)fmax(1, round(second))};
@@ -96,7 +96,7 @@ static void add_burst(pb_track *track) {
         memmove(track->bursts, track->bursts + track->oldest, track->burst_count * sizeof(burst));
         track->oldest = 0;
     }
-    PB_APPEND(track->bursts, track->burst_count) = (burst){track->frame, track->frame_spawns};
+    SC_APPEND(track->bursts, track->burst_count) = (burst){track->frame, track->frame_spawns};
     track->recent_spawns += track->frame_spawns;
     while (track->frame - track->bursts[track->oldest].frame >= track->second) {
         track->recent_spawns -= track->bursts[track->oldest++].spawns;

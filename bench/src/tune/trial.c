@@ -47,8 +47,8 @@ static pb_stretch choose(const pb_trial *trial, piece wanted, const pb_playthrou
 static bool cut_pieces(pb_trials *trials, const pb_study *study, size_t r, piece wanted,
                        const pb_activity *activity, bool quick) {
     const pb_playthrough *run = &study->runs[r];
-    sc_selection *parts = pb_alloc(trials->count, sizeof *parts);
-    size_t *owners = pb_alloc(trials->count, sizeof *owners);
+    sc_selection *parts = sc_alloc(trials->count, sizeof *parts);
+    size_t *owners = sc_alloc(trials->count, sizeof *owners);
     size_t count = 0;
     for (size_t i = 0; i < trials->count; i++) {
         const pb_trial *trial = &trials->items[i];
@@ -64,7 +64,7 @@ static bool cut_pieces(pb_trials *trials, const pb_study *study, size_t r, piece
             count += kept.end > 0;
         }
     }
-    sc_trace *traces = pb_alloc(count, sizeof *traces);
+    sc_trace *traces = sc_alloc(count, sizeof *traces);
     sc_error error;
     const bool made = count == 0 ||
                       sc_stream_select(run->workload.stream, parts, count, traces, &error) ||
@@ -91,7 +91,7 @@ bool pb_trials_cut(pb_trials *trials, const pb_study *study, bool quick) {
     for (size_t r = 0; made && trials->count > 0 && r < study->run_count; r++) {
         const pb_workload *workload = &study->runs[r].workload;
         const size_t bytes = workload->outline->type_count * sizeof(uint32_t);
-        uint32_t *groups = memset(pb_alloc(bytes, 1), 0xFF, bytes); /* PB_NO_GROUP */
+        uint32_t *groups = memset(sc_alloc(bytes, 1), 0xFF, bytes); /* PB_NO_GROUP */
         for (uint32_t i = 0; i < trials->count; i++) {
             const uint32_t index = study->types[trials->items[i].type].in_run[r];
             if (index != PB_ABSENT) {

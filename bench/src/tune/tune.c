@@ -40,14 +40,14 @@ static bool is_name_taken(const rp_tuning *tuning, const char *name) {
 
 static char *scenario_name(const rp_tuning *tuning, const pb_study *study, bool simulated) {
     const char *first = study->runs[0].workload.outline->name;
-    char *base = simulated || study->run_count == 1 ? pb_copy_text(first)
+    char *base = simulated || study->run_count == 1 ? sc_copy_text(first)
                  : study->run_count == 2
-                     ? pb_format("%s and %s", first, study->runs[1].workload.outline->name)
-                     : pb_format("%s and %zu more", first, study->run_count - 1);
-    char *name = pb_copy_text(base);
+                     ? sc_format("%s and %s", first, study->runs[1].workload.outline->name)
+                     : sc_format("%s and %zu more", first, study->run_count - 1);
+    char *name = sc_copy_text(base);
     for (size_t number = 2; is_name_taken(tuning, name); number++) {
         free(name);
-        name = pb_format("%s %zu", base, number);
+        name = sc_format("%s %zu", base, number);
     }
     free(base);
     return name;
@@ -88,12 +88,12 @@ static bool add_scenario(job *own, pb_study *study, const char *simulation) {
     rp_tuning *tuning = &own->tuning;
     size_t count = tuning->scenario_count;
     char *name = scenario_name(tuning, study, simulation != NULL);
-    rp_tuned_scenario *scenario = &PB_APPEND(tuning->scenarios, tuning->scenario_count);
-    subject *made = &PB_APPEND(own->subjects, count);
+    rp_tuned_scenario *scenario = &SC_APPEND(tuning->scenarios, tuning->scenario_count);
+    subject *made = &SC_APPEND(own->subjects, count);
     *scenario = (rp_tuned_scenario){.name = name};
     *made = (subject){.simulation = simulation,
                       .next_seed = own->request->workload.simulation.seed + own->request->seeds,
-                      .hashes = pb_alloc(study->run_count, sizeof(uint64_t))};
+                      .hashes = sc_alloc(study->run_count, sizeof(uint64_t))};
     for (size_t r = 0; r < study->run_count; r++) {
         made->hashes[r] = study->runs[r].hash;
     }

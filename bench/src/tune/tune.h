@@ -4,6 +4,7 @@
 
 #include "system/allocator.h"
 #include "system/exit.h"
+#include "system/words.h"
 #include "tune/analysis.h"
 #include "tune/declarations.h"
 

@@ -12,9 +12,6 @@
 /* The content decides the format. Gives false after reporting the cause; free it either way. */
 bool pb_tuning_file_read(const char *path, rp_tuning_file *file);
 
-/* The same for an open stream and a file that holds only its path. It prints nothing. */
-bool pb_tuning_file_parse(FILE *stream, rp_tuning_file *file, rp_error *error);
-
 /* The row for each of the trace's types, or NULL; the caller frees the array. They come from the
  * scenario of the trace's name, or else the one with the most of its types. It warns of names that
  * only one side has. Call sites take the names that they have in the file. Gives NULL after

@@ -1,7 +1,8 @@
 /* Matches a tuning file's rows to a trace's types. */
-#include "system/memory.h"
 #include "system/message.h"
 #include "tune/tuning_file.h"
+
+#include <scenarios/base.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +22,7 @@ static int has_type(const void *name, const void *row) {
 static const rp_tuning_row *find_row(section in, const char *name) {
     const rp_tuning_row *row = bsearch(name, in.rows, in.count, sizeof *in.rows, has_type);
     if (row == NULL) {
-        char *guarded = pb_format("'%s", name);
+        char *guarded = sc_format("'%s", name);
         row = bsearch(guarded, in.rows, in.count, sizeof *in.rows, has_type);
         free(guarded);
     }
@@ -88,8 +89,8 @@ const rp_tuning_row **pb_tuning_file_rows(const rp_tuning_file *file, sc_trace *
     }
     pb_tuning_file_name_sites(
         &(rp_tuning_file){.rows = (rp_tuning_row *)chosen.rows, .row_count = chosen.count}, trace);
-    const rp_tuning_row **rows = pb_alloc(trace->type_count, sizeof(rp_tuning_row *));
-    bool *used = pb_alloc(chosen.count, sizeof *used);
+    const rp_tuning_row **rows = sc_alloc(trace->type_count, sizeof(rp_tuning_row *));
+    bool *used = sc_alloc(chosen.count, sizeof *used);
     strays untuned = {0};
     strays unused = {0};
     for (uint32_t t = 0; t < trace->type_count; t++) {
@@ -114,7 +115,7 @@ const rp_tuning_row **pb_tuning_file_rows(const rp_tuning_file *file, sc_trace *
 
 pb_pool_size *pb_tuning_file_sizes(const rp_tuning_file *file, sc_trace *trace) {
     const rp_tuning_row **rows = pb_tuning_file_rows(file, trace);
-    pb_pool_size *sizes = rows != NULL ? pb_alloc(trace->type_count, sizeof *sizes) : NULL;
+    pb_pool_size *sizes = rows != NULL ? sc_alloc(trace->type_count, sizeof *sizes) : NULL;
     for (uint32_t t = 0; rows != NULL && t < trace->type_count; t++) {
         sizes[t] = rows[t] != NULL ? (pb_pool_size){rows[t]->initial, rows[t]->growth_step}
                                    : (pb_pool_size){.capacity = trace->types[t].prewarm};

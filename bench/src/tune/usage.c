@@ -37,7 +37,7 @@ static void rank_frame(pass *own) {
         list[place] = list[place - 1];
     }
     list[place] = own->busy;
-    list[place].cause = pb_copy_text(own->busy.cause);
+    list[place].cause = sc_copy_text(own->busy.cause);
 }
 
 static bool follow(void *context, uint32_t frame, const sc_event *events, size_t count) {
@@ -90,8 +90,8 @@ static bool add_run(const pb_study *study, size_t r, pb_tally *totals, rp_tuned_
                     pb_notable_runs *notable) {
     const pb_playthrough *run = &study->runs[r];
     const sc_trace *outline = run->workload.outline;
-    pass own = {outline, scenario, pb_alloc(outline->type_count, sizeof(pb_track *)), {.run = r}};
-    pb_tally **own_totals = pb_alloc(outline->type_count, sizeof(pb_tally *));
+    pass own = {outline, scenario, sc_alloc(outline->type_count, sizeof(pb_track *)), {.run = r}};
+    pb_tally **own_totals = sc_alloc(outline->type_count, sizeof(pb_tally *));
     for (size_t t = 0; t < study->type_count; t++) {
         const uint32_t index = study->types[t].in_run[r];
         if (!could_show(study, &study->types[t], r)) {
@@ -168,7 +168,7 @@ static rp_usage conclude(pb_tally *total, const rp_tuned_scenario *scenario,
 }
 
 bool pb_find_usage(const pb_study *study, rp_tuned_scenario *scenario, pb_notable_runs *notable) {
-    pb_tally *totals = pb_alloc(study->type_count, sizeof *totals);
+    pb_tally *totals = sc_alloc(study->type_count, sizeof *totals);
     for (size_t t = 0; t < study->type_count; t++) {
         totals[t].usage.spawns = study->types[t].merged.spawns;
         totals[t].usage.peak_live = study->types[t].merged.peak_live;

@@ -1,9 +1,10 @@
 #include "tune/validation.h"
 
-#include "system/memory.h"
 #include "tune/demand.h"
 #include "tune/site_names.h"
 #include "tune/sizing.h"
+
+#include <scenarios/base.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -33,7 +34,7 @@ static void keep_if_worst(rp_tuned_type *type, const char *label, const sc_trace
     const rp_pool_plan *plan = &type->plan;
     const bool capped = plan->max_live != 0 && demand.objects > plan->max_live;
     free(worst->run);
-    *worst = (rp_validation){.run = pb_copy_text(label),
+    *worst = (rp_validation){.run = sc_copy_text(label),
                              .peak_live = peak_live,
                              .demand = demand.objects,
                              .misses = pb_misses(plan->initial, plan->growth_step,
@@ -45,7 +46,7 @@ static void keep_if_worst(rp_tuned_type *type, const char *label, const sc_trace
 static pb_demand *demands_against_plans(const rp_tuned_scenario *scenario,
                                         const pb_workload *workload) {
     const sc_trace *trace = workload->outline;
-    uint32_t *limits = pb_alloc((size_t)trace->type_count + 1, sizeof *limits);
+    uint32_t *limits = sc_alloc((size_t)trace->type_count + 1, sizeof *limits);
     for (uint32_t t = 0; t < trace->type_count; t++) {
         const rp_tuned_type *type = find_type(scenario, trace->types[t].name);
         limits[t] = type != NULL ? type->plan.initial : 0;
@@ -56,7 +57,7 @@ static pb_demand *demands_against_plans(const rp_tuned_scenario *scenario,
 }
 
 static void adopt_tuned_names(const rp_tuned_scenario *scenario, sc_trace *trace) {
-    pb_known_type *known = pb_alloc(scenario->type_count + 1, sizeof *known);
+    pb_known_type *known = sc_alloc(scenario->type_count + 1, sizeof *known);
     for (size_t t = 0; t < scenario->type_count; t++) {
         const rp_tuned_type *type = &scenario->types[t];
         known[t] = (pb_known_type){type->name, type->site, type->size};
@@ -87,8 +88,8 @@ bool pb_validate(rp_tuned_scenario *scenario, const char *label, const pb_worklo
         }
     }
     free(demands);
-    PB_APPEND(scenario->validations, scenario->validation_count) = (rp_validation_run){
-        pb_copy_text(label), strangers, strangers > 0 ? pb_copy_text(busiest_stranger->name) : NULL,
+    SC_APPEND(scenario->validations, scenario->validation_count) = (rp_validation_run){
+        sc_copy_text(label), strangers, strangers > 0 ? sc_copy_text(busiest_stranger->name) : NULL,
         strangers > 0 ? busiest_stranger->peak_live : 0};
     return true;
 }

@@ -29,7 +29,7 @@ static rp_info describe(const pb_workload *workload) {
                     .threads = trace->thread_count,
                     .lower_bound = trace->lower_bound,
                     .peak_live_bytes = sc_stream_peak_live_bytes(stream),
-                    .types = pb_alloc(trace->type_count, sizeof *info.types),
+                    .types = sc_alloc(trace->type_count, sizeof *info.types),
                     .type_count = trace->type_count,
                     .trait_words = sc_trait_words,
                     .notes = trace->notes,

@@ -131,7 +131,7 @@ static void hold(pb_workload *workload, sc_trace *trace) {
     sc_stream_close(workload->stream);
     workload->stream = sc_stream_of_trace(trace);
     if (workload->stream == NULL) {
-        pb_out_of_memory();
+        sc_out_of_memory();
     }
     workload->outline = sc_stream_outline(workload->stream);
 }
@@ -153,7 +153,7 @@ static bool is_routine(const char *note) {
         "Frames come from", "What comes before",   "The opening burst", "From frame",
         "From slice",       "Read as live counts", "Godot's monitors"};
     bool routine = false;
-    for (size_t i = 0; i < PB_COUNT(starts); i++) {
+    for (size_t i = 0; i < SC_COUNT(starts); i++) {
         routine |= strncmp(note, starts[i], strlen(starts[i])) == 0;
     }
     return routine;
@@ -202,7 +202,7 @@ bool pb_workload_play(const pb_workload *workload, sc_event_visitor *visit, void
 
 bool pb_workload_finish(pb_workload *workload, sc_trace *trace) {
     sc_error error;
-    char *name = pb_copy_text(workload->outline->name);
+    char *name = sc_copy_text(workload->outline->name);
     const bool whole = sc_stream_finish(workload->stream, trace, &error) ||
                        pb_error("%s: %s", name, error.message);
     free(name);

@@ -2,8 +2,9 @@
 #ifndef BENCH_WORKLOAD_LOAD_H
 #define BENCH_WORKLOAD_LOAD_H
 
-#include "system/memory.h"
+#include "system/words.h"
 
+#include <scenarios/base.h>
 #include <scenarios/stream.h>
 
 #include <stdio.h>

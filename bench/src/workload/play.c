@@ -1,6 +1,6 @@
 #include "workload/play.h"
 
-#include "system/memory.h"
+#include <scenarios/base.h>
 
 #include <stdlib.h>
 #include <sys/param.h>
@@ -26,7 +26,7 @@ static bool count_events(void *context, uint32_t frame, const sc_event *events, 
 pb_activity *pb_count_activity(const pb_workload *workload, const uint32_t *groups,
                                size_t group_count) {
     const size_t frames = workload->outline->frame_count;
-    counter own = {groups, pb_alloc(group_count * frames, sizeof *own.activity), frames};
+    counter own = {groups, sc_alloc(group_count * frames, sizeof *own.activity), frames};
     if (!pb_workload_play(workload, count_events, &own)) {
         free(own.activity);
         return NULL;
@@ -36,7 +36,7 @@ pb_activity *pb_count_activity(const pb_workload *workload, const uint32_t *grou
 
 /* For frames 0 to frame_count: the work in the play frames before each. */
 static uint64_t *running_work(const sc_trace *trace, const pb_activity *frames, pb_work cost) {
-    uint64_t *before = pb_alloc((size_t)trace->frame_count + 1, sizeof *before);
+    uint64_t *before = sc_alloc((size_t)trace->frame_count + 1, sizeof *before);
     uint64_t live = 0;
     for (uint32_t frame = 0; frame < trace->frame_count; frame++) {
         const pb_activity now = frames[frame];

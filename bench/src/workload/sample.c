@@ -62,7 +62,7 @@ static bool choose_types(sampler *own) {
     }
     own->part.type_count = MOST_TYPES;
     add_note(outline,
-             pb_format("Only the %d busiest types are measured. The other %" PRIu32 " make %" PRIu64
+             sc_format("Only the %d busiest types are measured. The other %" PRIu32 " make %" PRIu64
                        " of the %" PRIu64 " allocations in play; --type chooses others.",
                        MOST_TYPES, outline->type_count - MOST_TYPES, rest, all));
     return true;
@@ -70,7 +70,7 @@ static bool choose_types(sampler *own) {
 
 static bool choose_frames(sampler *own, uint32_t most_events) {
     sc_trace *outline = own->workload->outline;
-    uint32_t *groups = pb_alloc(outline->type_count, sizeof *groups);
+    uint32_t *groups = sc_alloc(outline->type_count, sizeof *groups);
     for (uint32_t rank = own->part.type_count; rank < outline->type_count; rank++) {
         groups[own->types[rank]] = PB_NO_GROUP;
     }
@@ -86,7 +86,7 @@ static bool choose_frames(sampler *own, uint32_t most_events) {
         own->part.first = kept.first;
         own->part.end = kept.end;
         add_note(outline,
-                 pb_format("Only %s %" PRId64 " to %" PRId64 " are measured, with %" PRIu64
+                 sc_format("Only %s %" PRId64 " to %" PRId64 " are measured, with %" PRIu64
                            " of the %" PRIu64 " events in play; --frames chooses others.",
                            outline->sliced ? "slices" : "frames", outline->first_frame + kept.first,
                            outline->first_frame + kept.end - 1, kept.work, kept.all_work));
@@ -100,8 +100,8 @@ bool pb_sample_recording(pb_workload *workload, const pb_workload_request *reque
     if (count == 0 || outline->types[0].origin != SC_ORIGIN_CALL_SITE) {
         return true;
     }
-    sampler own = {workload, pb_alloc(count, sizeof *own.spawns),
-                   pb_alloc(count, sizeof *own.types),
+    sampler own = {workload, sc_alloc(count, sizeof *own.spawns),
+                   sc_alloc(count, sizeof *own.types),
                    .part = {.type_count = count, .end = outline->frame_count}};
     own.part.types = own.types;
     for (uint32_t type = 0; type < count; type++) {

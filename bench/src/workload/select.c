@@ -84,7 +84,7 @@ bool pb_workload_select(const char *name, const pb_workload_request *request,
     if (!pb_select_frames(name, request, outline, &part)) {
         return false;
     }
-    uint32_t *types = pb_alloc(request->types.count, sizeof *types);
+    uint32_t *types = sc_alloc(request->types.count, sizeof *types);
     part.types = request->types.count > 0 ? types : NULL;
     sc_error error;
     const bool understood =

@@ -15,15 +15,13 @@ typedef struct rp_document {
     bool failed;
 } rp_document;
 
-#define RP_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
-
 /* Level 1 is the title. */
-void rp_heading(rp_document *document, int level, const char *format, ...) RP_PRINTF(3);
-void rp_paragraph(rp_document *document, const char *format, ...) RP_PRINTF(2);
-void rp_warning(rp_document *document, const char *format, ...) RP_PRINTF(2);
+void rp_heading(rp_document *document, int level, const char *format, ...) SC_PRINTF(3);
+void rp_paragraph(rp_document *document, const char *format, ...) SC_PRINTF(2);
+void rp_warning(rp_document *document, const char *format, ...) SC_PRINTF(2);
 
 /* Items that follow each other make one list. `label` is stressed, and may be NULL. */
-void rp_item(rp_document *document, const char *label, const char *format, ...) RP_PRINTF(3);
+void rp_item(rp_document *document, const char *label, const char *format, ...) SC_PRINTF(3);
 
 /* An item for each fact. */
 void rp_put_facts(rp_document *document, const rp_facts *facts);

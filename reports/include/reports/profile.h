@@ -6,6 +6,8 @@
 #ifndef REPORTS_PROFILE_H
 #define REPORTS_PROFILE_H
 
+#include <scenarios/recorded_game.h>
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -38,17 +40,6 @@ typedef struct rp_site_caller {
     uint32_t place;
     uint64_t allocations;
 } rp_site_caller;
-
-/* A line of code, or an address where there is no debug information. */
-typedef struct rp_place {
-    char *name;   /* "Gun::fire" or "game+0x4f21a"; not unique */
-    char *label;  /* "Gun::fire at src/gun.cpp:41"; unique */
-    char *module; /* the file's name without its folder; may be empty */
-    char *file;   /* empty if unknown, and the line is then 0 */
-    uint32_t line;
-    bool has_function; /* otherwise the name is an address, which a rebuild moves */
-    bool is_system;    /* a driver or a system library, not the game's own code */
-} rp_place;
 
 typedef struct rp_site {
     uint32_t place;
@@ -209,7 +200,7 @@ typedef struct rp_profile {
     size_t slowest_count;
     rp_frame_detail *detail; /* NULL without --frame */
 
-    rp_place *places;
+    sc_place *places; /* one for each `site`, with copies of all its texts */
     size_t place_count;
     rp_site *sites; /* costliest in play first: by time, or by allocations without it */
     size_t site_count;

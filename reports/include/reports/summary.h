@@ -3,9 +3,9 @@
 #ifndef REPORTS_SUMMARY_H
 #define REPORTS_SUMMARY_H
 
-#include <reports/error.h>
 #include <reports/results.h>
 #include <reports/statistics.h>
+#include <scenarios/base.h>
 
 /* A run counts as disturbed beyond either share. */
 #define RP_MAX_CONTROL_STRAY 0.03
@@ -80,11 +80,11 @@ typedef struct rp_summary {
 } rp_summary;
 
 /* The summary borrows the scenario, which must have a baseline. */
-bool rp_summarize(const rp_scenario *scenario, rp_summary *summary, rp_error *error);
+bool rp_summarize(const rp_scenario *scenario, rp_summary *summary, sc_error *error);
 void rp_summary_free(rp_summary *summary);
 
 /* One summary for each scenario, or NULL after setting the error. */
-rp_summary *rp_summarize_all(const rp_results *results, rp_error *error);
+rp_summary *rp_summarize_all(const rp_results *results, sc_error *error);
 void rp_summaries_free(rp_summary *summaries, size_t count);
 
 rp_gain rp_gain_over(const rp_summary *summary, const rp_figures *entrant, const rp_figures *other);

@@ -1,6 +1,5 @@
 /* Rows that are written as aligned terminal text, markdown or HTML. Cells are added left to
- * right, a full row starts the next, and all text is copied and escaped. A lack of memory is kept
- * until rp_table_write reports it.
+ * right, a full row starts the next, and all text is copied and escaped.
  *
  *     static const rp_column columns[] = {{"type", RP_ALIGN_LEFT}, {"bytes", RP_ALIGN_RIGHT}};
  *     rp_table table = RP_TABLE(columns);
@@ -14,6 +13,7 @@
 
 #include <reports/number.h>
 #include <reports/text.h>
+#include <scenarios/base.h>
 
 #include <stdbool.h>
 
@@ -32,13 +32,10 @@ typedef struct rp_table {
     size_t column_count;
     struct rp_table_cell *cells;
     size_t cell_count;
-    size_t cell_capacity;
-    bool failed;
 } rp_table;
 
 /* An empty table with the columns of an array. */
-#define RP_TABLE(array) ((rp_table){.columns = (array), .column_count = RP_COUNT_OF(array)})
-#define RP_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define RP_TABLE(array) ((rp_table){.columns = (array), .column_count = SC_COUNT(array)})
 
 /* NULL is an empty cell. */
 void rp_table_text(rp_table *table, const char *text);

@@ -2,7 +2,7 @@
 #ifndef REPORTS_TUNING_FILE_H
 #define REPORTS_TUNING_FILE_H
 
-#include <reports/error.h>
+#include <scenarios/base.h>
 
 #include <stddef.h>
 #include <stdint.h>
@@ -26,19 +26,8 @@ typedef struct rp_tuning_file {
     size_t row_count;
 } rp_tuning_file;
 
-/* A table's cells, however a spreadsheet has saved them. The calls are those of
- * <scenarios/sheet.h>; whoever supplies them also learns of their failures. */
-typedef struct rp_sheet {
-    void *context;
-    bool (*find_columns)(void *context, const char *const *names, size_t required);
-    bool (*next)(void *context);
-    char *(*text)(void *context, size_t column);
-    bool (*count)(void *context, size_t column, uint32_t *value);
-    void (*real)(void *context, size_t column, double *value);
-} rp_sheet;
-
-bool rp_read_tuning_csv(rp_sheet sheet, rp_tuning_file *file, rp_error *error);
-bool rp_read_warm_hints(const char *text, size_t length, rp_tuning_file *file, rp_error *error);
+/* The content decides the format. */
+bool rp_read_tuning_file(FILE *stream, rp_tuning_file *file, sc_error *error);
 void rp_tuning_file_free(rp_tuning_file *file);
 
 #endif

@@ -53,7 +53,7 @@ static label short_name(const char *name) {
         "TCMALLOC_",       "_threshold=268435456", "_threshold=33554432", "=16777216"};
     char whole[512];
     snprintf(whole, sizeof whole, "%s", name);
-    for (size_t i = 0; i < RP_COUNT_OF(dropped); i++) {
+    for (size_t i = 0; i < SC_COUNT(dropped); i++) {
         for (char *at; (at = strstr(whole, dropped[i])) != NULL;) {
             const char *rest = at + strlen(dropped[i]);
             memmove(at, rest, strlen(rest) + 1);
@@ -104,7 +104,7 @@ static void put_table(rp_document *document, const rp_race *race, bool finalists
             add_time(&table, own->times.loading_seconds);
         }
     }
-    if (table.cell_count > 0 || table.failed) {
+    if (table.cell_count > 0) {
         rp_heading(document, 2, finalists ? "The final" : "Dropped after a few rounds");
         rp_document_table(document, &table);
     }

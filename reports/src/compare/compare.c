@@ -142,7 +142,7 @@ static size_t count_entrants(const rp_results *results) {
 }
 
 bool rp_compare(const rp_results *before, const rp_results *after, double threshold,
-                rp_comparison *comparison, rp_error *error) {
+                rp_comparison *comparison, sc_error *error) {
     *comparison = (rp_comparison){
         .before = before,
         .after = after,
@@ -158,7 +158,7 @@ bool rp_compare(const rp_results *before, const rp_results *after, double thresh
         return true;
     }
     rp_comparison_free(comparison);
-    return summarized && rp_fail(error, "out of memory");
+    return summarized && sc_fail(error, "out of memory");
 }
 
 void rp_comparison_free(rp_comparison *comparison) {

@@ -96,7 +96,7 @@ static void add_row(writer *to, rp_table *table, const rp_entrant_change *change
     rp_table_text(table, change->scenario->name);
     rp_table_text(table, label);
     const rp_figures *sides[] = {change->before, change->after};
-    for (size_t i = 0; i < RP_COUNT_OF(sides); i++) {
+    for (size_t i = 0; i < SC_COUNT(sides); i++) {
         double speedup = sides[i] ? sides[i]->over_baseline.speedup.value : NAN;
         rp_table_number(table, speedup, rp_ratio(speedup));
     }
@@ -189,10 +189,10 @@ bool rp_write_comparison(FILE *out, const rp_comparison *comparison, rp_format f
     }
     rp_table changed = make_table(&to, GROUP_REGRESSED, GROUP_VANISHED);
     rp_table others = make_table(&to, GROUP_UNCLEAR, GROUP_NOT_JUDGED);
-    if (changed.cell_count > 0 || changed.failed) {
+    if (changed.cell_count > 0) {
         rp_document_table(&to.document, &changed);
     }
-    if (others.cell_count > 0 || others.failed) {
+    if (others.cell_count > 0) {
         rp_fold_begin(&to.document, "Entrants without a clear change");
         rp_document_table(&to.document, &others);
         rp_fold_end(&to.document);

@@ -63,9 +63,8 @@ static void add_remarks(rp_table *table, const rp_info *info, const rp_info_type
             rp_say(&words, ", %s", info->trait_words[bit]);
         }
     }
-    rp_table_text(table, words.text != NULL ? words.text + 2 : "");
-    table->failed |= words.failed;
-    free(words.text);
+    rp_table_text(table, words.said.text != NULL ? words.said.text + 2 : "");
+    sc_string_free(&words.said);
 }
 
 static void write_types(rp_document *document, const rp_info *info) {

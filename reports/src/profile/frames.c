@@ -82,9 +82,8 @@ static void put_slowest_table(rp_document *document, const rp_profile *profile, 
         rp_table_number(&table, frame->page_faults, rp_count(frame->page_faults));
         rp_sentence words = {0};
         rp_say_cause(&words, profile, &profile->slowest[i]);
-        rp_table_text(&table, words.text);
-        table.failed = table.failed || words.failed;
-        free(words.text);
+        rp_table_text(&table, words.said.text);
+        sc_string_free(&words.said);
     }
     rp_document_table(document, &table);
 }

@@ -63,7 +63,7 @@ static void put_memory(rp_document *document, const rp_profile *profile) {
         .width = 1040,
     };
     put_markup(document, "<section id=\"memory\"><h2>Memory</h2>\n");
-    rp_write_line_chart(document->out, &chart, series, RP_COUNT_OF(series));
+    rp_write_line_chart(document->out, &chart, series, SC_COUNT(series));
     rp_put_growth(document, profile, GROWTH_ROWS);
     put_markup(document, "</section>\n");
 }

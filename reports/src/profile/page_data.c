@@ -13,16 +13,16 @@ static void write_numbers(FILE *out, const double *numbers, size_t count) {
 }
 
 #define WRITE_NUMBERS(out, ...)                                                                    \
-    write_numbers(out, (const double[]){__VA_ARGS__}, RP_COUNT_OF(((const double[]){__VA_ARGS__})))
+    write_numbers(out, (const double[]){__VA_ARGS__}, SC_COUNT(((const double[]){__VA_ARGS__})))
 
 static void write_names(FILE *out, const rp_profile *profile) {
     fputs("<template id=\"places\">", out);
     for (size_t i = 0; i < profile->place_count; i++) {
-        const rp_place *place = &profile->places[i];
+        const sc_place *place = &profile->places[i];
         fputs(place->is_system ? "<p class=\"system\"><i>" : "<p><i>", out);
         rp_write_text(out, RP_FORMAT_HTML, place->name);
         fputs("</i><i>", out);
-        rp_write_text(out, RP_FORMAT_HTML, place->label);
+        rp_write_text(out, RP_FORMAT_HTML, place->site);
         fputs("</i></p>\n", out);
     }
     fputs("</template>\n", out);

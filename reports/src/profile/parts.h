@@ -11,7 +11,7 @@ static inline rp_number rp_duration_us(double us) {
     return rp_duration(us * 1000);
 }
 
-static inline const rp_place *rp_site_place(const rp_profile *profile, size_t site) {
+static inline const sc_place *rp_site_place(const rp_profile *profile, size_t site) {
     return &profile->places[profile->sites[site].place];
 }
 

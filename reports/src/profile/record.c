@@ -5,9 +5,9 @@
 void rp_profile_free(rp_profile *profile) {
     for (size_t i = 0; i < profile->place_count; i++) {
         free(profile->places[i].name);
-        free(profile->places[i].label);
-        free(profile->places[i].module);
-        free(profile->places[i].file);
+        free(profile->places[i].site);
+        free((char *)profile->places[i].module);
+        free((char *)profile->places[i].file);
     }
     for (size_t i = 0; i < profile->thread_count; i++) {
         free(profile->threads[i].name);

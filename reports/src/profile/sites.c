@@ -84,7 +84,7 @@ static void put_play_sites(rp_document *document, const rp_profile *profile, rp_
             continue;
         }
         const rp_site *site = &profile->sites[i];
-        const rp_place *place = rp_site_place(profile, i);
+        const sc_place *place = rp_site_place(profile, i);
         listed++;
         rp_table_text(&table,
                       rp_name_place(place, wide ? NAME_COLUMNS : TERMINAL_NAME_COLUMNS).text);
@@ -196,7 +196,7 @@ void rp_put_growth(rp_document *document, const rp_profile *profile, size_t most
     rp_table table = RP_TABLE(columns);
     for (size_t i = 0; i < profile->growing_count && i < most; i++) {
         const rp_site *site = &profile->sites[profile->by_growth[i]];
-        const rp_place *place = &profile->places[site->place];
+        const sc_place *place = &profile->places[site->place];
         rp_table_text(&table, rp_name_place(place, NAME_COLUMNS).text);
         put_signed_bytes(&table, site->growth_bytes);
         rp_table_number(&table, (double)site->growth_blocks, rp_count((double)site->growth_blocks));

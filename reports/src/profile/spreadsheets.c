@@ -21,7 +21,7 @@ bool rp_write_profile_frames(FILE *out, const rp_profile *profile) {
         rp_csv_integer(&csv, frame->allocated_bytes);
         rp_csv_integer(&csv, frame->live_bytes);
         rp_csv_number(&csv, frame->page_faults, 0);
-        rp_csv_text(&csv, top ? rp_site_place(profile, top->site)->label : NULL);
+        rp_csv_text(&csv, top ? rp_site_place(profile, top->site)->site : NULL);
         rp_csv_number(&csv, frame->worker_allocator_us, 1);
         rp_csv_number(&csv, frame->recorder_us, 1);
         rp_csv_integer(&csv, frame->loading);
@@ -37,8 +37,8 @@ bool rp_write_profile_sites(FILE *out, const rp_profile *profile) {
                         "play_own_thread_us,smallest_bytes,largest_bytes,system,top_caller");
     for (size_t i = 0; i < profile->site_count; i++) {
         const rp_site *site = &profile->sites[i];
-        const rp_place *place = rp_site_place(profile, i);
-        rp_csv_text(&csv, place->label);
+        const sc_place *place = rp_site_place(profile, i);
+        rp_csv_text(&csv, place->site);
         rp_csv_text(&csv, place->module);
         rp_csv_integer(&csv, site->all.allocations);
         rp_csv_integer(&csv, site->all.allocated_bytes);
@@ -51,8 +51,7 @@ bool rp_write_profile_sites(FILE *out, const rp_profile *profile) {
         rp_csv_integer(&csv, site->smallest_bytes);
         rp_csv_integer(&csv, site->largest_bytes);
         rp_csv_integer(&csv, place->is_system);
-        rp_csv_text(&csv,
-                    site->caller_count ? profile->places[site->callers[0].place].label : NULL);
+        rp_csv_text(&csv, site->caller_count ? profile->places[site->callers[0].place].site : NULL);
         rp_csv_end_row(&csv);
     }
     return true;

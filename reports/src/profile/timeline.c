@@ -42,7 +42,7 @@ static bool write_frame(FILE *out, const rp_profile *profile, const rp_profile_f
             rp_fixed(frame->frame_us, 1).text);
     const bool written = write_string(
         out, frame->site_count > 0
-                 ? rp_site_place(profile, profile->frame_sites[frame->first_site].site)->label
+                 ? rp_site_place(profile, profile->frame_sites[frame->first_site].site)->site
                  : "");
     fputs("}}", out);
     write_counter(out, "allocations", frame->start_us, (double)frame->allocations);
@@ -57,9 +57,9 @@ static bool write_hitch(FILE *out, const rp_profile *profile, const rp_slow_fram
     rp_say_cause(&words, profile, slow);
     begin_event(out, "hitch", 'i', profile->frames[slow->frame].start_us);
     fputs(",\"s\":\"p\",\"args\":{\"cause\":", out);
-    const bool written = !words.failed && write_string(out, words.text);
+    const bool written = write_string(out, words.said.text);
     fputs("}}", out);
-    free(words.text);
+    sc_string_free(&words.said);
     return written;
 }
 

@@ -23,7 +23,7 @@ static size_t write_end(char *to, size_t bytes, const char *text, size_t columns
     return rp_text_width(to);
 }
 
-rp_place_name rp_name_place(const rp_place *place, size_t columns) {
+rp_place_name rp_name_place(const sc_place *place, size_t columns) {
     rp_place_name name;
     char where[RP_PLACE_MAX_COLUMNS * 2] = "";
     if (place->file[0]) {
@@ -31,9 +31,9 @@ rp_place_name rp_name_place(const rp_place *place, size_t columns) {
         char file[sizeof where - 16];
         write_end(file, sizeof file, slash ? slash + 1 : place->file, columns / 2 - 4);
         snprintf(where, sizeof where, " %s:%u", file, (unsigned)place->line);
-    } else if (place->has_function && strrchr(place->label, '(')) {
+    } else if (place->has_function && strrchr(place->site, '(')) {
         where[0] = ' ';
-        write_end(where + 1, sizeof where - 1, strrchr(place->label, '('), columns / 2);
+        write_end(where + 1, sizeof where - 1, strrchr(place->site, '('), columns / 2);
     }
     write_end(name.text, sizeof name.text - strlen(where), place->name,
               columns - rp_text_width(where));

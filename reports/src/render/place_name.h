@@ -14,6 +14,6 @@ typedef struct rp_place_name {
 
 /* "Gun::fire gun.cpp:41" in at most `columns`. A longer one loses its start, since namespaces
  * repeat and the function and line tell sites apart. The result is a value, as rp_number is. */
-rp_place_name rp_name_place(const rp_place *place, size_t columns);
+rp_place_name rp_name_place(const sc_place *place, size_t columns);
 
 #endif

@@ -8,19 +8,12 @@ enum {
 };
 
 void rp_say(rp_sentence *words, const char *format, ...) {
-    char *clause = NULL;
-    char *joined = NULL;
     va_list arguments;
     va_start(arguments, format);
-    bool formatted = vasprintf(&clause, format, arguments) >= 0;
+    char *clause = sc_vformat(format, arguments);
     va_end(arguments);
-    if (formatted && asprintf(&joined, "%s%s", words->text ? words->text : "", clause) >= 0) {
-        free(words->text);
-        words->text = joined;
-    } else {
-        words->failed = true;
-    }
-    free(formatted ? clause : NULL);
+    sc_append(&words->said, "%s", clause);
+    free(clause);
 }
 
 bool rp_say_entry(rp_sentence *words, const char *opening) {
@@ -41,29 +34,28 @@ void rp_say_list_end(rp_sentence *words, const char *closing) {
     words->listed = 0;
 }
 
-static void empty(rp_document *document, rp_sentence *words) {
-    document->failed = document->failed || words->failed;
-    free(words->text);
-    *words = (rp_sentence){0};
+static void empty(rp_sentence *words) {
+    sc_string_free(&words->said);
+    words->listed = 0;
 }
 
 void rp_sentence_item(rp_document *document, const char *label, rp_sentence *words) {
-    if (words->text) {
-        rp_item(document, label, "%s", words->text);
+    if (words->said.text) {
+        rp_item(document, label, "%s", words->said.text);
     }
-    empty(document, words);
+    empty(words);
 }
 
 void rp_sentence_paragraph(rp_document *document, rp_sentence *words) {
-    if (words->text) {
-        rp_paragraph(document, "%s", words->text);
+    if (words->said.text) {
+        rp_paragraph(document, "%s", words->said.text);
     }
-    empty(document, words);
+    empty(words);
 }
 
 void rp_sentence_warning(rp_document *document, rp_sentence *words) {
-    if (words->text) {
-        rp_warning(document, "%s", words->text);
+    if (words->said.text) {
+        rp_warning(document, "%s", words->said.text);
     }
-    empty(document, words);
+    empty(words);
 }

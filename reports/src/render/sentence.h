@@ -1,16 +1,15 @@
-/* Text that is put together clause by clause. Start from zero. */
+/* Text that is put together clause by clause. Start from zero, and do not copy it. */
 #ifndef REPORTS_RENDER_SENTENCE_H
 #define REPORTS_RENDER_SENTENCE_H
 
 #include <reports/document.h>
 
 typedef struct rp_sentence {
-    char *text; /* NULL until something was said */
-    bool failed;
+    sc_string said;
     size_t listed;
 } rp_sentence;
 
-void rp_say(rp_sentence *words, const char *format, ...) RP_PRINTF(2);
+void rp_say(rp_sentence *words, const char *format, ...) SC_PRINTF(2);
 
 /* Starts a list's next entry with `opening` or a comma. Gives false once the list is long enough:
  * the entry is then only counted. */

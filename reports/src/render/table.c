@@ -11,39 +11,25 @@ typedef struct rp_table_cell {
     bool stressed;
 } table_cell;
 
-/* Takes `text`, where NULL means that memory ran out. */
+/* Takes `text`. */
 static void add_cell(rp_table *table, char *text, double value) {
-    if (table->cell_count == table->cell_capacity) {
-        size_t capacity = table->cell_capacity * 2 + 64;
-        table_cell *cells = realloc(table->cells, capacity * sizeof *cells);
-        if (cells) {
-            table->cells = cells;
-            table->cell_capacity = capacity;
-        }
-    }
-    if (!text || table->cell_count == table->cell_capacity) {
-        free(text);
-        table->failed = true;
-        return;
-    }
-    table->cells[table->cell_count++] = (table_cell){text, value, false};
+    SC_APPEND(table->cells, table->cell_count) = (table_cell){text, value, false};
 }
 
 void rp_table_text(rp_table *table, const char *text) {
-    add_cell(table, strdup(text ? text : ""), NAN);
+    add_cell(table, sc_copy_text(text ? text : ""), NAN);
 }
 
 void rp_table_printf(rp_table *table, const char *format, ...) {
-    char *text = NULL;
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
+    char *text = sc_vformat(format, arguments);
     va_end(arguments);
-    add_cell(table, length < 0 ? NULL : text, NAN);
+    add_cell(table, text, NAN);
 }
 
 void rp_table_number(rp_table *table, double value, rp_number shown) {
-    add_cell(table, strdup(shown.text), value);
+    add_cell(table, sc_copy_text(shown.text), value);
 }
 
 void rp_table_stress(rp_table *table) {
@@ -143,7 +129,7 @@ static void write_html(const rp_table *table, FILE *out) {
 }
 
 bool rp_table_write(const rp_table *table, FILE *out, rp_format format) {
-    if (table->failed || table->column_count == 0 || table->cell_count % table->column_count != 0) {
+    if (table->column_count == 0 || table->cell_count % table->column_count != 0) {
         return false;
     }
     if (format == RP_FORMAT_TERMINAL) {

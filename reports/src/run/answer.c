@@ -130,11 +130,11 @@ static void put_source_of_saving(rp_document *document, const rp_summary *summar
         bool loses[] = {pool->allocation_saved_ns < 0, pool->layout_saved_ns < 0};
         const char *contrast = loses[1] ? "but loses" : "but saves";
         rp_say(&words, "%s%s %s %s µs in allocation %s %s µs in layout.",
-               words.text ? " " : "against the system malloc, ", pool->label,
+               words.said.text ? " " : "against the system malloc, ", pool->label,
                loses[0] ? "loses" : "saves", size_in_us(pool->allocation_saved_ns).text,
                loses[0] == loses[1] ? "and" : contrast, size_in_us(pool->layout_saved_ns).text);
     }
-    if (words.text && pools[0] && pools[0]->layout_saved_ns > pools[0]->allocation_saved_ns) {
+    if (words.said.text && pools[0] && pools[0]->layout_saved_ns > pools[0]->allocation_saved_ns) {
         rp_say(&words,
                " The layout part assumes that the game updates every live object each frame.");
     }
@@ -155,7 +155,7 @@ static void put_worst_frames(rp_document *document, const rp_summary *summary) {
             rp_say(&words, "; ");
         }
     }
-    if (words.text) {
+    if (words.said.text) {
         say_worst_frame(&words, pool, " as it starts here");
         rp_say(&words, "; ");
         say_worst_frame(&words, summary->best_malloc, "");

@@ -51,7 +51,7 @@ void rp_put_types(rp_document *document, const rp_scenario *scenario) {
         const uint64_t counts[] = {type->size, type->spawns, type->despawns, type->peak_live,
                                    type->prewarm};
         rp_table_text(&table, type->name);
-        for (size_t c = 0; c < RP_COUNT_OF(counts); c++) {
+        for (size_t c = 0; c < SC_COUNT(counts); c++) {
             rp_table_number(&table, (double)counts[c], rp_count((double)counts[c]));
         }
     }

@@ -3,7 +3,7 @@
 #include "run/charts.h"
 
 bool rp_write_files(const rp_results *results, rp_destination to) {
-    rp_error error;
+    sc_error error;
     rp_summary *summaries = rp_summarize_all(results, &error);
     const rp_run run = {results, summaries, results->scenario_count};
     FILE *out;
@@ -26,7 +26,7 @@ bool rp_write_files(const rp_results *results, rp_destination to) {
 
 void rp_visit_unused_charts(const rp_results *results,
                             void (*visit)(void *context, const char *path), void *context) {
-    rp_error error;
+    sc_error error;
     rp_summary *summaries = rp_summarize_all(results, &error);
     rp_run run = {results, summaries, results->scenario_count};
     for (size_t i = 0; summaries && i < RP_MAX_SCENARIOS_WITH_FILES; i++) {

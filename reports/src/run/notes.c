@@ -88,8 +88,8 @@ static note *add_notes(note *next, const rp_scenario *scenario) {
 }
 
 static bool are_equal(const note *a, const note *b) {
-    return a->words.text && b->words.text && strcmp(a->label, b->label) == 0 &&
-           strcmp(a->words.text, b->words.text) == 0;
+    return a->words.said.text && b->words.said.text && strcmp(a->label, b->label) == 0 &&
+           strcmp(a->words.said.text, b->words.said.text) == 0;
 }
 
 /* Writes it for the equal notes after it too, naming their scenarios unless that is all of them. */
@@ -108,9 +108,9 @@ static void put_note(rp_document *document, note *first, const note *end, size_t
             }
         }
     }
-    document->failed = document->failed || label.failed;
-    rp_sentence_item(document, sharing < scenario_count ? label.text : first->label, &first->words);
-    free(label.text);
+    rp_sentence_item(document, sharing < scenario_count ? label.said.text : first->label,
+                     &first->words);
+    sc_string_free(&label.said);
 }
 
 void rp_put_notes(rp_document *document, const rp_scenario *scenarios, size_t count) {
@@ -131,7 +131,7 @@ void rp_put_notes(rp_document *document, const rp_scenario *scenarios, size_t co
         if (!each->written) {
             put_note(document, each, end, count);
         }
-        free(each->words.text);
+        sc_string_free(&each->words.said);
     }
     free(notes);
 }

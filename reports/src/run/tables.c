@@ -214,20 +214,20 @@ static const struct entrant_table {
     {"Speed",
      "Whole frames against the system malloc. Layout is the part of the saving that comes from "
      "updating live objects; allocation is the rest.",
-     speed_columns, RP_COUNT_OF(speed_columns), add_speed_row},
+     speed_columns, SC_COUNT(speed_columns), add_speed_row},
     {"Operations and frames",
      "An op is one get or one return, with filling the object and the bookkeeping. Iterate is one "
      "object's update. The percentiles are of frames.",
-     cost_columns, RP_COUNT_OF(cost_columns), add_cost_row},
+     cost_columns, SC_COUNT(cost_columns), add_cost_row},
     {"Cold start and warm state",
      "The first pass pays for set-up and growth. The first frames, the worst and the warm are each "
      "one frame's time; the warm pass plays again on the pools or heap that the first left.",
-     start_columns, RP_COUNT_OF(start_columns), add_start_row},
+     start_columns, SC_COUNT(start_columns), add_start_row},
     {"Memory",
      "Live is what the game asked for, reserved what the strategy holds, resident what the process "
      "pays, in whole pages and without what its allocator takes just to start. Held is what "
      "remains after every object was returned.",
-     memory_columns, RP_COUNT_OF(memory_columns), add_memory_row},
+     memory_columns, SC_COUNT(memory_columns), add_memory_row},
 };
 
 static void put_warming_table(rp_document *document, const rp_summary *summary) {
@@ -257,7 +257,7 @@ static void put_warming_table(rp_document *document, const rp_summary *summary) 
 }
 
 void rp_put_entrant_tables(rp_document *document, const rp_summary *summary) {
-    for (size_t t = 0; t < RP_COUNT_OF(entrant_tables); t++) {
+    for (size_t t = 0; t < SC_COUNT(entrant_tables); t++) {
         const struct entrant_table *kind = &entrant_tables[t];
         rp_heading(document, 3, "%s", kind->title);
         rp_paragraph(document, "%s", kind->caption);

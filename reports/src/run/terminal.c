@@ -3,7 +3,7 @@
 #include "run/parts.h"
 
 bool rp_write_terminal(FILE *out, const rp_results *results) {
-    rp_error error;
+    sc_error error;
     rp_summary *summaries = rp_summarize_all(results, &error);
     if (!summaries) {
         return false;

@@ -154,7 +154,7 @@ static rp_figures *derive_all(const rp_summary *summary, const rp_run_entrant *e
     return figures;
 }
 
-bool rp_summarize(const rp_scenario *scenario, rp_summary *summary, rp_error *error) {
+bool rp_summarize(const rp_scenario *scenario, rp_summary *summary, sc_error *error) {
     *summary = (rp_summary){.scenario = scenario};
     for (size_t frame = 0; frame < scenario->frame_count; frame++) {
         summary->play_frames += !scenario->loading || !scenario->loading[frame];
@@ -163,13 +163,13 @@ bool rp_summarize(const rp_scenario *scenario, rp_summary *summary, rp_error *er
     summary->warmings = derive_all(summary, scenario->warmings, scenario->warming_count);
     if (!summary->entrants || !summary->warmings) {
         rp_summary_free(summary);
-        return rp_fail(error, "out of memory");
+        return sc_fail(error, "out of memory");
     }
     qsort(summary->entrants, scenario->entrant_count, sizeof *summary->entrants, compare_figures);
     choose_winners(summary);
     if (!summary->baseline || !summary->best_malloc) {
         rp_summary_free(summary);
-        return rp_fail(error, "the scenario '%s' has no baseline", scenario->name);
+        return sc_fail(error, "the scenario '%s' has no baseline", scenario->name);
     }
     judge_noise(summary);
     compare_entrants(summary);
@@ -184,10 +184,10 @@ void rp_summary_free(rp_summary *summary) {
     *summary = (rp_summary){0};
 }
 
-rp_summary *rp_summarize_all(const rp_results *results, rp_error *error) {
+rp_summary *rp_summarize_all(const rp_results *results, sc_error *error) {
     rp_summary *summaries = calloc(results->scenario_count + 1, sizeof *summaries);
     if (!summaries) {
-        rp_fail(error, "out of memory");
+        sc_fail(error, "out of memory");
         return NULL;
     }
     for (size_t i = 0; i < results->scenario_count; i++) {

@@ -64,7 +64,7 @@ static void write_timings(rp_document *document, const rp_tuned_scenario *scenar
             rp_table_text(&table, NULL);
         }
     }
-    if (table.cell_count > 0 || table.failed) {
+    if (table.cell_count > 0) {
         rp_fold_begin(document, scenario->sliced
                                     ? "Every timing, in µs a slice with its 95% interval"
                                     : "Every timing, in µs a frame with its 95% interval");

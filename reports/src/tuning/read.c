@@ -1,10 +1,15 @@
 #include <reports/tuning.h>
 #include <reports/tuning_file.h>
+#include <scenarios/sheet.h>
 
 #include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum {
+    MOST_JSON_BYTES = 256 << 20
+};
 
 static void free_row(rp_tuning_row *row) {
     free(row->scenario);
@@ -14,25 +19,13 @@ static void free_row(rp_tuning_row *row) {
     free(row->best_malloc);
 }
 
-/* Takes the row's texts over. */
-static bool add_row(rp_tuning_file *file, rp_tuning_row row, rp_error *error) {
-    const size_t count = file->row_count;
-    rp_tuning_row *rows = (count & (count - 1)) == 0
-                              ? reallocarray(file->rows, 2 * count + 1, sizeof row)
-                              : file->rows;
-    file->rows = rows != NULL ? rows : file->rows;
-    if (!rows || !row.scenario || !row.type || !row.site || !row.verdict || !row.best_malloc) {
-        free_row(&row);
-        return rp_fail(error, "out of memory");
+static bool check_version(const char *path, double version, sc_error *error) {
+    if (version > RP_TUNING_VERSION) {
+        return sc_fail(error,
+                       "%s has format version %g, but this poolbench reads up to %d; update it",
+                       path, version, RP_TUNING_VERSION);
     }
-    rows[file->row_count++] = row;
     return true;
-}
-
-static bool check_version(const char *path, double version, rp_error *error) {
-    return version <= RP_TUNING_VERSION ||
-           rp_fail(error, "%s has format version %g, but this poolbench reads up to %d; update it",
-                   path, version, RP_TUNING_VERSION);
 }
 
 static int by_scenario_then_type(const void *left, const void *right) {
@@ -42,14 +35,14 @@ static int by_scenario_then_type(const void *left, const void *right) {
     return order != 0 ? order : strcmp(a->type, b->type);
 }
 
-static bool sort_rows(rp_tuning_file *file, rp_error *error) {
+static bool sort_rows(rp_tuning_file *file, sc_error *error) {
     if (file->row_count == 0) {
-        return rp_fail(error, "%s lists no pools", file->path);
+        return sc_fail(error, "%s lists no pools", file->path);
     }
     qsort(file->rows, file->row_count, sizeof *file->rows, by_scenario_then_type);
     for (const rp_tuning_row *row = file->rows + 1; row < file->rows + file->row_count; row++) {
         if (by_scenario_then_type(row - 1, row) == 0) {
-            return rp_fail(error, "%s lists '%s' twice in one scenario", file->path, row->type);
+            return sc_fail(error, "%s lists '%s' twice in one scenario", file->path, row->type);
         }
     }
     return true;
@@ -59,69 +52,105 @@ static bool is_count(double number) {
     return number >= 0 && number <= UINT32_MAX && number == (uint32_t)number;
 }
 
-bool rp_read_tuning_csv(rp_sheet sheet, rp_tuning_file *file, rp_error *error) {
-    enum {
-        TYPE,
-        INITIAL,
-        SCENARIO,
-        GROWTH_STEP,
-        VERSION,
-        SITE,
-        SIZE,
-        VERDICT,
-        BEST_MALLOC,
-        SPAWNS,
-        SAVED,
-        SAVED_OVER_BEST,
-        MAX,
-        MAX_LIVE
-    };
-    static const char *const names[] = {"type",
-                                        "initial",
-                                        "scenario",
-                                        "growth_step",
-                                        "format_version",
-                                        "site",
-                                        "size",
-                                        "verdict",
-                                        "best_malloc",
-                                        "spawns_per_frame",
-                                        "saved_us_per_frame",
-                                        "saved_us_over_best",
-                                        "max",
-                                        "max_live",
-                                        NULL};
-    void *cells = sheet.context;
-    bool good = sheet.find_columns(cells, names, 2);
-    while (good && sheet.next(cells)) {
-        uint32_t version = 1;
-        rp_tuning_row row = {.spawns_per_frame = NAN, .saved_us = NAN, .saved_over_best_us = NAN};
-        if (!sheet.count(cells, VERSION, &version) || !check_version(file->path, version, error) ||
-            !sheet.count(cells, SIZE, &row.object_size) ||
-            !sheet.count(cells, INITIAL, &row.initial) ||
-            !sheet.count(cells, GROWTH_STEP, &row.growth_step)) {
+enum {
+    TYPE,
+    INITIAL,
+    SCENARIO,
+    GROWTH_STEP,
+    VERSION,
+    SITE,
+    SIZE,
+    VERDICT,
+    BEST_MALLOC,
+    SPAWNS,
+    SAVED,
+    SAVED_OVER_BEST,
+    MAX,
+    MAX_LIVE,
+    COLUMN_COUNT,
+    REQUIRED_COLUMNS = INITIAL + 1
+};
+
+static const char *const column_names[COLUMN_COUNT + 1] = {
+    [TYPE] = "type",
+    [INITIAL] = "initial",
+    [SCENARIO] = "scenario",
+    [GROWTH_STEP] = "growth_step",
+    [VERSION] = "format_version",
+    [SITE] = "site",
+    [SIZE] = "size",
+    [VERDICT] = "verdict",
+    [BEST_MALLOC] = "best_malloc",
+    [SPAWNS] = "spawns_per_frame",
+    [SAVED] = "saved_us_per_frame",
+    [SAVED_OVER_BEST] = "saved_us_over_best",
+    [MAX] = "max",
+    [MAX_LIVE] = "max_live",
+};
+
+/* For a figure that sizes no pool. Gives NAN unless the cell holds a number. */
+static double figure_at(sc_sheet *sheet, size_t column) {
+    double figure = NAN;
+    sc_sheet_real(sheet, column, &figure);
+    return figure;
+}
+
+static uint32_t count_or_zero(double number) {
+    return is_count(number) ? (uint32_t)number : 0;
+}
+
+static bool read_row(sc_sheet *sheet, rp_tuning_file *file, sc_error *error) {
+    uint32_t version = 1;
+    if (!sc_sheet_count(sheet, VERSION, &version)) {
+        return false;
+    }
+    if (!check_version(file->path, version, error)) {
+        return false;
+    }
+    rp_tuning_row row = {0};
+    if (!sc_sheet_count(sheet, SIZE, &row.object_size)) {
+        return false;
+    }
+    if (!sc_sheet_count(sheet, INITIAL, &row.initial)) {
+        return false;
+    }
+    if (!sc_sheet_count(sheet, GROWTH_STEP, &row.growth_step)) {
+        return false;
+    }
+    row.type = sc_sheet_text(sheet, TYPE);
+    if (row.type == NULL) {
+        return false;
+    }
+    row.scenario = sc_sheet_text(sheet, SCENARIO);
+    row.site = sc_sheet_text(sheet, SITE);
+    row.verdict = sc_sheet_text(sheet, VERDICT);
+    row.best_malloc = sc_sheet_text(sheet, BEST_MALLOC);
+    row.max = count_or_zero(figure_at(sheet, MAX));
+    row.max_live = count_or_zero(figure_at(sheet, MAX_LIVE));
+    row.spawns_per_frame = figure_at(sheet, SPAWNS);
+    row.saved_us = figure_at(sheet, SAVED);
+    row.saved_over_best_us = figure_at(sheet, SAVED_OVER_BEST);
+    SC_APPEND(file->rows, file->row_count) = row;
+    return true;
+}
+
+static bool read_csv(sc_sheet *sheet, rp_tuning_file *file, sc_error *error) {
+    if (!sc_sheet_find_columns(sheet, column_names, REQUIRED_COLUMNS)) {
+        const sc_error cause = *error;
+        return sc_fail(error,
+                       "%s; --tuning takes a tuning.csv, or a warm_hints.json that starts with {",
+                       cause.message);
+    }
+    while (sc_sheet_next(sheet)) {
+        if (!read_row(sheet, file, error)) {
             return false;
         }
-        double sizes[2] = {0, 0};
-        sheet.real(cells, MAX, &sizes[0]);
-        sheet.real(cells, MAX_LIVE, &sizes[1]);
-        row.max = is_count(sizes[0]) ? (uint32_t)sizes[0] : 0;
-        row.max_live = is_count(sizes[1]) ? (uint32_t)sizes[1] : 0;
-        sheet.real(cells, SPAWNS, &row.spawns_per_frame);
-        sheet.real(cells, SAVED, &row.saved_us);
-        sheet.real(cells, SAVED_OVER_BEST, &row.saved_over_best_us);
-        row.best_malloc = sheet.text(cells, BEST_MALLOC);
-        row.scenario = sheet.text(cells, SCENARIO);
-        row.type = sheet.text(cells, TYPE);
-        row.site = sheet.text(cells, SITE);
-        row.verdict = sheet.text(cells, VERDICT);
-        good = add_row(file, row, error);
     }
-    return good && sort_rows(file, error);
+    return true;
 }
 
 static bool read_pool(json_t *pool, const char *scenario, size_t index, rp_tuning_file *file,
-                      rp_error *error) {
+                      sc_error *error) {
     const char *name = NULL;
     double count = 0;
     double growth_step = 0;
@@ -129,7 +158,7 @@ static bool read_pool(json_t *pool, const char *scenario, size_t index, rp_tunin
     const bool unpacked = json_unpack_ex(pool, &fault, 0, "{s:s, s:F, s?F}", "name", &name, "count",
                                          &count, "growth_step", &growth_step) == 0;
     if (!unpacked || !is_count(count) || !is_count(growth_step)) {
-        return rp_fail(error,
+        return sc_fail(error,
                        "%s: pool %zu of scenario '%s' needs a name, and a count and any "
                        "growth_step that are whole numbers from 0 to %u%s%s",
                        file->path, index + 1, scenario, UINT32_MAX, unpacked ? "" : ": ",
@@ -137,21 +166,28 @@ static bool read_pool(json_t *pool, const char *scenario, size_t index, rp_tunin
     }
     const double size = json_number_value(json_object_get(pool, "size"));
     const json_t *verdict = json_object_get(pool, "verdict");
-    return add_row(
-        file,
-        (rp_tuning_row){strdup(scenario), strdup(name), strdup(""),
-                        strdup(json_is_string(verdict) ? json_string_value(verdict) : ""),
-                        is_count(size) ? (uint32_t)size : 0, (uint32_t)count, (uint32_t)growth_step,
-                        strdup(""), 0, 0, NAN, NAN, NAN},
-        error);
+    SC_APPEND(file->rows, file->row_count) = (rp_tuning_row){
+        .scenario = sc_copy_text(scenario),
+        .type = sc_copy_text(name),
+        .site = sc_copy_text(""),
+        .verdict = sc_copy_text(json_is_string(verdict) ? json_string_value(verdict) : ""),
+        .object_size = count_or_zero(size),
+        .initial = (uint32_t)count,
+        .growth_step = (uint32_t)growth_step,
+        .best_malloc = sc_copy_text(""),
+        .spawns_per_frame = NAN,
+        .saved_us = NAN,
+        .saved_over_best_us = NAN,
+    };
+    return true;
 }
 
-static bool read_hints(json_t *root, rp_tuning_file *file, rp_error *error) {
+static bool read_hints(json_t *root, rp_tuning_file *file, sc_error *error) {
     const char *format = "";
     double version = 0;
     if (json_unpack(root, "{s:s, s:F}", "format", &format, "version", &version) != 0 ||
         strcmp(format, RP_WARM_HINTS_FORMAT) != 0) {
-        return rp_fail(error, "%s is JSON, but lacks the format and version of warm_hints.json",
+        return sc_fail(error, "%s is JSON, but lacks the format and version of warm_hints.json",
                        file->path);
     }
     bool good = check_version(file->path, version, error);
@@ -162,7 +198,7 @@ static bool read_hints(json_t *root, rp_tuning_file *file, rp_error *error) {
         if (json_unpack(json_array_get(scenarios, s), "{s:s, s:o}", "name", &name, "pools",
                         &pools) != 0 ||
             !json_is_array(pools)) {
-            return rp_fail(error, "%s: scenario %zu needs a name and a list of pools", file->path,
+            return sc_fail(error, "%s: scenario %zu needs a name and a list of pools", file->path,
                            s + 1);
         }
         for (size_t i = 0; good && i < json_array_size(pools); i++) {
@@ -172,14 +208,28 @@ static bool read_hints(json_t *root, rp_tuning_file *file, rp_error *error) {
     return good;
 }
 
-bool rp_read_warm_hints(const char *text, size_t length, rp_tuning_file *file, rp_error *error) {
+static bool read_json(const char *text, size_t length, rp_tuning_file *file, sc_error *error) {
     json_error_t fault;
     json_t *root = json_loadb(text, length, JSON_REJECT_DUPLICATES, &fault);
-    const bool good = root != NULL
-                          ? read_hints(root, file, error) && sort_rows(file, error)
-                          : rp_fail(error, "%s:%d: %s", file->path, fault.line, fault.text);
+    if (root == NULL) {
+        return sc_fail(error, "%s:%d: %s", file->path, fault.line, fault.text);
+    }
+    const bool read = read_hints(root, file, error);
     json_decref(root);
-    return good;
+    return read;
+}
+
+bool rp_read_tuning_file(FILE *stream, rp_tuning_file *file, sc_error *error) {
+    sc_sheet *sheet = sc_sheet_open(stream, file->path, error);
+    size_t length = 0;
+    const char *json = sc_sheet_other_text(sheet, '{', MOST_JSON_BYTES, &length);
+    const bool read =
+        json != NULL ? read_json(json, length, file, error) : read_csv(sheet, file, error);
+    const bool whole = sc_sheet_close(sheet);
+    if (!read || !whole) {
+        return false;
+    }
+    return sort_rows(file, error);
 }
 
 void rp_tuning_file_free(rp_tuning_file *file) {

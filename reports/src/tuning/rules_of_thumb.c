@@ -28,7 +28,7 @@ void rp_tuning_rules_of_thumb(rp_document *document, const rp_tuned_scenario *sc
                                         {"initial", RP_ALIGN_RIGHT}, {"by rule", RP_ALIGN_RIGHT},
                                         {"max", RP_ALIGN_RIGHT},     {"by rule", RP_ALIGN_RIGHT}};
     rp_table table = RP_TABLE(columns);
-    for (const rule *own = rules; own < rules + RP_COUNT_OF(rules); own++) {
+    for (const rule *own = rules; own < rules + SC_COUNT(rules); own++) {
         for (size_t t = 0; strcmp(own->genre, scenario->name) == 0 && t < scenario->type_count;
              t++) {
             const rp_tuned_type *type = &scenario->types[t];
@@ -42,7 +42,7 @@ void rp_tuning_rules_of_thumb(rp_document *document, const rp_tuned_scenario *sc
             }
         }
     }
-    if (table.cell_count > 0 || table.failed) {
+    if (table.cell_count > 0) {
         rp_heading(document, 3, "Beside the rules of thumb");
         rp_document_table(document, &table);
     }

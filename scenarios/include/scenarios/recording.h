@@ -7,8 +7,8 @@
 #ifndef SCENARIOS_RECORDING_H
 #define SCENARIOS_RECORDING_H
 
+#include <scenarios/base.h>
 #include <scenarios/channel.h>
-#include <scenarios/error.h>
 #include <scenarios/recorded_totals.h>
 
 #include <stddef.h>

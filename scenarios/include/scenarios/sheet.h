@@ -4,7 +4,7 @@
 #ifndef SCENARIOS_SHEET_H
 #define SCENARIOS_SHEET_H
 
-#include <scenarios/error.h>
+#include <scenarios/base.h>
 
 #include <stdint.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
 #ifndef SCENARIOS_TRACE_H
 #define SCENARIOS_TRACE_H
 
-#include <scenarios/error.h>
+#include <scenarios/base.h>
 
 #include <stdbool.h>
 #include <stddef.h>

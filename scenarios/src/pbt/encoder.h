@@ -5,7 +5,7 @@
 
 #include "pbt/format.h"
 
-#include <scenarios/error.h>
+#include <scenarios/base.h>
 
 #include <stdio.h>
 #include <zstd.h>

@@ -5,7 +5,7 @@
 
 #include "text/text.h"
 
-#include <scenarios/error.h>
+#include <scenarios/base.h>
 
 #include <stdio.h>
 

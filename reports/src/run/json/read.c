@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool read_memory(const json_t *object, rp_memory *memory, rp_error *error) {
+static bool read_memory(const json_t *object, rp_memory *memory, sc_error *error) {
     rp_records samples = {0};
     bool read = rp_read_fields(object, rp_memory_fields, memory, error) &&
                 rp_read_columns(object, "samples", rp_memory_sample_fields, sizeof *memory->samples,
@@ -19,29 +19,29 @@ static bool read_memory(const json_t *object, rp_memory *memory, rp_error *error
 }
 
 static bool read_frames(const json_t *text, size_t count, rp_run_entrant *entrant,
-                        rp_error *error) {
+                        sc_error *error) {
     /* A frame takes a character at least, which bounds what a false count can allocate. */
     if (json_is_string(text) && json_string_length(text) >= count) {
         entrant->frame_ns = calloc(count + 1, sizeof *entrant->frame_ns);
         if (!entrant->frame_ns) {
-            return rp_fail(error, "frames does not fit in memory");
+            return sc_fail(error, "frames does not fit in memory");
         }
         if (rp_frames_unpack(json_string_value(text), entrant->frame_ns, count)) {
             return true;
         }
     }
-    return rp_fail(error, "frames does not hold the %zu times that frame_count promises", count);
+    return sc_fail(error, "frames does not hold the %zu times that frame_count promises", count);
 }
 
 static bool read_entrant(const json_t *object, const rp_scenario *scenario, rp_run_entrant *entrant,
-                         rp_error *error) {
+                         sc_error *error) {
     rp_records rounds = {0};
     bool read =
         rp_read_fields(object, rp_entrant_fields, entrant, error) &&
         rp_read_columns(object, "rounds", rp_round_fields, sizeof *entrant->rounds, &rounds, error);
     entrant->rounds = rounds.items;
     if (read && rounds.count != scenario->round_count) {
-        return rp_fail(error, "rounds holds %zu, but round_count is %zu", rounds.count,
+        return sc_fail(error, "rounds holds %zu, but round_count is %zu", rounds.count,
                        scenario->round_count);
     }
     return read && read_memory(json_object_get(object, "memory"), &entrant->memory, error) &&
@@ -49,7 +49,7 @@ static bool read_entrant(const json_t *object, const rp_scenario *scenario, rp_r
 }
 
 static bool read_entrants(const json_t *object, const char *key, const rp_scenario *scenario,
-                          rp_run_entrant **entrants, size_t *count, rp_error *error) {
+                          rp_run_entrant **entrants, size_t *count, sc_error *error) {
     rp_records records;
     if (!rp_make_records(object, key, sizeof **entrants, &records, error)) {
         return false;
@@ -66,13 +66,13 @@ static bool read_entrants(const json_t *object, const char *key, const rp_scenar
 }
 
 /* Call it after an entrant was read, whose frames vouch for frame_count. */
-static bool read_loading(const json_t *ranges, rp_scenario *scenario, rp_error *error) {
+static bool read_loading(const json_t *ranges, rp_scenario *scenario, sc_error *error) {
     if (!json_is_array(ranges)) {
-        return rp_fail(error, "loading is not a list");
+        return sc_fail(error, "loading is not a list");
     }
     scenario->loading = calloc(scenario->frame_count + 1, sizeof *scenario->loading);
     if (!scenario->loading) {
-        return rp_fail(error, "loading does not fit in memory");
+        return sc_fail(error, "loading does not fit in memory");
     }
     json_int_t previous_end = 0;
     for (size_t i = 0; i < json_array_size(ranges); i++) {
@@ -80,7 +80,7 @@ static bool read_loading(const json_t *ranges, rp_scenario *scenario, rp_error *
         json_int_t end = 0;
         if (json_unpack(json_array_get(ranges, i), "[II!]", &first, &end) != 0 ||
             first < previous_end || end <= first || (uint64_t)end > scenario->frame_count) {
-            return rp_fail(error, "loading[%zu] is not a range of frames after the one before", i);
+            return sc_fail(error, "loading[%zu] is not a range of frames after the one before", i);
         }
         for (json_int_t frame = first; frame < end; frame++) {
             scenario->loading[frame] = true;
@@ -90,7 +90,7 @@ static bool read_loading(const json_t *ranges, rp_scenario *scenario, rp_error *
     return true;
 }
 
-static bool read_notes(const json_t *object, rp_scenario *scenario, rp_error *error) {
+static bool read_notes(const json_t *object, rp_scenario *scenario, sc_error *error) {
     static const rp_field note = {"note", RP_FIELD_TEXT, 0};
     rp_records notes;
     bool read = rp_make_records(object, "notes", sizeof *scenario->notes, &notes, error);
@@ -106,15 +106,15 @@ static bool read_notes(const json_t *object, rp_scenario *scenario, rp_error *er
 }
 
 /* It may be left out. */
-static bool read_first_frame(const json_t *number, rp_scenario *scenario, rp_error *error) {
+static bool read_first_frame(const json_t *number, rp_scenario *scenario, sc_error *error) {
     scenario->first_frame = json_integer_value(number);
     return !number ||
            (json_is_integer(number) && scenario->first_frame >= -RP_MAX_FIRST_FRAME &&
             scenario->first_frame <= RP_MAX_FIRST_FRAME) ||
-           rp_fail(error, "first_frame is not a whole number in range");
+           sc_fail(error, "first_frame is not a whole number in range");
 }
 
-static bool read_scenario(const json_t *object, rp_scenario *scenario, rp_error *error) {
+static bool read_scenario(const json_t *object, rp_scenario *scenario, sc_error *error) {
     rp_records types = {0};
     rp_records omissions = {0};
     bool read = rp_read_fields(object, rp_scenario_fields, scenario, error) &&
@@ -135,7 +135,7 @@ static bool read_scenario(const json_t *object, rp_scenario *scenario, rp_error 
            read_loading(json_object_get(object, "loading"), scenario, error);
 }
 
-static bool read_results(const json_t *root, rp_results *results, rp_error *error) {
+static bool read_results(const json_t *root, rp_results *results, sc_error *error) {
     rp_records scenarios;
     if (!rp_read_fields(root, rp_results_fields, results, error) ||
         !rp_make_records(root, "scenarios", sizeof(rp_scenario), &scenarios, error)) {
@@ -152,18 +152,18 @@ static bool read_results(const json_t *root, rp_results *results, rp_error *erro
     return rp_check_scenario_names(results, error);
 }
 
-static bool check_format(const json_t *root, rp_error *error) {
+static bool check_format(const json_t *root, sc_error *error) {
     const char *format = json_string_value(json_object_get(root, "format"));
     if (!format || strcmp(format, RP_FORMAT_NAME) != 0) {
-        return rp_fail(error, "this JSON is not from `poolbench run`: its \"format\" is not \"%s\"",
+        return sc_fail(error, "this JSON is not from `poolbench run`: its \"format\" is not \"%s\"",
                        RP_FORMAT_NAME);
     }
     json_int_t version = json_integer_value(json_object_get(root, "version"));
     if (version < 1) {
-        return rp_fail(error, "the file is damaged: version is not a positive whole number");
+        return sc_fail(error, "the file is damaged: version is not a positive whole number");
     }
     if (version > RP_RESULTS_VERSION) {
-        return rp_fail(error,
+        return sc_fail(error,
                        "the file has format version %lld, but this poolbench reads up to version "
                        "%d; use a newer poolbench",
                        (long long)version, RP_RESULTS_VERSION);
@@ -191,25 +191,25 @@ static size_t read_block(void *buffer, size_t capacity, void *context) {
     return length;
 }
 
-static bool explain_syntax(const source *from, const json_error_t *fault, rp_error *error) {
+static bool explain_syntax(const source *from, const json_error_t *fault, sc_error *error) {
     if (ferror(from->in)) {
-        return rp_fail(error, "cannot read it: %s", strerror(errno));
+        return sc_fail(error, "cannot read it: %s", strerror(errno));
     }
     if (from->length == 0) {
-        return rp_fail(error, "the file is empty");
+        return sc_fail(error, "the file is empty");
     }
     if (from->utf16) {
-        return rp_fail(error, "the file is in UTF-16; save it as UTF-8");
+        return sc_fail(error, "the file is in UTF-16; save it as UTF-8");
     }
     bool at_end = feof(from->in) && (size_t)fault->position == from->length;
     if (json_error_code(fault) == json_error_premature_end_of_input) {
-        return rp_fail(error, "the file is truncated: it ends after %zu bytes", from->length);
+        return sc_fail(error, "the file is truncated: it ends after %zu bytes", from->length);
     }
-    return rp_fail(error, "the file is %snot valid JSON: %s, at line %d, column %d",
+    return sc_fail(error, "the file is %snot valid JSON: %s, at line %d, column %d",
                    at_end ? "truncated or " : "", fault->text, fault->line, fault->column);
 }
 
-bool rp_read_json(FILE *in, rp_results *results, rp_error *error) {
+bool rp_read_json(FILE *in, rp_results *results, sc_error *error) {
     *results = (rp_results){0};
     source from = {.in = in};
     json_error_t fault;
@@ -218,9 +218,9 @@ bool rp_read_json(FILE *in, rp_results *results, rp_error *error) {
         return explain_syntax(&from, &fault, error);
     }
     bool read = check_format(root, error);
-    rp_error cause;
+    sc_error cause;
     if (read && !read_results(root, results, &cause)) {
-        read = rp_fail(error, "the file is damaged: %s", cause.message);
+        read = sc_fail(error, "the file is damaged: %s", cause.message);
         rp_results_free(results);
     }
     json_decref(root);

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool rp_fail_inside(rp_error *error, const char *key, size_t index) {
-    rp_error inner = *error;
-    return index == SIZE_MAX ? rp_fail(error, "%s.%s", key, inner.message)
-                             : rp_fail(error, "%s[%zu].%s", key, index, inner.message);
+bool rp_fail_inside(sc_error *error, const char *key, size_t index) {
+    sc_error inner = *error;
+    return index == SIZE_MAX ? sc_fail(error, "%s.%s", key, inner.message)
+                             : sc_fail(error, "%s[%zu].%s", key, index, inner.message);
 }
 
 static bool is_count(const json_t *value, uint64_t largest) {
@@ -105,13 +105,13 @@ static const char *read_member(const json_t *value, rp_field_kind kind, void *me
     return NULL;
 }
 
-bool rp_read_field(const json_t *value, const rp_field *field, void *record, rp_error *error) {
+bool rp_read_field(const json_t *value, const rp_field *field, void *record, sc_error *error) {
     const char *fault =
         value ? read_member(value, field->kind, (char *)record + field->offset) : "is missing";
-    return !fault || rp_fail(error, "%s %s", field->name, fault);
+    return !fault || sc_fail(error, "%s %s", field->name, fault);
 }
 
-bool rp_read_fields(const json_t *object, const rp_field *fields, void *record, rp_error *error) {
+bool rp_read_fields(const json_t *object, const rp_field *fields, void *record, sc_error *error) {
     for (const rp_field *field = fields; field->name; field++) {
         if (!rp_read_field(json_object_get(object, field->name), field, record, error)) {
             return false;
@@ -121,22 +121,22 @@ bool rp_read_fields(const json_t *object, const rp_field *fields, void *record, 
 }
 
 bool rp_make_records(const json_t *object, const char *key, size_t size, rp_records *records,
-                     rp_error *error) {
+                     sc_error *error) {
     const json_t *array = json_object_get(object, key);
     *records = (rp_records){0};
     if (!json_is_array(array)) {
-        return rp_fail(error, "%s is %s", key, array ? "not a list" : "missing");
+        return sc_fail(error, "%s is %s", key, array ? "not a list" : "missing");
     }
     records->items = calloc(json_array_size(array) + 1, size);
     if (!records->items) {
-        return rp_fail(error, "%s does not fit in memory", key);
+        return sc_fail(error, "%s does not fit in memory", key);
     }
     records->count = json_array_size(array);
     return true;
 }
 
 bool rp_read_columns(const json_t *object, const char *key, const rp_field *fields, size_t size,
-                     rp_records *records, rp_error *error) {
+                     rp_records *records, sc_error *error) {
     const json_t *columns = json_object_get(object, key);
     if (!rp_make_records(columns, fields[0].name, size, records, error)) {
         return rp_fail_inside(error, key, SIZE_MAX);
@@ -144,7 +144,7 @@ bool rp_read_columns(const json_t *object, const char *key, const rp_field *fiel
     for (const rp_field *field = fields; field->name; field++) {
         const json_t *column = json_object_get(columns, field->name);
         if (!json_is_array(column) || json_array_size(column) != records->count) {
-            return rp_fail(error, "%s.%s is not a list of %zu values, as %s is", key, field->name,
+            return sc_fail(error, "%s.%s is not a list of %zu values, as %s is", key, field->name,
                            records->count, fields[0].name);
         }
         for (size_t i = 0; i < records->count; i++) {

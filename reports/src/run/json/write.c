@@ -153,7 +153,7 @@ static json_t *scenario_value(const rp_scenario *scenario) {
                 entrants_value(scenario, scenario->warmings, scenario->warming_count));
 }
 
-bool rp_write_json(FILE *out, const rp_results *results, rp_error *error) {
+bool rp_write_json(FILE *out, const rp_results *results, sc_error *error) {
     json_t *scenarios = json_array();
     for (size_t i = 0; i < results->scenario_count; i++) {
         scenarios = appended(scenarios, scenario_value(&results->scenarios[i]));
@@ -161,9 +161,9 @@ bool rp_write_json(FILE *out, const rp_results *results, rp_error *error) {
     json_t *root = json_pack("{sssi}", "format", RP_FORMAT_NAME, "version", RP_RESULTS_VERSION);
     root = with(with_fields(root, rp_results_fields, results), "scenarios", scenarios);
     if (!root) {
-        return rp_fail(error, "out of memory");
+        return sc_fail(error, "out of memory");
     }
     bool written = json_dumpf(root, out, JSON_COMPACT) == 0 && fputc('\n', out) != EOF;
     json_decref(root);
-    return written || rp_fail(error, "a write failed; is the disk full?");
+    return written || sc_fail(error, "a write failed; is the disk full?");
 }

@@ -1,4 +1,5 @@
-#include <scenarios/error.h>
+
+#include <scenarios/base.h>
 
 #include <stdarg.h>
 #include <stdio.h>
