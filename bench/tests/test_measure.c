@@ -1,6 +1,7 @@
 #include "adapters/loops/object.h"
 #include "cli/commands.h"
 #include "measure/measure.h"
+#include "replay/stage.h"
 #include "sample_traces.h"
 
 #include <scenarios/builder.h>
@@ -115,6 +116,34 @@ static void every_strategy_reaches_the_answer_worked_out_directly(void **state) 
     sc_trace_free(&trace);
 }
 
+static void a_type_that_needs_stable_addresses_never_lies_in_a_pool_that_moves_it(void **state) {
+    (void)state;
+    sc_trace trace = random_trace(7);
+    const answer expected = work_out(&trace);
+    for (uint32_t type = 0; type < trace.type_count; type += 2) {
+        trace.types[type].traits |= SC_TRAIT_STABLE;
+    }
+    rp_scenario scenario = measure_every_strategy(&trace);
+    assert_int_equal(scenario.entrant_count, 17);
+    for (size_t i = 0; i < scenario.entrant_count; i++) {
+        assert_int_equal(scenario.entrants[i].checksum, expected.checksum);
+    }
+    rp_scenario_free(&scenario);
+
+    pb_plan plan;
+    pb_plan_compile(&trace, false, false, &plan);
+    const pb_stage *stage = pb_stage_create(&plan, &pb_array_strategy);
+    for (uint32_t type = 0; type < trace.type_count; type++) {
+        assert_int_equal(stage->lanes[0].shelves[type].in_stack, type % 2 == 0);
+        trace.types[type].traits |= SC_TRAIT_STABLE;
+    }
+    assert_non_null(pb_measure_obstacle(&trace, "array"));
+    assert_non_null(pb_measure_obstacle(&trace, "ecs_tag"));
+    assert_null(pb_measure_obstacle(&trace, "handle"));
+    pb_plan_free(&plan);
+    sc_trace_free(&trace);
+}
+
 static void an_object_is_written_whole_and_moves(void **state) {
     (void)state;
     for (size_t size = 1; size <= 130; size++) {
@@ -219,6 +248,23 @@ static void resident_bytes_are_the_objects_and_not_the_harness(void **state) {
     sc_trace_free(&trace);
 }
 
+static void objects_in_an_aged_heaps_holes_still_have_resident_bytes(void **state) {
+    (void)state;
+    if (!strstr(allocators.items[0].provider.version, "glibc")) {
+        skip();
+    }
+    sc_trace trace = genre_trace("roguelike", 1, 2);
+    const pb_entrant_request request = {.strategy = "malloc", .allocator = &allocators.items[0]};
+    const pb_measure_settings aged = {.passes = PB_PASS_MEMORY, .aged_heap = true};
+    rp_scenario scenario;
+    assert_true(pb_measure(&trace, &request, 1, &aged, &scenario));
+    /* Ageing holds 65,536 blocks of about 250 bytes at once. */
+    assert_true(scenario.entrants[0].memory.peak_rss_bytes > 65536 * 200.0);
+    assert_true(scenario.entrants[0].memory.peak_rss_bytes < 65536 * 500.0);
+    rp_scenario_free(&scenario);
+    sc_trace_free(&trace);
+}
+
 static void a_worker_on_the_wrong_malloc_fails_the_measurement(void **state) {
     (void)state;
     sc_trace trace = random_trace(1);
@@ -237,10 +283,12 @@ int main(int argc, char **argv) {
     }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_strategy_reaches_the_answer_worked_out_directly),
+        cmocka_unit_test(a_type_that_needs_stable_addresses_never_lies_in_a_pool_that_moves_it),
         cmocka_unit_test(an_object_is_written_whole_and_moves),
         cmocka_unit_test(every_genre_runs_on_the_strategies_that_fit_it),
         cmocka_unit_test(each_way_of_warming_misses_what_it_should),
         cmocka_unit_test(resident_bytes_are_the_objects_and_not_the_harness),
+        cmocka_unit_test(objects_in_an_aged_heaps_holes_still_have_resident_bytes),
         cmocka_unit_test(a_worker_on_the_wrong_malloc_fails_the_measurement),
     };
     int failures = pb_allocators_find("system", &allocators) != PB_ALLOCATOR_OK ||

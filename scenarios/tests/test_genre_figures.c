@@ -103,8 +103,10 @@ static void roguelike(void **state) {
     uint32_t warmed[MAX_TYPES] = {0};
     uint32_t floors = 0;
     for (uint32_t frame = 0; frame < trace.frame_count; frame++) {
-        floors += is_loading(&trace, frame);
-        for (uint32_t type = 0; type < trace.type_count && is_loading(&trace, frame); type++) {
+        const bool changes_floor = spawns_in_frame(&trace, frame, prop) > 0;
+        floors += changes_floor;
+        assert_int_equal(is_loading(&trace, frame), frame == 0);
+        for (uint32_t type = 0; type < trace.type_count && changes_floor; type++) {
             const sc_marker *bulk = marker_in_frame(&trace, frame, SC_MARKER_BULK_RETURN, type);
             const sc_marker *scene = marker_in_frame(&trace, frame, SC_MARKER_SCENE, type);
             assert_int_equal(bulk == NULL ? 0 : bulk->count, live[type]);

@@ -1,4 +1,5 @@
 #include "adapters/loops/loops.h"
+#include "adapters/stack_calls.h"
 
 #include <gamepool/array.h>
 
@@ -34,7 +35,8 @@ static gp_stats stats(const pb_pool *pool) {
     return gp_array_stats(pool->state);
 }
 
-PB_DEFINE_LOOPS(array, .get = get, .put_row = put, .each = each, .find = find);
+PB_DEFINE_LOOPS(array, .get = get, .put_row = put, .each = each, .find = find,
+                .for_stable_types = &pb_stack_calls);
 
 const pb_strategy pb_array_strategy = {
     .name = "array",

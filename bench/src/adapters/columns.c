@@ -1,6 +1,7 @@
 /* The replay has three fields: the body's values, their rates, and the rest of the object; one too
  * small for a body is one field. Micro has two: the head and the rest. */
 #include "adapters/loops/loops.h"
+#include "adapters/stack_calls.h"
 
 #include <gamepool/columns.h>
 #include <gamepool/floats.h>
@@ -100,11 +101,11 @@ static gp_stats stats(const pb_pool *pool) {
 }
 
 PB_DEFINE_LOOPS(columns, .get = get, .put_row = put, .each = each, .find = find, .init = init,
-                .stamp = stamp, .read = read_object);
+                .stamp = stamp, .read = read_object, .for_stable_types = &pb_stack_calls);
 
 const pb_strategy pb_columns_strategy = {
     .name = "columns",
-    .summary = "one dense array a field, updated with vector instructions; objects move",
+    .summary = "a hot/cold split into dense arrays, updated with vector instructions; objects move",
     .traits = PB_STRATEGY_ADVISED | PB_STRATEGY_POOLED | PB_STRATEGY_IN_PARTS,
     .state_bytes = sizeof(gp_columns),
     PB_LOOPS(columns),

@@ -13,16 +13,7 @@ PB_INLINE bool take_idle(pb_entities *entities, gp_entity *entity) {
     return gp_array_return(&entities->idle, last) == GP_OK;
 }
 
-/* These two write all of a reused entity, as a game must when no pool resets it. */
-PB_INLINE void rewrite(const pb_pool *pool, void *body, pb_ref ref, uint32_t serial) {
-    const pb_entities *entities = pool->state;
-    pb_entities_init(pool, body, ref, serial);
-    if (pool->size > PB_BODY_BYTES) {
-        pb_object_fill_rest(gp_ecs_component(entities->world, ref.handle, entities->rest),
-                            pool->size - PB_BODY_BYTES);
-    }
-}
-
+/* Writes all of a reused entity, as a game must when no pool resets it. */
 PB_INLINE void restamp(const pb_pool *pool, void *object, pb_ref ref, uint64_t stamp,
                        size_t whole_size) {
     (void)ref;
@@ -33,7 +24,7 @@ PB_INLINE void *get_moved(const pb_pool *pool, gp_entity *entity) {
     pb_entities *entities = pool->state;
     return take_idle(entities, entity) &&
                    gp_ecs_remove(entities->world, *entity, entities->mark) == GP_OK
-               ? gp_ecs_component(entities->world, *entity, entities->body)
+               ? gp_ecs_component(entities->world, *entity, entities->object)
                : NULL;
 }
 
@@ -51,8 +42,7 @@ static gp_status open_moved(pb_pool *pool, pb_pool_setup setup) {
 }
 
 PB_DEFINE_LOOPS(ecs_move, .get_handle = get_moved, .put_handle = put_moved,
-                .each = pb_entities_each, .find = pb_entities_find, .init = rewrite,
-                .stamp = restamp, .read = pb_entities_read);
+                .each = pb_entities_each, .stamp = restamp, PB_ENTITY_CALLS);
 
 const pb_strategy pb_ecs_move_strategy = {
     .name = "ecs_move",
@@ -68,7 +58,7 @@ PB_INLINE void *get_flagged(const pb_pool *pool, gp_entity *entity) {
         return NULL;
     }
     *(bool *)gp_ecs_component(entities->world, *entity, entities->mark) = true;
-    return gp_ecs_component(entities->world, *entity, entities->body);
+    return gp_ecs_component(entities->world, *entity, entities->object);
 }
 
 PB_INLINE gp_status put_flagged(const pb_pool *pool, gp_entity entity) {
@@ -82,11 +72,11 @@ PB_INLINE void each_flagged(const pb_pool *pool, pb_sweep sweep) {
     gp_ecs_query query;
     gp_ecs_query_begin(entities->world, &entities->active, &query);
     while (gp_ecs_query_next(&query)) {
-        unsigned char *bodies = gp_ecs_query_column(&query, 0);
+        unsigned char *rows = gp_ecs_query_column(&query, 0);
         const bool *active = gp_ecs_query_column(&query, 1);
         for (size_t row = 0, count = query.count; row < count; row++) {
             if (active[row]) {
-                pb_visit(bodies + row * sweep.size, sweep);
+                pb_visit(rows + row * pool->size, sweep);
             }
         }
     }
@@ -100,8 +90,7 @@ static gp_status open_flagged(pb_pool *pool, pb_pool_setup setup) {
 }
 
 PB_DEFINE_LOOPS(ecs_flag, .get_handle = get_flagged, .put_handle = put_flagged,
-                .each = each_flagged, .find = pb_entities_find, .init = rewrite, .stamp = restamp,
-                .read = pb_entities_read);
+                .each = each_flagged, .stamp = restamp, PB_ENTITY_CALLS);
 
 const pb_strategy pb_ecs_flag_strategy = {
     .name = "ecs_flag",

@@ -2,8 +2,8 @@
 
 PB_INLINE void *get(const pb_pool *pool, gp_entity *entity) {
     const pb_entities *entities = pool->state;
-    void *components[2];
-    return gp_ecs_spawn(entities->pattern, entity, components) == GP_OK ? components[0] : NULL;
+    void *object;
+    return gp_ecs_spawn(entities->pattern, entity, &object) == GP_OK ? object : NULL;
 }
 
 PB_INLINE gp_status put(const pb_pool *pool, gp_entity entity) {
@@ -17,7 +17,7 @@ static gp_status open_pool(pb_pool *pool, pb_pool_setup setup) {
 }
 
 PB_DEFINE_LOOPS(ecs_plain, .get_handle = get, .put_handle = put, .each = pb_entities_each,
-                .find = pb_entities_find, .init = pb_entities_init, .read = pb_entities_read);
+                .init = pb_entities_init, PB_ENTITY_CALLS);
 
 const pb_strategy pb_ecs_plain_strategy = {
     .name = "ecs_plain",

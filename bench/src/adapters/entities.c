@@ -2,50 +2,44 @@
 
 #include <stdlib.h>
 
-/* An entity's components, with their starting bytes. */
-typedef struct recipe {
-    gp_ecs_value values[3];
-    size_t count;
-    void *rest; /* the caller frees it */
-} recipe;
-
-static gp_status open_world(pb_pool *pool, const pb_pool_setup *setup, recipe *made) {
+/* Makes the world, and gives the object's component with its starting bytes. Free those. */
+static gp_status open_world(pb_pool *pool, const pb_pool_setup *setup, gp_ecs_value *object) {
     pb_entities *entities = pool->state;
-    size_t rest_size = setup->for_batches ? 0 : pool->size - pb_body_size(pool);
-    gp_status status =
-        gp_ecs_create(&entities->world, &(gp_ecs_desc){.allocator = setup->desc.allocator});
-    if (status == GP_OK) {
-        status = gp_ecs_register(entities->world, pool->size - rest_size, 0, &entities->body);
+    const gp_ecs_desc desc = {.allocator = setup->desc.allocator};
+    gp_status status = gp_ecs_create(&entities->world, &desc);
+    if (status != GP_OK) {
+        return status;
     }
-    if (status == GP_OK) {
-        status = gp_ecs_register(entities->world, rest_size, 0, &entities->rest);
+    status = gp_ecs_register(entities->world, pool->size, 0, &entities->object);
+    entities->active.with[0] = entities->object;
+    *object = (gp_ecs_value){entities->object, NULL};
+    if (status != GP_OK || setup->for_batches) {
+        return status;
     }
-    entities->active.with[0] = entities->body;
-    *made = (recipe){
-        {{entities->body, NULL}, {entities->rest, NULL}}, setup->for_batches ? 1 : 2, NULL};
-    if (status == GP_OK && rest_size > 0) {
-        made->rest = malloc(rest_size);
-        made->values[1].data = made->rest ? memset(made->rest, PB_FILL_BYTE, rest_size) : NULL;
-        status = made->rest ? GP_OK : GP_ERROR_MEMORY;
+    void *bytes = malloc(pool->size);
+    if (bytes == NULL) {
+        return GP_ERROR_MEMORY;
     }
-    return status;
+    object->data = memset(bytes, PB_FILL_BYTE, pool->size);
+    return GP_OK;
 }
 
 gp_status pb_entities_open_pool(pb_pool *pool, const pb_pool_setup *setup, gp_ecs_pool_mode mode) {
     pb_entities *entities = pool->state;
-    recipe made;
-    gp_status status = open_world(pool, setup, &made);
-    gp_ecs_pool_desc desc = {
-        .values = made.values,
-        .value_count = made.count,
+    gp_ecs_value object;
+    gp_status status = open_world(pool, setup, &object);
+    if (status != GP_OK) {
+        return status;
+    }
+    const gp_ecs_pool_desc desc = {
+        .values = &object,
+        .value_count = 1,
         .mode = mode,
         .capacity = setup->desc.capacity,
         .growth_step = setup->desc.growth_step,
     };
-    if (status == GP_OK) {
-        status = gp_ecs_pool_create(entities->world, &desc, &entities->pool);
-    }
-    free(made.rest);
+    status = gp_ecs_pool_create(entities->world, &desc, &entities->pool);
+    free((void *)object.data);
     return status;
 }
 
@@ -58,19 +52,21 @@ gp_status pb_entities_add_idle(pb_entities *entities) {
 gp_status pb_entities_open_plain(pb_pool *pool, const pb_pool_setup *setup, bool marked,
                                  size_t mark_size) {
     pb_entities *entities = pool->state;
-    recipe made;
-    gp_status status = open_world(pool, setup, &made);
+    gp_ecs_value values[2] = {0};
+    gp_status status = open_world(pool, setup, &values[0]);
     if (status == GP_OK && marked) {
         status = gp_ecs_register(entities->world, mark_size, 0, &entities->mark);
-        made.values[made.count++] = (gp_ecs_value){entities->mark, NULL};
+        values[1] = (gp_ecs_value){entities->mark, NULL};
     }
     if (status == GP_OK) {
         status =
-            gp_ecs_template_create(entities->world, made.values, made.count, &entities->pattern);
+            gp_ecs_template_create(entities->world, values, marked ? 2 : 1, &entities->pattern);
     }
-    free(made.rest);
-    gp_array_desc desc = {.object_size = sizeof(gp_entity), .capacity = setup->desc.capacity};
-    status = status == GP_OK ? gp_array_init(&entities->idle, &desc) : status;
+    free((void *)values[0].data);
+    const gp_array_desc desc = {.object_size = sizeof(gp_entity), .capacity = setup->desc.capacity};
+    if (status == GP_OK) {
+        status = gp_array_init(&entities->idle, &desc);
+    }
     for (size_t i = 0; status == GP_OK && i < desc.capacity; i++) {
         status = pb_entities_add_idle(entities);
     }
@@ -97,14 +93,5 @@ gp_stats pb_entities_stats(const pb_pool *pool) {
 
 void *pb_entities_find(const pb_pool *pool, pb_ref ref) {
     const pb_entities *entities = pool->state;
-    return gp_ecs_component(entities->world, ref.handle, entities->body);
-}
-
-void pb_entities_read(const pb_pool *pool, pb_ref ref, unsigned char *bytes) {
-    const pb_entities *entities = pool->state;
-    memcpy(bytes, pb_entities_find(pool, ref), pb_body_size(pool));
-    if (pool->size > PB_BODY_BYTES) {
-        memcpy(bytes + PB_BODY_BYTES, gp_ecs_component(entities->world, ref.handle, entities->rest),
-               pool->size - PB_BODY_BYTES);
-    }
+    return gp_ecs_component(entities->world, ref.handle, entities->object);
 }

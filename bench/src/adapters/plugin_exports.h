@@ -9,7 +9,7 @@ extern "C" {
 #endif
 
 enum {
-    PB_PLUGIN_VERSION = 1 /* raise it with any change to the loops or their structs */
+    PB_PLUGIN_VERSION = 2 /* raise it with any change to the loops or their structs */
 };
 
 typedef struct pb_pool_export {

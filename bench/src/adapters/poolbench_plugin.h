@@ -30,7 +30,7 @@
         return GP_OK;                                                                              \
     }                                                                                              \
     PB_DEFINE_REPLAY_LOOP(pb_plugin, pb_plugin_get, NULL, NULL, pb_plugin_put, NULL, NULL, NULL,   \
-                          NULL, NULL, NULL, NULL, NULL, NULL, NULL);                               \
+                          NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL);                         \
     static gp_status pb_plugin_open(pb_pool *pool, pb_pool_setup setup) {                          \
         pool->state = open(pool->size, setup.desc.alignment, setup.desc.capacity);                 \
         return pool->state != NULL ? GP_OK : GP_ERROR_MEMORY;                                      \

@@ -1,15 +1,6 @@
 /* The stack pool: plain, checked, and with a hook on each get and return. */
 #include "adapters/loops/loops.h"
-
-#include <gamepool/stack.h>
-
-PB_INLINE void *get(const pb_pool *pool) {
-    return gp_stack_get(pool->state);
-}
-
-PB_INLINE gp_status put(const pb_pool *pool, void *object) {
-    return gp_stack_return(pool->state, object);
-}
+#include "adapters/stack_calls.h"
 
 static gp_status open_pool(pb_pool *pool, pb_pool_setup setup) {
     return gp_stack_init(pool->state, &setup.desc);
@@ -32,7 +23,7 @@ static gp_status prewarm(const pb_pool *pool, size_t capacity) {
     return gp_stack_prewarm(pool->state, capacity);
 }
 
-PB_DEFINE_LOOPS(stack, .get = get, .put = put);
+PB_DEFINE_LOOPS(stack, .get = pb_stack_get, .put = pb_stack_put);
 
 const pb_strategy pb_stack_strategy = {
     .name = "stack",

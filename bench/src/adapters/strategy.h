@@ -50,7 +50,7 @@ enum {
     PB_STRATEGY_PER_THREAD = 1 << 14,   /* each thread of a replay opens a pool of its own */
     PB_STRATEGY_OLDEST_FIRST = 1 << 15, /* only the oldest object can be returned */
     PB_STRATEGY_BULK_ONLY = 1 << 16,    /* objects can only be returned all together */
-    PB_STRATEGY_IN_PARTS = 1 << 17,     /* an object is not one block; nor is an entity */
+    PB_STRATEGY_IN_PARTS = 1 << 17,     /* the updated bytes lie apart from the rest */
     PB_STRATEGY_PLUGIN = 1 << 18,
     PB_STRATEGY_ORDERED = PB_STRATEGY_OLDEST_FIRST | PB_STRATEGY_BULK_ONLY
 };

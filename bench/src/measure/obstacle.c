@@ -59,13 +59,22 @@ static bool returns_only_in_bulk(const sc_trace *trace) {
     return in_bulk == despawns && (trace->parallel || trace->thread_count <= 1);
 }
 
+static bool all_types_are_stable(const sc_trace *trace) {
+    for (uint32_t type = 0; type < trace->type_count; type++) {
+        if (trace->types[type].spawns > 0 && !sc_type_is_stable(&trace->types[type])) {
+            return false;
+        }
+    }
+    return true;
+}
+
 const char *pb_measure_obstacle(const sc_trace *trace, const char *name) {
     const pb_strategy *strategy = pb_strategy_find(name);
     if (!strategy) {
         return "there is no such strategy";
     }
     uint32_t traits = strategy->traits;
-    if ((traits & (PB_STRATEGY_IN_PARTS | PB_STRATEGY_ENTITY)) && pb_plugins_update() != NULL) {
+    if ((traits & PB_STRATEGY_IN_PARTS) && pb_plugins_update() != NULL) {
         return "it keeps an object in parts, and the plug-in's update takes whole ones";
     }
     if (trace->parallel && !(traits & PB_STRATEGY_ANY_THREAD)) {
@@ -75,6 +84,9 @@ const char *pb_measure_obstacle(const sc_trace *trace, const char *name) {
         if (observe(trace).changes_thread) {
             return "each thread has its own pool, and here one thread returns what another got";
         }
+    }
+    if (!(traits & PB_STRATEGY_STABLE) && all_types_are_stable(trace)) {
+        return "it moves objects, and every type here needs stable addresses";
     }
     if ((traits & PB_STRATEGY_OLDEST_FIRST) && trace->lower_bound) {
         return "it can return only the oldest object, and live counts do not say which one goes";

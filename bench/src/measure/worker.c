@@ -88,7 +88,7 @@ bool pb_worker_serve(void) {
     dl_iterate_phdr(page_in_code, NULL);
     pb_threads_run(&stage->threads, start_allocator, NULL);
     if (board->aged_heap) {
-        pb_age_heap();
+        stage->aged_heap_bytes = pb_age_heap();
     }
 
     bool opened = false;

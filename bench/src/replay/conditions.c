@@ -1,5 +1,7 @@
 #include "replay/conditions.h"
 
+#include "replay/resident.h"
+
 #include <scenarios/base.h>
 
 #include <stdint.h>
@@ -27,8 +29,10 @@ static void *new_block(uint64_t *random) {
     return memset(block, 1, size);
 }
 
-void pb_age_heap(void) {
+double pb_age_heap(void) {
     static void *blocks[AGED_BLOCKS];
+    explicit_bzero((void *)blocks, sizeof blocks); /* so that the list's pages are not counted */
+    const double fresh_bytes = pb_resident_bytes();
     uint64_t random = 1;
     for (size_t i = 0; i < AGED_BLOCKS; i++) {
         blocks[i] = new_block(&random);
@@ -39,6 +43,7 @@ void pb_age_heap(void) {
         free(*block);
         *block = i < AGED_REPLACEMENTS ? new_block(&random) : NULL;
     }
+    return pb_resident_bytes() - fresh_bytes;
 }
 
 void pb_evict_cache(const unsigned char *buffer, size_t bytes) {

@@ -5,8 +5,9 @@
 #include <stddef.h>
 
 /* Leaves the heap as a long session would: some megabytes of survivors of mixed sizes, with holes
- * between them and the free lists out of order. The survivors stay until the process ends. */
-void pb_age_heap(void);
+ * between them and the free lists out of order. The survivors stay until the process ends. Gives
+ * the resident bytes that this added to the heap. */
+double pb_age_heap(void);
 
 /* Reads a byte of each cache line. */
 void pb_evict_cache(const unsigned char *buffer, size_t bytes);

@@ -158,7 +158,9 @@ void pb_memory_pass(pb_stage *stage, const pb_pool_size *sizes, pb_warmer *warme
         pass.ledgers[lane].scratch = pb_buffer(largest, 1);
     }
     pb_threads_run(&stage->threads, pb_touch_stack, NULL);
-    pass.start_rss_bytes = pb_resident_bytes();
+    /* Objects that fill an aged heap's holes add no page, so only the whole heap says what they
+     * cost. */
+    pass.start_rss_bytes = pb_resident_bytes() - stage->aged_heap_bytes;
 
     pb_stage_open(stage, sizes, warmer == NULL);
     pb_threads_run(&stage->threads, audit_lane, &pass);

@@ -154,6 +154,9 @@ void pb_plan_compile(const sc_trace *trace, bool grouped, bool skip_updates, pb_
         compile_grouped(&emitter, trace->loading);
     }
     pb_emit_finish(&emitter);
+    for (uint32_t type = 0; type < trace->type_count; type++) {
+        plan->types[type].stable = sc_type_is_stable(&trace->types[type]);
+    }
 }
 
 void pb_plan_free(pb_plan *plan) {

@@ -45,6 +45,7 @@ typedef struct pb_script {
 typedef struct pb_plan_type {
     uint32_t size;
     uint32_t slots; /* across the lanes, which never share one */
+    bool stable;    /* needs stable addresses */
 } pb_plan_type;
 
 typedef struct pb_plan {

@@ -8,6 +8,14 @@ static bool owns_pool(const pb_stage *stage, uint32_t lane) {
     return lane == 0 || stage->strategy->traits & PB_STRATEGY_PER_THREAD;
 }
 
+static bool lies_in_stack(const pb_stage *stage, uint32_t type) {
+    return stage->plan->types[type].stable && !(stage->strategy->traits & PB_STRATEGY_STABLE);
+}
+
+static const pb_strategy *strategy_of(const pb_stage *stage, uint32_t type) {
+    return lies_in_stack(stage, type) ? &pb_stack_strategy : stage->strategy;
+}
+
 static void create_lane(pb_stage *stage, uint32_t index) {
     const pb_plan *plan = stage->plan;
     pb_lane *lane = &stage->lanes[index];
@@ -20,10 +28,12 @@ static void create_lane(pb_stage *stage, uint32_t index) {
         all_slots += slots;
         uint32_t size = plan->types[type].size;
         bool is_floor = stage->strategy->traits & PB_STRATEGY_FLOOR;
-        size_t state_bytes = is_floor ? (size_t)slots * size : stage->strategy->state_bytes;
+        size_t state_bytes =
+            is_floor ? (size_t)slots * size : strategy_of(stage, type)->state_bytes;
         lane->shelves[type] = (pb_shelf){
             .pool = owns_pool(stage, index) ? (pb_pool){pb_buffer(1, state_bytes), size, type}
                                             : stage->lanes[0].shelves[type].pool,
+            .in_stack = lies_in_stack(stage, type),
             .row_of_slot = pb_buffer(slots, sizeof(uint32_t)),
             .slot_of_row = pb_buffer(slots, sizeof(uint32_t)),
             .handles = pb_buffer(slots, sizeof(gp_handle)),
@@ -67,7 +77,7 @@ static void open_lane(void *context, uint32_t lane) {
             .most_live = stage->plan->types[type].slots,
             .first_state = shelves[0].pool.state,
         };
-        pb_loop_check(&shelves[type], stage->strategy->open(pool, setup));
+        pb_loop_check(&shelves[type], strategy_of(stage, type)->open(pool, setup));
         if (shares < stage->plan->lane_count) {
             stage->lanes[1].shelves[type].pool = *pool;
         }
@@ -84,7 +94,7 @@ void pb_stage_close(pb_stage *stage) {
     pb_threads_stop(&stage->threads);
     for (uint32_t lane = 0; lane < stage->plan->lane_count && owns_pool(stage, lane); lane++) {
         for (uint32_t type = 0; stage->strategy->close && type < stage->plan->type_count; type++) {
-            stage->strategy->close(&stage->lanes[lane].shelves[type].pool);
+            strategy_of(stage, type)->close(&stage->lanes[lane].shelves[type].pool);
         }
     }
 }
@@ -93,7 +103,8 @@ gp_stats pb_stage_stats(const pb_stage *stage) {
     gp_stats total = {0};
     for (uint32_t lane = 0; lane < stage->plan->lane_count && owns_pool(stage, lane); lane++) {
         for (uint32_t type = 0; stage->strategy->stats && type < stage->plan->type_count; type++) {
-            gp_stats stats = stage->strategy->stats(&stage->lanes[lane].shelves[type].pool);
+            const pb_pool *pool = &stage->lanes[lane].shelves[type].pool;
+            const gp_stats stats = strategy_of(stage, type)->stats(pool);
             total.reserved_bytes += stats.reserved_bytes;
             total.misses += stats.misses;
         }

@@ -9,6 +9,7 @@ typedef struct pb_stage {
     const pb_plan *plan;
     const pb_strategy *strategy;
     pb_user_update *user_update; /* or NULL */
+    double aged_heap_bytes;      /* resident; 0 for a fresh heap */
     pb_lane lanes[PB_MAX_LANES];
     pb_threads threads;
 } pb_stage;

@@ -81,6 +81,10 @@ static void play_runs(pb_timed_pass *pass, pb_span span, uint32_t index, float c
         float ns[2] = {0, 0};
         const pb_run *run = plan->runs + steps[step].runs[index].first;
         const pb_run *end_run = run + steps[step].runs[index].count;
+        if (pass->evict_bytes) {
+            pb_evict_cache(pass->evict_buffer, pass->evict_bytes);
+            pb_threads_meet(&stage->threads, index);
+        }
         int64_t start = pb_now_ns();
         for (; run < end_run && run->ops.count > 0; run++) {
             pb_stage_apply(stage, index, run->ops);

@@ -6,21 +6,21 @@ source "$(dirname "$0")/lib.sh"
 flags=(-O2 -Wall -Wextra -Werror -shared -fPIC -fvisibility=hidden -I "${poolbench%/*}/include" -I "$root/pools/include")
 "${CXX:-c++}" "${flags[@]}" "$root/bench/examples/plugins/boost_pool.cpp" -o "my pool.so"
 "${CC:-cc}" "${flags[@]}" "$root/bench/examples/plugins/whole_update.c" -o update.so
-brief=(run roguelike --seconds 2 --rounds 2 --allocator system --strategy "stack,array,handle,ecs_tag")
-# How many cells have the commonest checksum, and which it is.
+brief=(run roguelike --seconds 2 --rounds 2 --allocator system --strategy "stack,array,handle,ecs_tag,columns")
+# How many entrants have the commonest checksum, and which it is.
 checksums() { grep -oE '"checksum":"[0-9a-f]+"' "$1/results.json" | sort | uniq -c | sort -n | tail -n 1; }
 
 expect 0 "${brief[@]}" --out plain --no-warming --plugin "my pool.so"
 contains plain/results.csv ",boost,"
 equal "$(column <(grep -e ^scenario -e ,boost, plain/results.csv) peak_reserved_bytes)" ""
-expect 0 "${brief[@]}" --out own --no-warming --plugin "my pool.so" --plugin update.so
-contains own/report.md "takes whole ones"
-# All cells share one checksum, which the update changes.
+expect 0 "${brief[@]}" --out updated --no-warming --plugin "my pool.so" --plugin update.so
+contains updated/report.md "takes whole ones"
+# All entrants share one checksum, which the update changes.
 read -r count plain < <(checksums plain)
+equal "$count" 9
+read -r count updated < <(checksums updated)
 equal "$count" 8
-read -r count own < <(checksums own)
-equal "$count" 7
-[[ $plain != "$own" ]] || fail "the plug-in's update did not run"
+[[ $plain != "$updated" ]] || fail "the plug-in's update did not run"
 
 # A pool that gives one object twice is caught.
 cat >wrong.c <<'C'

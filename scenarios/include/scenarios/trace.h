@@ -35,12 +35,20 @@ typedef struct sc_type {
     sc_origin origin;
     bool is_system; /* a call site in a driver or a system library; no file stores this */
     double cost_ns; /* declared cost of one create and destroy; 0 when not stated */
+    /* For a genre's type that comes only with a new part of the world: what a frame that spawns it
+     * is called, such as "floor change". Static, or NULL; no file stores this. */
+    const char *load_name;
 
     /* Counted from the events. */
     uint64_t spawns;
     uint64_t despawns;
     uint32_t peak_live;
 } sc_type;
+
+/* Whether the game keeps pointers to the objects, as it does to all that a call site allocates. */
+static inline bool sc_type_is_stable(const sc_type *type) {
+    return (type->traits & SC_TRAIT_STABLE) != 0 || type->origin == SC_ORIGIN_CALL_SITE;
+}
 
 typedef struct sc_event {
     uint32_t slot; /* below its type's peak_live; names the object while it lives */

@@ -18,7 +18,7 @@ static const sc_type types[TYPE_COUNT] = {
     [GRUNT] = {"grunt", .size = 192, .traits = SC_TRAIT_ENTITY},
     [ARCHER] = {"archer", .size = 224, .traits = SC_TRAIT_ENTITY},
     [CASTER] = {"caster", .size = 256, .traits = SC_TRAIT_ENTITY},
-    [PROP] = {"prop", .size = 128, .traits = SC_TRAIT_STABLE},
+    [PROP] = {"prop", .size = 128, .traits = SC_TRAIT_STABLE, .load_name = "floor change"},
     [PROJECTILE] = {"projectile", .size = 128, .prewarm = 64, .cap = 128,
                     .traits = SC_TRAIT_ENTITY},
     [LOOT] = {"loot", .size = 128, .traits = SC_TRAIT_ENTITY},
@@ -100,7 +100,6 @@ static void return_everything(sc_play *play, game_state *game) {
 }
 
 static void change_floor(sc_play *play, game_state *game) {
-    sc_play_mark_loading(play);
     return_everything(play, game);
     uint32_t needs[PROP + 1] = {0};
     for (uint32_t index = 0; index < play->arena_count; index++) {
@@ -227,6 +226,7 @@ static void update_hero(sc_play *play, game_state *game, arena *dungeon) {
 
 static void start(sc_play *play, void *state) {
     game_state *game = state;
+    sc_play_mark_loading(play);
     if (SC_PLAY_ALLOCATE(play, game->arenas, play->arena_count)) {
         change_floor(play, game);
     }

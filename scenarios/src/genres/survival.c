@@ -15,7 +15,8 @@ enum {
 };
 
 static const sc_type types[TYPE_COUNT] = {
-    [TREE] = {"tree", .size = 192, .prewarm = 128, .traits = SC_TRAIT_STABLE},
+    [TREE] = {"tree", .size = 192, .prewarm = 128, .traits = SC_TRAIT_STABLE,
+              .load_name = "chunk load"},
     [ROCK] = {"rock", .size = 160, .prewarm = 64, .traits = SC_TRAIT_STABLE},
     [CREATURE] = {"creature", .size = 256, .traits = SC_TRAIT_ENTITY},
     [PROJECTILE] = {"projectile", .size = 128, .prewarm = 64, .traits = SC_TRAIT_ENTITY},

@@ -58,6 +58,9 @@ typedef struct pb_calls {
 
     /* Upkeep that a game would pay for. Only the replay has frames. */
     gp_status (*end_frame)(const pb_pool *pool, double seconds);
+
+    /* Where objects move: the calls for a type that needs stable addresses. */
+    const struct pb_calls *for_stable_types;
 } pb_calls;
 
 #endif

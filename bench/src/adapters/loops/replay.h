@@ -19,6 +19,11 @@ PB_INLINE void pb_visit_body(void *object, pb_sweep sweep) {
     }
 }
 
+/* Constant false, and so free, in the loop of a strategy whose objects never move. */
+PB_INLINE bool pb_loop_in_stack(const pb_calls *calls, const pb_shelf *shelf) {
+    return calls->for_stable_types && shelf->in_stack;
+}
+
 PB_INLINE pb_ref pb_loop_ref(const pb_calls *calls, const pb_shelf *shelf, uint32_t slot) {
     return calls->put_handle ? (pb_ref){.handle = shelf->handles[slot]}
                              : (pb_ref){.row = shelf->row_of_slot[slot]};
@@ -71,7 +76,13 @@ PB_INLINE void pb_loop_apply(const pb_calls *calls, pb_lane *lane, const pb_op *
     uint32_t serial = lane->serial;
     for (const pb_op *op = ops, *end = ops + count; op < end; op++) {
         pb_shelf *shelf = &shelves[op->type];
-        if (op->kind == PB_OP_GET) {
+        if (pb_loop_in_stack(calls, shelf)) {
+            if (op->kind == PB_OP_GET) {
+                pb_loop_get(calls->for_stable_types, shelf, op->slot, serial++);
+            } else if (op->kind == PB_OP_RETURN) {
+                pb_loop_check(shelf, pb_loop_return(calls->for_stable_types, shelf, op->slot));
+            }
+        } else if (op->kind == PB_OP_GET) {
             pb_loop_get(calls, shelf, op->slot, serial++);
         } else if (__builtin_expect(op->kind == PB_OP_RETURN, 1)) {
             pb_loop_check(shelf, pb_loop_return(calls, shelf, op->slot));
@@ -88,7 +99,7 @@ PB_INLINE void pb_loop_apply(const pb_calls *calls, pb_lane *lane, const pb_op *
 }
 
 PB_INLINE void pb_loop_each(const pb_calls *calls, pb_shelf *shelf, pb_sweep sweep) {
-    if (calls->each) {
+    if (calls->each && !pb_loop_in_stack(calls, shelf)) {
         calls->each(&shelf->pool, sweep);
         return;
     }
@@ -130,6 +141,9 @@ PB_INLINE void pb_loop_sweep(const pb_calls *calls, pb_lane *lane, uint64_t *sum
 
 PB_INLINE void *pb_loop_read(const pb_calls *calls, const pb_shelf *shelf, uint32_t slot,
                              unsigned char *scratch) {
+    if (pb_loop_in_stack(calls, shelf)) {
+        return shelf->objects[shelf->row_of_slot[slot]];
+    }
     if (calls->read) {
         calls->read(&shelf->pool, pb_loop_ref(calls, shelf, slot), scratch);
         return scratch;

@@ -23,6 +23,7 @@ typedef struct pb_op {
 typedef struct pb_shelf {
     pb_pool pool;
     uint32_t live;
+    bool in_stack; /* the type needs stable addresses, which the strategy's pools do not give */
     uint32_t *row_of_slot;
     uint32_t *slot_of_row;
     union {
