@@ -6,13 +6,13 @@
 
 #include <cmocka.h>
 
+#include "sizing/demand.h"
+#include "sizing/plan.h"
 #include "tune/analysis.h"
 #include "tune/budget.h"
 #include "tune/choice.h"
 #include "tune/declarations.h"
-#include "tune/demand.h"
 #include "tune/distribution.h"
-#include "tune/sizing.h"
 #include "tune/steps.h"
 #include "tune/validation.h"
 #include "tune/verdict.h"

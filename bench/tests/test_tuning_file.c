@@ -5,7 +5,7 @@
 
 #include <cmocka.h>
 
-#include "tune/tuning_file.h"
+#include "sizing/tuning_file.h"
 
 #include <stdio.h>
 #include <stdlib.h>

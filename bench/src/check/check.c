@@ -1,10 +1,11 @@
 #include "check/check.h"
 
+#include "analysis/advised.h"
 #include "check/baseline.h"
+#include "sizing/demand.h"
+#include "sizing/plan.h"
+#include "sizing/tuning_file.h"
 #include "system/message.h"
-#include "tune/demand.h"
-#include "tune/sizing.h"
-#include "tune/tuning_file.h"
 #include "workload/select.h"
 
 #include <scenarios/recorded_game.h>
@@ -88,8 +89,7 @@ static void check_budget(const pb_counts *counts, rp_rule_kind kind, double limi
 
 /* A recording has thousands of sites that no pool was advised for; a log's types are all chosen. */
 static bool is_pooled(const sc_type *type, const rp_tuning_row *row) {
-    return row != NULL &&
-           (type->origin != SC_ORIGIN_CALL_SITE || strcmp(row->verdict, "dont_pool") != 0);
+    return row != NULL && (type->origin != SC_ORIGIN_CALL_SITE || pb_is_advised(row));
 }
 
 static bool check_misses(const char *path, const pb_workload *workload, rp_check_rule *rule) {

@@ -3,9 +3,9 @@
 #include "cli/commands.h"
 #include "cli/shared_options.h"
 #include "cli/workload_options.h"
+#include "sizing/plan.h"
 #include "system/message.h"
 #include "system/output.h"
-#include "tune/sizing.h"
 
 #include <scenarios/limits.h>
 

@@ -6,12 +6,12 @@
 #include "measure/crew.h"
 #include "race/advice.h"
 #include "race/field.h"
+#include "sizing/tuning_file.h"
 #include "system/available_memory.h"
 #include "system/machine.h"
 #include "system/message.h"
 #include "system/output.h"
 #include "system/preload.h"
-#include "tune/tuning_file.h"
 
 #include <reports/judge.h>
 #include <scenarios/base.h>

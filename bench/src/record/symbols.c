@@ -5,6 +5,7 @@
 #include "record/symbol_table.h"
 
 #include <scenarios/base.h>
+#include <scenarios/module_owner.h>
 
 #include <elfutils/libdwelf.h>
 #include <inttypes.h>
@@ -25,11 +26,9 @@ typedef struct pb_module_symbols {
     pb_debug_info *debug_info;
 } module_symbols;
 
-/* Not of the user's making, so it gets no advice on how to build it. */
-static bool is_system(const char *path) {
-    return path[0] != '/' || strncmp(path, "/lib", 4) == 0 || strncmp(path, "/bin/", 5) == 0 ||
-           (strncmp(path, "/usr/", 5) == 0 && strncmp(path, "/usr/local/", 11) != 0) ||
-           strstr(path, "/libpoolbench_") != NULL;
+/* Only such a module gets advice on how to build it. */
+static bool is_users_build(const char *path) {
+    return sc_module_owner_of(path) == SC_MODULE_GAME;
 }
 
 /* Their frames are walked past, and unpacking their debug files takes longer than a short run. */
@@ -69,7 +68,7 @@ static pb_name_gap open_module(module_symbols *module, sc_code_file mapped) {
         return dwelf_elf_gnu_debuglink(file->elf, &(GElf_Word){0}) ? PB_GAP_NO_DEBUG_FILE
                                                                    : PB_GAP_NO_DWARF;
     }
-    if (file->bytes <= MOST_EARLY_BYTES && !is_system(mapped.path)) {
+    if (file->bytes <= MOST_EARLY_BYTES && is_users_build(mapped.path)) {
         pb_elf_read_dwarf(file);
     }
     return PB_GAP_NONE;
@@ -132,7 +131,7 @@ static void add_line(pb_symbols *symbols, sc_recording *recording, uint32_t inde
         module->gap = open_debug_info(module);
     }
     pb_name_gap gap = module->gap;
-    if (!is_system(path) && pb_symbol_is_folded(&module->table, location.offset)) {
+    if (is_users_build(path) && pb_symbol_is_folded(&module->table, location.offset)) {
         char *function = pb_demangle(symbol);
         pb_name_gaps_add(gaps, PB_GAP_FOLDED, function);
         free(function);
@@ -144,7 +143,7 @@ static void add_line(pb_symbols *symbols, sc_recording *recording, uint32_t inde
             describe(recording, index, sources, count);
         }
     }
-    if (gap == PB_GAP_FILE_GONE || !is_system(path)) {
+    if (gap == PB_GAP_FILE_GONE || is_users_build(path)) {
         pb_name_gaps_add(gaps, gap, strrchr(path, '/') + 1);
     }
 }

@@ -1,7 +1,7 @@
 #include "run/lineup.h"
 
 #include "adapters/plugins.h"
-#include "tune/sizing.h"
+#include "sizing/plan.h"
 
 #include <reports/summary.h>
 #include <scenarios/base.h>

@@ -1,10 +1,10 @@
 #include "run/run.h"
 
 #include "run/report_files.h"
+#include "sizing/tuning_file.h"
 #include "system/machine.h"
 #include "system/message.h"
 #include "system/output.h"
-#include "tune/tuning_file.h"
 #include "workload/sample.h"
 
 #include <reports/terminal.h>

@@ -1,9 +1,9 @@
 #include "tune/analysis.h"
 
+#include "sizing/plan.h"
 #include "tune/budget.h"
 #include "tune/choice.h"
 #include "tune/game_time.h"
-#include "tune/sizing.h"
 #include "tune/usage.h"
 #include "tune/verdict.h"
 

@@ -1,6 +1,6 @@
 #include "tune/budget.h"
 
-#include "tune/sizing.h"
+#include "sizing/plan.h"
 #include "tune/verdict.h"
 
 #include <scenarios/base.h>

@@ -1,24 +1,14 @@
-/* A pooled type no longer calls malloc, so a new recording would lose its macros. */
+#include "tune/keep.h"
+
+#include "analysis/advised.h"
+#include "sizing/plan.h"
 #include "tune/choice.h"
-#include "tune/site_names.h"
-#include "tune/sizing.h"
-#include "tune/tuning_file.h"
 
 #include <scenarios/base.h>
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-void pb_tuning_file_name_sites(const rp_tuning_file *file, sc_trace *trace) {
-    pb_known_type *known = sc_alloc(file->row_count, sizeof *known);
-    for (size_t i = 0; i < file->row_count; i++) {
-        known[i] =
-            (pb_known_type){file->rows[i].type, file->rows[i].site, file->rows[i].object_size};
-    }
-    pb_adopt_site_names(trace, known, file->row_count);
-    free(known);
-}
 
 /* The place of the type with that name, which is made if there is none. */
 static rp_tuned_type *find_or_add(rp_tuned_scenario *scenario, const rp_tuning_row *row) {
@@ -42,11 +32,10 @@ static rp_tuned_type *find_or_add(rp_tuned_scenario *scenario, const rp_tuning_r
     return &scenario->types[scenario->type_count++];
 }
 
-void pb_tuning_file_keep(const rp_tuning_file *file, rp_tuned_scenario *scenario) {
+void pb_keep_pools(const rp_tuning_file *file, rp_tuned_scenario *scenario) {
     for (size_t i = 0; i < file->row_count; i++) {
         const rp_tuning_row *row = &file->rows[i];
-        rp_tuned_type *type =
-            strcmp(row->verdict, "dont_pool") != 0 ? find_or_add(scenario, row) : NULL;
+        rp_tuned_type *type = pb_is_advised(row) ? find_or_add(scenario, row) : NULL;
         if (type != NULL && type->usage.play_spawns == 0) {
             type->kept = true;
             type->plan = (rp_pool_plan){

@@ -1,6 +1,6 @@
 #include "tune/study.h"
 
-#include "tune/site_names.h"
+#include "sizing/site_names.h"
 
 #include <scenarios/base.h>
 

@@ -1,10 +1,11 @@
 #include "tune/tune.h"
 
+#include "sizing/tuning_file.h"
 #include "system/message.h"
 #include "system/output.h"
+#include "tune/keep.h"
 #include "tune/steps.h"
 #include "tune/timing.h"
-#include "tune/tuning_file.h"
 #include "tune/validation.h"
 #include "tune/verdict.h"
 
@@ -251,7 +252,7 @@ static bool time_and_rank(job *own) {
                                      &progress, scenario);
         }
         pb_trials_destroy(trials);
-        pb_tuning_file_keep(&own->earlier, scenario);
+        pb_keep_pools(&own->earlier, scenario);
         pb_rank_types(scenario);
         pb_choose_steps(scenario);
     }

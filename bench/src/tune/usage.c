@@ -1,6 +1,6 @@
 #include "tune/usage.h"
 
-#include "tune/demand.h"
+#include "sizing/demand.h"
 #include "tune/track.h"
 
 #include <math.h>

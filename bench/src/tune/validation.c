@@ -1,8 +1,8 @@
 #include "tune/validation.h"
 
-#include "tune/demand.h"
-#include "tune/site_names.h"
-#include "tune/sizing.h"
+#include "sizing/demand.h"
+#include "sizing/plan.h"
+#include "sizing/site_names.h"
 
 #include <scenarios/base.h>
 

@@ -9,7 +9,7 @@
 
 #include <scenarios/base.h>
 #include <scenarios/channel.h>
-#include <scenarios/recorded_totals.h>
+#include <scenarios/game_frames.h>
 
 #include <stddef.h>
 #include <stdio.h>

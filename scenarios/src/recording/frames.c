@@ -1,5 +1,7 @@
 #include "recording/frames.h"
 
+#include <scenarios/game_frames.h>
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -12,17 +14,6 @@ enum {
         5000000, /* longer than this after the last frame, the game may still be playing */
     LEAST_SHUTDOWN_FREES = 100
 };
-
-sc_frame_source sc_likeliest_frame_source(const sc_heap_process *process) {
-    sc_frame_source best = SC_FRAME_MARKER;
-    for (sc_frame_source source = best; source < SC_FRAME_SOURCE_COUNT; source++) {
-        if (process->frame_counts[SC_FRAME_MARKER] == 0 &&
-            process->frame_counts[source] > process->frame_counts[best]) {
-            best = source;
-        }
-    }
-    return best;
-}
 
 typedef struct frame_times {
     double median_us;
@@ -69,7 +60,7 @@ static void adopt_frames(const sc_heap_process *process, sc_frame_source source,
         trace->frame_seconds = 1 / fps;
         trace->rate_measured = true;
     }
-    sc_builder_note(builder, "Frames come from %s: %" PRIu32 " calls, about %.0f a second.%s",
+    sc_builder_note(builder, "Frames come from %s: %" PRIu64 " calls, about %.0f a second.%s",
                     sc_frame_source_function(source), process->frame_counts[source], fps,
                     plausible || rate_given ? "" : " A replay assumes 60 a second, or its --fps.");
 }
@@ -79,9 +70,9 @@ bool sc_choose_framing(sc_heap_process *process, const sc_load_options *options,
     const double slice_us = sc_builder_trace(builder)->frame_seconds * 1e6;
     const double slices = fmin((double)process->last_call_us / slice_us, SC_MAX_FRAMES);
     *framing = (sc_framing){SC_FRAME_SOURCE_COUNT, slice_us, (uint32_t)slices + 1};
-    sc_frame_source source = sc_likeliest_frame_source(process);
+    sc_frame_source source = sc_loop_source(process->frame_counts);
     const char *reason = "The game presented and marked no frames";
-    if (process->frame_counts[source] >= 2) {
+    if (process->frame_counts[source] >= SC_LEAST_LOOP_FRAMES) {
         frame_times times = {0};
         if (!time_frames(process, source, &times)) {
             return false;
@@ -89,7 +80,7 @@ bool sc_choose_framing(sc_heap_process *process, const sc_load_options *options,
         if (source == SC_FRAME_MARKER || times.after_us < SHUTDOWN_US ||
             times.after_us < times.span_us) {
             framing->source = source;
-            framing->frame_count = process->frame_counts[source] + 1;
+            framing->frame_count = (uint32_t)process->frame_counts[source] + 1;
             adopt_frames(process, source, times.median_us, options->fps > 0, builder);
             return true;
         }

@@ -13,9 +13,6 @@ typedef struct sc_framing {
     uint32_t frame_count;
 } sc_framing;
 
-/* The game's marker if it has one, and otherwise the call that it made most often. */
-sc_frame_source sc_likeliest_frame_source(const sc_heap_process *process);
-
 /* Also sets the length of the trace's frames, notes the choice, and drops the process's other
  * frame ends. Gives false without memory. */
 bool sc_choose_framing(sc_heap_process *process, const sc_load_options *options,

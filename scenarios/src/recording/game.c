@@ -3,7 +3,7 @@
 #include "import/importer.h"
 #include "recording/outline.h"
 
-#include <scenarios/recorded_totals.h>
+#include <scenarios/game_frames.h>
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -12,9 +12,9 @@ static bool choose_process(sc_recorded_game *game) {
     sc_recorded_totals best = {0};
     for (uint32_t i = 0; i < game->heap.process_count; i++) {
         const sc_heap_process *process = &game->heap.processes[i];
-        sc_recorded_totals totals = {.allocations = process->allocations,
-                                     .frames =
-                                         process->frame_counts[sc_likeliest_frame_source(process)]};
+        sc_recorded_totals totals = {
+            .allocations = process->allocations,
+            .frames = process->frame_counts[sc_loop_source(process->frame_counts)]};
         if (sc_is_likelier_game(&totals, &best)) {
             best = totals;
             game->process = i;

@@ -66,7 +66,7 @@ typedef struct sc_heap_process {
     uint64_t clock_us;
     uint64_t last_call_us;
     uint16_t thread; /* of its next entries, while another process has its turn */
-    uint32_t frame_counts[SC_FRAME_SOURCE_COUNT];
+    uint64_t frame_counts[SC_FRAME_SOURCE_COUNT];
     sc_frame_end *frames; /* of every source */
     size_t frame_count, frame_capacity;
 } sc_heap_process;

@@ -3,6 +3,8 @@
 #include "array.h"
 #include "recording/function_name.h"
 
+#include <scenarios/module_owner.h>
+
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -34,20 +36,6 @@ static const char *const wrapper_functions[] = {"operator new*",   "*::operator 
 /* These hold the user's own function, inlined. */
 static const char *const callback_functions[] = {"std::_Function_handler::*", "std::thread::*",
                                                  "std::*__function::*"};
-
-/* Paths of what the game's programmers cannot change. */
-static const char *const system_modules[] = {"/usr/lib*.so*",
-                                             "/lib*.so*",
-                                             "/run/host/*.so*",
-                                             "*/pressure-vessel/*.so*",
-                                             "*/steam-runtime*.so*",
-                                             "*_dri.so",
-                                             "*/libnvidia*",
-                                             "*/libGL*",
-                                             "*/libEGL*",
-                                             "*/libvulkan*",
-                                             "*/libgallium*",
-                                             "*/libLLVM*"};
 
 #define MATCHES(patterns, text) matches(patterns, sizeof(patterns) / sizeof *(patterns), text)
 
@@ -178,7 +166,7 @@ uint32_t sc_place_at(sc_places *places, uint32_t location, uint32_t source) {
 
 static bool is_system_module(const char *path, const sc_load_options *options) {
     const char *slash = strrchr(path, '/');
-    return slash != NULL && MATCHES(system_modules, path) &&
+    return slash != NULL && sc_module_owner_of(path) == SC_MODULE_SYSTEM &&
            !matches(options->own_modules, options->own_module_count, path) &&
            !matches(options->own_modules, options->own_module_count, slash + 1);
 }

@@ -1,6 +1,6 @@
 /* Opens a tuning.csv or warm_hints.json, and matches its rows to a workload. */
-#ifndef BENCH_TUNE_TUNING_FILE_H
-#define BENCH_TUNE_TUNING_FILE_H
+#ifndef BENCH_SIZING_TUNING_FILE_H
+#define BENCH_SIZING_TUNING_FILE_H
 
 #include "measure/measure.h"
 
@@ -21,10 +21,7 @@ const rp_tuning_row **pb_tuning_file_rows(const rp_tuning_file *file, sc_trace *
 /* The same as sizes. A type without a row keeps its declared prewarm. */
 pb_pool_size *pb_tuning_file_sizes(const rp_tuning_file *file, sc_trace *trace);
 
-/* For tuning a game again that has followed a file's advice; a zeroed file does nothing. The first
- * gives call sites the names that they have in it. The second adds each pool that it advised and
- * the scenario no longer sees in play. */
+/* Gives call sites the names that they have in the file. A zeroed file does nothing. */
 void pb_tuning_file_name_sites(const rp_tuning_file *file, sc_trace *trace);
-void pb_tuning_file_keep(const rp_tuning_file *file, rp_tuned_scenario *scenario);
 
 #endif

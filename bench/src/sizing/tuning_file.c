@@ -1,4 +1,4 @@
-#include "tune/tuning_file.h"
+#include "sizing/tuning_file.h"
 
 #include "system/message.h"
 

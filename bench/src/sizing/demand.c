@@ -1,4 +1,4 @@
-#include "tune/demand.h"
+#include "sizing/demand.h"
 
 #include <scenarios/base.h>
 

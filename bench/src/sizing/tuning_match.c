@@ -1,6 +1,7 @@
 /* Matches a tuning file's rows to a trace's types. */
+#include "sizing/site_names.h"
+#include "sizing/tuning_file.h"
 #include "system/message.h"
-#include "tune/tuning_file.h"
 
 #include <scenarios/base.h>
 
@@ -79,6 +80,16 @@ static void warn_of(strays list, const char *owner, const char *other, const cha
         pb_warning("'%s' and %zu more are in %s but not in %s; each %s", list.first, list.count - 1,
                    owner, other, outcome);
     }
+}
+
+void pb_tuning_file_name_sites(const rp_tuning_file *file, sc_trace *trace) {
+    pb_known_type *known = sc_alloc(file->row_count, sizeof *known);
+    for (size_t i = 0; i < file->row_count; i++) {
+        known[i] =
+            (pb_known_type){file->rows[i].type, file->rows[i].site, file->rows[i].object_size};
+    }
+    pb_adopt_site_names(trace, known, file->row_count);
+    free(known);
 }
 
 const rp_tuning_row **pb_tuning_file_rows(const rp_tuning_file *file, sc_trace *trace) {

@@ -1,4 +1,4 @@
-#include "tune/site_names.h"
+#include "sizing/site_names.h"
 
 #include <scenarios/base.h>
 

@@ -1,4 +1,4 @@
-#include "tune/sizing.h"
+#include "sizing/plan.h"
 
 #include <gamepool/stack.h>
 #include <scenarios/base.h>

@@ -1,6 +1,6 @@
 /* A pool's sizes from its peak, and what the stack pool does with them. */
-#ifndef BENCH_TUNE_SIZING_H
-#define BENCH_TUNE_SIZING_H
+#ifndef BENCH_SIZING_PLAN_H
+#define BENCH_SIZING_PLAN_H
 
 #include <reports/tuning.h>
 

@@ -1,7 +1,7 @@
 /* A recorded type's name depends on its recording: the busiest type of a function has the plain
  * name, and a size class is named by its largest member. So recordings match by site and size. */
-#ifndef BENCH_TUNE_SITE_NAMES_H
-#define BENCH_TUNE_SITE_NAMES_H
+#ifndef BENCH_SIZING_SITE_NAMES_H
+#define BENCH_SIZING_SITE_NAMES_H
 
 #include <scenarios/trace.h>
 

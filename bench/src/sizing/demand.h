@@ -1,8 +1,8 @@
 /* How many objects each type's pool must hold so as not to miss. On one thread that is the peak.
  * A pool that real threads share needs more: they may reach their own peaks at once, one may get
  * a frame's objects before the other returns any, and a thread's cache keeps a batch idle. */
-#ifndef BENCH_TUNE_DEMAND_H
-#define BENCH_TUNE_DEMAND_H
+#ifndef BENCH_SIZING_DEMAND_H
+#define BENCH_SIZING_DEMAND_H
 
 #include "workload/load.h"
 
