@@ -44,12 +44,13 @@ static void require_round_trip(const sc_trace *trace,
     fclose(out);
     require(load(bytes, size, &again, &error), error.message);
     require(sc_trace_hash(&again) == sc_trace_hash(trace), "other events after a round trip");
-    require(again.marker_count == trace->marker_count && again.note_count == trace->note_count &&
-                again.frame_seconds == trace->frame_seconds,
+    require(again.outline.marker_count == trace->outline.marker_count &&
+                again.outline.note_count == trace->outline.note_count &&
+                again.outline.frame_seconds == trace->outline.frame_seconds,
             "other markers, notes or frames after a round trip");
-    for (uint32_t i = 0; i < trace->type_count; i++) {
-        require(strcmp(again.types[i].name, trace->types[i].name) == 0 &&
-                    again.types[i].traits == trace->types[i].traits,
+    for (uint32_t i = 0; i < trace->outline.type_count; i++) {
+        require(strcmp(again.outline.types[i].name, trace->outline.types[i].name) == 0 &&
+                    again.outline.types[i].traits == trace->outline.types[i].traits,
                 "another type after a round trip");
     }
     sc_trace_free(&again);
@@ -69,18 +70,19 @@ void fuzz_workload(const sc_importer *importer, const sc_heap_format *format, co
     }
     for (uint32_t i = 0; i < trace.event_count; i++) {
         sc_event event = trace.events[i];
-        require(event.type < trace.type_count && event.thread < trace.thread_count &&
-                    event.slot < trace.types[event.type].peak_live,
+        require(event.type < trace.outline.type_count &&
+                    event.thread < trace.outline.thread_count &&
+                    event.slot < trace.outline.types[event.type].peak_live,
                 "an event is out of range");
     }
     if (trace.event_count < 2000) { /* longer ones only slow the search */
         require_round_trip(&trace, sc_write_event_log);
         require_round_trip(&trace, sc_pbt_write);
         sc_trace part;
-        require(sc_trace_select(
-                    &trace,
-                    (sc_selection){.first = trace.frame_count / 2, .end = trace.frame_count}, &part,
-                    &error),
+        require(sc_trace_select(&trace,
+                                (sc_selection){.first = trace.outline.frame_count / 2,
+                                               .end = trace.outline.frame_count},
+                                &part, &error),
                 error.message);
         sc_trace_free(&part);
     }

@@ -65,13 +65,13 @@ static void play_with_log(const sc_trace *trace, FILE *file) {
     assert_int_equal(gp_diagnostics_start_log(diagnostics, write_file, file), GP_OK);
     for (size_t type = 0; type < TYPES; type++) {
         game_pool *pool = &pools[type];
-        size_t size = trace->types[type].size;
+        size_t size = trace->outline.types[type].size;
         assert_int_equal(gp_stack_init(&pool->stack, &(gp_pool_desc){.object_size = size}), GP_OK);
         assert_int_equal(gp_array_init(&pool->array, &(gp_array_desc){.object_size = size}), GP_OK);
         gp_pool_ref ref = type % 2 == 0 ? gp_stack_ref(&pool->stack) : gp_array_ref(&pool->array);
         assert_int_equal(gp_diagnostics_register(diagnostics, names[type][0], ref), GP_OK);
     }
-    for (uint32_t frame = 0, at = 0; frame < trace->frame_count; frame++) {
+    for (uint32_t frame = 0, at = 0; frame < trace->outline.frame_count; frame++) {
         for (; at < trace->frame_start[frame + 1]; at++) {
             play_event(&pools[trace->events[at].type], trace->events[at]);
         }
@@ -91,7 +91,7 @@ static void a_logged_game_loads_as_what_was_played(void **state) {
     sc_trace loaded;
     sc_error error;
     assert_true(sc_genre_find("survival")->simulate(&(sc_simulation){.seed = 1}, &played, &error));
-    assert_int_equal(played.type_count, TYPES);
+    assert_int_equal(played.outline.type_count, TYPES);
     FILE *file = tmpfile();
     assert_non_null(file);
     play_with_log(&played, file);
@@ -99,16 +99,17 @@ static void a_logged_game_loads_as_what_was_played(void **state) {
     assert_true(sc_load(file, "game.csv", &(sc_load_options){0}, &loaded, NULL, &error));
     fclose(file);
 
-    assert_int_equal(loaded.type_count, TYPES);
-    assert_int_equal(loaded.thread_count, 1);
+    assert_int_equal(loaded.outline.type_count, TYPES);
+    assert_int_equal(loaded.outline.thread_count, 1);
     assert_int_equal(loaded.event_count, played.event_count);
     assert_memory_equal(loaded.frame_start, played.frame_start,
-                        (loaded.frame_count + 1) * sizeof(uint32_t));
+                        (loaded.outline.frame_count + 1) * sizeof(uint32_t));
     for (uint32_t at = 0; at < played.event_count; at++) {
         sc_event wanted = played.events[at];
         sc_event got = loaded.events[at];
-        assert_string_equal(loaded.types[got.type].name, names[wanted.type][1]);
-        assert_int_equal(loaded.types[got.type].size, played.types[wanted.type].size);
+        assert_string_equal(loaded.outline.types[got.type].name, names[wanted.type][1]);
+        assert_int_equal(loaded.outline.types[got.type].size,
+                         played.outline.types[wanted.type].size);
         assert_true(got.slot == wanted.slot && got.despawn == wanted.despawn);
     }
     sc_trace_free(&played);

@@ -54,12 +54,12 @@ static answer work_out(const sc_trace *trace) {
         SLOTS = 200
     };
     answer result = {0};
-    void **objects = calloc((size_t)trace->type_count * SLOTS, sizeof *objects);
+    void **objects = calloc((size_t)trace->outline.type_count * SLOTS, sizeof *objects);
     uint32_t serial = 0;
     uint64_t bytes = 0;
-    for (uint32_t frame = 0; frame < trace->frame_count; frame++) {
+    for (uint32_t frame = 0; frame < trace->outline.frame_count; frame++) {
         for (uint32_t i = trace->frame_start[frame]; i < trace->frame_start[frame + 1]; i++) {
-            size_t size = trace->types[trace->events[i].type].size;
+            size_t size = trace->outline.types[trace->events[i].type].size;
             void **object = &objects[trace->events[i].type * SLOTS + trace->events[i].slot];
             if (*object) {
                 pb_object_hash(*object, size, &result.checksum);
@@ -73,16 +73,16 @@ static answer work_out(const sc_trace *trace) {
             result.peak_live_bytes =
                 bytes > result.peak_live_bytes ? bytes : result.peak_live_bytes;
         }
-        for (size_t i = 0; i < (size_t)trace->type_count * SLOTS; i++) {
+        for (size_t i = 0; i < (size_t)trace->outline.type_count * SLOTS; i++) {
             if (objects[i]) {
-                pb_object_update(objects[i], trace->types[i / SLOTS].size);
+                pb_object_update(objects[i], trace->outline.types[i / SLOTS].size);
                 result.play_updates += frame > 0;
             }
         }
     }
-    for (size_t i = 0; i < (size_t)trace->type_count * SLOTS; i++) {
+    for (size_t i = 0; i < (size_t)trace->outline.type_count * SLOTS; i++) {
         if (objects[i]) {
-            pb_object_hash(objects[i], trace->types[i / SLOTS].size, &result.checksum);
+            pb_object_hash(objects[i], trace->outline.types[i / SLOTS].size, &result.checksum);
         }
         free(objects[i]);
     }
@@ -120,8 +120,8 @@ static void a_type_that_needs_stable_addresses_never_lies_in_a_pool_that_moves_i
     (void)state;
     sc_trace trace = random_trace(7);
     const answer expected = work_out(&trace);
-    for (uint32_t type = 0; type < trace.type_count; type += 2) {
-        trace.types[type].traits |= SC_TRAIT_STABLE;
+    for (uint32_t type = 0; type < trace.outline.type_count; type += 2) {
+        trace.outline.types[type].traits |= SC_TRAIT_STABLE;
     }
     rp_scenario scenario = measure_every_strategy(&trace);
     assert_int_equal(scenario.entrant_count, 17);
@@ -133,9 +133,9 @@ static void a_type_that_needs_stable_addresses_never_lies_in_a_pool_that_moves_i
     pb_plan plan;
     pb_plan_compile(&trace, false, false, &plan);
     const pb_stage *stage = pb_stage_create(&plan, &pb_array_strategy);
-    for (uint32_t type = 0; type < trace.type_count; type++) {
+    for (uint32_t type = 0; type < trace.outline.type_count; type++) {
         assert_int_equal(stage->lanes[0].shelves[type].in_stack, type % 2 == 0);
-        trace.types[type].traits |= SC_TRAIT_STABLE;
+        trace.outline.types[type].traits |= SC_TRAIT_STABLE;
     }
     assert_non_null(pb_measure_obstacle(&trace, "array"));
     assert_non_null(pb_measure_obstacle(&trace, "ecs_tag"));
@@ -174,8 +174,8 @@ static void every_genre_runs_on_the_strategies_that_fit_it(void **state) {
     for (size_t i = 0; i < sc_genre_count(); i++) {
         sc_trace trace = genre_trace(sc_genre_at(i)->name, 0.3, 6);
         rp_scenario scenario = measure_every_strategy(&trace);
-        bool network = strcmp(trace.name, "network") == 0;
-        bool pathfinding = strcmp(trace.name, "pathfinding") == 0;
+        bool network = strcmp(trace.outline.name, "network") == 0;
+        bool pathfinding = strcmp(trace.outline.name, "pathfinding") == 0;
         assert_int_equal(scenario.threads, network || pathfinding ? 2 : 1);
         assert_true(measured(&scenario, "concurrent"));
         assert_int_equal(measured(&scenario, "stack"), !network && !pathfinding);

@@ -64,7 +64,7 @@ static uint64_t check_script(const sc_trace *trace, const pb_plan *plan, pb_scri
     uint64_t spawns = 0;
     for (uint32_t type = 0; type < plan->type_count; type++) {
         state.slots = plan->types[type].slots > state.slots ? plan->types[type].slots : state.slots;
-        spawns += trace->types[type].spawns;
+        spawns += trace->outline.types[type].spawns;
     }
     state.owner = calloc(plan->type_count + 1, state.slots);
     for (uint32_t i = 0; i < plan->scripts[kind].steps.count; i++) {
@@ -91,7 +91,7 @@ static uint64_t check_script(const sc_trace *trace, const pb_plan *plan, pb_scri
 static void check_plan(sc_trace trace) {
     pb_plan plan;
     pb_plan_compile(&trace, true, false, &plan);
-    assert_int_equal(plan.scripts[PB_SCRIPT_FRAMES].steps.count, trace.frame_count);
+    assert_int_equal(plan.scripts[PB_SCRIPT_FRAMES].steps.count, trace.outline.frame_count);
     uint64_t in_bulk = check_script(&trace, &plan, PB_SCRIPT_FRAMES);
     assert_int_equal(check_script(&trace, &plan, PB_SCRIPT_EVENTS), in_bulk);
     assert_int_equal(check_script(&trace, &plan, PB_SCRIPT_GROUPED), in_bulk);
@@ -115,7 +115,7 @@ static void path_nodes_all_go_back_in_bulk(void **state) {
     pb_plan plan;
     pb_plan_compile(&trace, false, false, &plan);
     assert_int_equal(check_script(&trace, &plan, PB_SCRIPT_FRAMES),
-                     trace.types[0].spawns + trace.types[1].spawns);
+                     trace.outline.types[0].spawns + trace.outline.types[1].spawns);
     pb_plan_free(&plan);
     sc_trace_free(&trace);
 }
@@ -123,7 +123,8 @@ static void path_nodes_all_go_back_in_bulk(void **state) {
 static void a_marker_that_does_not_fit_its_events_is_ignored(void **state) {
     (void)state;
     sc_trace trace = random_trace(1);
-    trace.markers[0] = (sc_marker){.kind = SC_MARKER_BULK_RETURN, .event = 5, .count = UINT32_MAX};
+    trace.outline.markers[0] =
+        (sc_marker){.kind = SC_MARKER_BULK_RETURN, .event = 5, .count = UINT32_MAX};
     check_plan(trace);
 }
 

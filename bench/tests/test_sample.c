@@ -56,13 +56,13 @@ static void the_busiest_sites_and_the_middle_of_play_are_kept(void **state) {
     (void)state;
     sc_trace trace = trace_of(SC_ORIGIN_CALL_SITE);
     sample(&trace, false);
-    assert_int_equal(trace.type_count, 64);
-    assert_string_equal(trace.types[0].name, "t99");
-    assert_string_equal(trace.types[63].name, "t36");
+    assert_int_equal(trace.outline.type_count, 64);
+    assert_string_equal(trace.outline.types[0].name, "t99");
+    assert_string_equal(trace.outline.types[63].name, "t36");
     assert_int_equal(trace.event_count, 58 * 8640);
-    assert_int_equal(trace.note_count, 2);
-    assert_non_null(strstr(trace.notes[0], "other 36 make 63000 of the 495000"));
-    assert_non_null(strstr(trace.notes[1], "frames 22 to 79"));
+    assert_int_equal(trace.outline.note_count, 2);
+    assert_non_null(strstr(trace.outline.notes[0], "other 36 make 63000 of the 495000"));
+    assert_non_null(strstr(trace.outline.notes[1], "frames 22 to 79"));
     sc_trace_free(&trace);
 }
 
@@ -70,13 +70,13 @@ static void chosen_frames_and_other_workloads_stay_whole(void **state) {
     (void)state;
     sc_trace trace = trace_of(SC_ORIGIN_CALL_SITE);
     sample(&trace, true);
-    assert_int_equal(trace.frame_count, FRAMES);
+    assert_int_equal(trace.outline.frame_count, FRAMES);
     sc_trace_free(&trace);
 
     trace = trace_of(SC_ORIGIN_ENGINE);
     sample(&trace, false);
-    assert_int_equal(trace.type_count, TYPES);
-    assert_int_equal(trace.frame_count, FRAMES);
+    assert_int_equal(trace.outline.type_count, TYPES);
+    assert_int_equal(trace.outline.frame_count, FRAMES);
     sc_trace_free(&trace);
 }
 

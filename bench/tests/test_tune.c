@@ -47,7 +47,7 @@ static sc_trace trace_of(pattern p) {
     p.type.name = p.type.name != NULL ? p.type.name : "thing";
     p.type.size = p.type.size != 0 ? p.type.size : 48;
     sc_builder_add_type(builder, &p.type);
-    sc_builder_trace(builder)->lower_bound = p.lower_bound;
+    sc_builder_outline(builder)->lower_bound = p.lower_bound;
     if (p.loading > 0) {
         sc_builder_mark(builder, (sc_marker){.kind = SC_MARKER_LOADING, .frames = p.loading});
     }
@@ -326,7 +326,7 @@ static uint32_t demand_of_two_threads(bool parallel) {
     sc_trace trace;
     sc_error error;
     assert_true(sc_builder_finish(builder, &trace, &error));
-    trace.parallel = parallel;
+    trace.outline.parallel = parallel;
     pb_workload workload = held(&trace);
     pb_demand *demands = pb_find_demands(&workload, NULL);
     pb_workload_close(&workload);
@@ -343,7 +343,7 @@ static void real_threads_need_more_than_the_peak(void **state) {
 }
 
 static void check_against_real_pool(const sc_trace *trace, uint32_t index) {
-    const sc_type *source = &trace->types[index];
+    const sc_type *source = &trace->outline.types[index];
     rp_tuned_type type = {.size = source->size, .usage.peak_live = source->peak_live};
     type.plan = pb_plan_pool(type.size, source->peak_live, source->cap, 1.2, 2);
     pb_plan_curve(&type.plan, type.size);
@@ -379,7 +379,7 @@ static void predicted_misses_and_bytes_are_the_real_pools(void **state) {
         sc_error error;
         assert_true(
             sc_genre_at(g)->simulate(&(sc_simulation){.seconds = 8, .seed = 3}, &trace, &error));
-        for (uint32_t t = 0; t < trace.type_count; t++) {
+        for (uint32_t t = 0; t < trace.outline.type_count; t++) {
             check_against_real_pool(&trace, t);
         }
         sc_trace_free(&trace);

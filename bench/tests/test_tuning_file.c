@@ -15,7 +15,7 @@
 
 static sc_type types[] = {
     {.name = "=boss"}, {.name = "bullet"}, {.name = "newcomer", .prewarm = 7}};
-static sc_trace game = {.name = "game", .types = types, .type_count = 3};
+static sc_trace game = {.outline.name = "game", .outline.types = types, .outline.type_count = 3};
 
 /* Gives NULL if the file is refused or fits none of the game's types. */
 static pb_pool_size *sizes_in_file(const char *path) {

@@ -18,8 +18,8 @@ sc_stream *sc_stream_open(FILE *file, const char *path, const sc_load_options *o
         sc_fail(error, "out of memory");
     } else if ((source.format = sc_recognise_heap_format(input)) != NULL) {
         found.format = source.format->name;
-        stream->game =
-            sc_game_open(source, input, options, &stream->trace, &stream->events_before, error);
+        stream->game = sc_game_open(source, input, options, &stream->trace.outline,
+                                    &stream->events_before, error);
         opened = stream->game != NULL;
     } else {
         opened = sc_import(input, options, &stream->trace, &found, error);
@@ -57,8 +57,8 @@ void sc_stream_close(sc_stream *stream) {
     }
 }
 
-sc_trace *sc_stream_outline(sc_stream *stream) {
-    return &stream->trace;
+sc_outline *sc_stream_outline(sc_stream *stream) {
+    return &stream->trace.outline;
 }
 
 sc_recorded_game *sc_stream_game(sc_stream *stream) {
@@ -79,9 +79,10 @@ uint64_t sc_stream_hash(const sc_stream *stream) {
     if (stream->game == NULL) {
         return sc_trace_hash(trace);
     }
-    const size_t bytes = ((size_t)trace->frame_count + 1) * sizeof *stream->events_before;
+    const size_t bytes = ((size_t)trace->outline.frame_count + 1) * sizeof *stream->events_before;
     uint64_t hash = sc_text_hash((sc_text){(const char *)stream->events_before, bytes}, 0);
-    for (const sc_type *type = trace->types; type < trace->types + trace->type_count; type++) {
+    for (const sc_type *type = trace->outline.types;
+         type < trace->outline.types + trace->outline.type_count; type++) {
         const uint64_t counts[] = {type->size, type->spawns, type->despawns, type->peak_live};
         hash = sc_text_hash((sc_text){(const char *)counts, sizeof counts}, hash);
     }
@@ -91,9 +92,9 @@ uint64_t sc_stream_hash(const sc_stream *stream) {
 bool sc_stream_play(sc_stream *stream, sc_event_visitor *visit, void *context, sc_error *error) {
     const sc_trace *trace = &stream->trace;
     if (stream->game != NULL) {
-        return sc_game_play_events(stream->game, trace, visit, context, error);
+        return sc_game_play_events(stream->game, &trace->outline, visit, context, error);
     }
-    for (uint32_t frame = 0; frame < trace->frame_count; frame++) {
+    for (uint32_t frame = 0; frame < trace->outline.frame_count; frame++) {
         uint32_t start = trace->frame_start[frame];
         uint32_t count = trace->frame_start[frame + 1] - start;
         if (count > 0 && !visit(context, frame, trace->events + start, count)) {
@@ -106,8 +107,8 @@ bool sc_stream_play(sc_stream *stream, sc_event_visitor *visit, void *context, s
 bool sc_stream_finish(sc_stream *stream, sc_trace *trace, sc_error *error) {
     bool whole = true;
     if (stream->game != NULL) {
-        whole = sc_stream_select(stream, &(sc_selection){.end = stream->trace.frame_count}, 1,
-                                 trace, error);
+        whole = sc_stream_select(stream, &(sc_selection){.end = stream->trace.outline.frame_count},
+                                 1, trace, error);
     } else {
         *trace = stream->trace;
         stream->trace = (sc_trace){0};

@@ -19,17 +19,17 @@ sc_trace simulate_genre(const char *name, double scale, double seconds, uint64_t
 }
 
 uint32_t type_index(const sc_trace *trace, const char *name) {
-    for (uint32_t type = 0; type < trace->type_count; type++) {
-        if (strcmp(trace->types[type].name, name) == 0) {
+    for (uint32_t type = 0; type < trace->outline.type_count; type++) {
+        if (strcmp(trace->outline.types[type].name, name) == 0) {
             return type;
         }
     }
-    fail_msg("%s has no type %s", trace->name, name);
+    fail_msg("%s has no type %s", trace->outline.name, name);
     return 0;
 }
 
 const sc_type *type_named(const sc_trace *trace, const char *name) {
-    return &trace->types[type_index(trace, name)];
+    return &trace->outline.types[type_index(trace, name)];
 }
 
 static uint32_t events_in_frame(const sc_trace *trace, uint32_t frame, uint32_t type,
@@ -57,8 +57,8 @@ void count_live(const sc_trace *trace, uint32_t frame, uint32_t *live) {
 
 const sc_marker *marker_in_frame(const sc_trace *trace, uint32_t frame, sc_marker_kind kind,
                                  uint32_t type) {
-    for (uint32_t index = 0; index < trace->marker_count; index++) {
-        const sc_marker *marker = &trace->markers[index];
+    for (uint32_t index = 0; index < trace->outline.marker_count; index++) {
+        const sc_marker *marker = &trace->outline.markers[index];
         if (marker->frame == frame && marker->kind == kind && marker->type == type) {
             return marker;
         }

@@ -53,8 +53,8 @@ void assert_refused(const char *text, const char *part) {
 
 void assert_types(sc_trace trace, const char *expected) {
     char text[1024] = "";
-    for (uint32_t i = 0; i < trace.type_count; i++) {
-        const sc_type *type = &trace.types[i];
+    for (uint32_t i = 0; i < trace.outline.type_count; i++) {
+        const sc_type *type = &trace.outline.types[i];
         size_t used = strlen(text);
         snprintf(text + used, sizeof text - used, "%s %u %u %u %u;", type->name, type->size,
                  (unsigned)type->spawns, (unsigned)type->despawns, type->peak_live);
@@ -64,8 +64,8 @@ void assert_types(sc_trace trace, const char *expected) {
 }
 
 bool has_note(const sc_trace *trace, const char *part) {
-    for (uint32_t i = 0; i < trace->note_count; i++) {
-        if (strstr(trace->notes[i], part) != NULL) {
+    for (uint32_t i = 0; i < trace->outline.note_count; i++) {
+        if (strstr(trace->outline.notes[i], part) != NULL) {
             return true;
         }
     }
@@ -74,8 +74,8 @@ bool has_note(const sc_trace *trace, const char *part) {
 
 uint32_t count_markers(const sc_trace *trace, sc_marker_kind kind) {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < trace->marker_count; i++) {
-        count += trace->markers[i].kind == kind;
+    for (uint32_t i = 0; i < trace->outline.marker_count; i++) {
+        count += trace->outline.markers[i].kind == kind;
     }
     return count;
 }
@@ -94,25 +94,26 @@ static void assert_same_type(const sc_type *actual, const sc_type *expected) {
 }
 
 void assert_same_trace(const sc_trace *actual, const sc_trace *expected) {
-    assert_true(actual->frame_seconds == expected->frame_seconds);
-    assert_int_equal(actual->first_frame, expected->first_frame);
-    assert_int_equal(actual->thread_count, expected->thread_count);
-    assert_int_equal(actual->parallel, expected->parallel);
-    assert_int_equal(actual->lower_bound, expected->lower_bound);
-    assert_int_equal(actual->type_count, expected->type_count);
+    assert_true(actual->outline.frame_seconds == expected->outline.frame_seconds);
+    assert_int_equal(actual->outline.first_frame, expected->outline.first_frame);
+    assert_int_equal(actual->outline.thread_count, expected->outline.thread_count);
+    assert_int_equal(actual->outline.parallel, expected->outline.parallel);
+    assert_int_equal(actual->outline.lower_bound, expected->outline.lower_bound);
+    assert_int_equal(actual->outline.type_count, expected->outline.type_count);
     assert_int_equal(actual->event_count, expected->event_count);
-    assert_int_equal(actual->frame_count, expected->frame_count);
-    assert_int_equal(actual->marker_count, expected->marker_count);
-    assert_int_equal(actual->note_count, expected->note_count);
+    assert_int_equal(actual->outline.frame_count, expected->outline.frame_count);
+    assert_int_equal(actual->outline.marker_count, expected->outline.marker_count);
+    assert_int_equal(actual->outline.note_count, expected->outline.note_count);
     assert_int_equal(sc_trace_hash(actual), sc_trace_hash(expected));
-    for (uint32_t i = 0; i < expected->type_count; i++) {
-        assert_same_type(&actual->types[i], &expected->types[i]);
+    for (uint32_t i = 0; i < expected->outline.type_count; i++) {
+        assert_same_type(&actual->outline.types[i], &expected->outline.types[i]);
     }
-    for (uint32_t i = 0; i < expected->marker_count; i++) {
-        assert_memory_equal(&actual->markers[i], &expected->markers[i], sizeof(sc_marker));
+    for (uint32_t i = 0; i < expected->outline.marker_count; i++) {
+        assert_memory_equal(&actual->outline.markers[i], &expected->outline.markers[i],
+                            sizeof(sc_marker));
     }
-    for (uint32_t i = 0; i < expected->note_count; i++) {
-        assert_string_equal(actual->notes[i], expected->notes[i]);
+    for (uint32_t i = 0; i < expected->outline.note_count; i++) {
+        assert_string_equal(actual->outline.notes[i], expected->outline.notes[i]);
     }
 }
 

@@ -44,8 +44,8 @@ void assert_memory_refused(const void *bytes, size_t length, const char *cause) 
 }
 
 bool notes_mention(const sc_trace *trace, const char *text) {
-    for (uint32_t i = 0; i < trace->note_count; i++) {
-        if (strstr(trace->notes[i], text) != NULL) {
+    for (uint32_t i = 0; i < trace->outline.note_count; i++) {
+        if (strstr(trace->outline.notes[i], text) != NULL) {
             return true;
         }
     }

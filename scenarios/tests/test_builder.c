@@ -40,13 +40,13 @@ static void counts_frames_and_threads(void **state) {
     (void)state;
     sc_trace trace = sample();
     const uint32_t starts[] = {0, 3, 4, 4, 6};
-    assert_int_equal(trace.frame_count, 4);
+    assert_int_equal(trace.outline.frame_count, 4);
     assert_memory_equal(trace.frame_start, starts, sizeof starts);
-    assert_int_equal(trace.thread_count, 2);
-    assert_int_equal(trace.types[0].traits, SC_TRAIT_CROSSES_THREADS);
-    assert_int_equal(trace.types[1].traits, 0);
+    assert_int_equal(trace.outline.thread_count, 2);
+    assert_int_equal(trace.outline.types[0].traits, SC_TRAIT_CROSSES_THREADS);
+    assert_int_equal(trace.outline.types[1].traits, 0);
     assert_int_equal(sc_trace_peak_live_bytes(&trace), 40);
-    const bool *loading = trace.loading;
+    const bool *loading = trace.outline.loading;
     assert_true(loading[0] && loading[1] && !loading[2] && !loading[3]);
     assert_types(trace, "a 16 3 1 2;b 8 1 1 1;");
 }
@@ -56,14 +56,15 @@ static void selects_types(void **state) {
     sc_trace trace = sample();
     sc_trace part;
     sc_error error;
-    assert_true(sc_trace_select(&trace, (sc_selection){(uint32_t[]){1}, 1, 0, trace.frame_count},
-                                &part, &error));
-    assert_int_equal(part.frame_count, 4);
-    assert_int_equal(part.marker_count, 2);
-    assert_int_equal(part.markers[1].type, 0);
-    assert_int_equal(part.markers[1].event, 1);
+    assert_true(sc_trace_select(
+        &trace, (sc_selection){(uint32_t[]){1}, 1, 0, trace.outline.frame_count}, &part, &error));
+    assert_int_equal(part.outline.frame_count, 4);
+    assert_int_equal(part.outline.marker_count, 2);
+    assert_int_equal(part.outline.markers[1].type, 0);
+    assert_int_equal(part.outline.markers[1].event, 1);
     assert_types(part, "b 8 1 1 1;");
-    assert_true(sc_trace_select(&trace, (sc_selection){(uint32_t[]){0, 1}, 2, 0, trace.frame_count},
+    assert_true(sc_trace_select(&trace,
+                                (sc_selection){(uint32_t[]){0, 1}, 2, 0, trace.outline.frame_count},
                                 &part, &error));
     assert_same_trace(&part, &trace);
     sc_trace_free(&part);
@@ -76,12 +77,12 @@ static void selects_frames(void **state) {
     sc_trace part;
     sc_error error;
     assert_true(sc_trace_select(&trace, (sc_selection){.first = 2, .end = 4}, &part, &error));
-    assert_int_equal(part.first_frame, 1);
-    assert_int_equal(part.frame_count, 3);
+    assert_int_equal(part.outline.first_frame, 1);
+    assert_int_equal(part.outline.frame_count, 3);
     assert_int_equal(part.frame_start[1], 2);
     assert_types(part, "a 16 2 0 2;b 8 1 1 1;");
     assert_true(sc_trace_select(&trace, (sc_selection){.first = 1, .end = 3}, &part, &error));
-    const bool *loading = part.loading;
+    const bool *loading = part.outline.loading;
     assert_true(loading[0] && loading[1] && !loading[2]);
     sc_trace_free(&part);
     assert_false(sc_trace_select(&trace, (sc_selection){.first = 2, .end = 5}, &part, &error));
@@ -125,10 +126,10 @@ static void refuses_broken_promises(void **state) {
     sc_builder_add_type(builder, &(sc_type){.name = "a", .size = 1});
     assert_fails(builder, "two types");
     builder = with_types(1);
-    sc_builder_trace(builder)->types[0].traits = SC_TRAIT_STABLE | 1 << 6;
+    sc_builder_outline(builder)->types[0].traits = SC_TRAIT_STABLE | 1 << 6;
     assert_fails(builder, "a trait that this version does not know");
     builder = with_types(1);
-    sc_builder_trace(builder)->types[0].cap = 1;
+    sc_builder_outline(builder)->types[0].cap = 1;
     sc_builder_spawn(builder, 0, 0);
     sc_builder_spawn(builder, 0, 0);
     assert_fails(builder, "above its cap");
@@ -142,7 +143,7 @@ static void refuses_broken_promises(void **state) {
     sc_builder_mark(builder, (sc_marker){.kind = SC_MARKER_WAVE, .type = 2});
     assert_fails(builder, "does not fit");
     builder = with_types(1);
-    sc_builder_trace(builder)->parallel = true;
+    sc_builder_outline(builder)->parallel = true;
     sc_builder_despawn(builder, 0, sc_builder_spawn(builder, 0, 0), 1);
     assert_fails(builder, "two threads");
 }

@@ -3,14 +3,14 @@
 static void reads_the_samples(void **state) {
     (void)state;
     sc_trace trace = load_data_file("inputs/counts.csv");
-    assert_true(trace.lower_bound && has_note(&trace, "lower bounds"));
-    assert_int_equal(trace.frame_count, 5);
+    assert_true(trace.outline.lower_bound && has_note(&trace, "lower bounds"));
+    assert_int_equal(trace.outline.frame_count, 5);
     assert_types(trace, "bullet 64 105 30 90;enemy 64 3 2 3;");
 
     trace = load_data_file("inputs/unreal-profile.csv");
-    assert_true(trace.lower_bound);
-    assert_int_equal(trace.frame_count, 4);
-    assert_int_equal(trace.types[1].origin, SC_ORIGIN_ENGINE);
+    assert_true(trace.outline.lower_bound);
+    assert_int_equal(trace.outline.frame_count, 4);
+    assert_int_equal(trace.outline.types[1].origin, SC_ORIGIN_ENGINE);
     assert_types(trace, "Projectile 64 30 10 30;Grunt 64 12 3 12;");
 }
 
@@ -21,14 +21,14 @@ static void other_columns_and_gaps_get_a_note(void **state) {
     assert_true(has_note(&trace, "Read as live counts: 'a'. Left out: 'level', 'Total', 'fps'."));
     assert_true(has_note(&trace, "no change: 1"));
     assert_true(has_note(&trace, "middle of line 7"));
-    assert_true(trace.first_frame == 4 && trace.frame_count == 4);
+    assert_true(trace.outline.first_frame == 4 && trace.outline.frame_count == 4);
     assert_types(trace, "a 64 3 2 3;");
 }
 
 static void the_oldest_leaves_first(void **state) {
     (void)state;
     sc_trace trace = load_text("time,a\n0,2\n0.5,1\n");
-    assert_int_equal(trace.frame_count, 31);
+    assert_int_equal(trace.outline.frame_count, 31);
     assert_true(trace.events[2].despawn && trace.events[2].slot == 0);
     sc_trace_free(&trace);
 }

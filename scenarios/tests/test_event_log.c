@@ -5,10 +5,10 @@
 static void reads_the_sample(void **state) {
     (void)state;
     sc_trace trace = load_data_file("inputs/events.csv");
-    assert_int_equal(trace.first_frame, 100);
-    assert_int_equal(trace.frame_count, 8);
-    assert_int_equal(trace.note_count, 0);
-    assert_true(trace.frame_seconds == 1.0 / 60);
+    assert_int_equal(trace.outline.first_frame, 100);
+    assert_int_equal(trace.outline.frame_count, 8);
+    assert_int_equal(trace.outline.note_count, 0);
+    assert_true(trace.outline.frame_seconds == 1.0 / 60);
     assert_types(trace, "bullet 48 5 4 4;enemy 192 2 1 2;spark 32 1 1 1;");
 }
 
@@ -51,15 +51,15 @@ static void ids_are_text_within_their_type(void **state) {
 static void frames_start_anywhere(void **state) {
     (void)state;
     sc_trace trace = load_text(HEADER "-2,spawn,a,1,8\n1,spawn,a,2,8\n");
-    assert_true(trace.first_frame == -2 && trace.frame_count == 4);
+    assert_true(trace.outline.first_frame == -2 && trace.outline.frame_count == 4);
     sc_trace_free(&trace);
     trace = load_text(HEADER "9007199254740993,spawn,a,1,8\n9007199254740994,spawn,a,2,8\n");
-    assert_true(trace.first_frame == 9007199254740993 && trace.frame_count == 2);
+    assert_true(trace.outline.first_frame == 9007199254740993 && trace.outline.frame_count == 2);
     sc_trace_free(&trace);
     const char *dated = "time,op,type,id\n2024-02-29T23:59:59.5Z,spawn,a,1\n"
                         "2024-03-01 00:00:01,spawn,a,2\n";
     trace = load_bytes(dated, strlen(dated), (sc_load_options){.fps = 10, .default_size = 5});
-    assert_true(trace.frame_count == 16 && trace.frame_seconds == 0.1);
+    assert_true(trace.outline.frame_count == 16 && trace.outline.frame_seconds == 0.1);
     assert_types(trace, "a 5 2 0 2;");
 }
 
@@ -67,9 +67,10 @@ static void threads_show_which_types_cross(void **state) {
     (void)state;
     sc_trace trace = load_text("frame,op,type,id,thread\n0,spawn,a,1,main\n0,spawn,b,1,audio\n"
                                "1,despawn,a,1,audio\n1,despawn,b,1,audio\n");
-    assert_int_equal(trace.thread_count, 2);
-    assert_int_equal(trace.types[0].traits, SC_TRAIT_CROSSES_THREADS | SC_TRAIT_SIZE_ASSUMED);
-    assert_int_equal(trace.types[1].traits, SC_TRAIT_SIZE_ASSUMED);
+    assert_int_equal(trace.outline.thread_count, 2);
+    assert_int_equal(trace.outline.types[0].traits,
+                     SC_TRAIT_CROSSES_THREADS | SC_TRAIT_SIZE_ASSUMED);
+    assert_int_equal(trace.outline.types[1].traits, SC_TRAIT_SIZE_ASSUMED);
     sc_trace_free(&trace);
 }
 

@@ -35,7 +35,7 @@ static void bullet_hell(void **state) {
     const uint32_t hostile = type_index(&trace, "enemy_bullet");
     uint32_t live[MAX_TYPES] = {0};
     uint32_t crowded_frames = 0;
-    for (uint32_t frame = 0; frame < trace.frame_count; frame++) {
+    for (uint32_t frame = 0; frame < trace.outline.frame_count; frame++) {
         count_live(&trace, frame, live);
         const uint32_t bullets = live[hostile] + live[type_index(&trace, "player_bullet")];
         assert_between(live[type_index(&trace, "trail_point")], 10 * bullets, 20 * bullets);
@@ -50,7 +50,7 @@ static void bullet_hell(void **state) {
 static void assert_oldest_goes_first(const sc_trace *trace, const char *name, uint32_t cap) {
     assert_declared(trace, name, 0, cap);
     const uint32_t type = type_index(trace, name);
-    uint32_t *order = test_calloc(trace->types[type].spawns, sizeof *order);
+    uint32_t *order = test_calloc(trace->outline.types[type].spawns, sizeof *order);
     uint32_t spawned = 0;
     uint32_t despawned = 0;
     for (uint32_t at = 0; at < trace->event_count; at++) {
@@ -79,7 +79,7 @@ static void survival(void **state) {
     const uint32_t tree = type_index(&trace, "tree");
     const uint32_t rock = type_index(&trace, "rock");
     uint32_t loads = 0;
-    for (uint32_t frame = 1; frame < trace.frame_count; frame++) {
+    for (uint32_t frame = 1; frame < trace.outline.frame_count; frame++) {
         const uint32_t props =
             spawns_in_frame(&trace, frame, tree) + spawns_in_frame(&trace, frame, rock);
         if (props > 0) {
@@ -102,11 +102,11 @@ static void roguelike(void **state) {
     uint32_t live[MAX_TYPES] = {0};
     uint32_t warmed[MAX_TYPES] = {0};
     uint32_t floors = 0;
-    for (uint32_t frame = 0; frame < trace.frame_count; frame++) {
+    for (uint32_t frame = 0; frame < trace.outline.frame_count; frame++) {
         const bool changes_floor = spawns_in_frame(&trace, frame, prop) > 0;
         floors += changes_floor;
         assert_int_equal(is_loading(&trace, frame), frame == 0);
-        for (uint32_t type = 0; type < trace.type_count && changes_floor; type++) {
+        for (uint32_t type = 0; type < trace.outline.type_count && changes_floor; type++) {
             const sc_marker *bulk = marker_in_frame(&trace, frame, SC_MARKER_BULK_RETURN, type);
             const sc_marker *scene = marker_in_frame(&trace, frame, SC_MARKER_SCENE, type);
             assert_int_equal(bulk == NULL ? 0 : bulk->count, live[type]);
@@ -128,9 +128,10 @@ static void tower_defense(void **state) {
     sc_trace trace = play("tower_defense", state);
     assert_int_equal(type_named(&trace, "tower")->peak_live, 20);
     uint32_t waves = 0;
-    for (uint32_t index = 0; index < trace.marker_count; index++) {
-        const sc_marker *wave = &trace.markers[index];
-        if (wave->kind == SC_MARKER_WAVE && wave->frame + wave->frames < trace.frame_count) {
+    for (uint32_t index = 0; index < trace.outline.marker_count; index++) {
+        const sc_marker *wave = &trace.outline.markers[index];
+        if (wave->kind == SC_MARKER_WAVE &&
+            wave->frame + wave->frames < trace.outline.frame_count) {
             assert_between(wave->frames, 3 * 60, 5 * 60);
             assert_int_equal(spawns_in_frame(&trace, wave->frame + wave->frames, wave->type),
                              wave->count);
@@ -141,7 +142,7 @@ static void tower_defense(void **state) {
     const uint32_t shell = type_index(&trace, "shell");
     uint32_t live[MAX_TYPES] = {0};
     uint32_t shots_by_second[60] = {0};
-    for (uint32_t frame = 0; frame < trace.frame_count; frame++) {
+    for (uint32_t frame = 0; frame < trace.outline.frame_count; frame++) {
         count_live(&trace, frame, live);
         assert_int_equal(live[type_index(&trace, "health_bar")],
                          live[type_index(&trace, "runner")] + live[type_index(&trace, "brute")]);
@@ -163,13 +164,13 @@ static void ui_list(void **state) {
     sc_trace trace = play("ui_list", state);
     const uint32_t row = type_index(&trace, "row");
     assert_true(is_loading(&trace, 0));
-    assert_true(trace.types[row].spawns > 1000);
+    assert_true(trace.outline.types[row].spawns > 1000);
     uint32_t live[MAX_TYPES] = {0};
-    for (uint32_t frame = 0; frame < trace.frame_count; frame++) {
+    for (uint32_t frame = 0; frame < trace.outline.frame_count; frame++) {
         count_live(&trace, frame, live);
         assert_between(live[row], 30, 31);
     }
-    assert_int_equal(trace.types[row].peak_live, 31);
+    assert_int_equal(trace.outline.types[row].peak_live, 31);
     sc_trace_free(&trace);
 }
 
@@ -177,14 +178,14 @@ static void pathfinding(void **state) {
     sc_trace trace = play("pathfinding", state);
     uint64_t in_bulk[MAX_TYPES] = {0};
     uint32_t jobs[2] = {0};
-    for (uint32_t index = 0; index < trace.marker_count; index++) {
-        const sc_marker *bulk = &trace.markers[index];
+    for (uint32_t index = 0; index < trace.outline.marker_count; index++) {
+        const sc_marker *bulk = &trace.outline.markers[index];
         assert_int_equal(bulk->kind, SC_MARKER_BULK_RETURN);
         in_bulk[bulk->type] += bulk->count;
         jobs[trace.events[bulk->event].thread] += bulk->type == type_index(&trace, "path_node");
     }
-    for (uint32_t type = 0; type < trace.type_count; type++) {
-        assert_int_equal(in_bulk[type], trace.types[type].despawns);
+    for (uint32_t type = 0; type < trace.outline.type_count; type++) {
+        assert_int_equal(in_bulk[type], trace.outline.types[type].despawns);
     }
     assert_true(jobs[0] > 200 && jobs[1] > 200);
     /* Two random cells of a 96 by 96 grid are 64 steps apart, and walls add a little. */
@@ -197,10 +198,11 @@ static void network(void **state) {
     for (uint32_t at = 0; at < trace.event_count; at++) {
         assert_int_equal(trace.events[at].thread, trace.events[at].despawn);
     }
-    for (uint32_t type = 0; type < trace.type_count; type++) {
-        assert_true(trace.types[type].traits & SC_TRAIT_CROSSES_THREADS);
+    for (uint32_t type = 0; type < trace.outline.type_count; type++) {
+        assert_true(trace.outline.types[type].traits & SC_TRAIT_CROSSES_THREADS);
     }
-    assert_between((double)type_named(&trace, "input_packet")->spawns / trace.frame_count, 55, 64);
+    assert_between((double)type_named(&trace, "input_packet")->spawns / trace.outline.frame_count,
+                   55, 64);
     sc_trace_free(&trace);
 }
 

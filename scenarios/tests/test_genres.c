@@ -48,13 +48,13 @@ static void a_seed_gives_the_same_trace_on_every_compiler(void **state) {
 static double mean_live(const sc_trace *trace) {
     uint32_t live[MAX_TYPES] = {0};
     double sum = 0;
-    for (uint32_t frame = 0; frame < trace->frame_count; frame++) {
+    for (uint32_t frame = 0; frame < trace->outline.frame_count; frame++) {
         count_live(trace, frame, live);
-        for (uint32_t type = 0; type < trace->type_count; type++) {
+        for (uint32_t type = 0; type < trace->outline.type_count; type++) {
             sum += live[type];
         }
     }
-    return sum / trace->frame_count;
+    return sum / trace->outline.frame_count;
 }
 
 static void the_default_is_a_minute_within_the_budget_and_seeds_move_the_peaks(void **state) {
@@ -62,15 +62,15 @@ static void the_default_is_a_minute_within_the_budget_and_seeds_move_the_peaks(v
     for (size_t index = 0; index < sc_genre_count(); index++) {
         sc_trace trace = simulate_genre(sc_genre_at(index)->name, 0, 0, 1);
         sc_trace other = simulate_genre(sc_genre_at(index)->name, 0, 0, 2);
-        assert_int_equal(trace.frame_count, 3600);
-        assert_true(trace.frame_seconds == 1.0 / 60);
+        assert_int_equal(trace.outline.frame_count, 3600);
+        assert_true(trace.outline.frame_seconds == 1.0 / 60);
         assert_between(trace.event_count, 5e4, 1e6);
         assert_between(mean_live(&trace), 200, 1e4);
         bool peaks_differ = false;
-        for (uint32_t type = 0; type < trace.type_count; type++) {
-            const sc_type *counted = &trace.types[type];
+        for (uint32_t type = 0; type < trace.outline.type_count; type++) {
+            const sc_type *counted = &trace.outline.types[type];
             assert_true(counted->spawns > 0);
-            peaks_differ |= counted->peak_live != other.types[type].peak_live;
+            peaks_differ |= counted->peak_live != other.outline.types[type].peak_live;
             if (counted->traits & SC_TRAIT_ENTITY) {
                 assert_between(counted->size, 128, 256);
             } else if (strstr(counted->name, "particle") != NULL) {
@@ -90,9 +90,10 @@ static void the_scale_multiplies_load_prewarms_and_caps(void **state) {
         sc_trace more = simulate_genre(sc_genre_at(index)->name, 4.5, 15, 3);
         assert_between((double)more.event_count / one.event_count, 3, 6.5);
         assert_between(mean_live(&more) / mean_live(&one), 3, 6.5);
-        for (uint32_t type = 0; type < one.type_count; type++) {
-            assert_int_equal(more.types[type].prewarm, one.types[type].prewarm * 9 / 2);
-            assert_int_equal(more.types[type].cap, one.types[type].cap * 9 / 2);
+        for (uint32_t type = 0; type < one.outline.type_count; type++) {
+            assert_int_equal(more.outline.types[type].prewarm,
+                             one.outline.types[type].prewarm * 9 / 2);
+            assert_int_equal(more.outline.types[type].cap, one.outline.types[type].cap * 9 / 2);
         }
         sc_trace_free(&one);
         sc_trace_free(&more);
@@ -106,7 +107,7 @@ static void extreme_settings_still_hold_play(void **state) {
         for (uint32_t run = 0; run < 12; run++) {
             const double *setting = settings[run % 4];
             sc_trace trace = simulate_genre(sc_genre_at(index)->name, setting[0], setting[1], run);
-            assert_true(trace.frame_count >= 2);
+            assert_true(trace.outline.frame_count >= 2);
             assert_true(trace.event_count > trace.frame_start[1]);
             sc_trace_free(&trace);
         }
@@ -136,8 +137,8 @@ static void a_bulk_return_leaves_its_thread_nothing_of_the_type(void **state) {
         sc_trace trace = simulate_genre(names[index], 2, 30, 4);
         uint32_t live[THREADS][MAX_TYPES] = {{0}};
         uint32_t done = 0;
-        for (uint32_t number = 0; number < trace.marker_count; number++) {
-            const sc_marker *marker = &trace.markers[number];
+        for (uint32_t number = 0; number < trace.outline.marker_count; number++) {
+            const sc_marker *marker = &trace.outline.markers[number];
             for (; marker->kind == SC_MARKER_BULK_RETURN && done < marker->event; done++) {
                 const sc_event event = trace.events[done];
                 live[event.thread][event.type] += event.despawn ? UINT32_MAX : 1;
@@ -158,12 +159,13 @@ static void no_slot_changes_threads_within_a_frame(void **state) {
         const char *name = sc_genre_at(index)->name;
         sc_trace trace = simulate_genre(name, 1, 20, 5);
         const bool parallel = strcmp(name, "pathfinding") == 0 || strcmp(name, "network") == 0;
-        assert_int_equal(trace.parallel, parallel);
-        assert_int_equal(trace.thread_count, parallel ? THREADS : 1);
-        for (uint32_t type = 0; parallel && type < trace.type_count; type++) {
+        assert_int_equal(trace.outline.parallel, parallel);
+        assert_int_equal(trace.outline.thread_count, parallel ? THREADS : 1);
+        for (uint32_t type = 0; parallel && type < trace.outline.type_count; type++) {
             /* For each slot and thread, one more than the last frame that used it. */
-            uint32_t(*used)[THREADS] = test_calloc(trace.types[type].peak_live, sizeof *used);
-            for (uint32_t frame = 0, at = 0; frame < trace.frame_count; frame++) {
+            uint32_t(*used)[THREADS] =
+                test_calloc(trace.outline.types[type].peak_live, sizeof *used);
+            for (uint32_t frame = 0, at = 0; frame < trace.outline.frame_count; frame++) {
                 for (; at < trace.frame_start[frame + 1]; at++) {
                     const sc_event event = trace.events[at];
                     if (event.type == type) {

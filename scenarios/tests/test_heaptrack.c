@@ -31,7 +31,7 @@ static void assert_counts(const sc_type *type, uint32_t size, uint64_t spawns, u
 static void reads_the_interpreted_form(void **state) {
     (void)state;
     sc_trace trace = load_text(INTERPRETED "+ 0\n+ 0\n- 0\n+ 1\n- 1\n- 1\nc a\nR 5\n\n# ips: 4\n");
-    assert_int_equal(trace.type_count, 2);
+    assert_int_equal(trace.outline.type_count, 2);
     assert_counts(type_named(&trace, "Gun::spawn"), 48, 2, 1, 2);
     assert_string_equal(type_named(&trace, "Gun::spawn")->site, "Gun::spawn at game.c:20");
     assert_counts(type_named(&trace, "game@0x4000"), 1, 1, 1, 1);
@@ -45,7 +45,7 @@ static void reads_the_interpreted_form(void **state) {
 static void reads_the_raw_form(void **state) {
     (void)state;
     sc_trace trace = load_text(RAW "+ 20 2 a0\n+ 20 1 b0\n- a0\n- f0\n+ 20 2 b0\n- b");
-    assert_int_equal(trace.type_count, 1);
+    assert_int_equal(trace.outline.type_count, 1);
     assert_counts(type_named(&trace, "my game+0x1010"), 32, 3, 2, 2);
     assert_int_equal(trace.events[2].slot, trace.events[0].slot);
     assert_true(notes_mention(&trace, "cut off"));
@@ -56,7 +56,7 @@ static void reads_format_two(void **state) {
     (void)state;
     sc_trace trace = load_text("v 10200 2\r\ns game\r\ns make it\r\ni 10 1 2\r\nt 1 0\r\n"
                                "a 8 1\r\n+ 0\r\n");
-    assert_counts(&trace.types[0], 8, 1, 0, 1);
+    assert_counts(&trace.outline.types[0], 8, 1, 0, 1);
     sc_trace_free(&trace);
 }
 
@@ -71,8 +71,8 @@ static void spreads_events_between_clock_readings(void **state) {
         snprintf(text + strlen(text), sizeof text - strlen(text), "c %x\n", tick * 10);
     }
     sc_trace trace = load_text(text);
-    assert_int_equal(trace.frame_count, 12);
-    for (uint32_t frame = 0; frame < trace.frame_count; frame++) {
+    assert_int_equal(trace.outline.frame_count, 12);
+    for (uint32_t frame = 0; frame < trace.outline.frame_count; frame++) {
         assert_between(spawns_in_frame(&trace, frame, 0), 49, 51);
     }
     sc_trace_free(&trace);

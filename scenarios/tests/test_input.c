@@ -97,7 +97,7 @@ static void what_has_no_meaning_is_replaced(void **state) {
                  "€é \uFFFD éí\u00A0€ 64 1 0 1;");
     static const char16_t wide[] = u"\uFEFFframe,a\xD800z\xDC00\n\uFEFF7,1\n";
     sc_trace trace = load_bytes(wide, sizeof wide - 2, (sc_load_options){0});
-    assert_int_equal(trace.first_frame, 7);
+    assert_int_equal(trace.outline.first_frame, 7);
     assert_types(trace, "a\uFFFDz\uFFFD 64 1 0 1;");
 }
 

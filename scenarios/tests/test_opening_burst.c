@@ -59,13 +59,13 @@ static void finds_start_up_and_nothing_else(void **state) {
         sc_trace trace = play(cases[i].flows);
         sc_error error;
         assert_true(sc_trace_detect_loading(&trace, &error));
-        uint32_t loading = trace.marker_count > 0 ? trace.markers[0].frames : 0;
+        uint32_t loading = trace.outline.marker_count > 0 ? trace.outline.markers[0].frames : 0;
         if (loading != cases[i].loading) {
             fail_msg("%s: %u frames of loading", cases[i].what, loading);
         }
         assert_int_equal(has_note(&trace, "taken as loading"), loading > 0);
-        assert_true(sc_trace_set_loading(&trace, 0, &error));
-        assert_int_equal(trace.marker_count + trace.note_count, 0);
+        sc_outline_set_loading(&trace.outline, 0);
+        assert_int_equal(trace.outline.marker_count + trace.outline.note_count, 0);
         sc_trace_free(&trace);
     }
 }

@@ -25,9 +25,9 @@ static bytes encode(const sc_trace *trace) {
 /* Every field has a value that is not its default. formats/trace-v1.pbt holds this trace. */
 static sc_trace every_field(void) {
     sc_builder *builder = sc_builder_create("sample", 1.0 / 144);
-    sc_builder_trace(builder)->first_frame = -7;
-    sc_builder_trace(builder)->lower_bound = true;
-    sc_builder_trace(builder)->thread_count = 5;
+    sc_builder_outline(builder)->first_frame = -7;
+    sc_builder_outline(builder)->lower_bound = true;
+    sc_builder_outline(builder)->thread_count = 5;
     sc_builder_note(builder, "100%% \"noted\"");
     sc_builder_add_type(builder, &(sc_type){.name = "never spawned", .size = 1});
     uint32_t type = sc_builder_add_type(builder, &(sc_type){.name = "Drache, gro\xc3\x9f",
@@ -65,22 +65,26 @@ static void assert_same_type(const sc_type *a, const sc_type *b) {
 }
 
 static void assert_same_trace(const sc_trace *a, const sc_trace *b) {
-    assert_true(a->frame_seconds == b->frame_seconds && a->first_frame == b->first_frame);
-    assert_true(a->parallel == b->parallel && a->lower_bound == b->lower_bound);
-    assert_int_equal(a->thread_count, b->thread_count);
-    assert_int_equal(a->type_count, b->type_count);
-    for (uint32_t i = 0; i < a->type_count; i++) {
-        assert_same_type(&a->types[i], &b->types[i]);
+    assert_true(a->outline.frame_seconds == b->outline.frame_seconds &&
+                a->outline.first_frame == b->outline.first_frame);
+    assert_true(a->outline.parallel == b->outline.parallel &&
+                a->outline.lower_bound == b->outline.lower_bound);
+    assert_int_equal(a->outline.thread_count, b->outline.thread_count);
+    assert_int_equal(a->outline.type_count, b->outline.type_count);
+    for (uint32_t i = 0; i < a->outline.type_count; i++) {
+        assert_same_type(&a->outline.types[i], &b->outline.types[i]);
     }
     assert_int_equal(a->event_count, b->event_count);
     assert_memory_equal(a->events, b->events, a->event_count * sizeof *a->events);
-    assert_int_equal(a->frame_count, b->frame_count);
-    assert_memory_equal(a->frame_start, b->frame_start, (a->frame_count + 1) * sizeof(uint32_t));
-    assert_int_equal(a->marker_count, b->marker_count);
-    assert_memory_equal(a->markers, b->markers, a->marker_count * sizeof *a->markers);
-    assert_int_equal(a->note_count, b->note_count);
-    for (uint32_t i = 0; i < a->note_count; i++) {
-        assert_string_equal(a->notes[i], b->notes[i]);
+    assert_int_equal(a->outline.frame_count, b->outline.frame_count);
+    assert_memory_equal(a->frame_start, b->frame_start,
+                        (a->outline.frame_count + 1) * sizeof(uint32_t));
+    assert_int_equal(a->outline.marker_count, b->outline.marker_count);
+    assert_memory_equal(a->outline.markers, b->outline.markers,
+                        a->outline.marker_count * sizeof *a->outline.markers);
+    assert_int_equal(a->outline.note_count, b->outline.note_count);
+    for (uint32_t i = 0; i < a->outline.note_count; i++) {
+        assert_string_equal(a->outline.notes[i], b->outline.notes[i]);
     }
 }
 

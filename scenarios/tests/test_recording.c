@@ -83,7 +83,7 @@ static void tells_wrappers_from_sites(void **state) {
     assert_int_equal(type_named(&trace, "0x205")->size, 13);
     assert_int_equal(type_named(&trace, "0x305")->size, 13);
     assert_int_equal(type_named(&trace, "0x4")->spawns, 16);
-    assert_int_equal(trace.type_count, 34);
+    assert_int_equal(trace.outline.type_count, 34);
     sc_trace_free(&trace);
 }
 
@@ -97,7 +97,7 @@ static void keeps_a_common_size_out_of_its_class(void **state) {
     }
     release(&g, allocate(&g, UINT64_C(1) << 40, 0x1, 0, 0));
     sc_trace trace = load(&g);
-    assert_int_equal(trace.type_count, 2);
+    assert_int_equal(trace.outline.type_count, 2);
     assert_int_equal(type_named(&trace, "0x1")->size, 40);
     assert_int_equal(type_named(&trace, "0x1")->spawns, 33);
     assert_int_equal(type_named(&trace, "0x1/64")->spawns, 31);
@@ -134,7 +134,7 @@ static void merges_the_rarest_sites_at_the_limit_on_types(void **state) {
     }
     allocate(&g, 8, 70000, 0, 0);
     sc_trace trace = load(&g);
-    assert_between(trace.type_count, 65000, SC_MAX_TYPES);
+    assert_between(trace.outline.type_count, 65000, SC_MAX_TYPES);
     assert_int_equal(trace.event_count, 70001);
     assert_int_equal(type_named(&trace, "0x11170")->spawns, 2);
     assert_true(type_named(&trace, "other sites")->spawns > 1000);
@@ -152,10 +152,10 @@ static void takes_the_games_frames_and_their_rate(void **state) {
         present(&g, SC_FRAME_SDL_GL_SWAP_WINDOW, 0);
     }
     sc_trace trace = load(&g);
-    assert_int_equal(trace.frame_count, 6);
-    assert_between(trace.frame_seconds, 0.03999, 0.04001);
+    assert_int_equal(trace.outline.frame_count, 6);
+    assert_between(trace.outline.frame_seconds, 0.03999, 0.04001);
     assert_true(notes_mention(&trace, "SDL_GL_SwapWindow: 5 calls, about 25 a second"));
-    const bool *loading = trace.loading;
+    const bool *loading = trace.outline.loading;
     assert_memory_equal(loading, ((bool[]){true, false, false, false, false, true}), 6);
     sc_trace_free(&trace);
 }
@@ -177,9 +177,9 @@ static void takes_the_clock_after_a_splash_screen_and_finds_the_shutdown(void **
         release(&g, 16 * i);
     }
     sc_trace trace = load(&g);
-    assert_int_equal(trace.frame_count, 601);
+    assert_int_equal(trace.outline.frame_count, 601);
     assert_true(notes_mention(&trace, "only at its start"));
-    const bool *loading = trace.loading;
+    const bool *loading = trace.outline.loading;
     assert_true(loading[0] && !loading[1] && !loading[599] && loading[600]);
     sc_trace_free(&trace);
 }
@@ -213,7 +213,7 @@ static void opens_the_first_version(void **state) {
     const sc_type *sparks = type_named(&trace, "play");
     assert_string_equal(sparks->site, "play at ./lifecycle.c:19");
     assert_true(sparks->size == 32 && sparks->spawns == 1000 && sparks->despawns == 1000);
-    assert_int_equal(trace.frame_count, 11);
+    assert_int_equal(trace.outline.frame_count, 11);
     assert_true(notes_mention(&trace, "the process 'game'"));
     assert_true(notes_mention(&trace, "poolbench_frame: 10 calls"));
     sc_trace_free(&trace);

@@ -52,7 +52,7 @@ static sc_trace odd_trace(void) {
                                   "50%",        "%20",          " ",        "a|b=c",  "# no",
                                   "\xC2\xA0",   "\xE5\xBC\xBE", "type"};
     sc_builder *builder = sc_builder_create("odd", 0.0123456789012345678);
-    sc_builder_trace(builder)->first_frame = -7;
+    sc_builder_outline(builder)->first_frame = -7;
     sc_builder_advance(builder, 3);
     for (uint32_t i = 0; i < COUNT_OF(names); i++) {
         sc_builder_add_type(builder, &(sc_type){.name = names[i],
@@ -103,11 +103,13 @@ static void the_csv_is_a_row_a_line_without_formulas(void **state) {
 static void opens_the_frozen_log(void **state) {
     (void)state;
     sc_trace trace = load_data_file("formats/event-log-v1.csv");
-    assert_true(trace.first_frame == 10 && trace.frame_count == 6 && trace.frame_start[2] == 2);
-    assert_true(trace.frame_seconds == 1.0 / 30 && trace.thread_count == 2 && trace.lower_bound);
-    assert_string_equal(trace.types[0].site, "make, game.c:7");
-    assert_true(trace.types[1].cap == 8 && trace.types[1].cost_ns == 1500.5);
-    assert_int_equal(trace.types[1].traits, SC_TRAIT_STABLE | SC_TRAIT_ENTITY);
+    assert_true(trace.outline.first_frame == 10 && trace.outline.frame_count == 6 &&
+                trace.frame_start[2] == 2);
+    assert_true(trace.outline.frame_seconds == 1.0 / 30 && trace.outline.thread_count == 2 &&
+                trace.outline.lower_bound);
+    assert_string_equal(trace.outline.types[0].site, "make, game.c:7");
+    assert_true(trace.outline.types[1].cap == 8 && trace.outline.types[1].cost_ns == 1500.5);
+    assert_int_equal(trace.outline.types[1].traits, SC_TRAIT_STABLE | SC_TRAIT_ENTITY);
     assert_int_equal(count_markers(&trace, SC_MARKER_BULK_RETURN), 1);
     assert_true(has_note(&trace, "Frozen; every"));
     assert_types(trace, "=idle 8 0 0 0;bullet 48 2 2 2;");
@@ -122,7 +124,7 @@ static void an_edited_log_loses_its_markers_and_says_so(void **state) {
     trace = load_bytes(csv, strchr(csv + size / 2, '\n') + 1 - csv, (sc_load_options){0});
     assert_true(has_note(&trace, "markers were left out"));
     assert_int_equal(count_markers(&trace, SC_MARKER_WAVE), 0);
-    assert_int_equal(trace.types[0].cap, 40);
+    assert_int_equal(trace.outline.types[0].cap, 40);
     sc_trace_free(&trace);
     free(csv);
 }

@@ -5,12 +5,13 @@
 static void opens_the_frozen_sample(void **state) {
     (void)state;
     sc_trace trace = load_data_file("formats/scenario-v1.ini");
-    assert_true(trace.frame_count == 360 && trace.frame_seconds == 1.0 / 30);
-    assert_true(trace.types[0].prewarm == 16 && trace.types[0].cap == 40);
-    assert_int_equal(trace.types[0].traits, SC_TRAIT_STABLE | SC_TRAIT_CROSSES_THREADS);
-    assert_true(trace.types[1].origin == SC_ORIGIN_ENGINE && trace.types[1].cost_ns == 20000);
-    assert_true(trace.types[1].spawns == 40 && trace.types[1].peak_live == 20);
-    assert_true(trace.types[2].spawns == 3 && trace.types[2].despawns == 0);
+    assert_true(trace.outline.frame_count == 360 && trace.outline.frame_seconds == 1.0 / 30);
+    assert_true(trace.outline.types[0].prewarm == 16 && trace.outline.types[0].cap == 40);
+    assert_int_equal(trace.outline.types[0].traits, SC_TRAIT_STABLE | SC_TRAIT_CROSSES_THREADS);
+    assert_true(trace.outline.types[1].origin == SC_ORIGIN_ENGINE &&
+                trace.outline.types[1].cost_ns == 20000);
+    assert_true(trace.outline.types[1].spawns == 40 && trace.outline.types[1].peak_live == 20);
+    assert_true(trace.outline.types[2].spawns == 3 && trace.outline.types[2].despawns == 0);
     assert_int_equal(count_markers(&trace, SC_MARKER_LOADING), 2);
     assert_int_equal(count_markers(&trace, SC_MARKER_SCENE), 6);
     assert_int_equal(count_markers(&trace, SC_MARKER_BULK_RETURN), 2);
@@ -43,11 +44,11 @@ static void markers_tell_what_comes(void **state) {
     (void)state;
     sc_trace trace = load_text(TEN_SECONDS "burst = 5-50\nevery = 3\nwarning = 1\n"
                                            "[scene s]\nseconds = 10\nloading = 0");
-    assert_int_equal(trace.marker_count, 4);
-    assert_int_equal(trace.markers[0].kind, SC_MARKER_SCENE);
-    assert_int_equal(trace.markers[0].count, trace.types[0].peak_live);
+    assert_int_equal(trace.outline.marker_count, 4);
+    assert_int_equal(trace.outline.markers[0].kind, SC_MARKER_SCENE);
+    assert_int_equal(trace.outline.markers[0].count, trace.outline.types[0].peak_live);
     for (uint32_t i = 1; i < 4; i++) {
-        sc_marker wave = trace.markers[i];
+        sc_marker wave = trace.outline.markers[i];
         assert_true(wave.frame == i * 180 - 60 && wave.frames == 60);
         assert_int_equal(trace.frame_start[i * 180 + 1] - trace.frame_start[i * 180], wave.count);
     }
@@ -59,8 +60,8 @@ static void options_scale_stretch_and_reseed(void **state) {
     const char *text = TEN_SECONDS "rate = 10\ncap = 25\nprewarm = 4";
     sc_trace trace = load_bytes(
         text, strlen(text), (sc_load_options){.simulation = {.scale = 3, .seconds = 2}, .fps = 30});
-    assert_true(trace.frame_count == 60 && trace.types[0].cap == 75 &&
-                trace.types[0].prewarm == 12);
+    assert_true(trace.outline.frame_count == 60 && trace.outline.types[0].cap == 75 &&
+                trace.outline.types[0].prewarm == 12);
     assert_types(trace, "a 8 60 0 60;");
 
     text = TEN_SECONDS "rate = 50\nlifetime = 100 to 900 ms";
@@ -68,7 +69,7 @@ static void options_scale_stretch_and_reseed(void **state) {
     for (uint64_t i = 0; i < 3; i++) {
         trace = load_bytes(text, strlen(text), (sc_load_options){.simulation.seed = i / 2});
         hashes[i] = sc_trace_hash(&trace);
-        assert_true(trace.types[0].peak_live > 25 && trace.types[0].peak_live < 40);
+        assert_true(trace.outline.types[0].peak_live > 25 && trace.outline.types[0].peak_live < 40);
         sc_trace_free(&trace);
     }
     assert_true(hashes[0] == hashes[1] && hashes[1] != hashes[2]);

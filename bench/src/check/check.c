@@ -30,7 +30,7 @@ static bool open_and_count(const char *path, const pb_check_request *request, co
         !pb_count_sites(&run->workload, frames, &run->counts)) {
         return false;
     }
-    const sc_trace *outline = run->workload.outline;
+    const sc_outline *outline = run->workload.outline;
     for (uint32_t i = 0; i < outline->note_count; i++) {
         pb_notice("%s: %s", path, outline->notes[i]);
     }
@@ -93,7 +93,7 @@ static bool is_pooled(const sc_type *type, const rp_tuning_row *row) {
 }
 
 static bool check_misses(const char *path, const pb_workload *workload, rp_check_rule *rule) {
-    sc_trace *outline = workload->outline;
+    sc_outline *outline = workload->outline;
     rp_tuning_file file;
     const rp_tuning_row **rows =
         pb_tuning_file_read(path, &file) ? pb_tuning_file_rows(&file, outline) : NULL;
@@ -142,7 +142,7 @@ static bool judge(const pb_check_request *request, counted *now, counted *before
     if (!open_and_count(request->path, request, now)) {
         return false;
     }
-    const sc_trace *outline = now->workload.outline;
+    const sc_outline *outline = now->workload.outline;
     *check = (rp_check){outline->name,
                         !outline->sliced,
                         sc_stream_game(now->workload.stream) != NULL,

@@ -20,7 +20,7 @@ typedef struct recent {
 } recent;
 
 typedef struct counter {
-    const sc_trace *outline;
+    const sc_outline *outline;
     sc_selection frames;
     pb_counts *counts;
     source *sources;

@@ -1,8 +1,8 @@
 #include "measure/measure.h"
 
 #include "measure/measurement.h"
-#include "system/clock.h"
 #include "system/available_memory.h"
+#include "system/clock.h"
 #include "system/machine.h"
 #include "system/message.h"
 #include "system/process.h"
@@ -20,20 +20,21 @@ enum {
 };
 
 static bool has_play_frame(const sc_trace *trace) {
-    return memchr(trace->loading, false, trace->frame_count) != NULL;
+    return memchr(trace->outline.loading, false, trace->outline.frame_count) != NULL;
 }
 
 bool pb_measure_accepts(const sc_trace *trace) {
     if (trace->event_count == 0) {
-        return pb_error("%s has no events to replay", trace->name);
+        return pb_error("%s has no events to replay", trace->outline.name);
     }
-    if (trace->frame_count > PB_MAX_MEASURED_FRAMES) {
+    if (trace->outline.frame_count > PB_MAX_MEASURED_FRAMES) {
         return pb_error("%s has %u frames, and at most %d can be measured at once; choose some "
                         "with --frames A:B",
-                        trace->name, trace->frame_count, PB_MAX_MEASURED_FRAMES);
+                        trace->outline.name, trace->outline.frame_count, PB_MAX_MEASURED_FRAMES);
     }
     return has_play_frame(trace) ||
-           pb_error("every frame of %s is loading, so there is no play to measure", trace->name);
+           pb_error("every frame of %s is loading, so there is no play to measure",
+                    trace->outline.name);
 }
 
 static bool prepare_entrant(const pb_measurement *measurement, const pb_entrant_request *request,
@@ -41,20 +42,21 @@ static bool prepare_entrant(const pb_measurement *measurement, const pb_entrant_
     const sc_trace *trace = measurement->trace;
     const char *obstacle = pb_measure_obstacle(trace, request->strategy);
     if (obstacle) {
-        return pb_error("%s cannot replay %s: %s", request->strategy, trace->name, obstacle);
+        return pb_error("%s cannot replay %s: %s", request->strategy, trace->outline.name,
+                        obstacle);
     }
     if (!pb_warms_at_startup(request->warming) &&
-        (trace->parallel || !pb_strategy_find(request->strategy)->prewarm)) {
-        return pb_error("%s cannot be warmed during %s", request->strategy, trace->name);
+        (trace->outline.parallel || !pb_strategy_find(request->strategy)->prewarm)) {
+        return pb_error("%s cannot be warmed during %s", request->strategy, trace->outline.name);
     }
     *entrant = (pb_replay_entrant){
         .request = request,
         .passes = measurement->settings->passes & ~request->skipped_passes,
-        .label =
-            sc_format("%s with %s on %s", trace->name, request->strategy, request->allocator->name),
+        .label = sc_format("%s with %s on %s", trace->outline.name, request->strategy,
+                           request->allocator->name),
     };
-    pb_board *board =
-        pb_board_create(trace->type_count, trace->frame_count, &entrant->board_descriptor);
+    pb_board *board = pb_board_create(trace->outline.type_count, trace->outline.frame_count,
+                                      &entrant->board_descriptor);
     if (!board) {
         return false;
     }
@@ -64,10 +66,10 @@ static bool prepare_entrant(const pb_measurement *measurement, const pb_entrant_
     board->aged_heap = measurement->settings->aged_heap;
     board->evict_bytes = measurement->settings->evict_bytes;
     board->planted_slowdown = request->planted_slowdown;
-    for (uint32_t type = 0; type < trace->type_count; type++) {
-        pb_board_sizes(board)[type] = request->sizes
-                                          ? request->sizes[type]
-                                          : (pb_pool_size){.capacity = trace->types[type].prewarm};
+    for (uint32_t type = 0; type < trace->outline.type_count; type++) {
+        pb_board_sizes(board)[type] =
+            request->sizes ? request->sizes[type]
+                           : (pb_pool_size){.capacity = trace->outline.types[type].prewarm};
     }
     return true;
 }
@@ -97,8 +99,8 @@ static pb_measurement *next_measurement(pb_measurement *all, size_t count) {
 static bool fits_memory(const pb_measure_job *job, const pb_measure_settings *settings) {
     /* With a pool's spare room, a list of the live, and a process around them. */
     double worker_bytes = 2e6;
-    for (uint32_t t = 0; t < job->trace->type_count; t++) {
-        const sc_type *type = &job->trace->types[t];
+    for (uint32_t t = 0; t < job->trace->outline.type_count; t++) {
+        const sc_type *type = &job->trace->outline.types[t];
         worker_bytes += (double)type->peak_live * (type->size + 24.0) * 1.125;
     }
     const size_t workers = settings->rounds > 0 ? job->entrant_count : 1;
@@ -107,8 +109,8 @@ static bool fits_memory(const pb_measure_job *job, const pb_measure_settings *se
            pb_error(
                "%s needs about %s for each of %zu workers, and %s of memory is free, which holds "
                "%.0f; choose fewer with --strategy and --allocator, or a smaller workload",
-               job->trace->name, rp_bytes(worker_bytes).text, workers, rp_bytes(available).text,
-               floor(available / worker_bytes));
+               job->trace->outline.name, rp_bytes(worker_bytes).text, workers,
+               rp_bytes(available).text, floor(available / worker_bytes));
 }
 
 static bool start_measurement(const pb_measure_job *job, const pb_measure_settings *settings,
@@ -157,11 +159,11 @@ static void end_measurement(pb_measurement *measurement) {
 
 static void note_conditions(const pb_measurement *measurement, rp_scenario *scenario) {
     cpu_set_t cores = pb_process_cores(PB_MAX_LANES);
-    if (measurement->trace->parallel && CPU_COUNT(&cores) < PB_MAX_LANES) {
+    if (measurement->trace->outline.parallel && CPU_COUNT(&cores) < PB_MAX_LANES) {
         pb_add_note(scenario, "Only one core was available, so the two threads took turns on it "
                               "and the times say nothing about contention.");
     }
-    if (!measurement->trace->parallel && measurement->trace->thread_count > 1) {
+    if (!measurement->trace->outline.parallel && measurement->trace->outline.thread_count > 1) {
         pb_add_note(scenario, "The workload has several threads; it was replayed on one.");
     }
     if (measurement->settings->aged_heap) {

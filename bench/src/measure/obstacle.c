@@ -24,9 +24,9 @@ typedef struct type_state {
 } type_state;
 
 static habits observe(const sc_trace *trace) {
-    type_state *types = sc_alloc(trace->type_count, sizeof *types);
-    for (uint32_t i = 0; i < trace->type_count; i++) {
-        types[i].births = sc_alloc(trace->types[i].peak_live, sizeof(birth));
+    type_state *types = sc_alloc(trace->outline.type_count, sizeof *types);
+    for (uint32_t i = 0; i < trace->outline.type_count; i++) {
+        types[i].births = sc_alloc(trace->outline.types[i].peak_live, sizeof(birth));
     }
     habits found = {.oldest_first = true};
     for (const sc_event *event = trace->events; event < trace->events + trace->event_count;
@@ -40,7 +40,7 @@ static habits observe(const sc_trace *trace) {
             *object = (birth){type->spawned++, event->thread};
         }
     }
-    for (uint32_t i = 0; i < trace->type_count; i++) {
+    for (uint32_t i = 0; i < trace->outline.type_count; i++) {
         free(types[i].births);
     }
     free(types);
@@ -50,18 +50,21 @@ static habits observe(const sc_trace *trace) {
 static bool returns_only_in_bulk(const sc_trace *trace) {
     uint64_t despawns = 0;
     uint64_t in_bulk = 0;
-    for (uint32_t i = 0; i < trace->type_count; i++) {
-        despawns += trace->types[i].despawns;
+    for (uint32_t i = 0; i < trace->outline.type_count; i++) {
+        despawns += trace->outline.types[i].despawns;
     }
-    for (uint32_t i = 0; i < trace->marker_count; i++) {
-        in_bulk += trace->markers[i].kind == SC_MARKER_BULK_RETURN ? trace->markers[i].count : 0;
+    for (uint32_t i = 0; i < trace->outline.marker_count; i++) {
+        in_bulk += trace->outline.markers[i].kind == SC_MARKER_BULK_RETURN
+                       ? trace->outline.markers[i].count
+                       : 0;
     }
-    return in_bulk == despawns && (trace->parallel || trace->thread_count <= 1);
+    return in_bulk == despawns && (trace->outline.parallel || trace->outline.thread_count <= 1);
 }
 
 static bool all_types_are_stable(const sc_trace *trace) {
-    for (uint32_t type = 0; type < trace->type_count; type++) {
-        if (trace->types[type].spawns > 0 && !sc_type_is_stable(&trace->types[type])) {
+    for (uint32_t type = 0; type < trace->outline.type_count; type++) {
+        if (trace->outline.types[type].spawns > 0 &&
+            !sc_type_is_stable(&trace->outline.types[type])) {
             return false;
         }
     }
@@ -77,7 +80,7 @@ const char *pb_measure_obstacle(const sc_trace *trace, const char *name) {
     if ((traits & PB_STRATEGY_IN_PARTS) && pb_plugins_update() != NULL) {
         return "it keeps an object in parts, and the plug-in's update takes whole ones";
     }
-    if (trace->parallel && !(traits & PB_STRATEGY_ANY_THREAD)) {
+    if (trace->outline.parallel && !(traits & PB_STRATEGY_ANY_THREAD)) {
         if (!(traits & PB_STRATEGY_PER_THREAD)) {
             return "it is not thread-safe, and this workload runs on two threads";
         }
@@ -88,7 +91,7 @@ const char *pb_measure_obstacle(const sc_trace *trace, const char *name) {
     if (!(traits & PB_STRATEGY_STABLE) && all_types_are_stable(trace)) {
         return "it moves objects, and every type here needs stable addresses";
     }
-    if ((traits & PB_STRATEGY_OLDEST_FIRST) && trace->lower_bound) {
+    if ((traits & PB_STRATEGY_OLDEST_FIRST) && trace->outline.lower_bound) {
         return "it can return only the oldest object, and live counts do not say which one goes";
     }
     if ((traits & PB_STRATEGY_OLDEST_FIRST) && !observe(trace).oldest_first) {

@@ -119,8 +119,9 @@ bool pb_run_memory_passes(pb_measurement *measurement) {
  * whole would grow with the square of the load. */
 static double longest_turn_ns(const sc_trace *trace) {
     double reading_ns = 0;
-    for (uint32_t t = 0; t < trace->type_count; t++) {
-        reading_ns += 100 + trace->types[t].peak_live * (5 + trace->types[t].size / 8.0);
+    for (uint32_t t = 0; t < trace->outline.type_count; t++) {
+        reading_ns +=
+            100 + trace->outline.types[t].peak_live * (5 + trace->outline.types[t].size / 8.0);
     }
     return fmax(LONGEST_TURN_NS, 8 * reading_ns);
 }

@@ -105,7 +105,7 @@ static void summarize_entrant(const pb_measurement *measurement, const pb_replay
 
 static void count_play_work(const sc_trace *trace, rp_scenario *scenario) {
     uint64_t live = 0;
-    for (uint32_t frame = 0; frame < trace->frame_count; frame++) {
+    for (uint32_t frame = 0; frame < trace->outline.frame_count; frame++) {
         uint32_t events = trace->frame_start[frame + 1] - trace->frame_start[frame];
         uint32_t returns = 0;
         for (uint32_t i = trace->frame_start[frame]; i < trace->frame_start[frame + 1]; i++) {
@@ -121,27 +121,28 @@ static void count_play_work(const sc_trace *trace, rp_scenario *scenario) {
 }
 
 static void describe_trace(const sc_trace *trace, rp_scenario *scenario) {
-    scenario->name = sc_copy_text(trace->name);
+    scenario->name = sc_copy_text(trace->outline.name);
     scenario->workload_hash = sc_trace_hash(trace);
-    scenario->frame_seconds = trace->frame_seconds;
-    scenario->lower_bound = trace->lower_bound;
-    scenario->frame_count = trace->frame_count;
-    scenario->loading = sc_alloc(trace->frame_count, sizeof *scenario->loading);
-    memcpy(scenario->loading, trace->loading, trace->frame_count * sizeof *trace->loading);
+    scenario->frame_seconds = trace->outline.frame_seconds;
+    scenario->lower_bound = trace->outline.lower_bound;
+    scenario->frame_count = trace->outline.frame_count;
+    scenario->loading = sc_alloc(trace->outline.frame_count, sizeof *scenario->loading);
+    memcpy(scenario->loading, trace->outline.loading,
+           trace->outline.frame_count * sizeof *trace->outline.loading);
     count_play_work(trace, scenario);
 
-    scenario->type_count = trace->type_count;
-    scenario->types = sc_alloc(trace->type_count, sizeof *scenario->types);
-    for (uint32_t i = 0; i < trace->type_count; i++) {
-        const sc_type *type = &trace->types[i];
+    scenario->type_count = trace->outline.type_count;
+    scenario->types = sc_alloc(trace->outline.type_count, sizeof *scenario->types);
+    for (uint32_t i = 0; i < trace->outline.type_count; i++) {
+        const sc_type *type = &trace->outline.types[i];
         scenario->types[i] = (rp_type){sc_copy_text(type->name), type->size,      type->spawns,
                                        type->despawns,           type->peak_live, type->prewarm};
     }
-    for (uint32_t i = 0; i < trace->note_count; i++) {
-        pb_add_note(scenario, trace->notes[i]);
+    for (uint32_t i = 0; i < trace->outline.note_count; i++) {
+        pb_add_note(scenario, trace->outline.notes[i]);
     }
-    if (llabs(trace->first_frame) <= RP_MAX_FIRST_FRAME) {
-        scenario->first_frame = trace->first_frame;
+    if (llabs(trace->outline.first_frame) <= RP_MAX_FIRST_FRAME) {
+        scenario->first_frame = trace->outline.first_frame;
     } else {
         pb_add_note(scenario, "The frame numbers are too large to show, so they count from 0.");
     }

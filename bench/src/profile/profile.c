@@ -23,7 +23,7 @@ static void add_note(rp_profile *profile, char *note) {
 
 /* Play is the covered frames less the loading at their ends, or all of them if that leaves none. */
 static bool choose_frames(pb_tally *tally, const pb_profile_request *request) {
-    const sc_trace *outline = tally->outline;
+    const sc_outline *outline = tally->outline;
     const uint32_t last = outline->sliced ? outline->frame_count : tally->facts->frame_end_count;
     sc_selection part;
     if (!pb_select_frames(request->path, &request->workload, outline, &part)) {

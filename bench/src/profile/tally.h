@@ -36,7 +36,7 @@ typedef struct pb_frame_usage {
 typedef struct pb_tally {
     sc_recorded_game *game;
     const sc_game_facts *facts;
-    const sc_trace *outline;
+    const sc_outline *outline;
     rp_profile *profile;
     uint32_t first, end;           /* the frames, or slices, that the profile covers */
     uint32_t play_first, play_end; /* and those of play among them */

@@ -15,7 +15,7 @@ struct pb_slot_book {
 };
 
 static uint32_t lane_of(const pb_emitter *emitter, uint32_t event) {
-    return emitter->trace->parallel && emitter->trace->events[event].thread != 0;
+    return emitter->trace->outline.parallel && emitter->trace->events[event].thread != 0;
 }
 
 static bool is_sent(const pb_emitter *emitter, uint32_t spawn) {
@@ -60,11 +60,11 @@ void pb_emit_add_run(pb_emitter *emitter, pb_run run) {
 
 static void pair_events(pb_emitter *emitter) {
     const sc_trace *trace = emitter->trace;
-    size_t *first_slot = sc_alloc((size_t)trace->type_count + 1, sizeof *first_slot);
-    for (uint32_t type = 0; type < trace->type_count; type++) {
-        first_slot[type + 1] = first_slot[type] + trace->types[type].peak_live;
+    size_t *first_slot = sc_alloc((size_t)trace->outline.type_count + 1, sizeof *first_slot);
+    for (uint32_t type = 0; type < trace->outline.type_count; type++) {
+        first_slot[type + 1] = first_slot[type] + trace->outline.types[type].peak_live;
     }
-    uint32_t *spawn_in = sc_alloc(first_slot[trace->type_count], sizeof *spawn_in);
+    uint32_t *spawn_in = sc_alloc(first_slot[trace->outline.type_count], sizeof *spawn_in);
     for (uint32_t i = 0; i < trace->event_count; i++) {
         uint32_t *spawn = &spawn_in[first_slot[trace->events[i].type] + trace->events[i].slot];
         if (trace->events[i].despawn) {
@@ -104,19 +104,19 @@ void pb_emit_start(pb_emitter *emitter, const sc_trace *trace, pb_plan *plan) {
         .plan = plan,
         .partner = sc_alloc(trace->event_count, sizeof *emitter->partner),
         .slot = sc_alloc(trace->event_count, sizeof *emitter->slot),
-        .books = sc_alloc((size_t)trace->type_count * PB_MAX_LANES, sizeof *emitter->books),
+        .books = sc_alloc((size_t)trace->outline.type_count * PB_MAX_LANES, sizeof *emitter->books),
     };
     plan->ops = sc_alloc(1, sizeof *plan->ops);
     pair_events(emitter);
-    for (uint32_t i = 0; i < trace->marker_count; i++) {
-        if (trace->markers[i].kind == SC_MARKER_BULK_RETURN) {
-            note_bulk(emitter, &trace->markers[i]);
+    for (uint32_t i = 0; i < trace->outline.marker_count; i++) {
+        if (trace->outline.markers[i].kind == SC_MARKER_BULK_RETURN) {
+            note_bulk(emitter, &trace->outline.markers[i]);
         }
     }
 }
 
 void pb_emit_reserve_sent(pb_emitter *emitter, uint32_t begin, uint32_t end) {
-    for (uint32_t i = begin; emitter->trace->parallel && i < end; i++) {
+    for (uint32_t i = begin; emitter->trace->outline.parallel && i < end; i++) {
         const sc_event *event = &emitter->trace->events[i];
         if (!event->despawn && is_sent(emitter, i)) {
             emitter->slot[i] = take_slot(emitter, event->type, 1 - lane_of(emitter, i));
@@ -165,7 +165,7 @@ int64_t pb_emit_run(pb_emitter *emitter, uint32_t begin, uint32_t end, uint32_t 
             continue;
         }
         emit_event(emitter, i, end, lane);
-        int64_t size = trace->types[trace->events[i].type].size;
+        int64_t size = trace->outline.types[trace->events[i].type].size;
         bytes += trace->events[i].despawn ? -size : size;
         if (bytes > peak_bytes) {
             peak_bytes = bytes;
@@ -194,7 +194,7 @@ void pb_emit_drain(pb_emitter *emitter, pb_script *script) {
     pb_plan *plan = emitter->plan;
     for (uint32_t lane = 0; lane < plan->lane_count; lane++) {
         script->drain[lane].first = plan->op_count;
-        for (uint32_t type = 0; type < trace->type_count; type++) {
+        for (uint32_t type = 0; type < trace->outline.type_count; type++) {
             pb_slot_book *book = book_of(emitter, type, lane);
             if (live_in(book) > 0) {
                 add_op(emitter, PB_OP_BULK, type, live_in(book));
@@ -225,7 +225,7 @@ void pb_emit_finish(pb_emitter *emitter) {
         }
     }
     for (uint32_t type = 0; type < plan->type_count; type++) {
-        plan->types[type].size = emitter->trace->types[type].size;
+        plan->types[type].size = emitter->trace->outline.types[type].size;
         for (uint32_t lane = 0; lane < PB_MAX_LANES; lane++) {
             plan->types[type].slots += book_of(emitter, type, lane)->made;
             free(book_of(emitter, type, lane)->idle);

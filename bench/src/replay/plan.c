@@ -26,7 +26,7 @@ static uint64_t work_in(const sc_trace *trace, uint32_t frame, uint32_t end) {
     uint64_t work = 0;
     for (uint32_t i = trace->frame_start[frame]; i < trace->frame_start[end]; i++) {
         sc_event event = trace->events[i];
-        work += 1 + (event.despawn ? 0 : trace->types[event.type].size / BYTES_AN_EVENT);
+        work += 1 + (event.despawn ? 0 : trace->outline.types[event.type].size / BYTES_AN_EVENT);
     }
     return work;
 }
@@ -36,8 +36,8 @@ static uint32_t step_end(const sc_trace *trace, const bool *loading, uint32_t fr
                          uint32_t min_work) {
     uint32_t end = frame + 1;
     uint64_t work = work_in(trace, frame, end);
-    for (; !trace->parallel && end < trace->frame_count && loading[end] == loading[frame] &&
-           work < min_work;
+    for (; !trace->outline.parallel && end < trace->outline.frame_count &&
+           loading[end] == loading[frame] && work < min_work;
          end++) {
         work += work_in(trace, end, end + 1);
     }
@@ -57,7 +57,7 @@ static void compile_frames(pb_emitter *emitter, const bool *loading) {
     const sc_trace *trace = emitter->trace;
     pb_plan *plan = emitter->plan;
     int64_t peak_bytes = 0;
-    for (uint32_t frame = 0; frame < trace->frame_count; frame++) {
+    for (uint32_t frame = 0; frame < trace->outline.frame_count; frame++) {
         int64_t bytes = emitter->live_bytes;
         uint32_t begin = trace->frame_start[frame];
         uint32_t end = trace->frame_start[frame + 1];
@@ -84,7 +84,7 @@ static void compile_events(pb_emitter *emitter, const bool *loading) {
     const sc_trace *trace = emitter->trace;
     pb_plan *plan = emitter->plan;
     const pb_step *frames = pb_plan_steps(plan, PB_SCRIPT_FRAMES);
-    for (uint32_t frame = 0, end; frame < trace->frame_count; frame = end) {
+    for (uint32_t frame = 0, end; frame < trace->outline.frame_count; frame = end) {
         end = step_end(trace, loading, frame, EVENTS_STEP_EVENTS);
         pb_step *step =
             add_step(plan, PB_SCRIPT_EVENTS, work_in(trace, frame, end), loading[frame]);
@@ -115,7 +115,7 @@ static void group(pb_emitter *emitter, uint32_t begin, uint32_t end, uint32_t la
 static void compile_grouped(pb_emitter *emitter, const bool *loading) {
     const sc_trace *trace = emitter->trace;
     pb_plan *plan = emitter->plan;
-    for (uint32_t frame = 0, next; frame < trace->frame_count; frame = next) {
+    for (uint32_t frame = 0, next; frame < trace->outline.frame_count; frame = next) {
         next = step_end(trace, loading, frame, GROUPED_STEP_EVENTS);
         uint32_t begin = trace->frame_start[frame];
         uint32_t end = trace->frame_start[next];
@@ -133,29 +133,30 @@ static void compile_grouped(pb_emitter *emitter, const bool *loading) {
 
 void pb_plan_compile(const sc_trace *trace, bool grouped, bool skip_updates, pb_plan *plan) {
     *plan = (pb_plan){
-        .lane_count = trace->parallel ? PB_MAX_LANES : 1,
+        .lane_count = trace->outline.parallel ? PB_MAX_LANES : 1,
         .skips_updates = skip_updates,
-        .frame_seconds = trace->frame_seconds,
-        .type_count = trace->type_count,
-        .types = sc_alloc(trace->type_count, sizeof *plan->types),
-        .steps = sc_alloc((size_t)trace->frame_count * PB_SCRIPT_COUNT, sizeof *plan->steps),
-        .marker_count = trace->marker_count,
-        .markers = sc_alloc(trace->marker_count, sizeof *plan->markers),
+        .frame_seconds = trace->outline.frame_seconds,
+        .type_count = trace->outline.type_count,
+        .types = sc_alloc(trace->outline.type_count, sizeof *plan->types),
+        .steps =
+            sc_alloc((size_t)trace->outline.frame_count * PB_SCRIPT_COUNT, sizeof *plan->steps),
+        .marker_count = trace->outline.marker_count,
+        .markers = sc_alloc(trace->outline.marker_count, sizeof *plan->markers),
     };
-    for (uint32_t i = 0; i < trace->marker_count; i++) {
-        plan->markers[i] = trace->markers[i];
+    for (uint32_t i = 0; i < trace->outline.marker_count; i++) {
+        plan->markers[i] = trace->outline.markers[i];
     }
 
     pb_emitter emitter;
     pb_emit_start(&emitter, trace, plan);
-    compile_frames(&emitter, trace->loading);
-    compile_events(&emitter, trace->loading);
+    compile_frames(&emitter, trace->outline.loading);
+    compile_events(&emitter, trace->outline.loading);
     if (grouped) {
-        compile_grouped(&emitter, trace->loading);
+        compile_grouped(&emitter, trace->outline.loading);
     }
     pb_emit_finish(&emitter);
-    for (uint32_t type = 0; type < trace->type_count; type++) {
-        plan->types[type].stable = sc_type_is_stable(&trace->types[type]);
+    for (uint32_t type = 0; type < trace->outline.type_count; type++) {
+        plan->types[type].stable = sc_type_is_stable(&trace->outline.types[type]);
     }
 }
 

@@ -22,8 +22,8 @@ static bool follows(pb_warming warming, const sc_marker *marker) {
 }
 
 bool pb_warming_applies(pb_warming warming, const sc_trace *trace) {
-    for (uint32_t i = 0; i < trace->marker_count; i++) {
-        if (follows(warming, &trace->markers[i])) {
+    for (uint32_t i = 0; i < trace->outline.marker_count; i++) {
+        if (follows(warming, &trace->outline.markers[i])) {
             return true;
         }
     }

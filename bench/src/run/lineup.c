@@ -21,7 +21,7 @@ bool pb_lineup_has(const pb_lineup *lineup, const pb_strategy *strategy) {
 }
 
 static bool has_call_sites(const sc_trace *trace) {
-    return trace->type_count > 0 && trace->types[0].origin == SC_ORIGIN_CALL_SITE;
+    return trace->outline.type_count > 0 && trace->outline.types[0].origin == SC_ORIGIN_CALL_SITE;
 }
 
 /* The default set holds only the pools that suit the workload, and does not name the others. */
@@ -52,8 +52,8 @@ static void add_strategy(const pb_lineup *lineup, const pb_strategy *strategy,
 }
 
 static bool has_starting_size(const sc_trace *trace, const pb_pool_size *sizes) {
-    for (uint32_t type = 0; type < trace->type_count; type++) {
-        if (sizes ? sizes[type].capacity : trace->types[type].prewarm) {
+    for (uint32_t type = 0; type < trace->outline.type_count; type++) {
+        if (sizes ? sizes[type].capacity : trace->outline.types[type].prewarm) {
             return true;
         }
     }
@@ -77,9 +77,9 @@ static void add_warmings(const pb_lineup *lineup, const pb_pool_size *sizes, pb_
 }
 
 pb_pool_size *pb_tuned_sizes(const sc_trace *trace) {
-    pb_pool_size *sizes = sc_alloc(trace->type_count, sizeof *sizes);
-    for (uint32_t t = 0; t < trace->type_count; t++) {
-        const sc_type *type = &trace->types[t];
+    pb_pool_size *sizes = sc_alloc(trace->outline.type_count, sizeof *sizes);
+    for (uint32_t t = 0; t < trace->outline.type_count; t++) {
+        const sc_type *type = &trace->outline.types[t];
         const rp_pool_plan plan =
             pb_plan_pool(type->size, type->peak_live, type->cap, PB_INITIAL_FACTOR, PB_MAX_FACTOR);
         sizes[t] = (pb_pool_size){plan.initial, plan.growth_step};
@@ -128,7 +128,7 @@ pb_measure_job pb_lineup_job(const pb_lineup *lineup, const sc_trace *trace,
         .planted_slowdown = lineup->slowed == &pb_malloc_strategy ? lineup->slowdown : 0,
     };
     const size_t entrant_count = job.entrant_count;
-    if (lineup->warmings && pb_lineup_has(lineup, &pb_stack_strategy) && !trace->parallel &&
+    if (lineup->warmings && pb_lineup_has(lineup, &pb_stack_strategy) && !trace->outline.parallel &&
         has_starting_size(trace, sizes)) {
         add_warmings(lineup, sizes, &job);
     }

@@ -27,11 +27,11 @@ typedef struct loaded {
 } loaded;
 
 /* Two logs in different folders may have one name, and reports tell scenarios apart by it. */
-static void make_name_unique(const loaded *own, const sc_trace *end, sc_trace *trace) {
+static void make_name_unique(const loaded *own, const sc_trace *end, sc_outline *trace) {
     char *given = sc_copy_text(trace->name);
     size_t copy = 1;
     for (const sc_trace *other = own->traces; other < end;) {
-        if (strcmp(other++->name, trace->name) == 0) {
+        if (strcmp(other++->outline.name, trace->name) == 0) {
             free(trace->name);
             trace->name = sc_format("%s (%zu)", given, ++copy);
             other = own->traces;
@@ -63,20 +63,22 @@ static bool add_workload(loaded *own, const char *workload) {
 /* The ring fits no whole genre, so it is measured on one type of one. */
 static bool add_decals(loaded *own) {
     const sc_trace *survival = own->traces;
-    while (strcmp(survival->name, "survival") != 0) {
+    while (strcmp(survival->outline.name, "survival") != 0) {
         survival++;
     }
-    for (uint32_t type = 0; type < survival->type_count; type++) {
-        if (strcmp(survival->types[type].name, "decal") == 0 && survival->types[type].spawns > 0) {
+    for (uint32_t type = 0; type < survival->outline.type_count; type++) {
+        if (strcmp(survival->outline.types[type].name, "decal") == 0 &&
+            survival->outline.types[type].spawns > 0) {
             sc_trace *decals = &own->traces[own->trace_count];
             sc_error error;
-            if (!sc_trace_select(survival, (sc_selection){&type, 1, 0, survival->frame_count},
-                                 decals, &error)) {
+            if (!sc_trace_select(survival,
+                                 (sc_selection){&type, 1, 0, survival->outline.frame_count}, decals,
+                                 &error)) {
                 return pb_error("%s", error.message);
             }
             own->trace_count++;
-            free(decals->name);
-            decals->name = sc_copy_text("survival_decals");
+            free(decals->outline.name);
+            decals->outline.name = sc_copy_text("survival_decals");
         }
     }
     return true;
@@ -96,7 +98,7 @@ static bool load(loaded *own) {
     good = good && (request->workloads.count > 0 || !request->lineup.all || add_decals(own)) &&
            (!request->tuning_path || pb_tuning_file_read(request->tuning_path, &file));
     for (size_t i = 0; request->tuning_path && good && i < own->trace_count; i++) {
-        own->sizes[i] = pb_tuning_file_sizes(&file, &own->traces[i]);
+        own->sizes[i] = pb_tuning_file_sizes(&file, &own->traces[i].outline);
         good = own->sizes[i] != NULL;
     }
     rp_tuning_file_free(&file);
@@ -145,7 +147,8 @@ static bool measure(const loaded *own, rp_results *results) {
     }
     results->scenarios = sc_alloc(count, sizeof *results->scenarios);
     results->scenario_count = count;
-    char *label = count == 1 ? sc_copy_text(own->traces->name) : sc_format("%zu workloads", count);
+    char *label =
+        count == 1 ? sc_copy_text(own->traces->outline.name) : sc_format("%zu workloads", count);
     pb_progress_start(&progress, (double)count);
     pb_progress_label(&progress, label);
     const bool measured = pb_measure_together(jobs, count, &settings, results->scenarios);

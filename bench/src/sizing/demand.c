@@ -59,7 +59,7 @@ static uint32_t demand_after(meter *type, sc_event event, uint32_t frame) {
     return peaks + (batch < LEAST_BATCH ? LEAST_BATCH : batch > MOST_BATCH ? MOST_BATCH : batch);
 }
 
-static bool is_shared(const sc_trace *trace, const sc_type *type) {
+static bool is_shared(const sc_outline *trace, const sc_type *type) {
     /* A pool with a cap has no caches, and can hold no more anyway. */
     return trace->parallel && (type->traits & SC_TRAIT_CROSSES_THREADS) != 0 && type->cap == 0;
 }
@@ -83,7 +83,7 @@ static bool follow(void *context, uint32_t frame, const sc_event *events, size_t
 }
 
 pb_demand *pb_find_demands(const pb_workload *workload, const uint32_t *limits) {
-    const sc_trace *trace = workload->outline;
+    const sc_outline *trace = workload->outline;
     survey own = {limits, sc_alloc(trace->type_count, sizeof *own.demands),
                   sc_alloc(trace->type_count, sizeof *own.meters)};
     const bool needs_events = limits != NULL || trace->parallel;

@@ -71,7 +71,7 @@ static const char *take(const candidate *sorted, size_t count, const sc_type *ty
 }
 
 /* For each of the trace's types, a known name or NULL. `known` is in order of name. */
-static const char **match(const sc_trace *trace, const pb_known_type *known, size_t count) {
+static const char **match(const sc_outline *trace, const pb_known_type *known, size_t count) {
     bool *taken = sc_alloc(count, sizeof *taken);
     candidate *candidates = sc_alloc(count, sizeof *candidates);
     for (size_t i = 0, first = 0; i < count; i++) {
@@ -92,7 +92,7 @@ static const char **match(const sc_trace *trace, const pb_known_type *known, siz
     return names;
 }
 
-void pb_adopt_site_names(sc_trace *trace, pb_known_type *known, size_t count) {
+void pb_adopt_site_names(sc_outline *trace, pb_known_type *known, size_t count) {
     bool has_sites = false;
     for (size_t i = 0; i < count; i++) {
         has_sites |= known[i].site != NULL && known[i].site[0] != '\0';

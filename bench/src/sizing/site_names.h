@@ -14,6 +14,6 @@ typedef struct pb_known_type {
 
 /* Gives each call site of the trace the name that it has among the known types, and a new name to
  * one whose own means something else there. Reorders `known`. Does nothing if that has no sites. */
-void pb_adopt_site_names(sc_trace *trace, pb_known_type *known, size_t count);
+void pb_adopt_site_names(sc_outline *trace, pb_known_type *known, size_t count);
 
 #endif

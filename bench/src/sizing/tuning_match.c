@@ -30,7 +30,7 @@ static const rp_tuning_row *find_row(section in, const char *name) {
     return row;
 }
 
-static size_t shared_types(section in, const sc_trace *trace) {
+static size_t shared_types(section in, const sc_outline *trace) {
     size_t shared = 0;
     for (uint32_t t = 0; t < trace->type_count; t++) {
         shared += find_row(in, trace->types[t].name) != NULL;
@@ -38,7 +38,7 @@ static size_t shared_types(section in, const sc_trace *trace) {
     return shared;
 }
 
-static section best_section(const rp_tuning_file *file, const sc_trace *trace) {
+static section best_section(const rp_tuning_file *file, const sc_outline *trace) {
     section best = {0};
     size_t most_shared = 0;
     for (size_t first = 0, end = 0; first < file->row_count; first = end) {
@@ -82,7 +82,7 @@ static void warn_of(strays list, const char *owner, const char *other, const cha
     }
 }
 
-void pb_tuning_file_name_sites(const rp_tuning_file *file, sc_trace *trace) {
+void pb_tuning_file_name_sites(const rp_tuning_file *file, sc_outline *trace) {
     pb_known_type *known = sc_alloc(file->row_count, sizeof *known);
     for (size_t i = 0; i < file->row_count; i++) {
         known[i] =
@@ -92,7 +92,7 @@ void pb_tuning_file_name_sites(const rp_tuning_file *file, sc_trace *trace) {
     free(known);
 }
 
-const rp_tuning_row **pb_tuning_file_rows(const rp_tuning_file *file, sc_trace *trace) {
+const rp_tuning_row **pb_tuning_file_rows(const rp_tuning_file *file, sc_outline *trace) {
     const section chosen = best_section(file, trace);
     if (chosen.count == 0) {
         pb_error("%s has sizes for none of the types of %s", file->path, trace->name);
@@ -124,7 +124,7 @@ const rp_tuning_row **pb_tuning_file_rows(const rp_tuning_file *file, sc_trace *
     return rows;
 }
 
-pb_pool_size *pb_tuning_file_sizes(const rp_tuning_file *file, sc_trace *trace) {
+pb_pool_size *pb_tuning_file_sizes(const rp_tuning_file *file, sc_outline *trace) {
     const rp_tuning_row **rows = pb_tuning_file_rows(file, trace);
     pb_pool_size *sizes = rows != NULL ? sc_alloc(trace->type_count, sizeof *sizes) : NULL;
     for (uint32_t t = 0; rows != NULL && t < trace->type_count; t++) {

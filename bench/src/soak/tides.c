@@ -40,7 +40,7 @@ bool pb_tides_simulate(pb_tide_order order, uint32_t frames, sc_trace *trace, sc
     if (!builder) {
         return sc_fail(error, "out of memory");
     }
-    sc_builder_trace(builder)->parallel = order == PB_TIDE_TWO_THREADS;
+    sc_builder_outline(builder)->parallel = order == PB_TIDE_TWO_THREADS;
     char name[] = "object";
     sc_builder_add_type(builder, &(sc_type){.name = name, .size = 64});
     uint32_t queue[HIGH_TIDE] = {0};

@@ -24,7 +24,7 @@ static void describe_runs(const pb_study *study, rp_tuned_scenario *scenario) {
     double seconds = 0;
     for (size_t r = 0; r < study->run_count; r++) {
         const pb_playthrough *run = &study->runs[r];
-        const sc_trace *outline = run->workload.outline;
+        const sc_outline *outline = run->workload.outline;
         SC_APPEND(scenario->runs.items, scenario->runs.count) = sc_copy_text(run->label);
         scenario->play_frames += pb_play_frames(run);
         scenario->loading_frames += outline->frame_count - pb_play_frames(run);
@@ -127,7 +127,7 @@ static void mark_mixed_sizes(rp_tuned_scenario *scenario) {
 
 /* From the first run: another seed or playthrough has other scenes. */
 static void list_scenes(const pb_study *study, double factor, rp_tuned_scenario *scenario) {
-    const sc_trace *outline = study->runs[0].workload.outline;
+    const sc_outline *outline = study->runs[0].workload.outline;
     uint32_t scene = 0;
     uint32_t frame = UINT32_MAX;
     for (uint32_t i = 0; i < outline->marker_count; i++) {

@@ -51,7 +51,7 @@ void pb_drop_unfit(pb_candidates *list, const sc_trace *trace) {
     size_t kept = 0;
     for (size_t i = 0; i < list->count; i++) {
         list->items[kept] = list->items[i];
-        kept += trace->frame_count == 0 ||
+        kept += trace->outline.frame_count == 0 ||
                 !(list->items[i].strategy->traits & PB_STRATEGY_ORDERED) ||
                 pb_measure_obstacle(trace, list->items[i].strategy->name) == NULL;
     }

@@ -52,7 +52,7 @@ static bool follow(void *context, uint32_t frame, const sc_entry *entries, size_
 /* A stack's time is known, and goes to its sizes by their calls. */
 static bool add_run(const pb_study *study, size_t r, sc_recorded_game *game, spending *totals,
                     rp_tuned_scenario *scenario) {
-    const sc_trace *outline = study->runs[r].workload.outline;
+    const sc_outline *outline = study->runs[r].workload.outline;
     const sc_game_facts *facts = sc_game_facts_of(game);
     pass own = {facts, outline->loading, sc_alloc(facts->request_count, sizeof(spending)),
                 .origins = sc_alloc(facts->origin_count, sizeof(spending))};

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool same_names(const sc_trace *a, const sc_trace *b) {
+static bool same_names(const sc_outline *a, const sc_outline *b) {
     bool same = a->type_count == b->type_count;
     for (uint32_t t = 0; same && t < a->type_count; t++) {
         same = strcmp(a->types[t].name, b->types[t].name) == 0;
@@ -16,11 +16,11 @@ static bool same_names(const sc_trace *a, const sc_trace *b) {
     return same;
 }
 
-static void adopt_earlier_names(const pb_study *study, sc_trace *trace) {
+static void adopt_earlier_names(const pb_study *study, sc_outline *trace) {
     pb_known_type *known = NULL;
     size_t count = 0;
     for (size_t run = 0; run < study->run_count; run++) {
-        const sc_trace *earlier = study->runs[run].workload.outline;
+        const sc_outline *earlier = study->runs[run].workload.outline;
         for (const sc_type *type = earlier->types; type < earlier->types + earlier->type_count;
              type++) {
             SC_APPEND(known, count) = (pb_known_type){type->name, type->site, type->size};
@@ -31,7 +31,7 @@ static void adopt_earlier_names(const pb_study *study, sc_trace *trace) {
 }
 
 const pb_playthrough *pb_study_add_run(pb_study *study, const char *label, pb_workload *workload) {
-    const sc_trace *outline = workload->outline;
+    const sc_outline *outline = workload->outline;
     const uint64_t hash = sc_stream_hash(workload->stream);
     adopt_earlier_names(study, workload->outline);
     for (const pb_playthrough *run = study->runs; run < study->runs + study->run_count; run++) {
@@ -123,7 +123,7 @@ void pb_study_match_types(pb_study *study) {
     sighting *sightings = sc_alloc(total + 1, sizeof *sightings);
     size_t count = 0;
     for (size_t run = 0; run < study->run_count; run++) {
-        const sc_trace *trace = study->runs[run].workload.outline;
+        const sc_outline *trace = study->runs[run].workload.outline;
         for (uint32_t t = 0; t < trace->type_count; t++) {
             sightings[count++] = (sighting){&trace->types[t], run, t};
         }

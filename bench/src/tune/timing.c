@@ -27,7 +27,7 @@ typedef struct savings {
 } savings;
 
 static bool is_present(const sc_trace *trace) {
-    return trace->frame_count > 0;
+    return trace->outline.frame_count > 0;
 }
 
 double pb_trials_work(const pb_trials *trials) {
@@ -128,7 +128,7 @@ static bool time_curve(const bench *on, const pb_trial *trial, rp_tuned_type *ty
         sizes[i] = (pb_pool_size){.capacity = type->plan.curve[i].capacity,
                                   .growth_step = type->plan.growth_step};
         entrants[i] =
-            (pb_entrant_request){.strategy = trial->curve.parallel ? "concurrent" : "stack",
+            (pb_entrant_request){.strategy = trial->curve.outline.parallel ? "concurrent" : "stack",
                                  .allocator = &on->allocators->items[0],
                                  .sizes = &sizes[i]};
     }

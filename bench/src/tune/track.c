@@ -48,7 +48,7 @@ struct pb_track {
 };
 
 pb_track *pb_track_begin(pb_tally *total, const pb_playthrough *run, uint32_t peak_live) {
-    const sc_trace *outline = run->workload.outline;
+    const sc_outline *outline = run->workload.outline;
     const double play_frames = pb_play_frames(run);
     const double second = 1 / outline->frame_seconds;
     double frames = fmin(fmax(play_frames / WANTED_WINDOWS, second), WINDOW_SECONDS * second);

@@ -27,7 +27,7 @@ typedef enum piece {
 /* The frames of this run that the trial needs for that piece; none if it needs none. */
 static pb_stretch choose(const pb_trial *trial, piece wanted, const pb_playthrough *run,
                          const pb_activity *activity, uint64_t divisor) {
-    const sc_trace *outline = run->workload.outline;
+    const sc_outline *outline = run->workload.outline;
     const uint64_t event_work = 1 + trial->source.size / BYTES_A_WORK; /* a get writes it all */
     if (wanted != CURVE) {
         return pb_middle_of_play(outline, activity,
@@ -71,8 +71,8 @@ static bool cut_pieces(pb_trials *trials, const pb_study *study, size_t r, piece
                       pb_error("%s: %s", run->label, error.message);
     for (size_t i = 0; made && i < count; i++) {
         pb_trial *trial = &trials->items[owners[i]];
-        traces[i].types[0].size = trial->source.size;
-        traces[i].parallel &= (trial->source.traits & SC_TRAIT_CROSSES_THREADS) != 0;
+        traces[i].outline.types[0].size = trial->source.size;
+        traces[i].outline.parallel &= (trial->source.traits & SC_TRAIT_CROSSES_THREADS) != 0;
         *(wanted == CURVE    ? &trial->curve
           : wanted == LAYOUT ? &trial->layout
                              : &trial->allocation) = traces[i];

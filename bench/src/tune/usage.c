@@ -16,7 +16,7 @@ enum {
 static const double least_reuse_share = 0.05;
 
 typedef struct pass {
-    const sc_trace *outline;
+    const sc_outline *outline;
     rp_tuned_scenario *scenario;
     pb_track **tracks;  /* by the run's own types */
     rp_busy_frame busy; /* the current frame, with a borrowed cause */
@@ -59,7 +59,7 @@ static bool follow(void *context, uint32_t frame, const sc_event *events, size_t
     return true;
 }
 
-static bool is_recording(const sc_trace *outline) {
+static bool is_recording(const sc_outline *outline) {
     return outline->type_count > 0 && outline->types[0].origin == SC_ORIGIN_CALL_SITE;
 }
 
@@ -75,7 +75,7 @@ static bool could_show(const pb_study *study, const pb_studied_type *type, size_
     return false;
 }
 
-static void take_markers(const sc_trace *outline, pb_tally *const *totals) {
+static void take_markers(const sc_outline *outline, pb_tally *const *totals) {
     for (uint32_t i = 0; i < outline->marker_count; i++) {
         const sc_marker *marker = &outline->markers[i];
         if (marker->kind == SC_MARKER_BULK_RETURN) {
@@ -89,7 +89,7 @@ static void take_markers(const sc_trace *outline, pb_tally *const *totals) {
 static bool add_run(const pb_study *study, size_t r, pb_tally *totals, rp_tuned_scenario *scenario,
                     pb_notable_runs *notable) {
     const pb_playthrough *run = &study->runs[r];
-    const sc_trace *outline = run->workload.outline;
+    const sc_outline *outline = run->workload.outline;
     pass own = {outline, scenario, sc_alloc(outline->type_count, sizeof(pb_track *)), {.run = r}};
     pb_tally **own_totals = sc_alloc(outline->type_count, sizeof(pb_tally *));
     for (size_t t = 0; t < study->type_count; t++) {

@@ -17,7 +17,7 @@ static rp_tuned_type *find_type(const rp_tuned_scenario *scenario, const char *n
     return bsearch(name, scenario->types, scenario->type_count, sizeof *scenario->types, has_name);
 }
 
-size_t pb_shared_types(const rp_tuned_scenario *scenario, const sc_trace *trace) {
+size_t pb_shared_types(const rp_tuned_scenario *scenario, const sc_outline *trace) {
     size_t shared = 0;
     for (uint32_t t = 0; t < trace->type_count; t++) {
         shared += find_type(scenario, trace->types[t].name) != NULL;
@@ -25,7 +25,7 @@ size_t pb_shared_types(const rp_tuned_scenario *scenario, const sc_trace *trace)
     return shared;
 }
 
-static void keep_if_worst(rp_tuned_type *type, const char *label, const sc_trace *trace,
+static void keep_if_worst(rp_tuned_type *type, const char *label, const sc_outline *trace,
                           uint32_t peak_live, pb_demand demand) {
     rp_validation *worst = &type->validation;
     if (worst->run != NULL && demand.objects <= worst->demand) {
@@ -45,7 +45,7 @@ static void keep_if_worst(rp_tuned_type *type, const char *label, const sc_trace
 
 static pb_demand *demands_against_plans(const rp_tuned_scenario *scenario,
                                         const pb_workload *workload) {
-    const sc_trace *trace = workload->outline;
+    const sc_outline *trace = workload->outline;
     uint32_t *limits = sc_alloc((size_t)trace->type_count + 1, sizeof *limits);
     for (uint32_t t = 0; t < trace->type_count; t++) {
         const rp_tuned_type *type = find_type(scenario, trace->types[t].name);
@@ -56,7 +56,7 @@ static pb_demand *demands_against_plans(const rp_tuned_scenario *scenario,
     return demands;
 }
 
-static void adopt_tuned_names(const rp_tuned_scenario *scenario, sc_trace *trace) {
+static void adopt_tuned_names(const rp_tuned_scenario *scenario, sc_outline *trace) {
     pb_known_type *known = sc_alloc(scenario->type_count + 1, sizeof *known);
     for (size_t t = 0; t < scenario->type_count; t++) {
         const rp_tuned_type *type = &scenario->types[t];
@@ -67,7 +67,7 @@ static void adopt_tuned_names(const rp_tuned_scenario *scenario, sc_trace *trace
 }
 
 bool pb_validate(rp_tuned_scenario *scenario, const char *label, const pb_workload *workload) {
-    sc_trace *trace = workload->outline;
+    sc_outline *trace = workload->outline;
     adopt_tuned_names(scenario, trace);
     pb_demand *demands = demands_against_plans(scenario, workload);
     if (demands == NULL) {

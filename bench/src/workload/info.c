@@ -18,7 +18,7 @@ static int most_spawned_first(const void *left, const void *right) {
 }
 
 static rp_info describe(const pb_workload *workload) {
-    const sc_trace *trace = workload->outline;
+    const sc_outline *trace = workload->outline;
     const sc_stream *stream = workload->stream;
     rp_info info = {.name = trace->name,
                     .first_frame = trace->first_frame,

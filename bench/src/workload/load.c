@@ -53,12 +53,13 @@ static bool simulate(const sc_genre *genre, const pb_workload_request *request, 
     if (!genre->simulate(&request->simulation, trace, &error)) {
         return pb_error("%s: %s", genre->name, error.message);
     }
-    if (request->fps > 0 && 1 / request->fps != trace->frame_seconds) {
-        trace->frame_seconds = 1 / request->fps;
-        return sc_trace_add_note(trace,
-                                 "A genre is simulated at 60 frames a second; --fps plays the same "
-                                 "frames at another speed.",
-                                 &error) ||
+    if (request->fps > 0 && 1 / request->fps != trace->outline.frame_seconds) {
+        trace->outline.frame_seconds = 1 / request->fps;
+        return sc_outline_add_note(
+                   &trace->outline,
+                   "A genre is simulated at 60 frames a second; --fps plays the same "
+                   "frames at another speed.",
+                   &error) ||
                pb_error("%s", error.message);
     }
     return true;
@@ -117,7 +118,7 @@ static bool open_file(const char *path, const pb_workload_request *request, pb_w
     return true;
 }
 
-static bool took_default_size(const sc_trace *trace, uint32_t size) {
+static bool took_default_size(const sc_outline *trace, uint32_t size) {
     for (uint32_t i = 0; i < trace->type_count; i++) {
         if ((trace->types[i].traits & SC_TRAIT_SIZE_ASSUMED) != 0 && trace->types[i].size == size) {
             return true;
@@ -143,7 +144,7 @@ bool pb_workload_keep(pb_workload *workload, sc_selection part, const char *note
         return pb_error("%s: %s", workload->outline->name, error.message);
     }
     hold(workload, &kept);
-    return note == NULL || sc_trace_add_note(workload->outline, note, &error) ||
+    return note == NULL || sc_outline_add_note(workload->outline, note, &error) ||
            pb_error("%s", error.message);
 }
 

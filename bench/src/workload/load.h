@@ -34,7 +34,7 @@ static inline const char *pb_workload_name(pb_words named, size_t index) {
 
 typedef struct pb_workload {
     sc_stream *stream;
-    sc_trace *outline;
+    sc_outline *outline;
     const char *format; /* a static text */
     bool simulated;     /* a genre or a scenario file, which has further seeds */
     FILE *file;

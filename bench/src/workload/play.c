@@ -35,7 +35,7 @@ pb_activity *pb_count_activity(const pb_workload *workload, const uint32_t *grou
 }
 
 /* For frames 0 to frame_count: the work in the play frames before each. */
-static uint64_t *running_work(const sc_trace *trace, const pb_activity *frames, pb_work cost) {
+static uint64_t *running_work(const sc_outline *trace, const pb_activity *frames, pb_work cost) {
     uint64_t *before = sc_alloc((size_t)trace->frame_count + 1, sizeof *before);
     uint64_t live = 0;
     for (uint32_t frame = 0; frame < trace->frame_count; frame++) {
@@ -50,7 +50,7 @@ static uint64_t *running_work(const sc_trace *trace, const pb_activity *frames, 
 }
 
 /* The first frame by whose end the total is reached. */
-static uint32_t frame_reaching(const sc_trace *trace, const uint64_t *before, uint64_t total) {
+static uint32_t frame_reaching(const sc_outline *trace, const uint64_t *before, uint64_t total) {
     uint32_t frame = 0;
     while (frame + 1 < trace->frame_count && before[frame + 1] < total) {
         frame++;
@@ -58,7 +58,7 @@ static uint32_t frame_reaching(const sc_trace *trace, const uint64_t *before, ui
     return frame;
 }
 
-pb_stretch pb_middle_of_play(const sc_trace *trace, const pb_activity *frames, pb_work cost,
+pb_stretch pb_middle_of_play(const sc_outline *trace, const pb_activity *frames, pb_work cost,
                              uint64_t most_work) {
     uint64_t *events = running_work(trace, frames, (pb_work){.per_event = 1});
     uint64_t *work = running_work(trace, frames, cost);

@@ -27,7 +27,7 @@ typedef struct pb_stretch {
 } pb_stretch;
 
 /* All of play, or whole frames with about `most_work` around the middle of its events. */
-pb_stretch pb_middle_of_play(const sc_trace *trace, const pb_activity *frames, pb_work cost,
+pb_stretch pb_middle_of_play(const sc_outline *trace, const pb_activity *frames, pb_work cost,
                              uint64_t most_work);
 
 #endif

@@ -20,10 +20,10 @@ typedef struct sampler {
 } sampler;
 
 /* Takes the note over. */
-static void add_note(sc_trace *outline, char *note) {
+static void add_note(sc_outline *outline, char *note) {
     sc_error error;
     pb_warning("%s: %s", outline->name, note);
-    (void)sc_trace_add_note(outline, note, &error); /* it has been shown */
+    (void)sc_outline_add_note(outline, note, &error); /* it has been shown */
     free(note);
 }
 
@@ -46,7 +46,7 @@ static int by_most_spawns(const void *left, const void *right, void *context) {
 }
 
 static bool choose_types(sampler *own) {
-    sc_trace *outline = own->workload->outline;
+    sc_outline *outline = own->workload->outline;
     if (outline->type_count <= MOST_TYPES) {
         return true;
     }
@@ -69,7 +69,7 @@ static bool choose_types(sampler *own) {
 }
 
 static bool choose_frames(sampler *own, uint32_t most_events) {
-    sc_trace *outline = own->workload->outline;
+    sc_outline *outline = own->workload->outline;
     uint32_t *groups = sc_alloc(outline->type_count, sizeof *groups);
     for (uint32_t rank = own->part.type_count; rank < outline->type_count; rank++) {
         groups[own->types[rank]] = PB_NO_GROUP;
@@ -95,7 +95,7 @@ static bool choose_frames(sampler *own, uint32_t most_events) {
 }
 
 bool pb_sample_recording(pb_workload *workload, const pb_workload_request *request, bool quick) {
-    const sc_trace *outline = workload->outline;
+    const sc_outline *outline = workload->outline;
     const uint32_t count = outline->type_count;
     if (count == 0 || outline->types[0].origin != SC_ORIGIN_CALL_SITE) {
         return true;

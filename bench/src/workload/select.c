@@ -10,16 +10,17 @@
 #include <string.h>
 #include <sys/param.h>
 
-static bool set_loading(uint32_t frames, sc_trace *trace, sc_error *error) {
+static bool set_loading(uint32_t frames, sc_outline *trace, sc_error *error) {
     if (frames >= trace->frame_count) {
         return sc_fail(error, "--loading %" PRIu32 " leaves no play: there are %" PRIu32 " frames",
                        frames, trace->frame_count);
     }
-    return sc_trace_set_loading(trace, frames, error);
+    sc_outline_set_loading(trace, frames);
+    return true;
 }
 
-bool pb_select_frames(const char *name, const pb_workload_request *request, const sc_trace *outline,
-                      sc_selection *part) {
+bool pb_select_frames(const char *name, const pb_workload_request *request,
+                      const sc_outline *outline, sc_selection *part) {
     const int64_t start = outline->first_frame;
     const int64_t end = start + outline->frame_count - 1;
     const int64_t first = request->has_frames ? MAX(request->first_frame, start) : start;
@@ -30,7 +31,7 @@ bool pb_select_frames(const char *name, const pb_workload_request *request, cons
                     outline->sliced ? "slices" : "frames", start, end);
 }
 
-static bool fail_unknown_type(const char *name, const sc_trace *trace, sc_error *error) {
+static bool fail_unknown_type(const char *name, const sc_outline *trace, sc_error *error) {
     char list[700] = "";
     size_t used = 0;
     uint32_t listed = 0;
@@ -42,7 +43,7 @@ static bool fail_unknown_type(const char *name, const sc_trace *trace, sc_error 
                    listed < trace->type_count ? " and more, which `info --csv` lists" : "");
 }
 
-static bool find_types(pb_words names, const sc_trace *trace, uint32_t *types, uint32_t *found,
+static bool find_types(pb_words names, const sc_outline *trace, uint32_t *types, uint32_t *found,
                        sc_error *error) {
     uint32_t count = 0;
     for (size_t i = 0; i < names.count; i++) {
@@ -62,8 +63,8 @@ static bool find_types(pb_words names, const sc_trace *trace, uint32_t *types, u
     return true;
 }
 
-static bool note_selection(const pb_workload_request *request, sc_selection part, sc_trace *outline,
-                           sc_error *error) {
+static bool note_selection(const pb_workload_request *request, sc_selection part,
+                           sc_outline *outline, sc_error *error) {
     char frames[200];
     char types[80];
     snprintf(frames, sizeof frames, "Only %s %" PRId64 " to %" PRId64 " are kept.%s",
@@ -73,13 +74,13 @@ static bool note_selection(const pb_workload_request *request, sc_selection part
                             : "");
     snprintf(types, sizeof types, "--type keeps %" PRIu32 " of the %" PRIu32 " types.",
              part.type_count, outline->type_count);
-    return (!request->has_frames || sc_trace_add_note(outline, frames, error)) &&
-           (part.types == NULL || sc_trace_add_note(outline, types, error));
+    return (!request->has_frames || sc_outline_add_note(outline, frames, error)) &&
+           (part.types == NULL || sc_outline_add_note(outline, types, error));
 }
 
 bool pb_workload_select(const char *name, const pb_workload_request *request,
                         pb_workload *workload) {
-    sc_trace *outline = workload->outline;
+    sc_outline *outline = workload->outline;
     sc_selection part;
     if (!pb_select_frames(name, request, outline, &part)) {
         return false;

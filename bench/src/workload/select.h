@@ -10,7 +10,7 @@ bool pb_workload_select(const char *name, const pb_workload_request *request,
                         pb_workload *workload);
 
 /* The request's --frames within the outline, or all of its frames. Gives false after reporting. */
-bool pb_select_frames(const char *name, const pb_workload_request *request, const sc_trace *outline,
-                      sc_selection *part);
+bool pb_select_frames(const char *name, const pb_workload_request *request,
+                      const sc_outline *outline, sc_selection *part);
 
 #endif

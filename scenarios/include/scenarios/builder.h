@@ -12,9 +12,10 @@ typedef struct sc_builder sc_builder;
 sc_builder *sc_builder_create(const char *name, double frame_seconds);
 void sc_builder_destroy(sc_builder *builder);
 
-/* The trace so far, for reading, and for setting first_frame, parallel, lower_bound and a type's
+/* The outline so far, for reading, and for setting first_frame, parallel, lower_bound and a type's
  * declared fields. */
-sc_trace *sc_builder_trace(sc_builder *builder);
+sc_outline *sc_builder_outline(sc_builder *builder);
+uint32_t sc_builder_event_count(const sc_builder *builder);
 
 /* The first failure's message, or NULL while all is well. */
 const char *sc_builder_failure(const sc_builder *builder);
@@ -57,5 +58,8 @@ void sc_builder_note(sc_builder *builder, const char *format, ...)
 /* Makes the current frame the last, moves the result into `trace` and destroys the builder, on
  * failure too. */
 bool sc_builder_finish(sc_builder *builder, sc_trace *trace, sc_error *error);
+
+/* The same for a workload whose events were counted into the outline, and not added. */
+bool sc_builder_finish_outline(sc_builder *builder, sc_outline *outline, sc_error *error);
 
 #endif

@@ -9,6 +9,6 @@
 bool sc_trace_detect_loading(sc_trace *trace, sc_error *error);
 
 /* Makes the first `frames` frames loading, in place of what was marked or detected at the start. */
-bool sc_trace_set_loading(sc_trace *trace, uint32_t frames, sc_error *error);
+void sc_outline_set_loading(sc_outline *outline, uint32_t frames);
 
 #endif

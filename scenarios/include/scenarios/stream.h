@@ -13,16 +13,14 @@ typedef struct sc_stream sc_stream;
 sc_stream *sc_stream_open(FILE *file, const char *path, const sc_load_options *options,
                           sc_load_result *result, sc_error *error);
 
-/* Takes the trace over and zeroes it. Gives NULL without memory. */
+/* Takes the trace over and zeroes it. */
 sc_stream *sc_stream_of_trace(sc_trace *trace);
 
 /* Accepts NULL. */
 void sc_stream_close(sc_stream *stream);
 
-/* Everything but the events: the types with their counts and peaks, the frames' number and length,
- * loading, the markers and the notes. Do not read events, event_count, frame_start or a marker's
- * event. sc_trace_set_loading and sc_trace_add_note work on it. */
-sc_trace *sc_stream_outline(sc_stream *stream);
+/* Lasts as long as the stream. Its loading and its notes may be changed. */
+sc_outline *sc_stream_outline(sc_stream *stream);
 
 /* The events in the frames before `frame`, which may be frame_count. */
 uint64_t sc_stream_events_before(const sc_stream *stream, uint32_t frame);

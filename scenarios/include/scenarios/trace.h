@@ -78,7 +78,8 @@ typedef struct sc_marker {
     uint32_t event;
 } sc_marker;
 
-typedef struct sc_trace {
+/* All that is known of a workload but its events. */
+typedef struct sc_outline {
     char *name;
     double frame_seconds;
     int64_t first_frame; /* the input's own number for frame 0 */
@@ -93,10 +94,6 @@ typedef struct sc_trace {
 
     sc_type *types;
     uint32_t type_count;
-    sc_event *events;
-    uint32_t event_count;
-    /* Frame f holds the events from frame_start[f] up to frame_start[f + 1]. */
-    uint32_t *frame_start;
     bool *loading; /* for each frame: whether a marker makes it loading, not play */
     uint32_t frame_count;
     sc_marker *markers; /* in order of frame */
@@ -106,6 +103,14 @@ typedef struct sc_trace {
      * loading, where a recording's frames came from. */
     char **notes;
     uint32_t note_count;
+} sc_outline;
+
+typedef struct sc_trace {
+    sc_outline outline;
+    sc_event *events;
+    uint32_t event_count;
+    /* Frame f holds the events from frame_start[f] up to frame_start[f + 1]. */
+    uint32_t *frame_start;
 } sc_trace;
 
 /* Releases everything and zeroes the trace. A zeroed trace may be freed. */
@@ -117,7 +122,7 @@ uint64_t sc_trace_hash(const sc_trace *trace);
 /* The most bytes live at one moment. Reads every event. */
 uint64_t sc_trace_peak_live_bytes(const sc_trace *trace);
 
-/* Appends a copy of the sentence to the notes. */
-bool sc_trace_add_note(sc_trace *trace, const char *note, sc_error *error);
+/* Appends a copy of the sentence to the notes. Fails at SC_MAX_NOTES. */
+bool sc_outline_add_note(sc_outline *outline, const char *note, sc_error *error);
 
 #endif

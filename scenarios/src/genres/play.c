@@ -101,7 +101,7 @@ static void declare_types(sc_play *play, const sc_rules *rules) {
         sc_builder_add_type(play->builder, &type);
     }
     if (rules->parallel) {
-        sc_trace *trace = sc_builder_trace(play->builder);
+        sc_outline *trace = sc_builder_outline(play->builder);
         trace->parallel = true;
         trace->thread_count = 2;
     }

@@ -248,8 +248,8 @@ static void note_oddities(const counts_reader *counts, const char *left_out) {
                         list_headings(counts, true).text, left_out);
     }
     if (counts->timeline.column == SC_NO_COLUMN && counts->from_godot) {
-        sc_builder_trace(builder)->frame_seconds = 1;
-        sc_builder_trace(builder)->sliced = true;
+        sc_builder_outline(builder)->frame_seconds = 1;
+        sc_builder_outline(builder)->sliced = true;
         sc_builder_note(builder,
                         "Godot's monitors have a row a second, unless --fps says otherwise.");
     } else if (counts->timeline.column == SC_NO_COLUMN) {
@@ -282,7 +282,7 @@ static bool read_counts(sc_input *input, const sc_load_options *options, sc_buil
         choose_types(&counts);
         const heading_list left_out = list_headings(&counts, false);
         read = sc_populations_build(&counts.table, SIZE_MAX, SC_ORIGIN_NATIVE, options, builder) &&
-               (sc_builder_trace(builder)->event_count > 0 ||
+               (sc_builder_event_count(builder) > 0 ||
                 sc_input_fail(input, 0, error, "the table has no live count above zero%s%s",
                               *left_out.text ? "; --type takes a column that was left out: " : "",
                               left_out.text));

@@ -17,7 +17,7 @@ typedef struct log_reader {
     sc_timeline timeline;
     sc_log_records records;
     sc_builder *builder;
-    sc_trace *trace;
+    sc_outline *trace;
     const sc_load_options *options;
 
     sc_event_queue queue;
@@ -303,7 +303,8 @@ static void note_oddities(const log_reader *log) {
 }
 
 static bool conclude(log_reader *log, const sc_load_options *options, sc_error *error) {
-    if (log->trace->event_count == 0 && !sc_log_records_intact(&log->records, log->builder)) {
+    if (sc_builder_event_count(log->builder) == 0 &&
+        !sc_log_records_intact(&log->records, log->builder)) {
         return sc_input_fail(log->rows.input, 0, error, "the log has no spawns");
     }
     note_oddities(log);
@@ -317,7 +318,7 @@ static bool conclude(log_reader *log, const sc_load_options *options, sc_error *
 static bool read_log(sc_input *input, const sc_load_options *options, sc_builder *builder,
                      sc_error *error) {
     sc_header header = sc_header_find(sc_input_peek(input, SC_HEAD_BYTES), options, score_header);
-    log_reader log = {.builder = builder, .trace = sc_builder_trace(builder), .options = options};
+    log_reader log = {.builder = builder, .trace = sc_builder_outline(builder), .options = options};
     sc_rows_init(&log.rows, input, header.separator, header.lines_above, error);
     log.queue.builder = builder;
     log.queue.rows = &log.rows;

@@ -46,16 +46,17 @@ static bool write_text(FILE *out, const char *key, const char *text) {
 
 static void write_totals(FILE *out, const sc_trace *trace) {
     fprintf(out, "log|version=%d|events=%" PRIu32 "|frames=%" PRIu32 "|first_frame=%" PRId64,
-            SC_LOG_VERSION, trace->event_count, trace->frame_count, trace->first_frame);
-    double fps = (double)(int64_t)(1 / trace->frame_seconds + 0.5);
-    if (fps > 0 && 1 / fps == trace->frame_seconds) {
+            SC_LOG_VERSION, trace->event_count, trace->outline.frame_count,
+            trace->outline.first_frame);
+    double fps = (double)(int64_t)(1 / trace->outline.frame_seconds + 0.5);
+    if (fps > 0 && 1 / fps == trace->outline.frame_seconds) {
         write_real(out, "fps", fps);
     } else {
-        write_real(out, "frame_seconds", trace->frame_seconds);
+        write_real(out, "frame_seconds", trace->outline.frame_seconds);
     }
-    write_count(out, "threads", trace->thread_count);
-    write_count(out, "parallel", trace->parallel);
-    write_count(out, "lower_bound", trace->lower_bound);
+    write_count(out, "threads", trace->outline.thread_count);
+    write_count(out, "parallel", trace->outline.parallel);
+    write_count(out, "lower_bound", trace->outline.lower_bound);
 }
 
 static bool write_type(FILE *out, const sc_type *type) {
@@ -89,18 +90,18 @@ static void write_marker(FILE *out, const sc_marker *marker) {
 
 /* Ends the row with its record, if it has one. */
 static bool end_row(FILE *out, const sc_trace *trace, uint32_t row) {
-    uint32_t notes = 1 + trace->type_count;
-    uint32_t markers = notes + trace->note_count;
+    uint32_t notes = 1 + trace->outline.type_count;
+    uint32_t markers = notes + trace->outline.note_count;
     bool written = true;
     if (row == 0) {
         write_totals(out, trace);
     } else if (row < notes) {
-        written = write_type(out, &trace->types[row - 1]);
+        written = write_type(out, &trace->outline.types[row - 1]);
     } else if (row < markers) {
         fputs("note", out);
-        written = write_text(out, "text", trace->notes[row - notes]);
-    } else if (row < markers + trace->marker_count) {
-        write_marker(out, &trace->markers[row - markers]);
+        written = write_text(out, "text", trace->outline.notes[row - notes]);
+    } else if (row < markers + trace->outline.marker_count) {
+        write_marker(out, &trace->outline.markers[row - markers]);
     }
     fputc('\n', out);
     return written;
@@ -128,17 +129,19 @@ static bool write_rows(const sc_trace *trace, char *const *cells, FILE *out) {
     fputs("frame,op,type,id,size,thread,poolbench\n", out);
     bool written = true;
     uint32_t row = 0;
-    for (uint32_t frame = 0; frame < trace->frame_count && !ferror(out); frame++) {
+    for (uint32_t frame = 0; frame < trace->outline.frame_count && !ferror(out); frame++) {
         for (; row < trace->frame_start[frame + 1]; row++) {
             sc_event event = trace->events[row];
             fprintf(out, "%" PRId64 ",%s,%s,%" PRIu32 ",%" PRIu32 ",%u,",
-                    trace->first_frame + frame, event.despawn ? "despawn" : "spawn",
-                    cells[event.type], event.slot, trace->types[event.type].size,
+                    trace->outline.first_frame + frame, event.despawn ? "despawn" : "spawn",
+                    cells[event.type], event.slot, trace->outline.types[event.type].size,
                     (unsigned)event.thread);
             written &= end_row(out, trace, row);
         }
     }
-    for (; row <= trace->type_count + trace->note_count + trace->marker_count; row++) {
+    for (;
+         row <= trace->outline.type_count + trace->outline.note_count + trace->outline.marker_count;
+         row++) {
         fputs(",,,,,,", out);
         written &= end_row(out, trace, row);
     }
@@ -146,17 +149,17 @@ static bool write_rows(const sc_trace *trace, char *const *cells, FILE *out) {
 }
 
 bool sc_write_event_log(const sc_trace *trace, FILE *out, sc_error *error) {
-    char **cells = calloc(trace->type_count + 1, sizeof *cells);
+    char **cells = calloc(trace->outline.type_count + 1, sizeof *cells);
     if (cells == NULL) {
         return sc_fail(error, "out of memory");
     }
     bool written = true;
-    for (uint32_t type = 0; type < trace->type_count; type++) {
-        cells[type] = type_cell(trace->types[type].name);
+    for (uint32_t type = 0; type < trace->outline.type_count; type++) {
+        cells[type] = type_cell(trace->outline.types[type].name);
         written &= cells[type] != NULL;
     }
     written = written && write_rows(trace, cells, out);
-    for (uint32_t type = 0; type < trace->type_count; type++) {
+    for (uint32_t type = 0; type < trace->outline.type_count; type++) {
         free(cells[type]);
     }
     free(cells);

@@ -20,8 +20,8 @@ static bool apply_next(sc_event_queue *queue) {
         }
         if (!added) {
             return FAIL(queue, event->line, "a second spawn of %.100s '%.*s', which is still live",
-                        sc_builder_trace(queue->builder)->types[event->type].name, next->id_length,
-                        next->id);
+                        sc_builder_outline(queue->builder)->types[event->type].name,
+                        next->id_length, next->id);
         }
         *object = (sc_object){sc_builder_spawn(queue->builder, event->type, event->thread),
                               (uint16_t)event->type};

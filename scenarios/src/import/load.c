@@ -63,8 +63,8 @@ static bool import(const sc_importer *importer, sc_input *input, const sc_load_o
         return false;
     }
     if (options->fps > 0) {
-        sc_builder_trace(builder)->frame_seconds = 1 / options->fps;
-        sc_builder_trace(builder)->rate_measured = false;
+        sc_builder_outline(builder)->frame_seconds = 1 / options->fps;
+        sc_builder_outline(builder)->rate_measured = false;
     }
     if (sc_builder_finish(builder, trace, error) && sc_trace_detect_loading(trace, error)) {
         return true;

@@ -100,7 +100,7 @@ static void read_log(sc_log_records *records, fields from, sc_timeline *timeline
         }
     }
     records->origin = (sc_origin)word_field(from, "origin", sc_origin_words, SC_ORIGIN_NATIVE);
-    sc_trace *trace = sc_builder_trace(timeline->builder);
+    sc_outline *trace = sc_builder_outline(timeline->builder);
     trace->lower_bound = count(from, "lower_bound", 1);
     double fps = real(from, "fps", 1 / SC_MAX_FRAME_SECONDS, 1 / SC_MIN_FRAME_SECONDS);
     double seconds =
@@ -174,8 +174,8 @@ bool sc_log_records_read(sc_log_records *records, sc_text record, sc_rows *rows,
 }
 
 bool sc_log_records_intact(const sc_log_records *records, sc_builder *builder) {
-    const sc_trace *trace = sc_builder_trace(builder);
-    return records->has_totals && records->events == trace->event_count &&
+    const sc_outline *trace = sc_builder_outline(builder);
+    return records->has_totals && records->events == sc_builder_event_count(builder) &&
            records->frames >= trace->frame_count;
 }
 
@@ -186,13 +186,13 @@ static uint32_t merge(sc_builder *builder, sc_type *declared, char *label) {
     if (!sc_builder_find_type(builder, label, &index)) {
         return sc_builder_add_type(builder, &(sc_type){.name = label});
     }
-    const sc_type *logged = &sc_builder_trace(builder)->types[index];
+    const sc_type *logged = &sc_builder_outline(builder)->types[index];
     declared->size = logged->size != 0 ? logged->size : declared->size;
     declared->traits |= logged->traits;
     return index;
 }
 
-static bool apply_types(const sc_trace *waiting, sc_builder *builder) {
+static bool apply_types(const sc_outline *waiting, sc_builder *builder) {
     uint32_t *indices = calloc(waiting->type_count + 1, sizeof *indices);
     bool applied = indices != NULL;
     for (uint32_t i = 0; applied && i < waiting->type_count; i++) {
@@ -212,8 +212,8 @@ bool sc_log_records_apply(const sc_log_records *records, sc_builder *builder, sc
     if (records->waiting == NULL) {
         return true;
     }
-    sc_trace *trace = sc_builder_trace(builder);
-    const sc_trace *waiting = sc_builder_trace(records->waiting);
+    sc_outline *trace = sc_builder_outline(builder);
+    const sc_outline *waiting = sc_builder_outline(records->waiting);
     for (uint32_t i = 0; i < trace->type_count; i++) {
         trace->types[i].origin = records->origin;
     }

@@ -6,7 +6,7 @@
 
 void sc_assume_sizes(sc_builder *builder, const sc_load_options *options) {
     uint32_t size = options->default_size != 0 ? options->default_size : SC_DEFAULT_SIZE;
-    sc_trace *trace = sc_builder_trace(builder);
+    sc_outline *trace = sc_builder_outline(builder);
     const char *first = NULL;
     uint32_t count = 0;
     for (uint32_t i = 0; sc_builder_failure(builder) == NULL && i < trace->type_count; i++) {
@@ -41,7 +41,7 @@ void sc_note_cut(sc_builder *builder, const sc_input *input, uint64_t cut_line) 
 }
 
 void sc_note_similar_names(sc_builder *builder) {
-    const sc_trace *trace = sc_builder_trace(builder);
+    const sc_outline *trace = sc_builder_outline(builder);
     sc_name_table seen = {0};
     for (uint32_t i = 0; i < trace->type_count; i++) {
         char folded[256];

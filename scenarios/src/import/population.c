@@ -126,7 +126,7 @@ bool sc_populations_build(sc_populations *table, size_t total, sc_origin origin,
     if (failure != NULL) {
         return sc_input_fail(rows->input, 0, rows->error, "%s", failure);
     }
-    sc_builder_trace(builder)->lower_bound = true;
+    sc_builder_outline(builder)->lower_bound = true;
     sc_builder_note(
         builder, "Made from live counts, so %s lower bounds and lifetimes are not known.",
         origin == SC_ORIGIN_ENGINE ? "spawns and despawns are" : "spawns, despawns and peaks are");

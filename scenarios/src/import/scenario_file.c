@@ -60,8 +60,8 @@ static bool check(const sc_scenario *scenario, sc_input *input, sc_error *error)
 
 static bool check_spawns(const sc_scenario *scenario, sc_input *input, sc_builder *builder,
                          sc_error *error) {
-    const sc_trace *trace = sc_builder_trace(builder);
-    if (trace->event_count == 0) {
+    const sc_outline *trace = sc_builder_outline(builder);
+    if (sc_builder_event_count(builder) == 0) {
         return sc_input_fail(input, scenario->types[0].line, error,
                              "nothing spawns before the game ends; give a type a rate, a burst or "
                              "a count");
@@ -81,7 +81,7 @@ static bool read_scenario(sc_input *input, const sc_load_options *options, sc_bu
     sc_scenario scenario = {0};
     bool read = sc_scenario_parse(input, &scenario, error) && check(&scenario, input, error);
     if (read) {
-        sc_trace *trace = sc_builder_trace(builder);
+        sc_outline *trace = sc_builder_outline(builder);
         trace->loading_known = true;
         if (options->fps == 0 && scenario.fps > 0) {
             trace->frame_seconds = 1 / scenario.fps;

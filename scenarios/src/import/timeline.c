@@ -17,7 +17,7 @@ sc_timeline sc_timeline_of(const sc_columns *columns, sc_builder *builder) {
 void sc_timeline_start(sc_timeline *timeline, int64_t frame) {
     timeline->started = true;
     timeline->frame = frame;
-    sc_builder_trace(timeline->builder)->first_frame = frame;
+    sc_builder_outline(timeline->builder)->first_frame = frame;
 }
 
 /* Rounds to the nearest frame, since a logged time is itself a rounded start of a frame. */
@@ -29,7 +29,7 @@ static const char *frame_at_time(sc_timeline *timeline, sc_text cell, int64_t *f
     } else if (!sc_parse_clock(cell, &seconds)) {
         return "is neither a number nor a time such as 12:30:05.250";
     }
-    const sc_trace *trace = sc_builder_trace(timeline->builder);
+    const sc_outline *trace = sc_builder_outline(timeline->builder);
     if (fabs(seconds / trace->frame_seconds) > 1e15) {
         return "is too large; name the column time_ms, time_us or time_ns if it is not in seconds";
     }
@@ -67,7 +67,7 @@ bool sc_timeline_follow(sc_timeline *timeline, sc_rows *rows, uint32_t *frames_p
                             "; sort the rows, or give each session its own file",
                             what, SC_QUOTE(cell), timeline->frame, frame);
     }
-    if (frame - sc_builder_trace(timeline->builder)->first_frame >= SC_MAX_FRAMES) {
+    if (frame - sc_builder_outline(timeline->builder)->first_frame >= SC_MAX_FRAMES) {
         return SC_ROWS_FAIL(rows, "at the %s %.*s, the frames span more than the limit of %d%s",
                             what, SC_QUOTE(cell), SC_MAX_FRAMES,
                             timeline->is_time ? "; name the column time_ms, time_us or time_ns if "
@@ -86,7 +86,7 @@ bool sc_timeline_follow(sc_timeline *timeline, sc_rows *rows, uint32_t *frames_p
 
 void sc_timeline_note(const sc_timeline *timeline) {
     if (timeline->assumed_seconds) {
-        const sc_trace *trace = sc_builder_trace(timeline->builder);
+        const sc_outline *trace = sc_builder_outline(timeline->builder);
         sc_builder_note(timeline->builder,
                         "The time column names no unit and was read as seconds, %.0f in all. Name "
                         "it time_s, time_ms, time_us or time_ns to be sure.",

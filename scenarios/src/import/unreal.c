@@ -150,7 +150,7 @@ static void describe(const profile_reader *profile, sc_builder *builder) {
                     "Unreal counts a destroyed actor until garbage is collected, by default "
                     "once a minute, so a peak may be far above what was live. Capture with "
                     "gc.CollectGarbageEveryFrame 1 for true peaks.");
-    sc_trace *trace = sc_builder_trace(builder);
+    sc_outline *trace = sc_builder_outline(builder);
     const double seconds =
         profile->timed_frames > 0 ? profile->milliseconds / 1e3 / profile->timed_frames : 0;
     if (seconds >= SC_MIN_FRAME_SECONDS && seconds <= SC_MAX_FRAME_SECONDS) {
@@ -174,7 +174,7 @@ static bool read_profile(sc_input *input, const sc_load_options *options, sc_bui
     read = read &&
            sc_populations_build(&profile.table, has_total ? profile.total : SIZE_MAX,
                                 SC_ORIGIN_ENGINE, options, builder) &&
-           (sc_builder_trace(builder)->event_count > 0 ||
+           (sc_builder_event_count(builder) > 0 ||
             sc_input_fail(input, 0, error,
                           "the profile counts no actors; capture it with csv.RecordActorCounts 1"));
     if (read) {

@@ -205,11 +205,11 @@ static bool read_pbt(sc_input *input, const sc_load_options *options, sc_builder
         return false;
     }
     if (!decoder.ended) {
-        const sc_trace *trace = sc_builder_trace(builder);
+        const sc_outline *trace = sc_builder_outline(builder);
         sc_builder_note(builder,
                         "The file is cut off. It was read up to its last whole part: %" PRIu32
                         " events in %" PRIu32 " frames.",
-                        trace->event_count, trace->frame_count);
+                        sc_builder_event_count(builder), trace->frame_count);
     }
     return true;
 }

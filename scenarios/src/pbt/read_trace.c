@@ -16,7 +16,7 @@ typedef struct trace_reader {
     uint32_t thread;
 } trace_reader;
 
-static void read_settings(sc_pbt_decoder *in, sc_trace *trace) {
+static void read_settings(sc_pbt_decoder *in, sc_outline *trace) {
     trace->frame_seconds = sc_pbt_get_real(in);
     trace->first_frame = (int64_t)sc_pbt_get(in);
     trace->loading_known = true;
@@ -73,7 +73,7 @@ static void read_other(trace_reader *reader, uint64_t record) {
 
 /* Gives false without memory. */
 static bool spawn(trace_reader *reader, uint64_t type) {
-    if (type >= sc_builder_trace(reader->builder)->type_count) {
+    if (type >= sc_builder_outline(reader->builder)->type_count) {
         sc_pbt_damaged(reader->in, "a spawn has an unknown type");
         return true;
     }
@@ -99,7 +99,7 @@ static void despawn(trace_reader *reader, uint64_t age) {
 
 bool sc_pbt_read_trace(sc_pbt_decoder *decoder, sc_builder *builder, sc_error *error) {
     trace_reader reader = {.in = decoder, .builder = builder};
-    read_settings(decoder, sc_builder_trace(builder));
+    read_settings(decoder, sc_builder_outline(builder));
     bool has_memory = true;
     sc_pbt_op op;
     uint64_t value;
@@ -110,7 +110,7 @@ bool sc_pbt_read_trace(sc_pbt_decoder *decoder, sc_builder *builder, sc_error *e
             despawn(&reader, value);
         } else if (op == SC_PBT_OTHER) {
             read_other(&reader, value);
-        } else if (value < sc_builder_trace(builder)->thread_count) {
+        } else if (value < sc_builder_outline(builder)->thread_count) {
             reader.thread = (uint32_t)value;
         } else {
             sc_pbt_damaged(decoder, "an event has an unknown thread");

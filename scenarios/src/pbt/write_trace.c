@@ -22,17 +22,17 @@ typedef struct trace_writer {
 
 static void write_declarations(sc_pbt_encoder *out, const sc_trace *trace) {
     sc_pbt_begin(out, SC_PBT_OTHER, SC_PBT_TRACE);
-    sc_pbt_put_real(out, trace->frame_seconds);
-    sc_pbt_put(out, (uint64_t)trace->first_frame);
-    sc_pbt_put(out, trace->thread_count);
-    sc_pbt_put(out, (trace->parallel ? SC_PBT_PARALLEL : 0U) |
-                        (trace->lower_bound ? SC_PBT_LOWER_BOUND : 0U));
-    for (uint32_t i = 0; i < trace->note_count; i++) {
+    sc_pbt_put_real(out, trace->outline.frame_seconds);
+    sc_pbt_put(out, (uint64_t)trace->outline.first_frame);
+    sc_pbt_put(out, trace->outline.thread_count);
+    sc_pbt_put(out, (trace->outline.parallel ? SC_PBT_PARALLEL : 0U) |
+                        (trace->outline.lower_bound ? SC_PBT_LOWER_BOUND : 0U));
+    for (uint32_t i = 0; i < trace->outline.note_count; i++) {
         sc_pbt_begin(out, SC_PBT_OTHER, SC_PBT_NOTE);
-        sc_pbt_put_text(out, trace->notes[i]);
+        sc_pbt_put_text(out, trace->outline.notes[i]);
     }
-    for (uint32_t i = 0; i < trace->type_count; i++) {
-        const sc_type *type = &trace->types[i];
+    for (uint32_t i = 0; i < trace->outline.type_count; i++) {
+        const sc_type *type = &trace->outline.types[i];
         sc_pbt_begin(out, SC_PBT_OTHER, SC_PBT_TYPE);
         sc_pbt_put_text(out, type->name);
         sc_pbt_put_text(out, type->site != NULL ? type->site : "");
@@ -66,8 +66,8 @@ static void write_events(trace_writer *writer, uint32_t frame) {
 /* A marker follows all that it points to, so that it fits a file cut off anywhere. */
 static void write_markers(trace_writer *writer, uint32_t frame) {
     const sc_trace *trace = writer->trace;
-    for (; writer->marker_count < trace->marker_count; writer->marker_count++) {
-        const sc_marker *marker = &trace->markers[writer->marker_count];
+    for (; writer->marker_count < trace->outline.marker_count; writer->marker_count++) {
+        const sc_marker *marker = &trace->outline.markers[writer->marker_count];
         if (marker->frame > frame || marker->event > trace->frame_start[frame + 1]) {
             return;
         }
@@ -83,14 +83,16 @@ static void write_markers(trace_writer *writer, uint32_t frame) {
 
 static bool allocate_slots(trace_writer *writer) {
     const sc_trace *trace = writer->trace;
-    writer->first_slot = calloc(trace->type_count + 1, sizeof *writer->first_slot);
+    writer->first_slot = calloc(trace->outline.type_count + 1, sizeof *writer->first_slot);
     if (writer->first_slot == NULL) {
         return false;
     }
-    for (uint32_t type = 0; type < trace->type_count; type++) {
-        writer->first_slot[type + 1] = writer->first_slot[type] + trace->types[type].peak_live;
+    for (uint32_t type = 0; type < trace->outline.type_count; type++) {
+        writer->first_slot[type + 1] =
+            writer->first_slot[type] + trace->outline.types[type].peak_live;
     }
-    writer->spawn_of_slot = calloc(writer->first_slot[trace->type_count] + 1, sizeof(uint32_t));
+    writer->spawn_of_slot =
+        calloc(writer->first_slot[trace->outline.type_count] + 1, sizeof(uint32_t));
     return writer->spawn_of_slot != NULL;
 }
 
@@ -99,7 +101,8 @@ bool sc_pbt_write(const sc_trace *trace, FILE *file, sc_error *error) {
     sc_pbt_encoder_start(&writer.out, file, SC_PBT_TRACE_VERSION, ZSTD_LEVEL);
     if (allocate_slots(&writer)) {
         write_declarations(&writer.out, trace);
-        for (uint32_t frame = 0; frame < trace->frame_count && !writer.out.failed; frame++) {
+        for (uint32_t frame = 0; frame < trace->outline.frame_count && !writer.out.failed;
+             frame++) {
             if (frame > 0) {
                 sc_pbt_begin(&writer.out, SC_PBT_OTHER, SC_PBT_ADVANCE);
             }

@@ -42,7 +42,7 @@ static bool number_entries(void *context, uint32_t frame, const sc_entry *entrie
     return made == 0 || n->visit(n->context, frame, events, made);
 }
 
-static void fill_stacks(const sc_trace *outline, free_slots *stacks, uint32_t *room) {
+static void fill_stacks(const sc_outline *outline, free_slots *stacks, uint32_t *room) {
     for (uint32_t type = 0; type < outline->type_count; type++) {
         stacks[type].bottom = room;
         for (uint32_t slot = outline->types[type].peak_live; slot-- > 0;) {
@@ -52,7 +52,7 @@ static void fill_stacks(const sc_trace *outline, free_slots *stacks, uint32_t *r
     }
 }
 
-bool sc_game_play_events(sc_recorded_game *game, const sc_trace *outline, sc_event_visitor *visit,
+bool sc_game_play_events(sc_recorded_game *game, const sc_outline *outline, sc_event_visitor *visit,
                          void *context, sc_error *error) {
     size_t slot_count = 0;
     for (uint32_t type = 0; type < outline->type_count; type++) {

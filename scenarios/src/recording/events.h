@@ -5,7 +5,7 @@
 #include "recording/game.h"
 
 /* As sc_stream_play. The slots are those that a builder would give. */
-bool sc_game_play_events(sc_recorded_game *game, const sc_trace *outline, sc_event_visitor *visit,
+bool sc_game_play_events(sc_recorded_game *game, const sc_outline *outline, sc_event_visitor *visit,
                          void *context, sc_error *error);
 
 #endif

@@ -53,7 +53,7 @@ static bool time_frames(sc_heap_process *process, sc_frame_source source, frame_
 
 static void adopt_frames(const sc_heap_process *process, sc_frame_source source, double median_us,
                          bool rate_given, sc_builder *builder) {
-    sc_trace *trace = sc_builder_trace(builder);
+    sc_outline *trace = sc_builder_outline(builder);
     double fps = 1e6 / (median_us > 1 ? median_us : 1);
     bool plausible = fps >= SLOWEST_FPS && fps <= FASTEST_FPS;
     if (plausible && !rate_given) {
@@ -67,7 +67,7 @@ static void adopt_frames(const sc_heap_process *process, sc_frame_source source,
 
 bool sc_choose_framing(sc_heap_process *process, const sc_load_options *options,
                        sc_builder *builder, sc_framing *framing) {
-    const double slice_us = sc_builder_trace(builder)->frame_seconds * 1e6;
+    const double slice_us = sc_builder_outline(builder)->frame_seconds * 1e6;
     const double slices = fmin((double)process->last_call_us / slice_us, SC_MAX_FRAMES);
     *framing = (sc_framing){SC_FRAME_SOURCE_COUNT, slice_us, (uint32_t)slices + 1};
     sc_frame_source source = sc_loop_source(process->frame_counts);
@@ -86,7 +86,7 @@ bool sc_choose_framing(sc_heap_process *process, const sc_load_options *options,
         }
         reason = "The game presented frames only at its start";
     }
-    sc_builder_trace(builder)->sliced = true;
+    sc_builder_outline(builder)->sliced = true;
     sc_builder_note(builder,
                     "%s, so its time is cut into slices, %.0f a second (--fps), which --frames and "
                     "--loading count. poolbench_frame() marks true frames.",
@@ -95,7 +95,7 @@ bool sc_choose_framing(sc_heap_process *process, const sc_load_options *options,
 }
 
 /* The closing frames that free far more than they allocate, if they free much of what was live. */
-static uint32_t first_shutdown_frame(const sc_trace *trace, const sc_frame_counts *counts) {
+static uint32_t first_shutdown_frame(const sc_outline *trace, const sc_frame_counts *counts) {
     int64_t live = 0;
     for (uint32_t type = 0; type < trace->type_count; type++) {
         live += (int64_t)(trace->types[type].spawns - trace->types[type].despawns);
@@ -115,7 +115,7 @@ static uint32_t first_shutdown_frame(const sc_trace *trace, const sc_frame_count
 }
 
 void sc_mark_start_and_end(sc_framing framing, const sc_frame_counts *counts, sc_builder *builder) {
-    const sc_trace *trace = sc_builder_trace(builder);
+    const sc_outline *trace = sc_builder_outline(builder);
     uint32_t first = trace->frame_count - 1;
     if (framing.source == SC_FRAME_SOURCE_COUNT) {
         first = first_shutdown_frame(trace, counts);

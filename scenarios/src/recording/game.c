@@ -122,7 +122,7 @@ static bool analyse(sc_recorded_game *game, const sc_load_options *options, sc_b
 }
 
 sc_recorded_game *sc_game_open(sc_source source, sc_input *input, const sc_load_options *options,
-                               sc_trace *outline, uint64_t **events_before, sc_error *error) {
+                               sc_outline *outline, uint64_t **events_before, sc_error *error) {
     sc_recorded_game *game = calloc(1, sizeof *game);
     sc_builder *builder = sc_import_builder(input, options);
     if (game == NULL || builder == NULL) {

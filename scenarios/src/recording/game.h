@@ -25,7 +25,7 @@ struct sc_recorded_game {
 /* Surveys the source's file and makes the stream's outline and `events_before`, which the caller
  * frees. Takes over the source, which has only what sc_source_open needs. Gives NULL on failure. */
 sc_recorded_game *sc_game_open(sc_source source, sc_input *input, const sc_load_options *options,
-                               sc_trace *outline, uint64_t **events_before, sc_error *error);
+                               sc_outline *outline, uint64_t **events_before, sc_error *error);
 void sc_game_close(sc_recorded_game *game);
 
 #endif

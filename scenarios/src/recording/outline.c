@@ -11,7 +11,7 @@ enum {
 
 typedef struct census {
     sc_recorded_game *game;
-    sc_trace *trace;
+    sc_outline *trace;
     sc_frame_counts frames;
     uint16_t *first_threads; /* of each type */
     int64_t *net_growths;    /* of each site */
@@ -170,9 +170,10 @@ static void note_omissions(const sc_recorded_game *game, uint64_t events, sc_bui
     }
 }
 
-bool sc_finish_outline(sc_recorded_game *game, sc_builder *builder, sc_trace *outline,
+bool sc_finish_outline(sc_recorded_game *game, sc_builder *builder, sc_outline *outline,
                        uint64_t **events_before, sc_error *error) {
-    census c = {.game = game, .trace = sc_builder_trace(builder), .previous.kind = SC_ENTRY_CLOCK};
+    census c = {
+        .game = game, .trace = sc_builder_outline(builder), .previous.kind = SC_ENTRY_CLOCK};
     sc_builder_advance(builder, game->framing.frame_count - 1);
     bool counted = sc_builder_failure(builder) == NULL
                        ? take_census(&c, error)
@@ -185,8 +186,8 @@ bool sc_finish_outline(sc_recorded_game *game, sc_builder *builder, sc_trace *ou
     }
     sc_mark_start_and_end(game->framing, &c.frames, builder);
     note_omissions(game, (*events_before)[c.frames.frame_count], builder);
-    bool finished = sc_builder_finish(builder, outline, error) &&
-                    sc_trace_detect_loading_from(outline, &c.frames, error);
+    bool finished = sc_builder_finish_outline(builder, outline, error) &&
+                    sc_outline_detect_loading(outline, &c.frames, error);
     sc_frame_counts_free(&c.frames);
     return finished;
 }

@@ -6,7 +6,7 @@
 
 /* The builder has the types and no events; it is destroyed, on failure too. Counts the types and
  * the frames' events, spots growing buffers, and marks loading. The caller frees the results. */
-bool sc_finish_outline(sc_recorded_game *game, sc_builder *builder, sc_trace *outline,
+bool sc_finish_outline(sc_recorded_game *game, sc_builder *builder, sc_outline *outline,
                        uint64_t **events_before, sc_error *error);
 
 #endif

@@ -153,7 +153,7 @@ static uint32_t add_type(const grouping *g, const size_class *group, sc_builder 
     }
     if (sc_builder_find_type(builder, name, &other)) {
         snprintf(name, sizeof name, "%s/%" PRIu32 "#%" PRIu32, place->name, group->bytes,
-                 sc_builder_trace(builder)->type_count);
+                 sc_builder_outline(builder)->type_count);
     }
     return sc_builder_add_type(builder, &(sc_type){.name = name,
                                                    .site = place->site,

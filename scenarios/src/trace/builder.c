@@ -56,11 +56,12 @@ sc_builder *sc_builder_create(const char *name, double frame_seconds) {
         return NULL;
     }
     sc_trace *trace = &builder->trace;
-    *trace = (sc_trace){.frame_seconds = frame_seconds, .thread_count = 1, .frame_count = 1};
-    trace->name = copy_text(builder, name);
+    trace->outline =
+        (sc_outline){.frame_seconds = frame_seconds, .thread_count = 1, .frame_count = 1};
+    trace->outline.name = copy_text(builder, name);
     builder->frame_capacity = 2;
     trace->frame_start = calloc(builder->frame_capacity, sizeof(uint32_t));
-    if (trace->name == NULL || trace->frame_start == NULL) {
+    if (trace->outline.name == NULL || trace->frame_start == NULL) {
         sc_builder_destroy(builder);
         return NULL;
     }
@@ -68,7 +69,7 @@ sc_builder *sc_builder_create(const char *name, double frame_seconds) {
 }
 
 static void free_states(sc_builder *builder) {
-    for (uint32_t type = 0; type < builder->trace.type_count; type++) {
+    for (uint32_t type = 0; type < builder->trace.outline.type_count; type++) {
         free(builder->states[type].free_slots);
         free(builder->states[type].live);
     }
@@ -84,8 +85,12 @@ void sc_builder_destroy(sc_builder *builder) {
     }
 }
 
-sc_trace *sc_builder_trace(sc_builder *builder) {
-    return &builder->trace;
+sc_outline *sc_builder_outline(sc_builder *builder) {
+    return &builder->trace.outline;
+}
+
+uint32_t sc_builder_event_count(const sc_builder *builder) {
+    return builder->trace.event_count;
 }
 
 const char *sc_builder_failure(const sc_builder *builder) {
@@ -110,7 +115,7 @@ static void declare(sc_builder *builder, sc_type *target, const sc_type *type) {
 }
 
 static void register_name(sc_builder *builder, uint32_t index) {
-    const char *name = builder->trace.types[index].name;
+    const char *name = builder->trace.outline.types[index].name;
     uint32_t other;
     if (builder->failed) {
         return;
@@ -124,35 +129,36 @@ static void register_name(sc_builder *builder, uint32_t index) {
 
 uint32_t sc_builder_add_type(sc_builder *builder, const sc_type *type) {
     sc_trace *trace = &builder->trace;
-    uint32_t index = trace->type_count;
+    uint32_t index = trace->outline.type_count;
     if (!builder->failed && index == SC_MAX_TYPES) {
         FAIL(builder, "more types than the limit of %d", SC_MAX_TYPES);
     }
     if (builder->failed ||
-        !reserve(builder, &trace->types, &builder->type_capacity, index + 1, sizeof(sc_type)) ||
+        !reserve(builder, &trace->outline.types, &builder->type_capacity, index + 1,
+                 sizeof(sc_type)) ||
         !reserve(builder, &builder->states, &builder->state_capacity, index + 1,
                  sizeof(type_state))) {
         return 0;
     }
-    trace->type_count++;
-    trace->types[index] = (sc_type){0};
+    trace->outline.type_count++;
+    trace->outline.types[index] = (sc_type){0};
     builder->states[index] = (type_state){.size = type->size};
-    declare(builder, &trace->types[index], type);
+    declare(builder, &trace->outline.types[index], type);
     register_name(builder, index);
     return index;
 }
 
 static void renumber_types(sc_builder *builder, const uint32_t *new_index, sc_type *types) {
     sc_trace *trace = &builder->trace;
-    memcpy(types, trace->types, trace->type_count * sizeof *types);
-    for (uint32_t old = 0; old < trace->type_count; old++) {
-        trace->types[new_index[old]] = types[old];
+    memcpy(types, trace->outline.types, trace->outline.type_count * sizeof *types);
+    for (uint32_t old = 0; old < trace->outline.type_count; old++) {
+        trace->outline.types[new_index[old]] = types[old];
     }
     for (uint32_t i = 0; i < trace->event_count; i++) {
         trace->events[i].type = (uint16_t)new_index[trace->events[i].type];
     }
     sc_name_table_free(&builder->names);
-    for (uint32_t type = 0; type < trace->type_count; type++) {
+    for (uint32_t type = 0; type < trace->outline.type_count; type++) {
         register_name(builder, type);
     }
 }
@@ -163,17 +169,17 @@ void sc_builder_redeclare(sc_builder *builder, const uint32_t *indices, const sc
     if (builder->failed || count == 0) {
         return;
     }
-    uint32_t *new_index = calloc(trace->type_count, sizeof *new_index);
-    sc_type *scratch = calloc(trace->type_count, sizeof *scratch);
+    uint32_t *new_index = calloc(trace->outline.type_count, sizeof *new_index);
+    sc_type *scratch = calloc(trace->outline.type_count, sizeof *scratch);
     if (new_index == NULL || scratch == NULL) {
         FAIL(builder, "out of memory");
     } else {
-        memset(new_index, 0xFF, trace->type_count * sizeof *new_index);
+        memset(new_index, 0xFF, trace->outline.type_count * sizeof *new_index);
         for (uint32_t i = 0; i < count; i++) {
-            declare(builder, &trace->types[indices[i]], &types[i]);
+            declare(builder, &trace->outline.types[indices[i]], &types[i]);
             new_index[indices[i]] = i;
         }
-        for (uint32_t old = 0; old < trace->type_count; old++) {
+        for (uint32_t old = 0; old < trace->outline.type_count; old++) {
             new_index[old] = new_index[old] == UINT32_MAX ? count++ : new_index[old];
         }
         renumber_types(builder, new_index, scratch);
@@ -186,7 +192,7 @@ static inline bool has_room(sc_builder *builder, uint32_t type, uint64_t events,
     if (builder->failed) {
         return false;
     }
-    if (type >= builder->trace.type_count) {
+    if (type >= builder->trace.outline.type_count) {
         return FAIL(builder, "an event names type %" PRIu32 ", which does not exist", type);
     }
     if (events > SC_MAX_EVENTS - builder->trace.event_count) {
@@ -194,7 +200,7 @@ static inline bool has_room(sc_builder *builder, uint32_t type, uint64_t events,
     }
     if (builder->live_bytes + spawns * builder->states[type].size > SC_MAX_LIVE_BYTES) {
         return FAIL(builder, "with '%.200s', the live objects pass the limit of %d GiB",
-                    builder->trace.types[type].name, (int)(SC_MAX_LIVE_BYTES >> 30));
+                    builder->trace.outline.types[type].name, (int)(SC_MAX_LIVE_BYTES >> 30));
     }
     return true;
 }
@@ -206,18 +212,18 @@ bool sc_builder_expect(sc_builder *builder, uint32_t type, uint64_t count) {
 static inline bool add_event(sc_builder *builder, uint32_t type, uint32_t slot, bool despawn,
                              uint32_t thread) {
     sc_trace *trace = &builder->trace;
-    if (thread >= trace->thread_count) {
+    if (thread >= trace->outline.thread_count) {
         if (thread >= SC_MAX_THREADS) {
             return FAIL(builder, "more threads than the limit of %d", SC_MAX_THREADS);
         }
-        trace->thread_count = thread + 1;
+        trace->outline.thread_count = thread + 1;
     }
     if (!reserve(builder, &trace->events, &builder->event_capacity, trace->event_count + 1,
                  sizeof(sc_event))) {
         return false;
     }
     if (thread != builder->states[type].first_thread) {
-        trace->types[type].traits |= SC_TRAIT_CROSSES_THREADS;
+        trace->outline.types[type].traits |= SC_TRAIT_CROSSES_THREADS;
     }
     trace->events[trace->event_count++] = (sc_event){
         .slot = slot, .type = (uint16_t)type, .despawn = despawn, .thread = thread & 0x7FFF};
@@ -228,7 +234,7 @@ uint32_t sc_builder_spawn(sc_builder *builder, uint32_t type, uint32_t thread) {
     if (!has_room(builder, type, 1, 1)) {
         return 0;
     }
-    sc_type *counts = &builder->trace.types[type];
+    sc_type *counts = &builder->trace.outline.types[type];
     type_state *state = &builder->states[type];
     uint32_t slot = counts->peak_live;
     if (state->free_count > 0) {
@@ -254,7 +260,7 @@ void sc_builder_despawn(sc_builder *builder, uint32_t type, uint32_t slot, uint3
     if (!has_room(builder, type, 1, 0)) {
         return;
     }
-    sc_type *counts = &builder->trace.types[type];
+    sc_type *counts = &builder->trace.outline.types[type];
     type_state *state = &builder->states[type];
     if (slot >= counts->peak_live || (state->live[slot / 8] & 1U << slot % 8) == 0) {
         FAIL(builder, "despawn of a '%.200s' that is not live", counts->name);
@@ -272,30 +278,30 @@ void sc_builder_despawn(sc_builder *builder, uint32_t type, uint32_t slot, uint3
 
 void sc_builder_advance(sc_builder *builder, uint64_t frames) {
     sc_trace *trace = &builder->trace;
-    if (!builder->failed && frames > SC_MAX_FRAMES - trace->frame_count) {
+    if (!builder->failed && frames > SC_MAX_FRAMES - trace->outline.frame_count) {
         FAIL(builder, "the frames span more than the limit of %d", SC_MAX_FRAMES);
     }
     if (!builder->failed && reserve(builder, &trace->frame_start, &builder->frame_capacity,
-                                    trace->frame_count + frames + 1, sizeof(uint32_t))) {
+                                    trace->outline.frame_count + frames + 1, sizeof(uint32_t))) {
         for (; frames > 0; frames--) {
-            trace->frame_start[trace->frame_count++] = trace->event_count;
+            trace->frame_start[trace->outline.frame_count++] = trace->event_count;
         }
     }
 }
 
 void sc_builder_add_marker(sc_builder *builder, sc_marker marker) {
     sc_trace *trace = &builder->trace;
-    if (!builder->failed && trace->marker_count == SC_MAX_MARKERS) {
+    if (!builder->failed && trace->outline.marker_count == SC_MAX_MARKERS) {
         FAIL(builder, "more markers than the limit of %d", SC_MAX_MARKERS);
     }
-    if (!builder->failed && reserve(builder, &trace->markers, &builder->marker_capacity,
-                                    trace->marker_count + 1, sizeof marker)) {
-        trace->markers[trace->marker_count++] = marker;
+    if (!builder->failed && reserve(builder, &trace->outline.markers, &builder->marker_capacity,
+                                    trace->outline.marker_count + 1, sizeof marker)) {
+        trace->outline.markers[trace->outline.marker_count++] = marker;
     }
 }
 
 void sc_builder_mark(sc_builder *builder, sc_marker marker) {
-    marker.frame = builder->trace.frame_count - 1;
+    marker.frame = builder->trace.outline.frame_count - 1;
     marker.event = builder->trace.event_count;
     sc_builder_add_marker(builder, marker);
 }
@@ -317,15 +323,16 @@ void sc_builder_note(sc_builder *builder, const char *format, ...) {
     if (builder->text_bytes > SC_MAX_TEXT_BYTES) {
         FAIL(builder, "names and notes pass the limit of %d MiB", SC_MAX_TEXT_BYTES >> 20);
     } else {
-        builder->failed = !sc_trace_add_note(&builder->trace, text, &builder->failure);
+        builder->failed = !sc_outline_add_note(&builder->trace.outline, text, &builder->failure);
     }
     free(text);
 }
 
 bool sc_builder_finish(sc_builder *builder, sc_trace *trace, sc_error *error) {
     *trace = (sc_trace){0};
-    builder->trace.loading = calloc(builder->trace.frame_count, sizeof(bool));
-    if (builder->failed || (builder->trace.loading == NULL && !FAIL(builder, "out of memory"))) {
+    builder->trace.outline.loading = calloc(builder->trace.outline.frame_count, sizeof(bool));
+    if (builder->failed ||
+        (builder->trace.outline.loading == NULL && !FAIL(builder, "out of memory"))) {
         *error = builder->failure;
         sc_builder_destroy(builder);
         return false;
@@ -333,11 +340,20 @@ bool sc_builder_finish(sc_builder *builder, sc_trace *trace, sc_error *error) {
     free_states(builder);
     *trace = builder->trace;
     free(builder);
-    trace->frame_start[trace->frame_count] = trace->event_count;
+    trace->frame_start[trace->outline.frame_count] = trace->event_count;
     if (!sc_trace_sort_markers(trace, error) || !sc_trace_check(trace, error)) {
         sc_trace_free(trace);
         return false;
     }
-    sc_trace_flag_loading(trace);
+    sc_outline_flag_loading(&trace->outline);
     return true;
+}
+
+bool sc_builder_finish_outline(sc_builder *builder, sc_outline *outline, sc_error *error) {
+    sc_trace trace;
+    const bool finished = sc_builder_finish(builder, &trace, error);
+    *outline = trace.outline;
+    trace.outline = (sc_outline){0};
+    sc_trace_free(&trace);
+    return finished;
 }

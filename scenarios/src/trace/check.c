@@ -18,7 +18,7 @@ static int compare_markers(const void *left, const void *right, void *context) {
 }
 
 bool sc_trace_sort_markers(sc_trace *trace, sc_error *error) {
-    uint32_t count = trace->marker_count;
+    uint32_t count = trace->outline.marker_count;
     if (count < 2) {
         return true;
     }
@@ -32,28 +32,28 @@ bool sc_trace_sort_markers(sc_trace *trace, sc_error *error) {
     for (uint32_t i = 0; i < count; i++) {
         order[i] = i;
     }
-    qsort_r(order, count, sizeof *order, compare_markers, trace->markers);
+    qsort_r(order, count, sizeof *order, compare_markers, trace->outline.markers);
     for (uint32_t i = 0; i < count; i++) {
-        sorted[i] = trace->markers[order[i]];
+        sorted[i] = trace->outline.markers[order[i]];
     }
     free(order);
-    free(trace->markers);
-    trace->markers = sorted;
+    free(trace->outline.markers);
+    trace->outline.markers = sorted;
     return true;
 }
 
-void sc_trace_flag_loading(sc_trace *trace) {
+void sc_outline_flag_loading(sc_outline *outline) {
     uint64_t loading_until = 0;
     uint32_t next = 0;
-    for (uint32_t frame = 0; frame < trace->frame_count; frame++) {
-        for (; next < trace->marker_count && trace->markers[next].frame <= frame; next++) {
-            const sc_marker *marker = &trace->markers[next];
+    for (uint32_t frame = 0; frame < outline->frame_count; frame++) {
+        for (; next < outline->marker_count && outline->markers[next].frame <= frame; next++) {
+            const sc_marker *marker = &outline->markers[next];
             uint64_t end = (uint64_t)marker->frame + marker->frames;
             if (marker->kind == SC_MARKER_LOADING && end > loading_until) {
                 loading_until = end;
             }
         }
-        trace->loading[frame] = frame < loading_until;
+        outline->loading[frame] = frame < loading_until;
     }
 }
 
@@ -94,14 +94,16 @@ static bool check_live_bytes(const sc_trace *trace, sc_error *error) {
 
 /* `done` is the end of the previous bulk return. */
 static bool marker_fits(const sc_trace *trace, const sc_marker *marker, uint32_t *done) {
-    if ((unsigned)marker->kind > SC_MARKER_BULK_RETURN || marker->frame >= trace->frame_count ||
-        marker->event > trace->event_count || marker->frames > SC_MAX_FRAMES ||
-        (marker->kind != SC_MARKER_LOADING && marker->type >= trace->type_count)) {
+    if ((unsigned)marker->kind > SC_MARKER_BULK_RETURN ||
+        marker->frame >= trace->outline.frame_count || marker->event > trace->event_count ||
+        marker->frames > SC_MAX_FRAMES ||
+        (marker->kind != SC_MARKER_LOADING && marker->type >= trace->outline.type_count)) {
         return false;
     }
     if (marker->kind != SC_MARKER_BULK_RETURN) {
         return marker->kind == SC_MARKER_LOADING ||
-               (uint64_t)marker->count * trace->types[marker->type].size <= SC_MAX_LIVE_BYTES;
+               (uint64_t)marker->count * trace->outline.types[marker->type].size <=
+                   SC_MAX_LIVE_BYTES;
     }
     if (marker->event < *done || marker->event < trace->frame_start[marker->frame] ||
         (uint64_t)marker->event + marker->count > trace->frame_start[marker->frame + 1]) {
@@ -120,10 +122,10 @@ static bool marker_fits(const sc_trace *trace, const sc_marker *marker, uint32_t
 
 static bool check_markers(const sc_trace *trace, sc_error *error) {
     uint32_t done = 0;
-    for (uint32_t i = 0; i < trace->marker_count; i++) {
-        if (!marker_fits(trace, &trace->markers[i], &done)) {
+    for (uint32_t i = 0; i < trace->outline.marker_count; i++) {
+        if (!marker_fits(trace, &trace->outline.markers[i], &done)) {
             return sc_fail(error, "the marker in frame %" PRId64 " does not fit the events",
-                           trace->first_frame + trace->markers[i].frame);
+                           trace->outline.first_frame + trace->outline.markers[i].frame);
         }
     }
     return true;
@@ -142,8 +144,8 @@ typedef struct birth {
 } birth;
 
 static bool follow_owners(const sc_trace *trace, ownership *types, birth *births, sc_error *error) {
-    const sc_marker *marker = trace->markers;
-    uint32_t markers_left = trace->marker_count;
+    const sc_marker *marker = trace->outline.markers;
+    uint32_t markers_left = trace->outline.marker_count;
     uint32_t bulk_end = 0;
     uint32_t frame = 0;
     for (uint32_t i = 0; i < trace->event_count; i++) {
@@ -170,32 +172,34 @@ static bool follow_owners(const sc_trace *trace, ownership *types, birth *births
         bool moved = born->thread != event.thread;
         if (!whole || (moved && i < bulk_end)) {
             return sc_fail(error, "the bulk return in frame %" PRId64 " is not of all live objects",
-                           trace->first_frame + frame);
+                           trace->outline.first_frame + frame);
         }
-        if (trace->parallel && (trace->thread_count != 2 || (moved && born->frame == frame))) {
+        if (trace->outline.parallel &&
+            (trace->outline.thread_count != 2 || (moved && born->frame == frame))) {
             return sc_fail(error, "the events of frame %" PRId64 " cannot run on two threads",
-                           trace->first_frame + frame);
+                           trace->outline.first_frame + frame);
         }
     }
     return true;
 }
 
 static bool check_owners(const sc_trace *trace, sc_error *error) {
-    bool needed = trace->parallel;
-    for (uint32_t i = 0; i < trace->marker_count; i++) {
-        needed |= trace->markers[i].kind == SC_MARKER_BULK_RETURN;
+    bool needed = trace->outline.parallel;
+    for (uint32_t i = 0; i < trace->outline.marker_count; i++) {
+        needed |= trace->outline.markers[i].kind == SC_MARKER_BULK_RETURN;
     }
     if (!needed) {
         return true;
     }
-    ownership *types = calloc(trace->type_count + 1, sizeof *types);
+    ownership *types = calloc(trace->outline.type_count + 1, sizeof *types);
     if (types == NULL) {
         return sc_fail(error, "out of memory");
     }
-    for (uint32_t type = 0; type < trace->type_count; type++) {
-        types[type + 1].first_object = types[type].first_object + trace->types[type].peak_live;
+    for (uint32_t type = 0; type < trace->outline.type_count; type++) {
+        types[type + 1].first_object =
+            types[type].first_object + trace->outline.types[type].peak_live;
     }
-    birth *births = calloc(types[trace->type_count].first_object + 1, sizeof *births);
+    birth *births = calloc(types[trace->outline.type_count].first_object + 1, sizeof *births);
     bool good = births != NULL ? follow_owners(trace, types, births, error)
                                : sc_fail(error, "out of memory");
     free(births);
@@ -204,19 +208,21 @@ static bool check_owners(const sc_trace *trace, sc_error *error) {
 }
 
 bool sc_trace_check(const sc_trace *trace, sc_error *error) {
-    if (!(trace->frame_seconds >= SC_MIN_FRAME_SECONDS &&
-          trace->frame_seconds <= SC_MAX_FRAME_SECONDS)) {
+    if (!(trace->outline.frame_seconds >= SC_MIN_FRAME_SECONDS &&
+          trace->outline.frame_seconds <= SC_MAX_FRAME_SECONDS)) {
         return sc_fail(error, "a frame must last between a microsecond and an hour");
     }
-    if (trace->first_frame < -SC_MAX_FRAME_NUMBER || trace->first_frame > SC_MAX_FRAME_NUMBER) {
+    if (trace->outline.first_frame < -SC_MAX_FRAME_NUMBER ||
+        trace->outline.first_frame > SC_MAX_FRAME_NUMBER) {
         return sc_fail(error, "the first frame's number is too large");
     }
     uint64_t sum_of_peaks = 0;
-    for (uint32_t type = 0; type < trace->type_count; type++) {
-        if (!check_type(&trace->types[type], error)) {
+    for (uint32_t type = 0; type < trace->outline.type_count; type++) {
+        if (!check_type(&trace->outline.types[type], error)) {
             return false;
         }
-        sum_of_peaks += (uint64_t)trace->types[type].peak_live * trace->types[type].size;
+        sum_of_peaks +=
+            (uint64_t)trace->outline.types[type].peak_live * trace->outline.types[type].size;
     }
     return (sum_of_peaks <= SC_MAX_LIVE_BYTES || check_live_bytes(trace, error)) &&
            check_markers(trace, error) && check_owners(trace, error);

@@ -9,7 +9,7 @@
 bool sc_trace_sort_markers(sc_trace *trace, sc_error *error);
 
 /* Sets the loading flags from the ordered markers. */
-void sc_trace_flag_loading(sc_trace *trace);
+void sc_outline_flag_loading(sc_outline *outline);
 
 /* Checks the declared fields and the markers against the events. */
 bool sc_trace_check(const sc_trace *trace, sc_error *error);

@@ -16,7 +16,7 @@ typedef struct sc_frame_counts {
 bool sc_frame_counts_init(sc_frame_counts *counts, uint32_t frame_count);
 void sc_frame_counts_free(sc_frame_counts *counts);
 
-/* sc_trace_detect_loading for a trace whose events are not held. */
-bool sc_trace_detect_loading_from(sc_trace *trace, const sc_frame_counts *counts, sc_error *error);
+/* sc_trace_detect_loading for a workload whose events are not held. */
+bool sc_outline_detect_loading(sc_outline *outline, const sc_frame_counts *counts, sc_error *error);
 
 #endif

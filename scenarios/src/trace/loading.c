@@ -69,16 +69,16 @@ static uint32_t busy_opening_frames(const sc_frame_counts *counts) {
 }
 
 static bool count_frames(const sc_trace *trace, sc_frame_counts *counts) {
-    uint32_t *first_slot = calloc(trace->type_count + 1, sizeof *first_slot);
+    uint32_t *first_slot = calloc(trace->outline.type_count + 1, sizeof *first_slot);
     if (first_slot == NULL) {
         return false;
     }
-    for (uint32_t type = 0; type < trace->type_count; type++) {
-        first_slot[type + 1] = first_slot[type] + trace->types[type].peak_live;
+    for (uint32_t type = 0; type < trace->outline.type_count; type++) {
+        first_slot[type + 1] = first_slot[type] + trace->outline.types[type].peak_live;
     }
-    uint32_t *born = calloc(first_slot[trace->type_count] + 1, sizeof *born);
+    uint32_t *born = calloc(first_slot[trace->outline.type_count] + 1, sizeof *born);
     bool counted = born != NULL;
-    for (uint32_t frame = 0; counted && frame < trace->frame_count; frame++) {
+    for (uint32_t frame = 0; counted && frame < trace->outline.frame_count; frame++) {
         for (uint32_t i = trace->frame_start[frame]; i < trace->frame_start[frame + 1]; i++) {
             sc_event event = trace->events[i];
             uint32_t *birth = &born[first_slot[event.type] + event.slot];
@@ -124,77 +124,78 @@ static uint32_t building_frames(const sc_frame_counts *counts) {
     return stops && is_not_play && opens && play_follows ? end : 0;
 }
 
-bool sc_trace_set_loading(sc_trace *trace, uint32_t frames, sc_error *error) {
-    sc_marker *markers = calloc(trace->marker_count + 1, sizeof *markers);
-    if (markers == NULL) {
-        return sc_fail(error, "out of memory");
-    }
+void sc_outline_set_loading(sc_outline *outline, uint32_t frames) {
+    sc_marker *markers = sc_alloc(outline->marker_count + 1, sizeof *markers);
     uint32_t count = 0;
     if (frames > 0) {
         markers[count++] = (sc_marker){.kind = SC_MARKER_LOADING, .frames = frames};
     }
-    for (uint32_t i = 0; i < trace->marker_count; i++) {
-        if (trace->markers[i].kind != SC_MARKER_LOADING || trace->markers[i].frame > 0) {
-            markers[count++] = trace->markers[i];
+    for (uint32_t i = 0; i < outline->marker_count; i++) {
+        if (outline->markers[i].kind != SC_MARKER_LOADING || outline->markers[i].frame > 0) {
+            markers[count++] = outline->markers[i];
         }
     }
-    free(trace->markers);
-    trace->markers = markers;
-    trace->marker_count = count;
-    trace->loading_known = true;
-    sc_trace_flag_loading(trace);
+    free(outline->markers);
+    outline->markers = markers;
+    outline->marker_count = count;
+    outline->loading_known = true;
+    sc_outline_flag_loading(outline);
 
     count = 0;
-    for (uint32_t i = 0; i < trace->note_count; i++) {
-        if (strncmp(trace->notes[i], note_start, strlen(note_start)) == 0) {
-            free(trace->notes[i]);
+    for (uint32_t i = 0; i < outline->note_count; i++) {
+        if (strncmp(outline->notes[i], note_start, strlen(note_start)) == 0) {
+            free(outline->notes[i]);
         } else {
-            trace->notes[count++] = trace->notes[i];
+            outline->notes[count++] = outline->notes[i];
         }
     }
-    trace->note_count = count;
-    return true;
+    outline->note_count = count;
 }
 
-static bool mark_opening(sc_trace *trace, const sc_frame_counts *counts, uint32_t frames,
+static bool mark_opening(sc_outline *outline, const sc_frame_counts *counts, uint32_t frames,
                          sc_error *error) {
     char span[80];
     char note[256];
     snprintf(span, sizeof span, frames == 1 ? "%s %" PRId64 : "%ss %" PRId64 " to %" PRId64,
-             trace->sliced ? "slice" : "frame", trace->first_frame,
-             trace->first_frame + frames - 1);
+             outline->sliced ? "slice" : "frame", outline->first_frame,
+             outline->first_frame + frames - 1);
     snprintf(note, sizeof note,
              "%s(%s, %" PRIu64 " of %" PRIu64
              " events) is taken as loading, not play; --loading overrides that.",
              note_start, span, events_before(counts, frames),
              events_before(counts, counts->frame_count));
-    return sc_trace_set_loading(trace, frames, error) && sc_trace_add_note(trace, note, error);
+    sc_outline_set_loading(outline, frames);
+    return sc_outline_add_note(outline, note, error);
 }
 
-bool sc_trace_detect_loading_from(sc_trace *trace, const sc_frame_counts *counts, sc_error *error) {
-    bool settled = trace->loading_known || trace->frame_count < LEAST_FRAMES;
-    trace->loading_known = true;
+bool sc_outline_detect_loading(sc_outline *outline, const sc_frame_counts *counts,
+                               sc_error *error) {
+    bool settled = outline->loading_known || outline->frame_count < LEAST_FRAMES;
+    outline->loading_known = true;
     if (settled) {
         return true;
     }
     uint32_t building = building_frames(counts);
     uint32_t busy = busy_opening_frames(counts);
     uint32_t frames = busy > building ? busy : building;
-    if (trace->marker_count > 0 && trace->markers[0].kind == SC_MARKER_LOADING &&
-        trace->markers[0].frame == 0 && trace->markers[0].frames >= frames) {
+    if (outline->marker_count > 0 && outline->markers[0].kind == SC_MARKER_LOADING &&
+        outline->markers[0].frame == 0 && outline->markers[0].frames >= frames) {
         return true;
     }
-    /* Setting none drops a note that an edited log may have kept from before. */
-    return frames == 0 ? sc_trace_set_loading(trace, 0, error)
-                       : mark_opening(trace, counts, frames, error);
+    if (frames == 0) {
+        /* This drops a note that an edited log may have kept from before. */
+        sc_outline_set_loading(outline, 0);
+        return true;
+    }
+    return mark_opening(outline, counts, frames, error);
 }
 
 bool sc_trace_detect_loading(sc_trace *trace, sc_error *error) {
     sc_frame_counts counts = {0};
     const bool counted =
-        trace->loading_known ||
-        (sc_frame_counts_init(&counts, trace->frame_count) && count_frames(trace, &counts));
-    const bool detected = counted ? sc_trace_detect_loading_from(trace, &counts, error)
+        trace->outline.loading_known ||
+        (sc_frame_counts_init(&counts, trace->outline.frame_count) && count_frames(trace, &counts));
+    const bool detected = counted ? sc_outline_detect_loading(&trace->outline, &counts, error)
                                   : sc_fail(error, "out of memory");
     sc_frame_counts_free(&counts);
     return detected;

@@ -22,19 +22,19 @@ typedef struct chosen_type {
 } chosen_type;
 
 typedef struct selector {
-    const sc_trace *source;
+    const sc_outline *source;
     chosen_type *types;
     uint32_t end;   /* of the last selection */
     uint64_t event; /* the next one's number in the source */
 } selector;
 
 static bool begin(selector *s, copy *part) {
-    const sc_trace *source = s->source;
+    const sc_outline *source = s->source;
     part->builder = sc_builder_create(source->name, source->frame_seconds);
     if (part->builder == NULL) {
         return false;
     }
-    sc_trace *trace = sc_builder_trace(part->builder);
+    sc_outline *trace = sc_builder_outline(part->builder);
     trace->first_frame = source->first_frame + part->wanted.first;
     trace->thread_count = source->thread_count;
     trace->parallel = source->parallel;
@@ -71,8 +71,8 @@ static void copy_survivors(const selector *s, copy *part) {
             }
         }
     }
-    sc_trace *trace = sc_builder_trace(part->builder);
-    if (trace->event_count > 0) {
+    sc_outline *trace = sc_builder_outline(part->builder);
+    if (sc_builder_event_count(part->builder) > 0) {
         sc_builder_add_marker(part->builder, (sc_marker){.kind = SC_MARKER_LOADING, .frames = 1});
         sc_builder_advance(part->builder, 1);
         trace->first_frame--;
@@ -80,7 +80,7 @@ static void copy_survivors(const selector *s, copy *part) {
 }
 
 /* Passes the markers before the first frame, keeping the rest of any loading that is under way. */
-static void skip_markers(const sc_trace *source, copy *part) {
+static void skip_markers(const sc_outline *source, copy *part) {
     const uint32_t first = part->wanted.first;
     uint32_t until = first;
     for (; part->next_marker < source->marker_count; part->next_marker++) {
@@ -105,7 +105,7 @@ static void advance_to(copy *part, uint32_t frame) {
 
 /* Brings the copy to a place in the source, with the markers on the way. */
 static void catch_up(const selector *s, copy *part, uint32_t frame, uint64_t event) {
-    const sc_trace *source = s->source;
+    const sc_outline *source = s->source;
     if (!part->started) {
         part->started = true;
         copy_survivors(s, part);
@@ -157,7 +157,7 @@ static bool copy_events(void *context, uint32_t frame, const sc_event *events, s
 }
 
 static bool is_within(sc_stream *stream, sc_selection part, sc_error *error) {
-    const sc_trace *source = &stream->trace;
+    const sc_outline *source = &stream->trace.outline;
     for (uint32_t i = 0; part.types != NULL && i < part.type_count; i++) {
         if (part.types[i] >= source->type_count) {
             return sc_fail(error, "the trace has no type %u", part.types[i]);
@@ -177,7 +177,8 @@ static bool is_within(sc_stream *stream, sc_selection part, sc_error *error) {
 
 bool sc_stream_select(sc_stream *stream, const sc_selection *parts, size_t count,
                       sc_trace *selected, sc_error *error) {
-    selector s = {&stream->trace, .types = calloc(stream->trace.type_count + 1U, sizeof *s.types)};
+    selector s = {&stream->trace.outline,
+                  .types = calloc(stream->trace.outline.type_count + 1U, sizeof *s.types)};
     copy *copies = calloc(count + 1, sizeof *copies);
     bool good = s.types != NULL && copies != NULL;
     sc_fail(error, "out of memory");
@@ -198,7 +199,7 @@ bool sc_stream_select(sc_stream *stream, const sc_selection *parts, size_t count
     for (size_t i = 0; !good && i < count; i++) {
         sc_trace_free(&selected[i]);
     }
-    for (uint32_t type = 0; s.types != NULL && type < stream->trace.type_count; type++) {
+    for (uint32_t type = 0; s.types != NULL && type < stream->trace.outline.type_count; type++) {
         free(s.types[type].objects);
     }
     free(s.types);

@@ -4,7 +4,7 @@
 #include <scenarios/recorded_game.h>
 
 struct sc_stream {
-    sc_trace trace; /* a game's outline, or else the whole workload */
+    sc_trace trace; /* of a game, only its outline is filled in */
     sc_recorded_game *game;
     uint64_t *events_before;
 };

@@ -6,20 +6,20 @@
 #include <stdlib.h>
 
 void sc_trace_free(sc_trace *trace) {
-    for (uint32_t type = 0; type < trace->type_count; type++) {
-        free(trace->types[type].name);
-        free(trace->types[type].site);
+    for (uint32_t type = 0; type < trace->outline.type_count; type++) {
+        free(trace->outline.types[type].name);
+        free(trace->outline.types[type].site);
     }
-    for (uint32_t note = 0; note < trace->note_count; note++) {
-        free(trace->notes[note]);
+    for (uint32_t note = 0; note < trace->outline.note_count; note++) {
+        free(trace->outline.notes[note]);
     }
-    free(trace->name);
-    free(trace->types);
+    free(trace->outline.name);
+    free(trace->outline.types);
     free(trace->events);
     free(trace->frame_start);
-    free(trace->loading);
-    free(trace->markers);
-    free(trace->notes);
+    free(trace->outline.loading);
+    free(trace->outline.markers);
+    free(trace->outline.notes);
     *trace = (sc_trace){0};
 }
 
@@ -29,11 +29,12 @@ static uint64_t hash_word(uint64_t hash, uint64_t word) {
 }
 
 uint64_t sc_trace_hash(const sc_trace *trace) {
-    uint64_t hash = hash_word(1, (uint64_t)trace->type_count << 32 | trace->frame_count);
-    for (uint32_t type = 0; type < trace->type_count; type++) {
-        hash = hash_word(hash, trace->types[type].size);
+    uint64_t hash =
+        hash_word(1, (uint64_t)trace->outline.type_count << 32 | trace->outline.frame_count);
+    for (uint32_t type = 0; type < trace->outline.type_count; type++) {
+        hash = hash_word(hash, trace->outline.types[type].size);
     }
-    for (uint32_t frame = 0; frame < trace->frame_count; frame++) {
+    for (uint32_t frame = 0; frame < trace->outline.frame_count; frame++) {
         hash = hash_word(hash, trace->frame_start[frame + 1]);
     }
     for (uint32_t i = 0; i < trace->event_count; i++) {
@@ -48,26 +49,17 @@ uint64_t sc_trace_peak_live_bytes(const sc_trace *trace) {
     uint64_t live = 0;
     uint64_t peak = 0;
     for (uint32_t i = 0; i < trace->event_count; i++) {
-        uint64_t size = trace->types[trace->events[i].type].size;
+        uint64_t size = trace->outline.types[trace->events[i].type].size;
         live = trace->events[i].despawn ? live - size : live + size;
         peak = live > peak ? live : peak;
     }
     return peak;
 }
 
-bool sc_trace_add_note(sc_trace *trace, const char *note, sc_error *error) {
-    if (trace->note_count >= SC_MAX_NOTES) {
+bool sc_outline_add_note(sc_outline *outline, const char *note, sc_error *error) {
+    if (outline->note_count >= SC_MAX_NOTES) {
         return sc_fail(error, "more notes than the limit of %d", SC_MAX_NOTES);
     }
-    char **notes = reallocarray(trace->notes, trace->note_count + 1, sizeof *notes);
-    if (notes == NULL) {
-        return sc_fail(error, "out of memory");
-    }
-    trace->notes = notes;
-    notes[trace->note_count] = sc_text_copy(sc_text_of(note));
-    if (notes[trace->note_count] == NULL) {
-        return sc_fail(error, "out of memory");
-    }
-    trace->note_count++;
+    SC_APPEND(outline->notes, outline->note_count) = sc_text_copy(sc_text_of(note));
     return true;
 }

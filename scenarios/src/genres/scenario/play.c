@@ -26,7 +26,7 @@ typedef struct spawner_state {
 typedef struct game_state {
     const sc_scenario *scenario;
     sc_builder *builder;
-    sc_trace *trace;
+    sc_outline *trace;
     spawner_state *spawners;
     double scale, fps;
     uint32_t frame, frames, phase_end;
@@ -272,7 +272,7 @@ static void add_types(game_state *game, uint64_t seed) {
 bool sc_scenario_play(const sc_scenario *scenario, const sc_simulation *simulation,
                       sc_builder *builder, sc_error *error) {
     game_state game = {
-        .scenario = scenario, .builder = builder, .trace = sc_builder_trace(builder)};
+        .scenario = scenario, .builder = builder, .trace = sc_builder_outline(builder)};
     game.scale = simulation->scale > 0 ? simulation->scale : 1;
     game.fps = 1 / game.trace->frame_seconds;
     double seconds = simulation->seconds > 0 ? simulation->seconds : scenario->seconds;
