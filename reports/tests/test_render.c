@@ -49,20 +49,36 @@ static void text_stays_text(void **state) {
     free(valid);
 }
 
+static void put_sample_row(rp_csv *csv, const char *text) {
+    rp_csv_text(csv, "text", text);
+    rp_csv_number(csv, "number", -1.5, 2);
+    rp_csv_number(csv, "unmeasured", NAN, 2);
+    rp_csv_integer(csv, "integer", UINT64_MAX);
+    rp_csv_flag(csv, "flag", true);
+    rp_csv_interval(csv, "ratio", (rp_interval){.value = 2, .low = 1, .high = 3}, 1);
+    rp_csv_end_row(csv);
+}
+
+static void csv_names_its_columns_once(void **state) {
+    (void)state;
+    rp_csv csv = {.out = capture_begin(), .in_header = true};
+    put_sample_row(&csv, "unseen");
+    put_sample_row(&csv, "a");
+    assert_string_equal(capture_end(csv.out),
+                        "text,number,unmeasured,integer,flag,ratio,ratio_low,ratio_high\r\n"
+                        "a,-1.50,,18446744073709551615,yes,2.0,1.0,3.0\r\n");
+}
+
 static void csv_quotes_and_defuses(void **state) {
     (void)state;
     rp_csv csv = {.out = capture_begin()};
     const char *fields[] = {"a", "b,\"c\"", "=1", "+1", "-1", "@a", " =1", "\t=1", "", NULL};
-    rp_csv_header(&csv, "x,y");
     for (size_t i = 0; i < SC_COUNT(fields); i++) {
-        rp_csv_text(&csv, fields[i]);
+        rp_csv_text(&csv, "text", fields[i]);
     }
-    rp_csv_number(&csv, -1.5, 2);
-    rp_csv_number(&csv, NAN, 2);
-    rp_csv_integer(&csv, UINT64_MAX);
     rp_csv_end_row(&csv);
-    assert_string_equal(capture_end(csv.out), "x,y\r\na,\"b,\"\"c\"\"\",'=1,'+1,'-1,'@a,' =1,"
-                                              "\"'\t=1\",,,-1.50,,18446744073709551615\r\n");
+    assert_string_equal(capture_end(csv.out),
+                        "a,\"b,\"\"c\"\"\",'=1,'+1,'-1,'@a,' =1,\"'\t=1\",,\r\n");
 }
 
 static const char *small_document(rp_format format) {
@@ -109,6 +125,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_read_well),
         cmocka_unit_test(text_stays_text),
+        cmocka_unit_test(csv_names_its_columns_once),
         cmocka_unit_test(csv_quotes_and_defuses),
         cmocka_unit_test(one_document_in_three_formats),
         cmocka_unit_test(a_ragged_table_is_refused),

@@ -3,27 +3,28 @@
 
 #include <math.h>
 
+static void put_entrant(rp_csv *csv, const rp_race *comparison, const rp_entrant *entrant) {
+    rp_csv_text(csv, "command", comparison->title);
+    rp_csv_text(csv, "allocator", entrant->name);
+    rp_csv_interval(csv, "wall_ms", rp_clamped_interval(entrant->wall_seconds, 1e3), 3);
+    rp_csv_number(csv, "user_ms", entrant->user_seconds * 1e3, 3);
+    rp_csv_number(csv, "system_ms", entrant->system_seconds * 1e3, 3);
+    rp_csv_interval(csv, "speedup", rp_clamped_interval(entrant->speedup, 1), 4);
+    rp_csv_text(csv, "verdict", rp_entrant_verdict(entrant));
+    rp_csv_number(csv, "peak_rss_bytes", entrant->peak_rss_bytes, 0);
+    rp_csv_number(csv, "peak_anonymous_bytes", entrant->peak_anonymous_bytes, 0);
+    rp_csv_integer(csv, "rounds", comparison->rounds);
+    rp_csv_number(csv, "replays", comparison->replays > 0 ? comparison->replays : NAN, 0);
+    rp_csv_text(csv, "provider", entrant->provider);
+    rp_csv_end_row(csv);
+}
+
 void rp_write_allocators_csv(FILE *out, const rp_race *comparisons, size_t count) {
-    rp_csv csv = {.out = out};
-    rp_csv_header(&csv, "command,allocator,wall_ms,wall_ms_low,wall_ms_high,user_ms,system_ms,"
-                        "speedup,speedup_low,speedup_high,verdict,peak_rss_bytes,"
-                        "peak_anonymous_bytes,rounds,replays,provider");
-    for (const rp_race *own = comparisons; own < comparisons + count; own++) {
-        for (size_t i = 0; i < own->entrant_count; i++) {
-            const rp_entrant *result = &own->entrants[i];
-            rp_csv_text(&csv, own->title);
-            rp_csv_text(&csv, result->name);
-            rp_csv_interval(&csv, result->wall_seconds, 1e3, 3);
-            rp_csv_number(&csv, result->user_seconds * 1e3, 3);
-            rp_csv_number(&csv, result->system_seconds * 1e3, 3);
-            rp_csv_interval(&csv, result->speedup, 1, 4);
-            rp_csv_text(&csv, rp_entrant_verdict(result));
-            rp_csv_number(&csv, result->peak_rss_bytes, 0);
-            rp_csv_number(&csv, result->peak_anonymous_bytes, 0);
-            rp_csv_integer(&csv, own->rounds);
-            rp_csv_number(&csv, own->replays > 0 ? own->replays : NAN, 0);
-            rp_csv_text(&csv, result->provider);
-            rp_csv_end_row(&csv);
+    rp_csv csv = {.out = out, .in_header = true};
+    put_entrant(&csv, &(rp_race){0}, &(rp_entrant){0});
+    for (const rp_race *comparison = comparisons; comparison < comparisons + count; comparison++) {
+        for (size_t i = 0; i < comparison->entrant_count; i++) {
+            put_entrant(&csv, comparison, &comparison->entrants[i]);
         }
     }
 }

@@ -9,10 +9,11 @@ const char *rp_entrant_verdict(const rp_entrant *entrant) {
                                                  : rp_outcome_name(entrant->outcome);
 }
 
-void rp_csv_interval(rp_csv *csv, rp_interval interval, double scale, int decimals) {
-    rp_csv_number(csv, interval.value * scale, decimals);
-    rp_csv_number(csv, (interval.low < 0 ? 0 : interval.low) * scale, decimals);
-    rp_csv_number(csv, interval.high * scale, decimals);
+rp_interval rp_clamped_interval(rp_interval interval, double scale) {
+    interval.value *= scale;
+    interval.low = interval.low < 0 ? 0 : interval.low * scale;
+    interval.high *= scale;
+    return interval;
 }
 
 void rp_put_control(rp_document *document, const rp_race *race) {

@@ -7,8 +7,8 @@
 
 const char *rp_entrant_verdict(const rp_entrant *entrant);
 
-/* Three cells. */
-void rp_csv_interval(rp_csv *csv, rp_interval interval, double scale, int decimals);
+/* For a time or a ratio, which cannot be negative: scaled, and with its low end at 0 or above. */
+rp_interval rp_clamped_interval(rp_interval interval, double scale);
 
 void rp_put_control(rp_document *document, const rp_race *race);
 

@@ -8,36 +8,44 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool write_csv(FILE *out, const rp_race *race) {
+static const char *stage_of(const rp_race *race, const rp_entrant *entrant) {
+    if (entrant->rounds == 0 || entrant->failed) {
+        return NULL;
+    }
+    if (entrant == race->fastest && !race->refuted) {
+        return "winner";
+    }
+    return entrant->dropped ? "dropped" : "final";
+}
+
+static void put_entrant(rp_csv *csv, const rp_race *race, const rp_entrant *entrant) {
     static const char *const roles[] = {"baseline", "control", "allocator", "pools", "command"};
-    rp_csv csv = {.out = out};
-    rp_csv_header(&csv, "entrant,role,speedup,speedup_low,speedup_high,verdict,cpu_ms,frame_p50_us,"
-                        "frame_p99_us,peak_rss_bytes,launch,loading_ms,low_1_percent_fps,frames,"
-                        "allocations,rounds,stage,saved_ms,predicted_saved_ms,note");
-    for (const rp_entrant *own = race->entrants; own < race->entrants + race->entrant_count;
-         own++) {
-        rp_csv_text(&csv, own->name);
-        rp_csv_text(&csv, roles[own->role]);
-        rp_csv_interval(&csv, own->speedup, 1, 4);
-        rp_csv_text(&csv, rp_entrant_verdict(own));
-        rp_csv_number(&csv, own->times.cpu_seconds * 1e3, 3);
-        rp_csv_number(&csv, own->times.frame_p50_us, 2);
-        rp_csv_number(&csv, own->times.frame_p99_us, 2);
-        rp_csv_number(&csv, own->peak_rss_bytes, 0);
-        rp_csv_text(&csv, own->launch);
-        rp_csv_number(&csv, own->times.loading_seconds * 1e3, 3);
-        rp_csv_number(&csv, own->times.low_1_percent_fps, 1);
-        rp_csv_number(&csv, own->frames, 0);
-        rp_csv_number(&csv, own->allocations, 0);
-        rp_csv_integer(&csv, own->rounds);
-        rp_csv_text(&csv, own->rounds == 0 || own->failed          ? NULL
-                          : own == race->fastest && !race->refuted ? "winner"
-                          : own->dropped                           ? "dropped"
-                                                                   : "final");
-        rp_csv_number(&csv, own->saved_seconds * 1e3, 3);
-        rp_csv_number(&csv, own->predicted_seconds * 1e3, 3);
-        rp_csv_text(&csv, own->note);
-        rp_csv_end_row(&csv);
+    rp_csv_text(csv, "entrant", entrant->name);
+    rp_csv_text(csv, "role", roles[entrant->role]);
+    rp_csv_interval(csv, "speedup", rp_clamped_interval(entrant->speedup, 1), 4);
+    rp_csv_text(csv, "verdict", rp_entrant_verdict(entrant));
+    rp_csv_number(csv, "cpu_ms", entrant->times.cpu_seconds * 1e3, 3);
+    rp_csv_number(csv, "frame_p50_us", entrant->times.frame_p50_us, 2);
+    rp_csv_number(csv, "frame_p99_us", entrant->times.frame_p99_us, 2);
+    rp_csv_number(csv, "peak_rss_bytes", entrant->peak_rss_bytes, 0);
+    rp_csv_text(csv, "launch", entrant->launch);
+    rp_csv_number(csv, "loading_ms", entrant->times.loading_seconds * 1e3, 3);
+    rp_csv_number(csv, "low_1_percent_fps", entrant->times.low_1_percent_fps, 1);
+    rp_csv_number(csv, "frames", entrant->frames, 0);
+    rp_csv_number(csv, "allocations", entrant->allocations, 0);
+    rp_csv_integer(csv, "rounds", entrant->rounds);
+    rp_csv_text(csv, "stage", stage_of(race, entrant));
+    rp_csv_number(csv, "saved_ms", entrant->saved_seconds * 1e3, 3);
+    rp_csv_number(csv, "predicted_saved_ms", entrant->predicted_seconds * 1e3, 3);
+    rp_csv_text(csv, "note", entrant->note);
+    rp_csv_end_row(csv);
+}
+
+static bool write_csv(FILE *out, const rp_race *race) {
+    rp_csv csv = {.out = out, .in_header = true};
+    put_entrant(&csv, race, &(rp_entrant){0});
+    for (size_t i = 0; i < race->entrant_count; i++) {
+        put_entrant(&csv, race, &race->entrants[i]);
     }
     return !ferror(out);
 }

@@ -12,16 +12,20 @@ enum {
     NAME_COLUMNS = 40
 };
 
+static void put_type(rp_csv *csv, const rp_info_type *type) {
+    rp_csv_text(csv, "type", type->name);
+    rp_csv_integer(csv, "size", type->size);
+    rp_csv_integer(csv, "spawns", type->spawns);
+    rp_csv_integer(csv, "despawns", type->despawns);
+    rp_csv_integer(csv, "peak_live", type->peak_live);
+    rp_csv_end_row(csv);
+}
+
 bool rp_write_info_csv(FILE *out, const rp_info *info) {
-    rp_csv csv = {.out = out, .unix_lines = true};
-    rp_csv_header(&csv, "type,size,spawns,despawns,peak_live");
-    for (const rp_info_type *type = info->types; type < info->types + info->type_count; type++) {
-        rp_csv_text(&csv, type->name);
-        rp_csv_integer(&csv, type->size);
-        rp_csv_integer(&csv, type->spawns);
-        rp_csv_integer(&csv, type->despawns);
-        rp_csv_integer(&csv, type->peak_live);
-        rp_csv_end_row(&csv);
+    rp_csv csv = {.out = out, .in_header = true, .unix_lines = true};
+    put_type(&csv, &(rp_info_type){0});
+    for (size_t i = 0; i < info->type_count; i++) {
+        put_type(&csv, &info->types[i]);
     }
     return !ferror(out);
 }

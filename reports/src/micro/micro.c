@@ -6,35 +6,28 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void write_ratio(rp_csv *csv, rp_interval ratio) {
-    rp_csv_number(csv, ratio.value, 4);
-    rp_csv_number(csv, ratio.low, 4);
-    rp_csv_number(csv, ratio.high, 4);
-}
-
 static void write_row(rp_csv *csv, const rp_micro_case *of, const rp_micro_row *row) {
-    rp_csv_text(csv, row->strategy);
-    rp_csv_text(csv, row->allocator);
-    rp_csv_text(csv, of->name);
-    rp_csv_integer(csv, of->object_size);
-    rp_csv_integer(csv, of->threads);
-    rp_csv_integer(csv, of->batch);
-    rp_csv_number(csv, row->op_ns, 3);
-    rp_csv_number(csv, row->op_ns_min, 3);
-    rp_csv_number(csv, row->op_ns_max, 3);
-    write_ratio(csv, row->speedup);
-    rp_csv_text(csv, of->best_malloc->allocator);
-    write_ratio(csv, row->of_best);
-    rp_csv_integer(csv, row->rounds);
-    rp_csv_text(csv, row->provider);
+    rp_csv_text(csv, "strategy", row->strategy);
+    rp_csv_text(csv, "allocator", row->allocator);
+    rp_csv_text(csv, "case", of->name);
+    rp_csv_integer(csv, "size", of->object_size);
+    rp_csv_integer(csv, "threads", of->threads);
+    rp_csv_integer(csv, "batch", of->batch);
+    rp_csv_number(csv, "op_ns", row->op_ns, 3);
+    rp_csv_number(csv, "op_ns_min", row->op_ns_min, 3);
+    rp_csv_number(csv, "op_ns_max", row->op_ns_max, 3);
+    rp_csv_interval(csv, "speedup", row->speedup, 4);
+    rp_csv_text(csv, "best_malloc", of->best_malloc->allocator);
+    rp_csv_interval(csv, "of_best", row->of_best, 4);
+    rp_csv_integer(csv, "rounds", row->rounds);
+    rp_csv_text(csv, "provider", row->provider);
     rp_csv_end_row(csv);
 }
 
 bool rp_write_micro_csv(FILE *out, const rp_micro_case *cases, size_t count) {
-    rp_csv csv = {.out = out};
-    rp_csv_header(&csv, "strategy,allocator,case,size,threads,batch,op_ns,op_ns_min,op_ns_max,"
-                        "speedup,speedup_low,speedup_high,best_malloc,of_best,of_best_low,"
-                        "of_best_high,rounds,provider");
+    rp_csv csv = {.out = out, .in_header = true};
+    const rp_micro_row blank = {0};
+    write_row(&csv, &(rp_micro_case){.best_malloc = &blank}, &blank);
     for (const rp_micro_case *each = cases; each < cases + count; each++) {
         for (size_t i = 0; i < each->row_count; i++) {
             write_row(&csv, each, &each->rows[i]);

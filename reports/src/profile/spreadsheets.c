@@ -5,54 +5,63 @@
 
 #include <math.h>
 
+static const char *top_site(const rp_profile *profile, const rp_profile_frame *frame) {
+    if (frame->site_count == 0) {
+        return NULL;
+    }
+    return rp_site_place(profile, profile->frame_sites[frame->first_site].site)->site;
+}
+
+static void put_frame(rp_csv *csv, const rp_profile *profile, const rp_profile_frame *frame) {
+    rp_csv_integer(csv, "frame", frame->number);
+    rp_csv_number(csv, "frame_us", frame->frame_us, 1);
+    rp_csv_number(csv, "allocator_us", frame->allocator_us, 1);
+    rp_csv_integer(csv, "allocations", frame->allocations);
+    rp_csv_integer(csv, "frees", frame->frees);
+    rp_csv_integer(csv, "allocated_bytes", frame->allocated_bytes);
+    rp_csv_integer(csv, "live_bytes", frame->live_bytes);
+    rp_csv_number(csv, "page_faults", frame->page_faults, 0);
+    rp_csv_text(csv, "top_site", top_site(profile, frame));
+    rp_csv_number(csv, "worker_allocator_us", frame->worker_allocator_us, 1);
+    rp_csv_number(csv, "recorder_us", frame->recorder_us, 1);
+    rp_csv_integer(csv, "loading", frame->loading);
+    rp_csv_end_row(csv);
+}
+
 bool rp_write_profile_frames(FILE *out, const rp_profile *profile) {
-    rp_csv csv = {.out = out};
-    rp_csv_header(&csv, "frame,frame_us,allocator_us,allocations,frees,allocated_bytes,live_bytes,"
-                        "page_faults,top_site,worker_allocator_us,recorder_us,loading");
+    rp_csv csv = {.out = out, .in_header = true};
+    put_frame(&csv, profile, &(rp_profile_frame){0});
     for (size_t i = 0; i < profile->frame_count; i++) {
-        const rp_profile_frame *frame = &profile->frames[i];
-        const rp_frame_site *top =
-            frame->site_count > 0 ? &profile->frame_sites[frame->first_site] : NULL;
-        rp_csv_integer(&csv, frame->number);
-        rp_csv_number(&csv, frame->frame_us, 1);
-        rp_csv_number(&csv, frame->allocator_us, 1);
-        rp_csv_integer(&csv, frame->allocations);
-        rp_csv_integer(&csv, frame->frees);
-        rp_csv_integer(&csv, frame->allocated_bytes);
-        rp_csv_integer(&csv, frame->live_bytes);
-        rp_csv_number(&csv, frame->page_faults, 0);
-        rp_csv_text(&csv, top ? rp_site_place(profile, top->site)->site : NULL);
-        rp_csv_number(&csv, frame->worker_allocator_us, 1);
-        rp_csv_number(&csv, frame->recorder_us, 1);
-        rp_csv_integer(&csv, frame->loading);
-        rp_csv_end_row(&csv);
+        put_frame(&csv, profile, &profile->frames[i]);
     }
     return true;
 }
 
+static void put_site(rp_csv *csv, const rp_profile *profile, const rp_site *site,
+                     const sc_place *place) {
+    rp_csv_text(csv, "site", place->site);
+    rp_csv_text(csv, "module", place->module);
+    rp_csv_integer(csv, "allocations", site->all.allocations);
+    rp_csv_integer(csv, "allocated_bytes", site->all.allocated_bytes);
+    rp_csv_number(csv, "allocator_us", site->all.allocator_us, 1);
+    rp_csv_number(csv, "growth_bytes", (double)site->growth_bytes, 0);
+    rp_csv_integer(csv, "play_allocations", site->play.allocations);
+    rp_csv_integer(csv, "play_allocated_bytes", site->play.allocated_bytes);
+    rp_csv_number(csv, "play_allocator_us", site->play.allocator_us, 1);
+    rp_csv_number(csv, "play_own_thread_us", profile->frame_source ? site->own_thread_us : NAN, 1);
+    rp_csv_integer(csv, "smallest_bytes", site->smallest_bytes);
+    rp_csv_integer(csv, "largest_bytes", site->largest_bytes);
+    rp_csv_integer(csv, "system", place->is_system);
+    rp_csv_text(csv, "top_caller",
+                site->caller_count ? profile->places[site->callers[0].place].site : NULL);
+    rp_csv_end_row(csv);
+}
+
 bool rp_write_profile_sites(FILE *out, const rp_profile *profile) {
-    rp_csv csv = {.out = out};
-    rp_csv_header(&csv, "site,module,allocations,allocated_bytes,allocator_us,growth_bytes,"
-                        "play_allocations,play_allocated_bytes,play_allocator_us,"
-                        "play_own_thread_us,smallest_bytes,largest_bytes,system,top_caller");
+    rp_csv csv = {.out = out, .in_header = true};
+    put_site(&csv, profile, &(rp_site){0}, &(sc_place){0});
     for (size_t i = 0; i < profile->site_count; i++) {
-        const rp_site *site = &profile->sites[i];
-        const sc_place *place = rp_site_place(profile, i);
-        rp_csv_text(&csv, place->site);
-        rp_csv_text(&csv, place->module);
-        rp_csv_integer(&csv, site->all.allocations);
-        rp_csv_integer(&csv, site->all.allocated_bytes);
-        rp_csv_number(&csv, site->all.allocator_us, 1);
-        rp_csv_number(&csv, (double)site->growth_bytes, 0);
-        rp_csv_integer(&csv, site->play.allocations);
-        rp_csv_integer(&csv, site->play.allocated_bytes);
-        rp_csv_number(&csv, site->play.allocator_us, 1);
-        rp_csv_number(&csv, profile->frame_source ? site->own_thread_us : NAN, 1);
-        rp_csv_integer(&csv, site->smallest_bytes);
-        rp_csv_integer(&csv, site->largest_bytes);
-        rp_csv_integer(&csv, place->is_system);
-        rp_csv_text(&csv, site->caller_count ? profile->places[site->callers[0].place].site : NULL);
-        rp_csv_end_row(&csv);
+        put_site(&csv, profile, &profile->sites[i], rp_site_place(profile, i));
     }
     return true;
 }
