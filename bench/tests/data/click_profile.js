@@ -1,3 +1,4 @@
+/* global byId, pixelOf */
 // Appended to profile.html by test_profile_page.sh. It uses the page, and leaves what it saw in the title.
 document.title = (() => {
   const seen = [];

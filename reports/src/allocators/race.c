@@ -231,7 +231,7 @@ static bool write_page(FILE *out, const rp_race *race, const rp_results *run, rp
     const bool html = format == RP_FORMAT_HTML;
     rp_document document = {.out = out, .format = format};
     if (html) {
-        rp_page_begin(out, race->title, "pre{white-space:pre-wrap;overflow-wrap:anywhere}");
+        rp_page_begin(out, race->title, rp_allocators_page_css);
         fputs("<main>\n", out);
     }
     rp_heading(&document, 1, "Race of %s", race->title);

@@ -5,10 +5,6 @@
 
 #include <reports/chart.h>
 
-/* The build makes these from page.css and page.js. */
-extern const char rp_profile_page_css[];
-extern const char rp_profile_page_js[];
-
 enum {
     SITE_ROWS = 2000,
     GROWTH_ROWS = 15,

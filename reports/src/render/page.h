@@ -3,9 +3,11 @@
 #ifndef REPORTS_RENDER_PAGE_H
 #define REPORTS_RENDER_PAGE_H
 
+#include "render/embedded.h"
+
 #include <stdio.h>
 
-/* `style` and `script` are the page's own additions, and are not escaped. */
+/* `style` and `script` are the page's additions: strings of embedded.h, or empty. */
 void rp_page_begin(FILE *out, const char *title, const char *style);
 void rp_page_end(FILE *out, const char *script);
 

@@ -155,7 +155,7 @@ static void write_method(rp_document *document, const rp_tuning *tuning) {
 bool rp_write_tuning_page(FILE *out, const rp_tuning *tuning, rp_format format) {
     rp_document document = {.out = out, .format = format};
     if (format == RP_FORMAT_HTML) {
-        rp_page_begin(out, "Pool tuning", "main>svg{max-width:100%;height:auto}");
+        rp_page_begin(out, "Pool tuning", rp_tuning_page_css);
         fputs("<main>\n", out);
     }
     rp_heading(&document, 1, "Pool tuning");

@@ -1,32 +1,12 @@
 #include "render/chart/canvas.h"
 
+#include "render/embedded.h"
+
 #include <reports/text.h>
 
 #include <math.h>
 
 #define CHARACTER_PIXELS 6.7
-
-/* The colours follow Okabe and Ito's set, which colour-blind readers can tell apart. Every rule
- * is scoped by .rp, since inside a page these apply to the whole of it. */
-static const char style_sheet[] =
-    "<style>"
-    ".rp{font:12px system-ui,-apple-system,'Segoe UI',Helvetica,Arial,sans-serif;color:#1f2328}"
-    ".rp text,.rp .fill,.rp .area{fill:currentColor}.rp .area{opacity:.16}"
-    ".rp .paper{fill:#fff}.rp .dim{color:#59636e}"
-    ".rp .title{font-size:14px}.rp .title,.rp .bold{font-weight:600}"
-    ".rp .mid{text-anchor:middle}.rp .end{text-anchor:end}"
-    ".rp .halo{paint-order:stroke;stroke:#fff;stroke-width:3px;stroke-linejoin:round}"
-    ".rp .line,.rp .thin,.rp .grid,.rp .rule{fill:none;stroke:currentColor}"
-    ".rp .line{stroke-width:1.6;stroke-linejoin:round}.rp .grid{opacity:.12}"
-    ".rp .rule{stroke-dasharray:4 3;opacity:.7}"
-    ".rp .d1{stroke-dasharray:6 2}.rp .d3{stroke-dasharray:2 2}.rp .d4{stroke-dasharray:8 2 2 2}"
-    ".rp .s0{color:#0072b2}.rp .s1{color:#d98c00}.rp .s2{color:#8c959f}"
-    ".rp .s3{color:#b8609a}.rp .s4{color:#009e73}"
-    "@media(prefers-color-scheme:dark){.rp{color:#e6edf3}"
-    ".rp .paper{fill:#0d1117}.rp .halo{stroke:#0d1117}.rp .dim{color:#9ea7b1}"
-    ".rp .s0{color:#56b4e9}.rp .s1{color:#e69f00}.rp .s2{color:#7d8590}"
-    ".rp .s3{color:#e08fc0}.rp .s4{color:#2cc59a}}"
-    "</style>\n";
 
 unsigned rp_style_index(rp_style style) {
     return (unsigned)style % RP_STYLE_COUNT;
@@ -175,8 +155,10 @@ void rp_canvas_open(rp_canvas *canvas, double plot_height) {
             "viewBox=\"0 0 %s %s\" preserveAspectRatio=\"xMidYMin\" role=\"img\" aria-label=\"",
             width.text, height.text, width.text, height.text);
     rp_write_text(out, RP_FORMAT_HTML, canvas->chart->title);
-    fprintf(out, "\">\n%s<rect width=\"100%%\" height=\"100%%\" rx=\"8\" class=\"paper\"/>\n",
-            style_sheet);
+    fprintf(out,
+            "\">\n<style>%s</style>\n<rect width=\"100%%\" height=\"100%%\" rx=\"8\" "
+            "class=\"paper\"/>\n",
+            rp_render_chart_canvas_css);
     lay_out_header(canvas, true);
     draw_x_axis(canvas);
 }
