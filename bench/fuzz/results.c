@@ -21,11 +21,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         rp_write_terminal(sink, &results);
         rp_write_frames_csv(sink, &results);
         rp_write_json(sink, &results, &error);
-        rp_comparison comparison;
-        if (rp_compare(&results, &results, 0.05, &comparison, &error)) {
-            rp_write_comparison(sink, &comparison, RP_FORMAT_MARKDOWN);
-            rp_comparison_free(&comparison);
-        }
+        rp_comparison comparison = rp_compare(&results, &results, 0.05);
+        rp_write_comparison(sink, &comparison, RP_FORMAT_MARKDOWN);
+        rp_comparison_free(&comparison);
         fclose(sink);
         rp_results_free(&results);
     }

@@ -1,5 +1,7 @@
 #include <reports/judge.h>
 
+#include <reports/number.h>
+
 #include <math.h>
 
 double rp_time_in_round(rp_times times, size_t round) {
@@ -42,6 +44,10 @@ rp_outcome rp_judge(rp_interval speedup, double noise) {
         return RP_OUTCOME_SLOWER;
     }
     return isnan(speedup.low) ? RP_OUTCOME_UNKNOWN : RP_OUTCOME_NO_DIFFERENCE;
+}
+
+bool rp_is_negligible_time(double ns, double frame_seconds) {
+    return ns < RP_NEGLIGIBLE_SHARE * frame_seconds * 1e9;
 }
 
 void rp_fastest_offer(rp_fastest *fastest, const void *entrant, double typical_time) {

@@ -1,22 +1,14 @@
 #include <reports/results.h>
 
+#include <scenarios/base.h>
+
 #include <stdlib.h>
 #include <string.h>
 
-bool rp_facts_add(rp_facts *facts, const char *name, const char *value) {
-    rp_fact *items = realloc(facts->items, (facts->count + 1) * sizeof *items);
-    if (!items) {
-        return false;
-    }
-    facts->items = items;
-    rp_fact fact = {strdup(name), strdup(value)};
-    if (!fact.name || !fact.value) {
-        free(fact.name);
-        free(fact.value);
-        return false;
-    }
-    items[facts->count++] = fact;
-    return true;
+const char *const rp_main_pools[] = {"stack", "concurrent", "array", "ecs_tag", NULL};
+
+void rp_facts_add(rp_facts *facts, const char *name, const char *value) {
+    SC_APPEND(facts->items, facts->count) = (rp_fact){sc_copy_text(name), sc_copy_text(value)};
 }
 
 const char *rp_facts_find(const rp_facts *facts, const char *name) {
@@ -69,6 +61,8 @@ void rp_scenario_free(rp_scenario *scenario) {
     free_entrants(scenario->warmings, scenario->warming_count);
     free(scenario->name);
     free(scenario->loading);
+    free(scenario->world_loads);
+    free(scenario->world_load_name);
     free(scenario->types);
     free(scenario->omissions);
     free(scenario->notes);

@@ -74,14 +74,16 @@ static rp_run_entrant make_entrant(const recipe *made_of, const rp_scenario *sce
         double frames = SYNTHETIC_PLAY_FRAMES * run->machine_pace * drift *
                         exp(run->noise * normal(&run->seed));
         double events_ns = frames * (made_of->frame_ns - made_of->iterate_ns);
-        entrant.rounds[i] = (rp_round){.play_ns = frames * made_of->frame_ns,
-                                       .iterate_ns = frames * made_of->iterate_ns,
-                                       .setup_ns = 7000,
-                                       .loading_ns = 9e6,
-                                       .warm_ns = frames * made_of->frame_ns / 2,
-                                       .events_ns = events_ns,
-                                       .get_ns = events_ns * 0.75,
-                                       .return_ns = events_ns * 0.25};
+        entrant.rounds[i] =
+            (rp_round){.play_ns = frames * made_of->frame_ns,
+                       .iterate_ns = frames * made_of->iterate_ns,
+                       .setup_ns = 7000,
+                       .loading_ns = 9e6,
+                       .warm_ns = frames * made_of->frame_ns / 2,
+                       .events_ns = events_ns,
+                       .get_ns = events_ns * 0.75,
+                       .return_ns = events_ns * 0.25,
+                       .worst_ns = 5 * frames * made_of->frame_ns / SYNTHETIC_PLAY_FRAMES};
     }
     for (size_t i = 0; i < scenario->frame_count; i++) {
         double factor = scenario->loading[i] ? 100 : i == SYNTHETIC_SPIKE_FRAME ? 5 : 1;
@@ -134,7 +136,7 @@ static rp_scenario make_scenario(size_t index, synthetic_run *run) {
     for (size_t i = 0; i < SYNTHETIC_LOADING_FRAMES; i++) {
         scenario.loading[i] = true;
     }
-    scenario.types[0] = (rp_type){strdup("bullet"), 64, 2100, 2000, 100, 128};
+    scenario.types[0] = (rp_type){strdup("bullet"), 64, 2100, 2000, 100, 128, false};
     scenario.omissions[0] = (rp_omission){strdup("ring"), strdup("objects die out of order")};
     scenario.notes[0] = strdup("the opening burst counts as loading");
     add_entrants(&scenario, run);
@@ -146,10 +148,10 @@ rp_results synthetic_results(synthetic_run run) {
     run.seed *= 0x9E3779B97F4A7C15;
     rp_results results = {.created = strdup("2030-01-02T03:04:05Z"),
                           .scenario_count = run.scenarios ? run.scenarios : 1};
-    assert_true(rp_facts_add(&results.machine, "cpu", "Made-up CPU"));
-    assert_true(rp_facts_add(&results.compiler, "name", "cc 1"));
-    assert_true(rp_facts_add(&results.versions, "poolbench", "1.0.0"));
-    assert_true(rp_facts_add(&results.settings, "seed", "1"));
+    rp_facts_add(&results.machine, "cpu", "Made-up CPU");
+    rp_facts_add(&results.compiler, "name", "cc 1");
+    rp_facts_add(&results.versions, "poolbench", "1.0.0");
+    rp_facts_add(&results.settings, "seed", "1");
     results.scenarios = zeroed(results.scenario_count, sizeof(rp_scenario));
     for (size_t i = 0; i < results.scenario_count; i++) {
         results.scenarios[i] = make_scenario(i, &run);

@@ -19,9 +19,8 @@ static fixture make(synthetic_run run) {
 }
 
 static size_t regressions(fixture *test, double threshold) {
-    sc_error error;
     rp_comparison_free(&test->comparison);
-    assert_true(rp_compare(&test->before, &test->after, threshold, &test->comparison, &error));
+    test->comparison = rp_compare(&test->before, &test->after, threshold);
     return test->comparison.regression_count;
 }
 
@@ -160,9 +159,24 @@ static void a_huge_comparison_fits_a_comment_and_keeps_its_regression(void **sta
     release(&test);
 }
 
+static void a_change_of_method_is_no_regression(void **state) {
+    (void)state;
+    fixture test = make((synthetic_run){0});
+    synthetic_slow_down(test.after.scenarios, ENTRANT_ARRAY, 2);
+    assert_int_equal(regressions(&test, 0.05), 1);
+    test.before.scenarios->entrants[ENTRANT_ARRAY].split = true;
+    assert_int_equal(regressions(&test, 0.05), 0);
+    assert_contains(markdown(&test), "array keeps the objects of game1 in another way");
+    synthetic_slow_down(test.after.scenarios, ENTRANT_STACK, 2);
+    test.after.scenarios->play_gets += 300; /* frames that were loading are play */
+    assert_int_equal(regressions(&test, 0.05), 0);
+    release(&test);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(noise_alone_raises_no_alarm),
+        cmocka_unit_test(a_change_of_method_is_no_regression),
         cmocka_unit_test(one_slower_entrant_in_a_hundred_is_found),
         cmocka_unit_test(noisy_runs_say_what_they_could_hide),
         cmocka_unit_test(the_threshold_decides_a_clear_change),

@@ -89,8 +89,8 @@ static void foreign_files_are_named(void **state) {
 static void newer_and_inconsistent_files_are_named(void **state) {
     (void)state;
     const char *edits[][3] = {
-        {"\"version\":1", "\"version\":2", "format version 2"},
-        {"\"version\":1", "\"version\":\"1\"", "version is not"},
+        {"\"version\":2", "\"version\":3", "format version 3"},
+        {"\"version\":2", "\"version\":\"1\"", "version is not"},
         {"\"round_count\":5", "\"round_count\":6", "cells[0].rounds holds 5, but round_count is 6"},
         {"\"frame_count\":210", "\"frame_count\":9000000000000000000", "cells[0].frames"},
         {"\"frame_count\":210", "\"frame_count\":209", "cells[0].frames"},
@@ -118,19 +118,17 @@ static void newer_and_inconsistent_files_are_named(void **state) {
     free(text);
 }
 
-static void the_frozen_sample_still_opens(void **state) {
-    (void)state;
-    FILE *in = fopen(TEST_DATA_DIR "/formats/results-v1.json", "r");
+static void check_frozen_sample(const char *path) {
+    FILE *in = fopen(path, "r");
     assert_non_null(in);
     rp_results results;
-    rp_summary summary;
     sc_error error;
     assert_true(rp_read_json(in, &results, &error));
     fclose(in);
     assert_string_equal(rp_facts_find(&results.machine, "cpu"), "Made-up CPU");
     assert_true(results.scenarios[0].workload_hash == 0x8000000000000001);
     assert_string_equal(results.scenarios[0].warmings[0].warming, "none");
-    assert_true(rp_summarize(&results.scenarios[0], &summary, &error));
+    rp_summary summary = rp_summarize(&results.scenarios[0]);
     assert_string_equal(summary.fastest->label, "array");
     assert_near(summary.fastest->over_baseline.speedup.value, 4, 1e-9);
     assert_near(summary.fastest->op_ns.value, 750, 1e-6);
@@ -140,6 +138,42 @@ static void the_frozen_sample_still_opens(void **state) {
     rp_results_free(&results);
 }
 
+static void the_frozen_samples_still_open(void **state) {
+    (void)state;
+    check_frozen_sample(TEST_DATA_DIR "/formats/results-v1.json");
+    check_frozen_sample(TEST_DATA_DIR "/formats/results-v2.json");
+}
+
+static char *replaced(char *text, const char *old, const char *new) {
+    const char *at = strstr(text, old);
+    assert_non_null(at);
+    char *edited = sc_format("%.*s%s%s", (int)(at - text), text, new, at + strlen(old));
+    free(text);
+    return edited;
+}
+
+static void version_1_keeps_what_its_names_and_notes_implied(void **state) {
+    (void)state;
+    char *text = NULL;
+    size_t capacity = 0;
+    FILE *in = fopen(TEST_DATA_DIR "/formats/results-v1.json", "r");
+    assert_true(getline(&text, &capacity, in) > 0);
+    fclose(in);
+    text = replaced(text, "\"array\"", "\"ecs_tag\"");
+    text = replaced(text, "the opening burst",
+                    "The game keeps pointers to what these call sites allocate");
+    rp_results results;
+    sc_error error;
+    assert_true(read_text(text, strlen(text), &results, &error));
+    const rp_scenario *scenario = results.scenarios;
+    assert_true(scenario->types[0].stable);
+    assert_true(scenario->entrants[ENTRANT_ARRAY].split);
+    assert_false(scenario->entrants[ENTRANT_STACK].split);
+    assert_true(isnan(scenario->entrants[ENTRANT_STACK].rounds[4].worst_ns));
+    rp_results_free(&results);
+    free(text);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(writing_what_was_read_gives_the_same_file),
@@ -147,7 +181,8 @@ int main(void) {
         cmocka_unit_test(every_truncation_is_named),
         cmocka_unit_test(foreign_files_are_named),
         cmocka_unit_test(newer_and_inconsistent_files_are_named),
-        cmocka_unit_test(the_frozen_sample_still_opens),
+        cmocka_unit_test(the_frozen_samples_still_open),
+        cmocka_unit_test(version_1_keeps_what_its_names_and_notes_implied),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

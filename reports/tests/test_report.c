@@ -3,6 +3,7 @@
 
 #include <reports/files.h>
 #include <reports/terminal.h>
+#include <scenarios/base.h>
 
 /* Keeps one of the files, and lets the others go to /dev/null. */
 typedef struct picker {
@@ -34,9 +35,16 @@ static void the_answer_comes_first(void **state) {
     rp_results results = synthetic_results((synthetic_run){0});
     const char *text = file_of(&results, "report.md");
     const char *in_order[] = {
-        "Pooling wins: array saves 55.0 µs a frame over the best malloc (jemalloc)",
-        "a negligible 0.33% of a 16.7 ms frame",
-        "with stable addresses, stack saves 30.0 µs",
+        "| get ns | return ns | peak memory | worst frame µs | frame speedup |",
+        "| game1 | malloc (system) | 4,500 | 1,500 | 1.00 MiB | 499 | 1.00× |",
+        "| game1 | malloc (jemalloc) | 3,000 | 1,000 | 2.00 MiB | 400 | 1.25× (1.25–1.25) |",
+        "| game1 | stack | 900 | 300 | 768 KiB | 250 | 2.00× (2.00–2.00) |",
+        "| game1 | array |",
+        "(charts/overview.svg)",
+        "Pooling wins: array gains in the worst frame (125 µs, against 400 µs on jemalloc)",
+        "Against jemalloc it saves 55.0 µs a frame, a negligible 0.33% of 16.7 ms",
+        "Its objects move, and no pool with stable addresses clearly wins",
+        "| peak memory | 512 KiB | 1.00 MiB | system | no gain over this malloc |",
         "4.00× (4.00–4.00) the speed of the system malloc, saving 75.0 µs",
         "3.20× (3.20–3.20) the speed of the best malloc",
         "stable addresses:** stack",
@@ -59,18 +67,48 @@ static void the_answer_comes_first(void **state) {
     rp_results_free(&results);
 }
 
-static void malloc_can_win_or_tie(void **state) {
+static const char *markdown_of(const rp_results *results) {
+    return file_of(results, "report.md");
+}
+
+static void every_finding_is_worded_with_its_figures(void **state) {
     (void)state;
     rp_results results = synthetic_results((synthetic_run){0});
-    synthetic_slow_down(results.scenarios, ENTRANT_ARRAY, 3.6);
-    synthetic_slow_down(results.scenarios, ENTRANT_STACK, 4);
-    assert_contains(terminal_of(&results),
-                    "malloc wins: malloc (jemalloc) beats the best pool, array, by 10.0 µs");
-    synthetic_slow_down(results.scenarios, ENTRANT_ARRAY, 79.0 / 90);
-    synthetic_slow_down(results.scenarios, ENTRANT_CONTROL, 1.02);
-    assert_contains(terminal_of(&results), "No difference between the best pool, array, and");
-    synthetic_slow_down(results.scenarios, ENTRANT_ARRAY, 0.5);
-    assert_contains(file_of(&results, "report.md"), "no pool with stable addresses clearly beats");
+    rp_scenario *scenario = results.scenarios;
+    scenario->frame_seconds = 0.1;
+    assert_contains(markdown_of(&results),
+                    "A tie: no pool gains enough over malloc to matter. The best is array.");
+    scenario->entrants[ENTRANT_ARRAY].memory.peak_rss_bytes = 8 << 20;
+    scenario->entrants[ENTRANT_STACK].memory.peak_rss_bytes = 8 << 20;
+    assert_contains(markdown_of(&results), "malloc wins: even the best pool, array, loses in the "
+                                           "peak memory (8.00 MiB, against 2.00 MiB on jemalloc).");
+    scenario->frame_seconds = 0.02;
+    assert_contains(markdown_of(&results),
+                    "A trade-off: array gains in the worst frame (125 µs, against 400 µs on "
+                    "jemalloc), but loses in the peak memory");
+    scenario->entrants[ENTRANT_ARRAY].rounds[0].worst_ns *= 100;
+    assert_contains(
+        markdown_of(&results),
+        "Cannot tell, because the rounds leave it open whether array gains in the worst frame");
+    scenario->round_count = 1;
+    assert_contains(markdown_of(&results), "Cannot tell, because one round gives no interval");
+    rp_results_free(&results);
+}
+
+static void floor_changes_and_splits_are_in_the_answer(void **state) {
+    (void)state;
+    rp_results results = synthetic_results((synthetic_run){0});
+    rp_scenario *scenario = results.scenarios;
+    scenario->world_loads = sc_alloc(scenario->frame_count, sizeof(bool));
+    scenario->world_loads[SYNTHETIC_SPIKE_FRAME] =
+        scenario->world_loads[SYNTHETIC_SPIKE_FRAME + 1] = true;
+    scenario->world_load_name = sc_copy_text("floor change");
+    assert_contains(markdown_of(&results),
+                    "The slowest of 2 floor changes takes 125 µs with array, 400 µs with malloc "
+                    "(jemalloc), 499 µs with malloc (system).");
+    assert_lacks(markdown_of(&results), "Hot/cold");
+    scenario->entrants[ENTRANT_ARRAY].split = true;
+    assert_contains(markdown_of(&results), "**Hot/cold split:** array.");
     rp_results_free(&results);
 }
 
@@ -83,25 +121,33 @@ static void labels_and_warnings_reach_every_format(void **state) {
     for (size_t i = 0; i < 3; i++) {
         const char *text = files[i] ? file_of(&results, files[i]) : terminal_of(&results);
         assert_contains(text, "game1 (tuned, lower bound)");
-        assert_contains(text, "disturbed in game1 (the control strayed 11%). Close other");
+        assert_contains(text, "in doubt for game1 (the control strayed 11%). Close other");
     }
     rp_results_free(&results);
 }
 
-static void several_scenarios_get_a_line_each(void **state) {
+static void three_scenarios_lead_and_the_others_follow(void **state) {
     (void)state;
-    rp_results results = synthetic_results((synthetic_run){.scenarios = 3, .extra_pools = 5});
+    rp_results results = synthetic_results((synthetic_run){.scenarios = 5, .extra_pools = 5});
     synthetic_rename(&results.scenarios[1].notes[0], "cut short");
-    synthetic_slow_down(&results.scenarios[1], ENTRANT_ARRAY, 2);
-    synthetic_slow_down(&results.scenarios[2], ENTRANT_CONTROL, 1 / 1.02);
+    results.scenarios[4].aged_heap = true;
     const char *text = terminal_of(&results);
-    assert_contains(text, "3.20× (3.20–3.20)      55.0  stack 1.60×");
-    assert_contains(text, "negligible 0.33%");
-    assert_contains(text, "at most 2.0%");
+    assert_memory_equal(text, "scenario  strategy ", 19);
+    assert_contains(text, "game3     array ");
+    assert_lacks(text, "game4     array ");
+    assert_contains(text, "also has game4 (pooling wins), game5 (pooling wins).");
     assert_contains(text, "- Note in game1, game3: the opening burst counts as loading\n"
                           "- Left out: ring (objects die out of order).\n"
                           "- Note in game2: cut short\n");
     assert_lacks(text, "pool6");
+    text = markdown_of(&results);
+    const char *in_order[] = {"| game3 | array |",    "## The other workloads", "| game4 | array |",
+                              "## With an aged heap", "| game5 | array |",      "**Aged heap:**",
+                              "## The answer"};
+    for (size_t i = 0; i < SC_COUNT(in_order); i++) {
+        assert_contains(text, in_order[i]);
+        text = strstr(text, in_order[i]);
+    }
     rp_results_free(&results);
 }
 
@@ -204,7 +250,7 @@ static void what_was_not_measured_stays_empty(void **state) {
         synthetic_slow_down(scenario, i, 0);
         scenario->entrants[i].memory.peak_rss_bytes = NAN;
     }
-    assert_contains(terminal_of(&results), "No verdict: no play frame was timed.");
+    assert_contains(terminal_of(&results), "Cannot tell, because no play frame was timed.");
     assert_lacks(terminal_of(&results), "Leanest");
     assert_contains(file_of(&results, "results.csv"), "\ngame1,stack,system,,,,,,,,400000,");
     assert_lacks(file_of(&results, "report.md"), "speedup.svg");
@@ -214,9 +260,10 @@ static void what_was_not_measured_stays_empty(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_answer_comes_first),
-        cmocka_unit_test(malloc_can_win_or_tie),
+        cmocka_unit_test(every_finding_is_worded_with_its_figures),
+        cmocka_unit_test(floor_changes_and_splits_are_in_the_answer),
         cmocka_unit_test(labels_and_warnings_reach_every_format),
-        cmocka_unit_test(several_scenarios_get_a_line_each),
+        cmocka_unit_test(three_scenarios_lead_and_the_others_follow),
         cmocka_unit_test(strategies_left_out_for_one_reason_share_a_line),
         cmocka_unit_test(too_little_to_measure_is_noted),
         cmocka_unit_test(the_csv_has_the_contracts_columns),

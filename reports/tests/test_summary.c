@@ -15,9 +15,8 @@ static fixture make(synthetic_run run) {
 }
 
 static const rp_summary *summarize(fixture *test) {
-    sc_error error;
     rp_summary_free(&test->summary);
-    assert_true(rp_summarize(test->scenario, &test->summary, &error));
+    test->summary = rp_summarize(test->scenario);
     return &test->summary;
 }
 
@@ -72,18 +71,131 @@ static void a_gain_inside_the_controls_stray_is_no_difference(void **state) {
     synthetic_slow_down(test.scenario, ENTRANT_CONTROL, 1.025);
     assert_int_equal(summarize(&test)->best_malloc->over_baseline.outcome,
                      RP_OUTCOME_NO_DIFFERENCE);
-    assert_false(test.summary.disturbed);
+    assert_int_equal(test.summary.doubt, RP_DOUBT_NONE);
     synthetic_slow_down(test.scenario, ENTRANT_CONTROL, 1.025);
-    assert_true(summarize(&test)->disturbed);
+    assert_int_equal(summarize(&test)->doubt, RP_DOUBT_CONTROL_DIFFERS);
     release(&test);
 }
 
-static void much_preemption_disturbs_a_run(void **state) {
+static void preemptions_that_were_taken_out_raise_no_doubt_until_they_are_many(void **state) {
     (void)state;
     fixture test = make((synthetic_run){0});
+    test.scenario->entrants[ENTRANT_STACK].rounds[0].disturbed_ns = 90e6;
+    assert_near(summarize(&test)->preempted_share, 0.2, 1e-9);
+    assert_int_equal(test.summary.doubt, RP_DOUBT_NONE);
     test.scenario->entrants[ENTRANT_STACK].rounds[0].disturbed_ns = 360e6;
-    assert_near(summarize(&test)->preempted_share, 0.5, 1e-9);
-    assert_true(test.summary.disturbed);
+    assert_int_equal(summarize(&test)->doubt, RP_DOUBT_PREEMPTIONS);
+    release(&test);
+}
+
+static void a_stray_that_the_interval_covers_raises_no_doubt_until_that_is_wide(void **state) {
+    (void)state;
+    fixture test = make((synthetic_run){0});
+    rp_round *control = test.scenario->entrants[ENTRANT_CONTROL].rounds;
+    control[0].play_ns *= 1.1;
+    control[1].play_ns *= 1.1;
+    assert_true(summarize(&test)->control_stray > 0.03);
+    assert_int_equal(test.summary.doubt, RP_DOUBT_NONE);
+    control[2].play_ns *= 0.7;
+    assert_int_equal(summarize(&test)->doubt, RP_DOUBT_CONTROL_SCATTERS);
+    release(&test);
+}
+
+static void get_and_return_add_up_to_the_ops(void **state) {
+    (void)state;
+    fixture test = make((synthetic_run){0});
+    test.scenario->play_returns /= 2;
+    for (size_t i = 0; i < test.scenario->round_count; i++) {
+        test.scenario->entrants[ENTRANT_ARRAY].rounds[i].get_ns *= 2;
+    }
+    const rp_figures *array = summarize(&test)->fastest;
+    assert_near(array->get_ns * 2 + array->return_ns, array->op_ns.value * 3, 1e-6);
+    assert_near(array->get_ns / array->return_ns, 3, 1e-9);
+    release(&test);
+}
+
+/* With frames of 1 ms, a time counts from 10 µs. */
+static fixture make_with_short_frames(void) {
+    fixture test = make((synthetic_run){0});
+    test.scenario->frame_seconds = 1e-3;
+    return test;
+}
+
+static void set_worst_frame(fixture *test, size_t index, double ns) {
+    rp_run_entrant *entrant = &test->scenario->entrants[index];
+    entrant->frame_ns[SYNTHETIC_SPIKE_FRAME] = ns;
+    for (size_t i = 0; i < test->scenario->round_count; i++) {
+        entrant->rounds[i].worst_ns = ns;
+    }
+}
+
+static void a_negligible_gain_is_a_tie(void **state) {
+    (void)state;
+    fixture test = make((synthetic_run){0});
+    test.scenario->entrants[ENTRANT_JEMALLOC].memory.peak_rss_bytes = 1 << 20;
+    test.scenario->frame_seconds = 0.1;
+    assert_int_equal(summarize(&test)->best_pool->finding, RP_FINDING_TIE);
+    assert_int_equal(test.summary.best_pool->over_best_malloc.outcome, RP_OUTCOME_FASTER);
+    test.scenario->frame_seconds = 0.02; /* only the worst frame's 275 µs now counts */
+    const rp_figures *pool = summarize(&test)->best_pool;
+    assert_int_equal(pool->finding, RP_FINDING_POOL_WINS);
+    assert_int_equal(pool->weighings[RP_MEASURE_WORST_FRAME].effect, RP_EFFECT_GAIN);
+    assert_int_equal(pool->weighings[RP_MEASURE_FRAME].effect, RP_EFFECT_NEGLIGIBLE);
+    release(&test);
+}
+
+static void a_faster_pool_that_loses_elsewhere_does_not_win(void **state) {
+    (void)state;
+    fixture test = make_with_short_frames();
+    set_worst_frame(&test, ENTRANT_ARRAY, 900e3);
+    assert_int_equal(summarize(&test)->fastest->finding, RP_FINDING_TRADE_OFF);
+    assert_string_equal(test.summary.best_pool->label, "stack");
+    test.scenario->entrants[ENTRANT_STACK].memory.peak_rss_bytes = 4 << 20;
+    assert_int_equal(summarize(&test)->best_stable_pool->finding, RP_FINDING_TRADE_OFF);
+    test.scenario->frame_seconds = 0.04;
+    assert_int_equal(summarize(&test)->best_pool->finding, RP_FINDING_MALLOC_WINS);
+    release(&test);
+}
+
+static void a_gain_that_another_malloc_brings_too_is_no_win(void **state) {
+    (void)state;
+    fixture test = make((synthetic_run){0});
+    set_worst_frame(&test, ENTRANT_BASELINE, 130e3);
+    const rp_figures *pool = summarize(&test)->best_pool;
+    assert_int_equal(pool->weighings[RP_MEASURE_WORST_FRAME].effect, RP_EFFECT_MATCHED);
+    assert_int_equal(pool->weighings[RP_MEASURE_MEMORY].effect, RP_EFFECT_MATCHED);
+    assert_ptr_equal(pool->weighings[RP_MEASURE_MEMORY].rival, test.summary.baseline);
+    assert_int_equal(pool->finding, RP_FINDING_TIE);
+    release(&test);
+}
+
+static void a_gain_that_the_noise_could_hide_is_no_tie(void **state) {
+    (void)state;
+    fixture test = make((synthetic_run){0});
+    test.scenario->entrants[ENTRANT_ARRAY].rounds[0].worst_ns *= 20;
+    test.scenario->entrants[ENTRANT_ARRAY].rounds[1].worst_ns *= 20;
+    assert_int_equal(summarize(&test)->best_pool->finding, RP_FINDING_CANNOT_TELL);
+    release(&test);
+}
+
+static void a_pool_that_moved_what_must_not_move_cannot_win(void **state) {
+    (void)state;
+    fixture test = make_with_short_frames();
+    test.scenario->types[0].stable = true;
+    assert_string_equal(summarize(&test)->best_pool->label, "stack");
+    assert_string_equal(test.summary.fastest->label, "stack");
+    test.scenario->entrants[ENTRANT_ARRAY].with_stack = true;
+    assert_string_equal(summarize(&test)->best_pool->label, "array");
+    release(&test);
+}
+
+static void memory_that_the_objects_cannot_fit_in_names_no_leanest(void **state) {
+    (void)state;
+    fixture test = make((synthetic_run){0});
+    test.scenario->entrants[ENTRANT_JEMALLOC].memory.peak_rss_bytes = 0;
+    assert_null(summarize(&test)->leanest);
+    assert_int_equal(test.summary.best_pool->weighings[RP_MEASURE_MEMORY].effect,
+                     RP_EFFECT_UNMEASURED);
     release(&test);
 }
 
@@ -123,7 +235,15 @@ int main(void) {
         cmocka_unit_test(figures_follow_from_the_samples),
         cmocka_unit_test(the_floor_and_the_control_never_win),
         cmocka_unit_test(a_gain_inside_the_controls_stray_is_no_difference),
-        cmocka_unit_test(much_preemption_disturbs_a_run),
+        cmocka_unit_test(preemptions_that_were_taken_out_raise_no_doubt_until_they_are_many),
+        cmocka_unit_test(a_stray_that_the_interval_covers_raises_no_doubt_until_that_is_wide),
+        cmocka_unit_test(get_and_return_add_up_to_the_ops),
+        cmocka_unit_test(a_negligible_gain_is_a_tie),
+        cmocka_unit_test(a_faster_pool_that_loses_elsewhere_does_not_win),
+        cmocka_unit_test(a_gain_that_another_malloc_brings_too_is_no_win),
+        cmocka_unit_test(a_gain_that_the_noise_could_hide_is_no_tie),
+        cmocka_unit_test(a_pool_that_moved_what_must_not_move_cannot_win),
+        cmocka_unit_test(memory_that_the_objects_cannot_fit_in_names_no_leanest),
         cmocka_unit_test(intervals_hold_the_truth_19_times_in_20),
         cmocka_unit_test(a_pass_may_be_missing_from_some_rounds),
         cmocka_unit_test(one_round_gives_no_verdict),

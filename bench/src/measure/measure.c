@@ -37,6 +37,13 @@ bool pb_measure_accepts(const sc_trace *trace) {
                     trace->outline.name);
 }
 
+/* A step of the events pass holds the calls of many frames, of which only the first would meet cold
+ * caches. The grouped pass's short steps then give the calls' time too. */
+static uint32_t passes_of(const pb_measure_settings *settings) {
+    const bool from_groups = settings->evict_bytes > 0 && (settings->passes & PB_PASS_GROUPED);
+    return from_groups ? settings->passes & ~(uint32_t)PB_PASS_EVENTS : settings->passes;
+}
+
 static bool prepare_entrant(const pb_measurement *measurement, const pb_entrant_request *request,
                             pb_replay_entrant *entrant) {
     const sc_trace *trace = measurement->trace;
@@ -51,7 +58,7 @@ static bool prepare_entrant(const pb_measurement *measurement, const pb_entrant_
     }
     *entrant = (pb_replay_entrant){
         .request = request,
-        .passes = measurement->settings->passes & ~request->skipped_passes,
+        .passes = passes_of(measurement->settings) & ~request->skipped_passes,
         .label = sc_format("%s with %s on %s", trace->outline.name, request->strategy,
                            request->allocator->name),
     };
@@ -165,10 +172,6 @@ static void note_conditions(const pb_measurement *measurement, rp_scenario *scen
     }
     if (!measurement->trace->outline.parallel && measurement->trace->outline.thread_count > 1) {
         pb_add_note(scenario, "The workload has several threads; it was replayed on one.");
-    }
-    if (measurement->settings->aged_heap) {
-        pb_add_note(scenario, "The heap was aged first. Resident bytes count only what was added "
-                              "to it, so objects that fill its holes cost none.");
     }
 }
 

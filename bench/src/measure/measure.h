@@ -39,7 +39,7 @@ typedef struct pb_measure_settings {
     uint32_t passes;
     bool skip_updates; /* timed frames hold only their gets and returns */
     bool aged_heap;
-    size_t evict_bytes;    /* read through between whole frames, untimed; 0 for none */
+    size_t evict_bytes;    /* read through, untimed, before each frame or group of calls; or 0 */
     pb_progress *progress; /* advanced by 1 for each trace; may be NULL */
 } pb_measure_settings;
 

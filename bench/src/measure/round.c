@@ -130,9 +130,7 @@ static bool run_pass(pb_crew *crew, pb_measurement *measurement, pb_timed pass) 
     pb_script_kind script = pb_timed_script(pass);
     const pb_step *steps = pb_plan_steps(&measurement->plan, script);
     uint32_t step_count = measurement->plan.scripts[script].steps.count;
-    double evict_ns = script == PB_SCRIPT_FRAMES
-                          ? (double)measurement->settings->evict_bytes / EVICTED_BYTES_A_NS
-                          : 0;
+    const double evict_ns = (double)measurement->settings->evict_bytes / EVICTED_BYTES_A_NS;
     double total_ns = 0;
     for (uint32_t step = 0; step < step_count; step++) {
         total_ns += steps[step].cost_ns + evict_ns;

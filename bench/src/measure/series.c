@@ -59,14 +59,24 @@ static double pace_of(const pb_series *series, uint32_t round, uint32_t first, u
     return used >= LEAST_PACE_STEPS ? fmax(rp_quantile(ratios, used, 0.5), 1) : 1;
 }
 
+static bool was_preempted(const pb_series *series, double ns, double expected_ns) {
+    return series->round_count >= RP_LEAST_ROUNDS_FOR_MEDIAN &&
+           ns > expected_ns * PREEMPTED_FACTOR + PREEMPTED_MARGIN_NS;
+}
+
+double pb_series_step_ns(const pb_series *series, uint32_t round, uint32_t step, double median_ns) {
+    const pb_sample sample = sample_at(series, round, step);
+    const double ns = (double)sample.first_ns + sample.second_ns;
+    return was_preempted(series, ns, median_ns) ? median_ns : ns;
+}
+
 static void add_sample(const pb_series *series, uint32_t round, uint32_t step, bool loading,
                        double median, double pace, double *scratch, pb_totals *total) {
     const pb_sample sample = sample_at(series, round, step);
     double second = sample.second_ns;
     double whole = second + sample.first_ns;
     double disturbed = 0;
-    if (series->round_count >= RP_LEAST_ROUNDS_FOR_MEDIAN &&
-        whole > pace * median * PREEMPTED_FACTOR + PREEMPTED_MARGIN_NS) {
+    if (was_preempted(series, whole, pace * median)) {
         disturbed = whole - pace * median;
         whole = pace * median;
         second = pace * median_of(series, step, false, scratch);

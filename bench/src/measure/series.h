@@ -27,4 +27,7 @@ void pb_series_free(pb_series *series);
 void pb_series_reduce(const pb_series *series, const pb_step *steps, pb_totals *totals,
                       double *median_ns);
 
+/* One step's time in one round, or its median if it was pre-empted there. */
+double pb_series_step_ns(const pb_series *series, uint32_t round, uint32_t step, double median_ns);
+
 #endif

@@ -30,7 +30,26 @@ static void store(rp_round *round, pb_timed pass, pb_totals totals, const rp_sce
     default:
         round->get_ns = measured(totals.first_ns, scenario->play_gets);
         round->return_ns = measured(totals.second_ns, scenario->play_returns);
+        if (scenario->evicted_bytes > 0) {
+            round->events_ns = measured(whole_ns, scenario->play_gets + scenario->play_returns);
+        }
         break;
+    }
+}
+
+static void store_worst_frame(const pb_series *frames, const rp_scenario *scenario,
+                              rp_run_entrant *record) {
+    uint32_t worst = 0;
+    double worst_ns = -INFINITY;
+    for (uint32_t frame = 0; frame < frames->step_count; frame++) {
+        if (!scenario->loading[frame] && record->frame_ns[frame] > worst_ns) {
+            worst = frame;
+            worst_ns = record->frame_ns[frame];
+        }
+    }
+    for (uint32_t round = 0; round < frames->round_count; round++) {
+        record->rounds[round].worst_ns =
+            measured(pb_series_step_ns(frames, round, worst, worst_ns), 1);
     }
 }
 
@@ -58,6 +77,7 @@ static void summarize_times(const pb_measurement *measurement, const pb_replay_e
         }
     }
     free(totals);
+    store_worst_frame(&entrant->series[PB_TIMED_FIRST], scenario, record);
 }
 
 static void summarize_memory(const pb_replay_entrant *entrant, const pb_strategy *strategy,
@@ -85,6 +105,15 @@ static void summarize_memory(const pb_replay_entrant *entrant, const pb_strategy
     }
 }
 
+static bool has_stable_type(const rp_scenario *scenario) {
+    for (size_t i = 0; i < scenario->type_count; i++) {
+        if (scenario->types[i].stable && scenario->types[i].spawns > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void summarize_entrant(const pb_measurement *measurement, const pb_replay_entrant *entrant,
                               const rp_scenario *scenario, rp_run_entrant *record) {
     const pb_entrant_request *request = entrant->request;
@@ -97,6 +126,8 @@ static void summarize_entrant(const pb_measurement *measurement, const pb_replay
         .role = request->role,
         .pooled = strategy->traits & PB_STRATEGY_POOLED,
         .stable = strategy->traits & PB_STRATEGY_STABLE,
+        .with_stack = !(strategy->traits & PB_STRATEGY_STABLE) && has_stable_type(scenario),
+        .split = strategy->traits & PB_STRATEGY_IN_PARTS,
         .checksum = entrant->checksum,
     };
     summarize_times(measurement, entrant, scenario, record);
@@ -120,6 +151,34 @@ static void count_play_work(const sc_trace *trace, rp_scenario *scenario) {
     }
 }
 
+/* What a genre calls a frame that spawns its world's types; otherwise loading is all that we know.
+ */
+static const char *world_load_in(const sc_trace *trace, uint32_t frame) {
+    for (uint32_t i = trace->frame_start[frame]; i < trace->frame_start[frame + 1]; i++) {
+        const char *name = trace->outline.types[trace->events[i].type].load_name;
+        if (name != NULL && !trace->events[i].despawn) {
+            return name;
+        }
+    }
+    return trace->outline.loading[frame] ? "later loading frame" : NULL;
+}
+
+static void find_world_loads(const sc_trace *trace, rp_scenario *scenario) {
+    const sc_outline *outline = &trace->outline;
+    scenario->world_loads = sc_alloc(outline->frame_count, sizeof *scenario->world_loads);
+    const char *name = "";
+    bool in_play = false;
+    for (uint32_t frame = 0; frame < outline->frame_count; frame++) {
+        in_play = in_play || !outline->loading[frame];
+        const char *load = in_play ? world_load_in(trace, frame) : NULL;
+        if (load != NULL) {
+            scenario->world_loads[frame] = true;
+            name = load;
+        }
+    }
+    scenario->world_load_name = sc_copy_text(name);
+}
+
 static void describe_trace(const sc_trace *trace, rp_scenario *scenario) {
     scenario->name = sc_copy_text(trace->outline.name);
     scenario->workload_hash = sc_trace_hash(trace);
@@ -130,13 +189,15 @@ static void describe_trace(const sc_trace *trace, rp_scenario *scenario) {
     memcpy(scenario->loading, trace->outline.loading,
            trace->outline.frame_count * sizeof *trace->outline.loading);
     count_play_work(trace, scenario);
+    find_world_loads(trace, scenario);
 
     scenario->type_count = trace->outline.type_count;
     scenario->types = sc_alloc(trace->outline.type_count, sizeof *scenario->types);
     for (uint32_t i = 0; i < trace->outline.type_count; i++) {
         const sc_type *type = &trace->outline.types[i];
         scenario->types[i] = (rp_type){sc_copy_text(type->name), type->size,      type->spawns,
-                                       type->despawns,           type->peak_live, type->prewarm};
+                                       type->despawns,           type->peak_live, type->prewarm,
+                                       sc_type_is_stable(type)};
     }
     for (uint32_t i = 0; i < trace->outline.note_count; i++) {
         pb_add_note(scenario, trace->outline.notes[i]);
@@ -155,6 +216,8 @@ void pb_add_note(rp_scenario *scenario, const char *note) {
 void pb_summarize(const pb_measurement *measurement, rp_scenario *scenario) {
     *scenario = (rp_scenario){
         .threads = measurement->plan.lane_count,
+        .aged_heap = measurement->settings->aged_heap,
+        .evicted_bytes = measurement->settings->evict_bytes,
         .round_count = measurement->round_count,
         .entrants = sc_alloc(measurement->entrant_count, sizeof *scenario->entrants),
         .entrant_count = measurement->entrant_count,

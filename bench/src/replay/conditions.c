@@ -7,6 +7,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     AGED_BLOCKS = 1 << 16,
@@ -44,6 +45,11 @@ double pb_age_heap(void) {
         *block = i < AGED_REPLACEMENTS ? new_block(&random) : NULL;
     }
     return pb_resident_bytes() - fresh_bytes;
+}
+
+size_t pb_core_cache_bytes(void) {
+    const long bytes = sysconf(_SC_LEVEL2_CACHE_SIZE);
+    return bytes > 0 ? (size_t)bytes : (size_t)1 << 20;
 }
 
 void pb_evict_cache(const unsigned char *buffer, size_t bytes) {

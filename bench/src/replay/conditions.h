@@ -9,6 +9,9 @@
  * the resident bytes that this added to the heap. */
 double pb_age_heap(void);
 
+/* The size of the cache that one core has to itself, or a usual one if the system does not say. */
+size_t pb_core_cache_bytes(void);
+
 /* Reads a byte of each cache line. */
 void pb_evict_cache(const unsigned char *buffer, size_t bytes);
 

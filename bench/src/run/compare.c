@@ -12,19 +12,14 @@ static void warn(void *context, const char *sentence) {
 
 static pb_exit compare(const rp_results *before, const rp_results *after, double threshold,
                        rp_format format) {
-    rp_comparison comparison;
-    sc_error error;
-    if (!rp_compare(before, after, threshold, &comparison, &error)) {
-        pb_error("%s", error.message);
-        return PB_EXIT_FAILED;
-    }
+    rp_comparison comparison = rp_compare(before, after, threshold);
     pb_exit status = comparison.regression_count > 0 ? PB_EXIT_REGRESSION : PB_EXIT_OK;
     bool judged = false;
     for (size_t i = 0; i < comparison.change_count; i++) {
-        const rp_entrant_change *own = &comparison.changes[i];
-        judged |= own->time.judgement != RP_NOT_JUDGED ||
-                  own->reserved.judgement != RP_NOT_JUDGED ||
-                  own->resident.judgement != RP_NOT_JUDGED;
+        const rp_entrant_change *change = &comparison.changes[i];
+        judged |= change->time.judgement != RP_NOT_JUDGED ||
+                  change->reserved.judgement != RP_NOT_JUDGED ||
+                  change->resident.judgement != RP_NOT_JUDGED;
     }
     if (!rp_write_comparison(stdout, &comparison, format) || fflush(stdout) != 0) {
         pb_error("cannot print the comparison");

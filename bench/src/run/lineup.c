@@ -9,27 +9,42 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool pb_lineup_has(const pb_lineup *lineup, const pb_strategy *strategy) {
+static uint64_t bit_of(const pb_strategy *strategy) {
     size_t index = 0;
     while (pb_strategy_at(index) != strategy) {
         index++;
     }
-    return lineup->all || !(strategy->traits & PB_STRATEGY_POOLED) ||
-           (strategy->traits & PB_STRATEGY_PLUGIN) ||
-           (lineup->strategies != 0 ? lineup->strategies >> index & 1
-                                    : strategy->traits & PB_STRATEGY_DEFAULT);
+    return (uint64_t)1 << index;
 }
 
-static bool has_call_sites(const sc_trace *trace) {
-    return trace->outline.type_count > 0 && trace->outline.types[0].origin == SC_ORIGIN_CALL_SITE;
+bool pb_lineup_has(const pb_lineup *lineup, const pb_strategy *strategy) {
+    if (lineup->all || !(strategy->traits & PB_STRATEGY_POOLED) ||
+        (strategy->traits & PB_STRATEGY_PLUGIN)) {
+        return true;
+    }
+    return lineup->strategies != 0 ? (lineup->strategies & bit_of(strategy)) != 0
+                                   : (strategy->traits & PB_STRATEGY_DEFAULT) != 0;
 }
 
-/* The default set holds only the pools that suit the workload, and does not name the others. */
+pb_lineup pb_lineup_of_main_pools(const pb_lineup *lineup) {
+    pb_lineup fewer = *lineup;
+    fewer.all = false;
+    fewer.warmings = false;
+    for (size_t i = 0; lineup->strategies == 0 && rp_main_pools[i] != NULL; i++) {
+        fewer.strategies |= bit_of(pb_strategy_find(rp_main_pools[i]));
+    }
+    if (fewer.slowed != NULL && !pb_lineup_has(&fewer, fewer.slowed)) {
+        fewer.slowed = NULL;
+    }
+    return fewer;
+}
+
+/* The default set has a pool for one order of returns only where it fits, and does not name it
+ * elsewhere. */
 static bool is_chosen(const pb_lineup *lineup, const pb_strategy *strategy, const sc_trace *trace) {
     const bool by_default = !lineup->all && lineup->strategies == 0;
-    const bool unsuited = (strategy->traits & PB_STRATEGY_ORDERED
-                               ? pb_measure_obstacle(trace, strategy->name) != NULL
-                               : has_call_sites(trace) && !(strategy->traits & PB_STRATEGY_STABLE));
+    const bool unsuited = (strategy->traits & PB_STRATEGY_ORDERED) &&
+                          pb_measure_obstacle(trace, strategy->name) != NULL;
     return pb_lineup_has(lineup, strategy) && !(by_default && unsuited);
 }
 
@@ -87,7 +102,7 @@ pb_pool_size *pb_tuned_sizes(const sc_trace *trace) {
     return sizes;
 }
 
-/* Which pool is the fastest is known only afterwards, so each is measured. */
+/* Which pool is the best is known only afterwards, so each is measured. */
 static void add_tuned(size_t entrant_count, const pb_pool_size *tuned, pb_measure_job *job) {
     for (size_t i = 0; i < entrant_count; i++) {
         pb_entrant_request entrant = job->entrants[i];
@@ -101,12 +116,8 @@ static void add_tuned(size_t entrant_count, const pb_pool_size *tuned, pb_measur
     }
 }
 
-static const char *fastest_pool(const rp_scenario *scenario) {
-    rp_summary summary;
-    sc_error error;
-    if (!rp_summarize(scenario, &summary, &error)) {
-        sc_out_of_memory();
-    }
+static const char *best_pool(const rp_scenario *scenario) {
+    rp_summary summary = rp_summarize(scenario);
     const char *name = summary.best_pool != NULL ? summary.best_pool->entrant->strategy : "";
     rp_summary_free(&summary);
     return name;
@@ -142,17 +153,14 @@ void pb_lineup_complete(const pb_lineup *lineup, const pb_measure_job *job, rp_s
     while (scenario->entrants[scenario->entrant_count - 1].role != RP_ROLE_CONTROL) {
         scenario->entrant_count--;
     }
-    if (has_call_sites(job->trace)) {
-        pb_add_note(scenario, RP_FIXED_ADDRESSES_NOTE);
-    }
     if (pb_plugins_update() != NULL) {
         pb_add_note(scenario, "A plug-in supplied the update.");
     }
-    const char *fastest = fastest_pool(scenario);
+    const char *best = best_pool(scenario);
     for (size_t i = scenario->entrant_count; i < job->entrant_count; i++) {
         rp_run_entrant *entrant = &scenario->entrants[i];
         if (strcmp(entrant->strategy, pb_stack_strategy.name) == 0 ||
-            strcmp(entrant->strategy, fastest) == 0) {
+            strcmp(entrant->strategy, best) == 0) {
             SC_APPEND(scenario->warmings, scenario->warming_count) = *entrant;
         } else {
             rp_entrant_free(entrant);

@@ -17,6 +17,10 @@ typedef struct pb_lineup {
 
 bool pb_lineup_has(const pb_lineup *lineup, const pb_strategy *strategy);
 
+/* The same with no ways of warming and, unless the user chose the strategies, only the main pools.
+ * It borrows the allocators. */
+pb_lineup pb_lineup_of_main_pools(const pb_lineup *lineup);
+
 /* What tune would give each type by default. Free it. */
 pb_pool_size *pb_tuned_sizes(const sc_trace *trace);
 

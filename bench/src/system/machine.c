@@ -13,11 +13,9 @@
 void pb_add_fact(rp_facts *facts, const char *name, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *value = NULL;
-    if (vasprintf(&value, format, arguments) < 0 || !rp_facts_add(facts, name, value)) {
-        sc_out_of_memory();
-    }
+    char *value = sc_vformat(format, arguments);
     va_end(arguments);
+    rp_facts_add(facts, name, value);
     free(value);
 }
 

@@ -25,10 +25,27 @@ checksum=$(column "$csv" checksum | head -n 1)
 expect 0 run roguelike "${small[@]}" --strategy handle --aged-heap --evict-cache 64 --out aged
 equal "$(column aged/results.csv checksum | sort -u)" "$checksum"
 lacks aged/results.csv ",stack,"
-contains aged/report.md "heap was aged"
+contains aged/report.md "Aged heap"
+contains aged/report.md "Cold caches"
+equal "$(column aged/results.csv aged_heap | sort -u)" yes
 expect 0 run roguelike roguelike "${small[@]}" --strategy malloc --seed 5 --out other
 lacks other/results.csv "$checksum"
 contains other/results.csv "roguelike (2),malloc"
+
+# A run of all genres opens with the main comparison, and repeats it in harder conditions.
+expect 0 run --rounds 2 --scale 0.2 --seconds 1 --allocator system --no-warming --out all
+equal "$(head -n 1 stdout | xargs)" "scenario strategy get ns return ns peak memory worst frame µs frame speedup"
+for genre in bullet_hell survival roguelike; do
+    for strategy in malloc stack concurrent array ecs_tag; do
+        head -n 22 stdout | grep -qE "^$genre +$strategy .*[0-9]×" || fail "no row for $genre on $strategy"
+        contains all/results.csv "${genre}_aged,$strategy,system,"
+    done
+done
+contains stderr "all/report.html"
+lacks all/report.md "Hot/cold"
+expect 0 run roguelike --rounds 2 --seconds 30 --allocator system --strategy array,columns --no-warming --out floors
+contains floors/report.md "floor change"
+contains floors/report.md "**Hot/cold split:** columns."
 
 # The order of returns in live counts is made up, so it cannot speak for the ring.
 printf 'frame,bullet\n0,5\n1,9\n2,3\n' >counts.csv

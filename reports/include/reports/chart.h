@@ -73,6 +73,13 @@ typedef struct rp_bar {
     const char *note; /* follows the value, such as "no difference"; may be NULL */
 } rp_bar;
 
+/* One measure of every row of a chart that has several side by side. */
+typedef struct rp_panel {
+    const char *title;
+    rp_unit unit;
+    const double *values; /* one for each row; NAN draws nothing */
+} rp_panel;
+
 typedef struct rp_dot {
     const char *label; /* placed where there is room, earlier dots first; may be NULL */
     rp_point at;
@@ -81,6 +88,11 @@ typedef struct rp_dot {
 
 void rp_write_line_chart(FILE *out, const rp_chart *chart, const rp_series *series, size_t count);
 void rp_write_bar_chart(FILE *out, const rp_chart *chart, const rp_bar *bars, size_t count);
+
+/* `rows` give the groups, labels and styles. Each group has its own scale in each panel, so there
+ * is no axis, and every bar has its value beside it. Panels that do not fit the width go below. */
+void rp_write_panel_chart(FILE *out, const rp_chart *chart, const rp_bar *rows, size_t row_count,
+                          const rp_panel *panels, size_t panel_count);
 void rp_write_scatter_chart(FILE *out, const rp_chart *chart, const rp_dot *dots, size_t count);
 
 #endif

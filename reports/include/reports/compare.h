@@ -42,8 +42,7 @@ typedef struct rp_comparison {
 } rp_comparison;
 
 /* `threshold` is a share, such as 0.05. */
-bool rp_compare(const rp_results *before, const rp_results *after, double threshold,
-                rp_comparison *comparison, sc_error *error);
+rp_comparison rp_compare(const rp_results *before, const rp_results *after, double threshold);
 void rp_comparison_free(rp_comparison *comparison);
 
 /* Whether the entrant's time or memory has this judgement. */

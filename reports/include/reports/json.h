@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 enum {
-    RP_RESULTS_VERSION = 1
+    RP_RESULTS_VERSION = 2
 };
 
 /* Keeps times and sizes to the whole nanosecond and byte, and single frames to 0.14%. */

@@ -36,6 +36,10 @@ double rp_control_stray(rp_times control, rp_times baseline);
  * counts as 0. */
 rp_outcome rp_judge(rp_interval speedup, double noise);
 
+/* Whether a time that each frame saves, or that one frame does, is under RP_NEGLIGIBLE_SHARE of the
+ * frame. No command recommends a change for so little. */
+bool rp_is_negligible_time(double ns, double frame_seconds);
+
 /* The search for the least typical time, and the first of equals: among mallocs, "the best malloc".
  * Start from zero. Whether its lead is real is for rp_judge to say. */
 typedef struct rp_fastest {

@@ -12,8 +12,12 @@
 #define RP_MAX_FIRST_FRAME INT64_C(1000000000000000)
 
 enum {
+    RP_LEADING_SCENARIOS = 3,      /* in a report's opening table, which they make a screen long */
     RP_LEAST_ROUNDS_FOR_MEDIAN = 3 /* with fewer, a frame's median keeps a pre-emption */
 };
+
+/* The strategies that the opening table has, beside malloc. NULL follows the last. */
+extern const char *const rp_main_pools[];
 
 typedef enum rp_role {
     RP_ROLE_CANDIDATE, /* a pool, or malloc on another allocator */
@@ -34,6 +38,7 @@ typedef struct rp_round {
     double events_ns;    /* the events-only pass */
     double get_ns;       /* the grouped pass's gets, less the clock's cost */
     double return_ns;    /* the grouped pass's returns, less the clock's cost */
+    double worst_ns;     /* the play frame whose median across the rounds is the longest */
 } rp_round;
 
 typedef struct rp_memory_sample {
@@ -59,8 +64,10 @@ typedef struct rp_run_entrant {
     char *provider; /* the library that the worker proved to supply malloc */
     char *warming;  /* none, startup, scene, staggered or wave */
     rp_role role;
-    bool pooled; /* false for malloc and noop */
-    bool stable; /* objects keep their addresses */
+    bool pooled;     /* false for malloc and noop */
+    bool stable;     /* objects keep their addresses */
+    bool with_stack; /* objects move, but the types that need stable addresses lie in stack pools */
+    bool split;      /* the bytes that each frame updates lie apart from the rest of an object */
     uint64_t checksum;
     double misses;
     rp_round *rounds; /* the scenario's round_count */
@@ -75,6 +82,7 @@ typedef struct rp_type {
     uint64_t despawns;
     uint64_t peak_live;
     uint64_t prewarm;
+    bool stable; /* needs stable addresses */
 } rp_type;
 
 /* A strategy that cannot run a scenario. */
@@ -87,13 +95,19 @@ typedef struct rp_scenario {
     char *name;
     uint64_t workload_hash;
     double frame_seconds;
-    uint32_t threads; /* that the replay ran on */
-    bool lower_bound; /* made from live counts */
-    bool tuned;       /* pools started at a tuning file's sizes */
+    uint32_t threads;       /* that the replay ran on */
+    bool lower_bound;       /* made from live counts */
+    bool tuned;             /* pools started at a tuning file's sizes */
+    bool aged_heap;         /* resident bytes are then those of the whole heap */
+    uint64_t evicted_bytes; /* of other memory, read between frames */
     /* The workload's own number for frame 0. Reports add it, so that they agree with its log. */
     int64_t first_frame;
     size_t frame_count;
     bool *loading; /* for each frame: true if it is loading, not play */
+    /* The frames that bring a new part of the world once play has begun, and what one is called,
+     * such as "floor change". They may be play or loading. The name is empty if there is none. */
+    bool *world_loads;
+    char *world_load_name;
     /* The work in the play frames, which turns a round's totals into ns each. */
     uint64_t play_gets;
     uint64_t play_returns;
@@ -142,8 +156,8 @@ const char *rp_entrant_strategy(const rp_run_entrant *entrant);
 /* Orders entrants by that name, then by allocator. 0 means the same entrant. */
 int rp_entrant_order(const rp_run_entrant *a, const rp_run_entrant *b);
 
-/* Copies both strings. Gives false without memory. */
-bool rp_facts_add(rp_facts *facts, const char *name, const char *value);
+/* Copies both strings. */
+void rp_facts_add(rp_facts *facts, const char *name, const char *value);
 /* The value of the first fact with this name, borrowed; NULL when there is none. */
 const char *rp_facts_find(const rp_facts *facts, const char *name);
 void rp_facts_free(rp_facts *facts);

@@ -1,5 +1,4 @@
-/* The short form of a run's report: one scenario's answer and entrants, or an overview of several.
- */
+/* The short form of a run's report: its opening table and the verdicts. */
 #ifndef REPORTS_TERMINAL_H
 #define REPORTS_TERMINAL_H
 
@@ -7,7 +6,7 @@
 
 #include <stdio.h>
 
-/* Gives false if memory ran out, a write failed or a scenario has no baseline. */
+/* Gives false if a write failed. */
 bool rp_write_terminal(FILE *out, const rp_results *results);
 
 #endif

@@ -3,6 +3,8 @@
 #include "compare/pairing.h"
 #include "compare/time_noise.h"
 
+#include <scenarios/base.h>
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -12,7 +14,7 @@
 
 static bool is_comparable(const rp_scenario_pair *pair) {
     return pair->before && pair->after &&
-           pair->before->scenario->workload_hash == pair->after->scenario->workload_hash;
+           rp_same_work(pair->before->scenario, pair->after->scenario);
 }
 
 static void judge_time(const rp_scenario_pair *pair, double threshold, size_t tests,
@@ -95,12 +97,12 @@ static size_t count_time_tests(const rp_comparison *comparison) {
     return tests;
 }
 
-static bool add_present_entrants(rp_comparison *comparison) {
+static void add_present_entrants(rp_comparison *comparison) {
     size_t tests = count_time_tests(comparison);
     for (size_t s = 0; s < comparison->after->scenario_count; s++) {
         rp_scenario_pair pair = pair_for(comparison, s);
-        if (pair.before && !rp_pair_measure_noise(&pair)) {
-            return false;
+        if (pair.before) {
+            rp_pair_measure_noise(&pair);
         }
         for (size_t i = 0; i < pair.after->scenario->entrant_count; i++) {
             const rp_figures *after = &pair.after->entrants[i];
@@ -109,14 +111,13 @@ static bool add_present_entrants(rp_comparison *comparison) {
             }
             const rp_figures *before = rp_find_entrant(pair.before, after);
             rp_entrant_change *change = add_change(comparison, pair.after, before, after);
-            if (pair.before && before) {
+            if (before && rp_same_layout(before->entrant, after->entrant)) {
                 judge_time(&pair, comparison->threshold, tests, change);
                 judge_memory(&pair, comparison->threshold, change);
                 comparison->regression_count += rp_change_has(change, RP_REGRESSED);
             }
         }
     }
-    return true;
 }
 
 static void add_vanished_entrants(rp_comparison *comparison) {
@@ -141,24 +142,19 @@ static size_t count_entrants(const rp_results *results) {
     return count;
 }
 
-bool rp_compare(const rp_results *before, const rp_results *after, double threshold,
-                rp_comparison *comparison, sc_error *error) {
-    *comparison = (rp_comparison){
+rp_comparison rp_compare(const rp_results *before, const rp_results *after, double threshold) {
+    const size_t most_changes = count_entrants(before) + count_entrants(after);
+    rp_comparison comparison = {
         .before = before,
         .after = after,
-        .before_summaries = rp_summarize_all(before, error),
-        .after_summaries = rp_summarize_all(after, error),
+        .before_summaries = rp_summarize_all(before),
+        .after_summaries = rp_summarize_all(after),
         .threshold = threshold,
-        .changes =
-            calloc(count_entrants(before) + count_entrants(after) + 1, sizeof(rp_entrant_change)),
+        .changes = sc_alloc(most_changes, sizeof(rp_entrant_change)),
     };
-    bool summarized = comparison->before_summaries && comparison->after_summaries;
-    if (summarized && comparison->changes && add_present_entrants(comparison)) {
-        add_vanished_entrants(comparison);
-        return true;
-    }
-    rp_comparison_free(comparison);
-    return summarized && sc_fail(error, "out of memory");
+    add_present_entrants(&comparison);
+    add_vanished_entrants(&comparison);
+    return comparison;
 }
 
 void rp_comparison_free(rp_comparison *comparison) {

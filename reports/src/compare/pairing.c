@@ -20,3 +20,12 @@ const rp_figures *rp_find_entrant(const rp_summary *summary, const rp_figures *l
     }
     return NULL;
 }
+
+bool rp_same_work(const rp_scenario *before, const rp_scenario *after) {
+    return before->workload_hash == after->workload_hash && before->play_gets == after->play_gets &&
+           before->play_returns == after->play_returns;
+}
+
+bool rp_same_layout(const rp_run_entrant *before, const rp_run_entrant *after) {
+    return before->split == after->split && before->with_stack == after->with_stack;
+}

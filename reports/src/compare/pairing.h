@@ -10,4 +10,10 @@ const rp_summary *rp_find_scenario(const rp_summary *summaries, size_t count,
 /* `summary` may be NULL. */
 const rp_figures *rp_find_entrant(const rp_summary *summary, const rp_figures *like);
 
+/* Whether two runs replayed the same events, and took the same frames for play. */
+bool rp_same_work(const rp_scenario *before, const rp_scenario *after);
+
+/* Whether a strategy kept its objects in the same way in both. */
+bool rp_same_layout(const rp_run_entrant *before, const rp_run_entrant *after);
+
 #endif

@@ -3,6 +3,8 @@
 #include "compare/pairing.h"
 #include "summary/figures.h"
 
+#include <scenarios/base.h>
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -69,12 +71,9 @@ static time_sample sample_time(const rp_scenario_pair *pair, const rp_figures *b
                          inverse_rounds * (1 + correlation) / (1 - correlation)};
 }
 
-bool rp_pair_measure_noise(rp_scenario_pair *pair) {
+void rp_pair_measure_noise(rp_scenario_pair *pair) {
     size_t entrant_count = pair->after->scenario->entrant_count;
-    double *variances = calloc(entrant_count, sizeof *variances);
-    if (!variances) {
-        return false;
-    }
+    double *variances = sc_alloc(entrant_count, sizeof *variances);
     size_t count = 0;
     double floor_shift = 0;
     for (size_t i = 0; i < entrant_count; i++) {
@@ -95,7 +94,6 @@ bool rp_pair_measure_noise(rp_scenario_pair *pair) {
     free(variances);
     double pace = log(pair->after->baseline->frame_ns / pair->before->baseline->frame_ns);
     pair->drift = hypot(DRIFT_FOR_BASELINE * pace, DRIFT_FOR_FLOOR * floor_shift);
-    return true;
 }
 
 rp_time_shift rp_time_shift_of(const rp_scenario_pair *pair, const rp_figures *before,

@@ -15,8 +15,7 @@ typedef struct rp_scenario_pair {
     double drift;
 } rp_scenario_pair;
 
-/* Gives false without memory. */
-bool rp_pair_measure_noise(rp_scenario_pair *pair);
+void rp_pair_measure_noise(rp_scenario_pair *pair);
 
 typedef struct rp_time_shift {
     double difference;

@@ -25,20 +25,20 @@ __attribute__((format(printf, 2, 3))) static void tell(listener to, const char *
     to.warn(to.context, sentence);
 }
 
-static void compare_facts(listener to, const char *subject, const rp_facts *before,
+static void compare_facts(listener to, const char *topic, const rp_facts *before,
                           const rp_facts *after, bool only_shared) {
     for (size_t i = 0; i < before->count; i++) {
         const rp_fact *fact = &before->items[i];
         const char *now = rp_facts_find(after, fact->name);
         if (now ? strcmp(now, fact->value) != 0 : !only_shared) {
-            tell(to, "The %s: %.80s was %.200s, and is now %.200s.", subject, fact->name,
-                 fact->value, now ? now : "not given");
+            tell(to, "The %s: %.80s was %.200s, and is now %.200s.", topic, fact->name, fact->value,
+                 now ? now : "not given");
         }
     }
     for (size_t i = 0; i < after->count && !only_shared; i++) {
         const rp_fact *fact = &after->items[i];
         if (!rp_facts_find(before, fact->name)) {
-            tell(to, "The %s: %.80s was not given, and is now %.200s.", subject, fact->name,
+            tell(to, "The %s: %.80s was not given, and is now %.200s.", topic, fact->name,
                  fact->value);
         }
     }
@@ -46,7 +46,7 @@ static void compare_facts(listener to, const char *subject, const rp_facts *befo
 
 static void compare_scenarios(listener to, const rp_summary *before, const rp_summary *after) {
     const char *name = after->scenario->name;
-    if (before->scenario->workload_hash != after->scenario->workload_hash) {
+    if (!rp_same_work(before->scenario, after->scenario)) {
         tell(to, "The workload of %.200s differs, so its entrants are listed but not judged.",
              name);
         return;
@@ -55,6 +55,14 @@ static void compare_scenarios(listener to, const rp_summary *before, const rp_su
         tell(to, "Only the %s run of %.200s has tuned pool sizes.",
              before->scenario->tuned ? "old" : "new", name);
     }
+    for (size_t i = 0; i < after->ranked_count; i++) {
+        const rp_figures *now = &after->entrants[i];
+        const rp_figures *then = rp_find_entrant(before, now);
+        if (then && !rp_same_layout(then->entrant, now->entrant)) {
+            tell(to, "%.200s keeps the objects of %.200s in another way now, so it is not judged.",
+                 now->label, name);
+        }
+    }
     double pace = after->baseline->frame_ns / before->baseline->frame_ns;
     if (pace > MAX_QUIET_PACE || pace < 1 / MAX_QUIET_PACE) {
         tell(to,
@@ -62,14 +70,16 @@ static void compare_scenarios(listener to, const rp_summary *before, const rp_su
              "state, and small changes cannot be judged.",
              name, rp_signed_percent(pace - 1).text);
     }
-    if (before->disturbed || after->disturbed) {
+    const bool old_in_doubt = before->doubt != RP_DOUBT_NONE;
+    const bool new_in_doubt = after->doubt != RP_DOUBT_NONE;
+    if (old_in_doubt || new_in_doubt) {
         tell(to,
              "%.200s was disturbed in %s, which can hide a change. Measure again on a quiet "
              "machine, or with more --rounds.",
              name,
-             !after->disturbed    ? "the old run"
-             : !before->disturbed ? "the new run"
-                                  : "both runs");
+             !new_in_doubt   ? "the old run"
+             : !old_in_doubt ? "the new run"
+                             : "both runs");
     }
 }
 

@@ -135,12 +135,11 @@ static void put_sensitivity(writer *to, size_t unclear) {
     }
     double typical = expm1(logarithms.mean);
     if (typical > comparison->threshold || unclear > 0) {
-        rp_paragraph(
-            &to->document,
-            "Noise hides changes in time of up to about %s in a typical entrant, and %zu moved "
-            "beyond "
-            "the threshold but within their noise. A quieter machine or more --rounds narrows it.",
-            rp_percent(typical).text, unclear);
+        rp_paragraph(&to->document,
+                     "Noise hides changes in time of up to about %s in a typical entrant, and %zu "
+                     "moved beyond the threshold but within their noise. A quieter machine or more "
+                     "--rounds narrows it.",
+                     rp_percent(typical).text, unclear);
     }
 }
 

@@ -1,69 +1,11 @@
-/* The verdict in words: who won each scenario, by how much, and how far to trust it. */
+/* One scenario's verdict, and the figures behind it: the fastest, the leanest and the noise. */
 #include "render/sentence.h"
 #include "run/parts.h"
 
 #include <math.h>
 
-const char *rp_scenario_labels(const rp_scenario *scenario) {
-    if (scenario->lower_bound) {
-        return scenario->tuned ? " (tuned, lower bound)" : " (lower bound)";
-    }
-    return scenario->tuned ? " (tuned)" : "";
-}
-
 static rp_number size_in_us(double ns) {
     return rp_microseconds(fabs(ns));
-}
-
-/* Most games keep pointers to their objects, and so cannot have a dense pool's saving. */
-static void say_stable_alternative(rp_sentence *words, const rp_figures *stable) {
-    rp_say(words, "Its objects move");
-    if (!stable) {
-        rp_say(words, ".");
-    } else if (stable->over_best_malloc.outcome == RP_OUTCOME_FASTER) {
-        rp_say(words, "; with stable addresses, %s saves %s µs.", stable->label,
-               size_in_us(stable->over_best_malloc.saved_ns.value).text);
-    } else {
-        rp_say(words, "; no pool with stable addresses clearly beats that malloc.");
-    }
-}
-
-static void say_pool_wins(rp_sentence *words, const rp_summary *summary) {
-    const rp_figures *pool = summary->best_pool;
-    double saved_ns = pool->over_best_malloc.saved_ns.value;
-    double frame_ns = summary->scenario->frame_seconds * 1e9;
-    rp_say(words,
-           "Pooling wins: %s saves %s µs a frame over the best malloc (%s), %s%s of a %s frame.",
-           pool->label, size_in_us(saved_ns).text, summary->best_malloc->entrant->allocator,
-           saved_ns / frame_ns < RP_NEGLIGIBLE_SHARE ? "a negligible " : "",
-           rp_percent(saved_ns / frame_ns).text, rp_duration(frame_ns).text);
-}
-
-static void put_headline(rp_document *document, const rp_summary *summary) {
-    const rp_figures *pool = summary->best_pool;
-    rp_sentence words = {0};
-    if (!pool) {
-        rp_say(&words, "No pool was measured.");
-    } else if (pool->over_best_malloc.outcome == RP_OUTCOME_FASTER) {
-        say_pool_wins(&words, summary);
-    } else if (pool->over_best_malloc.outcome == RP_OUTCOME_SLOWER) {
-        rp_say(&words, "malloc wins: %s beats the best pool, %s, by %s µs a frame.",
-               summary->best_malloc->label, pool->label,
-               size_in_us(pool->over_best_malloc.saved_ns.value).text);
-    } else if (pool->over_best_malloc.outcome == RP_OUTCOME_NO_DIFFERENCE) {
-        rp_say(&words, "No difference between the best pool, %s, and the best malloc (%s).",
-               pool->label, summary->best_malloc->entrant->allocator);
-        if (pool->over_best_malloc.speedup.high > 1.25 * pool->over_best_malloc.speedup.low) {
-            rp_say(&words, " The interval is wide: more rounds may find one.");
-        }
-    } else {
-        rp_say(&words, "No verdict: one round gives no interval. Measure more rounds.");
-    }
-    rp_sentence_paragraph(document, &words);
-    if (pool && pool->over_best_malloc.outcome == RP_OUTCOME_FASTER && !pool->entrant->stable) {
-        say_stable_alternative(&words, summary->best_stable_pool);
-        rp_sentence_paragraph(document, &words);
-    }
 }
 
 static void say_gain(rp_sentence *words, rp_gain gain, const char *other) {
@@ -216,14 +158,12 @@ static void put_noise(rp_document *document, const rp_summary *summary) {
                rp_percent(summary->preempted_share).text);
     }
     rp_say(&words, ".");
-    rp_sentence_item(document, summary->disturbed ? "Disturbed" : "Noise", &words);
+    rp_sentence_item(document, summary->doubt != RP_DOUBT_NONE ? "In doubt" : "Noise", &words);
 }
 
 void rp_put_answer(rp_document *document, const rp_summary *summary) {
-    if (isnan(summary->baseline->frame_ns)) {
-        rp_paragraph(document, "No verdict: no play frame was timed.");
-    } else {
-        put_headline(document, summary);
+    rp_put_verdict(document, summary);
+    if (!isnan(summary->baseline->frame_ns)) {
         put_fastest(document, summary);
         put_source_of_saving(document, summary);
         put_worst_frames(document, summary);
@@ -232,20 +172,4 @@ void rp_put_answer(rp_document *document, const rp_summary *summary) {
         put_leanest(document, summary);
     }
     put_noise(document, summary);
-}
-
-void rp_put_disturbance(rp_document *document, const rp_run *run) {
-    rp_sentence words = {0};
-    for (size_t i = 0; i < run->count; i++) {
-        const rp_summary *summary = &run->summaries[i];
-        if (summary->disturbed && rp_say_entry(&words, "This run was disturbed in ")) {
-            bool strayed = summary->control_stray > RP_MAX_CONTROL_STRAY;
-            rp_say(&words, "%s (%s %s)", summary->scenario->name,
-                   strayed ? "the control strayed" : "pre-emptions took",
-                   rp_percent(strayed ? summary->control_stray : summary->preempted_share).text);
-        }
-    }
-    rp_say_list_end(&words, ". Close other programs, plug in a laptop, and measure again without "
-                            "--quick or with more --rounds.");
-    rp_sentence_warning(document, &words);
 }

@@ -33,14 +33,14 @@ static int by_spawns(const void *left, const void *right, void *types) {
 }
 
 void rp_put_types(rp_document *document, const rp_scenario *scenario) {
-    static const rp_column columns[] = {{"type", RP_ALIGN_LEFT},       {"bytes", RP_ALIGN_RIGHT},
-                                        {"spawns", RP_ALIGN_RIGHT},    {"despawns", RP_ALIGN_RIGHT},
-                                        {"peak live", RP_ALIGN_RIGHT}, {"prewarm", RP_ALIGN_RIGHT}};
-    size_t *order = calloc(scenario->type_count + 1, sizeof *order);
-    if (!order) {
-        document->failed = true;
-        return;
-    }
+    static const rp_column columns[] = {{"type", RP_ALIGN_LEFT},
+                                        {"bytes", RP_ALIGN_RIGHT},
+                                        {"spawns", RP_ALIGN_RIGHT},
+                                        {"despawns", RP_ALIGN_RIGHT},
+                                        {"peak live", RP_ALIGN_RIGHT},
+                                        {"prewarm", RP_ALIGN_RIGHT},
+                                        {"stable addresses", RP_ALIGN_LEFT}};
+    size_t *order = sc_alloc(scenario->type_count, sizeof *order);
     for (size_t i = 0; i < scenario->type_count; i++) {
         order[i] = i;
     }
@@ -54,6 +54,7 @@ void rp_put_types(rp_document *document, const rp_scenario *scenario) {
         for (size_t c = 0; c < SC_COUNT(counts); c++) {
             rp_table_number(&table, (double)counts[c], rp_count((double)counts[c]));
         }
+        rp_table_text(&table, type->stable ? "needed" : NULL);
     }
     free(order);
     rp_fold_begin(document, "Object types");
@@ -99,6 +100,13 @@ void rp_put_method(rp_document *document) {
             "the system malloc's time for the play frames over the strategy's, growth included. It "
             "is the geometric mean of the rounds' ratios, with Student's 95%% interval in "
             "brackets. The best malloc is the fastest allocator measured.");
+    rp_item(
+        document, "Verdict",
+        "each pool is weighed against the best malloc in a frame's gets and returns, the mean "
+        "frame, the worst frame and peak memory. A time counts from %s of the frame, and memory "
+        "from %s and %s. A gain must also hold against every other malloc. Anything less is a tie.",
+        rp_percent(RP_NEGLIGIBLE_SHARE).text, rp_bytes(RP_NEGLIGIBLE_BYTES).text,
+        rp_percent(RP_NEGLIGIBLE_MEMORY_SHARE).text);
     rp_item(document, "No difference",
             "the interval includes 1, or the difference is smaller than the stray of the control, "
             "which is the system malloc measured twice.");
@@ -110,8 +118,8 @@ void rp_put_method(rp_document *document) {
             "drops a pre-emption. The first frames are the mean of the first %d of play.",
             RP_FIRST_FRAMES);
     rp_item(document, "Operations",
-            "op is from a replay without updates. Get and return are from a pass that groups each "
-            "frame's gets and its returns, less the clock's cost.");
+            "op is from a replay without updates. Get and return divide that time, in the "
+            "proportion shown by a pass that groups each frame's gets and its returns.");
     rp_item(document, "Memory",
             "is from an untimed pass. Resident is anonymous memory beyond what the process "
             "started with. A miss is a get that made a pool grow.");

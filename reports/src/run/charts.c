@@ -40,73 +40,81 @@ static rp_bar operation_bar(const rp_figures *figures) {
     return (rp_bar){.label = figures->label, .value = figures->op_ns, .style = style_of(figures)};
 }
 
-bool rp_write_overview_chart(FILE *out, const rp_run *run, unsigned width) {
-    rp_chart chart = {.title = "Speedup over the system malloc",
-                      .subtitle = "Whole frames, with 95% intervals. Longer is faster.",
-                      .x = {.unit = RP_UNIT_RATIO},
-                      .rules = &baseline_rule,
-                      .rule_count = 1,
+void rp_write_overview_chart(FILE *out, const rp_run *run, unsigned width) {
+    rp_chart chart = {.title = "Pools against malloc",
+                      .subtitle = "Shorter is better, except for the speedup.",
                       .width = width};
-    rp_bar *bars = calloc(run->count * 3 + 1, sizeof *bars);
-    if (!bars) {
-        return false;
+    const rp_run leading = rp_leading_part(run);
+    size_t most_rows = 0;
+    for (size_t s = 0; s < leading.count; s++) {
+        most_rows += leading.summaries[s].ranked_count;
     }
-    size_t count = 0;
-    for (size_t s = 0; s < run->count; s++) {
-        const rp_summary *summary = &run->summaries[s];
-        for (size_t i = 0; i < summary->ranked_count; i++) {
-            const rp_figures *figures = &summary->entrants[i];
-            if (figures == summary->best_pool || figures == summary->best_stable_pool ||
-                figures == summary->best_malloc) {
-                bars[count] = speedup_bar(figures);
-                bars[count].group = summary->scenario->name;
-                name_style(&chart, bars[count++].style);
-            }
+    rp_bar *rows = sc_alloc(most_rows, sizeof *rows);
+    double *get_ns = sc_alloc(5 * most_rows, sizeof *get_ns);
+    double *return_ns = get_ns + most_rows;
+    double *peak_bytes = return_ns + most_rows;
+    double *worst_ns = peak_bytes + most_rows;
+    double *speedups = worst_ns + most_rows;
+    size_t row = 0;
+    for (const rp_summary *summary = leading.summaries; summary < leading.summaries + leading.count;
+         summary++) {
+        size_t count = 0;
+        const rp_figures **shown = rp_headline_rows(summary, &count);
+        for (size_t i = 0; i < count; i++, row++) {
+            rows[row] =
+                (rp_bar){summary->scenario->name, shown[i]->label, .style = style_of(shown[i])};
+            name_style(&chart, rows[row].style);
+            get_ns[row] = shown[i]->get_ns;
+            return_ns[row] = shown[i]->return_ns;
+            peak_bytes[row] = rp_amount_of(summary, shown[i], RP_MEASURE_MEMORY);
+            worst_ns[row] = shown[i]->frame_max_ns;
+            speedups[row] = shown[i]->over_baseline.speedup.value;
         }
+        free((void *)shown);
     }
-    chart.legend[RP_STYLE_GREY] = "best malloc";
-    rp_write_bar_chart(out, &chart, bars, count);
-    free(bars);
-    return true;
+    const rp_panel panels[] = {{"get", RP_UNIT_NS, get_ns},
+                               {"return", RP_UNIT_NS, return_ns},
+                               {"peak memory", RP_UNIT_BYTES, peak_bytes},
+                               {"worst frame", RP_UNIT_NS, worst_ns},
+                               {"frame speedup", RP_UNIT_RATIO, speedups}};
+    rp_write_panel_chart(out, &chart, rows, row, panels, SC_COUNT(panels));
+    free(get_ns);
+    free(rows);
 }
 
-static bool write_bars(FILE *out, const rp_summary *summary, rp_chart chart,
+static void write_bars(FILE *out, const rp_summary *summary, rp_chart chart,
                        rp_bar (*make_bar)(const rp_figures *figures)) {
-    rp_bar *bars = calloc(summary->ranked_count, sizeof *bars);
-    if (!bars) {
-        return false;
-    }
+    rp_bar *bars = sc_alloc(summary->ranked_count, sizeof *bars);
     for (size_t i = 0; i < summary->ranked_count; i++) {
         bars[i] = make_bar(&summary->entrants[i]);
         name_style(&chart, bars[i].style);
     }
     rp_write_bar_chart(out, &chart, bars, summary->ranked_count);
     free(bars);
-    return true;
 }
 
 static bool has_speedups(const rp_summary *summary) {
     return !isnan(summary->baseline->frame_ns);
 }
 
-static bool write_speedups(FILE *out, const rp_summary *summary) {
+static void write_speedups(FILE *out, const rp_summary *summary) {
     rp_chart chart = {.title = "Speedup over the system malloc",
                       .subtitle = "Whole frames, with 95% intervals. Longer is faster.",
                       .x = {.unit = RP_UNIT_RATIO},
                       .rules = &baseline_rule,
                       .rule_count = 1};
-    return write_bars(out, summary, chart, speedup_bar);
+    write_bars(out, summary, chart, speedup_bar);
 }
 
 static bool has_operations(const rp_summary *summary) {
     return !isnan(summary->baseline->op_ns.value);
 }
 
-static bool write_operations(FILE *out, const rp_summary *summary) {
+static void write_operations(FILE *out, const rp_summary *summary) {
     rp_chart chart = {.title = "Time for one get or return",
                       .subtitle = "Without updates, with 95% intervals. Shorter is faster.",
                       .x = {.unit = RP_UNIT_NS}};
-    return write_bars(out, summary, chart, operation_bar);
+    write_bars(out, summary, chart, operation_bar);
 }
 
 /* The few entrants whose lines are drawn, the baseline first so that it lies under the others. */
@@ -147,7 +155,7 @@ static bool has_frames(const rp_summary *summary) {
     return !isnan(summary->baseline->frame_max_ns);
 }
 
-static bool write_frames(FILE *out, const rp_summary *summary) {
+static void write_frames(FILE *out, const rp_summary *summary) {
     rp_chart chart = {.title = "Frame time over the run",
                       .subtitle = "The slowest play frame of each span, so every spike shows.",
                       .x = {"frame", RP_UNIT_COUNT, false},
@@ -165,7 +173,6 @@ static bool write_frames(FILE *out, const rp_summary *summary) {
         }
     }
     rp_write_line_chart(out, &chart, series, count);
-    return true;
 }
 
 static bool has_memory_samples(const rp_summary *summary) {
@@ -175,18 +182,18 @@ static bool has_memory_samples(const rp_summary *summary) {
 /* Gives the series its points, which the caller frees. */
 static rp_point *add_memory_points(rp_series *series, const rp_memory *memory, int64_t first_frame,
                                    bool live) {
-    rp_point *points = calloc(memory->sample_count + 1, sizeof *points);
-    for (size_t i = 0; points && i < memory->sample_count; i++) {
+    rp_point *points = sc_alloc(memory->sample_count, sizeof *points);
+    for (size_t i = 0; i < memory->sample_count; i++) {
         const rp_memory_sample *sample = &memory->samples[i];
         points[i] = (rp_point){(double)(first_frame + sample->frame),
                                live ? sample->live_bytes : sample->reserved_bytes};
     }
     series->points = points;
-    series->point_count = points ? memory->sample_count : 0;
+    series->point_count = memory->sample_count;
     return points;
 }
 
-static bool write_memory(FILE *out, const rp_summary *summary) {
+static void write_memory(FILE *out, const rp_summary *summary) {
     rp_chart chart = {.title = "Live against reserved memory",
                       .subtitle =
                           "The area is what the game uses; a line is what a strategy holds.",
@@ -196,17 +203,14 @@ static bool write_memory(FILE *out, const rp_summary *summary) {
     rp_series series[MAX_LINES + 1] = {{.name = "live", .style = RP_STYLE_TEAL, .filled = true}};
     rp_point *points[MAX_LINES + 1];
     size_t count = 1 + choose_lines(summary, chosen + 1, series + 1);
-    bool complete = true;
     for (size_t i = 0; i < count; i++) {
         points[i] = add_memory_points(&series[i], &chosen[i]->entrant->memory,
                                       summary->scenario->first_frame, i == 0);
-        complete = complete && points[i];
     }
     rp_write_line_chart(out, &chart, series, count);
     for (size_t i = 0; i < count; i++) {
         free(points[i]);
     }
-    return complete;
 }
 
 static bool has_tradeoff(const rp_summary *summary) {
@@ -219,16 +223,13 @@ static bool is_in_answer(const rp_summary *summary, const rp_figures *figures) {
            figures == summary->baseline;
 }
 
-static bool write_tradeoff(FILE *out, const rp_summary *summary) {
+static void write_tradeoff(FILE *out, const rp_summary *summary) {
     rp_chart chart = {.title = "Speed against memory",
                       .subtitle = "Speedup over the system malloc. Up is faster, left is leaner.",
                       .x = {"peak resident memory", RP_UNIT_BYTES, false},
                       .y = {.unit = RP_UNIT_RATIO},
                       .plot_height = 260};
-    rp_dot *dots = calloc(summary->ranked_count, sizeof *dots);
-    if (!dots) {
-        return false;
-    }
+    rp_dot *dots = sc_alloc(summary->ranked_count, sizeof *dots);
     double least = summary->leanest->entrant->memory.peak_rss_bytes;
     size_t count = 0;
     /* The entrants that the answer names come first, and so get the best places for their labels.
@@ -251,7 +252,6 @@ static bool write_tradeoff(FILE *out, const rp_summary *summary) {
     chart.y.title = chart.y.logarithmic ? "logarithmic" : NULL;
     rp_write_scatter_chart(out, &chart, dots, count);
     free(dots);
-    return true;
 }
 
 static bool has_warmings(const rp_summary *summary) {
@@ -262,21 +262,18 @@ static rp_bar warming_bar(const char *group, const rp_figures *figures, double n
     return (rp_bar){.group = group,
                     .label =
                         rp_is_tuned(figures) && strcmp(figures->entrant->strategy, "stack") != 0
-                            ? "tuned, fastest pool"
+                            ? "tuned, best pool"
                             : figures->entrant->warming,
                     .value = {ns, NAN, NAN},
                     .style = style};
 }
 
-static bool write_warmings(FILE *out, const rp_summary *summary) {
+static void write_warmings(FILE *out, const rp_summary *summary) {
     rp_chart chart = {.title = "Warming",
                       .subtitle = "What each way of warming costs, and when. Shorter is better.",
                       .x = {.unit = RP_UNIT_NS}};
     size_t count = summary->scenario->warming_count;
-    rp_bar *bars = calloc(3 * count, sizeof *bars);
-    if (!bars) {
-        return false;
-    }
+    rp_bar *bars = sc_alloc(3 * count, sizeof *bars);
     for (size_t i = 0; i < count; i++) {
         const rp_figures *figures = &summary->warmings[i];
         bars[i] = warming_bar("worst play frame", figures, figures->frame_max_ns, RP_STYLE_PURPLE);
@@ -287,7 +284,6 @@ static bool write_warmings(FILE *out, const rp_summary *summary) {
     /* Warming at a scene's load would look free without the third group. */
     rp_write_bar_chart(out, &chart, bars, (isnan(summary->warmings->loading_ns) ? 2 : 3) * count);
     free(bars);
-    return true;
 }
 
 const rp_chart_kind rp_chart_kinds[] = {

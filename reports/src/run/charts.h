@@ -1,4 +1,4 @@
-/* The report's charts. Each writer gives false without memory. */
+/* The report's charts. */
 #ifndef REPORTS_REPORT_CHARTS_H
 #define REPORTS_REPORT_CHARTS_H
 
@@ -8,21 +8,21 @@ typedef struct rp_chart_kind {
     const char *name; /* in its file's name */
     const char *description;
     bool (*has_data)(const rp_summary *summary);
-    bool (*write)(FILE *out, const rp_summary *summary);
+    void (*write)(FILE *out, const rp_summary *summary);
 } rp_chart_kind;
 
 /* One of each for every scenario. The list ends with a zeroed entry. */
 extern const rp_chart_kind rp_chart_kinds[];
 
 enum {
-    RP_OVERVIEW_WIDE = 800,
+    RP_OVERVIEW_WIDE = 860,
     RP_OVERVIEW_NARROW = 400,
     /* All files stay open until they are put in place together, so their number has a bound.
      * Later scenarios have charts in report.html only. */
     RP_MAX_SCENARIOS_WITH_FILES = 100
 };
 
-bool rp_write_overview_chart(FILE *out, const rp_run *run, unsigned width);
+void rp_write_overview_chart(FILE *out, const rp_run *run, unsigned width);
 
 #define RP_OVERVIEW_PATH RP_CHART_FOLDER "/overview.svg"
 

@@ -7,11 +7,10 @@
 static void put_overview_chart(rp_document *document, const rp_run *run) {
     FILE *out = rp_document_block(document);
     fputs("<div class=\"wide\">", out);
-    bool written = rp_write_overview_chart(out, run, 960);
+    rp_write_overview_chart(out, run, 960);
     fputs("</div>\n<div class=\"narrow\">", out);
-    written = written && rp_write_overview_chart(out, run, RP_OVERVIEW_NARROW);
+    rp_write_overview_chart(out, run, RP_OVERVIEW_NARROW);
     fputs("</div>\n", out);
-    document->failed = document->failed || !written;
 }
 
 static void put_charts(rp_document *document, const rp_run *run, size_t scenario) {
@@ -19,8 +18,8 @@ static void put_charts(rp_document *document, const rp_run *run, size_t scenario
     FILE *out = rp_document_block(document);
     fputs("<div class=\"charts\">\n", out);
     for (const rp_chart_kind *kind = rp_chart_kinds; kind->name; kind++) {
-        if (kind->has_data(summary) && !kind->write(out, summary)) {
-            document->failed = true;
+        if (kind->has_data(summary)) {
+            kind->write(out, summary);
         }
     }
     fputs("</div>\n", out);
@@ -54,7 +53,7 @@ static void write_navigation(FILE *out, const rp_run *run) {
     fputs("<a href=\"#method\">Method</a></div></nav>\n", out);
 }
 
-bool rp_write_html(FILE *out, const rp_run *run) {
+void rp_write_html(FILE *out, const rp_run *run) {
     static const rp_layout layout = {put_overview_chart, put_charts, begin_section, end_section};
     rp_page_begin(out, "pools against malloc", "");
     write_navigation(out, run);
@@ -63,5 +62,4 @@ bool rp_write_html(FILE *out, const rp_run *run) {
     rp_put_report(&document, run, &layout);
     fputs("</main>\n", out);
     rp_page_end(out, "");
-    return !document.failed;
 }

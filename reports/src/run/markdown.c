@@ -6,8 +6,7 @@
 
 static void put_overview_chart(rp_document *document, const rp_run *run) {
     (void)run;
-    fputs("![Each scenario's speedup over the system malloc](" RP_OVERVIEW_PATH ")\n",
-          rp_document_block(document));
+    fputs("![The table above, as bars](" RP_OVERVIEW_PATH ")\n", rp_document_block(document));
 }
 
 static void put_charts(rp_document *document, const rp_run *run, size_t scenario) {
@@ -19,10 +18,9 @@ static void put_charts(rp_document *document, const rp_run *run, size_t scenario
     }
 }
 
-bool rp_write_markdown(FILE *out, const rp_run *run) {
+void rp_write_markdown(FILE *out, const rp_run *run) {
     static const rp_layout layout = {.put_overview_chart = put_overview_chart,
                                      .put_charts = put_charts};
     rp_document document = {.out = out, .format = RP_FORMAT_MARKDOWN};
     rp_put_report(&document, run, &layout);
-    return !document.failed;
 }

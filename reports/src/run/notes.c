@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    MAX_OWN_NOTES = 4, /* that this file adds to a scenario's */
+    MOST_DERIVED_NOTES = 7, /* that this file adds to a scenario's */
     /* Work is gets, returns and updates. With less, the clock and the loop take most of the time.
      */
     LEAST_WORK = 1000,
@@ -61,7 +61,43 @@ static bool is_light(const rp_scenario *scenario) {
     return work < LEAST_WORK || work < frames * (LEAST_WORK_A_FRAME + (double)scenario->type_count);
 }
 
+static note *add_conditions(note *next, const rp_scenario *scenario) {
+    if (scenario->aged_heap) {
+        next = add_note(next, scenario, "Aged heap",
+                        "each worker first fragmented its heap. Resident memory is that of the "
+                        "whole heap, with the blocks and the holes that this left.");
+    }
+    if (scenario->evicted_bytes > 0) {
+        rp_sentence *words = &next->words;
+        next =
+            add_note(next, scenario, "Cold caches", rp_bytes((double)scenario->evicted_bytes).text);
+        rp_say(words, " of other memory was read before each frame, and before each timed group of "
+                      "gets and returns.");
+    }
+    return next;
+}
+
+static note *add_splits(note *next, const rp_scenario *scenario) {
+    for (size_t i = 0; i < scenario->entrant_count; i++) {
+        const rp_run_entrant *entrant = &scenario->entrants[i];
+        if (entrant->split && strcmp(entrant->allocator, "system") == 0) {
+            sc_append_item(&next->words.said, ", ", "%s", entrant->strategy);
+        }
+    }
+    if (next->words.said.text == NULL) {
+        return next;
+    }
+    next->scenario = scenario;
+    next->label = "Hot/cold split";
+    rp_say(&next->words,
+           ". There the 32 bytes that each frame updates lie apart from the rest of an object, "
+           "which speeds the update of large objects. The other strategies keep objects whole.");
+    return next + 1;
+}
+
 static note *add_notes(note *next, const rp_scenario *scenario) {
+    next = add_conditions(next, scenario);
+    next = add_splits(next, scenario);
     if (scenario->lower_bound) {
         next = add_note(next, scenario, "Lower bound",
                         "made from live counts, which hide a spawn and a despawn in the same "
@@ -116,13 +152,9 @@ static void put_note(rp_document *document, note *first, const note *end, size_t
 void rp_put_notes(rp_document *document, const rp_scenario *scenarios, size_t count) {
     size_t most = 1;
     for (size_t i = 0; i < count; i++) {
-        most += MAX_OWN_NOTES + scenarios[i].note_count + scenarios[i].omission_count;
+        most += MOST_DERIVED_NOTES + scenarios[i].note_count + scenarios[i].omission_count;
     }
-    note *notes = calloc(most, sizeof *notes);
-    if (!notes) {
-        document->failed = true;
-        return;
-    }
+    note *notes = sc_alloc(most, sizeof *notes);
     note *end = notes;
     for (size_t i = 0; i < count; i++) {
         end = add_notes(end, &scenarios[i]);

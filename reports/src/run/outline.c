@@ -42,18 +42,39 @@ static void put_section(rp_document *document, const rp_run *run, const rp_layou
     }
 }
 
-void rp_put_report(rp_document *document, const rp_run *run, const rp_layout *layout) {
+static void put_later_part(rp_document *document, const rp_run *part, const char *title) {
+    if (part->count > 0) {
+        rp_heading(document, 2, "%s", title);
+        rp_put_headline_table(document, part, false);
+        rp_put_verdict_list(document, part);
+    }
+}
+
+static void put_opening(rp_document *document, const rp_run *run, const rp_layout *layout) {
     const char *cpu = rp_facts_find(&run->results->machine, "cpu");
-    rp_heading(document, 1, "Pools against malloc");
     const char *created = run->results->created;
+    const rp_run leading = rp_leading_part(run);
+    rp_heading(document, 1, "Pools against malloc");
     rp_paragraph(document, "Measured by poolbench on %.*s%s%s.", (int)strcspn(created, "T"),
                  created, cpu ? ", on " : "", cpu ? cpu : "");
-    rp_put_disturbance(document, run);
-    rp_heading(document, 2, "The answer");
+    rp_put_doubts(document, run);
+    rp_put_headline_table(document, &leading, false);
     if (run->count > 1) {
-        rp_put_overview(document, run);
-        layout->put_overview_chart(document, run);
+        rp_put_verdict_list(document, &leading);
     }
+    layout->put_overview_chart(document, run);
+}
+
+void rp_put_report(rp_document *document, const rp_run *run, const rp_layout *layout) {
+    const rp_run following = rp_following_part(run);
+    const rp_run harder = rp_harder_part(run);
+    put_opening(document, run, layout);
+    put_later_part(document, &following, "The other workloads");
+    put_later_part(document, &harder, "With an aged heap and cold caches");
+    if (harder.count > 0) {
+        rp_put_notes(document, harder.summaries->scenario, harder.count);
+    }
+    rp_heading(document, 2, "The answer");
     for (size_t i = 0; i < run->count; i++) {
         put_section(document, run, layout, RP_SECTION_ANSWER, i);
     }

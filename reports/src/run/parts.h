@@ -13,19 +13,36 @@ typedef struct rp_run {
     size_t count;
 } rp_run;
 
-/* answer.c */
-void rp_put_disturbance(rp_document *document, const rp_run *run);
-void rp_put_answer(rp_document *document, const rp_summary *summary);
+/* headline.c: the table that a report opens with. */
+
+/* The scenarios that come first, the others that were measured in the same conditions, and the
+ * rest. */
+rp_run rp_leading_part(const rp_run *run);
+rp_run rp_following_part(const rp_run *run);
+rp_run rp_harder_part(const rp_run *run);
+
+/* The entrants that have a row there: the system malloc, the best one, and the main pools. Free it.
+ */
+const rp_figures **rp_headline_rows(const rp_summary *summary, size_t *count);
+
+/* With `all_entrants`, the others follow those. */
+void rp_put_headline_table(rp_document *document, const rp_run *part, bool all_entrants);
 
 /* What follows a scenario's name, such as " (tuned)". Static. */
 const char *rp_scenario_labels(const rp_scenario *scenario);
+
+/* verdict.c */
+void rp_put_verdict(rp_document *document, const rp_summary *summary);
+void rp_put_verdict_list(rp_document *document, const rp_run *part);
+void rp_put_doubts(rp_document *document, const rp_run *run);
+
+/* answer.c: the verdict, and the figures behind it. */
+void rp_put_answer(rp_document *document, const rp_summary *summary);
 
 /* notes.c */
 void rp_put_notes(rp_document *document, const rp_scenario *scenarios, size_t count);
 
 /* tables.c */
-void rp_put_overview(rp_document *document, const rp_run *run);
-void rp_put_short_table(rp_document *document, const rp_summary *summary);
 void rp_put_entrant_tables(rp_document *document, const rp_summary *summary);
 
 /* background.c */
@@ -35,12 +52,12 @@ void rp_put_machine(rp_document *document, const rp_results *results);
 void rp_put_method(rp_document *document);
 
 /* spreadsheets.c */
-bool rp_write_results_csv(FILE *out, const rp_run *run);
-bool rp_write_warming_csv(FILE *out, const rp_run *run);
+void rp_write_results_csv(FILE *out, const rp_run *run);
+void rp_write_warming_csv(FILE *out, const rp_run *run);
 
-/* markdown.c, html.c. They give false without memory. */
-bool rp_write_markdown(FILE *out, const rp_run *run);
-bool rp_write_html(FILE *out, const rp_run *run);
+/* markdown.c, html.c */
+void rp_write_markdown(FILE *out, const rp_run *run);
+void rp_write_html(FILE *out, const rp_run *run);
 
 static inline bool rp_is_tuned(const rp_figures *warming) {
     return strcmp(warming->entrant->warming, "tuned") == 0;

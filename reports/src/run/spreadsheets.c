@@ -75,14 +75,19 @@ static void put_result(rp_csv *csv, const rp_summary *summary, const rp_figures 
     rp_csv_number(csv, "held_rss_bytes", entrant->memory.held_rss_bytes, 0);
     rp_csv_number(csv, "rounds", (double)summary->scenario->round_count, 0);
     rp_csv_number(csv, "control_stray", summary->control_stray, 4);
-    rp_csv_flag(csv, "disturbed", summary->disturbed);
+    rp_csv_flag(csv, "disturbed", summary->doubt != RP_DOUBT_NONE);
     rp_csv_flag(csv, "lower_bound", summary->scenario->lower_bound);
     rp_csv_flag(csv, "tuned", summary->scenario->tuned);
     rp_csv_text(csv, "provider", entrant->provider);
+    rp_csv_text(csv, "finding", rp_finding_name(figures->finding));
+    put_microseconds(csv, "world_load_p50_us", figures->world_load_p50_ns);
+    put_microseconds(csv, "world_load_max_us", figures->world_load_max_ns);
+    rp_csv_flag(csv, "aged_heap", summary->scenario->aged_heap);
+    rp_csv_integer(csv, "evicted_bytes", summary->scenario->evicted_bytes);
     rp_csv_end_row(csv);
 }
 
-bool rp_write_results_csv(FILE *out, const rp_run *run) {
+void rp_write_results_csv(FILE *out, const rp_run *run) {
     rp_csv csv = {.out = out, .in_header = true};
     put_result(&csv, &run->summaries[0], run->summaries[0].baseline);
     for (size_t s = 0; s < run->count; s++) {
@@ -96,7 +101,6 @@ bool rp_write_results_csv(FILE *out, const rp_run *run) {
             put_result(&csv, summary, figures);
         }
     }
-    return true;
 }
 
 static void put_warming(rp_csv *csv, const rp_summary *summary, const rp_figures *figures) {
@@ -108,7 +112,7 @@ static void put_warming(rp_csv *csv, const rp_summary *summary, const rp_figures
     rp_csv_end_row(csv);
 }
 
-bool rp_write_warming_csv(FILE *out, const rp_run *run) {
+void rp_write_warming_csv(FILE *out, const rp_run *run) {
     rp_csv csv = {.out = out, .in_header = true};
     put_warming(&csv, &run->summaries[0], run->summaries[0].baseline);
     for (size_t s = 0; s < run->count; s++) {
@@ -116,7 +120,6 @@ bool rp_write_warming_csv(FILE *out, const rp_run *run) {
             put_warming(&csv, &run->summaries[s], &run->summaries[s].warmings[i]);
         }
     }
-    return true;
 }
 
 static void put_frame(rp_csv *csv, const rp_scenario *scenario, const rp_run_entrant *entrant,

@@ -1,5 +1,4 @@
 /* The tables of figures. */
-#include "render/sentence.h"
 #include "run/parts.h"
 
 #include <math.h>
@@ -46,65 +45,6 @@ static void add_label(rp_table *table, const rp_figures *figures, const rp_figur
     }
 }
 
-/* With its ratio, since the best pool with stable addresses may still lose to malloc. */
-static void add_stable_pool(rp_table *table, const rp_figures *pool) {
-    if (!pool) {
-        rp_table_text(table, NULL);
-    } else if (pool->over_best_malloc.outcome == RP_OUTCOME_NO_DIFFERENCE) {
-        rp_table_printf(table, "%s (tie)", pool->label);
-    } else {
-        rp_table_printf(table, "%s %s", pool->label,
-                        rp_ratio(pool->over_best_malloc.speedup.value).text);
-    }
-}
-
-static double saved_over_best_malloc_ns(const rp_summary *summary) {
-    rp_gain gain = summary->fastest->over_best_malloc;
-    return gain.outcome == RP_OUTCOME_FASTER ? gain.saved_ns.value : NAN;
-}
-
-static void put_overview_caption(rp_document *document, const rp_run *run) {
-    double share = NAN;
-    double stray = NAN;
-    for (const rp_summary *each = run->summaries; each < run->summaries + run->count; each++) {
-        share = fmax(share, saved_over_best_malloc_ns(each) / each->scenario->frame_seconds / 1e9);
-        stray = fmax(stray, each->control_stray);
-    }
-    rp_sentence words = {0};
-    rp_say(&words, "Speedups have their 95%% interval. The µs saved in each frame, and the best "
-                   "pool with stable addresses, are against the best malloc.");
-    if (!isnan(share)) {
-        rp_say(&words, " The largest saving is %s%s of a frame.",
-               share < RP_NEGLIGIBLE_SHARE ? "a negligible " : "", rp_percent(share).text);
-    }
-    if (!isnan(stray)) {
-        rp_say(&words, " The control strayed at most %s.", rp_percent(stray).text);
-    }
-    rp_sentence_paragraph(document, &words);
-}
-
-void rp_put_overview(rp_document *document, const rp_run *run) {
-    static const rp_column columns[] = {
-        LEFT("scenario"),        LEFT("fastest"),   RIGHT("vs system malloc"),
-        RIGHT("vs best malloc"), RIGHT("µs saved"), LEFT("stable pool"),
-        LEFT("leanest")};
-    rp_table table = RP_TABLE(columns);
-    for (size_t i = 0; i < run->count; i++) {
-        const rp_summary *summary = &run->summaries[i];
-        const rp_figures *fastest = summary->fastest;
-        rp_table_printf(&table, "%s%s", summary->scenario->name,
-                        rp_scenario_labels(summary->scenario));
-        add_label(&table, isnan(fastest->frame_ns) ? NULL : fastest, fastest);
-        add_gain(&table, fastest->over_baseline, fastest == summary->baseline);
-        add_gain(&table, fastest->over_best_malloc, fastest == summary->best_malloc);
-        add_us(&table, saved_over_best_malloc_ns(summary));
-        add_stable_pool(&table, summary->best_stable_pool);
-        add_label(&table, summary->leanest, NULL);
-    }
-    rp_document_table(document, &table);
-    put_overview_caption(document, run);
-}
-
 static void add_speedup_and_verdict(rp_table *table, const rp_summary *summary,
                                     const rp_figures *figures) {
     bool is_baseline = figures == summary->baseline;
@@ -114,23 +54,6 @@ static void add_speedup_and_verdict(rp_table *table, const rp_summary *summary,
     rp_table_text(table, is_baseline ? "baseline"
                          : is_floor  ? ""
                                      : rp_outcome_name(figures->over_baseline.outcome));
-}
-
-void rp_put_short_table(rp_document *document, const rp_summary *summary) {
-    static const rp_column columns[] = {LEFT("strategy"), RIGHT("speedup (95%)"), LEFT(""),
-                                        RIGHT("op ns"),   RIGHT("frame µs"),      RIGHT("p99 µs"),
-                                        RIGHT("max µs"),  RIGHT("resident")};
-    rp_table table = RP_TABLE(columns);
-    for (size_t i = 0; i < summary->scenario->entrant_count; i++) {
-        const rp_figures *figures = &summary->entrants[i];
-        add_speedup_and_verdict(&table, summary, figures);
-        add_ns(&table, figures->op_ns.value);
-        add_us(&table, figures->frame_ns);
-        add_us(&table, figures->frame_p99_ns);
-        add_us(&table, figures->frame_max_ns);
-        add_bytes(&table, figures->entrant->memory.peak_rss_bytes);
-    }
-    rp_document_table(document, &table);
 }
 
 static const rp_column speed_columns[] = {
@@ -216,8 +139,10 @@ static const struct entrant_table {
      "updating live objects; allocation is the rest.",
      speed_columns, SC_COUNT(speed_columns), add_speed_row},
     {"Operations and frames",
-     "An op is one get or one return, with filling the object and the bookkeeping. Iterate is one "
-     "object's update. The percentiles are of frames.",
+     "An op is one get or one return, with filling the object and the bookkeeping; it is the mean "
+     "of the two, by their numbers. These come from a replay without updates or growth, so a frame "
+     "takes longer than its ops and its updates add up to. Iterate is one object's update. The "
+     "percentiles are of frames.",
      cost_columns, SC_COUNT(cost_columns), add_cost_row},
     {"Cold start and warm state",
      "The first pass pays for set-up and growth. The first frames, the worst and the warm are each "
@@ -256,6 +181,19 @@ static void put_warming_table(rp_document *document, const rp_summary *summary) 
     rp_document_table(document, &table);
 }
 
+static void put_world_load_table(rp_document *document, const rp_summary *summary) {
+    static const rp_column columns[] = {LEFT("strategy"), RIGHT("median µs"), RIGHT("worst µs")};
+    rp_heading(document, 3, "Each %s", summary->scenario->world_load_name);
+    rp_table table = RP_TABLE(columns);
+    for (size_t i = 0; i < summary->scenario->entrant_count; i++) {
+        const rp_figures *figures = &summary->entrants[i];
+        add_label(&table, figures, NULL);
+        add_us(&table, figures->world_load_p50_ns);
+        add_us(&table, figures->world_load_max_ns);
+    }
+    rp_document_table(document, &table);
+}
+
 void rp_put_entrant_tables(rp_document *document, const rp_summary *summary) {
     for (size_t t = 0; t < SC_COUNT(entrant_tables); t++) {
         const struct entrant_table *kind = &entrant_tables[t];
@@ -266,6 +204,9 @@ void rp_put_entrant_tables(rp_document *document, const rp_summary *summary) {
             kind->add_row(&table, summary, &summary->entrants[i]);
         }
         rp_document_table(document, &table);
+    }
+    if (summary->world_load_count > 0) {
+        put_world_load_table(document, summary);
     }
     if (summary->scenario->warming_count > 0) {
         put_warming_table(document, summary);

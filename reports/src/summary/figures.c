@@ -2,8 +2,9 @@
 
 #include "run/json/frames.h"
 
+#include <scenarios/base.h>
+
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,22 +36,35 @@ static rp_interval time_each(rp_times times, double units) {
     return rp_moments_ratio(&logarithms);
 }
 
+/* Gets and returns can be timed apart only in short runs, where each clock read stalls the
+ * processor and so adds to both. Those runs therefore give only the proportion in which the two
+ * share the time of a replay in the real order. */
+static void derive_calls(const rp_scenario *scenario, rp_figures *figures, double *scratch) {
+    const rp_run_entrant *entrant = figures->entrant;
+    const double gets = (double)scenario->play_gets;
+    const double returns = (double)scenario->play_returns;
+    figures->op_ns = time_each(RP_ROUNDS(scenario, entrant, events_ns), gets + returns);
+
+    /* With the clock's cost taken off, a round of these two can come out below zero. */
+    const double grouped_gets_ns =
+        positive(rounds_median(RP_ROUNDS(scenario, entrant, get_ns), scratch));
+    const double grouped_returns_ns =
+        positive(rounds_median(RP_ROUNDS(scenario, entrant, return_ns), scratch));
+    const double grouped_ns =
+        (gets > 0 ? grouped_gets_ns : 0) + (returns > 0 ? grouped_returns_ns : 0);
+    const double scale = figures->op_ns.value * (gets + returns) / grouped_ns;
+    figures->get_ns = scale * grouped_gets_ns / positive(gets);
+    figures->return_ns = scale * grouped_returns_ns / positive(returns);
+}
+
 static void derive_from_rounds(const rp_summary *summary, rp_figures *figures, double *scratch) {
     const rp_scenario *scenario = summary->scenario;
     const rp_run_entrant *entrant = figures->entrant;
     double frames = (double)summary->play_frames;
-    double gets = (double)scenario->play_gets;
-    double returns = (double)scenario->play_returns;
     figures->frame_ns = time_each(RP_ROUNDS(scenario, entrant, play_ns), frames).value;
     figures->warm_frame_ns = time_each(RP_ROUNDS(scenario, entrant, warm_ns), frames).value;
-    figures->op_ns = time_each(RP_ROUNDS(scenario, entrant, events_ns), gets + returns);
     figures->iterate_ns =
         time_each(RP_ROUNDS(scenario, entrant, iterate_ns), (double)scenario->play_updates).value;
-    /* With the clock's cost taken off, a round of these two can come out below zero. */
-    figures->get_ns =
-        positive(rounds_median(RP_ROUNDS(scenario, entrant, get_ns), scratch) / positive(gets));
-    figures->return_ns = positive(rounds_median(RP_ROUNDS(scenario, entrant, return_ns), scratch) /
-                                  positive(returns));
     figures->setup_ns = rounds_median(RP_ROUNDS(scenario, entrant, setup_ns), scratch);
     figures->loading_ns = summary->play_frames < scenario->frame_count
                               ? rounds_median(RP_ROUNDS(scenario, entrant, loading_ns), scratch)
@@ -84,34 +98,41 @@ static void derive_from_frames(const rp_scenario *scenario, rp_figures *figures,
     figures->frame_max_ns = rp_quantile(scratch, count, 1);
 }
 
-static char *make_label(const rp_run_entrant *entrant) {
-    bool plain = entrant->role == RP_ROLE_CONTROL ||
-                 (entrant->pooled && strcmp(entrant->allocator, "system") == 0);
-    if (plain) {
-        return strdup(rp_entrant_strategy(entrant));
+static void derive_world_loads(const rp_scenario *scenario, rp_figures *figures, double *scratch) {
+    size_t count = 0;
+    for (size_t frame = 0; scenario->world_loads && frame < scenario->frame_count; frame++) {
+        if (scenario->world_loads[frame]) {
+            scratch[count++] = rp_frame_as_stored(figures->entrant->frame_ns[frame]);
+        }
     }
-    char *label = NULL;
-    const char *detail = entrant->role == RP_ROLE_FLOOR ? "floor" : entrant->allocator;
-    return asprintf(&label, "%s (%s)", entrant->strategy, detail) < 0 ? NULL : label;
+    figures->world_load_p50_ns = rp_quantile(scratch, count, 0.5);
+    figures->world_load_max_ns = rp_quantile(scratch, count, 1);
 }
 
-bool rp_figures_derive(const rp_summary *summary, const rp_run_entrant *entrant,
-                       rp_figures *figures) {
+static char *make_label(const rp_run_entrant *entrant) {
+    const bool on_system = strcmp(entrant->allocator, "system") == 0;
+    if (entrant->role == RP_ROLE_CONTROL || (entrant->pooled && on_system)) {
+        return sc_copy_text(rp_entrant_strategy(entrant));
+    }
+    const char *detail = entrant->role == RP_ROLE_FLOOR ? "floor" : entrant->allocator;
+    return sc_format("%s (%s)", entrant->strategy, detail);
+}
+
+rp_figures rp_figures_derive(const rp_summary *summary, const rp_run_entrant *entrant) {
     const rp_scenario *scenario = summary->scenario;
     const rp_interval none = {NAN, NAN, NAN};
-    *figures = (rp_figures){.entrant = entrant,
-                            .label = make_label(entrant),
-                            .over_baseline = {none, none, RP_OUTCOME_UNKNOWN},
-                            .over_best_malloc = {none, none, RP_OUTCOME_UNKNOWN},
-                            .layout_saved_ns = NAN,
-                            .allocation_saved_ns = NAN,
-                            .warm_over_baseline = {none, none, RP_OUTCOME_UNKNOWN}};
-    double *scratch = calloc(scenario->frame_count + scenario->round_count + 1, sizeof *scratch);
-    bool derived = scratch && figures->label;
-    if (derived) {
-        derive_from_rounds(summary, figures, scratch);
-        derive_from_frames(scenario, figures, scratch);
-    }
+    rp_figures figures = {.entrant = entrant,
+                          .label = make_label(entrant),
+                          .over_baseline = {none, none, RP_OUTCOME_UNKNOWN},
+                          .over_best_malloc = {none, none, RP_OUTCOME_UNKNOWN},
+                          .layout_saved_ns = NAN,
+                          .allocation_saved_ns = NAN,
+                          .warm_over_baseline = {none, none, RP_OUTCOME_UNKNOWN}};
+    double *scratch = sc_alloc(scenario->frame_count + scenario->round_count, sizeof *scratch);
+    derive_calls(scenario, &figures, scratch);
+    derive_from_rounds(summary, &figures, scratch);
+    derive_from_frames(scenario, &figures, scratch);
+    derive_world_loads(scenario, &figures, scratch);
     free(scratch);
-    return derived;
+    return figures;
 }

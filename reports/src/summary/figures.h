@@ -5,9 +5,8 @@
 #include <reports/judge.h>
 #include <reports/summary.h>
 
-/* Leaves the comparisons with other entrants NAN. Gives false without memory. */
-bool rp_figures_derive(const rp_summary *summary, const rp_run_entrant *entrant,
-                       rp_figures *figures);
+/* Leaves the comparisons with other entrants NAN. */
+rp_figures rp_figures_derive(const rp_summary *summary, const rp_run_entrant *entrant);
 
 /* An entrant's rounds of one member of rp_round. */
 #define RP_ROUNDS(scenario, entrant, member)                                                       \

@@ -1,21 +1,32 @@
 #include <reports/summary.h>
 
 #include "summary/figures.h"
+#include "summary/verdict.h"
+
+#include <scenarios/base.h>
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Resident memory moves in pages, and a few come and go with where the heap happens to start. */
 #define RSS_NOISE_BYTES (4 * 4096.0)
 
+/* The control differs when it strays this far and its interval leaves out 1. It scatters when its
+ * interval reaches this far to either side, so that a difference of that size could not be seen. */
+#define MAX_CONTROL_STRAY 0.03
+#define MAX_CONTROL_REACH 0.10
+
+/* Pre-emptions are taken out of the times. Beyond this share they hit a long frame in so many
+ * rounds that its median keeps them. */
+#define MAX_PREEMPTED_SHARE 0.35
+
 /* Compares one pass, whose frames take the other `ns` each. */
-static rp_gain gain_in_pass(const rp_summary *summary, rp_times own, rp_times other, double ns) {
-    rp_interval speedup = rp_speedup(own, other);
+static rp_gain gain_in_pass(const rp_summary *summary, rp_times times, rp_times other, double ns) {
+    rp_interval speedup = rp_speedup(times, other);
     return (rp_gain){
         speedup,
         {ns - ns / speedup.value, ns - ns / speedup.low, ns - ns / speedup.high},
-        own.first != other.first ? rp_judge(speedup, summary->control_stray) : RP_OUTCOME_UNKNOWN,
+        times.first != other.first ? rp_judge(speedup, summary->control_stray) : RP_OUTCOME_UNKNOWN,
     };
 }
 
@@ -40,63 +51,53 @@ static int compare_figures(const void *left, const void *right) {
     return order ? order : (a->entrant > b->entrant) - (a->entrant < b->entrant);
 }
 
-static bool may_move(const rp_scenario *scenario) {
-    for (size_t i = 0; i < scenario->note_count; i++) {
-        if (strcmp(scenario->notes[i], RP_FIXED_ADDRESSES_NOTE) == 0) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static void choose_winners(rp_summary *summary) {
-    const bool moving_may_win = may_move(summary->scenario);
+static void name_entrants(rp_summary *summary) {
     rp_fastest mallocs = {0};
-    rp_fastest pools = {0};
-    rp_fastest stable_pools = {0};
+    double least_bytes = INFINITY;
     for (size_t i = 0; i < summary->scenario->entrant_count; i++) {
         const rp_figures *figures = &summary->entrants[i];
         const rp_run_entrant *entrant = figures->entrant;
         if (entrant->role == RP_ROLE_CONTROL && !summary->control) {
             summary->control = figures;
         }
-        if (entrant->role == RP_ROLE_CONTROL || entrant->role == RP_ROLE_FLOOR) {
-            continue;
-        }
-        summary->ranked_count++;
-        if (entrant->role == RP_ROLE_BASELINE && !summary->baseline) {
+        if (entrant->role == RP_ROLE_BASELINE) {
             summary->baseline = figures;
         }
-        const bool pooled = entrant->pooled && entrant->role != RP_ROLE_BASELINE;
-        if (pooled && !entrant->stable && !moving_may_win) {
+        if (entrant->role != RP_ROLE_CONTROL && entrant->role != RP_ROLE_FLOOR) {
+            summary->ranked_count++;
+        }
+        if (!rp_may_win(summary->scenario, entrant)) {
             continue;
         }
-        summary->fastest = summary->fastest ? summary->fastest : figures;
-        rp_fastest_offer(pooled ? &pools : &mallocs, figures, figures->frame_ns);
-        if (pooled && entrant->stable) {
-            rp_fastest_offer(&stable_pools, figures, figures->frame_ns);
+        if (!summary->fastest) {
+            summary->fastest = figures;
         }
-        double least =
-            summary->leanest ? summary->leanest->entrant->memory.peak_rss_bytes : INFINITY;
-        if (entrant->memory.peak_rss_bytes < least) {
+        if (!entrant->pooled || entrant->role == RP_ROLE_BASELINE) {
+            rp_fastest_offer(&mallocs, figures, figures->frame_ns);
+        }
+        if (rp_peak_memory(entrant) < least_bytes) {
+            least_bytes = rp_peak_memory(entrant);
             summary->leanest = figures;
+        }
+        if (isnan(rp_peak_memory(entrant))) {
+            least_bytes = -INFINITY; /* it might be this one */
+            summary->leanest = NULL;
         }
     }
     summary->best_malloc = mallocs.entrant;
-    summary->best_pool = pools.entrant;
-    summary->best_stable_pool = stable_pools.entrant;
 }
 
-static void judge_noise(rp_summary *summary) {
+static void measure_noise(rp_summary *summary) {
     const rp_scenario *scenario = summary->scenario;
     summary->control_stray = NAN;
     summary->rss_noise_bytes = RSS_NOISE_BYTES;
     if (summary->control) {
-        summary->control_stray =
-            rp_control_stray(RP_ROUNDS(scenario, summary->control->entrant, play_ns),
-                             RP_ROUNDS(scenario, summary->baseline->entrant, play_ns));
-        double rss_stray = fabs(summary->control->entrant->memory.peak_rss_bytes -
-                                summary->baseline->entrant->memory.peak_rss_bytes);
+        const rp_run_entrant *control = summary->control->entrant;
+        const rp_run_entrant *baseline = summary->baseline->entrant;
+        summary->control_stray = rp_control_stray(RP_ROUNDS(scenario, control, play_ns),
+                                                  RP_ROUNDS(scenario, baseline, play_ns));
+        const double rss_stray =
+            fabs(control->memory.peak_rss_bytes - baseline->memory.peak_rss_bytes);
         summary->rss_noise_bytes = fmax(RSS_NOISE_BYTES, rss_stray);
     }
     double preempted_ns = 0;
@@ -107,8 +108,20 @@ static void judge_noise(rp_summary *summary) {
         play_ns += rp_times_sum(RP_ROUNDS(scenario, entrant, play_ns));
     }
     summary->preempted_share = play_ns > 0 ? preempted_ns / (preempted_ns + play_ns) : NAN;
-    summary->disturbed = summary->control_stray > RP_MAX_CONTROL_STRAY ||
-                         summary->preempted_share > RP_MAX_PREEMPTED_SHARE;
+}
+
+/* A stray that the control's interval covers is chance, which the other intervals allow for too. */
+static rp_doubt find_doubt(const rp_summary *summary) {
+    if (summary->control) {
+        const rp_interval control = summary->control->over_baseline.speedup;
+        if (summary->control_stray > MAX_CONTROL_STRAY && (control.low > 1 || control.high < 1)) {
+            return RP_DOUBT_CONTROL_DIFFERS;
+        }
+        if (control.high > control.value * (1 + MAX_CONTROL_REACH)) {
+            return RP_DOUBT_CONTROL_SCATTERS;
+        }
+    }
+    return summary->preempted_share > MAX_PREEMPTED_SHARE ? RP_DOUBT_PREEMPTIONS : RP_DOUBT_NONE;
 }
 
 static double iterating_ns_a_frame(const rp_scenario *scenario, const rp_figures *figures) {
@@ -141,39 +154,30 @@ static void free_figures(rp_figures *figures, size_t count) {
     free(figures);
 }
 
-/* NULL without memory. */
 static rp_figures *derive_all(const rp_summary *summary, const rp_run_entrant *entrants,
                               size_t count) {
-    rp_figures *figures = calloc(count + 1, sizeof *figures);
-    for (size_t i = 0; figures && i < count; i++) {
-        if (!rp_figures_derive(summary, &entrants[i], &figures[i])) {
-            free_figures(figures, i + 1);
-            return NULL;
-        }
+    rp_figures *figures = sc_alloc(count, sizeof *figures);
+    for (size_t i = 0; i < count; i++) {
+        figures[i] = rp_figures_derive(summary, &entrants[i]);
     }
     return figures;
 }
 
-bool rp_summarize(const rp_scenario *scenario, rp_summary *summary, sc_error *error) {
-    *summary = (rp_summary){.scenario = scenario};
+rp_summary rp_summarize(const rp_scenario *scenario) {
+    rp_summary summary = {.scenario = scenario};
     for (size_t frame = 0; frame < scenario->frame_count; frame++) {
-        summary->play_frames += !scenario->loading || !scenario->loading[frame];
+        summary.play_frames += !scenario->loading || !scenario->loading[frame];
+        summary.world_load_count += scenario->world_loads && scenario->world_loads[frame];
     }
-    summary->entrants = derive_all(summary, scenario->entrants, scenario->entrant_count);
-    summary->warmings = derive_all(summary, scenario->warmings, scenario->warming_count);
-    if (!summary->entrants || !summary->warmings) {
-        rp_summary_free(summary);
-        return sc_fail(error, "out of memory");
-    }
-    qsort(summary->entrants, scenario->entrant_count, sizeof *summary->entrants, compare_figures);
-    choose_winners(summary);
-    if (!summary->baseline || !summary->best_malloc) {
-        rp_summary_free(summary);
-        return sc_fail(error, "the scenario '%s' has no baseline", scenario->name);
-    }
-    judge_noise(summary);
-    compare_entrants(summary);
-    return true;
+    summary.entrants = derive_all(&summary, scenario->entrants, scenario->entrant_count);
+    summary.warmings = derive_all(&summary, scenario->warmings, scenario->warming_count);
+    qsort(summary.entrants, scenario->entrant_count, sizeof *summary.entrants, compare_figures);
+    name_entrants(&summary);
+    measure_noise(&summary);
+    compare_entrants(&summary);
+    summary.doubt = find_doubt(&summary);
+    rp_reach_verdict(&summary);
+    return summary;
 }
 
 void rp_summary_free(rp_summary *summary) {
@@ -184,17 +188,10 @@ void rp_summary_free(rp_summary *summary) {
     *summary = (rp_summary){0};
 }
 
-rp_summary *rp_summarize_all(const rp_results *results, sc_error *error) {
-    rp_summary *summaries = calloc(results->scenario_count + 1, sizeof *summaries);
-    if (!summaries) {
-        sc_fail(error, "out of memory");
-        return NULL;
-    }
+rp_summary *rp_summarize_all(const rp_results *results) {
+    rp_summary *summaries = sc_alloc(results->scenario_count, sizeof *summaries);
     for (size_t i = 0; i < results->scenario_count; i++) {
-        if (!rp_summarize(&results->scenarios[i], &summaries[i], error)) {
-            rp_summaries_free(summaries, i);
-            return NULL;
-        }
+        summaries[i] = rp_summarize(&results->scenarios[i]);
     }
     return summaries;
 }

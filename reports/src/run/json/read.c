@@ -3,6 +3,7 @@
 #include "run/json/consistency.h"
 #include "run/json/frames.h"
 #include "run/json/read_fields.h"
+#include "run/json/upgrade.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -22,10 +23,7 @@ static bool read_frames(const json_t *text, size_t count, rp_run_entrant *entran
                         sc_error *error) {
     /* A frame takes a character at least, which bounds what a false count can allocate. */
     if (json_is_string(text) && json_string_length(text) >= count) {
-        entrant->frame_ns = calloc(count + 1, sizeof *entrant->frame_ns);
-        if (!entrant->frame_ns) {
-            return sc_fail(error, "frames does not fit in memory");
-        }
+        entrant->frame_ns = sc_alloc(count, sizeof *entrant->frame_ns);
         if (rp_frames_unpack(json_string_value(text), entrant->frame_ns, count)) {
             return true;
         }
@@ -66,24 +64,23 @@ static bool read_entrants(const json_t *object, const char *key, const rp_scenar
 }
 
 /* Call it after an entrant was read, whose frames vouch for frame_count. */
-static bool read_loading(const json_t *ranges, rp_scenario *scenario, sc_error *error) {
+static bool read_frame_set(const json_t *object, const char *key, size_t frame_count, bool **set,
+                           sc_error *error) {
+    const json_t *ranges = json_object_get(object, key);
     if (!json_is_array(ranges)) {
-        return sc_fail(error, "loading is not a list");
+        return sc_fail(error, "%s is not a list", key);
     }
-    scenario->loading = calloc(scenario->frame_count + 1, sizeof *scenario->loading);
-    if (!scenario->loading) {
-        return sc_fail(error, "loading does not fit in memory");
-    }
+    *set = sc_alloc(frame_count, sizeof **set);
     json_int_t previous_end = 0;
     for (size_t i = 0; i < json_array_size(ranges); i++) {
         json_int_t first = 0;
         json_int_t end = 0;
         if (json_unpack(json_array_get(ranges, i), "[II!]", &first, &end) != 0 ||
-            first < previous_end || end <= first || (uint64_t)end > scenario->frame_count) {
-            return sc_fail(error, "loading[%zu] is not a range of frames after the one before", i);
+            first < previous_end || end <= first || (uint64_t)end > frame_count) {
+            return sc_fail(error, "%s[%zu] is not a range of frames after the one before", key, i);
         }
         for (json_int_t frame = first; frame < end; frame++) {
-            scenario->loading[frame] = true;
+            (*set)[frame] = true;
         }
         previous_end = end;
     }
@@ -114,25 +111,49 @@ static bool read_first_frame(const json_t *number, rp_scenario *scenario, sc_err
            sc_fail(error, "first_frame is not a whole number in range");
 }
 
-static bool read_scenario(const json_t *object, rp_scenario *scenario, sc_error *error) {
+static bool read_workload(const json_t *object, rp_scenario *scenario, sc_error *error) {
+    if (!rp_read_fields(object, rp_scenario_fields, scenario, error)) {
+        return false;
+    }
     rp_records types = {0};
-    rp_records omissions = {0};
-    bool read = rp_read_fields(object, rp_scenario_fields, scenario, error) &&
-                rp_read_columns(object, "types", rp_type_fields, sizeof(rp_type), &types, error) &&
-                rp_read_columns(object, "omissions", rp_omission_fields, sizeof(rp_omission),
-                                &omissions, error);
+    const bool has_types =
+        rp_read_columns(object, "types", rp_type_fields, sizeof(rp_type), &types, error);
     scenario->types = types.items;
     scenario->type_count = types.count;
+    if (!has_types) {
+        return false;
+    }
+    rp_records omissions = {0};
+    const bool has_omissions = rp_read_columns(object, "omissions", rp_omission_fields,
+                                               sizeof(rp_omission), &omissions, error);
     scenario->omissions = omissions.items;
     scenario->omission_count = omissions.count;
-    return read && read_notes(object, scenario, error) &&
-           read_first_frame(json_object_get(object, "first_frame"), scenario, error) &&
-           read_entrants(object, "cells", scenario, &scenario->entrants, &scenario->entrant_count,
-                         error) &&
-           read_entrants(object, "warmings", scenario, &scenario->warmings,
-                         &scenario->warming_count, error) &&
-           rp_check_scenario(scenario, error) &&
-           read_loading(json_object_get(object, "loading"), scenario, error);
+    if (!has_omissions || !read_notes(object, scenario, error)) {
+        return false;
+    }
+    return read_first_frame(json_object_get(object, "first_frame"), scenario, error);
+}
+
+static bool read_scenario(const json_t *object, rp_scenario *scenario, sc_error *error) {
+    if (!read_workload(object, scenario, error)) {
+        return false;
+    }
+    if (!read_entrants(object, "cells", scenario, &scenario->entrants, &scenario->entrant_count,
+                       error)) {
+        return false;
+    }
+    if (!read_entrants(object, "warmings", scenario, &scenario->warmings, &scenario->warming_count,
+                       error)) {
+        return false;
+    }
+    if (!rp_check_scenario(scenario, error)) {
+        return false;
+    }
+    if (!read_frame_set(object, "loading", scenario->frame_count, &scenario->loading, error)) {
+        return false;
+    }
+    return read_frame_set(object, "world_loads", scenario->frame_count, &scenario->world_loads,
+                          error);
 }
 
 static bool read_results(const json_t *root, rp_results *results, sc_error *error) {
@@ -218,6 +239,9 @@ bool rp_read_json(FILE *in, rp_results *results, sc_error *error) {
         return explain_syntax(&from, &fault, error);
     }
     bool read = check_format(root, error);
+    if (read && json_integer_value(json_object_get(root, "version")) == 1) {
+        rp_upgrade_from_version_1(root);
+    }
     sc_error cause;
     if (read && !read_results(root, results, &cause)) {
         read = sc_fail(error, "the file is damaged: %s", cause.message);

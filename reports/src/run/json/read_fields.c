@@ -21,8 +21,8 @@ static const char *read_text(const json_t *value, char **text) {
     if (!json_is_string(value)) {
         return "is not text";
     }
-    *text = strdup(json_string_value(value));
-    return *text ? NULL : "does not fit in memory";
+    *text = sc_copy_text(json_string_value(value));
+    return NULL;
 }
 
 static const char *read_hash(const json_t *value, uint64_t *hash) {
@@ -65,9 +65,7 @@ static const char *read_facts(const json_t *value, rp_facts *facts) {
         if (!text) {
             return "has a value that is not text";
         }
-        if (!rp_facts_add(facts, json_object_iter_key(at), text)) {
-            return "does not fit in memory";
-        }
+        rp_facts_add(facts, json_object_iter_key(at), text);
     }
     return NULL;
 }
@@ -127,10 +125,7 @@ bool rp_make_records(const json_t *object, const char *key, size_t size, rp_reco
     if (!json_is_array(array)) {
         return sc_fail(error, "%s is %s", key, array ? "not a list" : "missing");
     }
-    records->items = calloc(json_array_size(array) + 1, size);
-    if (!records->items) {
-        return sc_fail(error, "%s does not fit in memory", key);
-    }
+    records->items = sc_alloc(json_array_size(array), size);
     records->count = json_array_size(array);
     return true;
 }

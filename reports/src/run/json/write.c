@@ -1,5 +1,4 @@
-/* Builds the tree of results.json. Every builder gives NULL without memory, and `with` and
- * `appended` pass that on. */
+/* Builds the tree of results.json. */
 #include <reports/json.h>
 
 #include "run/json/fields.h"
@@ -12,20 +11,16 @@
 #include <math.h>
 #include <stdlib.h>
 
-static json_t *with(json_t *object, const char *key, json_t *value) {
+static void set(json_t *object, const char *key, json_t *value) {
     if (json_object_set_new(object, key, value) != 0) {
-        json_decref(object);
-        return NULL;
+        sc_out_of_memory();
     }
-    return object;
 }
 
-static json_t *appended(json_t *array, json_t *value) {
+static void append(json_t *array, json_t *value) {
     if (json_array_append_new(array, value) != 0) {
-        json_decref(array);
-        return NULL;
+        sc_out_of_memory();
     }
-    return array;
 }
 
 /* Frees `text`. */
@@ -39,7 +34,7 @@ static json_t *facts_value(const rp_facts *facts) {
     json_t *object = json_object();
     for (size_t i = 0; i < facts->count; i++) {
         char *name = rp_text_as_utf8(facts->items[i].name);
-        object = with(object, name, take_text(rp_text_as_utf8(facts->items[i].value)));
+        set(object, name, take_text(rp_text_as_utf8(facts->items[i].value)));
         free(name);
     }
     return object;
@@ -77,11 +72,10 @@ static json_t *field_value(const rp_field *field, const void *record) {
     return NULL;
 }
 
-static json_t *with_fields(json_t *object, const rp_field *fields, const void *record) {
+static void set_fields(json_t *object, const rp_field *fields, const void *record) {
     for (const rp_field *field = fields; field->name; field++) {
-        object = with(object, field->name, field_value(field, record));
+        set(object, field->name, field_value(field, record));
     }
-    return object;
 }
 
 /* An array of records is stored as one array for each field, which names each field only once. */
@@ -91,9 +85,9 @@ static json_t *columns_value(const rp_field *fields, const void *records, size_t
     for (const rp_field *field = fields; field->name; field++) {
         json_t *column = json_array();
         for (size_t i = 0; i < count; i++) {
-            column = appended(column, field_value(field, (const char *)records + i * size));
+            append(column, field_value(field, (const char *)records + i * size));
         }
-        object = with(object, field->name, column);
+        set(object, field->name, column);
     }
     return object;
 }
@@ -105,29 +99,29 @@ static json_t *entrants_value(const rp_scenario *scenario, const rp_run_entrant 
     json_t *array = json_array();
     for (size_t i = 0; i < count; i++) {
         const rp_run_entrant *entrant = &entrants[i];
-        json_t *memory = with_fields(json_object(), rp_memory_fields, &entrant->memory);
-        memory = with(memory, "samples",
-                      COLUMNS(rp_memory_sample_fields, entrant->memory.samples,
-                              entrant->memory.sample_count));
-        json_t *object = with_fields(json_object(), rp_entrant_fields, entrant);
-        object = with(object, "rounds",
-                      COLUMNS(rp_round_fields, entrant->rounds, scenario->round_count));
-        object = with(object, "memory", memory);
-        object = with(object, "frames",
-                      take_text(rp_frames_pack(entrant->frame_ns, scenario->frame_count)));
-        array = appended(array, object);
+        json_t *memory = json_object();
+        set_fields(memory, rp_memory_fields, &entrant->memory);
+        set(memory, "samples",
+            COLUMNS(rp_memory_sample_fields, entrant->memory.samples,
+                    entrant->memory.sample_count));
+        json_t *object = json_object();
+        set_fields(object, rp_entrant_fields, entrant);
+        set(object, "rounds", COLUMNS(rp_round_fields, entrant->rounds, scenario->round_count));
+        set(object, "memory", memory);
+        set(object, "frames", take_text(rp_frames_pack(entrant->frame_ns, scenario->frame_count)));
+        append(array, object);
     }
     return array;
 }
 
-/* The first frame of each run of loading frames, and the one after its last. */
-static json_t *loading_value(const rp_scenario *scenario) {
+/* The first frame of each run of frames in the set, and the one after its last. */
+static json_t *frame_set_value(const bool *frames, size_t frame_count) {
     json_t *ranges = json_array();
     size_t first = 0;
-    for (size_t frame = 0; scenario->loading && frame <= scenario->frame_count; frame++) {
-        if (frame == scenario->frame_count || !scenario->loading[frame]) {
+    for (size_t frame = 0; frames && frame <= frame_count; frame++) {
+        if (frame == frame_count || !frames[frame]) {
             if (frame > first) {
-                ranges = appended(ranges, json_pack("[II]", (json_int_t)first, (json_int_t)frame));
+                append(ranges, json_pack("[II]", (json_int_t)first, (json_int_t)frame));
             }
             first = frame + 1;
         }
@@ -138,31 +132,30 @@ static json_t *loading_value(const rp_scenario *scenario) {
 static json_t *scenario_value(const rp_scenario *scenario) {
     json_t *notes = json_array();
     for (size_t i = 0; i < scenario->note_count; i++) {
-        notes = appended(notes, take_text(rp_text_as_utf8(scenario->notes[i])));
+        append(notes, take_text(rp_text_as_utf8(scenario->notes[i])));
     }
-    json_t *object = with_fields(json_object(), rp_scenario_fields, scenario);
-    object = with(object, "first_frame", json_integer(scenario->first_frame));
-    object = with(object, "loading", loading_value(scenario));
-    object = with(object, "notes", notes);
-    object = with(object, "omissions",
-                  COLUMNS(rp_omission_fields, scenario->omissions, scenario->omission_count));
-    object = with(object, "types", COLUMNS(rp_type_fields, scenario->types, scenario->type_count));
-    object = with(object, "cells",
-                  entrants_value(scenario, scenario->entrants, scenario->entrant_count));
-    return with(object, "warmings",
-                entrants_value(scenario, scenario->warmings, scenario->warming_count));
+    json_t *object = json_object();
+    set_fields(object, rp_scenario_fields, scenario);
+    set(object, "first_frame", json_integer(scenario->first_frame));
+    set(object, "loading", frame_set_value(scenario->loading, scenario->frame_count));
+    set(object, "world_loads", frame_set_value(scenario->world_loads, scenario->frame_count));
+    set(object, "notes", notes);
+    set(object, "omissions",
+        COLUMNS(rp_omission_fields, scenario->omissions, scenario->omission_count));
+    set(object, "types", COLUMNS(rp_type_fields, scenario->types, scenario->type_count));
+    set(object, "cells", entrants_value(scenario, scenario->entrants, scenario->entrant_count));
+    set(object, "warmings", entrants_value(scenario, scenario->warmings, scenario->warming_count));
+    return object;
 }
 
 bool rp_write_json(FILE *out, const rp_results *results, sc_error *error) {
     json_t *scenarios = json_array();
     for (size_t i = 0; i < results->scenario_count; i++) {
-        scenarios = appended(scenarios, scenario_value(&results->scenarios[i]));
+        append(scenarios, scenario_value(&results->scenarios[i]));
     }
     json_t *root = json_pack("{sssi}", "format", RP_FORMAT_NAME, "version", RP_RESULTS_VERSION);
-    root = with(with_fields(root, rp_results_fields, results), "scenarios", scenarios);
-    if (!root) {
-        return sc_fail(error, "out of memory");
-    }
+    set_fields(root, rp_results_fields, results);
+    set(root, "scenarios", scenarios);
     bool written = json_dumpf(root, out, JSON_COMPACT) == 0 && fputc('\n', out) != EOF;
     json_decref(root);
     return written || sc_fail(error, "a write failed; is the disk full?");
