@@ -1,65 +1,9 @@
-#include "allocators/census.h"
-#include "allocators/comparison.h"
-#include "allocators/hyperfine.h"
+#include "allocators/plan.h"
+#include "game/verdict.h"
+#include "unit.h"
 
-#include <math.h>
-
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-
-/* Above any real process's id, so that nothing is sampled. */
-enum {
-    SHELL = 1 << 30,
-    CHILD,
-    SPAWNED
-};
-
-static void quoting_keeps_each_word_whole(void **state) {
-    (void)state;
-    char *line = pb_quote_words((const char *[]){"./game", "a b", "", "it's", "#$;%s", NULL});
-    assert_string_equal(line, "./game 'a b' '' 'it'\\''s' '#$;%s'");
-    free(line);
-}
-
-static void log_event(FILE *log, pb_probe_event event, int32_t id, const char *program) {
-    pb_probe_record record = {.event = event, .id = id, .parent = SHELL, .provider = "/libc"};
-    snprintf(record.program, sizeof record.program, "%s", program);
-    assert_int_equal(fwrite(&record, sizeof record, 1, log), 1);
-    fflush(log);
-}
-
-static bool answered_after(pb_census *census, FILE *log, pb_probe_event event, int32_t id,
-                           const char *program) {
-    log_event(log, event, id, program);
-    pb_census_update(census, fileno(log));
-    return pb_census_all_answered(census);
-}
-
-static void a_started_program_is_owed_until_it_answers(void **state) {
-    (void)state;
-    FILE *log = tmpfile();
-    pb_census census = {0};
-    pb_census_expect(&census, SHELL, "launcher");
-    assert_false(pb_census_all_answered(&census));
-    assert_true(answered_after(&census, log, PB_PROBE_STARTED, SHELL, "/bin/sh"));
-    assert_true(answered_after(&census, log, PB_PROBE_FORKED, CHILD, ""));
-    assert_false(answered_after(&census, log, PB_PROBE_EXECUTING, CHILD, "/missing"));
-    assert_true(answered_after(&census, log, PB_PROBE_EXEC_FAILED, CHILD, ""));
-    assert_false(answered_after(&census, log, PB_PROBE_EXECUTING, CHILD, "/game"));
-    assert_true(answered_after(&census, log, PB_PROBE_STARTED, CHILD, "/game"));
-
-    /* A child may answer before its parent has logged the spawn. */
-    assert_true(answered_after(&census, log, PB_PROBE_STARTED, SPAWNED, "/helper"));
-    assert_true(answered_after(&census, log, PB_PROBE_SPAWNED, SPAWNED, "/helper"));
-    assert_false(answered_after(&census, log, PB_PROBE_SPAWNED, SPAWNED + 1, "/static"));
-    assert_string_equal(census.programs[census.count - 1].path, "/static");
-    pb_census_free(&census);
-    fclose(log);
-}
+#include <stdlib.h>
+#include <string.h>
 
 static rp_entrant entrant(const char *name, double low, double speedup, double high,
                           double anonymous_bytes) {
@@ -71,6 +15,11 @@ static rp_entrant entrant(const char *name, double low, double speedup, double h
                         .peak_anonymous_bytes = anonymous_bytes};
 }
 
+static FILE *same_stream(void *stream, const char *path) {
+    (void)path;
+    return stream;
+}
+
 static void only_a_difference_beyond_the_noise_counts(void **state) {
     (void)state;
     rp_entrant entrants[] = {
@@ -80,13 +29,13 @@ static void only_a_difference_beyond_the_noise_counts(void **state) {
     entrants[0].role = RP_ENTRANT_BASELINE;
     entrants[5].role = RP_ENTRANT_CONTROL;
     rp_race comparison = {.title = "game", .rounds = 5, .entrants = entrants, .entrant_count = 6};
-    pb_comparison_decide(&comparison);
+    pb_judge_entrants(&comparison);
 
     char *text = NULL;
     size_t size = 0;
     FILE *out = open_memstream(&text, &size);
-    rp_write_allocators_csv(out, &comparison, 1);
-    assert_true(rp_write_allocators_markdown(out, &comparison, 1, &(rp_results){.created = ""}));
+    assert_true(rp_write_allocators(&comparison, 1, &(rp_results){.created = ""},
+                                    (rp_destination){same_stream, out}));
     fclose(out);
     static const char *const expected[] = {
         "game,quick,800.000,769.231,833.333,0.000,0.000,1.2500,1.2000,1.3000,faster,8192,4096,5,,",
@@ -108,11 +57,33 @@ static void only_a_difference_beyond_the_noise_counts(void **state) {
     free(text);
 }
 
+static void a_short_command_runs_several_times_in_a_turn(void **state) {
+    (void)state;
+    assert_int_equal(pb_runs_in_turn(1), 1);
+    assert_int_equal(pb_runs_in_turn(0.008), 3);
+    assert_int_equal(pb_runs_in_turn(0.0001), 5);
+}
+
+static void rounds_fill_the_time_between_five_and_thirty(void **state) {
+    (void)state;
+    assert_int_equal(pb_rounds_that_fit(40, 0.5, 5), 16);
+    assert_int_equal(pb_rounds_that_fit(40, 60, 5), 5);
+    assert_int_equal(pb_rounds_that_fit(40, 0.01, 5), 30);
+}
+
+static void replays_make_loading_a_tenth_of_the_process(void **state) {
+    (void)state;
+    /* Loading takes 1 s and a replay 0.4 s, so 9 s of replays are needed. */
+    assert_close(pb_replays_in_process(1.4, 3), 23);
+    assert_close(pb_replays_in_process(0, 0), 1000);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(quoting_keeps_each_word_whole),
-        cmocka_unit_test(a_started_program_is_owed_until_it_answers),
         cmocka_unit_test(only_a_difference_beyond_the_noise_counts),
+        cmocka_unit_test(a_short_command_runs_several_times_in_a_turn),
+        cmocka_unit_test(rounds_fill_the_time_between_five_and_thirty),
+        cmocka_unit_test(replays_make_loading_a_tenth_of_the_process),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-#include "measure/crew.h"
+#include "measure/schedule.h"
 #include "measure/series.h"
 
 #include <setjmp.h>
@@ -50,10 +50,10 @@ static void turns_balance_places_and_neighbours(void **state) {
         int follows[12][12] = {{0}};
         for (size_t turn = 0; turn < 2 * count; turn++) {
             for (size_t place = 0; place < count; place++) {
-                size_t worker = pb_crew_order(count, turn, place);
+                size_t worker = pb_schedule_order(count, turn, place);
                 places[worker][place]++;
                 if (place > 0) {
-                    follows[worker][pb_crew_order(count, turn, place - 1)]++;
+                    follows[worker][pb_schedule_order(count, turn, place - 1)]++;
                 }
             }
         }

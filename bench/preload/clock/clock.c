@@ -3,6 +3,7 @@
 #include "game/scoreboard.h"
 #include "hooking/frames.h"
 
+#include <scenarios/game_frames.h>
 #include <scenarios/ticks.h>
 
 static pb_scoreboard *board;
@@ -15,14 +16,28 @@ __attribute__((constructor)) static void start_clock(void) {
     board = pb_scoreboard_find();
 }
 
-void pb_frame_ended(sc_frame_source source, uint64_t presenting_ns) {
-    (void)presenting_ns;
-    const uint64_t index = board != NULL ? board->mark_count++ : PB_MOST_MARKS;
+static void leave_mark(sc_frame_source source) {
+    const uint64_t index = board->mark_count++;
     if (index < PB_MOST_MARKS) {
         board->marks[index] = (pb_mark){getpid(), source, sc_clock_ns(CLOCK_PROCESS_CPUTIME_ID)};
     }
-    if (++frames[source] == last_frame &&
-        (source == SC_FRAME_MARKER || frames[SC_FRAME_MARKER] == 0)) {
+}
+
+static bool turns_the_loop(sc_frame_source source) {
+    uint64_t calls[SC_FRAME_SOURCE_COUNT];
+    for (size_t i = 0; i < SC_FRAME_SOURCE_COUNT; i++) {
+        calls[i] = frames[i];
+    }
+    return sc_loop_source(calls) == source;
+}
+
+void pb_frame_ended(sc_frame_source source, uint64_t presenting_ns) {
+    (void)presenting_ns;
+    if (board != NULL) {
+        leave_mark(source);
+    }
+    const uint64_t frame = ++frames[source];
+    if (frame == last_frame && turns_the_loop(source)) {
         if (board != NULL) {
             board->last_frame_reached = true;
         }

@@ -2,7 +2,8 @@
 #ifndef BENCH_ALLOCATORS_ALLOCATORS_H
 #define BENCH_ALLOCATORS_ALLOCATORS_H
 
-#include "allocators/runner.h"
+#include "game/game.h"
+#include "system/allocator.h"
 #include "system/words.h"
 #include "workload/load.h"
 
@@ -13,7 +14,7 @@ enum {
 typedef struct pb_allocators_request {
     const pb_allocators *allocators;
     const char *const *command; /* ends in NULL; NULL to replay workloads */
-    pb_match match;             /* its limits and program */
+    pb_game game;               /* its limits and program */
     pb_words workloads;         /* none for every genre */
     pb_workload_request workload;
     uint32_t rounds; /* 0 for as many as fit the time */

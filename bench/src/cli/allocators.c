@@ -19,40 +19,57 @@ static const pb_option options[] = {
     {"out", "DIR", "where the files go (default: " PB_DEFAULT_OUT ")", 0},
     {0}};
 
-static bool options_fit(const pb_args *args) {
-    if (args->operand_count > 0) {
-        return pb_error("put -- before the command, as in: poolbench allocators -- %s",
-                        args->operands[0]);
-    }
-    if (args->program == NULL) {
-        return !pb_arg_given(args, "program") || pb_error("--program needs a command after --");
-    }
+static bool parse_for_command(const pb_args *args, pb_allocators_request *request) {
     for (const pb_option *option = pb_workload_option_table; option->name != NULL; option++) {
         if (pb_arg_given(args, option->name) && strcmp(option->name, "frames") != 0 &&
             strcmp(option->name, "seconds") != 0) {
             return pb_error("--%s is for workloads, not for a command", option->name);
         }
     }
-    return (args->program[0] != NULL || pb_error("no command follows --")) &&
-           (!pb_arg_given(args, "workload") || pb_error("give --workload or a command, not both"));
+    if (pb_arg_given(args, "workload")) {
+        return pb_error("give --workload or a command, not both");
+    }
+    return pb_arg_game(args, &request->game);
+}
+
+static bool parse_for_workloads(const pb_args *args, pb_allocators_request *request) {
+    if (pb_arg_given(args, "program")) {
+        return pb_error("--program needs a command after --");
+    }
+    if (!pb_arg_workload(args, &request->workload)) {
+        return false;
+    }
+    return pb_arg_list(args, "workload", &request->workloads);
+}
+
+static bool parse(const pb_args *args, pb_allocators_request *request) {
+    *request = (pb_allocators_request){.command = (const char *const *)args->program,
+                                       .folder = pb_arg_text(args, "out", PB_DEFAULT_OUT)};
+    if (args->operand_count > 0) {
+        return pb_error("put -- before the command, as in: poolbench allocators -- %s",
+                        args->operands[0]);
+    }
+    uint64_t rounds = 0;
+    if (!pb_arg_integer(args, "rounds", 2, PB_MAX_COMPARISON_ROUNDS, &rounds)) {
+        return false;
+    }
+    request->rounds = (uint32_t)rounds;
+    if (args->program != NULL) {
+        return parse_for_command(args, request);
+    }
+    return parse_for_workloads(args, request);
 }
 
 static pb_exit run(const pb_args *args) {
-    pb_allocators allocators = {0};
-    pb_allocators_request request = {.allocators = &allocators,
-                                     .command = (const char *const *)args->program,
-                                     .folder = pb_arg_text(args, "out", PB_DEFAULT_OUT)};
-    uint64_t rounds = 0;
-    pb_exit status = PB_EXIT_USAGE;
-    if (options_fit(args) && pb_arg_integer(args, "rounds", 2, PB_MAX_COMPARISON_ROUNDS, &rounds) &&
-        (args->program != NULL ? pb_arg_match(args, &request.match)
-                               : pb_arg_workload(args, &request.workload)) &&
-        pb_arg_list(args, "workload", &request.workloads)) {
-        status = pb_arg_allocators(args, &allocators);
+    pb_allocators_request request;
+    if (!parse(args, &request)) {
+        return PB_EXIT_USAGE;
     }
-    request.rounds = (uint32_t)rounds;
-    if (status == PB_EXIT_OK && !pb_allocators_run(&request)) {
-        status = PB_EXIT_FAILED;
+    pb_allocators allocators = {0};
+    pb_exit status = pb_arg_allocators(args, &allocators);
+    if (status == PB_EXIT_OK) {
+        request.allocators = &allocators;
+        status = pb_exit_of(pb_allocators_run(&request));
     }
     pb_allocators_free(&allocators);
     return status;

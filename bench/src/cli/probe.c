@@ -1,6 +1,6 @@
 /* `poolbench probe`: the trial process that proves an allocator can be preloaded. */
-#include "allocators/settings.h"
 #include "cli/commands.h"
+#include "game/settings.h"
 
 static pb_exit run(const pb_args *args) {
     if (pb_arg_given(args, "settings")) {

@@ -8,31 +8,51 @@
 #include <wordexp.h>
 
 static bool split_rival(const char *line, wordexp_t *words) {
-    return line == NULL || (wordexp(line, words, WRDE_NOCMD) == 0 && words->we_wordc > 0) ||
-           pb_error("--vs needs one command, quoted as for a shell, with no pipe or redirection; "
-                    "not '%s'",
-                    line);
+    if (wordexp(line, words, WRDE_NOCMD) != 0 || words->we_wordc == 0) {
+        return pb_error("--vs needs one command, quoted as for a shell, with no pipe or "
+                        "redirection; not '%s'",
+                        line);
+    }
+    return true;
+}
+
+/* The request borrows the words of `rival`. */
+static bool parse(const pb_args *args, wordexp_t *rival, pb_race_request *request) {
+    *request = (pb_race_request){.named = pb_arg_joined(args, "allocator"),
+                                 .command = (const char *const *)args->program,
+                                 .tuning_path = pb_arg_text(args, "pools", NULL),
+                                 .quick = pb_arg_given(args, "quick"),
+                                 .one_at_a_time = pb_arg_given(args, "one-at-a-time"),
+                                 .folder = pb_arg_text(args, "out", PB_DEFAULT_OUT)};
+    if (args->operand_count > 0 || args->program == NULL) {
+        return pb_error(
+            "race needs a command after --, as in: poolbench race -- ./game --benchmark");
+    }
+    if (!pb_arg_integer(args, "rounds", 2, 1000, &request->rounds)) {
+        return false;
+    }
+    if (!pb_arg_game(args, &request->game)) {
+        return false;
+    }
+    if (pb_arg_given(args, "vs") && !split_rival(pb_arg_text(args, "vs", NULL), rival)) {
+        return false;
+    }
+    request->rival = (const char *const *)rival->we_wordv;
+    return true;
 }
 
 static pb_exit run(const pb_args *args) {
-    pb_allocators allocators = {0};
     wordexp_t rival = {0};
-    pb_race_request request = {.allocators = &allocators,
-                               .named = pb_arg_joined(args, "allocator"),
-                               .command = (const char *const *)args->program,
-                               .tuning_path = pb_arg_text(args, "pools", NULL),
-                               .quick = pb_arg_given(args, "quick"),
-                               .one_at_a_time = pb_arg_given(args, "one-at-a-time"),
-                               .folder = pb_arg_text(args, "out", PB_DEFAULT_OUT)};
+    pb_allocators allocators = {0};
+    pb_race_request request;
     pb_exit status = PB_EXIT_USAGE;
-    if (((args->operand_count == 0 && args->program != NULL && args->program[0] != NULL) ||
-         pb_error("race needs a command after --, as in: poolbench race -- ./game --benchmark")) &&
-        pb_arg_integer(args, "rounds", 2, 1000, &request.rounds) &&
-        pb_arg_match(args, &request.match) && split_rival(pb_arg_text(args, "vs", NULL), &rival)) {
+    if (parse(args, &rival, &request)) {
         status = pb_arg_allocators(args, &allocators);
     }
-    request.rival = (const char *const *)rival.we_wordv;
-    status = status == PB_EXIT_OK ? pb_exit_of(pb_race(&request)) : status;
+    if (status == PB_EXIT_OK) {
+        request.allocators = &allocators;
+        status = pb_exit_of(pb_race(&request));
+    }
     pb_allocators_free(&allocators);
     wordfree(&rival);
     return status;

@@ -11,10 +11,10 @@ pb_exit pb_arg_allocators(const pb_args *args, pb_allocators *allocators) {
     return status == PB_ALLOCATOR_UNKNOWN ? PB_EXIT_USAGE : pb_exit_of(status == PB_ALLOCATOR_OK);
 }
 
-bool pb_arg_match(const pb_args *args, pb_match *match) {
-    *match = (pb_match){.only_program = pb_arg_text(args, "program", NULL)};
-    return pb_arg_integer(args, "frames", 2, 1000000, &match->frames) &&
-           pb_arg_number(args, "seconds", 0.001, 1e6, &match->seconds);
+bool pb_arg_game(const pb_args *args, pb_game *game) {
+    *game = (pb_game){.only_program = pb_arg_text(args, "program", NULL)};
+    return pb_arg_integer(args, "frames", 2, 1000000, &game->frames) &&
+           pb_arg_number(args, "seconds", 0.001, 1e6, &game->seconds);
 }
 
 static const char *format_name(size_t index) {

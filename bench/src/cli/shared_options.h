@@ -2,8 +2,9 @@
 #ifndef BENCH_CLI_SHARED_OPTIONS_H
 #define BENCH_CLI_SHARED_OPTIONS_H
 
-#include "allocators/runner.h"
 #include "cli/command.h"
+#include "game/game.h"
+#include "system/allocator.h"
 
 #include <reports/text.h>
 #include <scenarios/quantity.h>
@@ -12,7 +13,7 @@
 pb_exit pb_arg_allocators(const pb_args *args, pb_allocators *allocators);
 
 /* --program, --frames N and --seconds. */
-bool pb_arg_match(const pb_args *args, pb_match *match);
+bool pb_arg_game(const pb_args *args, pb_game *game);
 
 #define PB_FORMAT_OPTION                                                                           \
     { "format", "NAME", "text or markdown (default: text on a terminal, otherwise markdown)", 0 }

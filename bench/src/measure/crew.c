@@ -1,5 +1,6 @@
 #include "measure/crew.h"
 
+#include "measure/schedule.h"
 #include "system/message.h"
 #include "system/process.h"
 
@@ -86,28 +87,52 @@ bool pb_worker_start(pb_worker *worker, const pb_worker_desc *desc) {
 
 bool pb_worker_ask(pb_worker *worker, const void *request, size_t request_size, void *reply,
                    size_t reply_size) {
-    return (send_all(worker->channel, request, request_size) &&
-            receive_all(worker->channel, reply, reply_size)) ||
-           reap(worker, false);
+    if (!send_all(worker->channel, request, request_size)) {
+        return reap(worker, false);
+    }
+    if (!receive_all(worker->channel, reply, reply_size)) {
+        return reap(worker, false);
+    }
+    return true;
+}
+
+typedef struct crew_turn {
+    pb_crew *crew;
+    pb_crew_step *step;
+} crew_turn;
+
+static bool take_step(void *user, size_t entrant) {
+    const crew_turn *turn = user;
+    return turn->step(turn->crew, entrant);
 }
 
 bool pb_crew_turn(pb_crew *crew, pb_crew_step *step) {
-    bool sound = true;
-    for (size_t place = 0; sound && place < crew->count; place++) {
-        sound = step(crew, pb_crew_order(crew->count, crew->turn, place));
-    }
+    const size_t rotation = crew->turn;
     crew->turn++;
-    return sound;
+    return pb_schedule_turns(crew->count, rotation, take_step, &(crew_turn){crew, step});
+}
+
+static bool start_and_play(pb_crew *crew, pb_crew_step *start, bool (*play)(pb_crew *crew)) {
+    /* Who starts first gets other physical pages, so that rotates too. */
+    if (!pb_crew_turn(crew, start)) {
+        return false;
+    }
+    if (!play(crew)) {
+        return false;
+    }
+    for (size_t i = 0; i < crew->count; i++) {
+        if (crew->workers[i].id != 0 && !reap(&crew->workers[i], true)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 bool pb_crew_round(pb_crew *crew, pb_crew_step *start, bool (*play)(pb_crew *crew)) {
     crew->workers = sc_alloc(crew->count, sizeof *crew->workers);
-    /* Who starts first gets other physical pages, so that rotates too. */
-    bool sound = pb_crew_turn(crew, start) && play(crew);
+    const bool played = start_and_play(crew, start, play);
     for (pb_worker *worker = crew->workers; worker < crew->workers + crew->count; worker++) {
-        if (worker->id != 0 && sound) {
-            sound = reap(worker, true);
-        } else if (worker->id != 0) {
+        if (worker->id != 0) {
             kill(worker->id, SIGKILL);
             close(worker->channel);
             pb_process_wait(worker->id);
@@ -116,17 +141,7 @@ bool pb_crew_round(pb_crew *crew, pb_crew_step *start, bool (*play)(pb_crew *cre
     }
     free(crew->workers);
     crew->workers = NULL;
-    return sound;
-}
-
-/* A Williams design: plain rotation would keep each worker behind the same neighbour, and hand it
- * that neighbour's effect on the caches every time. */
-size_t pb_crew_order(size_t count, size_t turn, size_t place) {
-    if (turn / count % 2 == 1) {
-        place = count - 1 - place;
-    }
-    size_t first_row = place % 2 == 1 ? (place + 1) / 2 : count - place / 2;
-    return (first_row + turn) % count;
+    return played;
 }
 
 bool pb_crew_greet(void) {

@@ -1,6 +1,6 @@
-/* The one scheduler. A round starts a fresh worker process for each member of a crew, gives them
- * turns, and stops them. The parent sends a worker a request and blocks until its reply, so only
- * one runs at a time and all meet the same state of the machine. */
+/* The workers of one round: a fresh process for each entrant, which take turns in schedule.h's
+ * order. The parent sends a worker a request and blocks until its reply, so only one runs at a time
+ * and all meet the same state of the machine. */
 #ifndef BENCH_MEASURE_CREW_H
 #define BENCH_MEASURE_CREW_H
 
@@ -38,23 +38,19 @@ bool pb_worker_ask(pb_worker *worker, const void *request, size_t request_size, 
 
 typedef struct pb_crew {
     size_t count;
-    size_t turn; /* start each round from another, so that its orders are new */
+    size_t turn; /* the next rotation; start each round from another, so that its orders are new */
     void *user;
     pb_worker *workers; /* during a round */
 } pb_crew;
 
-typedef bool pb_crew_step(pb_crew *crew, size_t member);
+typedef bool pb_crew_step(pb_crew *crew, size_t entrant);
 
-/* Calls `step` once for each member, in this turn's order, until one gives false. */
+/* Calls `step` once for each entrant, in the next rotation's order, until one gives false. */
 bool pb_crew_turn(pb_crew *crew, pb_crew_step *step);
 
-/* A turn of `start`, which starts the member's worker if it has one, then `play`. Then it lets the
+/* A turn of `start`, which starts the entrant's worker if it has one, then `play`. Then it lets the
  * workers end, or kills them after a failure. */
 bool pb_crew_round(pb_crew *crew, pb_crew_step *start, bool (*play)(pb_crew *crew));
-
-/* Who takes position `place` of turn `turn` among `count` workers. Over 2 x count turns everyone
- * takes every position, and follows every other worker, equally often. */
-size_t pb_crew_order(size_t count, size_t turn, size_t place);
 
 /* The worker's side: greet once, then receive and reply until receiving gives false. */
 bool pb_crew_greet(void);

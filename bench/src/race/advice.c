@@ -1,84 +1,112 @@
 #include "race/advice.h"
 
+#include "analysis/advised.h"
 #include "system/message.h"
 
 #include <scenarios/base.h>
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
-/* A file that a user has cut down to sizes and capacities advises them all. */
-static bool is_advised(const rp_tuning_row *row) {
-    return strcmp(row->verdict, "pool") == 0 || row->verdict[0] == '\0';
-}
+/* Which size classes get a pool: the smallest that are advised, as many as the library serves. The
+ * last class stands for the sizes that it cannot serve. */
+typedef struct pooled_sizes {
+    bool has[PB_SIZE_CLASSES + 1];
+} pooled_sizes;
 
-typedef struct size_class {
-    bool advised;
-    uint64_t capacity;
-    double timed_calls, saved_us; /* a frame */
-} size_class;
-
-static size_class *gather(const rp_tuning_file *file, const char *allocator) {
-    size_class *classes = sc_alloc(PB_SIZE_CLASSES + 1, sizeof *classes);
-    for (const rp_tuning_row *row = file->rows; row < file->rows + file->row_count; row++) {
-        size_class *own = &classes[pb_size_class(row->object_size)];
-        own->advised |= is_advised(row);
-        own->capacity += row->initial;
-        const double saved_us = strcmp(allocator, "system") == 0           ? row->saved_us
-                                : strcmp(allocator, row->best_malloc) == 0 ? row->saved_over_best_us
-                                                                           : NAN;
-        if (isfinite(saved_us) && row->spawns_per_frame > 0) {
-            own->timed_calls += row->spawns_per_frame;
-            own->saved_us += saved_us;
+static pooled_sizes choose_sizes(const rp_tuning_file *file) {
+    pooled_sizes advised = {{false}};
+    for (size_t i = 0; i < file->row_count; i++) {
+        if (pb_is_advised(&file->rows[i])) {
+            advised.has[pb_size_class(file->rows[i].object_size)] = true;
         }
     }
-    size_t pools = 0;
-    for (size_t class = 0; class < PB_SIZE_CLASSES; class ++) {
-        classes[class].advised = classes[class].advised && pools++ < PB_MOST_POOLS;
+    pooled_sizes pooled = {{false}};
+    size_t count = 0;
+    for (size_t size_class = 0; size_class < PB_SIZE_CLASSES; size_class++) {
+        if (advised.has[size_class] && count < PB_MOST_POOLS) {
+            pooled.has[size_class] = true;
+            count++;
+        }
     }
-    return classes;
+    return pooled;
 }
 
-char *pb_advised_pools(const rp_tuning_file *file) {
-    size_class *classes = gather(file, "");
-    char list[PB_MOST_POOLS * 32] = "";
-    int length = 0;
+static uint64_t capacity_of(const rp_tuning_file *file, size_t size_class) {
+    uint64_t capacity = 0;
+    for (size_t i = 0; i < file->row_count; i++) {
+        if (pb_size_class(file->rows[i].object_size) == size_class) {
+            capacity += file->rows[i].initial;
+        }
+    }
+    return capacity;
+}
+
+static void warn_of_left_out(const rp_tuning_file *file, const pooled_sizes *pooled) {
     size_t left_out = 0;
-    for (size_t class = 0; class < PB_SIZE_CLASSES; class ++) {
-        if (classes[class].advised) {
-            length += sprintf(list + length, "%s%zu:%" PRIu64, length > 0 ? "," : "",
-                              (class + 1) * PB_SIZE_STEP, classes[class].capacity);
+    for (size_t i = 0; i < file->row_count; i++) {
+        const rp_tuning_row *row = &file->rows[i];
+        if (pb_is_advised(row) && !pooled->has[pb_size_class(row->object_size)]) {
+            left_out++;
         }
     }
-    for (const rp_tuning_row *row = file->rows; row < file->rows + file->row_count; row++) {
-        const size_t class = pb_size_class(row->object_size);
-        left_out += is_advised(row) && (class == PB_SIZE_CLASSES || !classes[class].advised);
-    }
-    free(classes);
     if (left_out > 0) {
         pb_warning(
             "%s: %zu advised types are not pooled: the pools serve %d sizes, of 1 to %d bytes",
             file->path, left_out, PB_MOST_POOLS, PB_SIZE_CLASSES * PB_SIZE_STEP);
     }
-    if (length == 0) {
-        pb_error("%s advises no pool with a size, so --pools has nothing to try", file->path);
+}
+
+char *pb_advised_pools(const rp_tuning_file *file) {
+    const pooled_sizes pooled = choose_sizes(file);
+    warn_of_left_out(file, &pooled);
+    sc_string list = {0};
+    for (size_t size_class = 0; size_class < PB_SIZE_CLASSES; size_class++) {
+        if (pooled.has[size_class]) {
+            sc_append_item(&list, ",", "%zu:%" PRIu64, (size_class + 1) * PB_SIZE_STEP,
+                           capacity_of(file, size_class));
+        }
     }
-    return length > 0 ? sc_copy_text(list) : NULL;
+    if (list.length == 0) {
+        pb_error("%s advises no pool with a size, so --pools has nothing to try", file->path);
+        return NULL;
+    }
+    return sc_string_finish(&list);
+}
+
+/* A frame. NAN unless tune timed the row against that allocator. */
+static double saved_us_over(const rp_tuning_row *row, const char *allocator) {
+    if (strcmp(allocator, "system") == 0) {
+        return row->saved_us;
+    }
+    return strcmp(allocator, row->best_malloc) == 0 ? row->saved_over_best_us : NAN;
+}
+
+static double saved_us_a_call(const rp_tuning_file *file, size_t size_class,
+                              const char *allocator) {
+    double timed_calls = 0;
+    double saved_us = 0;
+    for (size_t i = 0; i < file->row_count; i++) {
+        const rp_tuning_row *row = &file->rows[i];
+        const double row_saved_us = saved_us_over(row, allocator);
+        if (pb_size_class(row->object_size) == size_class && isfinite(row_saved_us) &&
+            row->spawns_per_frame > 0) {
+            timed_calls += row->spawns_per_frame;
+            saved_us += row_saved_us;
+        }
+    }
+    return timed_calls > 0 ? saved_us / timed_calls : NAN;
 }
 
 double pb_predict_saving(const rp_tuning_file *file, const char *allocator,
                          const double by_class[PB_SIZE_CLASSES]) {
-    size_class *classes = gather(file, allocator);
+    const pooled_sizes pooled = choose_sizes(file);
     double saved_us = 0;
-    for (size_t class = 0; class < PB_SIZE_CLASSES; class ++) {
-        const size_class *own = &classes[class];
-        if (own->advised) {
-            saved_us +=
-                own->timed_calls > 0 ? by_class[class] * own->saved_us / own->timed_calls : NAN;
+    for (size_t size_class = 0; size_class < PB_SIZE_CLASSES; size_class++) {
+        if (pooled.has[size_class]) {
+            saved_us += by_class[size_class] * saved_us_a_call(file, size_class, allocator);
         }
     }
-    free(classes);
     return saved_us / 1e6;
 }

@@ -6,7 +6,7 @@
 
 #include <reports/tuning_file.h>
 
-/* The value for PB_POOLS_VARIABLE: each size with a row that says pool, with the capacity of all
+/* The value for PB_POOLS_VARIABLE: each size with a row that is advised, with the capacity of all
  * that size's rows. Free it. Gives NULL after reporting that there is none. */
 char *pb_advised_pools(const rp_tuning_file *file);
 

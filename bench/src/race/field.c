@@ -1,157 +1,201 @@
 #include "race/field.h"
 
-#include "allocators/comparison.h"
-#include "allocators/heat.h"
-#include "measure/crew.h"
+#include "game/entrant.h"
+#include "game/timer.h"
+#include "measure/schedule.h"
+#include "race/room.h"
 #include "system/message.h"
 
 #include <reports/judge.h>
-#include <scenarios/base.h>
 
 #include <math.h>
-#include <sys/wait.h>
 
-static void fail(pb_racer *racer, const char *failure) {
-    racer->running = false;
-    racer->result.failed = true;
-    racer->result.speedup = (rp_interval){NAN, NAN, NAN};
-    pb_note(&racer->result, "%s", failure);
+static pb_race_entrant *add(pb_field *field, pb_launch launch, char *name, rp_entrant_role role) {
+    pb_race_entrant *entrant = &SC_APPEND(field->entrants, field->count);
+    *entrant = (pb_race_entrant){.launch = launch, .name = name, .running = true};
+    entrant->record = pb_entrant_record(&launch, name, role);
+    entrant->record.launch = pb_launch_words(&launch);
+    return entrant;
 }
 
-bool pb_field_enter(pb_field *field, pb_runner runner, char *name, rp_entrant_role role) {
-    pb_racer racer = {runner, pb_enter(&runner, name, role), name, .running = true};
-    racer.result.launch = pb_runner_launch(&runner);
-    pb_observation seen = field->baseline;
-    bool sound = true;
-    if (role != RP_ENTRANT_CONTROL) {
-        sound = pb_observe(&runner, &field->match, &seen) &&
-                (seen.lap.failure == NULL || field->count > 0 || pb_error("%s", seen.lap.failure));
-        pb_progress_advance(&field->progress, 1);
+/* An entrant that fails leaves the race, which cannot go on without the baseline or the control.
+ * Gives false after reporting one of those. */
+static bool take_failure(pb_race_entrant *entrant, const char *failure) {
+    rp_entrant *record = &entrant->record;
+    if (record->role == RP_ENTRANT_BASELINE || record->role == RP_ENTRANT_CONTROL) {
+        return pb_error("%s", failure);
     }
-    if (seen.lap.failure != NULL) {
-        fail(&racer, seen.lap.failure);
-        free(seen.lap.failure);
-    } else if (sound && role != RP_ENTRANT_CONTROL) {
-        pb_describe_observation(&runner, &field->match, &seen,
-                                field->count > 0 ? &field->racers->result : NULL, &racer.result);
-        field->baseline = field->count == 0 ? seen : field->baseline;
-    }
-    racer.alone_seconds = seen.lap.cpu_seconds;
-    SC_APPEND(field->racers, field->count) = racer;
-    return sound;
+    entrant->running = false;
+    record->failed = true;
+    record->speedup = (rp_interval){NAN, NAN, NAN};
+    pb_entrant_note(record, "%s", failure);
+    return true;
 }
 
-/* A second copy may refuse to start, or leave at once with a status of 0. A crash that comes only
- * now and then is still its entrant's result. */
-static bool needs_the_machine(pb_field *field, const pb_racer *racer, const pb_lap *lap) {
-    const bool crashed = WIFSIGNALED(lap->ending.status) &&
-                         racer->result.role != RP_ENTRANT_BASELINE &&
-                         racer->result.role != RP_ENTRANT_CONTROL;
-    if (crashed || (lap->failure == NULL && lap->cpu_seconds > racer->alone_seconds / 4 - 0.01)) {
+bool pb_field_enter(pb_field *field, pb_launch launch, char *name, rp_entrant_role role) {
+    pb_race_entrant *entrant = add(field, launch, name, role);
+    pb_observation observation;
+    if (!pb_observe(&launch, &field->game, &observation)) {
         return false;
     }
-    const pb_runner *runner = &racer->runner;
-    pb_lap alone = {0};
-    const bool fares_better = pb_heat(&runner, 1, 0, &field->match, &alone) &&
-                              alone.failure == NULL &&
-                              (lap->failure != NULL || alone.cpu_seconds > 3 * lap->cpu_seconds);
-    free(alone.failure);
-    return fares_better;
+    pb_progress_advance(&field->progress, 1);
+    if (observation.result.failure != NULL) {
+        const bool goes_on = take_failure(entrant, observation.result.failure);
+        free(observation.result.failure);
+        return goes_on;
+    }
+    entrant->first_run_seconds = observation.result.cpu_seconds;
+    const rp_entrant *baseline = NULL;
+    if (role == RP_ENTRANT_BASELINE) {
+        field->baseline = observation;
+    } else {
+        baseline = &field->entrants[0].record;
+    }
+    pb_entrant_describe(&entrant->record, &launch, &field->game, &observation, baseline);
+    return true;
 }
 
-/* `members` starts with the baseline. With room for one copy, they run one after another. */
-static bool run_heat(pb_field *field, pb_racer *const *members, size_t count, size_t round) {
-    const pb_runner **runners = sc_alloc(count, sizeof(const pb_runner *));
-    pb_lap *laps = sc_alloc(count, sizeof *laps);
-    for (size_t i = 0; i < count; i++) {
-        runners[i] = &members[i]->runner;
+void pb_field_enter_control(pb_field *field) {
+    pb_race_entrant *control =
+        add(field, field->entrants[0].launch, sc_copy_text(RP_CONTROL_NAME), RP_ENTRANT_CONTROL);
+    control->first_run_seconds = field->entrants[0].first_run_seconds;
+}
+
+/* One group's copies in one round. The arrays follow the group's order. */
+typedef struct group_run {
+    pb_field *field;
+    const pb_group *group;
+    pb_launch *launches;
+    pb_copy_result *results;
+} group_run;
+
+static bool time_by_itself(void *user, size_t index) {
+    group_run *run = user;
+    return pb_time_copy(&run->launches[index], &run->field->game, &run->results[index]);
+}
+
+static bool time_group(group_run *run) {
+    const pb_group *group = run->group;
+    if (run->field->at_once == 1) {
+        return pb_schedule_turns(group->count, group->round, time_by_itself, run);
     }
-    const bool together = field->at_once > 1;
-    bool sound = !together || pb_heat(runners, count, round, &field->match, laps);
-    for (size_t place = 0; sound && !together && place < count; place++) {
-        const size_t i = pb_crew_order(count, round, place);
-        sound = pb_heat(&runners[i], 1, round, &field->match, &laps[i]);
+    return pb_time_together(run->launches, group->count, group->round, &run->field->game,
+                            run->results);
+}
+
+/* Gives false after reporting a game that needs the machine to itself. */
+static bool check_company(pb_field *field, const pb_race_entrant *entrant,
+                          const pb_copy_result *result) {
+    if (!pb_may_be_crowded_out(result, entrant->record.role, entrant->first_run_seconds)) {
+        return true;
     }
-    for (size_t i = 0; sound && i < count; i++) {
-        const char *failure = laps[i].failure;
-        if (together && needs_the_machine(field, members[i], &laps[i])) {
-            sound = pb_error("the game runs alone, but not beside other copies of itself; if it "
-                             "holds a lock, a port or a save file, add --one-at-a-time (%s)",
-                             failure != NULL ? failure : "a copy ended early");
-        } else if (failure != NULL && (i == 0 || members[i]->result.role == RP_ENTRANT_CONTROL)) {
-            sound = pb_error("%s", failure);
-        } else if (failure != NULL) {
-            fail(members[i], failure);
-        } else {
-            SC_APPEND(members[i]->rounds, members[i]->round_count) =
-                (struct pb_pairing){laps[i], laps[0].cost};
+    pb_copy_result alone;
+    if (!pb_time_copy(&entrant->launch, &field->game, &alone)) {
+        return false;
+    }
+    const bool crowded_out = pb_fares_better_alone(result, &alone);
+    free(alone.failure);
+    if (crowded_out) {
+        return pb_error("the game runs alone, but not beside other copies of itself; if it holds a "
+                        "lock, a port or a save file, add --one-at-a-time (%s)",
+                        result->failure != NULL ? result->failure : "a copy ended early");
+    }
+    return true;
+}
+
+static bool take_results(const group_run *run) {
+    pb_field *field = run->field;
+    for (size_t i = 0; i < run->group->count; i++) {
+        pb_race_entrant *entrant = &field->entrants[run->group->entrants[i]];
+        const pb_copy_result *result = &run->results[i];
+        if (field->at_once > 1 && !check_company(field, entrant, result)) {
+            return false;
+        }
+        if (result->failure == NULL) {
+            SC_APPEND(entrant->copies, entrant->copy_count) =
+                (pb_paired_copy){*result, run->results[0].cost};
+        } else if (!take_failure(entrant, result->failure)) {
+            return false;
         }
     }
-    for (size_t i = 0; i < count; i++) {
-        free(laps[i].failure);
-    }
-    pb_progress_advance(&field->progress, (double)count);
-    free(laps);
-    free((void *)runners);
-    return sound;
+    return true;
 }
 
-#define TIMES(racer, member) RP_TIMES_OF((racer)->rounds, (racer)->round_count, member)
-
-static void sum_up(pb_racer *racer, bool has_frames) {
-    rp_entrant *result = &racer->result;
-    result->rounds = (uint32_t)racer->round_count;
-    result->speedup = rp_speedup(TIMES(racer, lap.cost), TIMES(racer, baseline_cost));
-    result->times.cpu_seconds = rp_typical_time(TIMES(racer, lap.cpu_seconds)).value;
-    if (has_frames) {
-        result->times.loading_seconds = rp_typical_time(TIMES(racer, lap.loading_seconds)).value;
-        result->times.frame_p50_us = rp_typical_time(TIMES(racer, lap.frame_p50_us)).value;
-        result->times.frame_p99_us = rp_typical_time(TIMES(racer, lap.frame_p99_us)).value;
-        result->times.low_1_percent_fps =
-            rp_typical_time(TIMES(racer, lap.low_1_percent_fps)).value;
+static bool run_group(void *user, const pb_group *group) {
+    pb_field *field = user;
+    group_run run = {.field = field,
+                     .group = group,
+                     .launches = sc_alloc(group->count, sizeof *run.launches),
+                     .results = sc_alloc(group->count, sizeof *run.results)};
+    for (size_t i = 0; i < group->count; i++) {
+        run.launches[i] = field->entrants[group->entrants[i]].launch;
     }
+    bool goes_on = time_group(&run);
+    if (goes_on) {
+        goes_on = take_results(&run);
+    }
+    pb_progress_advance(&field->progress, (double)group->count);
+    for (size_t i = 0; i < group->count; i++) {
+        free(run.results[i].failure);
+    }
+    free(run.results);
+    free(run.launches);
+    return goes_on;
+}
+
+static bool is_running(void *user, size_t entrant) {
+    const pb_field *field = user;
+    return field->entrants[entrant].running;
 }
 
 bool pb_field_run(pb_field *field, size_t rounds) {
-    pb_racer **members = sc_alloc(field->count, sizeof(pb_racer *));
-    members[0] = field->racers;
-    bool sound = true;
-    for (size_t round = 0; sound && round < rounds; round++) {
-        size_t count = 1;
-        for (size_t i = 1; sound && i < field->count; i++) {
-            members[count] = &field->racers[i];
-            count += field->racers[i].running;
-            if (count > 1 && (count == field->at_once || i + 1 == field->count)) {
-                sound = run_heat(field, members, count, round);
-                count = 1;
-            }
+    /* With room for one copy, all are one group and run one after another. */
+    const pb_schedule schedule = {.entrant_count = field->count,
+                                  .round_count = rounds,
+                                  .most_in_group = field->at_once > 1 ? field->at_once : 0,
+                                  .takes_part = is_running,
+                                  .run_group = run_group,
+                                  .user = field};
+    if (!pb_schedule_rounds(&schedule)) {
+        return false;
+    }
+    for (size_t i = 0; i < field->count; i++) {
+        pb_race_entrant *entrant = &field->entrants[i];
+        if (entrant->running && entrant->copy_count > 0) {
+            pb_race_entrant_sum_up(entrant, field->game.work);
         }
     }
-    for (pb_racer *racer = field->racers; racer < field->racers + field->count; racer++) {
-        if (racer->running && racer->round_count > 0) {
-            sum_up(racer, field->match.work == RP_WORK_FRAME);
-        }
+    return true;
+}
+
+#define TIMES(entrant, figure) RP_TIMES_OF((entrant)->copies, (entrant)->copy_count, figure)
+#define TYPICAL(entrant, figure) (rp_typical_time(TIMES(entrant, result.figure)).value)
+
+void pb_race_entrant_sum_up(pb_race_entrant *entrant, rp_work work) {
+    rp_entrant *record = &entrant->record;
+    record->rounds = (uint32_t)entrant->copy_count;
+    record->speedup = rp_speedup(TIMES(entrant, result.cost), TIMES(entrant, baseline_cost));
+    record->times.cpu_seconds = TYPICAL(entrant, cpu_seconds);
+    if (work == RP_WORK_FRAME) {
+        record->times.loading_seconds = TYPICAL(entrant, frames.loading_seconds);
+        record->times.frame_p50_us = TYPICAL(entrant, frames.p50_us);
+        record->times.frame_p99_us = TYPICAL(entrant, frames.p99_us);
+        record->times.low_1_percent_fps = TYPICAL(entrant, frames.low_1_percent_fps);
     }
-    free((void *)members);
-    return sound;
 }
 
-void pb_racer_forget(pb_racer *racer) {
-    free(racer->rounds);
-    racer->rounds = NULL;
-    racer->round_count = 0;
-}
-
-double pb_racer_saving(const pb_racer *own, const pb_racer *other) {
-    return other->result.times.cpu_seconds - own->result.times.cpu_seconds;
+void pb_race_entrant_forget(pb_race_entrant *entrant) {
+    free(entrant->copies);
+    entrant->copies = NULL;
+    entrant->copy_count = 0;
 }
 
 void pb_field_free(pb_field *field) {
     for (size_t i = 0; i < field->count; i++) {
-        free(field->racers[i].rounds);
-        free(field->racers[i].name);
-        free(field->racers[i].result.launch);
+        free(field->entrants[i].copies);
+        free(field->entrants[i].name);
+        free(field->entrants[i].record.launch);
     }
-    free(field->racers);
-    free(field->match.helpers);
+    free(field->entrants);
+    pb_game_free(&field->game);
 }

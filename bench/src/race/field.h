@@ -2,43 +2,49 @@
 #ifndef BENCH_RACE_FIELD_H
 #define BENCH_RACE_FIELD_H
 
-#include "allocators/observe.h"
+#include "game/observe.h"
 #include "system/progress.h"
 
-typedef struct pb_racer {
-    pb_runner runner;
-    rp_entrant result; /* owns its launch */
+/* An entrant's copy, and what the baseline's cost in the same group. */
+typedef struct pb_paired_copy {
+    pb_copy_result result;
+    double baseline_cost;
+} pb_paired_copy;
+
+typedef struct pb_race_entrant {
+    pb_launch launch;
+    rp_entrant record; /* owns its launch */
     char *name;
-    bool running;         /* in the next rounds */
-    double alone_seconds; /* of processor time, when it was observed */
-    struct pb_pairing {
-        pb_lap lap;
-        double baseline_cost; /* in the same heat */
-    } * rounds;
-    size_t round_count;
-} pb_racer;
+    bool running;             /* in the next rounds */
+    double first_run_seconds; /* of processor time, when it was observed */
+    pb_paired_copy *copies;
+    size_t copy_count;
+} pb_race_entrant;
 
 typedef struct pb_field {
-    pb_match match;
-    pb_racer *racers; /* the baseline first */
+    pb_game game;
+    pb_race_entrant *entrants; /* the baseline first */
     size_t count;
     size_t at_once; /* the most copies */
     pb_observation baseline;
     pb_progress progress; /* counts runs of the game */
 } pb_field;
 
-/* Adds a racer, which takes the name over, and observes it unless it is the control. One that fails
- * is not running. Gives false after reporting, also for a baseline that fails. */
-bool pb_field_enter(pb_field *field, pb_runner runner, char *name, rp_entrant_role role);
+/* Adds an entrant, which takes the name over, and observes it. One that fails is not running. Gives
+ * false after reporting, also for a baseline that fails. */
+bool pb_field_enter(pb_field *field, pb_launch launch, char *name, rp_entrant_role role);
 
-/* Runs those that are running, and brings their results up to date. */
+/* Adds the baseline again. */
+void pb_field_enter_control(pb_field *field);
+
+/* Runs those that are running, and brings their records up to date. Gives false after reporting. */
 bool pb_field_run(pb_field *field, size_t rounds);
 
-/* The next rounds start afresh. */
-void pb_racer_forget(pb_racer *racer);
+/* Fills in a record's speedup and times from the entrant's copies. */
+void pb_race_entrant_sum_up(pb_race_entrant *entrant, rp_work work);
 
-/* How much less processor time a run of `own` takes than one of `other`. */
-double pb_racer_saving(const pb_racer *own, const pb_racer *other);
+/* Its next rounds start afresh. */
+void pb_race_entrant_forget(pb_race_entrant *entrant);
 
 void pb_field_free(pb_field *field);
 

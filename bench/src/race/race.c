@@ -1,307 +1,399 @@
 #include "race/race.h"
 
-#include "allocators/comparison.h"
-#include "allocators/heat.h"
-#include "allocators/settings.h"
-#include "measure/crew.h"
+#include "game/executable.h"
+#include "game/hyperfine.h"
+#include "game/quoting.h"
+#include "game/settings.h"
+#include "game/verdict.h"
 #include "race/advice.h"
+#include "race/alone.h"
+#include "race/choice.h"
+#include "race/conclusion.h"
 #include "race/field.h"
+#include "race/room.h"
 #include "sizing/tuning_file.h"
 #include "system/available_memory.h"
 #include "system/machine.h"
 #include "system/message.h"
 #include "system/output.h"
-#include "system/preload.h"
-
-#include <reports/judge.h>
-#include <scenarios/base.h>
 
 #include <math.h>
 #include <string.h>
 
-/* A smaller gain is not worth a change, nor a setting more. */
-static const double least_gain = 0.01;
-/* Those this close behind the leader get more rounds before one is chosen. */
-static const double contending_share = 0.03;
-/* Of the free memory and, for a paced game, of the cores. */
-static const double usable_share = 0.6;
-
 enum {
-    MOST_CONTENDERS = 3
+    BEST_FEW = 3
 };
 
-typedef struct schedule {
-    size_t screening, deciding, final, confirming;
-} schedule;
+/* A shorter run is mostly the start of a process. */
+static const double short_seconds = 0.1;
 
-typedef struct race {
+typedef struct stage_rounds {
+    size_t screening, deciding, final, alone;
+} stage_rounds;
+
+typedef struct race_state {
     const pb_race_request *request;
-    schedule rounds;
-    pb_field field;
-    size_t leader;      /* 0 for none */
-    size_t mallocs_end; /* the racers before this are the baseline, mallocs and settings */
+    stage_rounds rounds;
+    char *hyperfine; /* its version, or NULL */
     rp_tuning_file tuning;
-    char *pools;
+    char *pools; /* those that the tuning file advises, or NULL */
+    pb_field field;
+    size_t mallocs_end; /* the entrants before this are the baseline, mallocs and settings */
+    size_t leader;      /* among those; 0 for none */
     rp_race result;
-} race;
+} race_state;
+
+static stage_rounds plan_rounds(const pb_race_request *request) {
+    static const stage_rounds full = {.screening = 3, .deciding = 2, .final = 10, .alone = 4};
+    static const stage_rounds quick = {.screening = 2, .deciding = 1, .final = 5, .alone = 3};
+    stage_rounds rounds = request->quick ? quick : full;
+    if (request->rounds != 0) {
+        rounds.final = request->rounds;
+    }
+    return rounds;
+}
+
+static bool check_inputs(race_state *race) {
+    const pb_race_request *request = race->request;
+    if (!pb_command_runs(request->command[0])) {
+        return false;
+    }
+    if (request->rival != NULL && !pb_command_runs(request->rival[0])) {
+        return false;
+    }
+    if (request->tuning_path != NULL) {
+        if (!pb_tuning_file_read(request->tuning_path, &race->tuning)) {
+            return false;
+        }
+        race->pools = pb_advised_pools(&race->tuning);
+        if (race->pools == NULL) {
+            return false;
+        }
+    }
+    return pb_output_prepare(request->folder);
+}
+
+/* At most. */
+static size_t count_finalists(const race_state *race, bool with_leader) {
+    size_t count = 2; /* the baseline and the control */
+    if (with_leader) {
+        count++;
+    }
+    if (race->request->rival != NULL) {
+        count++;
+    }
+    if (race->pools != NULL) {
+        count += 2;
+    }
+    return count;
+}
+
+/* Tells the progress bar how many runs of the game are still to come. */
+static void expect_runs(race_state *race, size_t before_final, bool with_leader) {
+    size_t runs = before_final + count_finalists(race, with_leader) * race->rounds.final;
+    if (with_leader) {
+        runs += 2 * race->rounds.alone;
+    }
+    race->field.progress.total = race->field.progress.done + (double)runs;
+}
 
 static bool tries_mallocs(const pb_race_request *request) {
     return request->named != NULL || request->rival == NULL || request->tuning_path != NULL;
 }
 
+/* The system allocator is always in the list, so whether the user asked for it is in their words.
+ */
+static bool is_asked_for(const pb_race_request *request, const char *malloc_name) {
+    if (strcmp(malloc_name, "system") != 0) {
+        return pb_allocators_named(request->allocators, malloc_name) != NULL;
+    }
+    if (request->named == NULL) {
+        return true;
+    }
+    char *list = sc_format(",%s,", request->named);
+    const bool listed = strstr(list, ",system,") != NULL;
+    free(list);
+    return listed;
+}
+
 /* A malloc that is named without settings is tried with the known ones. */
 static void add_known_settings(const pb_race_request *request) {
-    char *named = sc_format(",%s,", request->named != NULL ? request->named : "system");
     for (size_t i = 0; pb_known_setting(i) != NULL; i++) {
         const char *item = pb_known_setting(i);
         char *malloc_name = sc_format("%.*s", (int)strcspn(item, ":"), item);
-        if (pb_allocators_named(request->allocators, malloc_name) != NULL &&
-            (strcmp(malloc_name, "system") != 0 || strstr(named, ",system,") != NULL)) {
+        if (is_asked_for(request, malloc_name)) {
             pb_allocators_add(request->allocators, item, strlen(item), false);
         }
         free(malloc_name);
     }
-    free(named);
 }
 
-static size_t finalists(const race *own, size_t contenders) {
-    return 2U + (contenders > 0) + (own->request->rival != NULL) + 2U * (own->pools != NULL);
+static bool enter_malloc(race_state *race, const pb_allocator *allocator, rp_entrant_role role) {
+    const pb_launch launch = {.argv = race->request->command,
+                              .allocator = allocator,
+                              .any_malloc = !tries_mallocs(race->request)};
+    return pb_field_enter(&race->field, launch, sc_copy_text(allocator->name), role);
 }
 
-static void expect_runs(race *own, size_t contenders, size_t more) {
-    more += finalists(own, contenders) * own->rounds.final +
-            (contenders > 0 ? 2 * own->rounds.confirming : 0);
-    own->field.progress.total = own->field.progress.done + (double)more;
+/* Unlike a user's setting, one of ours is raced only where it has an effect. */
+static bool enter_known_setting(race_state *race, const pb_allocator *allocator) {
+    if (pb_ignored_setting(allocator) != NULL) {
+        return true; /* another version's name for it */
+    }
+    if (!enter_malloc(race, allocator, RP_ENTRANT_ALLOCATOR)) {
+        return false;
+    }
+    pb_race_entrant *entrant = &race->field.entrants[race->field.count - 1];
+    if (entrant->record.ineffective) {
+        entrant->running = false;
+    }
+    return true;
 }
 
-static void fit_copies(race *own, size_t most) {
-    pb_field *field = &own->field;
-    double largest = 1;
+static bool enter_mallocs(race_state *race) {
+    const pb_allocators *allocators = race->request->allocators;
+    size_t named_count = 1;
+    size_t count = 1;
+    if (tries_mallocs(race->request)) {
+        named_count = allocators->count;
+        add_known_settings(race->request);
+        count = allocators->count;
+    }
+    const size_t choosing_runs = count * race->rounds.screening + BEST_FEW * race->rounds.deciding;
+    expect_runs(race, count > 2 ? count + choosing_runs : count, count > 1);
+    pb_progress_label(&race->field.progress, "each entrant alone");
+    for (size_t i = 0; i < named_count; i++) {
+        const rp_entrant_role role = i == 0 ? RP_ENTRANT_BASELINE : RP_ENTRANT_ALLOCATOR;
+        if (!enter_malloc(race, &allocators->items[i], role)) {
+            return false;
+        }
+    }
+    for (size_t i = named_count; i < count; i++) {
+        if (!enter_known_setting(race, &allocators->items[i])) {
+            return false;
+        }
+    }
+    race->mallocs_end = race->field.count;
+    return true;
+}
+
+static void fit_copies(race_state *race) {
+    pb_field *field = &race->field;
+    if (race->request->one_at_a_time) {
+        field->at_once = 1;
+        return;
+    }
+    double largest_bytes = 0;
     for (size_t i = 0; i < field->count; i++) {
-        largest = fmax(largest, field->racers[i].result.peak_rss_bytes);
+        largest_bytes = fmax(largest_bytes, field->entrants[i].record.peak_rss_bytes);
     }
+    const size_t finalists = count_finalists(race, field->count > 1);
+    const size_t most = finalists > field->count ? finalists : field->count;
     const cpu_set_t cores = pb_process_cores(CPU_SETSIZE);
-    double fitting = usable_share * pb_available_memory() / largest;
-    if (field->match.paced) {
-        fitting = fmin(fitting, usable_share * CPU_COUNT(&cores) / field->match.core_share);
-    }
-    field->at_once = own->request->one_at_a_time ? 1 : (size_t)fmax(1, fmin(fitting, (double)most));
+    const pb_room room = {pb_available_memory(), CPU_COUNT(&cores)};
+    field->at_once = pb_copies_that_fit(room, &field->game, largest_bytes, most);
     if (field->at_once > 1) {
         pb_notice("up to %zu copies of the game will run at once; if it holds a lock, a port or a "
                   "save file, stop now and add --one-at-a-time",
                   field->at_once);
-    } else if (!own->request->one_at_a_time) {
+    } else {
         pb_notice("one copy runs at a time, which is noisier: there is no room for two");
     }
 }
 
-static bool enter_mallocs(race *own) {
-    const pb_race_request *request = own->request;
-    const pb_allocators *allocators = request->allocators;
-    const size_t own_count = allocators->count;
-    if (tries_mallocs(request)) {
-        add_known_settings(request);
-    }
-    const size_t count = tries_mallocs(request) ? allocators->count : 1;
-    expect_runs(own, count - 1,
-                count + (count > 2) * (count * own->rounds.screening +
-                                       MOST_CONTENDERS * own->rounds.deciding));
-    pb_progress_label(&own->field.progress, "each entrant alone");
-    bool sound = true;
-    for (size_t i = 0; sound && i < count; i++) {
-        const pb_allocator *allocator = &allocators->items[i];
-        if (i >= own_count && pb_ignored_setting(allocator) != NULL) {
-            continue; /* another version's name for it */
+static size_t count_running_mallocs(const race_state *race) {
+    size_t count = 0;
+    for (size_t i = 1; i < race->mallocs_end; i++) {
+        if (race->field.entrants[i].running) {
+            count++;
         }
-        sound = pb_field_enter(
-            &own->field,
-            (pb_runner){request->command, allocator, .any_malloc = !tries_mallocs(request)},
-            sc_copy_text(allocator->name), i == 0 ? RP_ENTRANT_BASELINE : RP_ENTRANT_ALLOCATOR);
-        pb_racer *racer = &own->field.racers[own->field.count - 1];
-        racer->running = racer->running && (i < own_count || !racer->result.ineffective);
     }
-    own->mallocs_end = own->field.count;
-    return sound;
+    return count;
 }
 
-/* Each setting and each tunable within one must earn its place. */
-static double merit(const pb_racer *racer) {
-    double merit = racer->result.speedup.value;
-    for (const char *next = racer->name; *next != '\0'; next++) {
-        merit *= *next == '=' ? 1 - least_gain / 2 : 1;
+/* Finds the leader, and drops all but the best `most`. */
+static void narrow(race_state *race, size_t most) {
+    pb_race_entrant *entrants = race->field.entrants;
+    pb_candidate candidates[PB_MAX_ALLOCATORS];
+    size_t count = 0;
+    for (size_t i = 1; i < race->mallocs_end; i++) {
+        if (entrants[i].running) {
+            const double merit = pb_merit(entrants[i].name, entrants[i].record.speedup.value);
+            candidates[count++] = (pb_candidate){.entrant = i, .merit = merit};
+        }
     }
-    return merit;
+    const pb_candidate *leader = pb_keep_best(candidates, count, most);
+    race->leader = leader != NULL ? leader->entrant : 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!candidates[i].kept) {
+            entrants[candidates[i].entrant].running = false;
+            entrants[candidates[i].entrant].record.stage = RP_STAGE_DROPPED;
+        }
+    }
 }
 
-/* Keeps the best few that are close to the leader. Gives their number. */
-static size_t narrow(race *own, size_t most) {
-    pb_racer *racers = own->field.racers;
-    size_t kept = 0;
-    own->leader = 0;
-    for (size_t i = 1; i < own->mallocs_end; i++) {
-        if (racers[i].running &&
-            (own->leader == 0 || merit(&racers[i]) > merit(&racers[own->leader]))) {
-            own->leader = i;
+static bool choose_leader(race_state *race) {
+    if (count_running_mallocs(race) > 1) {
+        pb_progress_label(&race->field.progress, "all entrants");
+        if (!pb_field_run(&race->field, race->rounds.screening)) {
+            return false;
+        }
+        narrow(race, BEST_FEW);
+    }
+    const size_t left = count_running_mallocs(race);
+    if (left > 1) {
+        expect_runs(race, (left + 1) * race->rounds.deciding, true);
+        pb_progress_label(&race->field.progress, "the best few");
+        if (!pb_field_run(&race->field, race->rounds.deciding)) {
+            return false;
         }
     }
-    for (size_t i = own->mallocs_end; i-- > 1;) {
-        size_t ahead = 0;
-        for (size_t other = 1; other < own->mallocs_end; other++) {
-            ahead +=
-                racers[other].running && other != i && merit(&racers[other]) >= merit(&racers[i]);
-        }
-        if (racers[i].running && i != own->leader &&
-            (ahead >= most ||
-             merit(&racers[i]) < merit(&racers[own->leader]) * (1 - contending_share))) {
-            racers[i].running = false;
-            racers[i].result.dropped = true;
-        }
-        kept += racers[i].running;
-    }
-    return kept;
+    narrow(race, 1);
+    expect_runs(race, 0, race->leader != 0);
+    return true;
 }
 
-static bool choose_leader(race *own) {
-    size_t running = 0;
-    for (size_t i = 1; i < own->mallocs_end; i++) {
-        running += own->field.racers[i].running;
+static bool enter_pools_over(race_state *race, size_t beneath) {
+    pb_launch launch = race->field.entrants[beneath].launch;
+    launch.pools = race->pools;
+    char *name = sc_format("pools over %s", launch.allocator->name);
+    return pb_field_enter(&race->field, launch, name, RP_ENTRANT_POOLS);
+}
+
+static bool enter_finalists(race_state *race) {
+    const pb_race_request *request = race->request;
+    if (race->pools != NULL && !enter_pools_over(race, 0)) {
+        return false;
     }
-    bool sound = true;
-    if (running > 1) {
-        pb_progress_label(&own->field.progress, "all entrants");
-        sound = pb_field_run(&own->field, own->rounds.screening);
-        running = narrow(own, MOST_CONTENDERS);
+    if (race->pools != NULL && race->leader != 0 && !enter_pools_over(race, race->leader)) {
+        return false;
     }
-    if (sound && running > 1) {
-        expect_runs(own, running, (running + 1) * own->rounds.deciding);
-        pb_progress_label(&own->field.progress, "the best few");
-        sound = pb_field_run(&own->field, own->rounds.deciding);
+    if (request->rival != NULL) {
+        const pb_launch launch = {.argv = request->rival,
+                                  .allocator = &request->allocators->items[0],
+                                  .any_malloc = true};
+        char *name = pb_quote_words(request->rival);
+        if (!pb_field_enter(&race->field, launch, name, RP_ENTRANT_COMMAND)) {
+            return false;
+        }
     }
-    expect_runs(own, narrow(own, 1), 0);
-    return sound;
+    pb_field_enter_control(&race->field);
+    return true;
 }
 
 /* The rounds that chose the leader would flatter it, so they do not count. */
-static bool run_final(race *own) {
-    const pb_race_request *request = own->request;
-    pb_field *field = &own->field;
-    pb_racer_forget(&field->racers[0]);
-    pb_racer_forget(&field->racers[own->leader]);
-    const size_t beneath[] = {0, own->leader};
-    const size_t pool_count = own->pools == NULL ? 0 : own->leader == 0 ? 1 : 2;
-    bool sound = true;
-    for (size_t i = 0; sound && i < pool_count; i++) {
-        pb_runner runner = field->racers[beneath[i]].runner;
-        runner.pools = own->pools;
-        sound = pb_field_enter(field, runner, sc_format("pools over %s", runner.allocator->name),
-                               RP_ENTRANT_POOLS);
-    }
-    if (sound && request->rival != NULL) {
-        sound = pb_field_enter(
-            field, (pb_runner){request->rival, request->allocators->items, .any_malloc = true},
-            pb_quote_words(request->rival), RP_ENTRANT_COMMAND);
-    }
-    pb_progress_label(&field->progress, "the final");
-    sound = sound &&
-            pb_field_enter(field, field->racers->runner, sc_copy_text(RP_CONTROL_NAME),
-                           RP_ENTRANT_CONTROL) &&
-            pb_field_run(field, own->rounds.final);
-    for (size_t i = 0; sound && i < pool_count && field->match.work != RP_WORK_ALLOCATION; i++) {
-        pb_racer *pools = &field->racers[own->mallocs_end + i];
-        const pb_racer *under = &field->racers[beneath[i]];
-        pools->result.saved_seconds = pb_racer_saving(pools, under);
-        pools->result.saved_share = pools->result.saved_seconds / under->result.times.cpu_seconds;
-        pools->result.predicted_seconds =
-            pb_predict_saving(&own->tuning, under->name, field->baseline.by_class);
-    }
-    return sound;
+static bool run_final(race_state *race) {
+    pb_race_entrant_forget(&race->field.entrants[0]);
+    pb_race_entrant_forget(&race->field.entrants[race->leader]);
+    pb_progress_label(&race->field.progress, "the final");
+    return pb_field_run(&race->field, race->rounds.final);
 }
 
-/* One core hides contention between threads, so the winner also runs as it will be shipped. */
-static bool confirm(race *own) {
-    const size_t rounds = own->rounds.confirming;
-    const pb_runner *runners[] = {&own->field.racers[0].runner,
-                                  &own->field.racers[own->leader].runner};
-    double *costs = sc_alloc(2 * rounds, sizeof *costs);
-    pb_progress_label(&own->field.progress, "the winner alone");
-    bool sound = true;
-    for (size_t run = 0; sound && run < 2 * rounds; run++) {
-        const size_t i = pb_crew_order(2, run / 2, run % 2);
-        pb_timing timing;
-        sound =
-            pb_time_alone(runners[i], &own->field.match, 1, &timing, &costs[i * rounds + run / 2]);
-        pb_progress_advance(&own->field.progress, 1);
+static void weigh_pools(race_state *race) {
+    pb_field *field = &race->field;
+    if (field->game.work == RP_WORK_ALLOCATION) {
+        return; /* a clock ends each run, so none is shorter */
     }
-    rp_race *result = &own->result;
-    result->alone = rp_speedup((rp_times){costs + rounds, rounds, 0}, (rp_times){costs, rounds, 0});
-    result->alone_by_cpu = !pb_wall_time_tells(&own->field.match);
-    result->disagree = result->alone.high < result->fastest->speedup.low ||
-                       result->alone.low > result->fastest->speedup.high;
-    free(costs);
-    return sound;
+    for (size_t i = race->mallocs_end; i < field->count; i++) {
+        pb_race_entrant *pools = &field->entrants[i];
+        if (pools->record.role != RP_ENTRANT_POOLS) {
+            continue;
+        }
+        const bool over_baseline = pools->launch.allocator == field->entrants[0].launch.allocator;
+        const pb_race_entrant *beneath = &field->entrants[over_baseline ? 0 : race->leader];
+        pb_weigh_pools(&pools->record, &beneath->record);
+        pools->record.predicted_seconds =
+            pb_predict_saving(&race->tuning, beneath->name, field->baseline.by_class);
+    }
 }
 
-static bool decide(race *own) {
-    const pb_field *field = &own->field;
-    rp_race *result = &own->result;
-    *result = (rp_race){.title = pb_quote_words(own->request->command),
-                        .rounds = (uint32_t)own->rounds.final,
-                        .least_gain = least_gain,
-                        .work = field->match.work,
+static void gather_result(race_state *race) {
+    const pb_field *field = &race->field;
+    rp_race *result = &race->result;
+    *result = (rp_race){.title = pb_quote_words(race->request->command),
+                        .rounds = (uint32_t)race->rounds.final,
+                        .too_short = field->game.run_seconds < short_seconds,
+                        .least_gain = PB_LEAST_GAIN,
+                        .work = field->game.work,
                         .by_cpu = true,
-                        .paced = field->match.paced,
-                        .backgrounded = field->match.backgrounded,
-                        .at_once = field->at_once};
+                        .paced = field->game.paced,
+                        .backgrounded = field->game.backgrounded,
+                        .at_once = field->at_once,
+                        .alone_by_cpu = !pb_game_wall_time_tells(&field->game)};
     for (size_t i = 0; i < field->count; i++) {
-        SC_APPEND(result->entrants, result->entrant_count) = field->racers[i].result;
+        SC_APPEND(result->entrants, result->entrant_count) = field->entrants[i].record;
     }
-    pb_comparison_decide(result);
-    result->too_short = field->match.run_seconds < 0.1;
-    const bool sound = result->fastest == NULL || confirm(own);
-    result->refuted = result->fastest != NULL && rp_judge(result->alone, 0) == RP_OUTCOME_SLOWER;
-    return sound;
 }
 
-static bool publish(const race *own, const char *hyperfine) {
-    rp_results run = {0};
-    pb_describe_run(own->request->allocators, &run);
-    pb_add_fact(&run.versions, "timer of the winner alone", "%s",
-                hyperfine != NULL ? hyperfine
-                                  : "poolbench, since hyperfine 1.13 or later is absent");
-    const bool written =
-        pb_output_finish(rp_write_race(&own->result, &run, PB_DESTINATION(own->request->folder)));
-    rp_results_free(&run);
-    if (written) {
-        pb_notice("wrote race.html, race.md and race.csv in %s", own->request->folder);
+static bool time_fastest_alone(race_state *race) {
+    if (race->result.fastest == NULL) {
+        return true;
     }
-    return written && rp_write_race_terminal(stdout, &own->result);
+    pb_progress_label(&race->field.progress, "the winner alone");
+    return pb_race_alone(&race->field, race->leader, race->rounds.alone, &race->result.alone);
+}
+
+static bool measure(race_state *race) {
+    if (!enter_mallocs(race)) {
+        return false;
+    }
+    fit_copies(race);
+    if (!choose_leader(race)) {
+        return false;
+    }
+    if (!enter_finalists(race)) {
+        return false;
+    }
+    if (!run_final(race)) {
+        return false;
+    }
+    weigh_pools(race);
+    gather_result(race);
+    pb_judge_entrants(&race->result);
+    return time_fastest_alone(race);
+}
+
+static bool publish(const race_state *race) {
+    const char *folder = race->request->folder;
+    rp_results facts = {0};
+    pb_describe_run(race->request->allocators, &facts);
+    pb_add_fact(&facts.versions, "timer of the winner alone", "%s",
+                race->hyperfine != NULL ? race->hyperfine
+                                        : "poolbench, since hyperfine 1.13 or later is absent");
+    const bool written = rp_write_race(&race->result, &facts, PB_DESTINATION(folder));
+    rp_results_free(&facts);
+    if (!pb_output_finish(written)) {
+        return false;
+    }
+    pb_notice("wrote race.html, race.md and race.csv in %s", folder);
+    return rp_write_race_terminal(stdout, &race->result);
+}
+
+static bool run_race(race_state *race) {
+    if (!check_inputs(race)) {
+        return false;
+    }
+    race->hyperfine = pb_hyperfine_version();
+    race->field.game.has_hyperfine = race->hyperfine != NULL;
+    pb_progress_start(&race->field.progress, 1);
+    const bool measured = measure(race);
+    pb_progress_finish(&race->field.progress);
+    if (!measured) {
+        return false;
+    }
+    pb_conclude_race(&race->result);
+    return publish(race);
 }
 
 bool pb_race(const pb_race_request *request) {
-    race own = {request, request->quick ? (schedule){2, 1, 5, 3} : (schedule){3, 2, 10, 4},
-                .field.match = request->match};
-    own.rounds.final = request->rounds != 0 ? request->rounds : own.rounds.final;
-    char *hyperfine = pb_hyperfine_version();
-    own.field.match.has_hyperfine = hyperfine != NULL;
-    pb_progress_start(&own.field.progress, 1);
-    bool sound =
-        pb_command_runs(request->command[0]) &&
-        (request->rival == NULL || pb_command_runs(request->rival[0])) &&
-        (request->tuning_path == NULL || (pb_tuning_file_read(request->tuning_path, &own.tuning) &&
-                                          (own.pools = pb_advised_pools(&own.tuning)) != NULL)) &&
-        pb_output_prepare(request->folder) && enter_mallocs(&own);
-    if (sound) {
-        const size_t last = finalists(&own, own.mallocs_end - 1);
-        fit_copies(&own, last > own.mallocs_end ? last : own.mallocs_end);
-    }
-    sound = sound && choose_leader(&own) && run_final(&own) && decide(&own);
-    pb_progress_finish(&own.field.progress);
-    sound = sound && publish(&own, hyperfine);
-    free(own.result.title);
-    free(own.result.entrants);
-    free(own.pools);
-    free(hyperfine);
-    rp_tuning_file_free(&own.tuning);
-    pb_field_free(&own.field);
-    return sound;
+    race_state race = {
+        .request = request, .rounds = plan_rounds(request), .field.game = request->game};
+    const bool answered = run_race(&race);
+    free(race.result.title);
+    free(race.result.entrants);
+    free(race.pools);
+    free(race.hyperfine);
+    rp_tuning_file_free(&race.tuning);
+    pb_field_free(&race.field);
+    return answered;
 }

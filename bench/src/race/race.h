@@ -2,7 +2,8 @@
 #ifndef BENCH_RACE_RACE_H
 #define BENCH_RACE_RACE_H
 
-#include "allocators/runner.h"
+#include "game/game.h"
+#include "system/allocator.h"
 
 typedef struct pb_race_request {
     pb_allocators *allocators; /* the known settings are added to it */
@@ -10,7 +11,7 @@ typedef struct pb_race_request {
     const char *const *command;
     const char *const *rival; /* another command, or NULL */
     const char *tuning_path;  /* or NULL */
-    pb_match match;           /* its limits and program */
+    pb_game game;             /* its limits and program */
     uint64_t rounds;          /* of the final; 0 for the default */
     bool quick;
     bool one_at_a_time;

@@ -1,13 +1,14 @@
 #include "record/session.h"
 
+#include "game/environment.h"
+#include "game/executable.h"
+#include "game/foreground.h"
 #include "record/calibration.h"
 #include "record/collector.h"
 #include "record/destination.h"
-#include "record/launch.h"
 #include "record/symbols.h"
 #include "system/clock.h"
 #include "system/message.h"
-#include "system/preload.h"
 
 #include <scenarios/base.h>
 
@@ -35,7 +36,7 @@ typedef struct session {
     sc_recording *recording;
     pb_collector collector;
     pb_symbols symbols;
-    pb_game game;
+    pb_foreground game;
     int64_t started_ns;
     int64_t heard_ns; /* when a recorder last sent anything */
     bool reached_limit;
@@ -46,20 +47,14 @@ typedef struct session {
 
 /* The recorder goes first, so that it passes each call on to an allocator already preloaded. */
 static bool start_game(session *s) {
-    char *library = pb_find_companion(RECORDER_LIBRARY);
-    char *spelling = library != NULL ? pb_preload_path(library) : NULL;
-    free(library);
-    if (spelling == NULL) {
+    pb_environment environment = {0};
+    const char *libraries[] = {RECORDER_LIBRARY, NULL};
+    if (!pb_environment_preload(&environment, libraries, getenv("LD_PRELOAD"))) {
         return false;
     }
-    const char *others = getenv("LD_PRELOAD");
-    char *preload =
-        sc_format("LD_PRELOAD=%s%s%s", spelling, others ? ":" : "", others ? others : "");
-    char *segment = sc_format("%s=%d", SC_CHANNEL_VARIABLE, s->collector.segment);
-    bool started = pb_game_start(&s->game, s->desc->argv, (const char *[]){preload, segment, NULL});
-    free(spelling);
-    free(preload);
-    free(segment);
+    pb_environment_add(&environment, SC_CHANNEL_VARIABLE "=%d", s->collector.segment);
+    const bool started = pb_foreground_start(&s->game, s->desc->argv, environment.items);
+    pb_environment_free(&environment);
     return started;
 }
 
@@ -84,8 +79,8 @@ static bool game_goes_on(session *s) {
         return true;
     }
     int64_t waited_ms = (pb_now_ns() - s->game.ended_ns) / MS;
-    bool only_helpers =
-        s->collector.game.totals.frames >= 2 && pb_now_ns() - s->heard_ns > IDLE_HELPERS_MS * MS;
+    bool only_helpers = s->collector.game.totals.frames >= SC_LEAST_LOOP_FRAMES &&
+                        pb_now_ns() - s->heard_ns > IDLE_HELPERS_MS * MS;
     if (!s->game.has_descendants || only_helpers ||
         (s->game.interrupted && waited_ms > INTERRUPTED_WAIT_MS)) {
         return false;
@@ -124,7 +119,8 @@ static void warn_early(const session *s, const pb_process_tally *game) {
 static void watch_start(session *s, int64_t now_ns) {
     pb_process_tally game = pb_collector_game(&s->collector);
     bool late = now_ns - s->started_ns > STARTED_MS * MS;
-    if (game.totals.frames >= 2 || (late && game.totals.allocations > 0 && !is_shell(game.name))) {
+    if (game.totals.frames >= SC_LEAST_LOOP_FRAMES ||
+        (late && game.totals.allocations > 0 && !is_shell(game.name))) {
         pb_destination_commit(&s->destination);
     }
     if (late && !s->checked_start) {
@@ -144,7 +140,7 @@ static void collect(session *s) {
         if (!busy) {
             usleep(IDLE_US);
         }
-        pb_game_poll(&s->game);
+        pb_foreground_poll(&s->game);
         int64_t now_ns = pb_now_ns();
         s->heard_ns = s->collector.slots_taken != slots_taken ? now_ns : s->heard_ns;
         if (now_ns - flushed_ns > FLUSH_MS * MS) {
@@ -161,7 +157,8 @@ static void collect(session *s) {
 /* Whether the run was a failed start, which must not replace an earlier recording. */
 static bool failed_to_start(const session *s) {
     bool failed = s->game.ended && s->game.status != 0 && !s->game.interrupted && !s->reached_limit;
-    return s->collector.processes_seen == 0 || (failed && s->collector.game.totals.frames < 2);
+    return s->collector.processes_seen == 0 ||
+           (failed && s->collector.game.totals.frames < SC_LEAST_LOOP_FRAMES);
 }
 
 static void summarise(const session *s, uint64_t file_bytes) {
@@ -243,13 +240,13 @@ int pb_record(const pb_record_desc *desc) {
     if (ends_game) {
         pb_symbols_add_functions(&s.symbols, s.recording);
         sc_recording_flush(s.recording);
-        pb_game_end(&s.game);
+        pb_foreground_end(&s.game);
     }
     bool recorded = finish_recording(&s);
     if (ends_game) {
         return recorded ? EXIT_SUCCESS : EXIT_FAILURE;
     }
-    pb_game_wait(&s.game);
-    int status = pb_game_exit_status(&s.game);
+    pb_foreground_wait(&s.game);
+    int status = pb_foreground_exit_status(&s.game);
     return status == 0 && s.missed_game ? EXIT_FAILURE : status;
 }

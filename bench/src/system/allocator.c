@@ -30,6 +30,11 @@ const char *pb_allocator_name(size_t index) {
     return index < SC_COUNT(known) ? known[index].name : NULL;
 }
 
+const char *pb_allocator_library(const pb_allocator *allocator) {
+    const char *equals = strchr(allocator->environment[0], '=');
+    return equals != NULL ? equals + 1 : NULL;
+}
+
 static const known_allocator *find_known(const char *name, size_t length) {
     for (size_t i = 0; i < SC_COUNT(known); i++) {
         if (strlen(known[i].name) == length && strncmp(known[i].name, name, length) == 0) {

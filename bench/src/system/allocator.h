@@ -20,6 +20,14 @@ typedef struct pb_allocator {
     char *environment[PB_MAX_ALLOCATOR_SETTINGS + 2];
 } pb_allocator;
 
+/* What LD_PRELOAD must hold for it; NULL for the system allocator. */
+const char *pb_allocator_library(const pb_allocator *allocator);
+
+/* Its NAME=VALUE settings, ending in NULL. */
+static inline char *const *pb_allocator_settings(const pb_allocator *allocator) {
+    return allocator->environment + 1;
+}
+
 /* items[0] is always the system allocator, the baseline. */
 typedef struct pb_allocators {
     pb_allocator *items;

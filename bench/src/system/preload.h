@@ -15,12 +15,4 @@ char *pb_find_companion(const char *name);
  * quoting. It holds while this process lives. The caller frees it. Gives NULL after reporting. */
 char *pb_preload_path(const char *path);
 
-/* Whether the command, which is looked up in PATH, can be started. Gives false after reporting. */
-bool pb_command_runs(const char *command);
-
-/* Whether LD_PRELOAD can reach the command, which is looked up in PATH; a script is judged by its
- * interpreter. Reports a missing, static, setuid or foreign program, and gives false. A launcher
- * that it cannot reach may start a game that it can, so ask once nothing has answered. */
-bool pb_preload_reaches(const char *command);
-
 #endif

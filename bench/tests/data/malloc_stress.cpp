@@ -1,5 +1,6 @@
-// Uses malloc in every way that the pools of `race --pools` must get right. Exits with 0 if all
-// held.
+// Uses malloc in every way that the pools of `race --pools` must get right. Its argument is the
+// library of the malloc that must lie beneath them. Exits with 0 if all held.
+#include <dlfcn.h>
 #include <malloc.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -91,9 +92,11 @@ struct ending {
 
 } // namespace
 
-int main(int count, char **) {
+int main(int count, char **words) {
+    require(count == 2 && dlopen(words[1], RTLD_LAZY | RTLD_NOLOAD) != nullptr,
+            "the malloc beneath is not loaded");
     void *volatile first = malloc(33);
-    require(count < 2 || malloc_usable_size(first) == 48, "the pools do not serve");
+    require(malloc_usable_size(first) == 48, "the pools do not serve");
     volatile size_t huge = SIZE_MAX / 2 + 17;
     require(calloc(huge, 2) == nullptr && reallocarray(first, huge, 2) == nullptr, "overflow");
     free(first);

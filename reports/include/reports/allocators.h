@@ -25,6 +25,22 @@ typedef enum rp_work {
     RP_WORK_ALLOCATION /* for a game without frames that a clock ends */
 } rp_work;
 
+/* How far an entrant came in a race. */
+typedef enum rp_stage {
+    RP_STAGE_NONE,    /* it failed, or ran no round */
+    RP_STAGE_DROPPED, /* before the final */
+    RP_STAGE_FINAL,
+    RP_STAGE_WINNER
+} rp_stage;
+
+/* A race's last word. */
+typedef enum rp_race_advice {
+    RP_ADVISE_NO_CHANGE,
+    RP_ADVISE_FASTEST,     /* ship its line */
+    RP_ADVISE_SAME_MALLOC, /* pools or another command gained, and no malloc did */
+    RP_ADVISE_NOTHING_MORE /* they gained, and no malloc was tried */
+} rp_race_advice;
+
 /* All are processor time, of all threads. */
 typedef struct rp_run_times {
     double cpu_seconds; /* of a whole run */
@@ -49,7 +65,7 @@ typedef struct rp_entrant {
     /* The rest is a race's. */
     char *launch;
     bool failed;
-    bool dropped; /* before the final */
+    rp_stage stage;
     uint32_t rounds;
     rp_run_times times;
     /* By pools, in one run, over the malloc beneath them. */
@@ -77,17 +93,17 @@ typedef struct rp_race {
     rp_interval alone; /* the fastest's speedup, one process at a time on all cores */
     bool alone_by_cpu;
     bool disagree; /* its two intervals do not meet */
-    bool refuted;  /* it is slower alone */
+    rp_race_advice advice;
 } rp_race;
 
 #define RP_CALM_SHARE 0.10
 
-void rp_write_allocators_csv(FILE *out, const rp_race *comparisons, size_t count);
+/* These give false if a write failed. `run` has the machine and the versions. */
 
-/* These give false if memory ran out or a write failed. `run` has the machine and the versions. */
+/* allocators.csv and allocators.md. */
+bool rp_write_allocators(const rp_race *comparisons, size_t count, const rp_results *run,
+                         rp_destination to);
 bool rp_write_allocators_terminal(FILE *out, const rp_race *comparisons, size_t count);
-bool rp_write_allocators_markdown(FILE *out, const rp_race *comparisons, size_t count,
-                                  const rp_results *run);
 
 /* race.html, race.md and race.csv. */
 bool rp_write_race(const rp_race *race, const rp_results *run, rp_destination to);

@@ -19,7 +19,7 @@ static void put_entrant(rp_csv *csv, const rp_race *comparison, const rp_entrant
     rp_csv_end_row(csv);
 }
 
-void rp_write_allocators_csv(FILE *out, const rp_race *comparisons, size_t count) {
+static bool write_csv(FILE *out, const rp_race *comparisons, size_t count) {
     rp_csv csv = {.out = out, .in_header = true};
     put_entrant(&csv, &(rp_race){0}, &(rp_entrant){0});
     for (const rp_race *comparison = comparisons; comparison < comparisons + count; comparison++) {
@@ -27,6 +27,7 @@ void rp_write_allocators_csv(FILE *out, const rp_race *comparisons, size_t count
             put_entrant(&csv, comparison, &comparison->entrants[i]);
         }
     }
+    return !ferror(out);
 }
 
 static void write_answer(rp_document *document, const rp_race *comparison) {
@@ -50,15 +51,15 @@ static void write_table(rp_document *document, const rp_race *comparison) {
         {"peak RSS", RP_ALIGN_RIGHT},      {"anonymous", RP_ALIGN_RIGHT}};
     rp_table table = RP_TABLE(columns);
     for (size_t i = 0; i < comparison->entrant_count; i++) {
-        const rp_entrant *own = &comparison->entrants[i];
-        const rp_interval wall = own->wall_seconds;
-        rp_table_text(&table, own->name);
+        const rp_entrant *entrant = &comparison->entrants[i];
+        const rp_interval wall = entrant->wall_seconds;
+        rp_table_text(&table, entrant->name);
         rp_table_printf(&table, "%s ± %s", rp_duration(wall.value * 1e9).text,
                         rp_duration((wall.high - wall.value) * 1e9).text);
-        rp_table_text(&table, i == 0 ? NULL : rp_ratio_interval(own->speedup).text);
-        rp_table_text(&table, rp_entrant_verdict(own));
-        rp_table_text(&table, rp_bytes(own->peak_rss_bytes).text);
-        rp_table_text(&table, rp_bytes(own->peak_anonymous_bytes).text);
+        rp_table_text(&table, i == 0 ? NULL : rp_ratio_interval(entrant->speedup).text);
+        rp_table_text(&table, rp_entrant_verdict(entrant));
+        rp_table_text(&table, rp_bytes(entrant->peak_rss_bytes).text);
+        rp_table_text(&table, rp_bytes(entrant->peak_anonymous_bytes).text);
     }
     rp_document_table(document, &table);
 }
@@ -83,8 +84,8 @@ bool rp_write_allocators_terminal(FILE *out, const rp_race *comparisons, size_t 
     return rp_document_finish(&document);
 }
 
-bool rp_write_allocators_markdown(FILE *out, const rp_race *comparisons, size_t count,
-                                  const rp_results *run) {
+static bool write_markdown(FILE *out, const rp_race *comparisons, size_t count,
+                           const rp_results *run) {
     rp_document document = {.out = out, .format = RP_FORMAT_MARKDOWN};
     rp_heading(&document, 1, "Allocators compared");
     for (size_t i = 0; i < count; i++) {
@@ -102,4 +103,11 @@ bool rp_write_allocators_markdown(FILE *out, const rp_race *comparisons, size_t 
     }
     rp_put_run_facts(&document, run);
     return rp_document_finish(&document);
+}
+
+bool rp_write_allocators(const rp_race *comparisons, size_t count, const rp_results *run,
+                         rp_destination to) {
+    FILE *out;
+    return RP_WRITE_FILE(out, to, "allocators.csv", write_csv, comparisons, count) &&
+           RP_WRITE_FILE(out, to, "allocators.md", write_markdown, comparisons, count, run);
 }

@@ -3,10 +3,13 @@
 #include <math.h>
 
 const char *rp_entrant_verdict(const rp_entrant *entrant) {
-    return entrant->role == RP_ENTRANT_BASELINE  ? "baseline"
-           : entrant->role == RP_ENTRANT_CONTROL ? "control"
-           : entrant->failed                     ? "failed"
-                                                 : rp_outcome_name(entrant->outcome);
+    if (entrant->role == RP_ENTRANT_BASELINE) {
+        return "baseline";
+    }
+    if (entrant->role == RP_ENTRANT_CONTROL) {
+        return "control";
+    }
+    return entrant->failed ? "failed" : rp_outcome_name(entrant->outcome);
 }
 
 rp_interval rp_clamped_interval(rp_interval interval, double scale) {

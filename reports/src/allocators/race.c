@@ -8,18 +8,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *stage_of(const rp_race *race, const rp_entrant *entrant) {
-    if (entrant->rounds == 0 || entrant->failed) {
-        return NULL;
-    }
-    if (entrant == race->fastest && !race->refuted) {
-        return "winner";
-    }
-    return entrant->dropped ? "dropped" : "final";
-}
-
-static void put_entrant(rp_csv *csv, const rp_race *race, const rp_entrant *entrant) {
-    static const char *const roles[] = {"baseline", "control", "allocator", "pools", "command"};
+static void put_entrant(rp_csv *csv, const rp_entrant *entrant) {
+    static const char *const roles[] = {[RP_ENTRANT_BASELINE] = "baseline",
+                                        [RP_ENTRANT_CONTROL] = "control",
+                                        [RP_ENTRANT_ALLOCATOR] = "allocator",
+                                        [RP_ENTRANT_POOLS] = "pools",
+                                        [RP_ENTRANT_COMMAND] = "command"};
+    static const char *const stages[] = {[RP_STAGE_NONE] = NULL,
+                                         [RP_STAGE_DROPPED] = "dropped",
+                                         [RP_STAGE_FINAL] = "final",
+                                         [RP_STAGE_WINNER] = "winner"};
     rp_csv_text(csv, "entrant", entrant->name);
     rp_csv_text(csv, "role", roles[entrant->role]);
     rp_csv_interval(csv, "speedup", rp_clamped_interval(entrant->speedup, 1), 4);
@@ -34,7 +32,7 @@ static void put_entrant(rp_csv *csv, const rp_race *race, const rp_entrant *entr
     rp_csv_number(csv, "frames", entrant->frames, 0);
     rp_csv_number(csv, "allocations", entrant->allocations, 0);
     rp_csv_integer(csv, "rounds", entrant->rounds);
-    rp_csv_text(csv, "stage", stage_of(race, entrant));
+    rp_csv_text(csv, "stage", stages[entrant->stage]);
     rp_csv_number(csv, "saved_ms", entrant->saved_seconds * 1e3, 3);
     rp_csv_number(csv, "predicted_saved_ms", entrant->predicted_seconds * 1e3, 3);
     rp_csv_text(csv, "note", entrant->note);
@@ -43,9 +41,9 @@ static void put_entrant(rp_csv *csv, const rp_race *race, const rp_entrant *entr
 
 static bool write_csv(FILE *out, const rp_race *race) {
     rp_csv csv = {.out = out, .in_header = true};
-    put_entrant(&csv, race, &(rp_entrant){0});
+    put_entrant(&csv, &(rp_entrant){0});
     for (size_t i = 0; i < race->entrant_count; i++) {
-        put_entrant(&csv, race, &race->entrants[i]);
+        put_entrant(&csv, &race->entrants[i]);
     }
     return !ferror(out);
 }
@@ -67,76 +65,97 @@ static label short_name(const char *name) {
             memmove(at, rest, strlen(rest) + 1);
         }
     }
-    label own;
+    label shortened;
     const size_t length = rp_text_fit(whole, 40);
-    snprintf(own.text, sizeof own.text, "%.*s%s", (int)(length < 56 ? length : 56), whole,
-             whole[length] != '\0' ? "…" : "");
-    return own;
+    snprintf(shortened.text, sizeof shortened.text, "%.*s%s", (int)(length < 56 ? length : 56),
+             whole, whole[length] != '\0' ? "…" : "");
+    return shortened;
 }
 
 static void add_time(rp_table *table, double seconds) {
     rp_table_number(table, seconds, rp_duration(seconds * 1e9));
 }
 
-static void put_table(rp_document *document, const rp_race *race, bool finalists) {
+/* The table is cut after one of these. */
+enum {
+    COLUMNS_WITHOUT_FRAMES = 5,
+    COLUMNS_ON_TERMINAL = 6
+};
+
+static void add_row(rp_table *table, const rp_race *race, const rp_entrant *entrant) {
+    rp_table_text(table, short_name(entrant->name).text);
+    if (entrant == race->fastest) {
+        rp_table_stress(table);
+    }
+    const bool is_baseline = entrant->role == RP_ENTRANT_BASELINE;
+    rp_table_number(table, entrant->speedup.value,
+                    is_baseline ? (rp_number){""} : rp_ratio_interval(entrant->speedup));
+    rp_table_text(table, rp_entrant_verdict(entrant));
+    add_time(table, entrant->times.cpu_seconds);
+    rp_table_number(table, entrant->peak_rss_bytes, rp_bytes(entrant->peak_rss_bytes));
+    if (table->column_count > COLUMNS_WITHOUT_FRAMES) {
+        add_time(table, entrant->times.frame_p99_us / 1e6);
+    }
+    if (table->column_count > COLUMNS_ON_TERMINAL) {
+        add_time(table, entrant->times.frame_p50_us / 1e6);
+        rp_table_number(table, entrant->times.low_1_percent_fps,
+                        rp_rounded(entrant->times.low_1_percent_fps));
+        add_time(table, entrant->times.loading_seconds);
+    }
+}
+
+/* Of the entrants that came to `stage`. The winner stands among the finalists. */
+static void put_table(rp_document *document, const rp_race *race, rp_stage stage,
+                      const char *heading) {
     static const rp_column columns[] = {
         {"entrant", RP_ALIGN_LEFT},    {"speedup (95%)", RP_ALIGN_RIGHT},
         {"verdict", RP_ALIGN_LEFT},    {"CPU", RP_ALIGN_RIGHT},
         {"peak RSS", RP_ALIGN_RIGHT},  {"frame p99", RP_ALIGN_RIGHT},
         {"frame p50", RP_ALIGN_RIGHT}, {"1% lows fps", RP_ALIGN_RIGHT},
         {"loading", RP_ALIGN_RIGHT}};
-    const bool narrow = document->format == RP_FORMAT_TERMINAL;
     rp_table table = RP_TABLE(columns);
-    table.column_count = race->work != RP_WORK_FRAME ? 5 : narrow ? 6 : table.column_count;
-    for (const rp_entrant *own = race->entrants; own < race->entrants + race->entrant_count;
-         own++) {
-        if (own->rounds == 0 || own->failed || own->dropped == finalists) {
-            continue;
-        }
-        rp_table_text(&table, short_name(own->name).text);
-        if (own == race->fastest) {
-            rp_table_stress(&table);
-        }
-        rp_table_number(&table, own->speedup.value,
-                        own == race->entrants ? (rp_number){""} : rp_ratio_interval(own->speedup));
-        rp_table_text(&table, rp_entrant_verdict(own));
-        add_time(&table, own->times.cpu_seconds);
-        rp_table_number(&table, own->peak_rss_bytes, rp_bytes(own->peak_rss_bytes));
-        if (table.column_count > 5) {
-            add_time(&table, own->times.frame_p99_us / 1e6);
-        }
-        if (table.column_count > 6) {
-            add_time(&table, own->times.frame_p50_us / 1e6);
-            rp_table_number(&table, own->times.low_1_percent_fps,
-                            rp_rounded(own->times.low_1_percent_fps));
-            add_time(&table, own->times.loading_seconds);
+    if (race->work != RP_WORK_FRAME) {
+        table.column_count = COLUMNS_WITHOUT_FRAMES;
+    } else if (document->format == RP_FORMAT_TERMINAL) {
+        table.column_count = COLUMNS_ON_TERMINAL;
+    }
+    for (size_t i = 0; i < race->entrant_count; i++) {
+        const rp_entrant *entrant = &race->entrants[i];
+        const rp_stage reached =
+            entrant->stage == RP_STAGE_WINNER ? RP_STAGE_FINAL : entrant->stage;
+        if (reached == stage) {
+            add_row(&table, race, entrant);
         }
     }
     if (table.cell_count > 0) {
-        rp_heading(document, 2, finalists ? "The final" : "Dropped after a few rounds");
+        rp_heading(document, 2, "%s", heading);
         rp_document_table(document, &table);
     }
 }
 
-static void put_other_finalist(rp_document *document, const rp_entrant *own) {
-    const rp_number ratio = rp_ratio_interval(own->speedup);
-    const label name = short_name(own->name);
-    if (own->failed) {
+static void put_other_finalist(rp_document *document, const rp_entrant *entrant) {
+    const label name = short_name(entrant->name);
+    if (entrant->failed) {
         rp_item(document, name.text, "failed");
-    } else if (!isfinite(own->saved_seconds)) {
-        rp_item(document, name.text, "%s, at %s the baseline's speed", rp_entrant_verdict(own),
-                ratio.text);
-    } else {
-        rp_item(document, name.text,
-                "%s, at %s the baseline's speed. They %s %s ms a run (%s) over that "
-                "malloc alone; tune predicts a saving of %s%s",
-                rp_entrant_verdict(own), ratio.text, own->saved_seconds >= 0 ? "save" : "lose",
-                rp_rounded(fabs(own->saved_seconds) * 1e3).text,
-                rp_percent(fabs(own->saved_share)).text,
-                isfinite(own->predicted_seconds) ? rp_rounded(own->predicted_seconds * 1e3).text
-                                                 : "unknown size",
-                isfinite(own->predicted_seconds) ? " ms" : "");
+        return;
     }
+    sc_string words = {0};
+    sc_append(&words, "%s, at %s the baseline's speed", rp_entrant_verdict(entrant),
+              rp_ratio_interval(entrant->speedup).text);
+    if (isfinite(entrant->saved_seconds)) {
+        sc_append(&words, ". They %s %s ms a run (%s) over that malloc alone; ",
+                  entrant->saved_seconds >= 0 ? "save" : "lose",
+                  rp_rounded(fabs(entrant->saved_seconds) * 1e3).text,
+                  rp_percent(fabs(entrant->saved_share)).text);
+        if (isfinite(entrant->predicted_seconds)) {
+            sc_append(&words, "tune predicts a saving of %s ms",
+                      rp_rounded(entrant->predicted_seconds * 1e3).text);
+        } else {
+            sc_append(&words, "tune predicts a saving of unknown size");
+        }
+    }
+    rp_item(document, name.text, "%s", words.text);
+    sc_string_free(&words);
 }
 
 /* On a line of its own, unwrapped, so that it can be copied. */
@@ -167,14 +186,10 @@ static void put_winner(rp_document *document, const rp_race *race) {
 }
 
 static void put_answer(rp_document *document, const rp_race *race) {
-    bool mallocs = false;
-    bool gain = false;
-    for (const rp_entrant *own = race->entrants; own < race->entrants + race->entrant_count;
-         own++) {
-        mallocs |= own->role == RP_ENTRANT_ALLOCATOR;
-        if (own->role == RP_ENTRANT_POOLS || own->role == RP_ENTRANT_COMMAND) {
-            gain |= own->outcome == RP_OUTCOME_FASTER;
-            put_other_finalist(document, own);
+    for (size_t i = 0; i < race->entrant_count; i++) {
+        const rp_entrant *entrant = &race->entrants[i];
+        if (entrant->role == RP_ENTRANT_POOLS || entrant->role == RP_ENTRANT_COMMAND) {
+            put_other_finalist(document, entrant);
         }
     }
     if (race->fastest != NULL) {
@@ -186,34 +201,40 @@ static void put_answer(rp_document *document, const rp_race *race) {
         rp_warning(document, "The two measurements disagree. A run alone includes loading, waiting "
                              "and contention between threads, which turns on one core leave out.");
     }
-    if (race->fastest != NULL && !race->refuted) {
+    switch (race->advice) {
+    case RP_ADVISE_FASTEST:
         put_winner(document, race);
-    } else if (!gain) {
+        break;
+    case RP_ADVISE_NO_CHANGE:
         rp_paragraph(document, "Nothing is worth changing.");
-    } else if (mallocs) {
+        break;
+    case RP_ADVISE_SAME_MALLOC:
         rp_paragraph(document, "No other malloc or setting is worth a change.");
+        break;
+    case RP_ADVISE_NOTHING_MORE:
+        break;
     }
 }
 
 static void put_evidence(rp_document *document, const rp_race *race) {
-    put_table(document, race, true);
-    put_table(document, race, false);
+    put_table(document, race, RP_STAGE_FINAL, "The final");
+    put_table(document, race, RP_STAGE_DROPPED, "Dropped after a few rounds");
     rp_put_control(document, race);
     rp_put_caveats(document, race);
 }
 
 static void put_chart(rp_document *document, const rp_race *race) {
-    rp_bar *bars = calloc(race->entrant_count, sizeof *bars);
-    label *labels = calloc(race->entrant_count, sizeof *labels);
+    rp_bar *bars = sc_alloc(race->entrant_count, sizeof *bars);
+    label *labels = sc_alloc(race->entrant_count, sizeof *labels);
     size_t count = 0;
-    document->failed |= bars == NULL || labels == NULL;
-    for (size_t i = 0; bars != NULL && labels != NULL && i < race->entrant_count; i++) {
-        const rp_entrant *own = &race->entrants[i];
-        if (isfinite(own->speedup.value)) {
-            labels[count] = short_name(own->name);
+    for (size_t i = 0; i < race->entrant_count; i++) {
+        const rp_entrant *entrant = &race->entrants[i];
+        if (isfinite(entrant->speedup.value)) {
+            const bool dropped = entrant->stage == RP_STAGE_DROPPED;
+            labels[count] = short_name(entrant->name);
             bars[count] =
-                (rp_bar){NULL, labels[count].text, own->speedup,
-                         own->dropped ? RP_STYLE_GREY : RP_STYLE_BLUE, rp_entrant_verdict(own)};
+                (rp_bar){NULL, labels[count].text, entrant->speedup,
+                         dropped ? RP_STYLE_GREY : RP_STYLE_BLUE, rp_entrant_verdict(entrant)};
             count++;
         }
     }

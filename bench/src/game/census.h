@@ -1,0 +1,44 @@
+/* The programs that one run of a command started, pieced together from the probe's log. */
+#ifndef BENCH_GAME_CENSUS_H
+#define BENCH_GAME_CENSUS_H
+
+#include "game/probe_log.h"
+
+#include <sys/types.h>
+
+/* One program in one process; an exec begins another. */
+typedef struct pb_program {
+    pid_t id;
+    char *path;
+    char *provider; /* of its malloc; NULL while the probe has not answered from inside it */
+    bool settings_arrived;
+    int status_file; /* -1 when it is not being sampled */
+    pb_memory_sample highest;
+} pb_program;
+
+typedef struct pb_census {
+    pb_program *programs;
+    size_t count;
+    off_t log_offset;
+} pb_census;
+
+/* Notes a program that should answer. */
+void pb_census_expect(pb_census *census, pid_t id, const char *path);
+
+/* Takes in the log's new records, and samples the memory of each running program. */
+void pb_census_update(pb_census *census, int log);
+
+/* Whether its file has that name, or `only_program` is NULL. */
+bool pb_program_counts(const pb_program *program, const char *only_program);
+
+typedef struct pb_peak_memory {
+    double rss_bytes;
+    double anonymous_bytes;
+} pb_peak_memory;
+
+/* Of the largest program that counts; NAN if none could be read. */
+pb_peak_memory pb_census_peak_memory(const pb_census *census, const char *only_program);
+
+void pb_census_free(pb_census *census);
+
+#endif

@@ -1,0 +1,80 @@
+#include "game/entrant.h"
+
+#include "game/settings.h"
+
+#include <math.h>
+
+/* Runs of one game differ by less than this share of their work, and this many allocations more. */
+static const double same_work_share = 0.03;
+static const double stray_allocations = 1000;
+/* Up to this share of the allocations are glibc's own, under any malloc. */
+static const double usual_glibc_share = 0.01;
+
+void pb_entrant_note(rp_entrant *entrant, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *sentence = sc_vformat(format, arguments);
+    va_end(arguments);
+    const size_t used = strlen(entrant->note);
+    snprintf(entrant->note + used, sizeof entrant->note - used, "%s%s", used > 0 ? " " : "",
+             sentence);
+    free(sentence);
+}
+
+rp_entrant pb_entrant_record(const pb_launch *launch, const char *name, rp_entrant_role role) {
+    const rp_interval unknown = {NAN, NAN, NAN};
+    rp_entrant entrant = {.name = name,
+                          .provider = launch->any_malloc ? NULL : launch->allocator->provider.path,
+                          .role = role,
+                          .speedup = unknown,
+                          .wall_seconds = unknown,
+                          .peak_rss_bytes = NAN,
+                          .peak_anonymous_bytes = NAN,
+                          .frames = NAN,
+                          .allocations = NAN,
+                          .times = {NAN, NAN, NAN, NAN, NAN},
+                          .saved_seconds = NAN,
+                          .predicted_seconds = NAN};
+    const char *ignored = pb_ignored_setting(launch->allocator);
+    if (ignored != NULL) {
+        entrant.ineffective = true;
+        pb_entrant_note(&entrant, "This malloc ignores %s, or a part of it.", ignored);
+    }
+    return entrant;
+}
+
+static void note_other_work(rp_entrant *entrant, const rp_entrant *baseline) {
+    const double allowed = stray_allocations + same_work_share * baseline->allocations;
+    if (fabs(entrant->frames / baseline->frames - 1) > same_work_share) {
+        pb_entrant_note(entrant, "It did other work than the baseline: %s frames against %s.",
+                        rp_count(entrant->frames).text, rp_count(baseline->frames).text);
+    } else if (fabs(entrant->allocations - baseline->allocations) > allowed) {
+        pb_entrant_note(entrant, "It %s: %s allocations against %s.",
+                        entrant->role == RP_ENTRANT_COMMAND ? "allocates differently"
+                                                            : "did other work than the baseline",
+                        rp_count(entrant->allocations).text, rp_count(baseline->allocations).text);
+    }
+}
+
+void pb_entrant_describe(rp_entrant *entrant, const pb_launch *launch, const pb_game *game,
+                         const pb_observation *observation, const rp_entrant *baseline) {
+    const pb_copy_result *result = &observation->result;
+    entrant->peak_rss_bytes = observation->memory.rss_bytes;
+    entrant->peak_anonymous_bytes = observation->memory.anonymous_bytes;
+    entrant->frames = result->frames.count > 0 ? (double)result->frames.count : NAN;
+    entrant->allocations = result->allocations > 0 ? result->allocations : NAN;
+    if (observation->glibc_share > usual_glibc_share) {
+        pb_entrant_note(entrant,
+                        "%s of its allocations still went to glibc, as those of a plug-in that is "
+                        "loaded with RTLD_DEEPBIND do.",
+                        rp_percent(observation->glibc_share).text);
+    }
+    if (pb_asks_for_huge_pages(launch->allocator) && !observation->huge_pages) {
+        entrant->ineffective = true;
+        pb_entrant_note(entrant, "The game was seen with no huge pages.");
+    }
+    /* Where a clock ends the game, a faster entrant is meant to do more. */
+    if (baseline != NULL && game->work != RP_WORK_ALLOCATION) {
+        note_other_work(entrant, baseline);
+    }
+}

@@ -1,0 +1,60 @@
+/* A command with every process that it starts, followed to their real end.
+ *
+ * Each family has a keeper: a small process in a session of its own, which adopts orphans and adds
+ * up what they used. It kills them all, stopped ones too, when we end, however we end. */
+#ifndef BENCH_GAME_FAMILY_H
+#define BENCH_GAME_FAMILY_H
+
+#include "game/descendants.h"
+#include "system/process.h"
+
+typedef struct pb_ending {
+    /* As waitpid gives it: the command's failure, or else a crash of a process that outlived its
+     * parent, or else the failure of the last to end. */
+    int status;
+    double wall_seconds; /* until the last process ended, pauses included */
+    double user_seconds;
+    double system_seconds;
+    double page_faults;
+    bool outlived_command; /* as when a launcher starts its game in the background */
+} pb_ending;
+
+typedef struct pb_family {
+    pid_t keeper;
+    pid_t command;
+    struct pb_family_news *news; /* shared with the keeper */
+    pb_descendants processes;    /* as last found */
+    int64_t found_ns;            /* on the family's own clock */
+    int found_endings;
+    int64_t started_ns; /* moves on by the length of each pause */
+    int64_t paused_ns;  /* when; 0 while it runs */
+} pb_family;
+
+/* Gives false after reporting. Otherwise follow with pb_family_end. */
+bool pb_family_start(pb_family *family, const pb_process_desc *desc);
+
+/* The family's own clock, which stands while it is paused. */
+int64_t pb_family_running_ns(const pb_family *family);
+
+/* Finds them again only if one has ended or some time has passed, so it is cheap to call often. */
+const pb_descendants *pb_family_processes(pb_family *family);
+
+bool pb_family_command_ended(const pb_family *family);
+
+/* Whether the command has ended and only helpers are left: programs, such as a message bus, whose
+ * names stand between slashes in `helpers`, which may be NULL. */
+bool pb_family_over(pb_family *family, const char *helpers);
+
+/* Adds the present processes' names to such a list, which is on the heap. */
+void pb_family_take_for_helpers(pb_family *family, char **helpers);
+
+void pb_family_pause(pb_family *family);
+
+/* A launcher such as script(1) may then learn that its child had stopped, and stop itself. Call
+ * this again soon if there are several processes. */
+void pb_family_resume(pb_family *family);
+
+/* Kills what is left. With `cut_short`, what those processes used counts too. */
+pb_ending pb_family_end(pb_family *family, bool cut_short);
+
+#endif

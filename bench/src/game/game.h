@@ -1,0 +1,48 @@
+/* What holds for every copy of a game in one comparison: the user's limits, and how it behaves. */
+#ifndef BENCH_GAME_GAME_H
+#define BENCH_GAME_GAME_H
+
+#include "game/family.h"
+#include "game/frame_times.h"
+
+#include <reports/allocators.h>
+
+typedef struct pb_game {
+    const char *only_program; /* the file name of the one program that counts, or NULL for all */
+    /* Limits, or 0. Once the game is known to have frames, seconds become the frames that they
+     * held, so that every entrant does the same work. */
+    uint64_t frames;
+    double seconds;
+    bool has_hyperfine;
+    /* The rest is learnt from the first copy. */
+    bool known;
+    rp_work work;
+    bool paced;        /* it often waits, as for a clock or a display */
+    bool backgrounded; /* it outlives the command that starts it */
+    double core_share; /* its processor time over its wall time */
+    double run_seconds;
+    char *helpers; /* see pb_family_over */
+} pb_game;
+
+/* What one copy did. Times are the processor's, unless named otherwise. */
+typedef struct pb_copy_result {
+    char *failure; /* how it ended badly, with its error output; or NULL. Free it */
+    pb_ending ending;
+    double cpu_seconds;
+    double allocations; /* 0 unless the probe counted them */
+    pb_frame_times frames;
+    double cost; /* from pb_game_cost */
+} pb_copy_result;
+
+/* Learns from the first copy, which slept for `sleep_share` of its time. */
+void pb_game_learn(pb_game *game, const pb_copy_result *first, double sleep_share);
+
+/* A copy's seconds for each unit of the game's work. Not finite if it showed no such work. */
+double pb_game_cost(const pb_game *game, const pb_copy_result *result);
+
+/* Whether the wall time of a run says how fast it was: not if a clock ends it, or sets its pace. */
+bool pb_game_wall_time_tells(const pb_game *game);
+
+void pb_game_free(pb_game *game);
+
+#endif

@@ -1,0 +1,30 @@
+/* How the copies of one entrant are started. */
+#ifndef BENCH_GAME_LAUNCH_H
+#define BENCH_GAME_LAUNCH_H
+
+#include "game/environment.h"
+#include "game/game.h"
+#include "system/allocator.h"
+
+typedef struct pb_launch {
+    const char *const *argv; /* ends in NULL */
+    const pb_allocator *allocator;
+    const char *pools; /* for PB_POOLS_VARIABLE, or NULL */
+    bool any_malloc;   /* it may bring its own, or be static: only the program is compared */
+} pb_launch;
+
+/* The libraries that watch a copy. */
+typedef struct pb_instruments {
+    bool probe;
+    bool clock;
+} pb_instruments;
+
+/* Adds LD_PRELOAD, the allocator's settings, the pools and the game's last frame. Gives false after
+ * reporting. */
+bool pb_launch_environment(const pb_launch *launch, const pb_game *game, pb_instruments instruments,
+                           pb_environment *environment);
+
+/* The NAME=VALUE words with which a user starts it from a shell. Free them. */
+char *pb_launch_words(const pb_launch *launch);
+
+#endif

@@ -1,0 +1,11 @@
+/* One core hides contention between threads, so the fastest entrant also runs as it will be
+ * shipped: one process at a time, on all cores. */
+#ifndef BENCH_RACE_ALONE_H
+#define BENCH_RACE_ALONE_H
+
+#include "race/field.h"
+
+/* Gives that entrant's speedup over the baseline, or false after reporting. */
+bool pb_race_alone(pb_field *field, size_t entrant, size_t rounds, rp_interval *speedup);
+
+#endif
