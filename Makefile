@@ -24,8 +24,8 @@ all: ## build poolbench and libgamepool.a
 
 bench: all ## measure the pools against malloc and write the reports
 	@scripts/setup.sh allocators
-	"$(POOLBENCH)" run --out "$(OUT)"
-	"$(POOLBENCH)" micro --out "$(OUT)"
+	@"$(POOLBENCH)" micro --out "$(OUT)" >/dev/null
+	@"$(POOLBENCH)" run --out "$(OUT)"
 
 bench-peers: ## time gamepool beside other pools and mallocs (ROWS="stack ecs" chooses rows)
 	@scripts/setup.sh build allocators peers

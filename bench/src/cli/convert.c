@@ -1,5 +1,5 @@
 /* `poolbench convert`: any workload as a file. */
-#include "workload/convert.h"
+#include "convert/convert.h"
 #include "cli/commands.h"
 #include "cli/workload_options.h"
 

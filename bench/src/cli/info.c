@@ -1,5 +1,5 @@
 /* `poolbench info`: what a workload holds. */
-#include "workload/info.h"
+#include "info/info.h"
 #include "cli/commands.h"
 #include "cli/workload_options.h"
 

@@ -94,8 +94,9 @@ const pb_command pb_run_command = {
     .operands = "[WORKLOAD...]",
     .summary = "Measure the pool strategies against malloc, and write the reports",
     .details = "Replays each workload (by default, every built-in genre) on each strategy, in "
-               "fresh processes that take turns. It writes results.json, results.csv, report.md "
-               "and report.html. Run nothing else meanwhile.",
+               "fresh processes that take turns. Without a WORKLOAD it then repeats bullet_hell, "
+               "survival and roguelike with an aged heap and cold caches. It writes results.json, "
+               "results.csv, report.md and report.html. Run nothing else meanwhile.",
     .options = {option_table, pb_workload_option_table},
     .max_operands = SIZE_MAX,
     .run = run,

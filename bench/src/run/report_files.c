@@ -44,19 +44,29 @@ static bool is_folder(const char *path) {
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+static bool rebuild(const char *folder, const rp_results *results) {
+    if (!prepare(folder) || !finish(folder, results)) {
+        return false;
+    }
+    if (!rp_write_terminal(stdout, results)) {
+        return pb_error("cannot print the report");
+    }
+    pb_notice("wrote report.html, report.md and results.csv in %s", folder);
+    return true;
+}
+
 bool pb_report(const char *path, const char *folder, bool frames_only) {
     rp_results results;
-    bool done = pb_read_results(path, &results);
-    if (done && frames_only) {
+    if (!pb_read_results(path, &results)) {
+        return false;
+    }
+    bool done = true;
+    if (frames_only) {
         rp_write_frames_csv(stdout, &results);
-    } else if (done) {
+    } else {
         char *source = sc_copy_text(path);
-        folder = folder ? folder : is_folder(path) ? path : dirname(source);
-        done = prepare(folder) && finish(folder, &results) &&
-               (rp_write_terminal(stdout, &results) || pb_error("cannot print the report"));
-        if (done) {
-            pb_notice("wrote report.html, report.md and results.csv in %s", folder);
-        }
+        const char *beside_source = is_folder(path) ? path : dirname(source);
+        done = rebuild(folder ? folder : beside_source, &results);
         free(source);
     }
     rp_results_free(&results);
@@ -64,34 +74,39 @@ bool pb_report(const char *path, const char *folder, bool frames_only) {
 }
 
 /* Gives the text of results.json, and what reading it back gives. */
-static bool store(const rp_results *results, char **json, size_t *length, rp_results *stored) {
+static bool store(const rp_results *results, char **json, rp_results *stored) {
     sc_error error;
-    FILE *out = open_memstream(json, length);
-    if (!out) {
-        sc_out_of_memory();
+    sc_string text = {0};
+    bool is_stored = rp_write_json(sc_string_stream(&text), results, &error);
+    *json = sc_string_finish(&text);
+    if (is_stored) {
+        FILE *in = sc_required(fmemopen(*json, strlen(*json), "r"));
+        is_stored = rp_read_json(in, stored, &error);
+        fclose(in);
     }
-    bool written = rp_write_json(out, results, &error);
-    FILE *in = fclose(out) == 0 ? fmemopen(*json, *length, "r") : NULL;
-    if (!in) {
-        sc_out_of_memory();
-    }
-    bool read = written && rp_read_json(in, stored, &error);
-    fclose(in);
-    return read || pb_error("cannot write " RESULTS_FILE ": %s", error.message);
+    return is_stored || pb_error("cannot write " RESULTS_FILE ": %s", error.message);
 }
 
+static bool write_files(const char *folder, const char *json, const rp_results *stored) {
+    if (!prepare(folder)) {
+        return false;
+    }
+    FILE *out = pb_output_open(folder, RESULTS_FILE);
+    if (out == NULL) {
+        return false;
+    }
+    fputs(json, out);
+    return finish(folder, stored);
+}
+
+/* The reports are built from what the file keeps, so `poolbench report` gives the same bytes. */
 bool pb_write_reports(const char *folder, const rp_results *results) {
     char *json = NULL;
-    size_t length = 0;
-    /* The reports are built from what the file keeps, so `poolbench report` gives the same bytes.
-     */
     rp_results stored = {0};
-    bool ready = store(results, &json, &length, &stored) && prepare(folder);
-    FILE *out = ready ? pb_output_open(folder, RESULTS_FILE) : NULL;
-    if (out) {
-        fwrite(json, 1, length, out);
+    bool written = store(results, &json, &stored);
+    if (written) {
+        written = write_files(folder, json, &stored);
     }
-    bool written = out && finish(folder, &stored);
     rp_results_free(&stored);
     free(json);
     return written;

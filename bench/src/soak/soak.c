@@ -15,11 +15,11 @@ static const double RESIDENT_MARGIN_BYTES = 16384;
 
 static bool suits(const pb_strategy *strategy, pb_tide_order order) {
     uint32_t traits = strategy->traits;
-    pb_tide_order own = traits & PB_STRATEGY_OLDEST_FIRST ? PB_TIDE_OLDEST_FIRST
-                        : traits & PB_STRATEGY_BULK_ONLY  ? PB_TIDE_BULK
-                                                          : PB_TIDE_RANDOM;
+    pb_tide_order suited = traits & PB_STRATEGY_OLDEST_FIRST ? PB_TIDE_OLDEST_FIRST
+                           : traits & PB_STRATEGY_BULK_ONLY  ? PB_TIDE_BULK
+                                                             : PB_TIDE_RANDOM;
     return (traits & PB_STRATEGY_POOLED) &&
-           (order == own || (order == PB_TIDE_SMALL && own == PB_TIDE_RANDOM) ||
+           (order == suited || (order == PB_TIDE_SMALL && suited == PB_TIDE_RANDOM) ||
             (order == PB_TIDE_TWO_THREADS && (traits & PB_STRATEGY_ANY_THREAD)));
 }
 

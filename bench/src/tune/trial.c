@@ -31,7 +31,7 @@ static pb_stretch choose(const pb_trial *trial, piece wanted, const pb_playthrou
     const uint64_t event_work = 1 + trial->source.size / BYTES_A_WORK; /* a get writes it all */
     if (wanted != CURVE) {
         return pb_middle_of_play(outline, activity,
-                                 (pb_work){FRAME_WORK, event_work, wanted == LAYOUT},
+                                 (pb_replay_cost){FRAME_WORK, event_work, wanted == LAYOUT},
                                  (wanted == LAYOUT ? LAYOUT_WORK : ALLOCATION_WORK) / divisor);
     }
     uint64_t work = 0;

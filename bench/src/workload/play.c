@@ -12,10 +12,11 @@ typedef struct counter {
 } counter;
 
 static bool count_events(void *context, uint32_t frame, const sc_event *events, size_t count) {
-    const counter *own = context;
+    const counter *counts = context;
     for (const sc_event *event = events; event < events + count; event++) {
-        if (own->groups[event->type] != PB_NO_GROUP) {
-            pb_activity *now = &own->activity[own->groups[event->type] * own->frame_count + frame];
+        if (counts->groups[event->type] != PB_NO_GROUP) {
+            pb_activity *now =
+                &counts->activity[counts->groups[event->type] * counts->frame_count + frame];
             now->spawns += !event->despawn;
             now->despawns += event->despawn;
         }
@@ -26,16 +27,17 @@ static bool count_events(void *context, uint32_t frame, const sc_event *events, 
 pb_activity *pb_count_activity(const pb_workload *workload, const uint32_t *groups,
                                size_t group_count) {
     const size_t frames = workload->outline->frame_count;
-    counter own = {groups, sc_alloc(group_count * frames, sizeof *own.activity), frames};
-    if (!pb_workload_play(workload, count_events, &own)) {
-        free(own.activity);
+    counter counts = {groups, sc_alloc(group_count * frames, sizeof *counts.activity), frames};
+    if (!pb_workload_play(workload, count_events, &counts)) {
+        free(counts.activity);
         return NULL;
     }
-    return own.activity;
+    return counts.activity;
 }
 
 /* For frames 0 to frame_count: the work in the play frames before each. */
-static uint64_t *running_work(const sc_outline *trace, const pb_activity *frames, pb_work cost) {
+static uint64_t *running_work(const sc_outline *trace, const pb_activity *frames,
+                              pb_replay_cost cost) {
     uint64_t *before = sc_alloc((size_t)trace->frame_count + 1, sizeof *before);
     uint64_t live = 0;
     for (uint32_t frame = 0; frame < trace->frame_count; frame++) {
@@ -58,9 +60,9 @@ static uint32_t frame_reaching(const sc_outline *trace, const uint64_t *before, 
     return frame;
 }
 
-pb_stretch pb_middle_of_play(const sc_outline *trace, const pb_activity *frames, pb_work cost,
-                             uint64_t most_work) {
-    uint64_t *events = running_work(trace, frames, (pb_work){.per_event = 1});
+pb_stretch pb_middle_of_play(const sc_outline *trace, const pb_activity *frames,
+                             pb_replay_cost cost, uint64_t most_work) {
+    uint64_t *events = running_work(trace, frames, (pb_replay_cost){.per_event = 1});
     uint64_t *work = running_work(trace, frames, cost);
     const uint64_t half = events[trace->frame_count] / 2;
     const uint32_t middle = frame_reaching(trace, events, half);

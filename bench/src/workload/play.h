@@ -5,9 +5,9 @@
 #include "workload/load.h"
 
 /* What replaying a play frame costs, in any unit. */
-typedef struct pb_work {
+typedef struct pb_replay_cost {
     uint64_t per_frame, per_event, per_live_object;
-} pb_work;
+} pb_replay_cost;
 
 /* What some of a workload's types do in one frame. */
 typedef struct pb_activity {
@@ -27,7 +27,7 @@ typedef struct pb_stretch {
 } pb_stretch;
 
 /* All of play, or whole frames with about `most_work` around the middle of its events. */
-pb_stretch pb_middle_of_play(const sc_outline *trace, const pb_activity *frames, pb_work cost,
-                             uint64_t most_work);
+pb_stretch pb_middle_of_play(const sc_outline *trace, const pb_activity *frames,
+                             pb_replay_cost cost, uint64_t most_work);
 
 #endif

@@ -31,35 +31,44 @@ bool pb_select_frames(const char *name, const pb_workload_request *request,
                     outline->sliced ? "slices" : "frames", start, end);
 }
 
-static bool fail_unknown_type(const char *name, const sc_outline *trace, sc_error *error) {
-    char list[700] = "";
-    size_t used = 0;
+static bool fail_unknown_type(const char *name, const sc_outline *outline, sc_error *error) {
+    sc_string list = {0};
     uint32_t listed = 0;
-    for (; listed < trace->type_count && used < 500; listed++) {
-        used += (size_t)snprintf(list + used, sizeof list - used, "%s%.100s",
-                                 listed > 0 ? ", " : "", trace->types[listed].name);
+    for (; listed < outline->type_count && list.length < 500; listed++) {
+        sc_append_item(&list, ", ", "%.100s", outline->types[listed].name);
     }
-    return sc_fail(error, "unknown type '%.100s'; the types are %s%s", name, list,
-                   listed < trace->type_count ? " and more, which `info --csv` lists" : "");
+    char *types = sc_string_finish(&list);
+    sc_fail(error, "unknown type '%.100s'; the types are %s%s", name, types,
+            listed < outline->type_count ? " and more, which `info --csv` lists" : "");
+    free(types);
+    return false;
 }
 
-static bool find_types(pb_words names, const sc_outline *trace, uint32_t *types, uint32_t *found,
+static bool contains(const uint32_t *types, uint32_t count, uint32_t type) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (types[i] == type) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool find_types(pb_words names, const sc_outline *outline, uint32_t *types, uint32_t *count,
                        sc_error *error) {
-    uint32_t count = 0;
+    *count = 0;
     for (size_t i = 0; i < names.count; i++) {
         uint32_t type = 0;
-        while (type < trace->type_count && strcmp(trace->types[type].name, names.items[i]) != 0) {
+        while (type < outline->type_count &&
+               strcmp(outline->types[type].name, names.items[i]) != 0) {
             type++;
         }
-        if (type == trace->type_count) {
-            return fail_unknown_type(names.items[i], trace, error);
+        if (type == outline->type_count) {
+            return fail_unknown_type(names.items[i], outline, error);
         }
-        uint32_t at = 0;
-        for (types[count] = type; types[at] != type; at++) {
+        if (!contains(types, *count, type)) {
+            types[(*count)++] = type;
         }
-        count += at == count;
     }
-    *found = count;
     return true;
 }
 
@@ -74,27 +83,39 @@ static bool note_selection(const pb_workload_request *request, sc_selection part
                             : "");
     snprintf(types, sizeof types, "--type keeps %" PRIu32 " of the %" PRIu32 " types.",
              part.type_count, outline->type_count);
-    return (!request->has_frames || sc_outline_add_note(outline, frames, error)) &&
-           (part.types == NULL || sc_outline_add_note(outline, types, error));
+    if (request->has_frames && !sc_outline_add_note(outline, frames, error)) {
+        return false;
+    }
+    return part.types == NULL || sc_outline_add_note(outline, types, error);
+}
+
+/* Completes `part` with the types, for which `types` has room. */
+static bool apply_options(const pb_workload_request *request, sc_outline *outline, uint32_t *types,
+                          sc_selection *part, sc_error *error) {
+    if (request->has_loading && !set_loading(request->loading_frames, outline, error)) {
+        return false;
+    }
+    if (!find_types(request->types, outline, types, &part->type_count, error)) {
+        return false;
+    }
+    part->types = request->types.count > 0 ? types : NULL;
+    return note_selection(request, *part, outline, error);
 }
 
 bool pb_workload_select(const char *name, const pb_workload_request *request,
                         pb_workload *workload) {
-    sc_outline *outline = workload->outline;
     sc_selection part;
-    if (!pb_select_frames(name, request, outline, &part)) {
+    if (!pb_select_frames(name, request, workload->outline, &part)) {
         return false;
     }
     uint32_t *types = sc_alloc(request->types.count, sizeof *types);
-    part.types = request->types.count > 0 ? types : NULL;
     sc_error error;
-    const bool understood =
-        (!request->has_loading || set_loading(request->loading_frames, outline, &error)) &&
-        find_types(request->types, outline, types, &part.type_count, &error) &&
-        note_selection(request, part, outline, &error);
-    const bool done = understood ? (!request->has_frames && part.types == NULL) ||
-                                       pb_workload_keep(workload, part, NULL)
-                                 : pb_error("%s: %s", name, error.message);
+    bool selected = apply_options(request, workload->outline, types, &part, &error);
+    if (!selected) {
+        pb_error("%s: %s", name, error.message);
+    } else if (request->has_frames || part.types != NULL) {
+        selected = pb_workload_keep(workload, part, NULL);
+    }
     free(types);
-    return done;
+    return selected;
 }

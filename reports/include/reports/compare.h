@@ -49,7 +49,7 @@ void rp_comparison_free(rp_comparison *comparison);
 bool rp_change_has(const rp_entrant_change *change, rp_judgement judgement);
 
 /* Calls `warn` with a sentence for each way in which the two runs are not alike, and for a
- * disturbed run. */
+ * run in doubt. */
 void rp_comparison_warnings(const rp_comparison *comparison,
                             void (*warn)(void *context, const char *sentence), void *context);
 

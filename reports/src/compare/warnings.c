@@ -74,7 +74,7 @@ static void compare_scenarios(listener to, const rp_summary *before, const rp_su
     const bool new_in_doubt = after->doubt != RP_DOUBT_NONE;
     if (old_in_doubt || new_in_doubt) {
         tell(to,
-             "%.200s was disturbed in %s, which can hide a change. Measure again on a quiet "
+             "%.200s is in doubt in %s, which can hide a change. Measure again on a quiet "
              "machine, or with more --rounds.",
              name,
              !new_in_doubt   ? "the old run"

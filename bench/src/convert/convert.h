@@ -1,6 +1,6 @@
 /* Writes a workload as a file. */
-#ifndef BENCH_WORKLOAD_CONVERT_H
-#define BENCH_WORKLOAD_CONVERT_H
+#ifndef BENCH_CONVERT_CONVERT_H
+#define BENCH_CONVERT_CONVERT_H
 
 #include "system/exit.h"
 #include "workload/load.h"

@@ -1,4 +1,4 @@
-#include "workload/info.h"
+#include "info/info.h"
 
 #include "system/message.h"
 

@@ -1,6 +1,6 @@
 /* Prints what a workload holds. */
-#ifndef BENCH_WORKLOAD_INFO_H
-#define BENCH_WORKLOAD_INFO_H
+#ifndef BENCH_INFO_INFO_H
+#define BENCH_INFO_INFO_H
 
 #include "system/exit.h"
 #include "workload/load.h"

@@ -1,4 +1,4 @@
-#include "workload/convert.h"
+#include "convert/convert.h"
 
 #include "system/message.h"
 #include "system/output.h"
