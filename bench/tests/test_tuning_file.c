@@ -21,7 +21,7 @@ static sc_trace game = {.outline.name = "game", .outline.types = types, .outline
 static pb_pool_size *sizes_in_file(const char *path) {
     rp_tuning_file file;
     pb_pool_size *sizes =
-        pb_tuning_file_read(path, &file) ? pb_tuning_file_sizes(&file, &game) : NULL;
+        pb_tuning_file_read(path, &file) ? pb_tuning_file_sizes(&file, &game.outline) : NULL;
     rp_tuning_file_free(&file);
     return sizes;
 }

@@ -2,6 +2,7 @@
  * capacity is rehashed in one sequential pass, and can afford to grow in small steps. */
 #include "id_map.h"
 
+#include <scenarios/base.h>
 #include <scenarios/limits.h>
 
 #include <stdlib.h>
@@ -43,15 +44,12 @@ static uint32_t probe(const sc_id_shard *shard, uint64_t key) {
     return at;
 }
 
-static bool grow(sc_id_shard *shard) {
+static void grow(sc_id_shard *shard) {
     bool sparse = shard->capacity < SPARSE_BELOW;
     sc_id_shard grown = {.capacity = shard->capacity +
                                      (sparse ? shard->capacity + 16 : shard->capacity / 4)};
     grown.room = sparse ? grown.capacity / 3 : grown.capacity / 5 * 4;
-    grown.entries = malloc((size_t)grown.capacity * sizeof(sc_id_entry));
-    if (grown.entries == NULL) {
-        return false;
-    }
+    grown.entries = sc_resize(NULL, grown.capacity, sizeof(sc_id_entry));
     memset(grown.entries, 0xFF, (size_t)grown.capacity * sizeof(sc_id_entry));
     for (uint32_t i = 0; i < shard->capacity; i++) {
         if (shard->entries[i].object.type != EMPTY) {
@@ -61,11 +59,10 @@ static bool grow(sc_id_shard *shard) {
     }
     free(shard->entries);
     *shard = grown;
-    return true;
 }
 
 void sc_id_map_free(sc_id_map *map) {
-    for (size_t i = 0; i < sizeof map->shards / sizeof map->shards[0]; i++) {
+    for (size_t i = 0; i < SC_COUNT(map->shards); i++) {
         free(map->shards[i].entries);
     }
     *map = (sc_id_map){0};
@@ -74,8 +71,8 @@ void sc_id_map_free(sc_id_map *map) {
 sc_object *sc_id_map_put(sc_id_map *map, uint64_t id, bool *added) {
     uint64_t key = key_of(id);
     sc_id_shard *shard = &map->shards[key >> (64 - SC_ID_MAP_SHARD_BITS)];
-    if (shard->room == 0 && !grow(shard)) {
-        return NULL;
+    if (shard->room == 0) {
+        grow(shard);
     }
     sc_id_entry *entry = &shard->entries[probe(shard, key)];
     *added = entry->object.type == EMPTY;

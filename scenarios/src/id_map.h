@@ -26,8 +26,8 @@ typedef struct sc_id_map {
 
 void sc_id_map_free(sc_id_map *map);
 
-/* Gives the id's object, valid until the next call, or NULL without memory. `added` tells whether
- * the id is new; the caller then fills the object in. */
+/* Gives the id's object, valid until the next call. `added` tells whether the id is new; the caller
+ * then fills the object in. */
 sc_object *sc_id_map_put(sc_id_map *map, uint64_t id, bool *added);
 
 /* Gives the id's object, valid until the next change, or NULL if it is not in the map. */

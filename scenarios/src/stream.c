@@ -10,13 +10,12 @@ sc_stream *sc_stream_open(FILE *file, const char *path, const sc_load_options *o
                           sc_load_result *result, sc_error *error) {
     error->message[0] = '\0';
     sc_source source = {.file = file, .start = ftello(file)};
-    sc_stream *stream = calloc(1, sizeof *stream);
+    sc_stream *stream = sc_alloc(1, sizeof *stream);
     sc_input *input = sc_input_create(file, path);
     sc_load_result found = {0};
-    bool opened = stream != NULL && input != NULL;
-    if (!opened) {
-        sc_fail(error, "out of memory");
-    } else if ((source.format = sc_recognise_heap_format(input)) != NULL) {
+    bool opened;
+    source.format = sc_recognise_heap_format(input);
+    if (source.format != NULL) {
         found.format = source.format->name;
         stream->game = sc_game_open(source, input, options, &stream->trace.outline,
                                     &stream->events_before, error);
@@ -24,9 +23,7 @@ sc_stream *sc_stream_open(FILE *file, const char *path, const sc_load_options *o
     } else {
         opened = sc_import(input, options, &stream->trace, &found, error);
     }
-    if (input != NULL) {
-        sc_input_destroy(input);
-    }
+    sc_input_destroy(input);
     if (!opened) {
         sc_stream_close(stream);
         return NULL;
@@ -38,11 +35,7 @@ sc_stream *sc_stream_open(FILE *file, const char *path, const sc_load_options *o
 }
 
 sc_stream *sc_stream_of_trace(sc_trace *trace) {
-    sc_stream *stream = calloc(1, sizeof *stream);
-    if (stream == NULL) {
-        sc_trace_free(trace);
-        return NULL;
-    }
+    sc_stream *stream = sc_alloc(1, sizeof *stream);
     stream->trace = *trace;
     *trace = (sc_trace){0};
     return stream;
@@ -121,5 +114,8 @@ bool sc_load(FILE *file, const char *path, const sc_load_options *options, sc_tr
              sc_load_result *result, sc_error *error) {
     *trace = (sc_trace){0};
     sc_stream *stream = sc_stream_open(file, path, options, result, error);
-    return stream != NULL && sc_stream_finish(stream, trace, error);
+    if (stream == NULL) {
+        return false;
+    }
+    return sc_stream_finish(stream, trace, error);
 }

@@ -28,9 +28,9 @@ static void bullet_hell(void **state) {
     assert_between(type_named(&trace, "player_bullet")->peak_live, 48, 128);
     assert_between(type_named(&trace, "hit_particle")->peak_live, 6000, 8192);
     static const char *const voices[] = {"shot_voice", "hit_voice", "blast_voice"};
-    for (size_t sound = 0; sound < 3; sound++) {
-        assert_declared(&trace, voices[sound], 4, 4);
-        assert_int_equal(type_named(&trace, voices[sound])->peak_live, 4);
+    for (size_t voice = 0; voice < 3; voice++) {
+        assert_declared(&trace, voices[voice], 4, 4);
+        assert_int_equal(type_named(&trace, voices[voice])->peak_live, 4);
     }
     const uint32_t hostile = type_index(&trace, "enemy_bullet");
     uint32_t live[MAX_TYPES] = {0};

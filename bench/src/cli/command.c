@@ -30,14 +30,13 @@ static const pb_option *find_option(const pb_command *command, const char *word,
             return option;
         }
     }
-    char *valid = sc_copy_text("--help");
+    sc_string valid = {0};
+    sc_append(&valid, "--help");
     for (size_t i = 0; (option = pb_command_option(command, i)); i++) {
-        char *longer = sc_format("%s, --%s", valid, option->name);
-        free(valid);
-        valid = longer;
+        sc_append(&valid, ", --%s", option->name);
     }
-    pb_error("unknown option '%.*s'; the valid ones are: %s", (int)length, word, valid);
-    free(valid);
+    pb_error("unknown option '%.*s'; the valid ones are: %s", (int)length, word, valid.text);
+    sc_string_free(&valid);
     return NULL;
 }
 
@@ -103,10 +102,7 @@ static bool asks_for_help(char **argv) {
 }
 
 static void *scratch(const pb_args *args, size_t count, size_t size) {
-    void *block = gp_arena_get(args->memory, (count + 1) * size, 0);
-    if (block == NULL) {
-        sc_out_of_memory();
-    }
+    void *block = sc_required(gp_arena_get(args->memory, (count + 1) * size, 0));
     return memset(block, 0, (count + 1) * size);
 }
 

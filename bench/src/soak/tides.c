@@ -37,9 +37,6 @@ static uint32_t kept_of(uint32_t live, pb_tide_order order, uint32_t frame) {
 
 bool pb_tides_simulate(pb_tide_order order, uint32_t frames, sc_trace *trace, sc_error *error) {
     sc_builder *builder = sc_builder_create(names[order], 1.0 / FRAMES_A_SECOND);
-    if (!builder) {
-        return sc_fail(error, "out of memory");
-    }
     sc_builder_outline(builder)->parallel = order == PB_TIDE_TWO_THREADS;
     char name[] = "object";
     sc_builder_add_type(builder, &(sc_type){.name = name, .size = 64});

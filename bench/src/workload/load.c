@@ -131,9 +131,6 @@ static bool took_default_size(const sc_outline *trace, uint32_t size) {
 static void hold(pb_workload *workload, sc_trace *trace) {
     sc_stream_close(workload->stream);
     workload->stream = sc_stream_of_trace(trace);
-    if (workload->stream == NULL) {
-        sc_out_of_memory();
-    }
     workload->outline = sc_stream_outline(workload->stream);
 }
 

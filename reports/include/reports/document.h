@@ -12,7 +12,7 @@ typedef struct rp_document {
     rp_format format;
     bool started;
     bool in_list;
-    bool failed;
+    bool failed; /* a table's last row was not full */
 } rp_document;
 
 /* Level 1 is the title. */
@@ -36,7 +36,7 @@ void rp_fold_end(rp_document *document);
 /* Starts a block that the caller writes to the stream itself, ending it with a newline. */
 FILE *rp_document_block(rp_document *document);
 
-/* Closes an open list. Gives false if memory ran out or a write failed since the start. */
+/* Closes an open list. Gives false if a write failed or a table was not whole. */
 bool rp_document_finish(rp_document *document);
 
 #endif

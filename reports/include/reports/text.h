@@ -24,7 +24,7 @@ size_t rp_text_width(const char *text);
 /* The length in bytes of the longest start of the text that fits in `columns`. */
 size_t rp_text_fit(const char *text, size_t columns);
 
-/* A copy that is valid UTF-8, with only the stray bytes spelt out. Free it. NULL without memory. */
+/* A copy that is valid UTF-8, with only the stray bytes spelt out. Free it. */
 char *rp_text_as_utf8(const char *text);
 
 #endif

@@ -6,18 +6,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void write_row(rp_csv *csv, const rp_micro_case *of, const rp_micro_row *row) {
+static void write_row(rp_csv *csv, const rp_micro_case *micro_case, const rp_micro_row *row) {
     rp_csv_text(csv, "strategy", row->strategy);
     rp_csv_text(csv, "allocator", row->allocator);
-    rp_csv_text(csv, "case", of->name);
-    rp_csv_integer(csv, "size", of->object_size);
-    rp_csv_integer(csv, "threads", of->threads);
-    rp_csv_integer(csv, "batch", of->batch);
+    rp_csv_text(csv, "case", micro_case->name);
+    rp_csv_integer(csv, "size", micro_case->object_size);
+    rp_csv_integer(csv, "threads", micro_case->threads);
+    rp_csv_integer(csv, "batch", micro_case->batch);
     rp_csv_number(csv, "op_ns", row->op_ns, 3);
     rp_csv_number(csv, "op_ns_min", row->op_ns_min, 3);
     rp_csv_number(csv, "op_ns_max", row->op_ns_max, 3);
     rp_csv_interval(csv, "speedup", row->speedup, 4);
-    rp_csv_text(csv, "best_malloc", of->best_malloc->allocator);
+    rp_csv_text(csv, "best_malloc", micro_case->best_malloc->allocator);
     rp_csv_interval(csv, "of_best", row->of_best, 4);
     rp_csv_integer(csv, "rounds", row->rounds);
     rp_csv_text(csv, "provider", row->provider);
@@ -37,11 +37,7 @@ bool rp_write_micro_csv(FILE *out, const rp_micro_case *cases, size_t count) {
 }
 
 static void write_table(rp_document *document, const rp_micro_case *cases, size_t count) {
-    rp_column *columns = calloc(count + 1, sizeof *columns);
-    if (columns == NULL) {
-        document->failed = true;
-        return;
-    }
+    rp_column *columns = sc_alloc(count + 1, sizeof *columns);
     columns[0] = (rp_column){"strategy", RP_ALIGN_LEFT};
     for (size_t i = 0; i < count; i++) {
         columns[i + 1] = (rp_column){cases[i].name, RP_ALIGN_RIGHT};

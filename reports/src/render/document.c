@@ -46,11 +46,7 @@ __attribute__((format(printf, 4, 0))) static size_t write_formatted(rp_document 
                                                                     size_t used, int indent,
                                                                     const char *format,
                                                                     va_list arguments) {
-    char *text = NULL;
-    if (vasprintf(&text, format, arguments) < 0) {
-        document->failed = true;
-        return 0;
-    }
+    char *text = sc_vformat(format, arguments);
     if (document->format == RP_FORMAT_TERMINAL) {
         write_wrapped(document->out, text, used, indent);
     } else {

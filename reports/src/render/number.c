@@ -1,5 +1,7 @@
 #include <reports/number.h>
 
+#include <scenarios/base.h>
+
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -87,12 +89,12 @@ rp_number rp_bytes(double bytes) {
     if (fabs(bytes) < 1023.5) {
         return with_unit(rp_count(bytes), units[0]);
     }
-    return scaled(bytes, 1024, units, sizeof units / sizeof *units);
+    return scaled(bytes, 1024, units, SC_COUNT(units));
 }
 
 rp_number rp_duration(double ns) {
     static const char *const units[] = {" ns", " µs", " ms", " s"};
-    return scaled(ns, 1000, units, sizeof units / sizeof *units);
+    return scaled(ns, 1000, units, SC_COUNT(units));
 }
 
 rp_number rp_microseconds(double ns) {

@@ -17,7 +17,8 @@ void rp_say(rp_sentence *words, const char *format, ...) {
 }
 
 bool rp_say_entry(rp_sentence *words, const char *opening) {
-    if (++words->listed > MAX_ENTRIES) {
+    words->listed++;
+    if (words->listed > MAX_ENTRIES) {
         return false;
     }
     rp_say(words, "%s", words->listed == 1 ? opening : ", ");

@@ -61,11 +61,8 @@ static void write_aligned_row(const rp_table *table, FILE *out, size_t row, cons
     fputc('\n', out);
 }
 
-static bool write_terminal(const rp_table *table, FILE *out) {
-    size_t *widths = calloc(table->column_count, sizeof *widths);
-    if (!widths) {
-        return false;
-    }
+static void write_terminal(const rp_table *table, FILE *out) {
+    size_t *widths = sc_alloc(table->column_count, sizeof *widths);
     size_t rows = table->cell_count / table->column_count + 1;
     for (size_t row = 0; row < rows; row++) {
         for (size_t column = 0; column < table->column_count; column++) {
@@ -77,7 +74,6 @@ static bool write_terminal(const rp_table *table, FILE *out) {
         write_aligned_row(table, out, row, widths);
     }
     free(widths);
-    return true;
 }
 
 static void write_markdown(const rp_table *table, FILE *out) {
@@ -133,9 +129,8 @@ bool rp_table_write(const rp_table *table, FILE *out, rp_format format) {
         return false;
     }
     if (format == RP_FORMAT_TERMINAL) {
-        return write_terminal(table, out);
-    }
-    if (format == RP_FORMAT_MARKDOWN) {
+        write_terminal(table, out);
+    } else if (format == RP_FORMAT_MARKDOWN) {
         write_markdown(table, out);
     } else {
         write_html(table, out);

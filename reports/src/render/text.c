@@ -1,8 +1,9 @@
 #include <reports/text.h>
 
+#include <scenarios/base.h>
+
 #include <stdbool.h>
 #include <stdint.h>
-#include <stdlib.h>
 #include <string.h>
 #include <utf8proc.h>
 
@@ -125,21 +126,16 @@ size_t rp_text_fit(const char *text, size_t columns) {
 }
 
 char *rp_text_as_utf8(const char *text) {
-    char *copy = malloc((text ? strlen(text) : 0) * 4 + 1);
-    if (!copy) {
-        return NULL;
-    }
-    size_t length = 0;
+    sc_string copy = {0};
+    FILE *out = sc_string_stream(&copy);
     while (text && *text) {
         character c = decode(text);
         if (c.valid) {
-            memcpy(copy + length, text, c.length);
-            length += c.length;
+            fwrite(text, 1, c.length, out);
         } else {
-            length += (size_t)snprintf(copy + length, 5, "\\x%02X", (unsigned)(c.code & 0xFF));
+            fprintf(out, "\\x%02X", (unsigned)c.code);
         }
         text += c.length;
     }
-    copy[length] = '\0';
-    return copy;
+    return sc_string_finish(&copy);
 }

@@ -15,10 +15,10 @@ bool rp_write_soak(FILE *out, const rp_soak_row *rows, size_t count) {
     for (const rp_soak_row *row = rows; row < rows + count; row++) {
         rp_table_text(&table, row->pool);
         rp_table_text(&table, row->order);
-        for (size_t i = 0; i < 4; i++) {
-            rp_table_text(
-                &table, rp_bytes((i < 2 ? row->reserved_bytes : row->resident_bytes)[i % 2]).text);
-        }
+        rp_table_text(&table, rp_bytes(row->reserved_bytes[0]).text);
+        rp_table_text(&table, rp_bytes(row->reserved_bytes[1]).text);
+        rp_table_text(&table, rp_bytes(row->resident_bytes[0]).text);
+        rp_table_text(&table, rp_bytes(row->resident_bytes[1]).text);
         rp_table_text(&table, row->flat ? "flat" : "grows");
     }
     const bool written = rp_table_write(&table, out, RP_FORMAT_MARKDOWN);

@@ -8,7 +8,7 @@
 
 typedef struct sc_builder sc_builder;
 
-/* Starts in frame 0. Gives NULL without memory. */
+/* Starts in frame 0. */
 sc_builder *sc_builder_create(const char *name, double frame_seconds);
 void sc_builder_destroy(sc_builder *builder);
 
@@ -52,8 +52,7 @@ void sc_builder_mark(sc_builder *builder, sc_marker marker);
 /* Adds a marker with all its fields as given, in any order. sc_builder_finish checks it. */
 void sc_builder_add_marker(sc_builder *builder, sc_marker marker);
 
-void sc_builder_note(sc_builder *builder, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+void sc_builder_note(sc_builder *builder, const char *format, ...) SC_PRINTF(2);
 
 /* Makes the current frame the last, moves the result into `trace` and destroys the builder, on
  * failure too. */

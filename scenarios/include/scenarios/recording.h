@@ -38,7 +38,7 @@ typedef struct sc_code_source {
     uint32_t line;
 } sc_code_source;
 
-/* Borrows the stream. Gives NULL without memory. */
+/* Borrows the stream. */
 sc_recording *sc_recording_create(FILE *file);
 
 /* Ends the file and destroys the recording, on failure too. Close every process first. */

@@ -11,8 +11,7 @@
 
 typedef struct sc_sheet sc_sheet;
 
-/* Borrows everything. `path` names the file in messages, and every failure is left in `error`.
- * Gives NULL without memory. */
+/* Borrows everything. `path` names the file in messages, and every failure is left in `error`. */
 sc_sheet *sc_sheet_open(FILE *file, const char *path, sc_error *error);
 
 /* Gives false if anything has failed. */
@@ -29,7 +28,8 @@ bool sc_sheet_find_columns(sc_sheet *sheet, const char *const *names, size_t req
 /* Moves to the next row. Gives false at the end, and after a failure. */
 bool sc_sheet_next(sc_sheet *sheet);
 
-/* A copy for the caller to free: empty for a column that is absent, NULL after a failure. */
+/* A copy for the caller to free: empty for a column that is absent, and NULL, which is a failure,
+ * for an empty cell of a required column. */
 char *sc_sheet_text(sc_sheet *sheet, size_t column);
 
 /* Reads a whole number that is not negative. An empty cell leaves `value` alone, but is a failure

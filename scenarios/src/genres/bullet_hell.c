@@ -82,9 +82,7 @@ static void play_sound(sc_play *play, game_state *game, uint32_t voice) {
 /* A bullet takes its whole trail with it from the muzzle. */
 static void fire(sc_play *play, arena *field, uint32_t type, sc_vector from, sc_vector velocity) {
     bullet_list *list = &field->bullets[type];
-    if (!SC_PLAY_GROW(play, list, list->count + 1)) {
-        return;
-    }
+    SC_PLAY_RESERVE(play, list, list->count + 1);
     bullet *shot = &list->items[list->count++];
     *shot = (bullet){.position = from, .velocity = velocity, .slot = sc_play_spawn(play, type)};
     shot->speed = sqrt(velocity.x * velocity.x + velocity.y * velocity.y);
@@ -231,7 +229,7 @@ static void schedule_boss(sc_play *play, game_state *game, uint32_t delay_frames
 static void start(sc_play *play, void *state) {
     game_state *game = state;
     SC_PLAY_ALLOCATE(play, game->arenas, play->arena_count);
-    for (uint32_t index = 0; game->arenas != NULL && index < play->arena_count; index++) {
+    for (uint32_t index = 0; index < play->arena_count; index++) {
         game->arenas[index].player = (sc_vector){screen.x / 2, screen.y - 60};
     }
     /* The first boss comes at once, so that a short run meets one. */
@@ -245,8 +243,8 @@ static void step(sc_play *play, void *state) {
         sc_play_mark_wave(play, ENEMY_BULLET, sc_play_scaled(play, held), WARNING_FRAMES);
     }
     sc_particles_update(play, &game->particles, HIT_PARTICLE);
-    for (uint32_t sound = 0; sound < SOUND_COUNT; sound++) {
-        sc_queue_expire(play, &game->voices[sound], SHOT_VOICE + sound);
+    for (uint32_t effect = 0; effect < SOUND_COUNT; effect++) {
+        sc_queue_expire(play, &game->voices[effect], SHOT_VOICE + effect);
     }
     for (uint32_t index = 0; index < play->arena_count; index++) {
         arena *field = &game->arenas[index];

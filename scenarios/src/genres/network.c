@@ -110,9 +110,7 @@ static void step(sc_play *play, void *state) {
 static void start(sc_play *play, void *state) {
     game_state *game = state;
     game->client_count = sc_play_scaled(play, SEATS);
-    if (!SC_PLAY_ALLOCATE(play, game->clients, game->client_count)) {
-        return;
-    }
+    SC_PLAY_ALLOCATE(play, game->clients, game->client_count);
     for (uint32_t index = 0; index < game->client_count; index++) {
         take_seat(play, &game->clients[index], 0);
     }

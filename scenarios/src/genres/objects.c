@@ -16,9 +16,10 @@ typedef struct sc_queued {
 } sc_queued;
 
 sc_actor *sc_actors_spawn(sc_play *play, sc_actors *actors, uint32_t type, sc_vector position) {
-    if (sc_play_at_cap(play, type) || !SC_PLAY_GROW(play, actors, actors->count + 1)) {
+    if (sc_play_at_cap(play, type)) {
         return NULL;
     }
+    SC_PLAY_RESERVE(play, actors, actors->count + 1);
     sc_actor *actor = &actors->items[actors->count++];
     *actor = (sc_actor){.position = position, .type = type, .slot = sc_play_spawn(play, type)};
     return actor;
@@ -53,9 +54,7 @@ sc_actor *sc_actors_nearest(const sc_actors *actors, sc_vector position, double 
 void sc_particles_burst(sc_play *play, sc_particles *particles, uint32_t type, uint32_t count,
                         double speed) {
     for (uint32_t made = 0; made < count && !sc_play_at_cap(play, type); made++) {
-        if (!SC_PLAY_GROW(play, particles, particles->count + 1)) {
-            return;
-        }
+        SC_PLAY_RESERVE(play, particles, particles->count + 1);
         sc_particle *particle = &particles->items[particles->count++];
         particle->speed = sc_random_real(&play->random, speed / 4, speed);
         particle->slot = sc_play_spawn(play, type);
@@ -97,10 +96,9 @@ void sc_queue_spawn(sc_play *play, sc_queue *queue, uint32_t type, uint32_t life
         despawn_oldest(play, queue, type);
     }
     const uint32_t end = queue->first + queue->count;
-    if (SC_PLAY_GROW(play, queue, end + 1)) {
-        queue->items[end] = (sc_queued){sc_play_spawn(play, type), play->frame + lifetime_frames};
-        queue->count++;
-    }
+    SC_PLAY_RESERVE(play, queue, end + 1);
+    queue->items[end] = (sc_queued){sc_play_spawn(play, type), play->frame + lifetime_frames};
+    queue->count++;
 }
 
 void sc_queue_expire(sc_play *play, sc_queue *queue, uint32_t type) {

@@ -1,28 +1,14 @@
 #include "play.h"
 
-#include "array.h"
+#include <stdlib.h>
+#include <string.h>
 
 #define MAX_SCALE 1000
 #define MAX_SECONDS 86400
 #define DEFAULT_SECONDS 60
 
-bool sc_play_reserve(sc_play *play, void *address, size_t *capacity, size_t count,
-                     size_t item_bytes) {
-    const size_t had = *capacity;
-    if (count <= had) {
-        return true;
-    }
-    if (!sc_array_reserve(&play->owned, &play->owned_capacity, play->owned_count + 1,
-                          sizeof address) ||
-        !sc_array_reserve(address, capacity, count, item_bytes)) {
-        play->out_of_memory = true;
-        return false;
-    }
-    if (had == 0) {
-        play->owned[play->owned_count++] = address;
-        memset(sc_array_at(address), 0, count * item_bytes);
-    }
-    return true;
+void sc_play_free_later(sc_play *play, void *pointer_address) {
+    SC_APPEND(play->array_addresses, play->array_count) = pointer_address;
 }
 
 static uint32_t at_least_one(double count) {
@@ -101,19 +87,17 @@ static void declare_types(sc_play *play, const sc_rules *rules) {
         sc_builder_add_type(play->builder, &type);
     }
     if (rules->parallel) {
-        sc_outline *trace = sc_builder_outline(play->builder);
-        trace->parallel = true;
-        trace->thread_count = 2;
+        sc_outline *outline = sc_builder_outline(play->builder);
+        outline->parallel = true;
+        outline->thread_count = 2;
     }
 }
 
 static void play_frames(sc_play *play, const sc_rules *rules, uint32_t frame_count) {
-    if (!SC_PLAY_ALLOCATE(play, play->game, rules->game_bytes)) {
-        return;
-    }
+    SC_PLAY_ALLOCATE(play, play->game, rules->game_bytes);
     rules->start(play, play->game);
     for (play->frame = 1; play->frame < frame_count; play->frame++) {
-        if (play->out_of_memory || sc_builder_failure(play->builder) != NULL) {
+        if (sc_builder_failure(play->builder) != NULL) {
             return;
         }
         sc_builder_advance(play->builder, 1);
@@ -123,10 +107,12 @@ static void play_frames(sc_play *play, const sc_rules *rules, uint32_t frame_cou
 
 /* The newest first, since an array's pointer lies within an older array. */
 static void release_arrays(sc_play *play) {
-    while (play->owned_count > 0) {
-        free(sc_array_at(play->owned[--play->owned_count]));
+    for (size_t i = play->array_count; i > 0; i--) {
+        void *array;
+        memcpy(&array, play->array_addresses[i - 1], sizeof array);
+        free(array);
     }
-    free(play->owned);
+    free(play->array_addresses);
 }
 
 bool sc_play_run(const sc_rules *rules, const sc_simulation *simulation, sc_trace *trace,
@@ -145,17 +131,10 @@ bool sc_play_run(const sc_rules *rules, const sc_simulation *simulation, sc_trac
                     .random = sc_random_seeded(simulation->seed, 0),
                     .scale = scale,
                     .arena_count = (uint32_t)ceil(scale)};
-    if (play.builder == NULL) {
-        return sc_fail(error, "%s: out of memory", rules->name);
-    }
     declare_types(&play, rules);
     /* Frame 0 may be loading, so two frames are the fewest that hold any play. */
     const uint32_t frame_count = (uint32_t)(seconds * SC_PLAY_FPS + 0.5);
     play_frames(&play, rules, frame_count < 2 ? 2 : frame_count);
     release_arrays(&play);
-    if (play.out_of_memory) {
-        sc_builder_destroy(play.builder);
-        return sc_fail(error, "%s: out of memory; lower the scale", rules->name);
-    }
     return sc_builder_finish(play.builder, trace, error);
 }

@@ -26,9 +26,8 @@ typedef struct sc_play {
     uint32_t live[SC_PLAY_MAX_TYPES];
     uint32_t cap[SC_PLAY_MAX_TYPES];
     char *game;
-    void **owned; /* the addresses of the pointers to the arrays */
-    size_t owned_count, owned_capacity;
-    bool out_of_memory;
+    void **array_addresses; /* of the pointers to the arrays that the run frees */
+    size_t array_count;
 } sc_play;
 
 typedef struct sc_rules {
@@ -37,7 +36,7 @@ typedef struct sc_rules {
     uint32_t type_count;
     bool parallel;
     size_t game_bytes; /* the size of `game`, which starts zeroed */
-    /* Plays frame 0. May give up when memory runs out, since no step follows then. */
+    /* Plays frame 0. */
     void (*start)(sc_play *play, void *game);
     /* Plays each later frame. */
     void (*step)(sc_play *play, void *game);
@@ -46,15 +45,24 @@ typedef struct sc_rules {
 bool sc_play_run(const sc_rules *rules, const sc_simulation *simulation, sc_trace *trace,
                  sc_error *error);
 
-/* sc_array_reserve for an array that lasts until the run ends, and whose pointer never moves. Its
- * first reservation is zeroed. False fails the run at the end of this frame. */
-bool sc_play_reserve(sc_play *play, void *address, size_t *capacity, size_t count,
-                     size_t item_bytes);
+/* Frees the array when the run ends. Its pointer must stay at this address. */
+void sc_play_free_later(sc_play *play, void *pointer_address);
 
+/* A zeroed array that lasts until the run ends. */
 #define SC_PLAY_ALLOCATE(play, pointer, count)                                                     \
-    sc_play_reserve(play, &(pointer), &(size_t){0}, count, sizeof *(pointer))
-#define SC_PLAY_GROW(play, list, count)                                                            \
-    sc_play_reserve(play, &(list)->items, &(list)->capacity, count, sizeof *(list)->items)
+    do {                                                                                           \
+        (pointer) = sc_alloc(count, sizeof *(pointer));                                            \
+        sc_play_free_later(play, &(pointer));                                                      \
+    } while (0)
+
+/* SC_RESERVE for a list with `items` and `capacity` that lasts until the run ends. */
+#define SC_PLAY_RESERVE(play, list, count)                                                         \
+    do {                                                                                           \
+        if ((list)->capacity == 0) {                                                               \
+            sc_play_free_later(play, &(list)->items);                                              \
+        }                                                                                          \
+        SC_RESERVE((list)->items, (list)->capacity, count);                                        \
+    } while (0)
 
 /* `count` times the scale, and at least 1. */
 uint32_t sc_play_scaled(const sc_play *play, uint32_t count);

@@ -227,9 +227,8 @@ static void update_hero(sc_play *play, game_state *game, arena *dungeon) {
 static void start(sc_play *play, void *state) {
     game_state *game = state;
     sc_play_mark_loading(play);
-    if (SC_PLAY_ALLOCATE(play, game->arenas, play->arena_count)) {
-        change_floor(play, game);
-    }
+    SC_PLAY_ALLOCATE(play, game->arenas, play->arena_count);
+    change_floor(play, game);
 }
 
 static void step(sc_play *play, void *state) {

@@ -195,7 +195,7 @@ static void start(sc_play *play, void *state) {
     game_state *game = state;
     SC_PLAY_ALLOCATE(play, game->arenas, play->arena_count);
     sc_play_mark_loading(play);
-    for (uint32_t index = 0; game->arenas != NULL && index < play->arena_count; index++) {
+    for (uint32_t index = 0; index < play->arena_count; index++) {
         arena *world = &game->arenas[index];
         const double origin = (double)ORIGIN_CHUNK * CHUNK_METRES;
         const sc_vector offset = sc_play_point(play, (sc_vector){CHUNK_METRES, CHUNK_METRES});

@@ -164,7 +164,7 @@ static void start(sc_play *play, void *state) {
     game_state *game = state;
     SC_PLAY_ALLOCATE(play, game->arenas, play->arena_count);
     sc_play_mark_loading(play);
-    for (uint32_t index = 0; game->arenas != NULL && index < play->arena_count; index++) {
+    for (uint32_t index = 0; index < play->arena_count; index++) {
         build_towers(play, &game->arenas[index]);
         plan_wave(play, &game->arenas[index]);
         spawn_wave(play, &game->arenas[index], 22);

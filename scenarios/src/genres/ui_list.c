@@ -110,9 +110,7 @@ static void change_filter(sc_play *play, game_state *game) {
 
 static void start(sc_play *play, void *state) {
     game_state *game = state;
-    if (!SC_PLAY_ALLOCATE(play, game->arenas, play->arena_count)) {
-        return;
-    }
+    SC_PLAY_ALLOCATE(play, game->arenas, play->arena_count);
     for (uint32_t index = 0; index < play->arena_count; index++) {
         game->arenas[index].view_pixels = (double)sc_play_share(play, MAX_ROWS - 2) * ROW_PIXELS;
     }

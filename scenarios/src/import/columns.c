@@ -69,7 +69,7 @@ const sc_column_name *sc_column_named(sc_text name) {
             letters[length++] = letter;
         }
     }
-    for (size_t i = 0; i < sizeof names / sizeof names[0]; i++) {
+    for (size_t i = 0; i < SC_COUNT(names); i++) {
         if (letters[0] == names[i].letters[0] && strcmp(letters, names[i].letters) == 0) {
             return &names[i];
         }
@@ -79,8 +79,8 @@ const sc_column_name *sc_column_named(sc_text name) {
 
 static sc_text renamed(sc_text heading, const sc_load_options *options) {
     sc_text bare = heading;
-    if (bare.length >= 2 && bare.start[bare.length - 1] == '"' && sc_text_take(&bare, "\"")) {
-        bare.length--;
+    if (bare.length >= 2 && bare.start[0] == '"' && bare.start[bare.length - 1] == '"') {
+        bare = (sc_text){bare.start + 1, bare.length - 2};
     }
     for (size_t i = 0; i < options->column_count; i++) {
         sc_text rest = sc_text_of(options->columns[i]);
@@ -98,7 +98,10 @@ void sc_rename_columns(sc_rows *header, const sc_load_options *options) {
     }
 }
 
-bool sc_name_columns(sc_rows *header, const sc_load_options *options) {
+bool sc_read_header_row(sc_rows *header, const sc_load_options *options) {
+    if (!sc_rows_next(header)) {
+        return header->failed ? false : SC_ROWS_FAIL(header, "the header is missing");
+    }
     sc_rename_columns(header, options);
     for (size_t i = 0; i < options->column_count; i++) {
         size_t at = 0;
@@ -144,7 +147,7 @@ bool sc_names_a_measurement(sc_text heading) {
         "latency", "tris",     "verts", "size", "allocated", NULL};
     static const char *const counted[] = {"calls", "triangles", "vertices", "batches", NULL};
     for (size_t i = 0; groups[i] != NULL; i++) {
-        if (sc_text_take(&heading, groups[i])) {
+        if (sc_text_starts(heading, groups[i])) {
             return true;
         }
     }
@@ -169,10 +172,10 @@ const char *sc_role_name(sc_role role) {
     return names[role].letters;
 }
 
-static bool find_role(sc_columns *columns, sc_rows *header, sc_role role, bool by_own_name) {
+static bool find_role(sc_columns *columns, sc_rows *header, sc_role role, bool by_main_name) {
     for (size_t i = 0; i < header->count; i++) {
         const sc_column_name *name = sc_column_named(header->cells[i]);
-        if (name->role != role || (name == &names[role]) != by_own_name) {
+        if (name->role != role || (name == &names[role]) != by_main_name) {
             continue;
         }
         if (columns->of[role] != SC_NO_COLUMN) {
@@ -193,8 +196,10 @@ bool sc_columns_read(sc_columns *columns, sc_rows *header, sc_role last) {
         if (role > last || (role == SC_ROLE_TIME && columns->of[SC_ROLE_FRAME] != SC_NO_COLUMN)) {
             continue;
         }
-        if (!find_role(columns, header, role, true) ||
-            (columns->of[role] == SC_NO_COLUMN && !find_role(columns, header, role, false))) {
+        if (!find_role(columns, header, role, true)) {
+            return false;
+        }
+        if (columns->of[role] == SC_NO_COLUMN && !find_role(columns, header, role, false)) {
             return false;
         }
     }
@@ -216,7 +221,7 @@ sc_header sc_header_find(sc_text head, const sc_load_options *options,
     sc_header best = {0};
     for (uint64_t above = 0; above < 100 && head.length > 0; above++) {
         sc_text line = sc_take_line(&head);
-        for (size_t i = 0; i < sizeof separators / sizeof separators[0]; i++) {
+        for (size_t i = 0; i < SC_COUNT(separators); i++) {
             unsigned roles = 0;
             size_t columns = 0;
             for (sc_text rest = line; rest.length > 0;) {

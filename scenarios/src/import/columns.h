@@ -30,8 +30,8 @@ const sc_column_name *sc_column_named(sc_text name);
 /* Gives the current row's cells the names that the options give to such headings. */
 void sc_rename_columns(sc_rows *header, const sc_load_options *options);
 
-/* The same, and fails for a heading that the row lacks. */
-bool sc_name_columns(sc_rows *header, const sc_load_options *options);
+/* Moves to the next row and does the same. Fails for a heading of the options that it lacks. */
+bool sc_read_header_row(sc_rows *header, const sc_load_options *options);
 
 /* Whether a heading plainly names a time, an amount of memory or a renderer's counter. */
 bool sc_names_a_measurement(sc_text heading);

@@ -34,18 +34,24 @@ static int score_header(unsigned roles, size_t columns) {
     return timed && columns >= 2 ? (int)columns * 2 + ((roles & 1 << SC_ROLE_FRAME) != 0) : 0;
 }
 
-/* Gives the number of cells that are names. */
-static size_t count_numbers(sc_text line, const char *separator, size_t *numbers) {
-    size_t cells = 0;
-    for (*numbers = 0; line.length > 0;) {
+typedef struct line_cells {
+    size_t names, numbers;
+} line_cells;
+
+static line_cells count_cells(sc_text line, const char *separator) {
+    line_cells cells = {0};
+    while (line.length > 0) {
         sc_text cell = sc_text_trim(sc_text_split(&line, separator));
-        if (sc_text_take(&cell, "\"") && cell.length > 0) {
+        const bool quoted = sc_text_take(&cell, "\"");
+        if (quoted && cell.length > 0) {
             cell.length--;
         }
         double value;
-        const bool number = sc_parse_real(cell, &value);
-        cells += !number && cell.length > 0 && !sc_text_is(cell, "-");
-        *numbers += number;
+        if (sc_parse_real(cell, &value)) {
+            cells.numbers++;
+        } else if (cell.length > 0 && !sc_text_is(cell, "-")) {
+            cells.names++;
+        }
     }
     return cells;
 }
@@ -62,14 +68,13 @@ static sc_header find_header(sc_text head, const sc_load_options *options) {
             next = sc_take_line(&head);
             skipped++;
         } while (next.length == 0 && head.length > 0);
-        for (size_t i = 0; i < sizeof separators / sizeof separators[0]; i++) {
-            size_t numbers_above;
-            size_t numbers;
-            const size_t cells = count_numbers(line, separators[i], &numbers_above);
-            const size_t words = count_numbers(next, separators[i], &numbers);
-            if (numbers_above == 0 && numbers > words && 2 * numbers >= cells &&
-                (int)cells > best.score) {
-                best = (sc_header){(int)cells, separators[i][0], above};
+        for (size_t i = 0; i < SC_COUNT(separators); i++) {
+            const line_cells upper = count_cells(line, separators[i]);
+            const line_cells lower = count_cells(next, separators[i]);
+            const bool heads_numbers = upper.numbers == 0 && lower.numbers > lower.names &&
+                                       2 * lower.numbers >= upper.names;
+            if (heads_numbers && (int)upper.names > best.score) {
+                best = (sc_header){(int)upper.names, separators[i][0], above};
             }
         }
         line = next;
@@ -101,17 +106,16 @@ static bool is_chosen(const sc_load_options *options, const char *heading) {
 static bool read_header(counts_reader *counts) {
     sc_rows *rows = &counts->rows;
     sc_columns roles;
-    if (!sc_rows_next(rows) || !sc_name_columns(rows, counts->options) ||
-        !sc_columns_read(&roles, rows, SC_ROLE_TIME) ||
-        !sc_populations_widen(&counts->table, rows->filled)) {
-        if (!rows->failed) {
-            SC_ROWS_FAIL(rows, "the header is missing");
-        }
+    if (!sc_read_header_row(rows, counts->options)) {
         return false;
     }
+    if (!sc_columns_read(&roles, rows, SC_ROLE_TIME)) {
+        return false;
+    }
+    sc_populations_widen(&counts->table, rows->filled);
     counts->timeline = sc_timeline_of(&roles, counts->builder);
-    counts->uses = calloc(rows->filled, sizeof *counts->uses);
-    for (size_t i = 0; counts->uses != NULL && i < rows->filled; i++) {
+    counts->uses = sc_alloc(rows->filled, sizeof *counts->uses);
+    for (size_t i = 0; i < rows->filled; i++) {
         sc_text name = rows->cells[i];
         if (sc_text_is(name, "op") || sc_text_is(name, "type") || sc_text_is(name, "id")) {
             return SC_ROWS_FAIL(
@@ -120,40 +124,42 @@ static bool read_header(counts_reader *counts) {
                 "id (--column names them), and live counts need a column for each type",
                 sc_role_name(sc_column_named(name)->role));
         }
-        char *heading = counts->table.columns[i].heading = sc_text_copy(name);
-        if (heading == NULL) {
-            return SC_ROWS_FAIL(rows, "out of memory");
-        }
+        char *heading = sc_text_copy(name);
+        counts->table.columns[i].heading = heading;
         counts->uses[i] = names_no_type(name) ? NOT_A_TYPE : UNDECIDED;
         counts->chosen |= is_chosen(counts->options, heading);
         counts->has_size |= sc_text_is(name, "size");
         counts->from_godot |= sc_text_is(name, "time/fps");
     }
-    for (size_t i = 0; counts->uses != NULL && counts->chosen && i < rows->filled; i++) {
+    for (size_t i = 0; counts->chosen && i < rows->filled; i++) {
         counts->uses[i] =
             is_chosen(counts->options, counts->table.columns[i].heading) ? UNDECIDED : NOT_A_TYPE;
     }
-    return counts->uses != NULL || SC_ROWS_FAIL(rows, "out of memory");
+    return true;
 }
 
 static bool read_cell(counts_reader *counts, size_t column, sc_text cell) {
     column_use *use = &counts->uses[column];
     const char *heading = counts->table.columns[column].heading;
     if (cell.length == 0 || *use == NOT_A_TYPE) {
-        counts->gaps += *use == NUMBERS;
+        if (*use == NUMBERS) {
+            counts->gaps++;
+        }
         return true;
     }
     double real;
     if (*use != NUMBERS && !sc_parse_real(cell, &real)) {
         *use = WORDS;
-        return counts->row_count > 1 ||
-               !(counts->has_size || sc_operation_named(cell) != SC_NO_OPERATION) ||
-               SC_ROWS_FAIL(
-                   &counts->rows,
-                   "with '%.*s' under '%.100s' this looks like an event log, whose columns "
-                   "are not known; name them, as in --column op=%.100s --column type=HEADING "
-                   "--column id=HEADING. If these are live counts, choose them with --type",
-                   SC_QUOTE(cell), heading, heading);
+        const bool looks_logged = counts->has_size || sc_operation_named(cell) != SC_NO_OPERATION;
+        if (counts->row_count == 1 && looks_logged) {
+            return SC_ROWS_FAIL(
+                &counts->rows,
+                "with '%.*s' under '%.100s' this looks like an event log, whose columns "
+                "are not known; name them, as in --column op=%.100s --column type=HEADING "
+                "--column id=HEADING. If these are live counts, choose them with --type",
+                SC_QUOTE(cell), heading, heading);
+        }
+        return true;
     }
     if (*use == WORDS) {
         return SC_ROWS_FAIL(&counts->rows,
@@ -202,50 +208,54 @@ static bool read_row(counts_reader *counts) {
     }
     counts->previous_filled = rows->filled;
     counts->row_count++;
-    bool read = sc_rows_fit(rows, counts->table.count) && follow_time(counts);
-    for (size_t i = 0; read && i < counts->table.count; i++) {
-        read = read_cell(counts, i, sc_rows_cell(rows, i));
+    if (!sc_rows_fit(rows, counts->table.count)) {
+        return false;
     }
-    return read;
+    if (!follow_time(counts)) {
+        return false;
+    }
+    for (size_t i = 0; i < counts->table.count; i++) {
+        if (!read_cell(counts, i, sc_rows_cell(rows, i))) {
+            return false;
+        }
+    }
+    return true;
 }
 
 /* One fraction among counts is a mistake to report. Many make the column a measurement. */
 static void choose_types(counts_reader *counts) {
-    for (size_t i = 0; counts->uses != NULL && i < counts->table.count; i++) {
-        sc_population *own = &counts->table.columns[i];
+    for (size_t i = 0; i < counts->table.count; i++) {
+        sc_population *column = &counts->table.columns[i];
         const bool measured =
-            !counts->chosen && own->fractions >= 2 && own->fractions > own->numbers / 10;
-        own->name = counts->uses[i] == NUMBERS && !measured ? own->heading : NULL;
+            !counts->chosen && column->fractions >= 2 && column->fractions > column->numbers / 10;
+        column->name = counts->uses[i] == NUMBERS && !measured ? column->heading : NULL;
     }
 }
 
-typedef struct heading_list {
-    char text[400];
-} heading_list;
-
-static heading_list list_headings(const counts_reader *counts, bool taken) {
-    heading_list list = {""};
+/* Those that are types, or those that are not. The caller frees the list. */
+static char *list_headings(const counts_reader *counts, bool taken) {
+    sc_string list = {0};
     for (size_t i = 0; i < counts->table.count; i++) {
-        const sc_population *own = &counts->table.columns[i];
-        const size_t length = strlen(list.text);
-        if ((own->name != NULL) != taken || i == counts->timeline.column) {
+        const sc_population *column = &counts->table.columns[i];
+        if ((column->name != NULL) != taken || i == counts->timeline.column) {
             continue;
         }
-        if (length >= 200) {
-            snprintf(list.text + length, sizeof list.text - length, " and more");
+        if (list.length >= 200) {
+            sc_append(&list, " and more");
             break;
         }
-        snprintf(list.text + length, sizeof list.text - length, "%s'%.*s'", length > 0 ? ", " : "",
-                 SC_QUOTE(sc_text_of(own->heading)));
+        sc_append_item(&list, ", ", "'%.*s'", SC_QUOTE(sc_text_of(column->heading)));
     }
-    return list;
+    return sc_string_finish(&list);
 }
 
 static void note_oddities(const counts_reader *counts, const char *left_out) {
     sc_builder *builder = counts->builder;
     if (*left_out != '\0') {
+        char *taken = list_headings(counts, true);
         sc_builder_note(builder, "Read as live counts: %s. Left out: %s. --type chooses columns.",
-                        list_headings(counts, true).text, left_out);
+                        taken, left_out);
+        free(taken);
     }
     if (counts->timeline.column == SC_NO_COLUMN && counts->from_godot) {
         sc_builder_outline(builder)->frame_seconds = 1;
@@ -268,25 +278,45 @@ static void note_oddities(const counts_reader *counts, const char *left_out) {
     sc_timeline_note(&counts->timeline);
 }
 
+static bool read_rows(counts_reader *counts) {
+    if (!read_header(counts)) {
+        return false;
+    }
+    while (sc_rows_next(&counts->rows)) {
+        if (!read_row(counts)) {
+            return false;
+        }
+    }
+    return !counts->rows.failed;
+}
+
+static bool make_trace(counts_reader *counts) {
+    choose_types(counts);
+    if (!sc_populations_build(&counts->table, SIZE_MAX, SC_ORIGIN_NATIVE, counts->options,
+                              counts->builder)) {
+        return false;
+    }
+    char *left_out = list_headings(counts, false);
+    const bool has_events = sc_builder_event_count(counts->builder) > 0;
+    if (has_events) {
+        note_oddities(counts, left_out);
+    } else {
+        sc_input_fail(counts->rows.input, 0, counts->rows.error,
+                      "the table has no live count above zero%s%s",
+                      *left_out ? "; --type takes a column that was left out: " : "", left_out);
+    }
+    free(left_out);
+    return has_events;
+}
+
 static bool read_counts(sc_input *input, const sc_load_options *options, sc_builder *builder,
                         sc_error *error) {
     sc_header header = find_header(sc_input_peek(input, SC_HEAD_BYTES), options);
     counts_reader counts = {.options = options, .builder = builder, .table.rows = &counts.rows};
     sc_rows_init(&counts.rows, input, header.separator, header.lines_above, error);
-    bool read = read_header(&counts);
-    while (read && sc_rows_next(&counts.rows)) {
-        read = read_row(&counts);
-    }
-    read = read && !counts.rows.failed;
+    bool read = read_rows(&counts);
     if (read) {
-        choose_types(&counts);
-        const heading_list left_out = list_headings(&counts, false);
-        read = sc_populations_build(&counts.table, SIZE_MAX, SC_ORIGIN_NATIVE, options, builder) &&
-               (sc_builder_event_count(builder) > 0 ||
-                sc_input_fail(input, 0, error, "the table has no live count above zero%s%s",
-                              *left_out.text ? "; --type takes a column that was left out: " : "",
-                              left_out.text));
-        note_oddities(&counts, left_out.text);
+        read = make_trace(&counts);
     }
     sc_populations_free(&counts.table);
     free(counts.uses);

@@ -17,7 +17,7 @@ typedef struct log_reader {
     sc_timeline timeline;
     sc_log_records records;
     sc_builder *builder;
-    sc_outline *trace;
+    sc_outline *outline;
     const sc_load_options *options;
 
     sc_event_queue queue;
@@ -58,7 +58,7 @@ static bool take_header(log_reader *log) {
     log->timeline.column = timeline.column;
     log->needed_cells = 0;
     const sc_role needed[] = {SC_ROLE_FRAME, SC_ROLE_OP, SC_ROLE_TYPE, SC_ROLE_ID};
-    for (size_t i = 0; i < sizeof needed / sizeof needed[0]; i++) {
+    for (size_t i = 0; i < SC_COUNT(needed); i++) {
         size_t column = i == 0 ? log->timeline.column : log->columns.of[needed[i]];
         if (column == SC_NO_COLUMN) {
             return SC_ROWS_FAIL(&log->rows,
@@ -73,10 +73,10 @@ static bool take_header(log_reader *log) {
 }
 
 static bool read_header(log_reader *log) {
-    if (!sc_rows_next(&log->rows)) {
-        return log->rows.failed ? false : SC_ROWS_FAIL(&log->rows, "the header is missing");
+    if (!sc_read_header_row(&log->rows, log->options)) {
+        return false;
     }
-    return sc_name_columns(&log->rows, log->options) && take_header(log);
+    return take_header(log);
 }
 
 static bool is_header(log_reader *log) {
@@ -105,12 +105,14 @@ static bool read_size(log_reader *log, sc_operation op, uint32_t *size) {
         fault = "is zero; leave it empty if it is not known";
     }
     *size = (uint32_t)value;
-    return fault == NULL || SC_ROWS_FAIL(&log->rows, "the size '%.*s' %s", SC_QUOTE(text), fault);
+    if (fault != NULL) {
+        return SC_ROWS_FAIL(&log->rows, "the size '%.*s' %s", SC_QUOTE(text), fault);
+    }
+    return true;
 }
 
-static bool add_thread(log_reader *log, sc_text name) {
-    return sc_name_table_add(&log->threads, name, log->threads.count) ||
-           SC_ROWS_FAIL(&log->rows, "out of memory");
+static void add_thread(log_reader *log, sc_text name) {
+    sc_name_table_add(&log->threads, name, log->threads.count);
 }
 
 static bool read_thread(log_reader *log, uint32_t *thread) {
@@ -119,31 +121,37 @@ static bool read_thread(log_reader *log, uint32_t *thread) {
     if (name.length == 0 || sc_name_table_find(&log->threads, name, thread)) {
         return true;
     }
+    if (name.length > 1000) {
+        return SC_ROWS_FAIL(&log->rows, "a thread's name is over 1000 bytes");
+    }
     *thread = log->threads.count;
-    return name.length <= 1000 ? add_thread(log, name)
-                               : SC_ROWS_FAIL(&log->rows, "a thread's name is over 1000 bytes");
+    add_thread(log, name);
+    return true;
 }
 
 static bool add_type(log_reader *log, sc_text name, uint32_t size, uint32_t *type) {
     sc_type added = {.name = sc_text_copy(name), .size = size};
-    if (added.name != NULL && !sc_builder_find_type(log->builder, added.name, type)) {
+    if (!sc_builder_find_type(log->builder, added.name, type)) {
         *type = sc_builder_add_type(log->builder, &added);
     }
-    bool stored = added.name != NULL && sc_name_table_add(&log->types, name, *type);
     free(added.name);
-    const char *failure = stored ? sc_builder_failure(log->builder) : "out of memory";
-    return failure == NULL || SC_ROWS_FAIL(&log->rows, "%s", failure);
+    sc_name_table_add(&log->types, name, *type);
+    const char *failure = sc_builder_failure(log->builder);
+    if (failure != NULL) {
+        return SC_ROWS_FAIL(&log->rows, "%s", failure);
+    }
+    return true;
 }
 
 static bool read_type(log_reader *log, sc_operation op, uint32_t size, uint32_t *type) {
     sc_text name = cell(log, SC_ROLE_TYPE);
     *type = SC_MAX_TYPES;
-    if (!sc_name_table_find(&log->types, name, type) && op == SC_SPAWN &&
-        !add_type(log, name, size, type)) {
+    const bool is_known = sc_name_table_find(&log->types, name, type);
+    if (!is_known && op == SC_SPAWN && !add_type(log, name, size, type)) {
         return false;
     }
-    if (op == SC_SPAWN && size != 0 && size != log->trace->types[*type].size) {
-        uint32_t *known = &log->trace->types[*type].size;
+    if (op == SC_SPAWN && size != 0 && size != log->outline->types[*type].size) {
+        uint32_t *known = &log->outline->types[*type].size;
         if (*known != 0 && log->resized_line == 0) {
             log->resized_line = log->rows.line;
             log->resized_type = *type;
@@ -158,13 +166,12 @@ static bool read_record(log_reader *log) {
                              log->options->fps > 0)) {
         return false;
     }
-    bool numbered = true;
-    while (numbered && log->threads.count < log->records.threads) {
+    while (log->threads.count < log->records.threads) {
         char name[16];
         snprintf(name, sizeof name, "%" PRIu32, log->threads.count);
-        numbered = add_thread(log, sc_text_of(name));
+        add_thread(log, sc_text_of(name));
     }
-    return numbered;
+    return true;
 }
 
 /* A row without a known op is passed over if it is a remark, the header again, or only a record. */
@@ -184,11 +191,31 @@ static bool read_other_row(log_reader *log) {
         return SC_ROWS_FAIL(&log->rows, "the row has %zu of the header's %zu columns",
                             log->rows.count, log->columns.count);
     }
-    return sc_rows_fit(&log->rows, log->columns.count) &&
-           SC_ROWS_FAIL(&log->rows,
+    if (!sc_rows_fit(&log->rows, log->columns.count)) {
+        return false;
+    }
+    return SC_ROWS_FAIL(&log->rows,
                         "the op '%.*s' is none of spawn, despawn, get, return, alloc, free, create "
                         "and destroy",
                         SC_QUOTE(op));
+}
+
+static bool read_event(log_reader *log, sc_operation op) {
+    sc_logged_event event = {.line = log->rows.line, .despawn = op == SC_DESPAWN};
+    if (!sc_timeline_follow(&log->timeline, &log->rows, &event.frames_passed)) {
+        return false;
+    }
+    uint32_t size;
+    if (!read_size(log, op, &size)) {
+        return false;
+    }
+    if (!read_thread(log, &event.thread)) {
+        return false;
+    }
+    if (!read_type(log, op, size, &event.type)) {
+        return false;
+    }
+    return sc_event_queue_add(&log->queue, event, cell(log, SC_ROLE_ID));
 }
 
 static bool read_row(log_reader *log) {
@@ -197,20 +224,17 @@ static bool read_row(log_reader *log) {
     if (op == SC_NO_OPERATION) {
         return read_other_row(log);
     }
-    if (!sc_rows_fit(rows, log->columns.count) ||
-        (cell(log, SC_ROLE_RECORD).length > 0 && !read_record(log))) {
+    if (!sc_rows_fit(rows, log->columns.count)) {
+        return false;
+    }
+    if (cell(log, SC_ROLE_RECORD).length > 0 && !read_record(log)) {
         return false;
     }
     if (cell(log, SC_ROLE_TYPE).length == 0 || cell(log, SC_ROLE_ID).length == 0) {
         return SC_ROWS_FAIL(rows, "the row has no %s",
                             cell(log, SC_ROLE_TYPE).length == 0 ? "type" : "id");
     }
-    uint32_t size;
-    sc_logged_event event = {.line = rows->line, .despawn = op == SC_DESPAWN};
-    if (!sc_timeline_follow(&log->timeline, rows, &event.frames_passed) ||
-        !read_size(log, op, &size) || !read_thread(log, &event.thread) ||
-        !read_type(log, op, size, &event.type) ||
-        !sc_event_queue_add(&log->queue, event, cell(log, SC_ROLE_ID))) {
+    if (!read_event(log, op)) {
         return false;
     }
     log->previous_cells = rows->count;
@@ -236,7 +260,7 @@ static bool looks_cut(const log_reader *log) {
     if (column == log->columns.of[SC_ROLE_SIZE] &&
         sc_name_table_find(&log->types, cell(log, SC_ROLE_TYPE), &type)) {
         char size[16];
-        int length = snprintf(size, sizeof size, "%" PRIu32, log->trace->types[type].size);
+        int length = snprintf(size, sizeof size, "%" PRIu32, log->outline->types[type].size);
         bool expected = last.length > 0 || (log->previous_last_length > 0 &&
                                             operation_of(cell(log, SC_ROLE_OP)) == SC_SPAWN);
         return expected && last.length < (size_t)length &&
@@ -261,15 +285,25 @@ static bool read_unended_row(log_reader *log) {
     if (!sc_event_queue_flush(&log->queue)) {
         return false;
     }
-    bool cut = looks_cut(log);
-    if (!cut && read_row(log) && sc_event_queue_flush(&log->queue)) {
+    if (looks_cut(log)) {
+        log->cut_line = log->rows.line;
         return true;
     }
-    log->cut_line = log->rows.line;
-    return cut || failed_by_cut(log, previous_length);
+    bool read = read_row(log);
+    if (read) {
+        read = sc_event_queue_flush(&log->queue);
+    }
+    if (!read && failed_by_cut(log, previous_length)) {
+        log->cut_line = log->rows.line;
+        return true;
+    }
+    return read;
 }
 
 static bool read_rows(log_reader *log) {
+    if (!read_header(log)) {
+        return false;
+    }
     while (sc_rows_next(&log->rows)) {
         if (!log->rows.ended) {
             return read_unended_row(log);
@@ -277,8 +311,10 @@ static bool read_rows(log_reader *log) {
         read_row(log);
     }
     /* Flushed after a failure too: a fault in an earlier row is the one to report. */
-    return (sc_builder_failure(log->builder) != NULL || sc_event_queue_flush(&log->queue)) &&
-           !log->rows.failed;
+    if (sc_builder_failure(log->builder) == NULL) {
+        sc_event_queue_flush(&log->queue);
+    }
+    return !log->rows.failed;
 }
 
 static void note_oddities(const log_reader *log) {
@@ -294,7 +330,7 @@ static void note_oddities(const log_reader *log) {
         sc_builder_note(log->builder,
                         "A type's size varies, first that of '%.100s' on line %" PRIu64
                         ". Each type takes its largest size.",
-                        log->trace->types[log->resized_type].name, log->resized_line);
+                        log->outline->types[log->resized_type].name, log->resized_line);
     }
     sc_timeline_note(&log->timeline);
     if (!sc_log_records_intact(&log->records, log->builder)) {
@@ -308,9 +344,7 @@ static bool conclude(log_reader *log, const sc_load_options *options, sc_error *
         return sc_input_fail(log->rows.input, 0, error, "the log has no spawns");
     }
     note_oddities(log);
-    if (!sc_log_records_apply(&log->records, log->builder, error)) {
-        return false;
-    }
+    sc_log_records_apply(&log->records, log->builder);
     sc_assume_sizes(log->builder, options);
     return true;
 }
@@ -318,13 +352,16 @@ static bool conclude(log_reader *log, const sc_load_options *options, sc_error *
 static bool read_log(sc_input *input, const sc_load_options *options, sc_builder *builder,
                      sc_error *error) {
     sc_header header = sc_header_find(sc_input_peek(input, SC_HEAD_BYTES), options, score_header);
-    log_reader log = {.builder = builder, .trace = sc_builder_outline(builder), .options = options};
+    log_reader log = {
+        .builder = builder, .outline = sc_builder_outline(builder), .options = options};
     sc_rows_init(&log.rows, input, header.separator, header.lines_above, error);
     log.queue.builder = builder;
     log.queue.rows = &log.rows;
-    bool read = read_header(&log) && read_rows(&log);
+    bool read = read_rows(&log);
     sc_event_queue_free(&log.queue);
-    read = read && conclude(&log, options, error);
+    if (read) {
+        read = conclude(&log, options, error);
+    }
     sc_name_table_free(&log.types);
     sc_name_table_free(&log.threads);
     sc_log_records_free(&log.records);

@@ -5,6 +5,8 @@
 #include "import/log_text.h"
 #include "import/number.h"
 
+#include <csv.h>
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -31,17 +33,12 @@ static void write_real(FILE *out, const char *key, double value) {
     }
 }
 
-static bool write_text(FILE *out, const char *key, const char *text) {
-    if (text == NULL) {
-        return true;
+static void write_text(FILE *out, const char *key, const char *text) {
+    if (text != NULL) {
+        char *escaped = sc_log_escape(text);
+        fprintf(out, "|%s=%s", key, escaped);
+        free(escaped);
     }
-    char *escaped = sc_log_escape(text);
-    if (escaped == NULL) {
-        return false;
-    }
-    fprintf(out, "|%s=%s", key, escaped);
-    free(escaped);
-    return true;
 }
 
 static void write_totals(FILE *out, const sc_trace *trace) {
@@ -59,9 +56,10 @@ static void write_totals(FILE *out, const sc_trace *trace) {
     write_count(out, "lower_bound", trace->outline.lower_bound);
 }
 
-static bool write_type(FILE *out, const sc_type *type) {
+static void write_type(FILE *out, const sc_type *type) {
     fputs("type", out);
-    bool written = write_text(out, "name", type->name) && write_text(out, "site", type->site);
+    write_text(out, "name", type->name);
+    write_text(out, "site", type->site);
     write_count(out, "size", type->size);
     write_count(out, "prewarm", type->prewarm);
     write_count(out, "cap", type->cap);
@@ -76,7 +74,6 @@ static bool write_type(FILE *out, const sc_type *type) {
             before = "+";
         }
     }
-    return written;
 }
 
 static void write_marker(FILE *out, const sc_marker *marker) {
@@ -89,45 +86,37 @@ static void write_marker(FILE *out, const sc_marker *marker) {
 }
 
 /* Ends the row with its record, if it has one. */
-static bool end_row(FILE *out, const sc_trace *trace, uint32_t row) {
+static void end_row(FILE *out, const sc_trace *trace, uint32_t row) {
     uint32_t notes = 1 + trace->outline.type_count;
     uint32_t markers = notes + trace->outline.note_count;
-    bool written = true;
     if (row == 0) {
         write_totals(out, trace);
     } else if (row < notes) {
-        written = write_type(out, &trace->outline.types[row - 1]);
+        write_type(out, &trace->outline.types[row - 1]);
     } else if (row < markers) {
         fputs("note", out);
-        written = write_text(out, "text", trace->outline.notes[row - notes]);
+        write_text(out, "text", trace->outline.notes[row - notes]);
     } else if (row < markers + trace->outline.marker_count) {
         write_marker(out, &trace->outline.markers[row - markers]);
     }
     fputc('\n', out);
-    return written;
 }
 
 /* The type's label as a CSV cell. */
 static char *type_cell(const char *name) {
     char *label = sc_log_label(name);
-    if (label == NULL || strpbrk(label, ",;\"") == NULL) {
+    if (strpbrk(label, ",;\"") == NULL) {
         return label;
     }
-    char *quoted = malloc(strlen(label) * 2 + 3);
-    if (quoted != NULL) {
-        char *out = stpcpy(quoted, "\"");
-        for (const char *at = label; *at != '\0'; at++) {
-            out = *at == '"' ? stpcpy(out, "\"\"") : mempcpy(out, at, 1);
-        }
-        stpcpy(out, "\"");
-    }
+    sc_string quoted = {0};
+    FILE *out = sc_string_stream(&quoted);
+    csv_fwrite(out, label, strlen(label));
     free(label);
-    return quoted;
+    return sc_string_finish(&quoted);
 }
 
-static bool write_rows(const sc_trace *trace, char *const *cells, FILE *out) {
+static void write_rows(const sc_trace *trace, char *const *cells, FILE *out) {
     fputs("frame,op,type,id,size,thread,poolbench\n", out);
-    bool written = true;
     uint32_t row = 0;
     for (uint32_t frame = 0; frame < trace->outline.frame_count && !ferror(out); frame++) {
         for (; row < trace->frame_start[frame + 1]; row++) {
@@ -136,32 +125,30 @@ static bool write_rows(const sc_trace *trace, char *const *cells, FILE *out) {
                     trace->outline.first_frame + frame, event.despawn ? "despawn" : "spawn",
                     cells[event.type], event.slot, trace->outline.types[event.type].size,
                     (unsigned)event.thread);
-            written &= end_row(out, trace, row);
+            end_row(out, trace, row);
         }
     }
-    for (;
-         row <= trace->outline.type_count + trace->outline.note_count + trace->outline.marker_count;
-         row++) {
+    const uint32_t last_record_row =
+        trace->outline.type_count + trace->outline.note_count + trace->outline.marker_count;
+    for (; row <= last_record_row; row++) {
         fputs(",,,,,,", out);
-        written &= end_row(out, trace, row);
+        end_row(out, trace, row);
     }
-    return written;
 }
 
 bool sc_write_event_log(const sc_trace *trace, FILE *out, sc_error *error) {
-    char **cells = calloc(trace->outline.type_count + 1, sizeof *cells);
-    if (cells == NULL) {
-        return sc_fail(error, "out of memory");
+    const sc_outline *outline = &trace->outline;
+    char **cells = sc_alloc(outline->type_count, sizeof *cells);
+    for (uint32_t type = 0; type < outline->type_count; type++) {
+        cells[type] = type_cell(outline->types[type].name);
     }
-    bool written = true;
-    for (uint32_t type = 0; type < trace->outline.type_count; type++) {
-        cells[type] = type_cell(trace->outline.types[type].name);
-        written &= cells[type] != NULL;
-    }
-    written = written && write_rows(trace, cells, out);
-    for (uint32_t type = 0; type < trace->outline.type_count; type++) {
+    write_rows(trace, cells, out);
+    for (uint32_t type = 0; type < outline->type_count; type++) {
         free(cells[type]);
     }
     free(cells);
-    return written || sc_fail(error, "out of memory");
+    if (fflush(out) != 0 || ferror(out)) {
+        return sc_fail(error, "%s", strerror(errno));
+    }
+    return true;
 }

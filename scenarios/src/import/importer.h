@@ -38,7 +38,7 @@ extern const sc_importer sc_counts_importer;
 bool sc_import(sc_input *input, const sc_load_options *options, sc_trace *trace,
                sc_load_result *result, sc_error *error);
 
-/* A builder as `read` gets it; NULL without memory. */
+/* A builder as `read` gets it. */
 sc_builder *sc_import_builder(const sc_input *input, const sc_load_options *options);
 
 #endif

@@ -17,7 +17,7 @@ static char *name_of(const char *path) {
     static const char *const endings[] = {".gz", ".zst", ".csv", ".tsv", ".txt", ".ini", ".pbt"};
     const char *slash = strrchr(path, '/');
     sc_text name = sc_text_of(slash != NULL ? slash + 1 : path);
-    for (size_t i = 0; i < sizeof endings / sizeof endings[0]; i++) {
+    for (size_t i = 0; i < SC_COUNT(endings); i++) {
         size_t length = strlen(endings[i]);
         if (name.length > length &&
             strncasecmp(name.start + name.length - length, endings[i], length) == 0) {
@@ -29,7 +29,7 @@ static char *name_of(const char *path) {
 
 static const sc_importer *choose(sc_input *input, const sc_load_options *options, sc_error *error) {
     sc_text head = sc_input_peek(input, SC_HEAD_BYTES);
-    for (size_t i = 0; head.length > 0 && i < sizeof importers / sizeof importers[0]; i++) {
+    for (size_t i = 0; head.length > 0 && i < SC_COUNT(importers); i++) {
         if (importers[i]->recognises(head, options)) {
             return importers[i];
         }
@@ -39,15 +39,15 @@ static const sc_importer *choose(sc_input *input, const sc_load_options *options
                       ? "the file is empty"
                       : "no known format: an event log has a header with frame, op, type and id; "
                         "live counts have one with the types; --column names others; a scenario "
-                        "file has [type "
-                        "NAME] sections; and columns are separated by commas, semicolons or tabs");
+                        "file has [type NAME] sections; and columns are separated by commas, "
+                        "semicolons or tabs");
     return NULL;
 }
 
 sc_builder *sc_import_builder(const sc_input *input, const sc_load_options *options) {
     char *name = name_of(sc_input_path(input));
     const double fps = options->fps > 0 ? options->fps : SC_DEFAULT_FPS;
-    sc_builder *builder = name != NULL ? sc_builder_create(name, 1 / fps) : NULL;
+    sc_builder *builder = sc_builder_create(name, 1 / fps);
     free(name);
     return builder;
 }
@@ -55,10 +55,8 @@ sc_builder *sc_import_builder(const sc_input *input, const sc_load_options *opti
 static bool import(const sc_importer *importer, sc_input *input, const sc_load_options *options,
                    sc_trace *trace, sc_error *error) {
     sc_builder *builder = sc_import_builder(input, options);
-    if (builder == NULL) {
-        return sc_fail(error, "out of memory");
-    }
-    if (!importer->read(input, options, builder, error) || sc_input_failure(input) != NULL) {
+    const bool read = importer->read(input, options, builder, error);
+    if (!read || sc_input_failure(input) != NULL) {
         sc_builder_destroy(builder);
         return false;
     }
@@ -66,17 +64,23 @@ static bool import(const sc_importer *importer, sc_input *input, const sc_load_o
         sc_builder_outline(builder)->frame_seconds = 1 / options->fps;
         sc_builder_outline(builder)->rate_measured = false;
     }
-    if (sc_builder_finish(builder, trace, error) && sc_trace_detect_loading(trace, error)) {
-        return true;
+    if (!sc_builder_finish(builder, trace, error)) {
+        return sc_input_fail(input, 0, error, "%s", error->message);
     }
-    sc_trace_free(trace);
-    return sc_input_fail(input, 0, error, "%s", error->message);
+    if (!sc_trace_detect_loading(trace, error)) {
+        sc_trace_free(trace);
+        return sc_input_fail(input, 0, error, "%s", error->message);
+    }
+    return true;
 }
 
 bool sc_import(sc_input *input, const sc_load_options *options, sc_trace *trace,
                sc_load_result *result, sc_error *error) {
     const sc_importer *importer = choose(input, options, error);
-    bool loaded = importer != NULL && import(importer, input, options, trace, error);
+    bool loaded = false;
+    if (importer != NULL) {
+        loaded = import(importer, input, options, trace, error);
+    }
     if (sc_input_failure(input) != NULL &&
         strstr(error->message, sc_input_failure(input)) == NULL) {
         sc_input_fail(input, 0, error, "%s", sc_input_failure(input));

@@ -25,17 +25,21 @@ static bool find(fields from, const char *key, sc_text *value) {
     return false;
 }
 
-static bool refuse(fields from, const char *key, sc_text value) {
-    return SC_ROWS_FAIL(from.rows, "in the poolbench column, '%.*s' is not a valid %s",
-                        SC_QUOTE(value), key);
+static void refuse(fields from, const char *key, sc_text value) {
+    SC_ROWS_FAIL(from.rows, "in the poolbench column, '%.*s' is not a valid %s", SC_QUOTE(value),
+                 key);
 }
 
 static int64_t whole(fields from, const char *key, int64_t least, int64_t most) {
     sc_text text;
+    if (!find(from, key, &text)) {
+        return 0;
+    }
     int64_t value = 0;
-    if (find(from, key, &text) &&
-        (sc_parse_whole(text, &value) != NULL || value < least || value > most)) {
-        return refuse(from, key, text);
+    const char *fault = sc_parse_whole(text, &value);
+    if (fault != NULL || value < least || value > most) {
+        refuse(from, key, text);
+        return 0;
     }
     return value;
 }
@@ -46,16 +50,25 @@ static uint32_t count(fields from, const char *key, uint32_t most) {
 
 static double real(fields from, const char *key, double least, double most) {
     sc_text text;
+    if (!find(from, key, &text)) {
+        return 0;
+    }
     double value = 0;
-    if (find(from, key, &text) && (!sc_parse_real(text, &value) || value < least || value > most)) {
-        return refuse(from, key, text);
+    const bool is_number = sc_parse_real(text, &value);
+    if (!is_number || value < least || value > most) {
+        refuse(from, key, text);
+        return 0;
     }
     return value;
 }
 
 static unsigned word(fields from, const char *key, sc_text text, const char *const *words) {
     int index = sc_text_among(text, words);
-    return index >= 0 ? (unsigned)index : refuse(from, key, text);
+    if (index < 0) {
+        refuse(from, key, text);
+        return 0;
+    }
+    return (unsigned)index;
 }
 
 static unsigned word_field(fields from, const char *key, const char *const *words,
@@ -69,11 +82,7 @@ static char *text_field(fields from, const char *key) {
     if (!find(from, key, &text)) {
         return NULL;
     }
-    char *copy = sc_log_unescape(text);
-    if (copy == NULL) {
-        SC_ROWS_FAIL(from.rows, "out of memory");
-    }
-    return copy;
+    return sc_log_unescape(text);
 }
 
 static void read_log(sc_log_records *records, fields from, sc_timeline *timeline, bool fps_given) {
@@ -100,13 +109,13 @@ static void read_log(sc_log_records *records, fields from, sc_timeline *timeline
         }
     }
     records->origin = (sc_origin)word_field(from, "origin", sc_origin_words, SC_ORIGIN_NATIVE);
-    sc_outline *trace = sc_builder_outline(timeline->builder);
-    trace->lower_bound = count(from, "lower_bound", 1);
+    sc_outline *outline = sc_builder_outline(timeline->builder);
+    outline->lower_bound = count(from, "lower_bound", 1);
     double fps = real(from, "fps", 1 / SC_MAX_FRAME_SECONDS, 1 / SC_MIN_FRAME_SECONDS);
     double seconds =
         fps > 0 ? 1 / fps : real(from, "frame_seconds", SC_MIN_FRAME_SECONDS, SC_MAX_FRAME_SECONDS);
     if (seconds > 0 && !fps_given && !(timeline->is_time && timeline->started)) {
-        trace->frame_seconds = seconds;
+        outline->frame_seconds = seconds;
     }
 }
 
@@ -120,7 +129,8 @@ static void read_type(sc_log_records *records, fields from) {
     type.origin = (sc_origin)word_field(from, "origin", sc_origin_words, records->origin);
     type.cost_ns = real(from, "cost_ns", 0, SC_MAX_COST_NS);
     sc_text traits;
-    for (find(from, "traits", &traits); traits.length > 0;) {
+    find(from, "traits", &traits);
+    while (traits.length > 0) {
         type.traits |= 1U << word(from, "trait", sc_text_split(&traits, "+"), sc_trait_words);
     }
     if (type.name == NULL || type.name[0] == '\0') {
@@ -151,9 +161,6 @@ bool sc_log_records_read(sc_log_records *records, sc_text record, sc_rows *rows,
     if (records->waiting == NULL) {
         records->waiting = sc_builder_create("", 1);
     }
-    if (records->waiting == NULL) {
-        return SC_ROWS_FAIL(rows, "out of memory");
-    }
     sc_text kind = sc_text_trim(sc_text_split(&record, "|"));
     fields from = {record, rows};
     if (sc_text_is(kind, "log")) {
@@ -174,9 +181,9 @@ bool sc_log_records_read(sc_log_records *records, sc_text record, sc_rows *rows,
 }
 
 bool sc_log_records_intact(const sc_log_records *records, sc_builder *builder) {
-    const sc_outline *trace = sc_builder_outline(builder);
+    const sc_outline *outline = sc_builder_outline(builder);
     return records->has_totals && records->events == sc_builder_event_count(builder) &&
-           records->frames >= trace->frame_count;
+           records->frames >= outline->frame_count;
 }
 
 /* Gives the index of the declared type in the log, adding it if it has no events. What the rows
@@ -192,37 +199,32 @@ static uint32_t merge(sc_builder *builder, sc_type *declared, char *label) {
     return index;
 }
 
-static bool apply_types(const sc_outline *waiting, sc_builder *builder) {
-    uint32_t *indices = calloc(waiting->type_count + 1, sizeof *indices);
-    bool applied = indices != NULL;
-    for (uint32_t i = 0; applied && i < waiting->type_count; i++) {
+static void apply_types(const sc_outline *waiting, sc_builder *builder) {
+    uint32_t *indices = sc_alloc(waiting->type_count, sizeof *indices);
+    for (uint32_t i = 0; i < waiting->type_count; i++) {
         char *label = sc_log_label(waiting->types[i].name);
-        applied = label != NULL;
-        indices[i] = applied ? merge(builder, &waiting->types[i], label) : 0;
+        indices[i] = merge(builder, &waiting->types[i], label);
         free(label);
     }
-    if (applied) {
-        sc_builder_redeclare(builder, indices, waiting->types, waiting->type_count);
-    }
+    sc_builder_redeclare(builder, indices, waiting->types, waiting->type_count);
     free(indices);
-    return applied;
 }
 
-bool sc_log_records_apply(const sc_log_records *records, sc_builder *builder, sc_error *error) {
+void sc_log_records_apply(const sc_log_records *records, sc_builder *builder) {
     if (records->waiting == NULL) {
-        return true;
+        return;
     }
-    sc_outline *trace = sc_builder_outline(builder);
+    sc_outline *outline = sc_builder_outline(builder);
     const sc_outline *waiting = sc_builder_outline(records->waiting);
-    for (uint32_t i = 0; i < trace->type_count; i++) {
-        trace->types[i].origin = records->origin;
+    for (uint32_t i = 0; i < outline->type_count; i++) {
+        outline->types[i].origin = records->origin;
     }
     if (sc_log_records_intact(records, builder)) {
-        sc_builder_advance(builder, records->frames - trace->frame_count);
-        trace->parallel = records->parallel;
-        trace->loading_known = true;
-        if (records->threads > trace->thread_count) {
-            trace->thread_count = records->threads;
+        sc_builder_advance(builder, records->frames - outline->frame_count);
+        outline->parallel = records->parallel;
+        outline->loading_known = true;
+        if (records->threads > outline->thread_count) {
+            outline->thread_count = records->threads;
         }
         for (uint32_t i = 0; i < waiting->marker_count; i++) {
             sc_builder_add_marker(builder, waiting->markers[i]);
@@ -231,7 +233,7 @@ bool sc_log_records_apply(const sc_log_records *records, sc_builder *builder, sc
         sc_builder_note(builder, "The rows are no longer those that `poolbench convert` wrote, so "
                                  "the log's markers were left out.");
     }
-    return apply_types(waiting, builder) || sc_fail(error, "out of memory");
+    apply_types(waiting, builder);
 }
 
 void sc_log_records_free(sc_log_records *records) {

@@ -34,7 +34,7 @@ bool sc_log_records_read(sc_log_records *records, sc_text record, sc_rows *rows,
 bool sc_log_records_intact(const sc_log_records *records, sc_builder *builder);
 
 /* Applies the records once the events are read. */
-bool sc_log_records_apply(const sc_log_records *records, sc_builder *builder, sc_error *error);
+void sc_log_records_apply(const sc_log_records *records, sc_builder *builder);
 void sc_log_records_free(sc_log_records *records);
 
 #endif

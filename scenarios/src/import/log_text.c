@@ -16,21 +16,18 @@ static bool is_escape(const char *at, const char *end) {
 static char *escape(const char *prefix, const char *text, const char *awkward) {
     sc_text whole = sc_text_of(text);
     sc_text core = sc_text_trim(whole);
-    char *escaped = malloc(strlen(prefix) + whole.length * 3 + 1);
-    if (escaped == NULL) {
-        return NULL;
-    }
-    char *out = stpcpy(escaped, prefix);
+    sc_string escaped = {0};
+    FILE *out = sc_string_stream(&escaped);
+    fputs(prefix, out);
     for (const char *at = text; *at != '\0'; at++) {
         if (at < core.start || at >= core.start + core.length || (uint8_t)*at < ' ' ||
             *at == 0x7F || strchr(awkward, *at) != NULL || is_escape(at, text + whole.length)) {
-            out += snprintf(out, 4, "%%%02X", (unsigned)(uint8_t)*at);
+            fprintf(out, "%%%02X", (unsigned)(uint8_t)*at);
         } else {
-            *out++ = *at;
+            fputc(*at, out);
         }
     }
-    *out = '\0';
-    return escaped;
+    return sc_string_finish(&escaped);
 }
 
 char *sc_log_label(const char *name) {
@@ -42,10 +39,7 @@ char *sc_log_escape(const char *text) {
 }
 
 char *sc_log_unescape(sc_text value) {
-    char *text = malloc(value.length + 1);
-    if (text == NULL) {
-        return NULL;
-    }
+    char *text = sc_alloc(value.length + 1, 1);
     char *out = text;
     const char *end = value.start + value.length;
     for (const char *at = value.start; at < end; at++) {

@@ -1,5 +1,5 @@
 /* How names and notes are spelt in an event log that we write. Each result is for the caller to
- * free, or NULL without memory. */
+ * free. */
 #ifndef SCENARIOS_IMPORT_LOG_TEXT_H
 #define SCENARIOS_IMPORT_LOG_TEXT_H
 

@@ -6,14 +6,17 @@
 
 void sc_assume_sizes(sc_builder *builder, const sc_load_options *options) {
     uint32_t size = options->default_size != 0 ? options->default_size : SC_DEFAULT_SIZE;
-    sc_outline *trace = sc_builder_outline(builder);
+    sc_outline *outline = sc_builder_outline(builder);
     const char *first = NULL;
     uint32_t count = 0;
-    for (uint32_t i = 0; sc_builder_failure(builder) == NULL && i < trace->type_count; i++) {
-        if (trace->types[i].size == 0) {
-            trace->types[i].size = size;
-            trace->types[i].traits |= SC_TRAIT_SIZE_ASSUMED;
-            first = count++ == 0 ? trace->types[i].name : first;
+    for (uint32_t i = 0; sc_builder_failure(builder) == NULL && i < outline->type_count; i++) {
+        if (outline->types[i].size == 0) {
+            outline->types[i].size = size;
+            outline->types[i].traits |= SC_TRAIT_SIZE_ASSUMED;
+            if (count == 0) {
+                first = outline->types[i].name;
+            }
+            count++;
         }
     }
     char others[48] = "";
@@ -41,11 +44,11 @@ void sc_note_cut(sc_builder *builder, const sc_input *input, uint64_t cut_line) 
 }
 
 void sc_note_similar_names(sc_builder *builder) {
-    const sc_outline *trace = sc_builder_outline(builder);
+    const sc_outline *outline = sc_builder_outline(builder);
     sc_name_table seen = {0};
-    for (uint32_t i = 0; i < trace->type_count; i++) {
+    for (uint32_t i = 0; i < outline->type_count; i++) {
         char folded[256];
-        sc_text name = sc_text_of(trace->types[i].name);
+        sc_text name = sc_text_of(outline->types[i].name);
         if (name.length > sizeof folded) {
             continue;
         }
@@ -56,12 +59,10 @@ void sc_note_similar_names(sc_builder *builder) {
         uint32_t other;
         if (sc_name_table_find(&seen, key, &other)) {
             sc_builder_note(builder, "'%s' and '%s' are counted as different types.",
-                            trace->types[other].name, name.start);
+                            outline->types[other].name, name.start);
             break;
         }
-        if (!sc_name_table_add(&seen, key, i)) {
-            break;
-        }
+        sc_name_table_add(&seen, key, i);
     }
     sc_name_table_free(&seen);
 }

@@ -29,14 +29,17 @@ static bool take_letter(sc_text *text, char one, char other) {
     return true;
 }
 
-static bool take_minus(sc_text *text) {
-    return take_letter(text, '-', '+') && text->start[-1] == '-';
+/* Removes a sign, and gives whether it was a minus. */
+static bool take_sign(sc_text *text) {
+    const bool negative = sc_text_starts(*text, "-");
+    take_letter(text, '-', '+');
+    return negative;
 }
 
 bool sc_parse_real(sc_text text, double *value) {
     static const double tens[] = {1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                   1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
-    double sign = take_minus(&text) ? -1 : 1;
+    double sign = take_sign(&text) ? -1 : 1;
     uint64_t digits = 0;
     const char *whole = text.start;
     size_t whole_count = take_digits(&text, &digits);
@@ -53,7 +56,7 @@ bool sc_parse_real(sc_text text, double *value) {
     }
     int exponent = 0;
     if (take_letter(&text, 'e', 'E')) {
-        bool negative = take_minus(&text);
+        bool negative = take_sign(&text);
         uint64_t size = 0;
         size_t size_count = take_digits(&text, &size);
         if (size_count == 0 || size_count > 4) {
@@ -71,17 +74,18 @@ bool sc_parse_real(sc_text text, double *value) {
 
 bool sc_looks_grouped(sc_text text) {
     uint64_t lead = 0;
-    take_minus(&text);
+    take_sign(&text);
     size_t count = take_digits(&text, &lead);
     if (count > 3 || lead == 0 || !take_letter(&text, '.', ',')) {
         return false;
     }
-    return take_digits(&text, &lead) == 3 && (text.length == 0 || take_letter(&text, '.', ','));
+    const size_t group = take_digits(&text, &lead);
+    return group == 3 && (text.length == 0 || text.start[0] == '.' || text.start[0] == ',');
 }
 
 const char *sc_parse_whole(sc_text text, int64_t *value) {
     sc_text rest = text;
-    bool negative = take_minus(&rest);
+    bool negative = take_sign(&rest);
     uint64_t digits = 0;
     size_t count = take_digits(&rest, &digits);
     if (count > 0 && rest.length == 0) {
@@ -122,8 +126,10 @@ bool sc_parse_clock(sc_text text, double *seconds) {
     struct tm date = {0};
     double total = 0;
     if (take_part(&text, '-', '-', 9999, &date.tm_year)) {
-        if (!take_part(&text, '-', '-', 12, &date.tm_mon) ||
-            !take_part(&text, 'T', ' ', 31, &date.tm_mday)) {
+        if (!take_part(&text, '-', '-', 12, &date.tm_mon)) {
+            return false;
+        }
+        if (!take_part(&text, 'T', ' ', 31, &date.tm_mday)) {
             return false;
         }
         date.tm_year -= 1900;
@@ -138,7 +144,9 @@ bool sc_parse_clock(sc_text text, double *seconds) {
     if (take_part(&text, ':', ':', 59, &after_hours)) {
         minutes = minutes * 60 + after_hours;
     }
-    text.length -= text.length > 0 && text.start[text.length - 1] == 'Z';
+    if (text.length > 0 && text.start[text.length - 1] == 'Z') {
+        text.length--;
+    }
     double rest;
     if (!sc_parse_real(text, &rest) || rest < 0 || rest >= 61) {
         return false;

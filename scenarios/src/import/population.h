@@ -24,12 +24,12 @@ typedef struct sc_population {
 typedef struct sc_populations {
     sc_rows *rows;
     sc_population *columns;
-    size_t count, capacity;
+    size_t count;
     struct sc_count_change *changes;
-    size_t change_count, change_capacity;
+    size_t change_count;
 } sc_populations;
 
-bool sc_populations_widen(sc_populations *table, size_t count);
+void sc_populations_widen(sc_populations *table, size_t count);
 
 /* Starts a row, which may lie in the frame of the one before. */
 bool sc_populations_advance(sc_populations *table, uint32_t frames);

@@ -1,11 +1,10 @@
 #include "import/rows.h"
 
-#include "array.h"
-
 #include <scenarios/limits.h>
 
 #include <csv.h>
 #include <endian.h>
+#include <stdlib.h>
 
 void sc_rows_init(sc_rows *rows, sc_input *input, char separator, uint64_t skipped_lines,
                   sc_error *error) {
@@ -68,7 +67,9 @@ static bool split_in_place(sc_rows *rows) {
         bool padded = at != start && (may_be_blank(*start) || may_be_blank(at[-1]));
         rows->cells[count++] = padded ? sc_text_trim(cell) : cell;
     } while (*at++ == rows->separator);
-    at += at[-1] == '\r' && *at == '\n';
+    if (at[-1] == '\r' && *at == '\n') {
+        at++;
+    }
     size_t length = (size_t)(at - held.start);
     if ((at[-1] != '\n' && (at[-1] != '\r' || length == held.length)) ||
         length > SC_MAX_LINE_BYTES) {
@@ -83,12 +84,8 @@ static bool split_in_place(sc_rows *rows) {
 
 static void on_cell(void *text, size_t length, void *context) {
     sc_rows *rows = context;
-    if (!sc_array_reserve(&rows->cells, &rows->cell_capacity, rows->count + 1, sizeof(sc_text)) ||
-        !sc_array_reserve(&rows->unquoted, &rows->unquoted_capacity,
-                          rows->unquoted_size + length + 1, 1)) {
-        SC_ROWS_FAIL(rows, "out of memory");
-        return;
-    }
+    SC_RESERVE(rows->cells, rows->cell_capacity, rows->count + 1);
+    SC_RESERVE(rows->unquoted, rows->unquoted_capacity, rows->unquoted_size + length + 1);
     if (length > 0) {
         memcpy(rows->unquoted + rows->unquoted_size, text, length);
     }
@@ -101,35 +98,54 @@ static void on_row(int ending, void *context) {
     ((sc_rows *)context)->row_complete = true;
 }
 
+/* Gives false for a line that libcsv refuses. */
 static bool feed(sc_rows *rows, struct csv_parser *parser, sc_text line) {
-    return csv_parse(parser, line.start, line.length, on_cell, on_row, rows) == line.length &&
-           csv_parse(parser, "\n", 1, on_cell, on_row, rows) == 1;
+    if (csv_parse(parser, line.start, line.length, on_cell, on_row, rows) != line.length) {
+        return false;
+    }
+    return csv_parse(parser, "\n", 1, on_cell, on_row, rows) == 1;
 }
 
 /* Within one line a stray quote is text, as in Unreal's files. A cell that runs over lines must be
  * well formed, or one stray quote would swallow the rows after it. */
+static bool feed_row(sc_rows *rows, struct csv_parser *parser, sc_text line) {
+    const bool fed = feed(rows, parser, line);
+    rows->cut = !rows->ended && (!rows->row_complete || sc_input_truncated(rows->input));
+    if (!fed) {
+        return false;
+    }
+    csv_set_opts(parser, CSV_REPALL_NL | CSV_STRICT);
+    size_t bytes = line.length;
+    while (!rows->row_complete && !rows->cut) {
+        rows->lines_read++;
+        if (!sc_input_line(rows->input, &line, &rows->ended)) {
+            return false;
+        }
+        bytes += line.length + 1;
+        if (!feed(rows, parser, line) || bytes > SC_MAX_LINE_BYTES) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool split_with_libcsv(sc_rows *rows) {
     sc_text line;
     if (!sc_input_line(rows->input, &line, &rows->ended)) {
-        return sc_input_failure(rows->input) != NULL &&
-               SC_ROWS_FAIL(rows, "%s", sc_input_failure(rows->input));
+        if (sc_input_failure(rows->input) != NULL) {
+            SC_ROWS_FAIL(rows, "%s", sc_input_failure(rows->input));
+        }
+        return false;
     }
     struct csv_parser parser;
     csv_init(&parser, CSV_REPALL_NL);
     csv_set_delim(&parser, (unsigned char)rows->separator);
     csv_set_blk_size(&parser, line.length + 512);
-    rows->count = rows->unquoted_size = 0;
+    rows->count = 0;
+    rows->unquoted_size = 0;
     rows->row_complete = false;
     rows->lines_read++;
-    bool good = feed(rows, &parser, line);
-    rows->cut = !rows->ended && (!rows->row_complete || sc_input_truncated(rows->input));
-    csv_set_opts(&parser, CSV_REPALL_NL | CSV_STRICT);
-    for (size_t bytes = line.length; good && !rows->row_complete && !rows->cut;) {
-        rows->lines_read++;
-        good = sc_input_line(rows->input, &line, &rows->ended) && feed(rows, &parser, line);
-        bytes += line.length + 1;
-        good = good && bytes <= SC_MAX_LINE_BYTES;
-    }
+    const bool closed = feed_row(rows, &parser, line);
     csv_free(&parser);
     if (rows->cut) {
         on_cell("?", 1, rows); /* so that the row is not passed over as blank */
@@ -140,13 +156,26 @@ static bool split_with_libcsv(sc_rows *rows) {
         rows->cells[i] = sc_text_trim((sc_text){rows->unquoted + offset, length});
         offset += length;
     }
-    return good ? !rows->failed : SC_ROWS_FAIL(rows, "a quote opens here and is not closed");
+    if (!closed) {
+        return SC_ROWS_FAIL(rows, "a quote opens here and is not closed");
+    }
+    return true;
+}
+
+static bool split_row(sc_rows *rows) {
+    if (rows->failed) {
+        return false;
+    }
+    if (split_in_place(rows)) {
+        return true;
+    }
+    return split_with_libcsv(rows);
 }
 
 bool sc_rows_next(sc_rows *rows) {
     do {
         rows->line = rows->lines_read + 1;
-        if (rows->failed || (!split_in_place(rows) && !split_with_libcsv(rows))) {
+        if (!split_row(rows)) {
             return false;
         }
         rows->filled = rows->count;
@@ -158,16 +187,25 @@ bool sc_rows_next(sc_rows *rows) {
 }
 
 bool sc_rows_is_remark(const sc_rows *rows) {
-    sc_text first = rows->cells[0];
-    return sc_text_take(&first, "```") || sc_text_is(first, "#") || sc_text_take(&first, "# ") ||
-           (rows->filled == 1 && sc_text_take(&first, "#") &&
-            first.start[first.length - 1] != '!' && !sc_text_is(first, "N/A"));
+    const sc_text first = rows->cells[0];
+    if (sc_text_starts(first, "```") || sc_text_is(first, "#") || sc_text_starts(first, "# ")) {
+        return true;
+    }
+    if (rows->filled > 1 || !sc_text_starts(first, "#")) {
+        return false;
+    }
+    const bool is_spreadsheet_error =
+        first.start[first.length - 1] == '!' || sc_text_is(first, "#N/A");
+    return !is_spreadsheet_error;
 }
 
 bool sc_rows_fit(sc_rows *rows, size_t columns) {
-    return rows->filled <= columns ||
-           SC_ROWS_FAIL(rows,
-                        "the row has %zu values but the header has %zu columns; a value with the "
-                        "separator in it, such as a decimal comma, needs quotes",
-                        rows->filled, columns);
+    if (rows->filled > columns) {
+        return SC_ROWS_FAIL(
+            rows,
+            "the row has %zu values but the header has %zu columns; a value with the "
+            "separator in it, such as a decimal comma, needs quotes",
+            rows->filled, columns);
+    }
+    return true;
 }

@@ -27,14 +27,15 @@ static bool recognises(sc_text head, const sc_load_options *options) {
 
 static bool check_type(const sc_scenario_type *type, sc_input *input, sc_error *error) {
     const sc_type *declared = &type->declared;
-    const char *fault = NULL;
     if (type->replaces_oldest && declared->cap == 0) {
-        fault = "has at_cap but no cap";
-    } else if (declared->cap != 0 && declared->prewarm > declared->cap) {
-        fault = "has a prewarm above its cap";
+        return sc_input_fail(input, type->line, error, "'%.100s' has at_cap but no cap",
+                             declared->name);
     }
-    return fault == NULL ||
-           sc_input_fail(input, type->line, error, "'%.100s' %s", declared->name, fault);
+    if (declared->cap != 0 && declared->prewarm > declared->cap) {
+        return sc_input_fail(input, type->line, error, "'%.100s' has a prewarm above its cap",
+                             declared->name);
+    }
+    return true;
 }
 
 static bool check(const sc_scenario *scenario, sc_input *input, sc_error *error) {
@@ -60,37 +61,49 @@ static bool check(const sc_scenario *scenario, sc_input *input, sc_error *error)
 
 static bool check_spawns(const sc_scenario *scenario, sc_input *input, sc_builder *builder,
                          sc_error *error) {
-    const sc_outline *trace = sc_builder_outline(builder);
+    const sc_outline *outline = sc_builder_outline(builder);
     if (sc_builder_event_count(builder) == 0) {
         return sc_input_fail(input, scenario->types[0].line, error,
                              "nothing spawns before the game ends; give a type a rate, a burst or "
                              "a count");
     }
-    for (uint32_t i = 0; i < trace->type_count; i++) {
-        if (trace->types[i].spawns == 0) {
+    for (uint32_t i = 0; i < outline->type_count; i++) {
+        if (outline->types[i].spawns == 0) {
             sc_builder_note(builder, "'%s' never spawns before the game ends.",
-                            trace->types[i].name);
+                            outline->types[i].name);
             break;
         }
     }
     return true;
 }
 
+static bool parse_and_play(sc_scenario *scenario, sc_input *input, const sc_load_options *options,
+                           sc_builder *builder, sc_error *error) {
+    if (!sc_scenario_parse(input, scenario, error)) {
+        return false;
+    }
+    if (!check(scenario, input, error)) {
+        return false;
+    }
+    sc_outline *outline = sc_builder_outline(builder);
+    outline->loading_known = true;
+    if (options->fps == 0 && scenario->fps > 0) {
+        outline->frame_seconds = 1 / scenario->fps;
+    }
+    if (!sc_scenario_play(scenario, &options->simulation, builder, error)) {
+        return sc_input_fail(input, 0, error, "%s", error->message);
+    }
+    if (!check_spawns(scenario, input, builder, error)) {
+        return false;
+    }
+    sc_assume_sizes(builder, options);
+    return true;
+}
+
 static bool read_scenario(sc_input *input, const sc_load_options *options, sc_builder *builder,
                           sc_error *error) {
     sc_scenario scenario = {0};
-    bool read = sc_scenario_parse(input, &scenario, error) && check(&scenario, input, error);
-    if (read) {
-        sc_outline *trace = sc_builder_outline(builder);
-        trace->loading_known = true;
-        if (options->fps == 0 && scenario.fps > 0) {
-            trace->frame_seconds = 1 / scenario.fps;
-        }
-        read = sc_scenario_play(&scenario, &options->simulation, builder, error)
-                   ? check_spawns(&scenario, input, builder, error)
-                   : sc_input_fail(input, 0, error, "%s", error->message);
-        sc_assume_sizes(builder, options);
-    }
+    const bool read = parse_and_play(&scenario, input, options, builder, error);
     sc_scenario_free(&scenario);
     return read;
 }

@@ -22,26 +22,23 @@ struct sc_sheet {
 };
 
 sc_sheet *sc_sheet_open(FILE *file, const char *path, sc_error *error) {
-    sc_sheet *sheet = calloc(1, sizeof *sheet);
-    sc_input *input = sheet != NULL ? sc_input_create(file, path) : NULL;
-    if (input == NULL) {
-        free(sheet);
-        sc_fail(error, "out of memory");
-        return NULL;
-    }
-    *sheet = (sc_sheet){.input = input, .error = error};
+    sc_sheet *sheet = sc_alloc(1, sizeof *sheet);
+    sheet->input = sc_input_create(file, path);
+    sheet->error = error;
     return sheet;
 }
 
 bool sc_sheet_close(sc_sheet *sheet) {
     const char *failure = sc_input_truncated(sheet->input) ? "the compressed file is cut short"
                                                            : sc_input_failure(sheet->input);
-    const bool good = failure != NULL ? sc_input_fail(sheet->input, 0, sheet->error, "%s", failure)
-                                      : !sheet->rows.failed;
+    if (failure != NULL) {
+        sc_input_fail(sheet->input, 0, sheet->error, "%s", failure);
+    }
+    const bool whole = failure == NULL && !sheet->rows.failed;
     sc_rows_free(&sheet->rows);
     sc_input_destroy(sheet->input);
     free(sheet);
-    return good;
+    return whole;
 }
 
 const char *sc_sheet_other_text(sc_sheet *sheet, char letter, size_t most_bytes, size_t *length) {
@@ -65,23 +62,37 @@ static bool is_word_letter(char letter) {
 static bool is_named(sc_text cell, const char *name) {
     for (size_t i = 0; i < cell.length; i++) {
         const char letter = sc_lower(cell.start[i]);
-        name += *name == '_';
-        if (is_word_letter(letter) && letter != *name++) {
+        if (*name == '_') {
+            name++;
+        }
+        if (!is_word_letter(letter)) {
+            continue;
+        }
+        if (letter != *name) {
             return false;
         }
+        name++;
     }
     return *name == '\0';
 }
 
-static bool is_header(const sc_sheet *sheet, sc_text line, const char *separator) {
-    bool found = true;
-    for (size_t column = 0; found && column < sheet->required; column++) {
-        found = false;
-        for (sc_text rest = line; !found && rest.length > 0;) {
-            found = is_named(sc_text_split(&rest, separator), sheet->names[column]);
+static bool has_column(sc_text line, const char *separator, const char *name) {
+    while (line.length > 0) {
+        const sc_text cell = sc_text_split(&line, separator);
+        if (is_named(cell, name)) {
+            return true;
         }
     }
-    return found;
+    return false;
+}
+
+static bool is_header(const sc_sheet *sheet, sc_text line, const char *separator) {
+    for (size_t column = 0; column < sheet->required; column++) {
+        if (!has_column(line, separator, sheet->names[column])) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool read_header(sc_sheet *sheet) {
@@ -112,20 +123,21 @@ bool sc_sheet_find_columns(sc_sheet *sheet, const char *const *names, size_t req
     sc_text head = sc_input_peek(sheet->input, HEAD_BYTES);
     for (uint64_t above = 0; above < MOST_TITLE_LINES && head.length > 0; above++) {
         const sc_text line = sc_take_line(&head);
-        for (size_t i = 0; i < sizeof separators / sizeof separators[0]; i++) {
+        for (size_t i = 0; i < SC_COUNT(separators); i++) {
             if (is_header(sheet, line, separators[i])) {
                 sc_rows_init(&sheet->rows, sheet->input, separators[i][0], above, sheet->error);
                 return read_header(sheet);
             }
         }
     }
-    char list[256] = "";
+    sc_string list = {0};
     for (size_t column = 0; column < required; column++) {
-        const size_t used = strlen(list);
-        snprintf(list + used, sizeof list - used, "%s%s", used > 0 ? ", " : "", names[column]);
+        sc_append_item(&list, ", ", "%s", names[column]);
     }
     sheet->rows.failed = true;
-    return sc_input_fail(sheet->input, 0, sheet->error, "no header row has the columns %s", list);
+    sc_input_fail(sheet->input, 0, sheet->error, "no header row has the columns %s", list.text);
+    sc_string_free(&list);
+    return false;
 }
 
 bool sc_sheet_next(sc_sheet *sheet) {
@@ -147,11 +159,7 @@ char *sc_sheet_text(sc_sheet *sheet, size_t column) {
         SC_ROWS_FAIL(&sheet->rows, "%s is empty", sheet->names[column]);
         return NULL;
     }
-    char *text = sc_text_copy(cell);
-    if (text == NULL) {
-        SC_ROWS_FAIL(&sheet->rows, "out of memory");
-    }
-    return text;
+    return sc_text_copy(cell);
 }
 
 bool sc_sheet_count(sc_sheet *sheet, size_t column, uint32_t *value) {

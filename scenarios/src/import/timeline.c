@@ -29,16 +29,16 @@ static const char *frame_at_time(sc_timeline *timeline, sc_text cell, int64_t *f
     } else if (!sc_parse_clock(cell, &seconds)) {
         return "is neither a number nor a time such as 12:30:05.250";
     }
-    const sc_outline *trace = sc_builder_outline(timeline->builder);
-    if (fabs(seconds / trace->frame_seconds) > 1e15) {
+    const sc_outline *outline = sc_builder_outline(timeline->builder);
+    if (fabs(seconds / outline->frame_seconds) > 1e15) {
         return "is too large; name the column time_ms, time_us or time_ns if it is not in seconds";
     }
     if (!timeline->started) {
         timeline->first_seconds = seconds;
-        sc_timeline_start(timeline, llround(seconds / trace->frame_seconds));
+        sc_timeline_start(timeline, llround(seconds / outline->frame_seconds));
     }
-    *frame =
-        trace->first_frame + llround((seconds - timeline->first_seconds) / trace->frame_seconds);
+    *frame = outline->first_frame +
+             llround((seconds - timeline->first_seconds) / outline->frame_seconds);
     return NULL;
 }
 
@@ -86,10 +86,10 @@ bool sc_timeline_follow(sc_timeline *timeline, sc_rows *rows, uint32_t *frames_p
 
 void sc_timeline_note(const sc_timeline *timeline) {
     if (timeline->assumed_seconds) {
-        const sc_outline *trace = sc_builder_outline(timeline->builder);
+        const sc_outline *outline = sc_builder_outline(timeline->builder);
         sc_builder_note(timeline->builder,
                         "The time column names no unit and was read as seconds, %.0f in all. Name "
                         "it time_s, time_ms, time_us or time_ns to be sure.",
-                        ceil(trace->frame_count * trace->frame_seconds));
+                        ceil(outline->frame_count * outline->frame_seconds));
     }
 }

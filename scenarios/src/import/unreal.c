@@ -30,7 +30,7 @@ static sc_header find_header(sc_text head) {
             cell = sc_text_trim(cell);
             sc_text_take(&cell, "\"");
             if (cell.length < line.length && mark < line.start + line.length &&
-                (sc_text_take(&cell, prefix) ||
+                (sc_text_starts(cell, prefix) ||
                  (first && sc_text_equal(cell, sc_text_of("EVENTS"))))) {
                 return (sc_header){1, *mark, above};
             }
@@ -49,9 +49,6 @@ static bool read_header(profile_reader *profile) {
     for (size_t i = 0; i < rows->filled; i++) {
         sc_population *column = &profile->table.columns[i];
         char *name = sc_text_copy(rows->cells[i]);
-        if (name == NULL) {
-            return SC_ROWS_FAIL(rows, "out of memory");
-        }
         if (column->heading != NULL) {
             bool same = sc_text_is(sc_text_of(name), column->heading);
             free(name);
@@ -86,15 +83,22 @@ static bool is_header(const profile_reader *profile) {
 
 static bool read_frame(profile_reader *profile) {
     sc_rows *rows = &profile->rows;
-    if (++profile->frames > SC_MAX_FRAMES) {
+    profile->frames++;
+    if (profile->frames > SC_MAX_FRAMES) {
         return SC_ROWS_FAIL(rows, "more frames than the limit of %d", SC_MAX_FRAMES);
     }
-    bool read = sc_populations_advance(&profile->table, profile->frames > 1);
-    for (size_t i = 0; read && i < rows->filled; i++) {
+    if (!sc_populations_advance(&profile->table, profile->frames > 1)) {
+        return false;
+    }
+    for (size_t i = 0; i < rows->filled; i++) {
         const sc_population *column = &profile->table.columns[i];
-        if (rows->cells[i].length > 0 &&
-            (column->heading == NULL || column->name != NULL || i == profile->total)) {
-            read = sc_populations_take(&profile->table, i, rows->cells[i]);
+        const bool may_count =
+            column->heading == NULL || column->name != NULL || i == profile->total;
+        if (!may_count || rows->cells[i].length == 0) {
+            continue;
+        }
+        if (!sc_populations_take(&profile->table, i, rows->cells[i])) {
+            return false;
         }
     }
     double milliseconds;
@@ -102,7 +106,7 @@ static bool read_frame(profile_reader *profile) {
         profile->milliseconds += milliseconds;
         profile->timed_frames++;
     }
-    return read;
+    return true;
 }
 
 /* The last row is "[key],value" pairs. An event in brackets would have a number after it. */
@@ -110,7 +114,13 @@ static bool is_metadata(const sc_rows *rows) {
     sc_text key = rows->cells[0];
     double number;
     return sc_text_is(key, "[HasHeaderRowAtEnd]") ||
-           (sc_text_take(&key, "[") && !sc_parse_real(sc_rows_cell(rows, 1), &number));
+           (sc_text_starts(key, "[") && !sc_parse_real(sc_rows_cell(rows, 1), &number));
+}
+
+static bool read_whole_row(profile_reader *profile) {
+    const bool header = is_header(profile);
+    sc_populations_widen(&profile->table, profile->rows.filled);
+    return header ? read_header(profile) : read_frame(profile);
 }
 
 static bool read_rows(profile_reader *profile) {
@@ -120,11 +130,9 @@ static bool read_rows(profile_reader *profile) {
         if (sc_rows_is_remark(rows) || is_metadata(rows)) {
             continue;
         }
-        bool header = is_header(profile);
         if (rows->cut || (!rows->ended && rows->filled < previous_filled)) {
             profile->cut_line = rows->line;
-        } else if (!sc_populations_widen(&profile->table, rows->filled) ||
-                   !(header ? read_header(profile) : read_frame(profile))) {
+        } else if (!read_whole_row(profile)) {
             return false;
         }
         previous_filled = rows->filled;
@@ -150,14 +158,34 @@ static void describe(const profile_reader *profile, sc_builder *builder) {
                     "Unreal counts a destroyed actor until garbage is collected, by default "
                     "once a minute, so a peak may be far above what was live. Capture with "
                     "gc.CollectGarbageEveryFrame 1 for true peaks.");
-    sc_outline *trace = sc_builder_outline(builder);
+    sc_outline *outline = sc_builder_outline(builder);
     const double seconds =
         profile->timed_frames > 0 ? profile->milliseconds / 1e3 / profile->timed_frames : 0;
     if (seconds >= SC_MIN_FRAME_SECONDS && seconds <= SC_MAX_FRAME_SECONDS) {
-        trace->frame_seconds = seconds;
-        trace->rate_measured = true;
+        outline->frame_seconds = seconds;
+        outline->rate_measured = true;
     }
     sc_note_cut(builder, profile->rows.input, profile->cut_line);
+}
+
+static bool make_trace(profile_reader *profile, const sc_load_options *options,
+                       sc_builder *builder) {
+    sc_populations *table = &profile->table;
+    /* In a frame in which no world ticked, every count is written as 0. */
+    const bool has_total = profile->total < table->count &&
+                           table->columns[profile->total].bad_line == 0 &&
+                           table->columns[profile->total].numbers > 0;
+    if (!sc_populations_build(table, has_total ? profile->total : SIZE_MAX, SC_ORIGIN_ENGINE,
+                              options, builder)) {
+        return false;
+    }
+    if (sc_builder_event_count(builder) == 0) {
+        return sc_input_fail(
+            profile->rows.input, 0, profile->rows.error,
+            "the profile counts no actors; capture it with csv.RecordActorCounts 1");
+    }
+    describe(profile, builder);
+    return true;
 }
 
 static bool read_profile(sc_input *input, const sc_load_options *options, sc_builder *builder,
@@ -167,18 +195,8 @@ static bool read_profile(sc_input *input, const sc_load_options *options, sc_bui
         .table.rows = &profile.rows, .total = SC_NO_COLUMN, .frame_time = SC_NO_COLUMN};
     sc_rows_init(&profile.rows, input, header.separator, header.lines_above, error);
     bool read = read_rows(&profile);
-    /* In a frame in which no world ticked, every count is written as 0. */
-    const bool has_total = profile.total < profile.table.count &&
-                           profile.table.columns[profile.total].bad_line == 0 &&
-                           profile.table.columns[profile.total].numbers > 0;
-    read = read &&
-           sc_populations_build(&profile.table, has_total ? profile.total : SIZE_MAX,
-                                SC_ORIGIN_ENGINE, options, builder) &&
-           (sc_builder_event_count(builder) > 0 ||
-            sc_input_fail(input, 0, error,
-                          "the profile counts no actors; capture it with csv.RecordActorCounts 1"));
     if (read) {
-        describe(&profile, builder);
+        read = make_trace(&profile, options, builder);
     }
     sc_populations_free(&profile.table);
     sc_rows_free(&profile.rows);

@@ -1,9 +1,9 @@
 #include "pbt/decoder.h"
 
-#include "array.h"
 #include "import/importer.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <zstd.h>
 
 static uint32_t load_u32(const uint8_t *at) {
@@ -20,7 +20,7 @@ bool sc_pbt_damaged(sc_pbt_decoder *decoder, const char *cause) {
 
 /* A file system that lost power leaves zeros where the last writes should have gone. */
 static bool only_zeros_follow(sc_input *input) {
-    for (sc_text rest; (rest = sc_input_peek(input, 1)).length > 0;) {
+    for (sc_text rest = sc_input_peek(input, 1); rest.length > 0; rest = sc_input_peek(input, 1)) {
         for (size_t i = 0; i < rest.length; i++) {
             if (rest.start[i] != 0) {
                 return false;
@@ -40,11 +40,14 @@ static bool mismatch(sc_pbt_decoder *decoder, uint8_t last_byte) {
 
 static bool read_part(sc_pbt_decoder *decoder) {
     uint8_t header[SC_PBT_PART_HEADER_BYTES];
-    if ((decoder->part_limit != 0 && decoder->whole_parts == decoder->part_limit) ||
-        sc_input_read(decoder->input, header, sizeof header) < sizeof header) {
+    if (decoder->part_limit != 0 && decoder->whole_parts == decoder->part_limit) {
         return false;
     }
-    if (load_u32(header + 12) != sc_pbt_header_checksum(header, decoder->part_count++)) {
+    if (sc_input_read(decoder->input, header, sizeof header) < sizeof header) {
+        return false;
+    }
+    const uint32_t part = decoder->part_count++;
+    if (load_u32(header + 12) != sc_pbt_header_checksum(header, part)) {
         return mismatch(decoder, header[sizeof header - 1]);
     }
     size_t packed_bytes = load_u32(header);
@@ -54,10 +57,7 @@ static bool read_part(sc_pbt_decoder *decoder) {
         return sc_pbt_damaged(decoder, "its size is impossible");
     }
     decoder->at = decoder->end = NULL;
-    if (!sc_array_reserve(&decoder->plain, &decoder->capacity, plain_bytes + packed_bytes, 1) ||
-        decoder->plain == NULL) {
-        return sc_pbt_damaged(decoder, "there is no memory to read it");
-    }
+    SC_RESERVE(decoder->plain, decoder->capacity, plain_bytes + packed_bytes);
     uint8_t *packed = decoder->plain + plain_bytes;
     if (sc_input_read(decoder->input, packed, packed_bytes) < packed_bytes) {
         return false;
@@ -144,12 +144,13 @@ bool sc_pbt_is_recording(sc_input *input) {
     const size_t start = SC_PBT_FILE_HEADER_BYTES + SC_PBT_PART_HEADER_BYTES;
     /* zstd gives nothing until it has a whole block, of at most 128 KiB. */
     const sc_text head = sc_input_peek(input, start + 2 * ZSTD_BLOCKSIZE_MAX);
-    ZSTD_DCtx *context = recognises(head, NULL) && head.length > start ? ZSTD_createDCtx() : NULL;
-    uint8_t first = 0;
-    if (context != NULL) {
-        ZSTD_decompressStream(context, &(ZSTD_outBuffer){&first, 1, 0},
-                              &(ZSTD_inBuffer){head.start + start, head.length - start, 0});
+    if (!recognises(head, NULL) || head.length <= start) {
+        return false;
     }
+    ZSTD_DCtx *context = sc_required(ZSTD_createDCtx());
+    uint8_t first = 0;
+    ZSTD_decompressStream(context, &(ZSTD_outBuffer){&first, 1, 0},
+                          &(ZSTD_inBuffer){head.start + start, head.length - start, 0});
     ZSTD_freeDCtx(context);
     return first == (SC_PBT_RECORDING << SC_PBT_OP_BITS | SC_PBT_OTHER);
 }
@@ -180,36 +181,42 @@ bool sc_pbt_close(sc_pbt_decoder *decoder, bool read, sc_error *error) {
         return sc_input_fail(decoder->input, 0, error, "part %" PRIu32 " is damaged: %s",
                              decoder->part_count, decoder->damage);
     }
-    return read && (decoder->whole_parts > 0 ||
-                    sc_input_fail(decoder->input, 0, error,
-                                  "the file is cut off before the end of its first part"));
+    if (read && decoder->whole_parts == 0) {
+        return sc_input_fail(decoder->input, 0, error,
+                             "the file is cut off before the end of its first part");
+    }
+    return read;
+}
+
+/* Leaves any damage in the decoder. */
+static void read_records(sc_pbt_decoder *decoder, sc_builder *builder) {
+    sc_pbt_op op;
+    uint64_t record;
+    const bool has_record = sc_pbt_next(decoder, &op, &record);
+    if (has_record && op == SC_PBT_OTHER && record == SC_PBT_TRACE) {
+        sc_pbt_read_trace(decoder, builder);
+    } else if (has_record || decoder->ended) {
+        sc_pbt_damaged(decoder, "it starts neither a trace nor a recording");
+    }
 }
 
 static bool read_pbt(sc_input *input, const sc_load_options *options, sc_builder *builder,
                      sc_error *error) {
     (void)options;
     sc_pbt_decoder decoder = {.input = input};
-    sc_pbt_op op;
-    uint64_t record;
-    sc_error cause;
-    bool read = sc_pbt_open(&decoder, error);
-    if (read && sc_pbt_next(&decoder, &op, &record)) {
-        read = op == SC_PBT_OTHER && record == SC_PBT_TRACE
-                   ? sc_pbt_read_trace(&decoder, builder, &cause) ||
-                         sc_input_fail(input, 0, error, "%s", cause.message)
-                   : sc_pbt_damaged(&decoder, "it starts neither a trace nor a recording");
-    } else if (decoder.ended) {
-        sc_pbt_damaged(&decoder, "it starts neither a trace nor a recording");
+    const bool opened = sc_pbt_open(&decoder, error);
+    if (opened) {
+        read_records(&decoder, builder);
     }
-    if (!sc_pbt_close(&decoder, read, error)) {
+    if (!sc_pbt_close(&decoder, opened, error)) {
         return false;
     }
     if (!decoder.ended) {
-        const sc_outline *trace = sc_builder_outline(builder);
+        const sc_outline *outline = sc_builder_outline(builder);
         sc_builder_note(builder,
                         "The file is cut off. It was read up to its last whole part: %" PRIu32
                         " events in %" PRIu32 " frames.",
-                        sc_builder_event_count(builder), trace->frame_count);
+                        sc_builder_event_count(builder), outline->frame_count);
     }
     return true;
 }

@@ -50,8 +50,7 @@ uint32_t sc_pbt_get_u32(sc_pbt_decoder *decoder);
 /* Valid until the next record. */
 const char *sc_pbt_get_text(sc_pbt_decoder *decoder);
 
-/* Called after the number of its first record. It leaves damage in the decoder, and gives false
- * only for another failure. */
-bool sc_pbt_read_trace(sc_pbt_decoder *decoder, sc_builder *builder, sc_error *error);
+/* Called after the number of its first record. Failures stay in the decoder and the builder. */
+void sc_pbt_read_trace(sc_pbt_decoder *decoder, sc_builder *builder);
 
 #endif

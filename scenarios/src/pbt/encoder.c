@@ -1,8 +1,8 @@
 #include "pbt/encoder.h"
 
-#include "array.h"
-
 #include <errno.h>
+#include <stdlib.h>
+#include <string.h>
 
 static void store_u32(uint8_t *at, size_t value) {
     for (int i = 0; i < 4; i++) {
@@ -10,12 +10,11 @@ static void store_u32(uint8_t *at, size_t value) {
     }
 }
 
-bool sc_pbt_encoder_fail(sc_pbt_encoder *encoder, const char *cause) {
+void sc_pbt_encoder_fail(sc_pbt_encoder *encoder, const char *cause) {
     if (!encoder->failed) {
         encoder->failed = true;
         sc_fail(&encoder->failure, "%s", cause);
     }
-    return false;
 }
 
 static void write_bytes(sc_pbt_encoder *encoder, const uint8_t *bytes, size_t count) {
@@ -27,27 +26,18 @@ static void write_bytes(sc_pbt_encoder *encoder, const uint8_t *bytes, size_t co
 }
 
 void sc_pbt_encoder_start(sc_pbt_encoder *encoder, FILE *file, uint32_t version, int level) {
-    *encoder = (sc_pbt_encoder){.file = file, .zstd = ZSTD_createCCtx(), .level = level};
-    if (encoder->zstd == NULL) {
-        sc_pbt_encoder_fail(encoder, "out of memory");
-        return;
-    }
+    *encoder =
+        (sc_pbt_encoder){.file = file, .zstd = sc_required(ZSTD_createCCtx()), .level = level};
     uint8_t header[SC_PBT_FILE_HEADER_BYTES] = SC_PBT_MAGIC;
     store_u32(header + SC_PBT_MAGIC_BYTES, version);
     write_bytes(encoder, header, sizeof header);
 }
 
-bool sc_pbt_reserve(sc_pbt_encoder *encoder, size_t bytes) {
-    return sc_array_reserve(&encoder->plain, &encoder->capacity, encoder->length + bytes, 1) ||
-           sc_pbt_encoder_fail(encoder, "out of memory");
-}
-
 void sc_pbt_put_text(sc_pbt_encoder *encoder, const char *text) {
     size_t bytes = strlen(text) + 1;
-    if (sc_pbt_reserve(encoder, bytes)) {
-        memcpy(encoder->plain + encoder->length, text, bytes);
-        encoder->length += bytes;
-    }
+    SC_RESERVE(encoder->plain, encoder->capacity, encoder->length + bytes);
+    memcpy(encoder->plain + encoder->length, text, bytes);
+    encoder->length += bytes;
 }
 
 void sc_pbt_put_real(sc_pbt_encoder *encoder, double value) {
@@ -67,11 +57,7 @@ void sc_pbt_flush(sc_pbt_encoder *encoder) {
         sc_pbt_encoder_fail(encoder, "a name or note is too long for a .pbt file");
         return;
     }
-    if (!sc_array_reserve(&encoder->packed, &encoder->packed_capacity,
-                          SC_PBT_PART_HEADER_BYTES + room, 1)) {
-        sc_pbt_encoder_fail(encoder, "out of memory");
-        return;
-    }
+    SC_RESERVE(encoder->packed, encoder->packed_capacity, SC_PBT_PART_HEADER_BYTES + room);
     uint8_t *header = encoder->packed;
     uint8_t *body = header + SC_PBT_PART_HEADER_BYTES;
     size_t packed_bytes =
@@ -83,7 +69,8 @@ void sc_pbt_flush(sc_pbt_encoder *encoder) {
     store_u32(header, packed_bytes);
     store_u32(header + 4, plain_bytes);
     store_u32(header + 8, crc32(0, body, (uInt)packed_bytes));
-    store_u32(header + 12, sc_pbt_header_checksum(header, encoder->part_count++));
+    store_u32(header + 12, sc_pbt_header_checksum(header, encoder->part_count));
+    encoder->part_count++;
     write_bytes(encoder, header, SC_PBT_PART_HEADER_BYTES + packed_bytes);
 }
 

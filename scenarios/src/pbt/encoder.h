@@ -36,18 +36,13 @@ bool sc_pbt_encoder_finish(sc_pbt_encoder *encoder, sc_error *error);
 /* Ends the part and flushes the stream. Call only between records. */
 void sc_pbt_flush(sc_pbt_encoder *encoder);
 
-/* The first always gives false, and the second without memory. */
-bool sc_pbt_encoder_fail(sc_pbt_encoder *encoder, const char *cause);
-bool sc_pbt_reserve(sc_pbt_encoder *encoder, size_t bytes);
+void sc_pbt_encoder_fail(sc_pbt_encoder *encoder, const char *cause);
 
 void sc_pbt_put_text(sc_pbt_encoder *encoder, const char *text);
 void sc_pbt_put_real(sc_pbt_encoder *encoder, double value);
 
 static inline void sc_pbt_put(sc_pbt_encoder *encoder, uint64_t number) {
-    if (encoder->capacity - encoder->length < SC_PBT_MAX_NUMBER_BYTES &&
-        !sc_pbt_reserve(encoder, SC_PBT_MAX_NUMBER_BYTES)) {
-        return;
-    }
+    SC_RESERVE(encoder->plain, encoder->capacity, encoder->length + SC_PBT_MAX_NUMBER_BYTES);
     uint8_t *at = encoder->plain + encoder->length;
     for (; number >= 0x80; number >>= 7) {
         *at++ = (uint8_t)(number | 0x80);

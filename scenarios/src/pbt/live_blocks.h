@@ -2,8 +2,11 @@
 #ifndef SCENARIOS_PBT_LIVE_BLOCKS_H
 #define SCENARIOS_PBT_LIVE_BLOCKS_H
 
-#include "array.h"
 #include "id_map.h"
+
+#include <scenarios/base.h>
+
+#include <stdlib.h>
 
 enum {
     SC_LIVE_STACK_BITS = 20
@@ -18,7 +21,7 @@ typedef struct sc_live_block {
 typedef struct sc_live_blocks {
     sc_id_map places;
     uint64_t *packed; /* a vacant place holds the next `vacant` */
-    size_t count, capacity;
+    size_t count;
     uint64_t vacant; /* 1 + a place, or 0 */
 } sc_live_blocks;
 
@@ -42,31 +45,25 @@ static inline bool sc_live_blocks_take(sc_live_blocks *blocks, uint64_t address,
     return true;
 }
 
-typedef enum sc_live_result {
-    SC_LIVE_ADDED,
-    SC_LIVE_TAKEN, /* the address has a block already, which stays */
-    SC_LIVE_NO_MEMORY
-} sc_live_result;
-
-static inline sc_live_result sc_live_blocks_put(sc_live_blocks *blocks, uint64_t address,
-                                                sc_live_block block) {
+/* Gives false if the address has a block already, which stays. */
+static inline bool sc_live_blocks_put(sc_live_blocks *blocks, uint64_t address,
+                                      sc_live_block block) {
     bool added;
-    sc_object *place = NULL;
-    if (blocks->count < UINT32_MAX &&
-        sc_array_reserve(&blocks->packed, &blocks->capacity, blocks->count + 1, sizeof(uint64_t))) {
-        place = sc_id_map_put(&blocks->places, address, &added);
-    }
-    if (place == NULL || !added) {
-        return place == NULL ? SC_LIVE_NO_MEMORY : SC_LIVE_TAKEN;
+    sc_object *place = sc_id_map_put(&blocks->places, address, &added);
+    if (!added) {
+        return false;
     }
     if (blocks->vacant != 0) {
         place->slot = (uint32_t)(blocks->vacant - 1);
         blocks->vacant = blocks->packed[place->slot];
+    } else if (blocks->count < UINT32_MAX) {
+        place->slot = (uint32_t)blocks->count;
+        SC_APPEND(blocks->packed, blocks->count) = 0;
     } else {
-        place->slot = (uint32_t)blocks->count++;
+        sc_out_of_memory();
     }
     blocks->packed[place->slot] = block.allocation << SC_LIVE_STACK_BITS | block.stack;
-    return SC_LIVE_ADDED;
+    return true;
 }
 
 #endif

@@ -1,8 +1,9 @@
 /* Reads the records that write_recording.c writes. */
 #include "pbt/decoder.h"
 
-#include "array.h"
 #include "recording/entries.h"
+
+#include <stdlib.h>
 
 enum {
     MAX_DEPTH = 1024, /* of a stack, and of the calls inlined at one location */
@@ -13,7 +14,7 @@ enum {
 /* From the file's numbering to the heap's. */
 typedef struct index_list {
     uint32_t *items;
-    size_t count, capacity;
+    size_t count;
 } index_list;
 
 typedef struct recording_reader {
@@ -31,10 +32,8 @@ typedef struct recording_reader {
 static void append(recording_reader *reader, index_list *list, uint32_t index) {
     if (list->count == MAX_INDEXES) {
         sc_pbt_damaged(reader->in, "it has too many modules or stacks");
-    } else if (sc_array_reserve(&list->items, &list->capacity, list->count + 1, sizeof index)) {
-        list->items[list->count++] = index;
     } else {
-        sc_heap_fail(reader->heap, "out of memory");
+        SC_APPEND(list->items, list->count) = index;
     }
 }
 
@@ -189,16 +188,13 @@ static void read_allocation(recording_reader *reader, uint64_t stack_number) {
     if (heap->play == NULL) {
         return;
     }
-    uint32_t *young = &reader->young[reader->allocations++ % YOUNG_BLOCKS];
-    bool added;
-    sc_object *aged =
-        *young != 0 ? sc_id_map_put(&reader->old, reader->allocations - 1 - YOUNG_BLOCKS, &added)
-                    : &(sc_object){0};
-    if (aged == NULL) {
-        sc_heap_fail(heap, "out of memory");
-        return;
+    const uint64_t number = reader->allocations++;
+    uint32_t *young = &reader->young[number % YOUNG_BLOCKS];
+    if (*young != 0) {
+        bool added;
+        sc_object *aged = sc_id_map_put(&reader->old, number - YOUNG_BLOCKS, &added);
+        aged->slot = *young;
     }
-    aged->slot = *young;
     *young = block + 1;
 }
 
@@ -246,13 +242,11 @@ static void read_records(recording_reader *reader) {
 static bool read_recording(sc_input *input, sc_heap *heap, sc_error *error) {
     sc_pbt_decoder decoder = {
         .input = input, .part_limit = heap->play ? (uint32_t)heap->play->surveyed->extent : 0};
-    recording_reader reader = {&decoder, heap, .young = calloc(YOUNG_BLOCKS, sizeof(uint32_t))};
+    recording_reader reader = {&decoder, heap, .young = sc_alloc(YOUNG_BLOCKS, sizeof(uint32_t))};
     sc_pbt_op op;
     uint64_t first_record;
     const bool opened = sc_pbt_open(&decoder, error);
-    if (reader.young == NULL) {
-        sc_heap_fail(heap, "out of memory");
-    } else if (opened && sc_pbt_next(&decoder, &op, &first_record)) {
+    if (opened && sc_pbt_next(&decoder, &op, &first_record)) {
         read_records(&reader);
     }
     heap->cut_off = !decoder.ended;

@@ -1,8 +1,9 @@
 /* Reads the records that write_trace.c writes. The builder checks limits and consistency. */
 #include "pbt/decoder.h"
 
-#include "array.h"
 #include "id_map.h"
+
+#include <stdlib.h>
 
 enum {
     DESPAWNED = UINT16_MAX /* as an object's type */
@@ -12,19 +13,19 @@ typedef struct trace_reader {
     sc_pbt_decoder *in;
     sc_builder *builder;
     sc_object *spawned; /* every object so far */
-    size_t spawn_count, spawn_capacity;
+    size_t spawn_count;
     uint32_t thread;
 } trace_reader;
 
-static void read_settings(sc_pbt_decoder *in, sc_outline *trace) {
-    trace->frame_seconds = sc_pbt_get_real(in);
-    trace->first_frame = (int64_t)sc_pbt_get(in);
-    trace->loading_known = true;
-    trace->thread_count = sc_pbt_get_below(in, SC_MAX_THREADS + 1);
+static void read_settings(sc_pbt_decoder *in, sc_outline *outline) {
+    outline->frame_seconds = sc_pbt_get_real(in);
+    outline->first_frame = (int64_t)sc_pbt_get(in);
+    outline->loading_known = true;
+    outline->thread_count = sc_pbt_get_below(in, SC_MAX_THREADS + 1);
     uint32_t flags = sc_pbt_get_below(in, 2 * SC_PBT_LOWER_BOUND);
-    trace->parallel = (flags & SC_PBT_PARALLEL) != 0;
-    trace->lower_bound = (flags & SC_PBT_LOWER_BOUND) != 0;
-    if (trace->thread_count == 0) {
+    outline->parallel = (flags & SC_PBT_PARALLEL) != 0;
+    outline->lower_bound = (flags & SC_PBT_LOWER_BOUND) != 0;
+    if (outline->thread_count == 0) {
         sc_pbt_damaged(in, "the trace has no threads");
     }
 }
@@ -71,19 +72,13 @@ static void read_other(trace_reader *reader, uint64_t record) {
     }
 }
 
-/* Gives false without memory. */
-static bool spawn(trace_reader *reader, uint64_t type) {
+static void spawn(trace_reader *reader, uint64_t type) {
     if (type >= sc_builder_outline(reader->builder)->type_count) {
         sc_pbt_damaged(reader->in, "a spawn has an unknown type");
-        return true;
+        return;
     }
-    if (!sc_array_reserve(&reader->spawned, &reader->spawn_capacity, reader->spawn_count + 1,
-                          sizeof *reader->spawned)) {
-        return false;
-    }
-    uint32_t slot = sc_builder_spawn(reader->builder, (uint32_t)type, reader->thread);
-    reader->spawned[reader->spawn_count++] = (sc_object){slot, (uint16_t)type};
-    return true;
+    const uint32_t slot = sc_builder_spawn(reader->builder, (uint32_t)type, reader->thread);
+    SC_APPEND(reader->spawned, reader->spawn_count) = (sc_object){slot, (uint16_t)type};
 }
 
 static void despawn(trace_reader *reader, uint64_t age) {
@@ -97,15 +92,14 @@ static void despawn(trace_reader *reader, uint64_t age) {
     object->type = DESPAWNED;
 }
 
-bool sc_pbt_read_trace(sc_pbt_decoder *decoder, sc_builder *builder, sc_error *error) {
+void sc_pbt_read_trace(sc_pbt_decoder *decoder, sc_builder *builder) {
     trace_reader reader = {.in = decoder, .builder = builder};
     read_settings(decoder, sc_builder_outline(builder));
-    bool has_memory = true;
     sc_pbt_op op;
     uint64_t value;
-    while (has_memory && sc_builder_failure(builder) == NULL && sc_pbt_next(decoder, &op, &value)) {
+    while (sc_builder_failure(builder) == NULL && sc_pbt_next(decoder, &op, &value)) {
         if (op == SC_PBT_SPAWN) {
-            has_memory = spawn(&reader, value);
+            spawn(&reader, value);
         } else if (op == SC_PBT_DESPAWN) {
             despawn(&reader, value);
         } else if (op == SC_PBT_OTHER) {
@@ -117,5 +111,4 @@ bool sc_pbt_read_trace(sc_pbt_decoder *decoder, sc_builder *builder, sc_error *e
         }
     }
     free(reader.spawned);
-    return has_memory || sc_fail(error, "out of memory");
 }

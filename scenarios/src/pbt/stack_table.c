@@ -1,9 +1,9 @@
 #include "pbt/stack_table.h"
 
-#include "array.h"
+#include <stdlib.h>
 
 void sc_stack_table_free(sc_stack_table *table) {
-    for (uint32_t i = 0; i < table->module_numbers.count; i++) {
+    for (uint32_t i = 0; i < table->module_count; i++) {
         free((char *)table->modules[i].path);
     }
     free(table->modules);
@@ -16,18 +16,13 @@ void sc_stack_table_free(sc_stack_table *table) {
 uint32_t sc_stack_table_module(sc_stack_table *table, sc_pbt_encoder *out, sc_code_file file) {
     uint64_t key = sc_text_hash(sc_text_of(file.path), 0) ^ file.stamp;
     sc_text text = {(const char *)&key, sizeof key};
-    uint32_t number = table->module_numbers.count;
+    uint32_t number = table->module_count;
     if (sc_name_table_find(&table->module_numbers, text, &number)) {
         return number;
     }
-    char *copy = strdup(file.path);
-    if (copy == NULL ||
-        !sc_array_reserve(&table->modules, &table->module_capacity, number + 1, sizeof file) ||
-        !sc_name_table_add(&table->module_numbers, text, number)) {
-        free(copy);
-        return sc_pbt_encoder_fail(out, "out of memory");
-    }
-    table->modules[number] = (sc_code_file){copy, file.stamp, file.pid};
+    char *copy = sc_copy_text(file.path);
+    SC_APPEND(table->modules, table->module_count) = (sc_code_file){copy, file.stamp, file.pid};
+    sc_name_table_add(&table->module_numbers, text, number);
     sc_pbt_begin(out, SC_PBT_OTHER, SC_PBT_MODULE);
     sc_pbt_put_text(out, copy);
     return number;
@@ -42,16 +37,13 @@ static uint32_t number_location(sc_stack_table *table, sc_pbt_encoder *out,
     uint64_t offset = mapping != NULL ? address - mapping->bias : address;
     uint64_t key[] = {module, offset};
     sc_text text = {(const char *)key, sizeof key};
-    uint32_t number = table->location_numbers.count;
-    if (out->failed || sc_name_table_find(&table->location_numbers, text, &number)) {
+    uint32_t number = table->location_count;
+    if (sc_name_table_find(&table->location_numbers, text, &number)) {
         return number;
     }
-    if (!sc_array_reserve(&table->locations, &table->location_capacity, number + 1,
-                          sizeof *table->locations) ||
-        !sc_name_table_add(&table->location_numbers, text, number)) {
-        return sc_pbt_encoder_fail(out, "out of memory");
-    }
-    table->locations[number] = (sc_code_location){table->modules[module], module, offset};
+    SC_APPEND(table->locations, table->location_count) =
+        (sc_code_location){table->modules[module], module, offset};
+    sc_name_table_add(&table->location_numbers, text, number);
     sc_pbt_begin(out, SC_PBT_OTHER, SC_PBT_LOCATION);
     sc_pbt_put(out, module);
     sc_pbt_put(out, offset);
@@ -71,9 +63,7 @@ uint32_t sc_stack_table_stack(sc_stack_table *table, sc_pbt_encoder *out,
     if (sc_name_table_find(&table->stack_numbers, text, &number)) {
         return number;
     }
-    if (!sc_name_table_add(&table->stack_numbers, text, number)) {
-        return sc_pbt_encoder_fail(out, "out of memory");
-    }
+    sc_name_table_add(&table->stack_numbers, text, number);
     sc_pbt_begin(out, SC_PBT_OTHER, SC_PBT_STACK);
     sc_pbt_put(out, depth);
     while (depth > 0) {

@@ -1,5 +1,5 @@
 /* Numbers a recording's modules, code locations and stacks, and writes each when it is new. They
- * are shared by all its processes. Failures go to the encoder. A zeroed table is empty. */
+ * are shared by all its processes. A zeroed table is empty. */
 #ifndef SCENARIOS_PBT_STACK_TABLE_H
 #define SCENARIOS_PBT_STACK_TABLE_H
 
@@ -12,7 +12,7 @@
 typedef struct sc_stack_table {
     sc_code_file *modules;
     sc_code_location *locations;
-    size_t module_capacity, location_capacity;
+    uint32_t module_count, location_count;
     sc_name_table module_numbers, location_numbers, stack_numbers;
 } sc_stack_table;
 

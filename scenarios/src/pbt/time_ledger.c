@@ -1,6 +1,7 @@
 #include "pbt/time_ledger.h"
 
-#include "array.h"
+#include <stdlib.h>
+#include <string.h>
 
 #define LONGEST_CALL_NS 1e12F
 
@@ -27,43 +28,24 @@ void sc_ledger_free(sc_time_ledger *ledger) {
     sc_id_map_free(&ledger->thread_indexes);
 }
 
-static bool reserve(sc_time_ledger *ledger, void *items, size_t *capacity, size_t count,
-                    size_t item_bytes) {
-    return sc_array_reserve(items, capacity, count, item_bytes) ||
-           sc_pbt_encoder_fail(ledger->out, "out of memory");
-}
-
 sc_ledger_thread *sc_ledger_find_thread(sc_time_ledger *ledger, uint32_t number) {
     if (ledger->thread_count > 0 && ledger->threads[ledger->last_thread].number == number) {
         return &ledger->threads[ledger->last_thread];
     }
-    if (!reserve(ledger, &ledger->threads, &ledger->thread_capacity, ledger->thread_count + 1,
-                 sizeof *ledger->threads)) {
-        return NULL;
-    }
     bool added;
     sc_object *index = sc_id_map_put(&ledger->thread_indexes, number, &added);
-    if (index == NULL) {
-        sc_pbt_encoder_fail(ledger->out, "out of memory");
-        return NULL;
-    }
     if (added) {
         index->slot = (uint32_t)ledger->thread_count;
-        ledger->threads[ledger->thread_count++] = (sc_ledger_thread){.number = number};
+        SC_APPEND(ledger->threads, ledger->thread_count) = (sc_ledger_thread){.number = number};
     }
     ledger->last_thread = index->slot;
     return &ledger->threads[index->slot];
 }
 
 static sc_time_account *open_account(sc_time_ledger *ledger, uint32_t thread, uint32_t stack) {
-    if (!reserve(ledger, &ledger->stacks, &ledger->stack_capacity, (size_t)stack + 1,
-                 sizeof *ledger->stacks) ||
-        !reserve(ledger, &ledger->accounts, &ledger->account_capacity, ledger->account_count + 1,
-                 sizeof *ledger->accounts)) {
-        return NULL;
-    }
+    SC_RESERVE(ledger->accounts, ledger->account_capacity, ledger->account_count + 1);
     while (ledger->stack_count <= stack) {
-        ledger->stacks[ledger->stack_count++] = (sc_stack_time){0};
+        SC_APPEND(ledger->stacks, ledger->stack_count) = (sc_stack_time){0};
     }
     sc_time_account *account = &ledger->accounts[ledger->account_count++];
     *account = (sc_time_account){thread, stack, ledger->stacks[stack].first, {0}};
@@ -82,9 +64,7 @@ void sc_ledger_add_time(sc_time_ledger *ledger, uint32_t thread, uint32_t stack,
     }
     sc_time_account *account =
         link != 0 ? &ledger->accounts[link - 1] : open_account(ledger, thread, stack);
-    if (account != NULL) {
-        account->ns[use] += ns;
-    }
+    account->ns[use] += ns;
 }
 
 /* Threads may send a process's totals out of order, and a vfork child sends its own. */
@@ -98,12 +78,10 @@ static void add_totals(sc_usage_totals *usage, const uint64_t *totals, size_t co
 
 void sc_ledger_add_thread_usage(sc_time_ledger *ledger, uint32_t thread, const uint64_t *totals) {
     sc_ledger_thread *found = sc_ledger_find_thread(ledger, thread);
-    if (found == NULL) {
-        return;
-    }
+
     add_totals(&found->usage, totals, SC_THREAD_USAGE_COUNT);
-    if (!found->listed && reserve(ledger, &ledger->listed_threads, &ledger->listed_capacity,
-                                  ledger->listed_count + 1, sizeof *ledger->listed_threads)) {
+    if (!found->listed) {
+        SC_RESERVE(ledger->listed_threads, ledger->listed_capacity, ledger->listed_count + 1);
         found->listed = true;
         ledger->listed_threads[ledger->listed_count++] = (uint32_t)(found - ledger->threads);
     }

@@ -1,6 +1,6 @@
 /* Adds up one process's time in the allocator, by thread and stack, and what its threads used,
  * until they are written. A frame then costs the file a few bytes for each stack, not for each
- * call. Failures go to the encoder. */
+ * call. */
 #ifndef SCENARIOS_PBT_TIME_LEDGER_H
 #define SCENARIOS_PBT_TIME_LEDGER_H
 
@@ -35,7 +35,7 @@ typedef struct sc_time_ledger {
     sc_ledger_thread *threads;
     uint32_t *listed_threads;
     size_t account_count, stack_count, thread_count, listed_count;
-    size_t account_capacity, stack_capacity, thread_capacity, listed_capacity;
+    size_t account_capacity, listed_capacity;
     sc_id_map thread_indexes;
     size_t last_thread;
     sc_usage_totals process_usage;
@@ -44,7 +44,7 @@ typedef struct sc_time_ledger {
 /* Start with only `out` set. */
 void sc_ledger_free(sc_time_ledger *ledger);
 
-/* Valid until the next call. Gives NULL without memory. */
+/* Valid until the next call. */
 sc_ledger_thread *sc_ledger_find_thread(sc_time_ledger *ledger, uint32_t number);
 
 /* `ns` may be below zero, where the counter's average cost was more than the call's. */

@@ -50,12 +50,10 @@ struct sc_recorded_process {
 };
 
 sc_recording *sc_recording_create(FILE *file) {
-    sc_recording *recording = calloc(1, sizeof *recording);
-    if (recording != NULL) {
-        sc_pbt_encoder_start(&recording->out, file, SC_PBT_VERSION, ZSTD_LEVEL);
-        sc_pbt_begin(&recording->out, SC_PBT_OTHER, SC_PBT_RECORDING);
-        sc_stack_table_stack(&recording->stacks, &recording->out, NULL, NULL, 0);
-    }
+    sc_recording *recording = sc_alloc(1, sizeof *recording);
+    sc_pbt_encoder_start(&recording->out, file, SC_PBT_VERSION, ZSTD_LEVEL);
+    sc_pbt_begin(&recording->out, SC_PBT_OTHER, SC_PBT_RECORDING);
+    sc_stack_table_stack(&recording->stacks, &recording->out, NULL, NULL, 0);
     return recording;
 }
 
@@ -95,7 +93,7 @@ void sc_recording_add_wrapper(sc_recording *recording, const char *pattern) {
 }
 
 uint32_t sc_recording_location_count(const sc_recording *recording) {
-    return recording->stacks.location_numbers.count;
+    return recording->stacks.location_count;
 }
 
 sc_code_location sc_recording_location(const sc_recording *recording, uint32_t location) {
@@ -115,14 +113,11 @@ void sc_recording_describe(sc_recording *recording, uint32_t location,
 }
 
 sc_recorded_process *sc_recording_open_process(sc_recording *recording, const char *name) {
-    sc_recorded_process *process = calloc(1, sizeof *process);
-    if (process == NULL) {
-        sc_pbt_encoder_fail(&recording->out, "out of memory");
-        return NULL;
-    }
+    sc_recorded_process *process = sc_alloc(1, sizeof *process);
     process->recording = recording;
     process->ledger.out = &recording->out;
-    process->number = recording->current_process = recording->process_count++;
+    process->number = recording->process_count++;
+    recording->current_process = process->number;
     write_text_record(recording, SC_PBT_PROCESS, name);
     return process;
 }
@@ -175,15 +170,13 @@ static inline void write_free(sc_recorded_process *process, uint32_t thread, sc_
 /* A block that is already there was freed by a call that the recorder does not see. */
 static inline void put_block(sc_recorded_process *process, uint32_t thread, uint64_t key,
                              sc_live_block block) {
-    sc_live_result result = sc_live_blocks_put(&process->blocks, key, block);
-    sc_live_block earlier;
-    if (result == SC_LIVE_TAKEN && sc_live_blocks_take(&process->blocks, key, &earlier)) {
-        write_free(process, thread, earlier);
-        result = sc_live_blocks_put(&process->blocks, key, block);
+    if (sc_live_blocks_put(&process->blocks, key, block)) {
+        return;
     }
-    if (result != SC_LIVE_ADDED) {
-        sc_pbt_encoder_fail(&process->recording->out, "out of memory");
-    }
+    sc_live_block earlier = {0};
+    sc_live_blocks_take(&process->blocks, key, &earlier);
+    write_free(process, thread, earlier);
+    sc_live_blocks_put(&process->blocks, key, block);
 }
 
 static inline void add_allocation(sc_recorded_process *process, uint32_t thread,
@@ -216,12 +209,10 @@ static inline uint32_t end_block(sc_recorded_process *process, uint32_t thread, 
 
 static inline void add_free(sc_recorded_process *process, uint32_t thread, const uint64_t *words) {
     sc_ledger_thread *freer = sc_ledger_find_thread(&process->ledger, thread);
-    if (freer != NULL) {
-        sc_ledger_add_time(&process->ledger, thread, freer->freed_stack, SC_TIME_FREEING,
-                           sc_slot_cost_ns(words[1]));
-        if (words[0] != 0) {
-            freer->freed_stack = end_block(process, thread, words[0], false);
-        }
+    sc_ledger_add_time(&process->ledger, thread, freer->freed_stack, SC_TIME_FREEING,
+                       sc_slot_cost_ns(words[1]));
+    if (words[0] != 0) {
+        freer->freed_stack = end_block(process, thread, words[0], false);
     }
 }
 
@@ -277,7 +268,7 @@ static void add_frame(sc_recorded_process *process, uint32_t thread, const uint6
 
 static void name_thread(sc_recorded_process *process, uint32_t thread, const char *name) {
     sc_ledger_thread *named = sc_ledger_find_thread(&process->ledger, thread);
-    if (named != NULL && strncmp(named->name, name, sizeof named->name - 1) != 0) {
+    if (strncmp(named->name, name, sizeof named->name - 1) != 0) {
         memcpy(named->name, name, sizeof named->name - 1);
         sc_pbt_encoder *out = output_of(process);
         sc_pbt_begin(out, SC_PBT_OTHER, SC_PBT_THREAD_NAME);
@@ -300,13 +291,11 @@ static void add_stack(sc_recorded_process *process, uint64_t key, const uint64_t
     }
     bool added;
     sc_object *stack = sc_id_map_put(&process->stacks, key, &added);
-    if (stack == NULL) {
-        sc_pbt_encoder_fail(&recording->out, "out of memory");
-        return;
-    }
     stack->slot = sc_stack_table_stack(&recording->stacks, &recording->out, &process->space,
                                        addresses, depth);
-    recording->stack_frames += stack->slot == known ? depth : 0;
+    if (stack->slot == known) {
+        recording->stack_frames += depth;
+    }
 }
 
 static void add_message_slot(sc_recorded_process *process, uint32_t thread, sc_slot_kind kind,
@@ -331,7 +320,7 @@ static void add_message_slot(sc_recorded_process *process, uint32_t thread, sc_s
         sc_mapping mapping = {message[0], message[1], message[2],
                               sc_stack_table_module(&recording->stacks, &recording->out, file)};
         if (!sc_address_space_map(&process->space, mapping)) {
-            sc_pbt_encoder_fail(&recording->out, "out of memory");
+            sc_pbt_encoder_fail(&recording->out, "the game has too many modules");
         }
     }
 }

@@ -81,36 +81,29 @@ static void write_markers(trace_writer *writer, uint32_t frame) {
     }
 }
 
-static bool allocate_slots(trace_writer *writer) {
+static void allocate_slots(trace_writer *writer) {
     const sc_trace *trace = writer->trace;
-    writer->first_slot = calloc(trace->outline.type_count + 1, sizeof *writer->first_slot);
-    if (writer->first_slot == NULL) {
-        return false;
-    }
+    writer->first_slot = sc_alloc(trace->outline.type_count + 1, sizeof *writer->first_slot);
+
     for (uint32_t type = 0; type < trace->outline.type_count; type++) {
         writer->first_slot[type + 1] =
             writer->first_slot[type] + trace->outline.types[type].peak_live;
     }
     writer->spawn_of_slot =
-        calloc(writer->first_slot[trace->outline.type_count] + 1, sizeof(uint32_t));
-    return writer->spawn_of_slot != NULL;
+        sc_alloc(writer->first_slot[trace->outline.type_count] + 1, sizeof(uint32_t));
 }
 
 bool sc_pbt_write(const sc_trace *trace, FILE *file, sc_error *error) {
     trace_writer writer = {.trace = trace};
     sc_pbt_encoder_start(&writer.out, file, SC_PBT_TRACE_VERSION, ZSTD_LEVEL);
-    if (allocate_slots(&writer)) {
-        write_declarations(&writer.out, trace);
-        for (uint32_t frame = 0; frame < trace->outline.frame_count && !writer.out.failed;
-             frame++) {
-            if (frame > 0) {
-                sc_pbt_begin(&writer.out, SC_PBT_OTHER, SC_PBT_ADVANCE);
-            }
-            write_events(&writer, frame);
-            write_markers(&writer, frame);
+    allocate_slots(&writer);
+    write_declarations(&writer.out, trace);
+    for (uint32_t frame = 0; frame < trace->outline.frame_count && !writer.out.failed; frame++) {
+        if (frame > 0) {
+            sc_pbt_begin(&writer.out, SC_PBT_OTHER, SC_PBT_ADVANCE);
         }
-    } else {
-        sc_pbt_encoder_fail(&writer.out, "out of memory");
+        write_events(&writer, frame);
+        write_markers(&writer, frame);
     }
     free(writer.first_slot);
     free(writer.spawn_of_slot);

@@ -68,11 +68,7 @@ uint32_t sc_heap_add_text(sc_heap *heap, sc_text text) {
         return 0;
     }
     char *copy = sc_text_copy(text);
-    if (copy == NULL || !sc_name_table_add(&heap->text_indexes, text, index)) {
-        free(copy);
-        sc_heap_fail(heap, "out of memory");
-        return 0;
-    }
+    sc_name_table_add(&heap->text_indexes, text, index);
     heap->texts[heap->text_count++] = copy;
     return index;
 }

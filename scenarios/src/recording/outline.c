@@ -132,8 +132,8 @@ static bool take_census(census *c, sc_error *error) {
     c->net_growths = calloc(game->site_count, sizeof *c->net_growths);
     c->last_steps = calloc(game->site_count, sizeof *c->last_steps);
     game->grows_buffers = calloc(game->site_count, sizeof *game->grows_buffers);
-    c->failed = !sc_frame_counts_init(&c->frames, game->framing.frame_count) ||
-                c->first_threads == NULL || c->last_steps == NULL || c->net_growths == NULL ||
+    sc_frame_counts_init(&c->frames, game->framing.frame_count);
+    c->failed = c->first_threads == NULL || c->last_steps == NULL || c->net_growths == NULL ||
                 game->grows_buffers == NULL;
     bool taken = !c->failed && sc_game_play(game, count_entries, c, error);
     if (c->failed) {

@@ -117,12 +117,13 @@ static uint32_t find_or_add(sc_places *places, const place_facts *facts) {
                          .has_function = facts->function[0] != '\0',
                          .is_system = facts->is_system,
                          .is_wrapper = is_wrapper(places, facts)};
-        places->failed |= !sc_name_table_find(&places->indexes, site, &made.first_alike) &&
-                          !sc_name_table_add(&places->indexes, site, made.first_alike);
+        if (!sc_name_table_find(&places->indexes, site, &made.first_alike)) {
+            sc_name_table_add(&places->indexes, site, made.first_alike);
+        }
         place = add_place(places, name, key, made);
         places->text_bytes += text.length;
-        places->failed |= places->text_bytes > MAX_TEXT_BYTES ||
-                          !sc_name_table_add(&places->indexes, text, place);
+        places->failed |= places->text_bytes > MAX_TEXT_BYTES;
+        sc_name_table_add(&places->indexes, text, place);
     }
     return place;
 }

@@ -1,5 +1,7 @@
 #include "text/decompress.h"
 
+#include <scenarios/base.h>
+
 #include <errno.h>
 #include <string.h>
 
@@ -20,11 +22,12 @@ static void start(sc_decompressor *source) {
     }
     bool skippable_frame = (head[0] & 0xF0) == 0x50 && memcmp(head + 1, "\x2A\x4D\x18", 3) == 0;
     if (memcmp(head, "\x1F\x8B\x08", 3) == 0) {
-        source->is_gzip = inflateInit2(&source->gzip, MAX_WBITS + 16) == Z_OK;
-        source->failure = source->is_gzip ? source->failure : "out of memory";
+        if (inflateInit2(&source->gzip, MAX_WBITS + 16) != Z_OK) {
+            sc_out_of_memory();
+        }
+        source->is_gzip = true;
     } else if (memcmp(head, "\x28\xB5\x2F\xFD", 4) == 0 || skippable_frame) {
-        source->zstd = ZSTD_createDStream();
-        source->failure = source->zstd != NULL ? source->failure : "out of memory";
+        source->zstd = sc_required(ZSTD_createDStream());
     }
 }
 

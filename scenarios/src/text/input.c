@@ -1,12 +1,12 @@
 #include "text/input.h"
 
-#include "array.h"
 #include "text/decompress.h"
 
 #include <scenarios/limits.h>
 
 #include <inttypes.h>
 #include <stdarg.h>
+#include <stdlib.h>
 
 enum {
     CHUNK_BYTES = 1 << 16
@@ -28,12 +28,9 @@ struct sc_input {
 };
 
 sc_input *sc_input_create(FILE *file, const char *path) {
-    sc_input *input = calloc(1, sizeof *input);
-    if (input == NULL || !sc_array_reserve(&input->buffer, &input->capacity, CHUNK_BYTES, 1)) {
-        free(input);
-        return NULL;
-    }
-    memset(input->buffer, 0, SC_INPUT_PADDING);
+    sc_input *input = sc_alloc(1, sizeof *input);
+    input->capacity = CHUNK_BYTES;
+    input->buffer = sc_alloc(input->capacity, 1);
     input->path = path;
     input->source.file = file;
     return input;
@@ -78,7 +75,10 @@ static bool is_narrow_text(const uint8_t *letters, const uint8_t *zeros) {
 /* iconv must be told the encoding: a byte order mark names it, or eight Latin letters show it. */
 static void start(sc_input *input) {
     input->started = true;
-    while (input->wide_size < 16 && read_wide(input)) {
+    while (input->wide_size < 16) {
+        if (!read_wide(input)) {
+            break;
+        }
     }
     const uint8_t *head = input->wide; /* zeros follow a short file */
     bool little = memcmp(head, "\xFF\xFE", 2) == 0 || is_narrow_text(head, head + 1);
@@ -93,6 +93,18 @@ static void start(sc_input *input) {
             input->source.failure = "this system's iconv lacks UTF-16; save the file as UTF-8";
         }
     }
+}
+
+/* Files that were joined have a mark at each seam. Gives the length without them. */
+static size_t drop_marks(char *text, size_t length) {
+    char *mark = memmem(text, length, utf8_mark, 3);
+    while (mark != NULL) {
+        length -= 3;
+        const size_t rest = length - (size_t)(mark - text);
+        memmove(mark, mark + 3, rest);
+        mark = memmem(mark, rest, utf8_mark, 3);
+    }
+    return length;
 }
 
 /* Writes up to a chunk, which holds all of `wide` converted. Gives 0 only at the end. */
@@ -110,12 +122,7 @@ static size_t decode(sc_input *input, char *out) {
         sc_text wide = {(const char *)input->wide, input->wide_size};
         written = sc_text_convert(input->utf16, &wide, 2, out);
         drop_wide(input, input->wide_size - wide.length);
-        /* Files that were joined have a mark at each seam. */
-        for (char *mark = out;
-             (mark = memmem(mark, written - (size_t)(mark - out), utf8_mark, 3)) != NULL;) {
-            written -= 3;
-            memmove(mark, mark + 3, written - (size_t)(mark - out));
-        }
+        written = drop_marks(out, written);
     } while (written == 0 && read_wide(input));
     return written;
 }
@@ -125,13 +132,8 @@ static void fill(sc_input *input, size_t bytes) {
     memmove(input->buffer, input->buffer + input->at, input->size);
     input->at = 0;
     while (input->size < bytes && !input->at_end) {
-        size_t written = 0;
-        if (sc_array_reserve(&input->buffer, &input->capacity,
-                             input->size + CHUNK_BYTES + SC_INPUT_PADDING, 1)) {
-            written = decode(input, input->buffer + input->size);
-        } else {
-            input->source.failure = "out of memory";
-        }
+        SC_RESERVE(input->buffer, input->capacity, input->size + CHUNK_BYTES + SC_INPUT_PADDING);
+        const size_t written = decode(input, input->buffer + input->size);
         input->size += written;
         input->at_end = written == 0;
     }
@@ -179,15 +181,21 @@ bool sc_input_line(sc_input *input, sc_text *line, bool *ended) {
         input->at = input->size;
         return false;
     }
-    size_t ending = length < held.length;
-    ending += length + 1 < held.length && memcmp(held.start + length, "\r\n", 2) == 0;
+    const bool has_crlf = length + 1 < held.length && memcmp(held.start + length, "\r\n", 2) == 0;
+    size_t ending = length < held.length ? 1 : 0;
+    if (has_crlf) {
+        ending = 2;
+    }
     *line = (sc_text){held.start, length};
     if (ended != NULL) {
         *ended = ending > 0;
     }
     input->at += length + ending;
-    input->line_number += held.length > 0;
-    return held.length > 0;
+    if (held.length == 0) {
+        return false;
+    }
+    input->line_number++;
+    return true;
 }
 
 uint64_t sc_input_line_number(const sc_input *input) {

@@ -11,7 +11,7 @@
 
 typedef struct sc_input sc_input;
 
-/* Borrows the file and `path`, which names it in messages. Gives NULL without memory. */
+/* Borrows the file and `path`, which names it in messages. */
 sc_input *sc_input_create(FILE *file, const char *path);
 void sc_input_destroy(sc_input *input);
 
@@ -49,6 +49,6 @@ bool sc_input_truncated(const sc_input *input);
 
 /* sc_fail with "PATH:LINE: " in front, or "PATH: " for line 0. */
 bool sc_input_fail(const sc_input *input, uint64_t line, sc_error *error, const char *format, ...)
-    __attribute__((format(printf, 4, 5)));
+    SC_PRINTF(4);
 
 #endif

@@ -43,12 +43,9 @@ static void place(sc_name_entry *entries, uint32_t capacity, sc_name_entry entry
     entries[at] = entry;
 }
 
-static bool grow(sc_name_table *table) {
+static void grow(sc_name_table *table) {
     uint32_t capacity = table->capacity == 0 ? 256 : table->capacity * 2;
-    sc_name_entry *entries = calloc(capacity, sizeof *entries);
-    if (entries == NULL) {
-        return false;
-    }
+    sc_name_entry *entries = sc_alloc(capacity, sizeof *entries);
     for (uint32_t i = 0; i < table->capacity; i++) {
         if (table->entries[i].name != NULL) {
             place(entries, capacity, table->entries[i]);
@@ -57,22 +54,17 @@ static bool grow(sc_name_table *table) {
     free(table->entries);
     table->entries = entries;
     table->capacity = capacity;
-    return true;
 }
 
-bool sc_name_table_add(sc_name_table *table, sc_text name, uint32_t value) {
-    if (table->count >= table->capacity / 2 && !grow(table)) {
-        return false;
+void sc_name_table_add(sc_name_table *table, sc_text name, uint32_t value) {
+    if (table->count >= table->capacity / 2) {
+        grow(table);
     }
-    char *copy = malloc(name.length + 1);
-    if (copy == NULL) {
-        return false;
-    }
+    char *copy = sc_alloc(name.length + 1, 1);
     memcpy(copy, name.start, name.length);
     place(table->entries, table->capacity,
           (sc_name_entry){copy, name.length, (uint32_t)sc_text_hash(name, 0), value});
     table->count++;
-    return true;
 }
 
 bool sc_name_table_continues(const sc_name_table *table, sc_text start) {

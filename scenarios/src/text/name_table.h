@@ -16,7 +16,7 @@ bool sc_name_table_find(const sc_name_table *table, sc_text name, uint32_t *valu
 /* Whether a longer name starts with `start`. Reads the whole table. */
 bool sc_name_table_continues(const sc_name_table *table, sc_text start);
 
-/* Copies a name that is not in the table yet. Gives false without memory. */
-bool sc_name_table_add(sc_name_table *table, sc_text name, uint32_t value);
+/* Copies a name that is not in the table yet. */
+void sc_name_table_add(sc_name_table *table, sc_text name, uint32_t value);
 
 #endif

@@ -19,12 +19,20 @@ static size_t blank_bytes(const char *at, size_t available, bool backwards) {
 }
 
 sc_text sc_text_trim(sc_text text) {
-    for (size_t blank; (blank = blank_bytes(text.start, text.length, false)) > 0;) {
+    while (text.length > 0) {
+        const size_t blank = blank_bytes(text.start, text.length, false);
+        if (blank == 0) {
+            break;
+        }
         text.start += blank;
         text.length -= blank;
     }
-    for (size_t blank = 1; text.length > 0 && blank > 0; text.length -= blank) {
-        blank = blank_bytes(text.start + text.length - 1, text.length, true);
+    while (text.length > 0) {
+        const size_t blank = blank_bytes(text.start + text.length - 1, text.length, true);
+        if (blank == 0) {
+            break;
+        }
+        text.length -= blank;
     }
     return text;
 }
@@ -38,6 +46,10 @@ bool sc_text_take(sc_text *text, const char *prefix) {
     }
     *text = (sc_text){text->start + at, text->length - at};
     return true;
+}
+
+bool sc_text_starts(sc_text text, const char *prefix) {
+    return sc_text_take(&text, prefix);
 }
 
 bool sc_text_is(sc_text text, const char *word) {
@@ -90,28 +102,32 @@ size_t sc_text_convert(iconv_t converter, sc_text *text, size_t unit_bytes, char
 }
 
 char *sc_text_copy(sc_text text) {
-    char *copy = malloc(text.length * 3 + 1);
+    char *copy = sc_alloc(text.length * 3 + 1, 1);
     char *end = copy;
     iconv_t windows = NULL;
-    for (size_t at = 0; end != NULL && at < text.length;) {
+    for (size_t at = 0; at < text.length;) {
         int32_t code;
         ssize_t length =
             utf8proc_iterate((const uint8_t *)text.start + at, (ssize_t)(text.length - at), &code);
         if (length > 0) {
             end += utf8proc_encode_char(code != 0 ? code : 0xFFFD, (uint8_t *)end);
-        } else if (windows != NULL || (windows = sc_text_converter("CP1252")) != NULL) {
+            at += (size_t)length;
+            continue;
+        }
+        if (windows == NULL) {
+            windows = sc_text_converter("CP1252");
+        }
+        if (windows != NULL) {
             end += sc_text_convert(windows, &(sc_text){text.start + at, 1}, 1, end);
         } else {
-            end = NULL;
+            end = mempcpy(end, REPLACEMENT, 3);
         }
-        at += length > 0 ? (size_t)length : 1;
+        at++;
     }
     if (windows != NULL) {
         iconv_close(windows);
     }
-    char *fitted = end != NULL ? strndup(copy, (size_t)(end - copy)) : NULL;
-    free(copy);
-    return fitted;
+    return sc_resize(copy, (size_t)(end - copy) + 1, 1);
 }
 
 /* A bijection, so texts of one length that differ within a single word never collide. */

@@ -2,6 +2,8 @@
 #ifndef SCENARIOS_TEXT_H
 #define SCENARIOS_TEXT_H
 
+#include <scenarios/base.h>
+
 #include <iconv.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -24,6 +26,9 @@ bool sc_text_is(sc_text text, const char *word);
 
 /* The index of the text in a list of such words that ends with NULL, or -1. */
 int sc_text_among(sc_text text, const char *const *words);
+
+/* Whether the text starts with `prefix`, in any ASCII letter case. */
+bool sc_text_starts(sc_text text, const char *prefix);
 
 /* Removes `prefix`, in any ASCII letter case, if the text starts with it. */
 bool sc_text_take(sc_text *text, const char *prefix);
@@ -52,8 +57,8 @@ size_t sc_text_convert(iconv_t converter, sc_text *text, size_t unit_bytes, char
 /* A converter to UTF-8 for iconv_close to end, or NULL. */
 iconv_t sc_text_converter(const char *encoding);
 
-/* A terminated copy for the caller to free, or NULL without memory. It is valid UTF-8: any other
- * byte is read as Windows-1252, which is what spreadsheets save on Windows. */
+/* A terminated copy for the caller to free. It is valid UTF-8: any other byte is read as
+ * Windows-1252, which is what spreadsheets save on Windows. */
 char *sc_text_copy(sc_text text);
 
 uint64_t sc_text_hash(sc_text text, uint64_t seed);

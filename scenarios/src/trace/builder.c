@@ -1,12 +1,12 @@
 #include <scenarios/builder.h>
 
-#include "array.h"
 #include "text/name_table.h"
 #include "trace/check.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 typedef struct type_state {
     uint32_t *free_slots;
@@ -14,7 +14,7 @@ typedef struct type_state {
     uint32_t free_count;
     uint32_t size; /* as first declared; the last check covers a later change */
     uint8_t *live; /* a bit for each slot */
-    size_t live_capacity;
+    uint32_t live_byte_count;
     uint32_t first_thread;
 } type_state;
 
@@ -22,7 +22,7 @@ struct sc_builder {
     sc_trace trace;
     type_state *states;
     sc_name_table names;
-    size_t state_capacity, type_capacity, event_capacity, frame_capacity, marker_capacity;
+    size_t event_capacity, frame_capacity;
     uint64_t live_bytes;
     size_t text_bytes;
     bool failed;
@@ -32,39 +32,28 @@ struct sc_builder {
 /* Records the first failure and gives false. */
 #define FAIL(builder, ...) ((builder)->failed = true, sc_fail(&(builder)->failure, __VA_ARGS__))
 
-static bool reserve(sc_builder *builder, void *address, size_t *capacity, size_t count,
-                    size_t item_bytes) {
-    return sc_array_reserve(address, capacity, count, item_bytes) || FAIL(builder, "out of memory");
+/* Gives false once there is too much text. */
+static bool count_text(sc_builder *builder, const char *text) {
+    builder->text_bytes += strlen(text);
+    if (builder->text_bytes > SC_MAX_TEXT_BYTES) {
+        return FAIL(builder, "names and notes pass the limit of %d MiB", SC_MAX_TEXT_BYTES >> 20);
+    }
+    return true;
 }
 
 static char *copy_text(sc_builder *builder, const char *text) {
-    builder->text_bytes += strlen(text);
-    if (builder->text_bytes > SC_MAX_TEXT_BYTES) {
-        FAIL(builder, "names and notes pass the limit of %d MiB", SC_MAX_TEXT_BYTES >> 20);
-        return NULL;
-    }
-    char *copy = sc_text_copy(sc_text_of(text));
-    if (copy == NULL) {
-        FAIL(builder, "out of memory");
-    }
-    return copy;
+    const bool fits = count_text(builder, text);
+    return sc_text_copy(sc_text_of(fits ? text : ""));
 }
 
 sc_builder *sc_builder_create(const char *name, double frame_seconds) {
-    sc_builder *builder = calloc(1, sizeof *builder);
-    if (builder == NULL) {
-        return NULL;
-    }
+    sc_builder *builder = sc_alloc(1, sizeof *builder);
     sc_trace *trace = &builder->trace;
     trace->outline =
         (sc_outline){.frame_seconds = frame_seconds, .thread_count = 1, .frame_count = 1};
     trace->outline.name = copy_text(builder, name);
     builder->frame_capacity = 2;
-    trace->frame_start = calloc(builder->frame_capacity, sizeof(uint32_t));
-    if (trace->outline.name == NULL || trace->frame_start == NULL) {
-        sc_builder_destroy(builder);
-        return NULL;
-    }
+    trace->frame_start = sc_alloc(builder->frame_capacity, sizeof *trace->frame_start);
     return builder;
 }
 
@@ -122,70 +111,67 @@ static void register_name(sc_builder *builder, uint32_t index) {
     }
     if (sc_builder_find_type(builder, name, &other)) {
         FAIL(builder, "two types are named '%.200s'", name);
-    } else if (!sc_name_table_add(&builder->names, sc_text_of(name), index)) {
-        FAIL(builder, "out of memory");
+    } else {
+        sc_name_table_add(&builder->names, sc_text_of(name), index);
     }
 }
 
 uint32_t sc_builder_add_type(sc_builder *builder, const sc_type *type) {
-    sc_trace *trace = &builder->trace;
-    uint32_t index = trace->outline.type_count;
-    if (!builder->failed && index == SC_MAX_TYPES) {
-        FAIL(builder, "more types than the limit of %d", SC_MAX_TYPES);
-    }
-    if (builder->failed ||
-        !reserve(builder, &trace->outline.types, &builder->type_capacity, index + 1,
-                 sizeof(sc_type)) ||
-        !reserve(builder, &builder->states, &builder->state_capacity, index + 1,
-                 sizeof(type_state))) {
+    sc_outline *outline = &builder->trace.outline;
+    const uint32_t index = outline->type_count;
+    if (builder->failed) {
         return 0;
     }
-    trace->outline.type_count++;
-    trace->outline.types[index] = (sc_type){0};
-    builder->states[index] = (type_state){.size = type->size};
-    declare(builder, &trace->outline.types[index], type);
+    if (index == SC_MAX_TYPES) {
+        FAIL(builder, "more types than the limit of %d", SC_MAX_TYPES);
+        return 0;
+    }
+    uint32_t state_count = index;
+    SC_APPEND(builder->states, state_count) = (type_state){.size = type->size};
+    SC_APPEND(outline->types, outline->type_count) = (sc_type){0};
+    declare(builder, &outline->types[index], type);
     register_name(builder, index);
     return index;
 }
 
-static void renumber_types(sc_builder *builder, const uint32_t *new_index, sc_type *types) {
+static void renumber_types(sc_builder *builder, const uint32_t *new_index) {
     sc_trace *trace = &builder->trace;
-    memcpy(types, trace->outline.types, trace->outline.type_count * sizeof *types);
-    for (uint32_t old = 0; old < trace->outline.type_count; old++) {
-        trace->outline.types[new_index[old]] = types[old];
+    sc_outline *outline = &trace->outline;
+    sc_type *old_types = sc_alloc(outline->type_count, sizeof *old_types);
+    memcpy(old_types, outline->types, outline->type_count * sizeof *old_types);
+    for (uint32_t old = 0; old < outline->type_count; old++) {
+        outline->types[new_index[old]] = old_types[old];
     }
+    free(old_types);
     for (uint32_t i = 0; i < trace->event_count; i++) {
         trace->events[i].type = (uint16_t)new_index[trace->events[i].type];
     }
     sc_name_table_free(&builder->names);
-    for (uint32_t type = 0; type < trace->outline.type_count; type++) {
+    for (uint32_t type = 0; type < outline->type_count; type++) {
         register_name(builder, type);
     }
 }
 
 void sc_builder_redeclare(sc_builder *builder, const uint32_t *indices, const sc_type *types,
                           uint32_t count) {
-    sc_trace *trace = &builder->trace;
+    sc_outline *outline = &builder->trace.outline;
     if (builder->failed || count == 0) {
         return;
     }
-    uint32_t *new_index = calloc(trace->outline.type_count, sizeof *new_index);
-    sc_type *scratch = calloc(trace->outline.type_count, sizeof *scratch);
-    if (new_index == NULL || scratch == NULL) {
-        FAIL(builder, "out of memory");
-    } else {
-        memset(new_index, 0xFF, trace->outline.type_count * sizeof *new_index);
-        for (uint32_t i = 0; i < count; i++) {
-            declare(builder, &trace->outline.types[indices[i]], &types[i]);
-            new_index[indices[i]] = i;
-        }
-        for (uint32_t old = 0; old < trace->outline.type_count; old++) {
-            new_index[old] = new_index[old] == UINT32_MAX ? count++ : new_index[old];
-        }
-        renumber_types(builder, new_index, scratch);
+    uint32_t *new_index = sc_alloc(outline->type_count, sizeof *new_index);
+    memset(new_index, 0xFF, outline->type_count * sizeof *new_index);
+    for (uint32_t i = 0; i < count; i++) {
+        declare(builder, &outline->types[indices[i]], &types[i]);
+        new_index[indices[i]] = i;
     }
+    uint32_t next_index = count;
+    for (uint32_t old = 0; old < outline->type_count; old++) {
+        if (new_index[old] == UINT32_MAX) {
+            new_index[old] = next_index++;
+        }
+    }
+    renumber_types(builder, new_index);
     free(new_index);
-    free(scratch);
 }
 
 static inline bool has_room(sc_builder *builder, uint32_t type, uint64_t events, uint64_t spawns) {
@@ -218,10 +204,7 @@ static inline bool add_event(sc_builder *builder, uint32_t type, uint32_t slot, 
         }
         trace->outline.thread_count = thread + 1;
     }
-    if (!reserve(builder, &trace->events, &builder->event_capacity, trace->event_count + 1,
-                 sizeof(sc_event))) {
-        return false;
-    }
+    SC_RESERVE(trace->events, builder->event_capacity, trace->event_count + 1);
     if (thread != builder->states[type].first_thread) {
         trace->outline.types[type].traits |= SC_TRAIT_CROSSES_THREADS;
     }
@@ -241,19 +224,18 @@ uint32_t sc_builder_spawn(sc_builder *builder, uint32_t type, uint32_t thread) {
         slot = state->free_slots[--state->free_count];
     } else {
         if (slot % 8 == 0) {
-            if (!reserve(builder, &state->live, &state->live_capacity, slot / 8 + 1, 1)) {
-                return 0;
-            }
-            state->live[slot / 8] = 0;
+            SC_APPEND(state->live, state->live_byte_count) = 0;
         }
-        if (counts->peak_live++ == 0) {
+        if (slot == 0) {
             state->first_thread = thread;
         }
+        counts->peak_live++;
     }
     state->live[slot / 8] |= (uint8_t)(1U << slot % 8);
     counts->spawns++;
     builder->live_bytes += state->size;
-    return add_event(builder, type, slot, false, thread) ? slot : 0;
+    const bool added = add_event(builder, type, slot, false, thread);
+    return added ? slot : 0;
 }
 
 void sc_builder_despawn(sc_builder *builder, uint32_t type, uint32_t slot, uint32_t thread) {
@@ -266,38 +248,40 @@ void sc_builder_despawn(sc_builder *builder, uint32_t type, uint32_t slot, uint3
         FAIL(builder, "despawn of a '%.200s' that is not live", counts->name);
         return;
     }
-    if (reserve(builder, &state->free_slots, &state->free_capacity, state->free_count + 1,
-                sizeof slot)) {
-        state->free_slots[state->free_count++] = slot;
-        state->live[slot / 8] &= (uint8_t) ~(1U << slot % 8);
-        counts->despawns++;
-        builder->live_bytes -= state->size;
-        add_event(builder, type, slot, true, thread);
-    }
+    SC_RESERVE(state->free_slots, state->free_capacity, state->free_count + 1);
+    state->free_slots[state->free_count++] = slot;
+    state->live[slot / 8] &= (uint8_t) ~(1U << slot % 8);
+    counts->despawns++;
+    builder->live_bytes -= state->size;
+    add_event(builder, type, slot, true, thread);
 }
 
 void sc_builder_advance(sc_builder *builder, uint64_t frames) {
     sc_trace *trace = &builder->trace;
-    if (!builder->failed && frames > SC_MAX_FRAMES - trace->outline.frame_count) {
-        FAIL(builder, "the frames span more than the limit of %d", SC_MAX_FRAMES);
+    if (builder->failed) {
+        return;
     }
-    if (!builder->failed && reserve(builder, &trace->frame_start, &builder->frame_capacity,
-                                    trace->outline.frame_count + frames + 1, sizeof(uint32_t))) {
-        for (; frames > 0; frames--) {
-            trace->frame_start[trace->outline.frame_count++] = trace->event_count;
-        }
+    if (frames > SC_MAX_FRAMES - trace->outline.frame_count) {
+        FAIL(builder, "the frames span more than the limit of %d", SC_MAX_FRAMES);
+        return;
+    }
+    SC_RESERVE(trace->frame_start, builder->frame_capacity,
+               trace->outline.frame_count + frames + 1);
+    for (uint64_t i = 0; i < frames; i++) {
+        trace->frame_start[trace->outline.frame_count++] = trace->event_count;
     }
 }
 
 void sc_builder_add_marker(sc_builder *builder, sc_marker marker) {
-    sc_trace *trace = &builder->trace;
-    if (!builder->failed && trace->outline.marker_count == SC_MAX_MARKERS) {
+    sc_outline *outline = &builder->trace.outline;
+    if (builder->failed) {
+        return;
+    }
+    if (outline->marker_count == SC_MAX_MARKERS) {
         FAIL(builder, "more markers than the limit of %d", SC_MAX_MARKERS);
+        return;
     }
-    if (!builder->failed && reserve(builder, &trace->outline.markers, &builder->marker_capacity,
-                                    trace->outline.marker_count + 1, sizeof marker)) {
-        trace->outline.markers[trace->outline.marker_count++] = marker;
-    }
+    SC_APPEND(outline->markers, outline->marker_count) = marker;
 }
 
 void sc_builder_mark(sc_builder *builder, sc_marker marker) {
@@ -312,17 +296,9 @@ void sc_builder_note(sc_builder *builder, const char *format, ...) {
     }
     va_list arguments;
     va_start(arguments, format);
-    char *text = NULL;
-    int length = vasprintf(&text, format, arguments);
+    char *text = sc_vformat(format, arguments);
     va_end(arguments);
-    if (length < 0) {
-        FAIL(builder, "out of memory");
-        return;
-    }
-    builder->text_bytes += (size_t)length;
-    if (builder->text_bytes > SC_MAX_TEXT_BYTES) {
-        FAIL(builder, "names and notes pass the limit of %d MiB", SC_MAX_TEXT_BYTES >> 20);
-    } else {
+    if (count_text(builder, text)) {
         builder->failed = !sc_outline_add_note(&builder->trace.outline, text, &builder->failure);
     }
     free(text);
@@ -330,9 +306,7 @@ void sc_builder_note(sc_builder *builder, const char *format, ...) {
 
 bool sc_builder_finish(sc_builder *builder, sc_trace *trace, sc_error *error) {
     *trace = (sc_trace){0};
-    builder->trace.outline.loading = calloc(builder->trace.outline.frame_count, sizeof(bool));
-    if (builder->failed ||
-        (builder->trace.outline.loading == NULL && !FAIL(builder, "out of memory"))) {
+    if (builder->failed) {
         *error = builder->failure;
         sc_builder_destroy(builder);
         return false;
@@ -341,7 +315,9 @@ bool sc_builder_finish(sc_builder *builder, sc_trace *trace, sc_error *error) {
     *trace = builder->trace;
     free(builder);
     trace->frame_start[trace->outline.frame_count] = trace->event_count;
-    if (!sc_trace_sort_markers(trace, error) || !sc_trace_check(trace, error)) {
+    trace->outline.loading = sc_alloc(trace->outline.frame_count, sizeof(bool));
+    sc_outline_sort_markers(&trace->outline);
+    if (!sc_trace_check(trace, error)) {
         sc_trace_free(trace);
         return false;
     }

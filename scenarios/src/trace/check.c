@@ -17,29 +17,23 @@ static int compare_markers(const void *left, const void *right, void *context) {
     return (a > b) - (a < b);
 }
 
-bool sc_trace_sort_markers(sc_trace *trace, sc_error *error) {
-    uint32_t count = trace->outline.marker_count;
+void sc_outline_sort_markers(sc_outline *outline) {
+    const uint32_t count = outline->marker_count;
     if (count < 2) {
-        return true;
+        return;
     }
-    uint32_t *order = calloc(count, sizeof *order);
-    sc_marker *sorted = calloc(count, sizeof *sorted);
-    if (order == NULL || sorted == NULL) {
-        free(order);
-        free(sorted);
-        return sc_fail(error, "out of memory");
-    }
+    uint32_t *order = sc_alloc(count, sizeof *order);
     for (uint32_t i = 0; i < count; i++) {
         order[i] = i;
     }
-    qsort_r(order, count, sizeof *order, compare_markers, trace->outline.markers);
+    qsort_r(order, count, sizeof *order, compare_markers, outline->markers);
+    sc_marker *sorted = sc_alloc(count, sizeof *sorted);
     for (uint32_t i = 0; i < count; i++) {
-        sorted[i] = trace->outline.markers[order[i]];
+        sorted[i] = outline->markers[order[i]];
     }
     free(order);
-    free(trace->outline.markers);
-    trace->outline.markers = sorted;
-    return true;
+    free(outline->markers);
+    outline->markers = sorted;
 }
 
 void sc_outline_flag_loading(sc_outline *outline) {
@@ -166,8 +160,10 @@ static bool follow_owners(const sc_trace *trace, ownership *types, birth *births
         if (!event.despawn) {
             *born = (birth){frame, event.thread};
         }
-        if (born->thread < 2) {
-            type->live[born->thread] += event.despawn ? UINT32_MAX : 1;
+        if (born->thread < 2 && event.despawn) {
+            type->live[born->thread]--;
+        } else if (born->thread < 2) {
+            type->live[born->thread]++;
         }
         bool moved = born->thread != event.thread;
         if (!whole || (moved && i < bulk_end)) {
@@ -191,20 +187,17 @@ static bool check_owners(const sc_trace *trace, sc_error *error) {
     if (!needed) {
         return true;
     }
-    ownership *types = calloc(trace->outline.type_count + 1, sizeof *types);
-    if (types == NULL) {
-        return sc_fail(error, "out of memory");
-    }
+    ownership *types = sc_alloc(trace->outline.type_count + 1, sizeof *types);
+
     for (uint32_t type = 0; type < trace->outline.type_count; type++) {
         types[type + 1].first_object =
             types[type].first_object + trace->outline.types[type].peak_live;
     }
-    birth *births = calloc(types[trace->outline.type_count].first_object + 1, sizeof *births);
-    bool good = births != NULL ? follow_owners(trace, types, births, error)
-                               : sc_fail(error, "out of memory");
+    birth *births = sc_alloc(types[trace->outline.type_count].first_object + 1, sizeof *births);
+    const bool followed = follow_owners(trace, types, births, error);
     free(births);
     free(types);
-    return good;
+    return followed;
 }
 
 bool sc_trace_check(const sc_trace *trace, sc_error *error) {
@@ -224,6 +217,11 @@ bool sc_trace_check(const sc_trace *trace, sc_error *error) {
         sum_of_peaks +=
             (uint64_t)trace->outline.types[type].peak_live * trace->outline.types[type].size;
     }
-    return (sum_of_peaks <= SC_MAX_LIVE_BYTES || check_live_bytes(trace, error)) &&
-           check_markers(trace, error) && check_owners(trace, error);
+    if (sum_of_peaks > SC_MAX_LIVE_BYTES && !check_live_bytes(trace, error)) {
+        return false;
+    }
+    if (!check_markers(trace, error)) {
+        return false;
+    }
+    return check_owners(trace, error);
 }

@@ -6,7 +6,7 @@
 #include <scenarios/trace.h>
 
 /* Orders the markers by frame, then by event, and otherwise keeps their order. */
-bool sc_trace_sort_markers(sc_trace *trace, sc_error *error);
+void sc_outline_sort_markers(sc_outline *outline);
 
 /* Sets the loading flags from the ordered markers. */
 void sc_outline_flag_loading(sc_outline *outline);

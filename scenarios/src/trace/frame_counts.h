@@ -12,8 +12,8 @@ typedef struct sc_frame_counts {
     uint64_t *lasting; /* the spawns whose objects live for long_life frames, or to the end */
 } sc_frame_counts;
 
-/* All the counts start at 0. Gives false without memory. A zeroed one may be freed. */
-bool sc_frame_counts_init(sc_frame_counts *counts, uint32_t frame_count);
+/* All the counts start at 0. A zeroed one may be freed. */
+void sc_frame_counts_init(sc_frame_counts *counts, uint32_t frame_count);
 void sc_frame_counts_free(sc_frame_counts *counts);
 
 /* sc_trace_detect_loading for a workload whose events are not held. */

@@ -23,18 +23,17 @@ enum {
 
 static const char note_start[] = "The opening burst ";
 
-bool sc_frame_counts_init(sc_frame_counts *counts, uint32_t frame_count) {
-    uint64_t *all = calloc(3 * (size_t)frame_count + 1, sizeof *all);
-    *counts = (sc_frame_counts){frame_count, frame_count / 4, all, all, all};
-    if (all != NULL) {
-        counts->despawns += frame_count;
-        counts->lasting += 2 * (size_t)frame_count;
-    }
-    return all != NULL;
+void sc_frame_counts_init(sc_frame_counts *counts, uint32_t frame_count) {
+    *counts = (sc_frame_counts){.frame_count = frame_count, .long_life = frame_count / 4};
+    counts->spawns = sc_alloc(frame_count, sizeof *counts->spawns);
+    counts->despawns = sc_alloc(frame_count, sizeof *counts->despawns);
+    counts->lasting = sc_alloc(frame_count, sizeof *counts->lasting);
 }
 
 void sc_frame_counts_free(sc_frame_counts *counts) {
     free(counts->spawns);
+    free(counts->despawns);
+    free(counts->lasting);
 }
 
 static uint64_t sum(const uint64_t *counts, uint32_t end) {
@@ -68,17 +67,14 @@ static uint32_t busy_opening_frames(const sc_frame_counts *counts) {
     return end < half && total > 0 ? end : 0;
 }
 
-static bool count_frames(const sc_trace *trace, sc_frame_counts *counts) {
-    uint32_t *first_slot = calloc(trace->outline.type_count + 1, sizeof *first_slot);
-    if (first_slot == NULL) {
-        return false;
-    }
+static void count_frames(const sc_trace *trace, sc_frame_counts *counts) {
+    uint32_t *first_slot = sc_alloc(trace->outline.type_count + 1, sizeof *first_slot);
+
     for (uint32_t type = 0; type < trace->outline.type_count; type++) {
         first_slot[type + 1] = first_slot[type] + trace->outline.types[type].peak_live;
     }
-    uint32_t *born = calloc(first_slot[trace->outline.type_count] + 1, sizeof *born);
-    bool counted = born != NULL;
-    for (uint32_t frame = 0; counted && frame < trace->outline.frame_count; frame++) {
+    uint32_t *born = sc_alloc(first_slot[trace->outline.type_count] + 1, sizeof *born);
+    for (uint32_t frame = 0; frame < trace->outline.frame_count; frame++) {
         for (uint32_t i = trace->frame_start[frame]; i < trace->frame_start[frame + 1]; i++) {
             sc_event event = trace->events[i];
             uint32_t *birth = &born[first_slot[event.type] + event.slot];
@@ -88,13 +84,14 @@ static bool count_frames(const sc_trace *trace, sc_frame_counts *counts) {
                 counts->lasting[frame]++;
             } else {
                 counts->despawns[frame]++;
-                counts->lasting[*birth] -= frame - *birth < counts->long_life;
+                if (frame - *birth < counts->long_life) {
+                    counts->lasting[*birth]--;
+                }
             }
         }
     }
     free(born);
     free(first_slot);
-    return counted;
 }
 
 static uint32_t building_frames(const sc_frame_counts *counts) {
@@ -191,12 +188,13 @@ bool sc_outline_detect_loading(sc_outline *outline, const sc_frame_counts *count
 }
 
 bool sc_trace_detect_loading(sc_trace *trace, sc_error *error) {
-    sc_frame_counts counts = {0};
-    const bool counted =
-        trace->outline.loading_known ||
-        (sc_frame_counts_init(&counts, trace->outline.frame_count) && count_frames(trace, &counts));
-    const bool detected = counted ? sc_outline_detect_loading(&trace->outline, &counts, error)
-                                  : sc_fail(error, "out of memory");
+    if (trace->outline.loading_known) {
+        return true;
+    }
+    sc_frame_counts counts;
+    sc_frame_counts_init(&counts, trace->outline.frame_count);
+    count_frames(trace, &counts);
+    const bool detected = sc_outline_detect_loading(&trace->outline, &counts, error);
     sc_frame_counts_free(&counts);
     return detected;
 }

@@ -1,6 +1,7 @@
 #include "render/chart/canvas.h"
 
 #include <reports/text.h>
+#include <scenarios/base.h>
 
 #include <math.h>
 
@@ -71,8 +72,8 @@ static bool leader_is_free(const scatter *plot, rp_point from, rp_point to) {
     for (int step = 1; step <= 12; step++) {
         double share = step / 12.0;
         box point = {{from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share}, {1, 1}};
-        bool clear_of_own = hypot(point.middle.x - from.x, point.middle.y - from.y) > 7.5;
-        if (covers_label(plot, point) || (clear_of_own && covers_dot(plot, point))) {
+        bool past_its_dot = hypot(point.middle.x - from.x, point.middle.y - from.y) > 7.5;
+        if (covers_label(plot, point) || (past_its_dot && covers_dot(plot, point))) {
             return false;
         }
     }
@@ -83,7 +84,7 @@ static bool leader_is_free(const scatter *plot, rp_point from, rp_point to) {
 static void place_label(scatter *plot, const rp_dot *dot) {
     static const rp_point directions[] = {{1, 0},      {-1, 0},      {0, -1},    {0, 1},
                                           {0.7, -0.7}, {-0.7, -0.7}, {0.7, 0.7}, {-0.7, 0.7}};
-    const size_t sides = sizeof directions / sizeof *directions;
+    const size_t sides = SC_COUNT(directions);
     rp_point at = position(&plot->canvas, dot);
     rp_point half = {fmin(rp_label_width(dot->label), LABEL_MAX_PIXELS) / 2,
                      LABEL_HEIGHT_PIXELS / 2.0};

@@ -1,6 +1,6 @@
 #include "genres/scenario/herd.h"
 
-#include "array.h"
+#include <stdlib.h>
 
 typedef struct sc_herd_member {
     uint32_t older, newer;
@@ -16,6 +16,7 @@ static bool earlier(death a, death b) {
 }
 
 static void push_death(sc_herd *herd, death added) {
+    SC_RESERVE(herd->deaths, herd->death_capacity, herd->death_count + 1);
     size_t at = herd->death_count++;
     for (; at > 0 && earlier(added, herd->deaths[(at - 1) / 2]); at = (at - 1) / 2) {
         herd->deaths[at] = herd->deaths[(at - 1) / 2];
@@ -29,7 +30,9 @@ static death pop_death(sc_herd *herd) {
     death last = heap[--herd->death_count];
     size_t at = 0;
     for (size_t child = 1; child < herd->death_count; child = 2 * at + 1) {
-        child += child + 1 < herd->death_count && earlier(heap[child + 1], heap[child]);
+        if (child + 1 < herd->death_count && earlier(heap[child + 1], heap[child])) {
+            child++;
+        }
         if (!earlier(heap[child], last)) {
             break;
         }
@@ -42,17 +45,17 @@ static death pop_death(sc_herd *herd) {
 
 bool sc_herd_spawn(sc_herd *herd, uint32_t death_frame) {
     uint32_t index = sc_builder_spawn(herd->builder, herd->type, 0) + 1;
-    if (sc_builder_failure(herd->builder) != NULL ||
-        !sc_array_reserve(&herd->members, &herd->member_capacity, index + 1, sizeof(member)) ||
-        !sc_array_reserve(&herd->deaths, &herd->death_capacity, herd->death_count + 1,
-                          sizeof(death))) {
+    if (sc_builder_failure(herd->builder) != NULL) {
         return false;
     }
+    SC_RESERVE(herd->members, herd->member_capacity, index + 1);
     member *members = herd->members;
-    if (herd->live++ == 0) {
+    if (herd->live == 0) {
         members[0] = (member){0};
     }
-    members[index] = (member){.older = members[0].older, .serial = ++herd->last_serial};
+    herd->live++;
+    herd->last_serial++;
+    members[index] = (member){.older = members[0].older, .serial = herd->last_serial};
     members[members[0].older].newer = index;
     members[0].older = index;
     if (death_frame != SC_NEVER) {

@@ -18,7 +18,7 @@ typedef struct sc_herd {
     uint32_t last_serial;
 } sc_herd;
 
-/* Gives false without memory, or if the builder has failed. */
+/* Gives false if the builder has failed. */
 bool sc_herd_spawn(sc_herd *herd, uint32_t death_frame);
 
 /* Needs a live object. */

@@ -11,7 +11,7 @@ static sc_text unquote(sc_text text) {
 
 static bool is_comment(sc_text text) {
     return text.length == 0 || text.start[0] == '#' || text.start[0] == ';' ||
-           sc_text_take(&text, "//") || sc_text_take(&text, "```");
+           sc_text_starts(text, "//") || sc_text_starts(text, "```");
 }
 
 /* A comment starts after a blank, so that "1;5" is an error rather than 1. */

@@ -1,4 +1,3 @@
-#include "array.h"
 #include "genres/scenario/ini.h"
 #include "genres/scenario/quantity.h"
 #include "text/name_table.h"
@@ -6,6 +5,7 @@
 #include <scenarios/words.h>
 
 #include <math.h>
+#include <stdlib.h>
 
 /* The first keys of a type are its settings, in their order. */
 #define SETTING_KEYS "count", "rate", "burst", "every", "delay", "warning", "lifetime"
@@ -28,7 +28,6 @@ typedef struct ini_parser {
     sc_input *input;
     sc_error *error;
     sc_scenario *scenario;
-    size_t type_capacity, phase_capacity, override_capacity;
     sc_name_table type_names;
     sc_name_table keys_seen; /* in this section */
     section_kind section;
@@ -43,28 +42,37 @@ typedef struct ini_parser {
 static bool choose(ini_parser *parser, const char *what, sc_text text, const char *const *words,
                    int *index) {
     *index = sc_text_among(text, words);
-    return *index >= 0 || FAIL(parser, "unknown %s '%.*s'; did you mean '%s'?", what,
-                               SC_QUOTE(text), sc_nearest_word(text, words));
+    if (*index < 0) {
+        return FAIL(parser, "unknown %s '%.*s'; did you mean '%s'?", what, SC_QUOTE(text),
+                    sc_nearest_word(text, words));
+    }
+    return true;
 }
 
 static bool read_range(ini_parser *parser, const sc_quantity *quantity, sc_range *range) {
-    return sc_parse_range(parser->line.value, quantity, range) ||
-           FAIL(parser,
-                "'%.*s' is no value for %.*s, which takes %s (no thousands separators; a "
-                "range goes from low to high)",
-                SC_QUOTE(parser->line.value), SC_QUOTE(parser->line.key), quantity->wanted);
+    if (!sc_parse_range(parser->line.value, quantity, range)) {
+        return FAIL(parser,
+                    "'%.*s' is no value for %.*s, which takes %s (no thousands separators; a "
+                    "range goes from low to high)",
+                    SC_QUOTE(parser->line.value), SC_QUOTE(parser->line.key), quantity->wanted);
+    }
+    return true;
 }
 
 static bool read_real(ini_parser *parser, const sc_quantity *quantity, double *value) {
     sc_range range = {0};
-    bool read = read_range(parser, quantity, &range);
+    if (!read_range(parser, quantity, &range)) {
+        return false;
+    }
+    if (range.low != range.high) {
+        return FAIL(parser, "%.*s takes one value, not a range", SC_QUOTE(parser->line.key));
+    }
     *value = range.low;
-    return read && (range.low == range.high ||
-                    FAIL(parser, "%.*s takes one value, not a range", SC_QUOTE(parser->line.key)));
+    return true;
 }
 
 static bool read_whole(ini_parser *parser, const sc_quantity *quantity, uint32_t *value) {
-    double real;
+    double real = 0;
     if (!read_real(parser, quantity, &real)) {
         return false;
     }
@@ -159,10 +167,14 @@ static bool read_scenario_key(ini_parser *parser) {
         return read_real(parser, &sc_frame_rate, &parser->scenario->fps);
     }
     uint32_t version;
-    return read_whole(parser, &sc_object_count, &version) &&
-           (version <= SC_SCENARIO_VERSION ||
-            FAIL(parser, "the file has version %u, newer than the %d that this poolbench reads",
-                 version, SC_SCENARIO_VERSION));
+    if (!read_whole(parser, &sc_object_count, &version)) {
+        return false;
+    }
+    if (version > SC_SCENARIO_VERSION) {
+        return FAIL(parser, "the file has version %u, newer than the %d that this poolbench reads",
+                    version, SC_SCENARIO_VERSION);
+    }
+    return true;
 }
 
 static bool fail_unknown_type(ini_parser *parser, sc_text name) {
@@ -186,9 +198,11 @@ static bool read_phase_key(ini_parser *parser, sc_phase *phase) {
         if (sc_text_among(key, type_keys) >= 0) {
             return FAIL(parser, "name the type as well, as in TYPE.%.*s", SC_QUOTE(key));
         }
-        return choose(parser, "key", key, phase_keys, &index) &&
-               (index == 0 ? read_real(parser, &sc_play_time, &phase->seconds)
-                           : read_real(parser, &sc_duration, &phase->loading_seconds));
+        if (!choose(parser, "key", key, phase_keys, &index)) {
+            return false;
+        }
+        return index == 0 ? read_real(parser, &sc_play_time, &phase->seconds)
+                          : read_real(parser, &sc_duration, &phase->loading_seconds);
     }
     sc_text name = {key.start, (size_t)(dot - key.start)};
     sc_text setting = {dot + 1, key.length - name.length - 1};
@@ -200,19 +214,17 @@ static bool read_phase_key(ini_parser *parser, sc_phase *phase) {
         return FAIL(parser, "%.*s cannot change during the game; set it in [type %.*s]",
                     SC_QUOTE(setting), SC_QUOTE(name));
     }
-    if (!choose(parser, "key", setting, setting_keys, &index) ||
-        !read_setting(parser, (sc_setting)index, &override.value)) {
+    if (!choose(parser, "key", setting, setting_keys, &index)) {
+        return false;
+    }
+    if (!read_setting(parser, (sc_setting)index, &override.value)) {
         return false;
     }
     if (index == SC_SETTING_COUNT && !phase->is_scene) {
         return FAIL(parser, "count applies when a scene starts; in a phase, use burst");
     }
-    if (!sc_array_reserve(&scenario->overrides, &parser->override_capacity,
-                          scenario->override_count + 1, sizeof override)) {
-        return FAIL(parser, "out of memory");
-    }
     override.setting = (sc_setting)index;
-    scenario->overrides[scenario->override_count++] = override;
+    SC_APPEND(scenario->overrides, scenario->override_count) = override;
     phase->override_count++;
     return true;
 }
@@ -220,19 +232,19 @@ static bool read_phase_key(ini_parser *parser, sc_phase *phase) {
 /* A key's letter case does not matter, but that of the type's name before its dot does. */
 static bool note_key(ini_parser *parser) {
     char *key = sc_text_copy(parser->line.key);
-    if (key == NULL) {
-        return FAIL(parser, "out of memory");
-    }
+
     for (size_t end = strlen(key); end > 0 && key[end - 1] != '.'; end--) {
         key[end - 1] = sc_lower(key[end - 1]);
     }
     uint32_t line = (uint32_t)sc_input_line_number(parser->input);
-    bool noted = sc_name_table_find(&parser->keys_seen, sc_text_of(key), &line)
-                     ? FAIL(parser, "%.100s is already set on line %u", key, line)
-                     : sc_name_table_add(&parser->keys_seen, sc_text_of(key), line) ||
-                           FAIL(parser, "out of memory");
+    const bool repeated = sc_name_table_find(&parser->keys_seen, sc_text_of(key), &line);
+    if (repeated) {
+        FAIL(parser, "%.100s is already set on line %u", key, line);
+    } else {
+        sc_name_table_add(&parser->keys_seen, sc_text_of(key), line);
+    }
     free(key);
-    return noted;
+    return !repeated;
 }
 
 static bool read_pair(ini_parser *parser) {
@@ -264,17 +276,13 @@ static bool add_type(ini_parser *parser, sc_text name) {
     if (index == SC_MAX_TYPES) {
         return FAIL(parser, "more types than the limit of %d", SC_MAX_TYPES);
     }
-    if (!sc_array_reserve(&scenario->types, &parser->type_capacity, index + 1,
-                          sizeof(sc_scenario_type)) ||
-        !sc_name_table_add(&parser->type_names, name, index)) {
-        return FAIL(parser, "out of memory");
-    }
-    sc_scenario_type *type = &scenario->types[scenario->type_count++];
-    *type = (sc_scenario_type){.declared.name = sc_text_copy(name),
-                               .line = sc_input_line_number(parser->input)};
-    type->behaviour.of[SC_SETTING_DELAY] = (sc_range){-1, -1};
-    type->behaviour.of[SC_SETTING_LIFETIME] = (sc_range){INFINITY, INFINITY};
-    return type->declared.name != NULL || FAIL(parser, "out of memory");
+    sc_name_table_add(&parser->type_names, name, index);
+    sc_scenario_type type = (sc_scenario_type){.declared.name = sc_text_copy(name),
+                                               .line = sc_input_line_number(parser->input)};
+    type.behaviour.of[SC_SETTING_DELAY] = (sc_range){-1, -1};
+    type.behaviour.of[SC_SETTING_LIFETIME] = (sc_range){INFINITY, INFINITY};
+    SC_APPEND(scenario->types, scenario->type_count) = type;
+    return true;
 }
 
 static bool add_phase(ini_parser *parser) {
@@ -282,11 +290,7 @@ static bool add_phase(ini_parser *parser) {
     if (scenario->phase_count == SC_MAX_PHASES) {
         return FAIL(parser, "more phases and scenes than the limit of %d", SC_MAX_PHASES);
     }
-    if (!sc_array_reserve(&scenario->phases, &parser->phase_capacity, scenario->phase_count + 1,
-                          sizeof(sc_phase))) {
-        return FAIL(parser, "out of memory");
-    }
-    scenario->phases[scenario->phase_count++] =
+    SC_APPEND(scenario->phases, scenario->phase_count) =
         (sc_phase){.is_scene = parser->section == SCENE,
                    .loading_seconds = -1,
                    .first_override = scenario->override_count,
@@ -305,28 +309,40 @@ static bool read_section(ini_parser *parser) {
                     SC_QUOTE(word), sc_nearest_word(word, section_words));
     }
     if (parser->section == SCENARIO) {
-        bool again = parser->had_scenario;
+        if (parser->had_scenario) {
+            return FAIL(parser, "a second [scenario] section");
+        }
         parser->had_scenario = true;
-        return !again || FAIL(parser, "a second [scenario] section");
+        return true;
     }
     return parser->section == TYPE ? add_type(parser, parser->line.value) : add_phase(parser);
+}
+
+static bool read_line(ini_parser *parser, sc_text line) {
+    parser->line = sc_ini_split(line);
+    switch (parser->line.kind) {
+    case SC_INI_BLANK:
+        return true;
+    case SC_INI_PAIR:
+        return read_pair(parser);
+    case SC_INI_SECTION:
+        return read_section(parser);
+    default:
+        return FAIL(parser, "'%.*s' is neither a [section] nor key = value", SC_QUOTE(line));
+    }
 }
 
 bool sc_scenario_parse(sc_input *input, sc_scenario *scenario, sc_error *error) {
     ini_parser parser = {
         .input = input, .error = error, .scenario = scenario, .section = NO_SECTION};
-    bool good = true;
-    for (sc_text line; good && sc_input_line(input, &line, NULL);) {
-        parser.line = sc_ini_split(line);
-        if (parser.line.kind == SC_INI_BAD) {
-            good = FAIL(&parser, "'%.*s' is neither a [section] nor key = value", SC_QUOTE(line));
-        } else if (parser.line.kind != SC_INI_BLANK) {
-            good = parser.line.kind == SC_INI_PAIR ? read_pair(&parser) : read_section(&parser);
-        }
+    bool parsed = true;
+    sc_text line;
+    while (parsed && sc_input_line(input, &line, NULL)) {
+        parsed = read_line(&parser, line);
     }
     sc_name_table_free(&parser.type_names);
     sc_name_table_free(&parser.keys_seen);
-    return good;
+    return parsed;
 }
 
 void sc_scenario_free(sc_scenario *scenario) {

@@ -26,7 +26,7 @@ typedef struct spawner_state {
 typedef struct game_state {
     const sc_scenario *scenario;
     sc_builder *builder;
-    sc_outline *trace;
+    sc_outline *outline;
     spawner_state *spawners;
     double scale, fps;
     uint32_t frame, frames, phase_end;
@@ -59,20 +59,25 @@ static bool spawn(game_state *game, spawner_state *spawner, uint64_t count) {
     if (!spawner->type->replaces_oldest && count > room) {
         count = room;
     }
-    bool good = sc_builder_expect(game->builder, herd->type, count < room ? count : room);
-    for (; good && count > 0; count--) {
+    if (!sc_builder_expect(game->builder, herd->type, count < room ? count : room)) {
+        return false;
+    }
+    for (uint64_t i = 0; i < count; i++) {
         if (spawner->cap != 0 && herd->live == spawner->cap) {
             sc_herd_remove_oldest(herd);
         }
-        double lifetime = draw(spawner, SC_SETTING_LIFETIME);
-        good = sc_herd_spawn(herd,
-                             isinf(lifetime) ? SC_NEVER : game->frame + frames_of(game, lifetime));
+        const double lifetime = draw(spawner, SC_SETTING_LIFETIME);
+        const uint32_t death_frame =
+            isinf(lifetime) ? SC_NEVER : game->frame + frames_of(game, lifetime);
+        if (!sc_herd_spawn(herd, death_frame)) {
+            return false;
+        }
     }
-    if (good && spawner->scene_marker != 0) {
-        uint32_t *needed = &game->trace->markers[spawner->scene_marker - 1].count;
+    if (spawner->scene_marker != 0) {
+        uint32_t *needed = &game->outline->markers[spawner->scene_marker - 1].count;
         *needed = herd->live > *needed ? herd->live : *needed;
     }
-    return good;
+    return true;
 }
 
 static void plan_burst(const game_state *game, spawner_state *spawner, double frame) {
@@ -116,7 +121,10 @@ static bool play_frame(game_state *game, bool new_second) {
         spawner->owed += spawner->rate / game->fps;
         uint64_t due = (uint64_t)(spawner->owed + 1e-6); /* sixty sixtieths make one */
         spawner->owed -= (double)due;
-        if ((due > 0 && !spawn(game, spawner, due)) || !play_bursts(game, spawner)) {
+        if (due > 0 && !spawn(game, spawner, due)) {
+            return false;
+        }
+        if (!play_bursts(game, spawner)) {
             return false;
         }
     }
@@ -149,7 +157,7 @@ static void change_scene(game_state *game) {
         sc_builder_mark(
             game->builder,
             (sc_marker){.kind = SC_MARKER_SCENE, .type = i, .count = game->spawners[i].herd.live});
-        game->spawners[i].scene_marker = game->trace->marker_count;
+        game->spawners[i].scene_marker = game->outline->marker_count;
     }
 }
 
@@ -228,26 +236,43 @@ static bool check_size(game_state *game, const sc_phase *phases, uint32_t count,
             events += last > 0 ? likely_events(game, &game->spawners[type], last / game->fps) : 0;
         }
     }
-    return events <= SC_MAX_EVENTS ||
-           sc_fail(error, "the game would make about %.0f events, above the limit of %d", events,
-                   SC_MAX_EVENTS);
+    if (events > SC_MAX_EVENTS) {
+        return sc_fail(error, "the game would make about %.0f events, above the limit of %d",
+                       events, SC_MAX_EVENTS);
+    }
+    return true;
+}
+
+/* Gives false if the builder has failed. */
+static bool play_phase(game_state *game, const sc_phase *phase) {
+    const uint32_t second = frames_of(game, 1);
+    const uint32_t start = game->frame;
+    const uint32_t end = start + frames_of(game, phase->seconds);
+    game->phase_end = end < game->frames ? end : game->frames;
+    for (; game->frame < game->phase_end; game->frame++) {
+        if (game->frame > 0) {
+            sc_builder_advance(game->builder, 1);
+        }
+        if (game->frame == start && !start_phase(game, phase)) {
+            return false;
+        }
+        if (!play_frame(game, (game->frame - start) % second == 0)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool play(game_state *game, const sc_phase *phases, uint32_t count, sc_error *error) {
-    uint32_t second = frames_of(game, 1);
-    bool good = true;
-    for (uint32_t next = 0; good && game->frame < game->frames; next = (next + 1) % count) {
-        uint32_t start = game->frame;
-        uint32_t end = start + frames_of(game, phases[next].seconds);
-        game->phase_end = end < game->frames ? end : game->frames;
-        for (; good && game->frame < game->phase_end; game->frame++) {
-            sc_builder_advance(game->builder, game->frame > 0);
-            good = (game->frame > start || start_phase(game, &phases[next])) &&
-                   play_frame(game, (game->frame - start) % second == 0);
+    if (!check_size(game, phases, count, error)) {
+        return false;
+    }
+    for (uint32_t next = 0; game->frame < game->frames; next = (next + 1) % count) {
+        if (!play_phase(game, &phases[next])) {
+            return sc_fail(error, "%s", sc_builder_failure(game->builder));
         }
     }
-    const char *failure = sc_builder_failure(game->builder);
-    return good || sc_fail(error, "%s", failure != NULL ? failure : "out of memory");
+    return true;
 }
 
 static void add_types(game_state *game, uint64_t seed) {
@@ -272,9 +297,9 @@ static void add_types(game_state *game, uint64_t seed) {
 bool sc_scenario_play(const sc_scenario *scenario, const sc_simulation *simulation,
                       sc_builder *builder, sc_error *error) {
     game_state game = {
-        .scenario = scenario, .builder = builder, .trace = sc_builder_outline(builder)};
+        .scenario = scenario, .builder = builder, .outline = sc_builder_outline(builder)};
     game.scale = simulation->scale > 0 ? simulation->scale : 1;
-    game.fps = 1 / game.trace->frame_seconds;
+    game.fps = 1 / game.outline->frame_seconds;
     double seconds = simulation->seconds > 0 ? simulation->seconds : scenario->seconds;
     sc_phase only = {.seconds = seconds > 0 ? seconds : 60, .loading_seconds = -1};
     const sc_phase *phases = scenario->phase_count > 0 ? scenario->phases : &only;
@@ -283,12 +308,9 @@ bool sc_scenario_play(const sc_scenario *scenario, const sc_simulation *simulati
         game.frames += frames_of(&game, phases[i].seconds);
     }
     game.frames = seconds > 0 ? frames_of(&game, seconds) : game.frames;
-    game.spawners = calloc(scenario->type_count + 1, sizeof *game.spawners);
-    if (game.spawners == NULL) {
-        return sc_fail(error, "out of memory");
-    }
+    game.spawners = sc_alloc(scenario->type_count, sizeof *game.spawners);
     add_types(&game, simulation->seed);
-    bool played = check_size(&game, phases, count, error) && play(&game, phases, count, error);
+    const bool played = play(&game, phases, count, error);
     for (uint32_t i = 0; i < scenario->type_count; i++) {
         sc_herd_free(&game.spawners[i].herd);
     }

@@ -55,7 +55,7 @@ static bool parse_one(sc_text text, const sc_quantity *quantity, const sc_unit *
     sc_text name = sc_text_trim((sc_text){text.start + length, text.length - length});
     if (name.length > 0 || *unit == NULL) {
         *unit = NULL;
-        for (size_t i = 0; i < sizeof quantity->units / sizeof quantity->units[0]; i++) {
+        for (size_t i = 0; i < SC_COUNT(quantity->units); i++) {
             if (quantity->units[i].name != NULL && sc_text_is(name, quantity->units[i].name)) {
                 *unit = &quantity->units[i];
             }
@@ -76,6 +76,17 @@ bool sc_parse_quantity(const char *text, const sc_quantity *quantity, double *va
     return strchr(text, ',') == NULL && parse_one(sc_text_of(text), quantity, &unit, value);
 }
 
+/* Removes what stands between a range's two ends. */
+static bool take_range_mark(sc_text *text) {
+    static const char *const marks[] = {"-", "..", "to", "\xE2\x80\x93"};
+    for (size_t i = 0; i < SC_COUNT(marks); i++) {
+        if (sc_text_take(text, marks[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool sc_parse_range(sc_text text, const sc_quantity *quantity, sc_range *range) {
     const sc_unit *unit = NULL;
     if (parse_one(text, quantity, &unit, &range->low)) {
@@ -85,10 +96,14 @@ bool sc_parse_range(sc_text text, const sc_quantity *quantity, sc_range *range) 
     for (size_t at = 1; at < text.length && text.length < 100; at++) {
         sc_text high = {text.start + at, text.length - at};
         unit = NULL;
-        if ((sc_text_take(&high, "-") || sc_text_take(&high, "..") || sc_text_take(&high, "to") ||
-             sc_text_take(&high, "\xE2\x80\x93")) &&
-            parse_one(high, quantity, &unit, &range->high) &&
-            parse_one((sc_text){text.start, at}, quantity, &unit, &range->low)) {
+        if (!take_range_mark(&high)) {
+            continue;
+        }
+        /* The high end comes first, since its unit may serve both. */
+        if (!parse_one(high, quantity, &unit, &range->high)) {
+            continue;
+        }
+        if (parse_one((sc_text){text.start, at}, quantity, &unit, &range->low)) {
             return range->low <= range->high;
         }
     }
