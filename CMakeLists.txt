@@ -11,6 +11,7 @@ option(POOLBENCH_STRICT "Make the strict warnings errors" OFF)
 set(POOLBENCH_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
 
 include(scripts/cmake/targets.cmake)
+include(scripts/cmake/tests.cmake)
 if(PROJECT_IS_TOP_LEVEL)
   include(scripts/cmake/top_level.cmake)
 endif()

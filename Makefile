@@ -13,6 +13,9 @@ configure = cmake -S . -B "$(1)" --log-level=WARNING $(2) $(CMAKE_FLAGS)
 build_and_test = $(call configure,$(1),-DPOOLBENCH_TESTS=ON $(2)) && \
 	cmake --build "$(1)" -j $(JOBS) && \
 	ctest --test-dir "$(1)" -j $(JOBS) --output-on-failure --no-tests=error
+PLAIN = -DPOOLBENCH_PLAIN_BUILD="$$(realpath "$(BUILD)")"
+ASAN = -DPOOLBENCH_SANITIZE=address,undefined $(PLAIN)
+TSAN = -DPOOLBENCH_SANITIZE=thread $(PLAIN)
 
 .PHONY: all bench bench-recording bench-peers compare-allocators tune test test-asan test-tsan lint format clean help
 .PHONY: bench-games soak test-benchmarks test-cross test-bare install package amalgamate
@@ -60,14 +63,13 @@ test: ## build and run the tests
 	@scripts/setup.sh build allocators test
 	@$(call build_and_test,$(BUILD))
 
-test-asan: ## the tests under AddressSanitizer and UndefinedBehaviorSanitizer
+test-asan: all ## the tests under AddressSanitizer and UndefinedBehaviorSanitizer
 	@scripts/setup.sh build allocators test
 	@$(call build_and_test,$(BUILD)-asan,$(ASAN))
-ASAN = -DPOOLBENCH_SANITIZE=address,undefined
 
-test-tsan: ## the tests under ThreadSanitizer
+test-tsan: all ## the tests that start threads, under ThreadSanitizer
 	@scripts/setup.sh build allocators test
-	@$(call build_and_test,$(BUILD)-tsan,-DPOOLBENCH_SANITIZE=thread)
+	@$(call build_and_test,$(BUILD)-tsan,$(TSAN))
 
 test-benchmarks: all ## check that the peer benchmarks, the fuzzers and the soak build and run
 	@$(MAKE) bench-peers ROWS="--rounds 1 stack-pair"

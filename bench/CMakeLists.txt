@@ -38,13 +38,5 @@ include(install.cmake)
 
 poolbench_unit_tests(bench harness)
 if(POOLBENCH_TESTS)
-  # Each tests/cli/test_NAME.sh drives the built program as a user would.
-  file(GLOB scripts CONFIGURE_DEPENDS tests/cli/test_*.sh)
-  foreach(script IN LISTS scripts)
-    get_filename_component(name "${script}" NAME_WE)
-    string(REGEX REPLACE "^test_" "" name ${name})
-    add_test(NAME cli.${name} COMMAND bash "${script}" $<TARGET_FILE:poolbench>)
-    set_tests_properties(cli.${name} PROPERTIES TIMEOUT 900 LABELS cli SKIP_RETURN_CODE 77
-      ENVIRONMENT "POOLBENCH_BUILD_TYPE=$<CONFIG>;POOLBENCH_SANITIZE=${POOLBENCH_SANITIZE};CC=${CMAKE_C_COMPILER};CXX=${CMAKE_CXX_COMPILER}")
-  endforeach()
+  include(tests/cli.cmake)
 endif()

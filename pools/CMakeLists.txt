@@ -22,6 +22,8 @@ gamepool_library(gamepool STATIC)
 if(POOLBENCH_SHARED OR POOLBENCH_TESTS)
   gamepool_library(gamepool_shared SHARED)
   target_compile_definitions(gamepool_shared PUBLIC GP_SHARED)
+  # clang-tidy reads a file once for each of its compile commands.
+  set_target_properties(gamepool_shared PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   # The inline functions read the pools' structs, which may change in any minor release.
   set_target_properties(gamepool_shared PROPERTIES DEFINE_SYMBOL GP_EXPORTS
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})

@@ -43,7 +43,7 @@ repeat() {
 }
 
 measure() {
-    local name=$1 folder=$out/$1 limit=() own=() game pools=()
+    local name=$1 folder=$out/$1 limit=() game_libraries=() game pools=()
     case $name in
     godot) game=("${godot[@]}") ;;
     supertux) game=(supertux2 --renderer sdl --disable-sound --disable-music -w -g 640x480) limit=(--frames 200) ;;
@@ -53,19 +53,19 @@ measure() {
         ;;
     lua)
         "${CC:-cc}" -O2 -g -I . lua_host.c -llua5.4 -o lua_host
-        game=(./lua_host entities.lua 1000) own=(--own 'liblua*')
+        game=(./lua_host entities.lua 1000) game_libraries=(--own 'liblua*')
         ;;
     bullet)
         # shellcheck disable=SC2046
         "${CXX:-c++}" -O2 -g -I . physics.cpp $(pkg-config --cflags --libs bullet) -o physics
-        game=(./physics 500) own=(--own 'libBullet*,libLinearMath*')
+        game=(./physics 500) game_libraries=(--own 'libBullet*,libLinearMath*')
         ;;
     *) echo "$0: there is no game $name" >&2 && exit 2 ;;
     esac
     mkdir -p "$folder"
     "$poolbench" record -o "$name.pbt" "${limit[@]}" -- "${game[@]}" </dev/null >/dev/null
-    share=$("$poolbench" profile "$name.pbt" "${own[@]}" --out "$folder" | sed -n 's/^Allocation takes \([^ ]*\).*/\1/p')
-    "$poolbench" tune "$name.pbt" --quick "${own[@]}" --out "$folder" >"$folder/tune.txt"
+    share=$("$poolbench" profile "$name.pbt" "${game_libraries[@]}" --out "$folder" | sed -n 's/^Allocation takes \([^ ]*\).*/\1/p')
+    "$poolbench" tune "$name.pbt" --quick "${game_libraries[@]}" --out "$folder" >"$folder/tune.txt"
     [[ -z $(figure "$folder/tuning.csv" ,pool, type) ]] || pools=(--pools "$folder/tuning.csv")
     "$poolbench" race --quick "${limit[@]}" "${pools[@]}" --out "$folder" -- "${game[@]}" >"$folder/race.txt"
     local csv=$folder/race.csv winner

@@ -2,7 +2,8 @@
 # Usage: record-example.sh POOLBENCH [ROUNDS [TUNE_OPTION...]]
 # Checks the advice against the truth. Records the example game as written with malloc, tunes the
 # recording, builds the game again with the generated header and gamepool, times both builds in
-# turns, and prints a markdown table. POOLBENCH is in a build folder, beside libgamepool.a.
+# turns, and prints a markdown table. POOLBENCH is in a build folder, beside libgamepool.a;
+# LDFLAGS holds what linking that library needs.
 set -euo pipefail
 export LC_ALL=C
 
@@ -20,7 +21,9 @@ build() {
 build -o with_malloc
 "$poolbench" record -o shooter.pbt -- ./with_malloc >/dev/null
 "$poolbench" tune shooter.pbt --allocator system --out . "${@:3}" >&2
-build -o with_pools -DPOOLED -I. -I"$root/pools/include" "${poolbench%/*}/libgamepool.a" -pthread
+read -r -a link_flags <<<"${LDFLAGS:-}"
+build -o with_pools -DPOOLED -I. -I"$root/pools/include" "${poolbench%/*}/libgamepool.a" -pthread \
+    "${link_flags[@]}"
 
 builds=(with_malloc with_pools)
 for ((round = 0; round < rounds; round++)); do

@@ -11,11 +11,17 @@ scratch=$(mktemp -d "${TMPDIR:-/tmp}/poolbench test.XXXXXX")
 finish() {
     local status=$?
     [[ ! -e $scratch/.failed ]] || status=1
+    if cat "$scratch"/.sanitizer.* >&2 2>/dev/null; then status=1; fi
     rm -rf "$scratch"
     exit "$status"
 }
 trap finish EXIT
 cd "$scratch"
+
+# A sanitizer's report fails the test even if it comes from a child, or from a run that should fail.
+for options in ASAN_OPTIONS UBSAN_OPTIONS TSAN_OPTIONS; do
+    export "$options=${!options:-}:exitcode=86:log_path='$scratch/.sanitizer'"
+done
 
 fail() {
     echo "FAIL at line ${BASH_LINENO[-2]}: $*" >&2
@@ -46,9 +52,27 @@ column() {
         { print $at }' "$1" || fail "$1 has no column $2"
 }
 
-# A sanitizer's runtime must be the first library, so nothing can be preloaded under one.
+# A sanitizer's runtime must be the first library, so nothing can be preloaded into poolbench itself.
+# Games and the libraries that they are given are never sanitized, so tests may run them.
 sanitized() { [[ -n ${POOLBENCH_SANITIZE:-} ]]; }
-skip_if_sanitized() { ! sanitized || exit 77; }
+
+# For a test of the build's files or the compilers, which an ordinary build runs just as well.
+only_in_plain_build() { ! sanitized || exit 77; }
+
+# Lets a sanitized poolbench measure other mallocs, in workers of the ordinary build.
+use_plain_workers() { export POOLBENCH_PLAIN_CHILDREN=1; }
+
+# The program without a sanitizer.
+plain_poolbench() { if sanitized; then echo "$poolbench-plain"; else echo "$poolbench"; fi; }
+
+# expect_preloaded LIBRARY STATUS ARGUMENT...: as `expect`, for a user who has set LD_PRELOAD.
+expect_preloaded() { poolbench=$(plain_poolbench) LD_PRELOAD=$1 expect "${@:2}"; }
+
+# installed_malloc NAME: prints its library's path, which differs between releases of a system.
+installed_malloc() {
+    "$(plain_poolbench)" list | awk -v name="$1" '$1 == name && $2 ~ /^\// { print $2 }' | grep . ||
+        fail "$1 is not installed"
+}
 
 # need COMMAND: skips a test whose program is too large to ask of everyone. CI skips none.
 need() {

@@ -10,7 +10,6 @@ expect 2 allocators --allocator jemaloc -- true
 expect 2 allocators --program game
 expect 1 allocators --allocator system -- ./missing
 
-skip_if_sanitized
 need_hyperfine
 
 # The game logs its setting and its arguments, and can make a short peak of memory.

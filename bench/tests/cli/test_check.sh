@@ -35,7 +35,6 @@ contains stderr "nothing can be judged"
 expect 1 check old.csv --max-burst 5 --loading 1000
 expect 1 check old.csv --baseline "$root/scenarios/tests/data/formats/recording-v2.pbt"
 
-skip_if_sanitized
 recording() {
     build_game game "$2"
     expect 0 record -o "$1" -- ./game 80 "${@:3}"

@@ -3,7 +3,7 @@
 # is current.
 # shellcheck source=lib.sh
 source "$(dirname "$0")/lib.sh"
-skip_if_sanitized
+only_in_plain_build
 library=$(dirname "$poolbench")/libgamepool.a
 mapfile -d '' pages < <(find "$root/README.md" "$root/docs" -name '*.md' -print0)
 

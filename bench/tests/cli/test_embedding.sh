@@ -2,7 +2,7 @@
 # A game that takes gamepool into its own build gets the library and nothing else.
 # shellcheck source=lib.sh
 source "$(dirname "$0")/lib.sh"
-skip_if_sanitized
+only_in_plain_build
 consumers=$root/pools/tests/consumers
 
 mkdir -p upstream/scripts

@@ -3,7 +3,7 @@
 # package and the pkg-config file.
 # shellcheck source=lib.sh
 source "$(dirname "$0")/lib.sh"
-skip_if_sanitized
+only_in_plain_build
 build=$(dirname "$poolbench")
 consumers=$root/pools/tests/consumers
 

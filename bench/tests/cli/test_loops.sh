@@ -2,7 +2,7 @@
 # No strategy's per-object loop may make an indirect call: one costs as much as a pool operation.
 # shellcheck source=lib.sh
 source "$(dirname "$0")/lib.sh"
-skip_if_sanitized
+only_in_plain_build
 [[ ${POOLBENCH_BUILD_TYPE:-} == Rel* || ${POOLBENCH_BUILD_TYPE:-} == MinSizeRel ]] || exit 77
 
 # Prints each indirect call or jump (x86-64, then aarch64) in the functions named timed_*. A batch

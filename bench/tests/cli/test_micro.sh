@@ -47,7 +47,7 @@ touch file
 expect 1 micro "${brief[@]}" --out file/below
 lacks stderr measuring
 
-sanitized && exit
+use_plain_workers
 expect 0 micro --quick --allocator jemalloc --strategy malloc --case pair --size 16 --threads 1
 equal "$(column poolbench-out/micro.csv provider | sed 's|.*/||; s/[.-].*//' | xargs)" \
     "libc libjemalloc"

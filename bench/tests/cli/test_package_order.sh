@@ -2,7 +2,7 @@
 # A package that arrives after a build reaches the next one.
 # shellcheck source=lib.sh
 source "$(dirname "$0")/lib.sh"
-skip_if_sanitized
+only_in_plain_build
 
 # The compiler's own include path, with everything in it but Valgrind's folder.
 flags=-nostdinc

@@ -29,7 +29,6 @@ equal "$(cell heap/sites.csv fire allocated_bytes)/$(cell heap/sites.csv fire al
 expect 1 profile bullet_hell
 expect 1 profile "$formats/recording-v2.pbt" --frame 600
 
-skip_if_sanitized
 build_game game
 expect 0 record -o a.pbt -- ./game 100 leak=1 explode=20
 expect 0 profile a.pbt --frames 10:59 --out part

@@ -2,7 +2,6 @@
 # Clicks through profile.html in Chromium, for a game whose file names hold markup.
 # shellcheck source=record_lib.sh
 source "$(dirname "$0")/record_lib.sh"
-skip_if_sanitized
 need chromium
 
 build_game "<script>game" "-fdebug-prefix-map=$root/bench/tests/data=</script><img><b>"

@@ -7,7 +7,6 @@ expect 2 race ./game
 expect 2 race --vs 'a | b' -- true
 expect 2 race --frames 0 -- true
 expect 1 race -- ./missing
-skip_if_sanitized
 
 # Unless SETTING=quick, a frame does four times the work. It ends by itself only if given frames.
 cat >game.c <<'C'

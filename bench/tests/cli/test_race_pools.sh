@@ -4,7 +4,7 @@
 source "$(dirname "$0")/lib.sh"
 # shellcheck source=mallocs.sh
 source "$root/bench/tests/cli/mallocs.sh"
-skip_if_sanitized
+only_in_plain_build
 
 "${CXX:-c++}" -std=c++17 -O1 -fno-builtin -fsized-deallocation -pthread \
     "$root/bench/tests/data/malloc_stress.cpp" -ldl -o stress

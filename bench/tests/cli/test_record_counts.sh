@@ -69,12 +69,12 @@ for site in 48:spawn_bullet 72:spawn_enemy 88:spawn_pickup; do
 done
 
 # These three supply new and delete themselves.
-for allocator in libjemalloc.so.2 libmimalloc.so.2 libtcmalloc_minimal.so.4; do
-    if sanitized || [[ -n $(LD_PRELOAD=$allocator env true 2>&1) ]]; then continue; fi
-    LD_PRELOAD=$allocator expect 0 record -o maps.pbt -- cat /proc/self/maps
-    contains stdout "${allocator%%.*}"
-    LD_PRELOAD=$allocator expect 0 record -o operators.pbt -- "$recorded/recorded_operators"
+for name in jemalloc mimalloc tcmalloc; do
+    allocator=$(installed_malloc $name)
+    expect_preloaded "$allocator" 0 record -o maps.pbt -- cat /proc/self/maps
+    contains stdout "lib$name"
+    expect_preloaded "$allocator" 0 record -o operators.pbt -- "$recorded/recorded_operators"
     check_operators
-    LD_PRELOAD=$allocator expect 0 record -o counts.pbt -- "$recorded/recorded_counts"
+    expect_preloaded "$allocator" 0 record -o counts.pbt -- "$recorded/recorded_counts"
     check_counts
 done

@@ -2,9 +2,9 @@
 # From a recording to a header to a pooled build, which plays the same game without a miss.
 # shellcheck source=lib.sh
 source "$(dirname "$0")/lib.sh"
-skip_if_sanitized # the script links libgamepool.a without a sanitizer's runtime
 
-"$root/scripts/record-example.sh" "$poolbench" 1 --quick --frames 0:200 >stdout 2>stderr ||
+LDFLAGS=${POOLBENCH_SANITIZE:+-fsanitize=$POOLBENCH_SANITIZE} \
+    "$root/scripts/record-example.sh" "$poolbench" 1 --quick --frames 0:200 >stdout 2>stderr ||
     fail "the script failed"
 contains stdout "| Misses | 0 | 0 |"
 contains stderr fire_bullet

@@ -2,7 +2,6 @@
 # Frames are counted however the game reaches the call, and what we preload changes nothing else.
 # shellcheck source=record_lib.sh
 source "$(dirname "$0")/record_lib.sh"
-skip_if_sanitized
 cc=${CC:-cc}
 
 cat >display.c <<'C'
@@ -96,12 +95,12 @@ void *dlsym(void *library, const char *name) {
 }
 C
 "$cc" -shared -fPIC overlay.c -o overlay.so -ldl
-LD_PRELOAD=./overlay.so expect 0 record -o a.pbt -- ./game ./display.so glfwSwapBuffers
+expect_preloaded ./overlay.so 0 record -o a.pbt -- ./game ./display.so glfwSwapBuffers
 contains stderr " 40 frames"
 
 # mimalloc's strdup does not call malloc.
 echo 'char *strdup(const char *); void free(void *); int main(void) { for (int i = 0; i < 70; i++) free(strdup("name")); }' |
     "$cc" -g -fno-builtin -x c - -o names
-LD_PRELOAD=libmimalloc.so.2 expect 0 record -o a.pbt -- ./names
+expect_preloaded "$(installed_malloc mimalloc)" 0 record -o a.pbt -- ./names
 load a.pbt
 row main 5 70 70

@@ -3,7 +3,6 @@
 # files, or else a note says what is missing.
 # shellcheck source=record_lib.sh
 source "$(dirname "$0")/record_lib.sh"
-skip_if_sanitized
 cp "$root"/bench/tests/data/names/* .
 cc=${CC:-cc}
 cxx=${CXX:-c++}

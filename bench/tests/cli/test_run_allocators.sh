@@ -2,7 +2,7 @@
 # `poolbench run` on preloaded allocators: it never passes glibc's figures off as another's.
 # shellcheck source=lib.sh
 source "$(dirname "$0")/lib.sh"
-skip_if_sanitized
+use_plain_workers
 small=(ui_list --rounds 2 --seconds 2 --strategy stack --no-warming)
 
 # A malloc that passes on to glibc's, and misbehaves on request for 256-byte objects.
@@ -54,9 +54,6 @@ for names in mimalloc:libmimalloc.so.2:libmimalloc.so.3 tcmalloc:libtcmalloc_min
 done
 
 # The user's own LD_PRELOAD must not become the baseline.
-expect 0 list
-jemalloc=$(awk '$1 == "jemalloc" && $2 ~ /^\// { print $2 }' stdout)
-[[ -n $jemalloc ]] || exit 0
-LD_PRELOAD=$jemalloc expect 0 run "${small[@]}" --allocator jemalloc --out preloaded
+expect_preloaded "$(installed_malloc jemalloc)" 0 run "${small[@]}" --allocator jemalloc --out preloaded
 contains preloaded/results.csv "ui_list,malloc,jemalloc,"
 contains preloaded/results.json '"libc.so.6"'

@@ -16,7 +16,6 @@ contains genres/pool_tuning.h "POOL_ROGUELIKE_WARM_HINTS_SCENE_2"
 contains genres/tuning.md "Beside the rules of thumb"
 contains genres/tuning.html "<svg"
 
-skip_if_sanitized
 cat >apply.c <<'C'
 #include <gamepool/gamepool.h>
 #include "genres/pool_tuning.h"
@@ -82,7 +81,8 @@ int main(void) {
     }
 }
 C
-"${CC:-cc}" -w -I "$root/pools/include" logged.c "${poolbench%/*}/libgamepool.a" -pthread -lm -o logged
+"${CC:-cc}" -w -I "$root/pools/include" logged.c "${poolbench%/*}/libgamepool.a" -pthread -lm \
+    ${POOLBENCH_SANITIZE:+"-fsanitize=$POOLBENCH_SANITIZE"} -o logged
 ./logged >log.csv
 expect 0 tune b.pbt log.csv "${brief[@]}" --top 0 --out both
 plain both
