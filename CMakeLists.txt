@@ -9,6 +9,7 @@ option(POOLBENCH_SHARED "Build gamepool as a shared library too" OFF)
 option(POOLBENCH_TESTS "Build the tests and examples (needs CMocka)" OFF)
 option(POOLBENCH_STRICT "Make the strict warnings errors" OFF)
 set(POOLBENCH_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
+set(POOLBENCH_SANITIZE_OPTIMISATION -O1 CACHE STRING "The optimisation flag of a sanitized build")
 
 include(scripts/cmake/targets.cmake)
 include(scripts/cmake/tests.cmake)

@@ -73,7 +73,7 @@ test-tsan: all ## the tests that start threads, under ThreadSanitizer
 
 test-benchmarks: all ## check that the peer benchmarks, the fuzzers and the soak build and run
 	@$(MAKE) bench-peers ROWS="--rounds 1 stack-pair"
-	@FUZZ_SECONDS=1 $(MAKE) fuzz
+	@FUZZ_SECONDS=1 FUZZ_OPTIMISATION=-O0 $(MAKE) fuzz
 	"$(POOLBENCH)" soak --minutes 18
 
 test-cross: ## the library's tests on Windows (Wine) and aarch64 (qemu); PLATFORMS chooses
@@ -106,7 +106,7 @@ bench-loading: all ## time loading an event log beside awk, at 1 and 10 million 
 
 .PHONY: fuzz bench-loading
 
-lint: ## clang-format, clang-tidy, shellcheck, and the strict warnings as errors
+lint: ## the linters of C, C++, shell, JavaScript and CSS, and the strict warnings as errors
 	@scripts/setup.sh build test lint
 	@$(call configure,$(BUILD)-lint,-DPOOLBENCH_TESTS=ON -DPOOLBENCH_STRICT=ON)
 	@cmake --build "$(BUILD)-lint" -j $(JOBS) --target poolbench

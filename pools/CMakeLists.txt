@@ -19,7 +19,7 @@ function(gamepool_library target kind)
 endfunction()
 
 gamepool_library(gamepool STATIC)
-if(POOLBENCH_SHARED OR POOLBENCH_TESTS)
+if(POOLBENCH_SHARED OR (POOLBENCH_TESTS AND NOT POOLBENCH_SANITIZE))
   gamepool_library(gamepool_shared SHARED)
   target_compile_definitions(gamepool_shared PUBLIC GP_SHARED)
   # clang-tidy reads a file once for each of its compile commands.

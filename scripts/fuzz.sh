@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Usage: fuzz.sh BUILD_DIR [TARGET...]
 # Builds the libFuzzer targets of bench/fuzz and runs each for FUZZ_SECONDS (300). The corpus grows
-# under BUILD_DIR/corpus, and an input that fails is kept under BUILD_DIR/findings.
+# under BUILD_DIR/corpus, and an input that fails is kept under BUILD_DIR/findings. For a short
+# run, FUZZ_OPTIMISATION=-O0 saves more in building than it loses in fuzzing.
 set -euo pipefail
 shopt -s nullglob
 cd "$(dirname "$0")/.."
@@ -18,8 +19,8 @@ for target in "$@"; do
 done
 
 cmake -S . -B "$build" --log-level=WARNING -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ \
-    -DPOOLBENCH_SANITIZE=address,undefined,fuzzer-no-link \
-    -DCMAKE_C_FLAGS=-DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+    -DPOOLBENCH_SANITIZE=address,undefined,fuzzer-no-link -DPOOLBENCH_SANITIZE_OPTIMISATION="${FUZZ_OPTIMISATION:--O1}" \
+    -DCMAKE_C_FLAGS=-DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION -DCMAKE_RULE_MESSAGES=OFF
 cmake --build "$build" -j "${JOBS:-$(nproc)}" --target "${@/#/fuzz_}"
 
 # Every target gets every sample, and keeps those that reach its own reader.

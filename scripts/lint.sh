@@ -50,6 +50,8 @@ if ((${#units[@]})); then
     # clang refuses the one flag of gcc's that it does not know.
     mkdir -p "$build/tidy"
     sed 's/ -fno-gnu-unique//' "$build/compile_commands.json" >"$build/tidy/compile_commands.json"
+    # The analyser chases pointers through some hundreds of megabytes, so huge pages speed it up.
+    export GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=67108864
     # The consumer tests are projects of their own, and find our headers by the extra include paths.
     printf '%s\0' "${units[@]}" |
         xargs -0 -n 1 -P "${JOBS:-$(nproc)}" clang-tidy -p "$build/tidy" --quiet \

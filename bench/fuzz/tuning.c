@@ -12,13 +12,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     sc_error error = {""};
     const bool read = rp_read_tuning_file(stream, &file, &error);
     /* A refusal names its cause, and what is accepted can be searched by name. */
-    bool sound = read ? file.row_count > 0 : error.message[0] != '\0';
-    for (size_t i = 1; read && sound && i < file.row_count; i++) {
+    bool holds = read ? file.row_count > 0 : error.message[0] != '\0';
+    for (size_t i = 1; read && holds && i < file.row_count; i++) {
         const rp_tuning_row *row = &file.rows[i];
         const int order = strcmp(row[-1].scenario, row->scenario);
-        sound = order < 0 || (order == 0 && strcmp(row[-1].type, row->type) < 0);
+        holds = order < 0 || (order == 0 && strcmp(row[-1].type, row->type) < 0);
     }
-    if (!sound) {
+    if (!holds) {
         abort();
     }
     rp_tuning_file_free(&file);

@@ -216,8 +216,8 @@ static void a_buffer_is_all_that_it_uses(void **state) {
         for (unsigned char frame = 0; frame < 2; frame++) {
             gp_arena_reset(&arena);
             frames[frame] = (piece){gp_arena_get(&arena, 1000, 16), 1000, frame};
-            assert_in_range((uintptr_t)frames[frame].bytes - (uintptr_t)memory, skew,
-                            sizeof memory - 1000);
+            const uintptr_t offset = (uintptr_t)frames[frame].bytes - (uintptr_t)memory;
+            assert_true(offset >= skew && offset <= sizeof memory - 1000);
             memset(frames[frame].bytes, frame, 1000);
             assert_null(gp_arena_get(&arena, 1, 1));
         }

@@ -200,7 +200,7 @@ static void threads_that_take_turns_at_a_budget_never_pass_its_peak(void **state
         run_threads(spend_budget, &a);
         gp_stats stats = any_stats(&a.pool);
         assert_int_equal(a.faults, 0);
-        assert_in_range(stats.peak_live, 8, BUDGET);
+        assert_true(stats.peak_live >= 8 && stats.peak_live <= BUDGET);
         assert_int_equal(stats.misses + stats.refusals, 0);
         assert_int_equal(any_destroy(&a.pool), 0);
     }

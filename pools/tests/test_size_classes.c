@@ -16,7 +16,7 @@ static void classes_are_close_and_leave_no_gaps(void **state) {
     size_t previous = 0;
     for (size_t size = 1; size <= 65536; size++) {
         size_t rounded = gp_size_classes_class_size(&pool, size);
-        assert_in_range(rounded, size, size <= 1024 ? size + 15 : size + size / 4);
+        assert_true(rounded >= size && rounded <= (size <= 1024 ? size + 15 : size + size / 4));
         assert_true(rounded == previous || size == previous + 1);
         previous = rounded;
     }

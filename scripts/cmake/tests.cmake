@@ -10,7 +10,7 @@ set(POOLBENCH_ONE_THREAD_TESTS
 
 # These take longest. They start first, so that no core idles while the last test runs.
 set(POOLBENCH_SLOW_TESTS
-  "^cli\\.(docs|embedding|frozen|race|run|tune.*|record_lifecycle|allocators)$"
+  "^cli\\.(docs|embedding|race.*|run|tune.*|record_lifecycle|record_names|allocators)$"
   "^pools\\.(contention|threads|pointer_model)$")
 
 function(poolbench_test_is_listed result name)

@@ -19,7 +19,7 @@ if(NOT MSVC)
 endif()
 if(POOLBENCH_SANITIZE)
   add_compile_options(-fsanitize=${POOLBENCH_SANITIZE} -fno-sanitize-recover=all
-                      -fno-omit-frame-pointer -g1 -O1)
+                      -fno-omit-frame-pointer -g1 ${POOLBENCH_SANITIZE_OPTIMISATION})
   add_link_options(-fsanitize=${POOLBENCH_SANITIZE})
 endif()
 

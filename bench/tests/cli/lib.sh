@@ -68,12 +68,6 @@ plain_poolbench() { if sanitized; then echo "$poolbench-plain"; else echo "$pool
 # expect_preloaded LIBRARY STATUS ARGUMENT...: as `expect`, for a user who has set LD_PRELOAD.
 expect_preloaded() { poolbench=$(plain_poolbench) LD_PRELOAD=$1 expect "${@:2}"; }
 
-# installed_malloc NAME: prints its library's path, which differs between releases of a system.
-installed_malloc() {
-    "$(plain_poolbench)" list | awk -v name="$1" '$1 == name && $2 ~ /^\// { print $2 }' | grep . ||
-        fail "$1 is not installed"
-}
-
 # need COMMAND: skips a test whose program is too large to ask of everyone. CI skips none.
 need() {
     command -v "$1" >/dev/null && return

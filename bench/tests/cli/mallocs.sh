@@ -4,7 +4,6 @@
 
 # malloc_library NAME: prints the path of the library that was proven to supply that malloc.
 malloc_library() {
-    # shellcheck disable=SC2154 # lib.sh sets it
-    "$poolbench" list 2>/dev/null | awk -v name="$1" '$1 == name && $2 ~ /^\// { print $2 }' | grep . ||
+    "$(plain_poolbench)" list 2>/dev/null | awk -v name="$1" '$1 == name && $2 ~ /^\// { print $2 }' | grep . ||
         need "the library of $1"
 }

@@ -8,7 +8,9 @@ brief=(--rounds 2 --allocator system)
 stack_only=("${brief[@]}" --strategy stack --no-warming)
 
 shown 0 run --quick --seconds 0.5 --scale 0.1 "${stack_only[@]}"
-equal "$(distinct "$results" scenario)" "bullet_hell network pathfinding roguelike survival tower_defense ui_list"
+for genre in bullet_hell network pathfinding roguelike survival tower_defense ui_list; do
+    equal "$(value "$results" scenario $genre role)" baseline
+done
 wrote "$out" results.json results.csv warming.csv report.md report.html
 frozen_columns "$results"
 frozen_columns "$out/warming.csv"

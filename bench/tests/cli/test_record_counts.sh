@@ -2,6 +2,8 @@
 # Programs with known counts for each site are recorded exactly, on any allocator.
 # shellcheck source=record_lib.sh
 source "$(dirname "$0")/record_lib.sh"
+# shellcheck source=mallocs.sh
+source "$root/bench/tests/cli/mallocs.sh"
 
 check_counts() {
     load counts.pbt
@@ -70,7 +72,7 @@ done
 
 # These three supply new and delete themselves.
 for name in jemalloc mimalloc tcmalloc; do
-    allocator=$(installed_malloc $name)
+    allocator=$(malloc_library $name)
     expect_preloaded "$allocator" 0 record -o maps.pbt -- cat /proc/self/maps
     contains stdout "lib$name"
     expect_preloaded "$allocator" 0 record -o operators.pbt -- "$recorded/recorded_operators"

@@ -2,6 +2,8 @@
 # Frames are counted however the game reaches the call, and what we preload changes nothing else.
 # shellcheck source=record_lib.sh
 source "$(dirname "$0")/record_lib.sh"
+# shellcheck source=mallocs.sh
+source "$root/bench/tests/cli/mallocs.sh"
 cc=${CC:-cc}
 
 cat >display.c <<'C'
@@ -101,6 +103,7 @@ contains stderr " 40 frames"
 # mimalloc's strdup does not call malloc.
 echo 'char *strdup(const char *); void free(void *); int main(void) { for (int i = 0; i < 70; i++) free(strdup("name")); }' |
     "$cc" -g -fno-builtin -x c - -o names
-expect_preloaded "$(installed_malloc mimalloc)" 0 record -o a.pbt -- ./names
+mimalloc=$(malloc_library mimalloc)
+expect_preloaded "$mimalloc" 0 record -o a.pbt -- ./names
 load a.pbt
 row main 5 70 70

@@ -2,6 +2,8 @@
 # `poolbench run` on preloaded allocators: it never passes glibc's figures off as another's.
 # shellcheck source=lib.sh
 source "$(dirname "$0")/lib.sh"
+# shellcheck source=mallocs.sh
+source "$root/bench/tests/cli/mallocs.sh"
 use_plain_workers
 small=(ui_list --rounds 2 --seconds 2 --strategy stack --no-warming)
 
@@ -54,6 +56,7 @@ for names in mimalloc:libmimalloc.so.2:libmimalloc.so.3 tcmalloc:libtcmalloc_min
 done
 
 # The user's own LD_PRELOAD must not become the baseline.
-expect_preloaded "$(installed_malloc jemalloc)" 0 run "${small[@]}" --allocator jemalloc --out preloaded
+jemalloc=$(malloc_library jemalloc)
+expect_preloaded "$jemalloc" 0 run "${small[@]}" --allocator jemalloc --out preloaded
 contains preloaded/results.csv "ui_list,malloc,jemalloc,"
 contains preloaded/results.json '"libc.so.6"'
