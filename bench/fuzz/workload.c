@@ -15,7 +15,11 @@ static void require(bool holds, const char *otherwise) {
 
 static bool load(const void *data, size_t size, sc_trace *trace, sc_error *error) {
     FILE *file = fmemopen((void *)data, size, "rb");
-    bool loaded = sc_load(file, "fuzz", &(sc_load_options){0}, trace, NULL, error);
+    sc_stream *stream = sc_stream_open(file, "fuzz", &(sc_load_options){0}, NULL, error);
+    bool loaded = false;
+    if (stream != NULL) {
+        loaded = sc_stream_finish(stream, trace, error);
+    }
     fclose(file);
     return loaded;
 }

@@ -1,7 +1,7 @@
 /* gamepool's event log and poolbench's reader agree: a genre played on logged pools loads as the
  * very same events. The two modules may not include each other, so the test is here. */
 #include <gamepool/gamepool.h>
-#include <scenarios/load.h>
+#include <scenarios/stream.h>
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -96,7 +96,9 @@ static void a_logged_game_loads_as_what_was_played(void **state) {
     assert_non_null(file);
     play_with_log(&played, file);
     rewind(file);
-    assert_true(sc_load(file, "game.csv", &(sc_load_options){0}, &loaded, NULL, &error));
+    sc_stream *stream = sc_stream_open(file, "game.csv", &(sc_load_options){0}, NULL, &error);
+    assert_non_null(stream);
+    assert_true(sc_stream_finish(stream, &loaded, &error));
     fclose(file);
 
     assert_int_equal(loaded.outline.type_count, TYPES);

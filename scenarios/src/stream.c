@@ -109,13 +109,3 @@ bool sc_stream_finish(sc_stream *stream, sc_trace *trace, sc_error *error) {
     sc_stream_close(stream);
     return whole;
 }
-
-bool sc_load(FILE *file, const char *path, const sc_load_options *options, sc_trace *trace,
-             sc_load_result *result, sc_error *error) {
-    *trace = (sc_trace){0};
-    sc_stream *stream = sc_stream_open(file, path, options, result, error);
-    if (stream == NULL) {
-        return false;
-    }
-    return sc_stream_finish(stream, trace, error);
-}

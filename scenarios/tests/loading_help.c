@@ -1,12 +1,21 @@
 #include "loading_help.h"
 
-static bool load_from(const void *bytes, size_t size, sc_load_options options, sc_trace *trace,
-                      sc_error *error) {
-    FILE *file = fmemopen((void *)bytes, size, "rb");
+bool load_file(FILE *file, const char *path, sc_load_options options, sc_trace *trace,
+               sc_error *error) {
     assert_non_null(file);
-    bool loaded = sc_load(file, "in.csv", &options, trace, NULL, error);
+    *trace = (sc_trace){0};
+    sc_stream *stream = sc_stream_open(file, path, &options, NULL, error);
+    bool loaded = false;
+    if (stream != NULL) {
+        loaded = sc_stream_finish(stream, trace, error);
+    }
     fclose(file);
     return loaded;
+}
+
+static bool load_from(const void *bytes, size_t size, sc_load_options options, sc_trace *trace,
+                      sc_error *error) {
+    return load_file(fmemopen((void *)bytes, size, "rb"), "in.csv", options, trace, error);
 }
 
 sc_trace load_bytes(const void *bytes, size_t size, sc_load_options options) {

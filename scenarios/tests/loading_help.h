@@ -17,6 +17,10 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/* Reads the whole workload and closes the file. */
+bool load_file(FILE *file, const char *path, sc_load_options options, sc_trace *trace,
+               sc_error *error);
+
 /* The file is called "in.csv". These fail the test if it cannot be loaded. */
 sc_trace load_bytes(const void *bytes, size_t size, sc_load_options options);
 sc_trace load_text(const char *text);

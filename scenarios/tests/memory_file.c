@@ -1,27 +1,21 @@
 #include "memory_file.h"
 
-#include "genre_facts.h"
+#include "loading_help.h"
 
 #include <string.h>
-
-static bool load_and_close(FILE *file, sc_trace *trace, sc_error *error) {
-    assert_non_null(file);
-    bool loaded = sc_load(file, "sample", &(sc_load_options){0}, trace, NULL, error);
-    fclose(file);
-    return loaded;
-}
 
 static sc_trace must_load(FILE *file) {
     sc_trace trace;
     sc_error error;
-    if (!load_and_close(file, &trace, &error)) {
+    if (!load_file(file, "sample", (sc_load_options){0}, &trace, &error)) {
         fail_msg("%s", error.message);
     }
     return trace;
 }
 
 bool load_memory(const void *bytes, size_t length, sc_trace *trace, sc_error *error) {
-    return load_and_close(fmemopen((void *)bytes, length, "rb"), trace, error);
+    return load_file(fmemopen((void *)bytes, length, "rb"), "sample", (sc_load_options){0}, trace,
+                     error);
 }
 
 sc_trace must_load_memory(const void *bytes, size_t length) {

@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-/* sc_load reads the result back as the same trace, but for its name. Flushes the stream, and
+/* sc_stream_open reads the result back as the same trace, but for its name. Flushes the stream, and
  * fails if a write did. */
 bool sc_write_event_log(const sc_trace *trace, FILE *out, sc_error *error);
 

@@ -1,4 +1,4 @@
-/* Reads a workload file of any accepted format into a trace. */
+/* How to read a workload file, and what it turned out to be. See sc_stream_open. */
 #ifndef SCENARIOS_LOAD_H
 #define SCENARIOS_LOAD_H
 
@@ -36,11 +36,5 @@ typedef struct sc_load_result {
     const char *format; /* a static text such as "event log" */
     bool simulated;     /* `simulation` was used */
 } sc_load_result;
-
-/* Reads `file`, which may be a pipe, to its end; the content decides the format. `path` names it in
- * messages and gives the trace its name. The caller frees the trace, which is zeroed on failure.
- * `result` may be NULL. */
-bool sc_load(FILE *file, const char *path, const sc_load_options *options, sc_trace *trace,
-             sc_load_result *result, sc_error *error);
 
 #endif

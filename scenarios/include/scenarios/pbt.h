@@ -1,4 +1,4 @@
-/* Writes a trace as a .pbt file, which sc_load reads back. docs/pbt.md gives the layout. */
+/* Writes a trace as a .pbt file, which sc_stream_open reads back. docs/pbt.md gives the layout. */
 #ifndef SCENARIOS_PBT_H
 #define SCENARIOS_PBT_H
 

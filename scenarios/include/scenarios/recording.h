@@ -1,5 +1,5 @@
-/* Writes what the preloaded recorders send as a .pbt file, which sc_load reads back. It holds
- * stacks and sizes; call sites and types are worked out on loading.
+/* Writes what the preloaded recorders send as a .pbt file, which sc_stream_open reads back. It
+ * holds stacks and sizes; call sites and types are worked out on loading.
  *
  * Memory grows with the live blocks, the threads and the distinct stacks, never with time. The
  * first failure, such as a full disk, sticks: nothing more is written, and the file is readable up

@@ -8,8 +8,9 @@
 
 typedef struct sc_stream sc_stream;
 
-/* As sc_load, but the file stays in use until the stream is closed. A recording that comes through
- * a pipe is copied to a nameless temporary file. Gives NULL on failure. */
+/* The content decides the format. `path` names the file in messages and gives the workload its
+ * name. The file stays in use until the stream is closed. It may be a pipe, and a recording is then
+ * copied to a nameless temporary file. `result` may be NULL. Gives NULL on failure. */
 sc_stream *sc_stream_open(FILE *file, const char *path, const sc_load_options *options,
                           sc_load_result *result, sc_error *error);
 

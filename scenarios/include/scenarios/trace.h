@@ -90,7 +90,7 @@ typedef struct sc_outline {
     bool rate_measured; /* frame_seconds is the input's usual frame, and no budget */
     bool sliced;        /* a recording without frames: these are slices of its clock */
     bool lower_bound;   /* made from live counts, so spawns and despawns are lower bounds */
-    bool loading_known; /* the markers say all about loading, so sc_load detects none */
+    bool loading_known; /* the markers say all about loading, so none is detected */
 
     sc_type *types;
     uint32_t type_count;

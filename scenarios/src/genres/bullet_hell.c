@@ -118,7 +118,8 @@ static void move_bullet(sc_play *play, bullet *shot) {
         shot->since_trail_point -= TRAIL_SPACING;
         sc_play_despawn(play, TRAIL_POINT, shot->trail[shot->trail_oldest]);
         shot->trail[shot->trail_oldest] = sc_play_spawn(play, TRAIL_POINT);
-        if (++shot->trail_oldest == shot->trail_length) {
+        shot->trail_oldest++;
+        if (shot->trail_oldest == shot->trail_length) {
             shot->trail_oldest = 0;
         }
     }

@@ -110,7 +110,8 @@ static void update_creeps(sc_play *play, arena *lane) {
 static void update_towers(sc_play *play, arena *lane) {
     for (uint32_t index = 0; index < lane->towers.count; index++) {
         sc_actor *tower = &lane->towers.items[index];
-        if (--tower->timer > 0) {
+        tower->timer--;
+        if (tower->timer > 0) {
             continue;
         }
         tower->timer = RELOAD_FRAMES;
@@ -141,7 +142,8 @@ static void explode(sc_play *play, game_state *game, arena *lane, sc_vector posi
 static void update_shells(sc_play *play, game_state *game, arena *lane) {
     for (uint32_t index = lane->shells.count; index-- > 0;) {
         sc_actor *shell = &lane->shells.items[index];
-        if (--shell->timer == 0) {
+        shell->timer--;
+        if (shell->timer == 0) {
             explode(play, game, lane, shell->position);
             sc_actors_despawn(play, &lane->shells, index);
         }

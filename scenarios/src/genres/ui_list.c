@@ -102,8 +102,10 @@ static void change_filter(sc_play *play, game_state *game) {
     game->next_filter_frame = play->frame + sc_random_between(&play->random, 300, 900);
     for (uint32_t index = 0; index < play->arena_count; index++) {
         arena *list = &game->arenas[index];
-        list->first = list->end = 0;
-        list->offset_pixels = list->speed_pixels = 0;
+        list->first = 0;
+        list->end = 0;
+        list->offset_pixels = 0;
+        list->speed_pixels = 0;
         lay_out(play, game, list);
     }
 }

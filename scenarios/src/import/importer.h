@@ -21,7 +21,7 @@ typedef struct sc_importer {
 
     /* Reads the input from its start into the builder, which is named after the file and has frames
      * of 1/fps or the default. Set the trace's frame_seconds if the file knows better. Afterwards
-     * sc_load reports a failure of the input or the builder, finishes the trace, applies the
+     * sc_import reports a failure of the input or the builder, finishes the trace, applies the
      * options' fps, and marks an opening burst as loading, or lengthens a marked one, unless
      * loading_known is set. */
     bool (*read)(sc_input *input, const sc_load_options *options, sc_builder *builder,
@@ -34,7 +34,7 @@ extern const sc_importer sc_event_log_importer;
 extern const sc_importer sc_unreal_importer;
 extern const sc_importer sc_counts_importer;
 
-/* Reads the input with the importer that recognises it, as sc_load does. */
+/* Reads the input with the importer that recognises it. */
 bool sc_import(sc_input *input, const sc_load_options *options, sc_trace *trace,
                sc_load_result *result, sc_error *error);
 

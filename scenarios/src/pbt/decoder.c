@@ -33,9 +33,11 @@ static bool only_zeros_follow(sc_input *input) {
 
 /* `last_byte` is the last of those that failed their checksum. */
 static bool mismatch(sc_pbt_decoder *decoder, uint8_t last_byte) {
-    bool cut_off = last_byte == 0 && sc_input_peek(decoder->input, 1).length > 0 &&
-                   only_zeros_follow(decoder->input);
-    return cut_off ? false : sc_pbt_damaged(decoder, "its checksum is wrong");
+    const bool may_be_cut = last_byte == 0 && sc_input_peek(decoder->input, 1).length > 0;
+    if (may_be_cut && only_zeros_follow(decoder->input)) {
+        return false;
+    }
+    return sc_pbt_damaged(decoder, "its checksum is wrong");
 }
 
 static bool read_part(sc_pbt_decoder *decoder) {
@@ -56,7 +58,8 @@ static bool read_part(sc_pbt_decoder *decoder) {
         packed_bytes > ZSTD_compressBound(plain_bytes)) {
         return sc_pbt_damaged(decoder, "its size is impossible");
     }
-    decoder->at = decoder->end = NULL;
+    decoder->at = NULL;
+    decoder->end = NULL;
     SC_RESERVE(decoder->plain, decoder->capacity, plain_bytes + packed_bytes);
     uint8_t *packed = decoder->plain + plain_bytes;
     if (sc_input_read(decoder->input, packed, packed_bytes) < packed_bytes) {
@@ -120,7 +123,10 @@ const char *sc_pbt_get_text(sc_pbt_decoder *decoder) {
 }
 
 bool sc_pbt_next(sc_pbt_decoder *decoder, sc_pbt_op *op, uint64_t *value) {
-    if (decoder->at == decoder->end && (decoder->damage != NULL || !read_part(decoder))) {
+    if (decoder->damage != NULL) {
+        return false;
+    }
+    if (decoder->at == decoder->end && !read_part(decoder)) {
         return false;
     }
     uint64_t number = sc_pbt_get(decoder);

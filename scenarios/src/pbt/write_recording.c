@@ -237,7 +237,8 @@ static void move_block(sc_recorded_process *process, uint32_t thread, uint64_t f
 static void write_clock(sc_recorded_process *process, uint64_t now_ns, uint64_t least_step_us) {
     uint64_t now_us = now_ns / 1000;
     if (process->clock_us == 0) {
-        process->clock_us = process->ledger_us = now_us;
+        process->clock_us = now_us;
+        process->ledger_us = now_us;
     } else if (now_us >= process->clock_us + least_step_us) {
         sc_pbt_encoder *out = output_of(process);
         sc_pbt_begin(out, SC_PBT_OTHER, SC_PBT_CLOCK);

@@ -39,7 +39,7 @@ bool sc_input_line(sc_input *input, sc_text *line, bool *ended);
 /* How many lines sc_input_line has given. */
 uint64_t sc_input_line_number(const sc_input *input);
 
-/* Why the stream ended early (a read error, damaged data, a long line), or NULL. sc_load checks
+/* Why the stream ended early (a read error, damaged data, a long line), or NULL. sc_import checks
  * this after the importer, so an importer may treat a failure as the end. */
 const char *sc_input_failure(const sc_input *input);
 
