@@ -83,6 +83,8 @@ static void doubtful_files_are_refused(void **state) {
         "type,initial,initial\nbullet,5,6\n",
         "type,initial\nbullet,5\nbullet,6\n",
         "type,initial,max\nbullet,12",
+        "type,initial,max\nbullet,12,\"1,000\"\n",
+        "type,initial,max_live\nbullet,12,about 40\n",
         "type,initial,format_version\nbullet,5,2\n",
         "{\"format\": \"poolbench-warm-hints\", \"version\": 1, \"scenarios\": [",
         "{\"version\": 1}"};

@@ -15,8 +15,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-
 /* Reads the whole workload and closes the file. */
 bool load_file(FILE *file, const char *path, sc_load_options options, sc_trace *trace,
                sc_error *error);

@@ -60,7 +60,7 @@ static void faults_name_their_line_and_cause(void **state) {
         {"EVENTS,x\n,1\n,1,-2\nEVENTS,x,ActorCount/A\n",
          "in.csv:3: the live count '-2' of 'A' is negative"},
         {"EVENTS,x,ActorCount/A\n,1,2\nEVENTS,x,ActorCount/B\n", "disagree on column 3"}};
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    for (size_t i = 0; i < SC_COUNT(cases); i++) {
         assert_refused(cases[i][0], cases[i][1]);
     }
 }

@@ -30,7 +30,7 @@ static void every_spelling_gives_the_same_trace(void **state) {
         "timestamp,op,type,id,size\n0:00:00.117,spawn,a,x,48\n00:00.150,despawn,a,x,48\n",
         "time,frame,op,type,id,size\n5,7,spawn,a,x,48\n1,9,despawn,a,x,48\n"};
     sc_trace expected = load_text(HEADER "7,spawn,a,x,48\n9,despawn,a,x,48\n");
-    for (size_t i = 0; i < COUNT_OF(logs); i++) {
+    for (size_t i = 0; i < SC_COUNT(logs); i++) {
         sc_trace trace = load_text(logs[i]);
         assert_same_trace(&trace, &expected);
         sc_trace_free(&trace);
@@ -46,6 +46,28 @@ static void ids_are_text_within_their_type(void **state) {
     assert_types(
         load_text("type,frame,op,id\n#1,0,spawn,x\n\"a,\"\"b\",0,spawn,x\nM\xFCnze,0,get,x\n"),
         "#1 64 1 0 1;a,\"b 64 1 0 1;M\xC3\xBCnze 64 1 0 1;");
+}
+
+static void a_thread_saved_with_a_point_is_the_same_thread(void **state) {
+    (void)state;
+    sc_trace trace = load_text("frame,op,type,id,thread\n0,spawn,a,x,1\n0,spawn,b,x,1.5\n"
+                               "1,despawn,a,x,1.0\n");
+    assert_int_equal(trace.outline.thread_count, 2);
+    assert_int_equal(trace.events[2].thread, trace.events[0].thread);
+    sc_trace_free(&trace);
+}
+
+static void names_that_look_alike_are_noted(void **state) {
+    (void)state;
+    static const char *const logs[] = {HEADER "0,spawn,\xC3\xA9,1,8\n0,spawn,e\xCC\x81,2,8\n",
+                                       HEADER "0,spawn,\xC3\xA9,1,8\n0,spawn,\xC3\x89,2,8\n",
+                                       HEADER "0,spawn,a,1,8\n0,spawn,\xEF\xBD\x81,2,8\n",
+                                       HEADER "0,spawn,a,1,8\n0,spawn,A.,2,8\n"};
+    for (size_t i = 0; i < SC_COUNT(logs); i++) {
+        sc_trace trace = load_text(logs[i]);
+        assert_true(has_note(&trace, "counted as different types"));
+        sc_trace_free(&trace);
+    }
 }
 
 static void frames_start_anywhere(void **state) {
@@ -83,7 +105,7 @@ static void assumptions_get_a_note(void **state) {
         {HEADER "0,spawn,a,1,\n", "default of 64 bytes", "a 64 1 0 1;"},
         {HEADER "0,spawn,a,1,8\n0,spawn,A,1,8\n", "'a' and 'A'", "a 8 1 0 1;A 8 1 0 1;"},
         {"time,op,type,id,size\n16.7,spawn,a,1,8\n", "read as seconds", "a 8 1 0 1;"}};
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    for (size_t i = 0; i < SC_COUNT(cases); i++) {
         sc_trace trace = load_text(cases[i][0]);
         assert_true(has_note(&trace, cases[i][1]));
         assert_types(trace, cases[i][2]);
@@ -98,7 +120,7 @@ static void a_last_row_cut_anywhere_is_skipped(void **state) {
         "size,frame,id,type,op\n128,10,1,bullet,spawn\n128,11,2,bullet,spawn",
         "size,op,id,type,frame\n128,spawn,1,bullet,10\n128,spawn,2,bullet,11",
         "frame,op,type,id,size,thread\n10,spawn,bullet,1,128,main\n11,spawn,\"bullet\",2,128,main"};
-    for (size_t i = 0; i < COUNT_OF(logs); i++) {
+    for (size_t i = 0; i < SC_COUNT(logs); i++) {
         assert_types(load_text(logs[i]), "bullet 128 2 0 2;");
         for (size_t size = strrchr(logs[i], '\n') - logs[i] + 2; size < strlen(logs[i]); size++) {
             sc_trace trace = load_bytes(logs[i], size, (sc_load_options){0});
@@ -138,7 +160,7 @@ static void faults_name_their_line_and_cause(void **state) {
                 "0,spawn,a,5,4e9\n",
          "in.csv:6: with 'a', the live objects pass"},
         {"frame,op,type,id,poolbench\n0,spawn,a,1,log|version=2\n", "version 2, newer"}};
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    for (size_t i = 0; i < SC_COUNT(cases); i++) {
         assert_refused(cases[i][0], cases[i][1]);
     }
 }
@@ -154,14 +176,17 @@ static void lines_have_a_limit(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(reads_the_sample),
-                                       cmocka_unit_test(every_spelling_gives_the_same_trace),
-                                       cmocka_unit_test(ids_are_text_within_their_type),
-                                       cmocka_unit_test(frames_start_anywhere),
-                                       cmocka_unit_test(threads_show_which_types_cross),
-                                       cmocka_unit_test(assumptions_get_a_note),
-                                       cmocka_unit_test(a_last_row_cut_anywhere_is_skipped),
-                                       cmocka_unit_test(faults_name_their_line_and_cause),
-                                       cmocka_unit_test(lines_have_a_limit)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(reads_the_sample),
+        cmocka_unit_test(every_spelling_gives_the_same_trace),
+        cmocka_unit_test(ids_are_text_within_their_type),
+        cmocka_unit_test(a_thread_saved_with_a_point_is_the_same_thread),
+        cmocka_unit_test(names_that_look_alike_are_noted),
+        cmocka_unit_test(frames_start_anywhere),
+        cmocka_unit_test(threads_show_which_types_cross),
+        cmocka_unit_test(assumptions_get_a_note),
+        cmocka_unit_test(a_last_row_cut_anywhere_is_skipped),
+        cmocka_unit_test(faults_name_their_line_and_cause),
+        cmocka_unit_test(lines_have_a_limit)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

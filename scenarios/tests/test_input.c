@@ -55,7 +55,7 @@ static size_t zstd_part(const char *from, size_t size, uint8_t *out) {
 static void compressed_files_may_be_joined_or_cut(void **state) {
     (void)state;
     size_t (*const packers[])(const char *, size_t, uint8_t *) = {gzip_part, zstd_part};
-    for (size_t i = 0; i < COUNT_OF(packers); i++) {
+    for (size_t i = 0; i < SC_COUNT(packers); i++) {
         size_t size = packers[i](text, 1001, packed);
         size += packers[i](text + 1001, text_size - 1001, packed + size);
         assert_whole(size);

@@ -55,7 +55,7 @@ static void finds_start_up_and_nothing_else(void **state) {
         {"a lasting first frame", {steady, {0, 1, 1, 5000, 999}}, 1},
         {"passing first frames", {steady, {0, 3, 1, 5000, 0}}, 3},
         {"start-up no busier than play", {{0, 60, 1, 50, 999}, {60, FRAMES, 1, 50, 5}}, 60}};
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    for (size_t i = 0; i < SC_COUNT(cases); i++) {
         sc_trace trace = play(cases[i].flows);
         sc_error error;
         assert_true(sc_trace_detect_loading(&trace, &error));

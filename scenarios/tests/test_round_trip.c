@@ -18,7 +18,7 @@ static char *written(trace_writer *write, const sc_trace *trace, size_t *size) {
 /* Frees the trace. */
 static void assert_survives(sc_trace trace) {
     trace_writer *const writers[] = {sc_write_event_log, sc_pbt_write};
-    for (size_t i = 0; i < COUNT_OF(writers); i++) {
+    for (size_t i = 0; i < SC_COUNT(writers); i++) {
         size_t size;
         char *bytes = written(writers[i], &trace, &size);
         sc_trace again = load_bytes(bytes, size, (sc_load_options){0});
@@ -41,7 +41,7 @@ static void genres_and_files_survive(void **state) {
     static const char *const files[] = {"inputs/events.csv", "inputs/counts.csv",
                                         "inputs/unreal-profile.csv", "formats/scenario-v1.ini",
                                         "formats/event-log-v1.csv"};
-    for (size_t i = 0; i < COUNT_OF(files); i++) {
+    for (size_t i = 0; i < SC_COUNT(files); i++) {
         assert_survives(load_data_file(files[i]));
     }
 }
@@ -54,7 +54,7 @@ static sc_trace odd_trace(void) {
     sc_builder *builder = sc_builder_create("odd", 0.0123456789012345678);
     sc_builder_outline(builder)->first_frame = -7;
     sc_builder_advance(builder, 3);
-    for (uint32_t i = 0; i < COUNT_OF(names); i++) {
+    for (uint32_t i = 0; i < SC_COUNT(names); i++) {
         sc_builder_add_type(builder, &(sc_type){.name = names[i],
                                                 .site = i % 2 ? names[i] : NULL,
                                                 .size = i + 1,
@@ -65,7 +65,7 @@ static sc_trace odd_trace(void) {
                                                 .cost_ns = i / 3.0});
         sc_builder_note(builder, "%s", names[i]);
     }
-    for (uint32_t i = COUNT_OF(names); i-- > 0;) {
+    for (uint32_t i = SC_COUNT(names); i-- > 0;) {
         sc_builder_spawn(builder, i, i % 3);
     }
     sc_builder_advance(builder, 4);

@@ -35,7 +35,7 @@ static void settings_give_the_counts_they_promise(void **state) {
          "a 8 40 0 40;"},
         {"; a\r\n[Type \"big rock\"] # b\r\n  SIZE: '1,5 KB' ; c\r\n  rate = 0,5\r\n",
          "big rock 1536 30 0 30;"}};
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    for (size_t i = 0; i < SC_COUNT(cases); i++) {
         assert_types(load_text(cases[i][0]), cases[i][1]);
     }
 }
@@ -100,13 +100,22 @@ static void faults_name_their_line_and_cause(void **state) {
         {TEN_SECONDS "rate = 1e8", "would make about 1000000000 events"},
         {"[type a]\nsize = 1 MiB\ncount = 20000", "16 GiB"},
         {"[scenario]\nseconds = 1e6\n[type a]\nrate = 1", "more frames than the limit"}};
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    for (size_t i = 0; i < SC_COUNT(cases); i++) {
         assert_refused(cases[i][0], cases[i][1]);
     }
 }
 
+static void a_no_break_space_may_follow_a_comma(void **state) {
+    (void)state;
+    sc_trace trace = load_text("[type a]\ncount = 1\ntraits = stable,\xC2\xA0"
+                               "entity\nsize = 8\n");
+    assert_int_equal(trace.outline.types[0].traits, SC_TRAIT_STABLE | SC_TRAIT_ENTITY);
+    sc_trace_free(&trace);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(opens_the_frozen_sample),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_no_break_space_may_follow_a_comma),
+                                       cmocka_unit_test(opens_the_frozen_sample),
                                        cmocka_unit_test(settings_give_the_counts_they_promise),
                                        cmocka_unit_test(markers_tell_what_comes),
                                        cmocka_unit_test(options_scale_stretch_and_reseed),

@@ -95,10 +95,6 @@ static double figure_at(sc_sheet *sheet, size_t column) {
     return figure;
 }
 
-static uint32_t count_or_zero(double number) {
-    return is_count(number) ? (uint32_t)number : 0;
-}
-
 static bool read_row(sc_sheet *sheet, rp_tuning_file *file, sc_error *error) {
     uint32_t version = 1;
     if (!sc_sheet_count(sheet, VERSION, &version)) {
@@ -117,6 +113,12 @@ static bool read_row(sc_sheet *sheet, rp_tuning_file *file, sc_error *error) {
     if (!sc_sheet_count(sheet, GROWTH_STEP, &row.growth_step)) {
         return false;
     }
+    if (!sc_sheet_count(sheet, MAX, &row.max)) {
+        return false;
+    }
+    if (!sc_sheet_count(sheet, MAX_LIVE, &row.max_live)) {
+        return false;
+    }
     row.type = sc_sheet_text(sheet, TYPE);
     if (row.type == NULL) {
         return false;
@@ -125,8 +127,6 @@ static bool read_row(sc_sheet *sheet, rp_tuning_file *file, sc_error *error) {
     row.site = sc_sheet_text(sheet, SITE);
     row.verdict = sc_sheet_text(sheet, VERDICT);
     row.best_malloc = sc_sheet_text(sheet, BEST_MALLOC);
-    row.max = count_or_zero(figure_at(sheet, MAX));
-    row.max_live = count_or_zero(figure_at(sheet, MAX_LIVE));
     row.spawns_per_frame = figure_at(sheet, SPAWNS);
     row.saved_us = figure_at(sheet, SAVED);
     row.saved_over_best_us = figure_at(sheet, SAVED_OVER_BEST);
@@ -171,7 +171,7 @@ static bool read_pool(json_t *pool, const char *scenario, size_t index, rp_tunin
         .type = sc_copy_text(name),
         .site = sc_copy_text(""),
         .verdict = sc_copy_text(json_is_string(verdict) ? json_string_value(verdict) : ""),
-        .object_size = count_or_zero(size),
+        .object_size = is_count(size) ? (uint32_t)size : 0,
         .initial = (uint32_t)count,
         .growth_step = (uint32_t)growth_step,
         .best_malloc = sc_copy_text(""),
@@ -179,6 +179,22 @@ static bool read_pool(json_t *pool, const char *scenario, size_t index, rp_tunin
         .saved_us = NAN,
         .saved_over_best_us = NAN,
     };
+    return true;
+}
+
+static bool read_scenario(json_t *scenario, size_t index, rp_tuning_file *file, sc_error *error) {
+    const char *name = NULL;
+    json_t *pools = NULL;
+    const bool unpacked = json_unpack(scenario, "{s:s, s:o}", "name", &name, "pools", &pools) == 0;
+    if (!unpacked || !json_is_array(pools)) {
+        return sc_fail(error, "%s: scenario %zu needs a name and a list of pools", file->path,
+                       index + 1);
+    }
+    for (size_t i = 0; i < json_array_size(pools); i++) {
+        if (!read_pool(json_array_get(pools, i), name, i, file, error)) {
+            return false;
+        }
+    }
     return true;
 }
 
@@ -190,22 +206,16 @@ static bool read_hints(json_t *root, rp_tuning_file *file, sc_error *error) {
         return sc_fail(error, "%s is JSON, but lacks the format and version of warm_hints.json",
                        file->path);
     }
-    bool good = check_version(file->path, version, error);
+    if (!check_version(file->path, version, error)) {
+        return false;
+    }
     json_t *scenarios = json_object_get(root, "scenarios");
-    for (size_t s = 0; good && s < json_array_size(scenarios); s++) {
-        const char *name = NULL;
-        json_t *pools = NULL;
-        if (json_unpack(json_array_get(scenarios, s), "{s:s, s:o}", "name", &name, "pools",
-                        &pools) != 0 ||
-            !json_is_array(pools)) {
-            return sc_fail(error, "%s: scenario %zu needs a name and a list of pools", file->path,
-                           s + 1);
-        }
-        for (size_t i = 0; good && i < json_array_size(pools); i++) {
-            good = read_pool(json_array_get(pools, i), name, i, file, error);
+    for (size_t i = 0; i < json_array_size(scenarios); i++) {
+        if (!read_scenario(json_array_get(scenarios, i), i, file, error)) {
+            return false;
         }
     }
-    return good;
+    return true;
 }
 
 static bool read_json(const char *text, size_t length, rp_tuning_file *file, sc_error *error) {

@@ -189,7 +189,9 @@ static void update_enemies(sc_play *play, game_state *game, arena *field) {
             sc_actors_despawn(play, &field->enemies, index);
         } else if (!sc_vector_inside(enemy->position, screen)) {
             sc_actors_despawn(play, &field->enemies, index);
-        } else if (--enemy->timer == 0) {
+        } else if (enemy->timer > 1) {
+            enemy->timer--;
+        } else {
             const sc_vector aim = sc_vector_towards(enemy->position, field->player, 3);
             fire_fan(play, field, ENEMY_BULLET, enemy->position, aim, 3, 0.03);
             enemy->timer = 50;

@@ -153,7 +153,9 @@ static void update_enemies(sc_play *play, game_state *game, arena *dungeon) {
         if (enemy->health <= 0) {
             spark(play, game, 30, 60);
             sc_actors_despawn(play, &dungeon->enemies, index);
-        } else if (--enemy->timer == 0) {
+        } else if (enemy->timer > 1) {
+            enemy->timer--;
+        } else {
             const sc_vector aim = sc_vector_towards(enemy->position, dungeon->hero, 0.14);
             for (uint32_t shot = 0; shot < kind->volley; shot++) {
                 shoot(play, &dungeon->enemy_shots, enemy->position,

@@ -115,10 +115,26 @@ static void add_thread(log_reader *log, sc_text name) {
     sc_name_table_add(&log->threads, name, log->threads.count);
 }
 
+/* pandas and spreadsheets may save the thread 1 as 1.0, in a file whose records still call it 1. */
+static sc_text without_zero_fraction(sc_text name) {
+    sc_text fraction = name;
+    const sc_text whole = sc_text_split(&fraction, ".,");
+    while (sc_text_starts(fraction, "0")) {
+        fraction = (sc_text){fraction.start + 1, fraction.length - 1};
+    }
+    int64_t number;
+    const bool is_whole = fraction.length == 0 && sc_parse_whole(name, &number) == NULL;
+    return is_whole ? whole : name;
+}
+
 static bool read_thread(log_reader *log, uint32_t *thread) {
     sc_text name = cell(log, SC_ROLE_THREAD);
     *thread = 0;
     if (name.length == 0 || sc_name_table_find(&log->threads, name, thread)) {
+        return true;
+    }
+    name = without_zero_fraction(name);
+    if (sc_name_table_find(&log->threads, name, thread)) {
         return true;
     }
     if (name.length > 1000) {

@@ -3,6 +3,12 @@
 #include "text/name_table.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
+#include <utf8proc.h>
+
+enum {
+    MOST_COMPARED_BYTES = 256 /* of a name; ordering a long run of accents takes quadratic time */
+};
 
 void sc_assume_sizes(sc_builder *builder, const sc_load_options *options) {
     uint32_t size = options->default_size != 0 ? options->default_size : SC_DEFAULT_SIZE;
@@ -43,26 +49,34 @@ void sc_note_cut(sc_builder *builder, const sc_input *input, uint64_t cut_line) 
     }
 }
 
+/* The name without what a reader overlooks. The caller frees it. */
+static char *folded(const char *name) {
+    char *text = sc_required(utf8proc_NFKC_Casefold((const uint8_t *)name));
+    const size_t length = strlen(text);
+    if (length > 0 && text[length - 1] == '.') {
+        text[length - 1] = '\0';
+    }
+    return text;
+}
+
 void sc_note_similar_names(sc_builder *builder) {
     const sc_outline *outline = sc_builder_outline(builder);
     sc_name_table seen = {0};
-    for (uint32_t i = 0; i < outline->type_count; i++) {
-        char folded[256];
-        sc_text name = sc_text_of(outline->types[i].name);
-        if (name.length > sizeof folded) {
+    bool found = false;
+    for (uint32_t i = 0; !found && i < outline->type_count; i++) {
+        if (strlen(outline->types[i].name) > MOST_COMPARED_BYTES) {
             continue;
         }
-        for (size_t at = 0; at < name.length; at++) {
-            folded[at] = sc_lower(name.start[at]);
-        }
-        sc_text key = {folded, name.length - (name.length > 0 && folded[name.length - 1] == '.')};
+        char *key = folded(outline->types[i].name);
         uint32_t other;
-        if (sc_name_table_find(&seen, key, &other)) {
+        found = sc_name_table_find(&seen, sc_text_of(key), &other);
+        if (found) {
             sc_builder_note(builder, "'%s' and '%s' are counted as different types.",
-                            outline->types[other].name, name.start);
-            break;
+                            outline->types[other].name, outline->types[i].name);
+        } else {
+            sc_name_table_add(&seen, sc_text_of(key), i);
         }
-        sc_name_table_add(&seen, key, i);
+        free(key);
     }
     sc_name_table_free(&seen);
 }

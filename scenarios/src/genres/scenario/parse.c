@@ -104,7 +104,7 @@ static bool read_switch(ini_parser *parser, const char *const *words, bool *valu
 static bool read_traits(ini_parser *parser, uint32_t *traits) {
     const char *const words[] = {sc_trait_words[0], sc_trait_words[1], sc_trait_words[2], NULL};
     for (sc_text rest = parser->line.value; rest.length > 0;) {
-        sc_text word = sc_text_split(&rest, ", \t+");
+        sc_text word = sc_text_trim(sc_text_split(&rest, ", \t+"));
         int bit;
         if (word.length > 0) {
             if (!choose(parser, "trait", word, words, &bit)) {
