@@ -54,6 +54,7 @@ static void a_started_program_is_owed_until_it_answers(void **state) {
     assert_false(answered_after(&census, log, PB_PROBE_EXECUTING, CHILD, "/missing"));
     assert_true(answered_after(&census, log, PB_PROBE_EXEC_FAILED, CHILD, ""));
     assert_false(answered_after(&census, log, PB_PROBE_EXECUTING, CHILD, "/game"));
+    assert_false(answered_after(&census, log, PB_PROBE_EXECUTING, CHILD, "/game"));
     assert_true(answered_after(&census, log, PB_PROBE_STARTED, CHILD, "/game"));
 
     /* A child may answer before its parent has logged the spawn. */

@@ -160,11 +160,13 @@ static int count_loads(struct dl_phdr_info *loaded, size_t size, void *context) 
 static __attribute__((noinline)) void hook_new_modules(void) {
     int saved_errno = errno;
     scan state = {0};
-    while (dl_iterate_phdr(count_loads, &state), state.loads != atomic_load(&scanned_loads)) {
+    dl_iterate_phdr(count_loads, &state);
+    while (state.loads != atomic_load(&scanned_loads)) {
         /* Modules are listed before they are bound. This waits for another thread's dlopen. */
         Dl_info unused;
         dladdr(&scanned_loads, &unused);
         dl_iterate_phdr(scan_modules, &state);
+        dl_iterate_phdr(count_loads, &state);
     }
     errno = saved_errno;
 }

@@ -50,6 +50,13 @@ void pb_hook_failed(const char *path) __attribute__((weak));
 #define PB_HOOK_VOID(name, handler, filter, parameters, arguments)                                 \
     PB_HOOK_WITH(pb_hook_##name, #name, filter, , handler, void, parameters, arguments)
 
+/* Each call of `name` goes to `function`, which has its signature, and never to the real one. This
+ * is for a variadic function, whose arguments cannot be passed on. */
+#define PB_HOOK_INSTEAD(called, function)                                                          \
+    static pb_hook pb_hook_##called = {.name = #called,                                            \
+                                       .stubs = {PB_HOOK_EACH_WAY(PB_HOOK_SAME, function)}};       \
+    PB_HOOK_REGISTER(pb_hook_##called)
+
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define PB_HOOK_LIST(...) __VA_ARGS__
 #define PB_HOOK_EACH_WAY(each, ...)                                                                \
@@ -61,13 +68,16 @@ void pb_hook_failed(const char *path) __attribute__((weak));
         give handler((result(*) parameters)real_, PB_HOOK_LIST arguments);                         \
     }
 #define PB_HOOK_ADDRESS(way, hook) (pb_function) hook##_##way,
+#define PB_HOOK_SAME(way, function) (pb_function) function,
+#define PB_HOOK_REGISTER(hook)                                                                     \
+    __attribute__((used, section("pb_hooks"))) static pb_hook *const hook##_entry = &hook;
 #define PB_HOOK_WITH(hook, text, definers_filter, ...)                                             \
     static pb_hook hook;                                                                           \
     PB_HOOK_EACH_WAY(PB_HOOK_STUB, hook, __VA_ARGS__)                                              \
     static pb_hook hook = {.name = text,                                                           \
                            .filter = definers_filter,                                              \
                            .stubs = {PB_HOOK_EACH_WAY(PB_HOOK_ADDRESS, hook)}};                    \
-    __attribute__((used, section("pb_hooks"))) static pb_hook *const hook##_entry = &hook;
+    PB_HOOK_REGISTER(hook)
 // NOLINTEND(bugprone-macro-parentheses)
 
 #endif

@@ -54,8 +54,12 @@ static __attribute__((noinline)) void *resize(resizing *real, void *old, size_t 
     if (from == 0 && old != NULL) {
         return real(old, a, b);
     }
-    if (from != 0 && (from == to || bytes == 0)) {
-        return bytes != 0 ? old : (pb_pool_put(from, old), NULL);
+    if (from != 0 && bytes == 0) {
+        pb_pool_put(from, old);
+        return NULL;
+    }
+    if (from != 0 && from == to) {
+        return old;
     }
     void *block = get(to);
     block = block != NULL ? block : real(NULL, a, b);

@@ -90,8 +90,9 @@ static bool attach(void) {
 }
 
 static void introduce(sc_channel *channel) {
-    struct stat own;
-    bool foreign = stat("/proc/self/ns/pid", &own) == 0 && own.st_ino != shared->pid_namespace;
+    struct stat pid_namespace;
+    bool foreign = stat("/proc/self/ns/pid", &pid_namespace) == 0 &&
+                   pid_namespace.st_ino != shared->pid_namespace;
     channel->pid = foreign ? 0 : getpid();
     /* The file's name, since a script's process is its interpreter whatever it calls itself. */
     char path[1024];

@@ -116,10 +116,10 @@ void pb_unwind_forget(void) {
 /* Other processors take libc's unwinder, which is many times slower. */
 size_t pb_unwind(pb_caller caller, uint64_t *addresses, size_t depth) {
     enum {
-        OWN_FRAMES = 8
+        RECORDER_FRAMES = 8
     };
-    void *frames[SC_CHANNEL_MAX_DEPTH + OWN_FRAMES];
-    int found = backtrace(frames, (int)depth + OWN_FRAMES);
+    void *frames[SC_CHANNEL_MAX_DEPTH + RECORDER_FRAMES];
+    int found = backtrace(frames, (int)depth + RECORDER_FRAMES);
     int first = 0;
     while (first < found && (uintptr_t)frames[first] != caller[1]) {
         first++;

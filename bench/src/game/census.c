@@ -85,7 +85,9 @@ static void take_record(pb_census *census, const pb_probe_record *record) {
         }
         break;
     case PB_PROBE_EXECUTING:
-        stop_sampling(program);
+        /* A library that wraps exec, as an overlay does, has the one call logged twice. */
+        drop_if_unanswered(census, record->id);
+        stop_sampling(latest(census, record->id));
         add(census, record->id, record->program);
         break;
     case PB_PROBE_EXEC_FAILED:
