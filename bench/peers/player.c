@@ -47,9 +47,9 @@ bool pb_contender_exists(const char *name) {
 
 static void *prepare(const pb_task *task) {
     static contender own;
-    own.simulation = find_simulation(task->subject);
+    own.simulation = find_simulation(task->strategy);
     if (own.simulation == NULL) {
-        own.fixture = pb_fixture_create(find_subject(task->subject), &task->load, NULL);
+        own.fixture = pb_fixture_create(find_subject(task->strategy), &task->load, NULL);
         return own.fixture != NULL ? &own : NULL;
     }
     own.state = own.simulation->create(task->load.batch);

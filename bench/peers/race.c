@@ -50,7 +50,7 @@ static const pb_entrant *fastest(const race *own, const char *const *names, size
     rp_fastest best = {0};
     for (size_t n = 0; n < name_count && names[n] != NULL; n++) {
         for (size_t i = 0; i < own->count; i++) {
-            if (strcmp(own->entrants[i].task.subject, names[n]) == 0) {
+            if (strcmp(own->entrants[i].task.strategy, names[n]) == 0) {
                 rp_fastest_offer(&best, &own->entrants[i],
                                  rp_typical_time(pb_entrant_times(&own->entrants[i])).value);
             }
@@ -70,7 +70,7 @@ static void enter(race *own, const char *const *names, size_t name_count) {
             pb_entrant *entrant = &own->entrants[own->count++];
             entrant->allocator = &allocators->items[i];
             entrant->task = (pb_task){.load = own->work->load, .steps = own->work->steps};
-            snprintf(entrant->task.subject, sizeof entrant->task.subject, "%s", *name);
+            snprintf(entrant->task.strategy, sizeof entrant->task.strategy, "%s", *name);
             snprintf(entrant->label, sizeof entrant->label, "%s%s",
                      !on_each ? ""
                      : i == 0 ? "system malloc"

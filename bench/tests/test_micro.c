@@ -20,49 +20,50 @@ enum {
     STEPS = 11 /* enough for a producer to go round its queue */
 };
 
-static bool runs_and_verifies(const pb_strategy *subject, const pb_load *load, uint64_t *checksum) {
-    pb_fixture *fixture = pb_fixture_create(subject, load, NULL);
+static bool runs_and_verifies(const pb_strategy *strategy, const pb_load *load,
+                              uint64_t *checksum) {
+    pb_fixture *fixture = pb_fixture_create(strategy, load, NULL);
     if (fixture == NULL) {
         return false;
     }
-    const bool sound =
+    const bool verified =
         pb_fixture_run_ns(fixture, STEPS) >= 0 && pb_fixture_verify(fixture, checksum);
     pb_fixture_destroy(fixture);
-    return sound;
+    return verified;
 }
 
-static size_t check_every_subject(const pb_load *load) {
+static size_t check_every_strategy(const pb_load *load) {
     uint64_t expected = 0;
     size_t count = 0;
-    const pb_strategy *subject;
-    for (size_t i = 0; (subject = pb_micro_strategy_at(i)) != NULL; i++) {
+    const pb_strategy *strategy;
+    for (size_t i = 0; (strategy = pb_micro_strategy_at(i)) != NULL; i++) {
         uint64_t checksum = 0;
-        if (!pb_load_suits(load, subject)) {
-            assert_null(pb_fixture_create(subject, load, NULL));
+        if (!pb_load_suits(load, strategy)) {
+            assert_null(pb_fixture_create(strategy, load, NULL));
             continue;
         }
-        if (!runs_and_verifies(subject, load, &checksum)) {
-            fail_msg("%s failed on %s", subject->name, pb_pattern_name(load->pattern));
+        if (!runs_and_verifies(strategy, load, &checksum)) {
+            fail_msg("%s failed on %s", strategy->name, pb_pattern_name(load->pattern));
         }
         expected = count++ == 0 ? checksum : expected;
         /* What cannot churn iterates over objects that were not aged. */
-        if (load->pattern != PB_PATTERN_ITERATE || !(subject->traits & PB_STRATEGY_ORDERED)) {
+        if (load->pattern != PB_PATTERN_ITERATE || !(strategy->traits & PB_STRATEGY_ORDERED)) {
             assert_int_equal(checksum, expected);
         }
     }
     return count;
 }
 
-static void every_subject_does_the_same_work(void **state) {
+static void every_strategy_does_the_same_work(void **state) {
     (void)state;
     static const uint32_t sizes[] = {16, 64, 256};
     for (pb_pattern pattern = 0; pattern < PB_PATTERN_COUNT; pattern++) {
         for (size_t i = 0; i < 3; i++) {
             const size_t alone =
-                check_every_subject(&(pb_load){pattern, sizes[i], BATCH, 1, false});
+                check_every_strategy(&(pb_load){pattern, sizes[i], BATCH, 1, false});
             assert_true(pattern == PB_PATTERN_HANDOFF ? alone == 0 : alone >= 17);
         }
-        const size_t paired = check_every_subject(&(pb_load){pattern, 64, BATCH, 2, false});
+        const size_t paired = check_every_strategy(&(pb_load){pattern, 64, BATCH, 2, false});
         assert_true(pattern < PB_PATTERN_PAIR ? paired == 0 : paired >= 3);
     }
 }
@@ -117,7 +118,7 @@ static const pb_head *spy_peek(const pb_pool *pool, pb_ref ref) {
 }
 
 static const pb_batch_loop spy_loop = {spy_run, spy_peek};
-static const pb_strategy spy_subject = {.name = "spy", .batches = &spy_loop, .open = spy_open};
+static const pb_strategy spy_strategy = {.name = "spy", .batches = &spy_loop, .open = spy_open};
 
 static int reset_spy(void **state) {
     (void)state;
@@ -129,7 +130,7 @@ static void a_step_makes_as_many_calls_as_its_time_is_divided_by(void **state) {
     for (pb_pattern pattern = 0; pattern < PB_PATTERN_HANDOFF; pattern++) {
         reset_spy(state);
         const pb_load load = {pattern, 64, BATCH, 1, false};
-        pb_fixture *fixture = pb_fixture_create(&spy_subject, &load, NULL);
+        pb_fixture *fixture = pb_fixture_create(&spy_strategy, &load, NULL);
         spy.gets = spy.returns = 0;
         assert_true(pb_fixture_run_ns(fixture, STEPS) >= 0);
         const size_t calls =
@@ -151,7 +152,7 @@ static void a_step_makes_as_many_calls_as_its_time_is_divided_by(void **state) {
 static void churn_writes_every_byte(void **state) {
     (void)state;
     pb_fixture *fixture =
-        pb_fixture_create(&spy_subject, &(pb_load){PB_PATTERN_CHURN, 64, BATCH, 1, false}, NULL);
+        pb_fixture_create(&spy_strategy, &(pb_load){PB_PATTERN_CHURN, 64, BATCH, 1, false}, NULL);
     memset(spy.objects, 0xff, sizeof spy.objects);
     assert_true(pb_fixture_run_ns(fixture, 1) >= 0);
     size_t written = 0;
@@ -167,19 +168,19 @@ static void churn_writes_every_byte(void **state) {
 static void a_pool_that_cheats_is_caught(void **state) {
     const pb_load batches = {PB_PATTERN_FIFO, 64, BATCH, 1, false};
     uint64_t checksum = 0;
-    assert_true(runs_and_verifies(&spy_subject, &batches, &checksum));
+    assert_true(runs_and_verifies(&spy_strategy, &batches, &checksum));
     reset_spy(state);
     spy.shares = true;
-    assert_false(runs_and_verifies(&spy_subject, &batches, &checksum));
+    assert_false(runs_and_verifies(&spy_strategy, &batches, &checksum));
     reset_spy(state);
     spy.failing_get = 3 * BATCH;
-    assert_false(runs_and_verifies(&spy_subject, &batches, &checksum));
+    assert_false(runs_and_verifies(&spy_strategy, &batches, &checksum));
     reset_spy(state);
     spy.refused_return = 5;
-    assert_false(runs_and_verifies(&spy_subject, &batches, &checksum));
+    assert_false(runs_and_verifies(&spy_strategy, &batches, &checksum));
     reset_spy(state);
     spy.skips_iteration = true;
-    assert_false(runs_and_verifies(&spy_subject,
+    assert_false(runs_and_verifies(&spy_strategy,
                                    &(pb_load){PB_PATTERN_ITERATE, 64, BATCH, 1, false}, &checksum));
 }
 
@@ -221,7 +222,7 @@ static void google_benchmark_reports_the_time_of_one_operation(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_subject_does_the_same_work),
+        cmocka_unit_test(every_strategy_does_the_same_work),
         cmocka_unit_test(a_step_makes_as_many_calls_as_its_time_is_divided_by),
         cmocka_unit_test_setup(churn_writes_every_byte, reset_spy),
         cmocka_unit_test_setup(a_pool_that_cheats_is_caught, reset_spy),

@@ -21,12 +21,17 @@ const pb_option *pb_command_option(const pb_command *command, size_t index) {
 }
 
 /* Names must be written in full: getopt's abbreviations would break when an option is added. */
+static bool names_option(const char *word, size_t length, const pb_option *option) {
+    if (word[1] != '-') {
+        return length == 2 && option->letter == word[1];
+    }
+    return strlen(option->name) == length - 2 && strncmp(option->name, word + 2, length - 2) == 0;
+}
+
 static const pb_option *find_option(const pb_command *command, const char *word, size_t length) {
     const pb_option *option;
     for (size_t i = 0; (option = pb_command_option(command, i)); i++) {
-        if (word[1] == '-' ? strlen(option->name) == length - 2 &&
-                                 strncmp(option->name, word + 2, length - 2) == 0
-                           : length == 2 && option->letter == word[1]) {
+        if (names_option(word, length, option)) {
             return option;
         }
     }
@@ -207,15 +212,21 @@ bool pb_arg_list(const pb_args *args, const char *name, pb_words *list) {
 bool pb_arg_names(const pb_args *args, const char *name, const char *kind,
                   const char *(*name_at)(size_t index), uint64_t *chosen) {
     pb_words list;
-    bool valid = pb_arg_list(args, name, &list);
-    *chosen = list.count > 0 ? 0 : *chosen;
-    for (size_t i = 0; valid && i < list.count; i++) {
+    if (!pb_arg_list(args, name, &list)) {
+        return false;
+    }
+    if (list.count > 0) {
+        *chosen = 0;
+    }
+    for (size_t i = 0; i < list.count; i++) {
         size_t index = 0;
         while (name_at(index) != NULL && strcmp(name_at(index), list.items[i]) != 0) {
             index++;
         }
-        valid = name_at(index) != NULL || pb_error_unknown(kind, list.items[i], name_at);
+        if (name_at(index) == NULL) {
+            return pb_error_unknown(kind, list.items[i], name_at);
+        }
         *chosen |= UINT64_C(1) << index;
     }
-    return valid;
+    return true;
 }

@@ -27,10 +27,11 @@ static pb_exit run(const pb_args *args) {
         if (strcmp(texts[i].name, args->operands[0]) == 0) {
             const char *path = pb_arg_text(args, "output", NULL);
             FILE *out = path ? pb_output_open(NULL, path) : stdout;
-            if (out) {
-                texts[i].write(out);
+            if (out == NULL) {
+                return PB_EXIT_FAILED;
             }
-            return out && pb_output_commit() ? PB_EXIT_OK : PB_EXIT_FAILED;
+            texts[i].write(out);
+            return pb_exit_of(pb_output_commit());
         }
     }
     pb_error_unknown("text", args->operands[0], text_name);

@@ -51,30 +51,59 @@ static bool add_size(const char *text, pb_suite_settings *settings) {
     return true;
 }
 
-static pb_exit run(const pb_args *args) {
-    pb_allocators allocators = {0};
-    pb_suite_settings settings = {.allocators = &allocators,
-                                  .subjects = UINT64_MAX,
-                                  .patterns = UINT64_MAX,
-                                  .threads = UINT64_MAX,
-                                  .sizes = {16, 64, 256},
-                                  .size_count = pb_arg_given(args, "size") ? 0 : 3,
-                                  .quick = pb_arg_given(args, "quick"),
-                                  .folder = pb_arg_text(args, "out", PB_DEFAULT_OUT)};
-    uint64_t rounds = 0;
+static bool parse_sizes(const pb_args *args, pb_suite_settings *settings) {
     pb_words sizes = {0};
-    bool valid =
-        pb_arg_names(args, "strategy", "strategy", pb_micro_strategy_name, &settings.subjects) &&
-        pb_arg_names(args, "case", "case", pattern_name, &settings.patterns) &&
-        pb_arg_names(args, "threads", "--threads", threads_name, &settings.threads) &&
-        pb_arg_integer(args, "rounds", 1, PB_MAX_ROUNDS, &rounds) &&
-        pb_arg_list(args, "size", &sizes);
-    settings.rounds = (uint32_t)rounds;
-    for (size_t i = 0; valid && i < sizes.count; i++) {
-        valid = add_size(sizes.items[i], &settings);
+    if (!pb_arg_list(args, "size", &sizes)) {
+        return false;
     }
-    pb_exit status = valid ? pb_arg_allocators(args, &allocators) : PB_EXIT_USAGE;
-    status = status == PB_EXIT_OK ? pb_micro(&settings) : status;
+    if (sizes.count > 0) {
+        settings->size_count = 0;
+    }
+    for (size_t i = 0; i < sizes.count; i++) {
+        if (!add_size(sizes.items[i], settings)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool parse(const pb_args *args, pb_suite_settings *settings) {
+    *settings = (pb_suite_settings){.strategies = UINT64_MAX,
+                                    .patterns = UINT64_MAX,
+                                    .threads = UINT64_MAX,
+                                    .sizes = {16, 64, 256},
+                                    .size_count = 3,
+                                    .quick = pb_arg_given(args, "quick"),
+                                    .folder = pb_arg_text(args, "out", PB_DEFAULT_OUT)};
+    uint64_t rounds = 0;
+    if (!pb_arg_names(args, "strategy", "strategy", pb_micro_strategy_name,
+                      &settings->strategies)) {
+        return false;
+    }
+    if (!pb_arg_names(args, "case", "case", pattern_name, &settings->patterns)) {
+        return false;
+    }
+    if (!pb_arg_names(args, "threads", "--threads", threads_name, &settings->threads)) {
+        return false;
+    }
+    if (!pb_arg_integer(args, "rounds", 1, PB_MAX_ROUNDS, &rounds)) {
+        return false;
+    }
+    settings->rounds = (uint32_t)rounds;
+    return parse_sizes(args, settings);
+}
+
+static pb_exit run(const pb_args *args) {
+    pb_suite_settings settings;
+    if (!parse(args, &settings)) {
+        return PB_EXIT_USAGE;
+    }
+    pb_allocators allocators = {0};
+    pb_exit status = pb_arg_allocators(args, &allocators);
+    if (status == PB_EXIT_OK) {
+        settings.allocators = &allocators;
+        status = pb_micro(&settings);
+    }
     pb_allocators_free(&allocators);
     return status;
 }

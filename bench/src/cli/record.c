@@ -35,8 +35,10 @@ static bool parse(const pb_args *args, pb_record_desc *desc) {
     if (desc->keep_running && desc->frames == 0 && desc->seconds == 0) {
         return pb_error("--keep-running needs --frames or --seconds");
     }
-    return desc->wrappers.count <= SC_MAX_WRAPPERS ||
-           pb_error("--wrapper takes at most %d patterns", SC_MAX_WRAPPERS);
+    if (desc->wrappers.count > SC_MAX_WRAPPERS) {
+        return pb_error("--wrapper takes at most %d patterns", SC_MAX_WRAPPERS);
+    }
+    return true;
 }
 
 static pb_exit run_record(const pb_args *args) {

@@ -13,8 +13,10 @@ pb_exit pb_arg_allocators(const pb_args *args, pb_allocators *allocators) {
 
 bool pb_arg_game(const pb_args *args, pb_game *game) {
     *game = (pb_game){.only_program = pb_arg_text(args, "program", NULL)};
-    return pb_arg_integer(args, "frames", 2, 1000000, &game->frames) &&
-           pb_arg_number(args, "seconds", 0.001, 1e6, &game->seconds);
+    if (!pb_arg_integer(args, "frames", 2, 1000000, &game->frames)) {
+        return false;
+    }
+    return pb_arg_number(args, "seconds", 0.001, 1e6, &game->seconds);
 }
 
 static const char *format_name(size_t index) {
@@ -23,9 +25,14 @@ static const char *format_name(size_t index) {
 
 bool pb_arg_format(const pb_args *args, rp_format *format) {
     const char *name = pb_arg_text(args, "format", isatty(STDOUT_FILENO) ? "text" : "markdown");
-    *format = strcmp(name, "text") == 0 ? RP_FORMAT_TERMINAL : RP_FORMAT_MARKDOWN;
-    return *format == RP_FORMAT_TERMINAL || strcmp(name, "markdown") == 0 ||
-           pb_error_unknown("--format", name, format_name);
+    if (strcmp(name, "text") == 0) {
+        *format = RP_FORMAT_TERMINAL;
+    } else if (strcmp(name, "markdown") == 0) {
+        *format = RP_FORMAT_MARKDOWN;
+    } else {
+        return pb_error_unknown("--format", name, format_name);
+    }
+    return true;
 }
 
 // clang-format off
@@ -36,6 +43,8 @@ const sc_quantity pb_bytes_quantity = {
 // clang-format on
 
 bool pb_parse_option(const char *option, const char *text, const sc_quantity *kind, double *value) {
-    return text == NULL || sc_parse_quantity(text, kind, value) ||
-           pb_error("--%s needs %s, not '%s'", option, kind->wanted, text);
+    if (text != NULL && !sc_parse_quantity(text, kind, value)) {
+        return pb_error("--%s needs %s, not '%s'", option, kind->wanted, text);
+    }
+    return true;
 }

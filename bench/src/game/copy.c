@@ -120,7 +120,7 @@ bool pb_copy_over(pb_copy *copy) {
         pb_family_take_for_helpers(&copy->family, &copy->game->helpers);
     }
     return at_limit(copy) || lost_cause(copy) != NULL || stranded(copy) ||
-           pb_family_over(&copy->family, copy->game->helpers);
+           pb_family_over(&copy->family, &copy->game->helpers);
 }
 
 static size_t counters_used(const pb_scoreboard *board) {
@@ -169,7 +169,7 @@ static char *find_fault(const pb_copy *copy, const pb_copy_result *result, const
 }
 
 pb_copy_result pb_copy_end(pb_copy *copy) {
-    const bool cut_short = !pb_family_over(&copy->family, copy->game->helpers);
+    const bool cut_short = !pb_family_over(&copy->family, &copy->game->helpers);
     const char *lost = cut_short && !at_limit(copy) ? lost_cause(copy) : NULL;
     pb_copy_result result = {.ending = pb_family_end(&copy->family, cut_short)};
     result.cpu_seconds = result.ending.user_seconds + result.ending.system_seconds;

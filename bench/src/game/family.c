@@ -174,18 +174,20 @@ bool pb_family_command_ended(const pb_family *family) {
     return family->news->command_ended || !keeper_lives(family);
 }
 
-static bool is_helper(const pb_descendant *process, const char *helpers) {
-    char *name = sc_format("/%s/", process->name);
-    const bool listed = helpers != NULL && strstr(helpers, name) != NULL;
-    free(name);
-    return listed;
+static bool is_helper(const pb_descendant *process, const pb_helpers *helpers) {
+    for (size_t i = 0; i < helpers->count; i++) {
+        if (strcmp(helpers->items[i].name, process->name) == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
-bool pb_family_over(pb_family *family, const char *helpers) {
+bool pb_family_over(pb_family *family, const pb_helpers *helpers) {
     if (!keeper_lives(family)) {
         return true;
     }
-    if (helpers == NULL || !family->news->command_ended) {
+    if (helpers->count == 0 || !family->news->command_ended) {
         return false;
     }
     const pb_descendants *processes = pb_family_processes(family);
@@ -197,13 +199,11 @@ bool pb_family_over(pb_family *family, const char *helpers) {
     return true;
 }
 
-void pb_family_take_for_helpers(pb_family *family, char **helpers) {
+void pb_family_take_for_helpers(pb_family *family, pb_helpers *helpers) {
     const pb_descendants *processes = pb_family_processes(family);
     for (size_t i = 0; i < processes->count; i++) {
-        if (!is_helper(&processes->items[i], *helpers)) {
-            char *longer = sc_format("%s%s/", *helpers ? *helpers : "/", processes->items[i].name);
-            free(*helpers);
-            *helpers = longer;
+        if (!is_helper(&processes->items[i], helpers)) {
+            SC_APPEND(helpers->items, helpers->count) = processes->items[i];
         }
     }
 }

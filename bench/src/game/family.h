@@ -19,6 +19,13 @@ typedef struct pb_ending {
     bool outlived_command; /* as when a launcher starts its game in the background */
 } pb_ending;
 
+/* Programs, such as a message bus, that stay behind when the game has ended. Start from zero, and
+ * free the items. */
+typedef struct pb_helpers {
+    pb_descendant *items; /* only their names count */
+    size_t count;
+} pb_helpers;
+
 typedef struct pb_family {
     pid_t keeper;
     pid_t command;
@@ -41,12 +48,11 @@ const pb_descendants *pb_family_processes(pb_family *family);
 
 bool pb_family_command_ended(const pb_family *family);
 
-/* Whether the command has ended and only helpers are left: programs, such as a message bus, whose
- * names stand between slashes in `helpers`, which may be NULL. */
-bool pb_family_over(pb_family *family, const char *helpers);
+/* Whether the command has ended and only helpers are left. */
+bool pb_family_over(pb_family *family, const pb_helpers *helpers);
 
-/* Adds the present processes' names to such a list, which is on the heap. */
-void pb_family_take_for_helpers(pb_family *family, char **helpers);
+/* Adds the present processes to the helpers. */
+void pb_family_take_for_helpers(pb_family *family, pb_helpers *helpers);
 
 void pb_family_pause(pb_family *family);
 

@@ -61,6 +61,6 @@ bool pb_game_wall_time_tells(const pb_game *game) {
 }
 
 void pb_game_free(pb_game *game) {
-    free(game->helpers);
-    game->helpers = NULL;
+    free(game->helpers.items);
+    game->helpers = (pb_helpers){0};
 }

@@ -21,7 +21,7 @@ typedef struct pb_game {
     bool backgrounded; /* it outlives the command that starts it */
     double core_share; /* its processor time over its wall time */
     double run_seconds;
-    char *helpers; /* see pb_family_over */
+    pb_helpers helpers;
 } pb_game;
 
 /* What one copy did. Times are the processor's, unless named otherwise. */

@@ -29,38 +29,46 @@ typedef struct reply {
 /* The crew's user. */
 typedef struct round_state {
     const pb_contest *contest;
-    pb_turn (*turns)[PB_MAX_TURNS]; /* by member */
+    pb_turn (*turns)[PB_MAX_TURNS]; /* by entrant */
     size_t turn;
 } round_state;
 
-static bool ask(pb_crew *crew, size_t member, call what, reply *answer) {
-    static const char *const failures[] = {"could not be set up", "had a get or a return fail",
-                                           "lost or mixed up its objects"};
-    const pb_entrant *entrant = &((const round_state *)crew->user)->contest->entrants[member];
+static bool ask(pb_crew *crew, size_t index, call what, reply *answer) {
+    static const char *const failures[] = {[CALL_PREPARE] = "could not be set up",
+                                           [CALL_PLAY] = "had a get or a return fail",
+                                           [CALL_FINISH] = "lost or mixed up its objects"};
+    const round_state *now = crew->user;
+    const pb_entrant *entrant = &now->contest->entrants[index];
     const request question = {what, entrant->task};
-    return pb_worker_ask(&crew->workers[member], &question, sizeof question, answer,
-                         sizeof *answer) &&
-           (answer->succeeded || pb_error("%s %s", entrant->label, failures[what]));
+    if (!pb_worker_ask(&crew->workers[index], &question, sizeof question, answer, sizeof *answer)) {
+        return false;
+    }
+    if (!answer->succeeded) {
+        return pb_error("%s %s", entrant->label, failures[what]);
+    }
+    return true;
 }
 
-static bool start(pb_crew *crew, size_t member) {
+static bool start(pb_crew *crew, size_t index) {
     const pb_contest *contest = ((const round_state *)crew->user)->contest;
-    const pb_entrant *entrant = &contest->entrants[member];
+    const pb_entrant *entrant = &contest->entrants[index];
     const char *argv[] = {pb_self_path(), contest->worker_command, NULL};
     const pb_worker_desc desc = {.argv = argv,
                                  .label = entrant->label,
                                  .allocator = entrant->allocator,
                                  .cores = (int)entrant->task.load.threads};
+    if (!pb_worker_start(&crew->workers[index], &desc)) {
+        return false;
+    }
     reply answer;
-    return pb_worker_start(&crew->workers[member], &desc) &&
-           ask(crew, member, CALL_PREPARE, &answer);
+    return ask(crew, index, CALL_PREPARE, &answer);
 }
 
-static bool play(pb_crew *crew, size_t member) {
+static bool play(pb_crew *crew, size_t index) {
     const round_state *now = crew->user;
     reply answer = {0};
-    const bool played = ask(crew, member, CALL_PLAY, &answer);
-    now->turns[member][now->turn] = answer.turn;
+    const bool played = ask(crew, index, CALL_PLAY, &answer);
+    now->turns[index][now->turn] = answer.turn;
     return played;
 }
 
@@ -70,16 +78,16 @@ static int by_time(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-static bool score(pb_crew *crew, size_t member) {
+static bool score(pb_crew *crew, size_t index) {
     const round_state *now = crew->user;
     const pb_contest *contest = now->contest;
-    pb_entrant *entrant = &contest->entrants[member];
+    pb_entrant *entrant = &contest->entrants[index];
     reply answer;
-    if (!ask(crew, member, CALL_FINISH, &answer)) {
+    if (!ask(crew, index, CALL_FINISH, &answer)) {
         return false;
     }
-    qsort(now->turns[member], contest->turns, sizeof(pb_turn), by_time);
-    const pb_turn *median = &now->turns[member][(contest->turns - 1) / 2];
+    qsort(now->turns[index], contest->turns, sizeof(pb_turn), by_time);
+    const pb_turn *median = &now->turns[index][(contest->turns - 1) / 2];
     entrant->checksum = answer.checksum;
     entrant->round_ns[entrant->rounds++] = median->operation_ns;
     return contest->keep == NULL || contest->keep(contest->user, entrant, median);
@@ -87,23 +95,26 @@ static bool score(pb_crew *crew, size_t member) {
 
 static bool play_and_score(pb_crew *crew) {
     round_state *now = crew->user;
-    bool sound = true;
-    for (; sound && now->turn < now->contest->turns; now->turn++) {
-        sound = pb_crew_turn(crew, play);
+    for (; now->turn < now->contest->turns; now->turn++) {
+        if (!pb_crew_turn(crew, play)) {
+            return false;
+        }
     }
-    for (size_t member = 0; sound && member < crew->count; member++) {
-        sound = score(crew, member);
+    for (size_t index = 0; index < crew->count; index++) {
+        if (!score(crew, index)) {
+            return false;
+        }
     }
-    return sound;
+    return true;
 }
 
 bool pb_contest_round(const pb_contest *contest) {
     round_state now = {contest, sc_alloc(contest->entrant_count, sizeof *now.turns), 0};
     pb_crew crew = {
         .count = contest->entrant_count, .turn = contest->entrants[0].rounds, .user = &now};
-    const bool sound = pb_crew_round(&crew, start, play_and_score);
+    const bool played = pb_crew_round(&crew, start, play_and_score);
     free(now.turns);
-    return sound;
+    return played;
 }
 
 double pb_entrant_quantile_ns(const pb_entrant *entrant, double fraction) {

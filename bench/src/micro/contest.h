@@ -15,7 +15,7 @@ enum {
 
 /* What a worker is to time. */
 typedef struct pb_task {
-    char subject[32];
+    char strategy[32];
     pb_load load;
     uint32_t steps;     /* a turn's length, when it is fixed... */
     double min_seconds; /* ...and when Google Benchmark chooses it */

@@ -16,7 +16,7 @@ enum {
     LEAST_DRAWN_BURSTS = 128
 };
 
-typedef struct side {
+typedef struct thread_side {
     alignas(APART_BYTES) pb_live_set set;
     pb_ref *refs;
     size_t burst;    /* where churn is in the order */
@@ -24,11 +24,11 @@ typedef struct side {
     double phase_ns;
     double whole_ns;
     alignas(APART_BYTES) atomic_uint_fast64_t handed; /* batches produced, or consumed */
-} side;
+} thread_side;
 
 struct pb_fixture {
-    side sides[2];
-    const pb_strategy *subject;
+    thread_side sides[2];
+    const pb_strategy *strategy;
     pb_load load;
     pb_pool pool;
     const uint32_t *order;
@@ -39,21 +39,40 @@ struct pb_fixture {
 
 const char *pb_pattern_name(pb_pattern pattern) {
     static const char *const names[PB_PATTERN_COUNT] = {
-        "get", "return", "iterate", "pair", "lifo", "fifo", "random", "churn", "handoff"};
+        [PB_PATTERN_GET] = "get",         [PB_PATTERN_RETURN] = "return",
+        [PB_PATTERN_ITERATE] = "iterate", [PB_PATTERN_PAIR] = "pair",
+        [PB_PATTERN_LIFO] = "lifo",       [PB_PATTERN_FIFO] = "fifo",
+        [PB_PATTERN_RANDOM] = "random",   [PB_PATTERN_CHURN] = "churn",
+        [PB_PATTERN_HANDOFF] = "handoff"};
     return names[pattern];
 }
 
-bool pb_load_suits(const pb_load *load, const pb_strategy *subject) {
-    if (subject->traits & PB_STRATEGY_ORDERED && load->pattern > PB_PATTERN_PAIR &&
-        load->pattern != PB_PATTERN_FIFO) {
+/* Whether objects go back in another order than they came in. */
+static bool returns_out_of_order(pb_pattern pattern) {
+    return pattern == PB_PATTERN_LIFO || pattern == PB_PATTERN_RANDOM ||
+           pattern == PB_PATTERN_CHURN;
+}
+
+static bool times_one_phase(pb_pattern pattern) {
+    return pattern == PB_PATTERN_GET || pattern == PB_PATTERN_RETURN;
+}
+
+bool pb_load_suits(const pb_load *load, const pb_strategy *strategy) {
+    const pb_pattern pattern = load->pattern;
+    if (strategy->traits & PB_STRATEGY_ORDERED &&
+        (returns_out_of_order(pattern) || pattern == PB_PATTERN_HANDOFF)) {
         return false;
     }
-    if (load->pattern == PB_PATTERN_HANDOFF) {
-        return load->threads == 2 && subject->traits & PB_STRATEGY_ANY_THREAD;
+    if (pattern == PB_PATTERN_HANDOFF) {
+        return load->threads == 2 && strategy->traits & PB_STRATEGY_ANY_THREAD;
     }
-    return load->threads == 1 ||
-           (load->pattern >= PB_PATTERN_PAIR &&
-            subject->traits & (PB_STRATEGY_ANY_THREAD | PB_STRATEGY_OWN_THREAD));
+    if (load->threads == 1) {
+        return true;
+    }
+    if (times_one_phase(pattern) || pattern == PB_PATTERN_ITERATE) {
+        return false;
+    }
+    return (strategy->traits & (PB_STRATEGY_ANY_THREAD | PB_STRATEGY_OWN_THREAD)) != 0;
 }
 
 uint32_t pb_load_step_operations(const pb_load *load) {
@@ -65,22 +84,22 @@ static size_t live_per_side(const pb_load *load) {
                                                                                    : load->batch;
 }
 
-static void run_loop(pb_fixture *fixture, side *own, pb_batch_kind kind) {
-    if (!own->set.failed) {
-        fixture->subject->batches->run(&fixture->pool, &own->set, kind);
+static void run_loop(pb_fixture *fixture, thread_side *side, pb_batch_kind kind) {
+    if (!side->set.failed) {
+        fixture->strategy->batches->run(&fixture->pool, &side->set, kind);
     }
 }
 
-static void run_phase(pb_fixture *fixture, side *own, pb_batch_kind kind, bool timed) {
+static void run_phase(pb_fixture *fixture, thread_side *side, pb_batch_kind kind, bool timed) {
     const int64_t start_ns = pb_now_ns();
-    run_loop(fixture, own, kind);
-    own->phase_ns += timed ? (double)(pb_now_ns() - start_ns) : 0;
+    run_loop(fixture, side, kind);
+    side->phase_ns += timed ? (double)(pb_now_ns() - start_ns) : 0;
 }
 
-static void churn(pb_fixture *fixture, side *own) {
-    own->set.order = fixture->order + own->burst * PB_BURST;
-    own->burst = own->burst + 1 < fixture->bursts ? own->burst + 1 : 0;
-    run_loop(fixture, own, PB_BATCH_CHURN);
+static void churn(pb_fixture *fixture, thread_side *side) {
+    side->set.order = fixture->order + side->burst * PB_BURST;
+    side->burst = side->burst + 1 < fixture->bursts ? side->burst + 1 : 0;
+    run_loop(fixture, side, PB_BATCH_CHURN);
 }
 
 static void await(const atomic_uint_fast64_t *batches, uint64_t least) {
@@ -92,53 +111,53 @@ static void await(const atomic_uint_fast64_t *batches, uint64_t least) {
 }
 
 /* The queue synchronises once a batch, so that it is not what gets measured. */
-static void hand_off(pb_fixture *fixture, side *own) {
-    side *producer = &fixture->sides[0];
-    side *consumer = &fixture->sides[1];
-    const uint64_t batch = atomic_load_explicit(&own->handed, memory_order_relaxed);
-    own->set.refs = producer->refs + batch % QUEUE_BATCHES * fixture->load.batch;
-    if (own == producer) {
+static void hand_off(pb_fixture *fixture, thread_side *side) {
+    thread_side *producer = &fixture->sides[0];
+    thread_side *consumer = &fixture->sides[1];
+    const uint64_t batch = atomic_load_explicit(&side->handed, memory_order_relaxed);
+    side->set.refs = producer->refs + batch % QUEUE_BATCHES * fixture->load.batch;
+    if (side == producer) {
         await(&consumer->handed, batch < QUEUE_BATCHES ? 0 : batch + 1 - QUEUE_BATCHES);
-        run_loop(fixture, own, PB_BATCH_GET);
-        if (own->set.failed) {
-            own->set.refs[0].pointer = NULL;
+        run_loop(fixture, side, PB_BATCH_GET);
+        if (side->set.failed) {
+            side->set.refs[0].pointer = NULL;
         }
     } else {
         await(&producer->handed, batch + 1);
-        if (own->set.refs[0].pointer != NULL) {
-            run_loop(fixture, own, PB_BATCH_RETURN_READ);
+        if (side->set.refs[0].pointer != NULL) {
+            run_loop(fixture, side, PB_BATCH_RETURN_READ);
         }
     }
-    atomic_store_explicit(&own->handed, batch + 1, memory_order_release);
+    atomic_store_explicit(&side->handed, batch + 1, memory_order_release);
 }
 
-static void run_step(pb_fixture *fixture, side *own) {
+static void run_step(pb_fixture *fixture, thread_side *side) {
     const pb_pattern pattern = fixture->load.pattern;
     switch (pattern) {
     case PB_PATTERN_GET:
     case PB_PATTERN_RETURN:
-        run_phase(fixture, own, PB_BATCH_RETURN_FIFO, pattern == PB_PATTERN_RETURN);
-        run_phase(fixture, own, PB_BATCH_GET, pattern == PB_PATTERN_GET);
+        run_phase(fixture, side, PB_BATCH_RETURN_FIFO, pattern == PB_PATTERN_RETURN);
+        run_phase(fixture, side, PB_BATCH_GET, pattern == PB_PATTERN_GET);
         break;
     case PB_PATTERN_ITERATE:
-        run_loop(fixture, own, PB_BATCH_ITERATE);
-        own->passes++;
+        run_loop(fixture, side, PB_BATCH_ITERATE);
+        side->passes++;
         break;
     case PB_PATTERN_PAIR:
-        run_loop(fixture, own, PB_BATCH_PAIR);
+        run_loop(fixture, side, PB_BATCH_PAIR);
         break;
     case PB_PATTERN_CHURN:
-        churn(fixture, own);
+        churn(fixture, side);
         break;
     case PB_PATTERN_HANDOFF:
-        hand_off(fixture, own);
+        hand_off(fixture, side);
         break;
     default:
-        run_loop(fixture, own,
+        run_loop(fixture, side,
                  pattern == PB_PATTERN_LIFO   ? PB_BATCH_RETURN_LIFO
                  : pattern == PB_PATTERN_FIFO ? PB_BATCH_RETURN_FIFO
                                               : PB_BATCH_RETURN_ORDER);
-        run_loop(fixture, own, PB_BATCH_GET);
+        run_loop(fixture, side, PB_BATCH_GET);
         break;
     }
 }
@@ -158,13 +177,13 @@ static void steps_job(void *user, uint32_t index) {
 /* Churn and iteration start on objects that have changed places, as after minutes of play. */
 static void fill_job(void *user, uint32_t index) {
     pb_fixture *fixture = user;
-    side *own = &fixture->sides[index];
+    thread_side *side = &fixture->sides[index];
     if (live_per_side(&fixture->load) != 0) {
-        run_loop(fixture, own, PB_BATCH_GET_WHOLE);
+        run_loop(fixture, side, PB_BATCH_GET_WHOLE);
     }
     if (fixture->bursts != 0) {
         for (size_t i = 0; i < LEAST_AGEING_BURSTS + fixture->load.batch / PB_BURST; i++) {
-            churn(fixture, own);
+            churn(fixture, side);
         }
     }
 }
@@ -184,7 +203,7 @@ static bool run_job(pb_fixture *fixture, pb_lane_job *job) {
 static void prepare_tables(pb_fixture *fixture) {
     const pb_load *load = &fixture->load;
     if (load->pattern == PB_PATTERN_CHURN || (load->pattern == PB_PATTERN_ITERATE &&
-                                              !(fixture->subject->traits & PB_STRATEGY_ORDERED))) {
+                                              !(fixture->strategy->traits & PB_STRATEGY_ORDERED))) {
         /* Four draws for each slot reach 98% of them before the order repeats. */
         fixture->bursts = LEAST_DRAWN_BURSTS + (size_t)load->batch * 4 / PB_BURST;
         fixture->order = pb_order_bursts(fixture->bursts, load->batch);
@@ -192,18 +211,18 @@ static void prepare_tables(pb_fixture *fixture) {
         fixture->order = pb_order_shuffled(load->batch);
     }
     const size_t batches = load->pattern == PB_PATTERN_HANDOFF ? QUEUE_BATCHES : 1;
-    for (side *own = fixture->sides; own < fixture->sides + load->threads; own++) {
-        own->refs = pb_buffer(batches * load->batch, sizeof *own->refs);
-        own->set = (pb_live_set){.refs = own->refs,
-                                 .count = load->batch,
-                                 .order = fixture->order,
-                                 .owners = pb_buffer(load->batch, sizeof(pb_ref *))};
+    for (thread_side *side = fixture->sides; side < fixture->sides + load->threads; side++) {
+        side->refs = pb_buffer(batches * load->batch, sizeof *side->refs);
+        side->set = (pb_live_set){.refs = side->refs,
+                                  .count = load->batch,
+                                  .order = fixture->order,
+                                  .owners = pb_buffer(load->batch, sizeof(pb_ref *))};
     }
 }
 
-pb_fixture *pb_fixture_create(const pb_strategy *subject, const pb_load *load,
+pb_fixture *pb_fixture_create(const pb_strategy *strategy, const pb_load *load,
                               const gp_allocator *backing) {
-    pb_pool pool = {pb_buffer(1, subject->state_bytes), load->object_size, 0};
+    pb_pool pool = {pb_buffer(1, strategy->state_bytes), load->object_size, 0};
     const pb_pool_setup setup = {
         .desc = {.object_size = pool.size,
                  .capacity = load->prewarmed ? load->batch : 0,
@@ -211,13 +230,15 @@ pb_fixture *pb_fixture_create(const pb_strategy *subject, const pb_load *load,
         .most_live = (size_t)load->batch *
                      (load->pattern == PB_PATTERN_HANDOFF ? QUEUE_BATCHES : load->threads),
         .for_batches = true};
-    if (!pb_load_suits(load, subject) ||
-        (subject->open != NULL && subject->open(&pool, setup) != GP_OK)) {
+    if (!pb_load_suits(load, strategy)) {
+        return NULL;
+    }
+    if (strategy->open != NULL && strategy->open(&pool, setup) != GP_OK) {
         return NULL;
     }
     char *memory = pb_buffer(1, sizeof(pb_fixture) + APART_BYTES);
     pb_fixture *fixture = (pb_fixture *)(memory + -(uintptr_t)memory % APART_BYTES);
-    fixture->subject = subject;
+    fixture->strategy = strategy;
     fixture->load = *load;
     fixture->pool = pool;
     prepare_tables(fixture);
@@ -232,24 +253,24 @@ pb_fixture *pb_fixture_create(const pb_strategy *subject, const pb_load *load,
 void pb_fixture_destroy(pb_fixture *fixture) {
     run_job(fixture, drain_job);
     pb_threads_stop(&fixture->threads);
-    if (fixture->subject->close != NULL) {
-        fixture->subject->close(&fixture->pool);
+    if (fixture->strategy->close != NULL) {
+        fixture->strategy->close(&fixture->pool);
     }
 }
 
 double pb_fixture_run_ns(pb_fixture *fixture, uint32_t steps) {
-    side *sides = fixture->sides;
+    thread_side *sides = fixture->sides;
     fixture->steps = steps;
     sides[0].phase_ns = 0;
     if (!run_job(fixture, steps_job)) {
         return -1;
     }
-    return fixture->load.pattern <= PB_PATTERN_RETURN ? sides[0].phase_ns
-                                                      : fmax(sides[0].whole_ns, sides[1].whole_ns);
+    return times_one_phase(fixture->load.pattern) ? sides[0].phase_ns
+                                                  : fmax(sides[0].whole_ns, sides[1].whole_ns);
 }
 
 gp_stats pb_fixture_stats(pb_fixture *fixture) {
-    return fixture->subject->stats(&fixture->pool);
+    return fixture->strategy->stats(&fixture->pool);
 }
 
 /* The sum of the stamps of `batches` batches, as PB_BATCH_GET and PB_BATCH_PAIR write them. */
@@ -257,26 +278,26 @@ static uint64_t stamp_sum(uint64_t batches, uint64_t batch) {
     return (batches * (batches + 1) / 2 * batch << 32) + batches * (batch * (batch - 1) / 2);
 }
 
-static bool verify_side(pb_fixture *fixture, const side *own, uint64_t *checksum) {
+static bool verify_side(pb_fixture *fixture, const thread_side *side, uint64_t *checksum) {
     const pb_load *load = &fixture->load;
-    if (own->set.failed) {
+    if (side->set.failed) {
         return false;
     }
-    *checksum += own->set.seen;
+    *checksum += side->set.seen;
     if (load->pattern == PB_PATTERN_PAIR) {
-        return own->set.seen == stamp_sum(own->set.serial, load->batch);
+        return side->set.seen == stamp_sum(side->set.serial, load->batch);
     }
     if (load->pattern == PB_PATTERN_HANDOFF) {
         const pb_live_set *consumer = &fixture->sides[1].set;
         return consumer->seen == stamp_sum(fixture->sides[0].set.serial, load->batch);
     }
     for (uint32_t slot = 0; slot < load->batch; slot++) {
-        const pb_head *head = fixture->subject->batches->peek(&fixture->pool, own->refs[slot]);
+        const pb_head *head = fixture->strategy->batches->peek(&fixture->pool, side->refs[slot]);
         if (head == NULL || (uint32_t)head->stamp != slot ||
-            (load->pattern == PB_PATTERN_ITERATE && head->position != (uint32_t)own->passes)) {
+            (load->pattern == PB_PATTERN_ITERATE && head->position != (uint32_t)side->passes)) {
             return false;
         }
-        *checksum = *checksum * 31 + head->stamp + own->passes;
+        *checksum = *checksum * 31 + head->stamp + side->passes;
     }
     return true;
 }
@@ -288,6 +309,6 @@ bool pb_fixture_verify(pb_fixture *fixture, uint64_t *checksum) {
             return false;
         }
     }
-    return fixture->subject->stats == NULL || fixture->subject->traits & PB_STRATEGY_UNCOUNTED ||
+    return fixture->strategy->stats == NULL || fixture->strategy->traits & PB_STRATEGY_UNCOUNTED ||
            pb_fixture_stats(fixture).live == fixture->load.threads * live_per_side(&fixture->load);
 }

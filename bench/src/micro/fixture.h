@@ -1,4 +1,4 @@
-/* A subject in the steady state of one access pattern, ready to be timed. */
+/* A strategy in the steady state of one access pattern, ready to be timed. */
 #ifndef BENCH_MICRO_FIXTURE_H
 #define BENCH_MICRO_FIXTURE_H
 
@@ -34,26 +34,26 @@ typedef struct pb_fixture pb_fixture;
 
 const char *pb_pattern_name(pb_pattern pattern);
 
-/* Whether the load makes sense, and the subject can carry it. */
-bool pb_load_suits(const pb_load *load, const pb_strategy *subject);
+/* Whether the load makes sense, and the strategy can carry it. */
+bool pb_load_suits(const pb_load *load, const pb_strategy *strategy);
 
 /* Operations of each thread in one step. */
 uint32_t pb_load_step_operations(const pb_load *load);
 
 /* Fills and ages the pool. `backing` may be NULL. Gives NULL on failure. The
  * fixture's own tables stay off the heap, and last until the process ends. */
-pb_fixture *pb_fixture_create(const pb_strategy *subject, const pb_load *load,
+pb_fixture *pb_fixture_create(const pb_strategy *strategy, const pb_load *load,
                               const gp_allocator *backing);
 void pb_fixture_destroy(pb_fixture *fixture);
 
 /* Gives the time of `steps` steps, or -1 when a get or a return failed. */
 double pb_fixture_run_ns(pb_fixture *fixture, uint32_t steps);
 
-/* Only for a subject that has statistics. */
+/* Only for a strategy that has statistics. */
 gp_stats pb_fixture_stats(pb_fixture *fixture);
 
 /* Whether every live object holds what was last written to it, and the pool counts as many as
- * there are. The same steps give the same checksum on every subject. */
+ * there are. The same steps give the same checksum on every strategy. */
 bool pb_fixture_verify(pb_fixture *fixture, uint64_t *checksum);
 
 #ifdef __cplusplus

@@ -1,5 +1,7 @@
 #include "micro/suite.h"
 
+#include "measure/schedule.h"
+#include "micro/benchmark_report.h"
 #include "system/message.h"
 #include "system/output.h"
 #include "system/process.h"
@@ -8,7 +10,6 @@
 #include <reports/micro.h>
 #include <scenarios/base.h>
 
-#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,18 +26,18 @@ typedef struct effort {
     double min_seconds;
 } effort;
 
-/* Every subject on one load, timed in turns. The first entrant is the system malloc. */
-typedef struct pb_heat {
+/* Every strategy on one load, timed in turns. The first entrant is the system malloc. */
+typedef struct micro_case {
     pb_load load;
     pb_entrant *entrants;
     size_t entrant_count;
-} pb_heat;
+} micro_case;
 
-typedef struct pb_suite {
-    pb_heat *heats;
-    size_t heat_count;
-    json_t *report; /* Google Benchmark's, with a repetition for each round */
-} pb_suite;
+typedef struct micro_suite {
+    micro_case *cases;
+    size_t case_count;
+    json_t *report; /* see benchmark_report.h */
+} micro_suite;
 
 /* Whether the summary leads with this load's ratio, for which it gets more rounds. */
 static bool is_headline(const pb_load *load) {
@@ -44,45 +45,56 @@ static bool is_headline(const pb_load *load) {
 }
 
 static effort effort_for(const pb_suite_settings *settings, const pb_load *load) {
-    static const effort efforts[2][2] = {{{4, 3, 0.001}, {12, 5, 0.001}},
-                                         {{1, 3, 0.0005}, {5, 3, 0.0005}}};
-    effort chosen = efforts[settings->quick][is_headline(load)];
+    static const effort usual = {.rounds = 4, .turns = 3, .min_seconds = 0.001};
+    static const effort headline = {.rounds = 12, .turns = 5, .min_seconds = 0.001};
+    static const effort quick = {.rounds = 1, .turns = 3, .min_seconds = 0.0005};
+    static const effort quick_headline = {.rounds = 5, .turns = 3, .min_seconds = 0.0005};
+    effort chosen = settings->quick ? quick : usual;
+    if (is_headline(load)) {
+        chosen = settings->quick ? quick_headline : headline;
+    }
     chosen.rounds = settings->rounds != 0 ? settings->rounds : chosen.rounds;
     return chosen;
 }
 
-static void add_entrant(pb_heat *heat, const pb_strategy *subject, const pb_allocator *allocator) {
-    pb_entrant *entrant = &SC_APPEND(heat->entrants, heat->entrant_count);
-    *entrant = (pb_entrant){.allocator = allocator, .task.load = heat->load};
-    snprintf(entrant->task.subject, sizeof entrant->task.subject, "%s", subject->name);
-    snprintf(entrant->label, sizeof entrant->label, "%s on %s", subject->name, allocator->name);
+static bool has_bit(uint64_t bits, size_t index) {
+    return (bits >> index & 1) != 0;
 }
 
-static void add_heat(const pb_suite_settings *settings, pb_suite *suite, const pb_load *load) {
+static void add_entrant(micro_case *timed_case, const pb_strategy *strategy,
+                        const pb_allocator *allocator) {
+    pb_entrant *entrant = &SC_APPEND(timed_case->entrants, timed_case->entrant_count);
+    *entrant = (pb_entrant){.allocator = allocator, .task.load = timed_case->load};
+    snprintf(entrant->task.strategy, sizeof entrant->task.strategy, "%s", strategy->name);
+    snprintf(entrant->label, sizeof entrant->label, "%s on %s", strategy->name, allocator->name);
+}
+
+static void add_case(const pb_suite_settings *settings, micro_suite *suite, const pb_load *load) {
     if (!pb_load_suits(load, &pb_malloc_strategy)) {
         return;
     }
-    pb_heat *heat = &SC_APPEND(suite->heats, suite->heat_count);
-    *heat = (pb_heat){.load = *load};
+    micro_case *timed_case = &SC_APPEND(suite->cases, suite->case_count);
+    *timed_case = (micro_case){.load = *load};
     for (size_t i = 0; i < settings->allocators->count; i++) {
-        add_entrant(heat, &pb_malloc_strategy, &settings->allocators->items[i]);
+        add_entrant(timed_case, &pb_malloc_strategy, &settings->allocators->items[i]);
     }
     /* A warm pool never calls malloc, so the system's is enough. */
     for (size_t i = 1; pb_micro_strategy_at(i) != NULL; i++) {
-        if ((settings->subjects >> i & 1) != 0 && pb_load_suits(load, pb_micro_strategy_at(i))) {
-            add_entrant(heat, pb_micro_strategy_at(i), &settings->allocators->items[0]);
+        if (has_bit(settings->strategies, i) && pb_load_suits(load, pb_micro_strategy_at(i))) {
+            add_entrant(timed_case, pb_micro_strategy_at(i), &settings->allocators->items[0]);
         }
     }
 }
 
-static void plan(const pb_suite_settings *settings, pb_suite *suite) {
+static void plan(const pb_suite_settings *settings, micro_suite *suite) {
     for (uint32_t threads = 1; threads <= 2; threads++) {
         for (size_t size = 0; size < settings->size_count; size++) {
             for (pb_pattern pattern = 0; pattern < PB_PATTERN_COUNT; pattern++) {
                 const uint32_t batch =
                     pattern == PB_PATTERN_HANDOFF ? HANDOFF_BATCH : PB_MICRO_BATCH;
-                if ((settings->threads >> (threads - 1) & settings->patterns >> pattern & 1) != 0) {
-                    add_heat(settings, suite,
+                if (has_bit(settings->threads, threads - 1) &&
+                    has_bit(settings->patterns, pattern)) {
+                    add_case(settings, suite,
                              &(pb_load){pattern, settings->sizes[size], batch, threads, false});
                 }
             }
@@ -90,190 +102,189 @@ static void plan(const pb_suite_settings *settings, pb_suite *suite) {
     }
 }
 
-typedef struct merge {
-    json_t *report;
-    const pb_heat *heat;
-    size_t first_family;
-    uint32_t rounds;
-} merge;
-
-/* The same for a quick run and a full one, so that compare.py can pair them. */
-static json_t *case_name(const pb_entrant *entrant) {
-    const pb_load *load = &entrant->task.load;
-    char *name =
-        sc_format("%s/%s/%s/size:%u/threads:%u", entrant->task.subject, entrant->allocator->name,
-                  pb_pattern_name(load->pattern), load->object_size, load->threads);
-    char *valid = rp_text_as_utf8(name);
-    json_t *text = json_string(valid);
-    free(valid);
-    free(name);
-    return text;
+static double cost(const micro_case *timed_case, effort planned) {
+    return (double)timed_case->entrant_count * planned.rounds * timed_case->load.threads;
 }
 
-static bool merge_turn(void *user, const pb_entrant *entrant, const pb_turn *turn) {
-    const merge *into = user;
-    json_error_t problem;
-    json_t *report = json_loads(turn->report, 0, &problem);
-    json_t *context = NULL;
-    json_t *run = NULL;
-    if (report == NULL || json_unpack_ex(report, &problem, 0, "{s:o, s:[o!]}", "context", &context,
-                                         "benchmarks", &run) != 0) {
-        json_decref(report);
-        return pb_error("cannot read Google Benchmark's report: %s", problem.text);
+/* One case's rounds. */
+typedef struct case_run {
+    const micro_case *timed_case;
+    effort planned;
+    json_t *report;
+    size_t first_family; /* the report's number for the case's first entrant */
+    pb_progress *progress;
+} case_run;
+
+static bool keep_turn(void *user, const pb_entrant *entrant, const pb_turn *turn) {
+    const case_run *run = user;
+    const size_t family = run->first_family + (size_t)(entrant - run->timed_case->entrants);
+    return pb_benchmark_report_add(run->report, entrant, turn, family, run->planned.rounds);
+}
+
+static bool run_round(void *user, const pb_group *everyone) {
+    case_run *run = user;
+    const pb_contest contest = {.worker_command = "micro-worker",
+                                .entrants = run->timed_case->entrants,
+                                .entrant_count = everyone->count,
+                                .turns = run->planned.turns,
+                                .keep = keep_turn,
+                                .user = run};
+    if (!pb_contest_round(&contest)) {
+        const pb_load *load = &run->timed_case->load;
+        return pb_error("the case %s failed with %u-byte objects", pb_pattern_name(load->pattern),
+                        load->object_size);
     }
-    if (json_array_size(json_object_get(into->report, "benchmarks")) == 0) {
-        json_object_del(context, "host_name");
-        json_object_set(into->report, "context", context);
-    }
-    const size_t family = into->first_family + (size_t)(entrant - into->heat->entrants);
-    json_t *changes = json_pack(
-        "{s:o, s:o, s:i, s:i, s:i, s:i}", "name", case_name(entrant), "run_name",
-        case_name(entrant), "family_index", (int)family, "repetitions", (int)into->rounds,
-        "repetition_index", (int)entrant->rounds - 1, "threads", (int)entrant->task.load.threads);
-    if (json_object_update(run, changes) != 0 ||
-        json_array_append(json_object_get(into->report, "benchmarks"), run) != 0) {
-        sc_out_of_memory();
-    }
-    json_decref(changes);
-    json_decref(report);
+    pb_progress_advance(run->progress, cost(run->timed_case, run->planned) / run->planned.rounds);
     return true;
 }
 
-static double cost(const pb_heat *heat, effort planned) {
-    return (double)heat->entrant_count * planned.rounds * heat->load.threads;
-}
-
-static bool run_heat(pb_heat *heat, effort planned, merge *into, pb_progress *progress) {
+static void show_case(const pb_load *load, pb_progress *progress) {
     char label[48];
-    snprintf(label, sizeof label, "micro: %u B, %s", heat->load.object_size,
-             heat->load.threads == 1 ? "one thread" : "two threads");
+    snprintf(label, sizeof label, "micro: %u B, %s", load->object_size,
+             load->threads == 1 ? "one thread" : "two threads");
     if (strcmp(label, progress->label) != 0) {
         pb_progress_label(progress, label);
     }
+}
+
+static void set_tasks(micro_case *timed_case, effort planned) {
     const uint32_t operations =
-        heat->load.threads == 1 ? TIMED_OPERATIONS : TIMED_OPERATIONS_PAIRED;
-    for (size_t i = 0; i < heat->entrant_count; i++) {
-        heat->entrants[i].task.steps = operations / pb_load_step_operations(&heat->load);
-        heat->entrants[i].task.min_seconds = planned.min_seconds;
+        timed_case->load.threads == 1 ? TIMED_OPERATIONS : TIMED_OPERATIONS_PAIRED;
+    for (size_t i = 0; i < timed_case->entrant_count; i++) {
+        timed_case->entrants[i].task.steps =
+            operations / pb_load_step_operations(&timed_case->load);
+        timed_case->entrants[i].task.min_seconds = planned.min_seconds;
     }
-    into->heat = heat;
-    into->rounds = planned.rounds;
-    const pb_contest contest = {.worker_command = "micro-worker",
-                                .entrants = heat->entrants,
-                                .entrant_count = heat->entrant_count,
-                                .turns = planned.turns,
-                                .keep = merge_turn,
-                                .user = into};
-    for (uint32_t round = 0; round < planned.rounds; round++) {
-        if (!pb_contest_round(&contest)) {
-            return pb_error("the case %s failed with %u-byte objects",
-                            pb_pattern_name(heat->load.pattern), heat->load.object_size);
+}
+
+static bool run_cases(const pb_suite_settings *settings, micro_suite *suite,
+                      pb_progress *progress) {
+    size_t first_family = 0;
+    for (size_t i = 0; i < suite->case_count; i++) {
+        micro_case *timed_case = &suite->cases[i];
+        const effort planned = effort_for(settings, &timed_case->load);
+        show_case(&timed_case->load, progress);
+        set_tasks(timed_case, planned);
+        case_run run = {timed_case, planned, suite->report, first_family, progress};
+        const pb_schedule schedule = {.entrant_count = timed_case->entrant_count,
+                                      .round_count = planned.rounds,
+                                      .run_group = run_round,
+                                      .user = &run};
+        if (!pb_schedule_rounds(&schedule)) {
+            return false;
         }
-        pb_progress_advance(progress, cost(heat, planned) / planned.rounds);
+        first_family += timed_case->entrant_count;
     }
-    into->first_family += heat->entrant_count;
     return true;
 }
 
-static bool run_suite(const pb_suite_settings *settings, pb_suite *suite) {
-    suite->report = json_pack("{s:{}, s:[]}", "context", "benchmarks");
+static bool measure(const pb_suite_settings *settings, micro_suite *suite) {
     double total = 0;
-    for (size_t i = 0; i < suite->heat_count; i++) {
-        total += cost(&suite->heats[i], effort_for(settings, &suite->heats[i].load));
+    for (size_t i = 0; i < suite->case_count; i++) {
+        total += cost(&suite->cases[i], effort_for(settings, &suite->cases[i].load));
     }
     pb_progress progress;
     pb_progress_start(&progress, total);
-    merge into = {.report = suite->report};
-    bool sound = true;
-    for (pb_heat *heat = suite->heats; sound && heat < suite->heats + suite->heat_count; heat++) {
-        sound = run_heat(heat, effort_for(settings, &heat->load), &into, &progress);
-    }
+    const bool measured = run_cases(settings, suite, &progress);
     pb_progress_finish(&progress);
-    return sound;
+    return measured;
 }
 
-static rp_micro_case conclude(const pb_heat *heat, size_t malloc_count) {
-    const pb_load *load = &heat->load;
+static rp_micro_case conclude(const micro_case *timed_case, size_t malloc_count) {
+    const pb_load *load = &timed_case->load;
     rp_micro_case made = {pb_pattern_name(load->pattern),
                           load->object_size,
                           load->threads,
                           load->batch,
-                          .rows = sc_alloc(heat->entrant_count, sizeof *made.rows),
-                          .row_count = heat->entrant_count};
+                          .rows = sc_alloc(timed_case->entrant_count, sizeof *made.rows),
+                          .row_count = timed_case->entrant_count};
     rp_fastest fastest = {0};
-    for (const pb_entrant *own = heat->entrants; own < heat->entrants + malloc_count; own++) {
-        rp_fastest_offer(&fastest, own, rp_typical_time(pb_entrant_times(own)).value);
+    for (const pb_entrant *entrant = timed_case->entrants;
+         entrant < timed_case->entrants + malloc_count; entrant++) {
+        rp_fastest_offer(&fastest, entrant, rp_typical_time(pb_entrant_times(entrant)).value);
     }
     const pb_entrant *best = fastest.entrant;
-    made.best_malloc = &made.rows[best - heat->entrants];
-    for (size_t i = 0; i < heat->entrant_count; i++) {
-        const pb_entrant *own = &heat->entrants[i];
-        made.rows[i] =
-            (rp_micro_row){i < malloc_count ? own->label : own->task.subject,
-                           own->task.subject,
-                           own->allocator->name,
-                           own->allocator->provider.path,
-                           pb_entrant_quantile_ns(own, 0.5),
-                           pb_entrant_quantile_ns(own, 0),
-                           pb_entrant_quantile_ns(own, 1),
-                           rp_speedup(pb_entrant_times(own), pb_entrant_times(heat->entrants)),
-                           rp_speedup(pb_entrant_times(best), pb_entrant_times(own)),
-                           own->rounds};
+    made.best_malloc = &made.rows[best - timed_case->entrants];
+    for (size_t i = 0; i < timed_case->entrant_count; i++) {
+        const pb_entrant *entrant = &timed_case->entrants[i];
+        made.rows[i] = (rp_micro_row){
+            i < malloc_count ? entrant->label : entrant->task.strategy,
+            entrant->task.strategy,
+            entrant->allocator->name,
+            entrant->allocator->provider.path,
+            pb_entrant_quantile_ns(entrant, 0.5),
+            pb_entrant_quantile_ns(entrant, 0),
+            pb_entrant_quantile_ns(entrant, 1),
+            rp_speedup(pb_entrant_times(entrant), pb_entrant_times(timed_case->entrants)),
+            rp_speedup(pb_entrant_times(best), pb_entrant_times(entrant)),
+            entrant->rounds};
         const pb_strategy *lead = load->threads == 1 ? &pb_stack_strategy : &pb_concurrent_strategy;
-        if (is_headline(load) && strcmp(own->task.subject, lead->name) == 0) {
+        if (is_headline(load) && strcmp(entrant->task.strategy, lead->name) == 0) {
             made.headline = &made.rows[i];
         }
     }
     return made;
 }
 
-static bool write_json(FILE *out, const json_t *report) {
-    return json_dumpf(report, out, JSON_INDENT(2) | JSON_REAL_PRECISION(9)) == 0 &&
-           fputc('\n', out) != EOF;
+static bool write_files(const rp_micro_case *results, const micro_suite *suite, rp_destination to) {
+    const size_t count = suite->case_count;
+    FILE *out;
+    return RP_WRITE_FILE(out, to, "micro.csv", rp_write_micro_csv, results, count) &&
+           RP_WRITE_FILE(out, to, "micro.json", pb_benchmark_report_write, suite->report) &&
+           RP_WRITE_FILE(out, to, "micro.md", rp_write_micro_summary, results, count,
+                         RP_FORMAT_MARKDOWN);
 }
 
-static bool report(const pb_suite_settings *settings, const pb_suite *suite) {
-    const size_t count = suite->heat_count;
-    rp_micro_case *cases = sc_alloc(count, sizeof *cases);
-    for (size_t i = 0; i < count; i++) {
-        cases[i] = conclude(&suite->heats[i], settings->allocators->count);
+static bool publish(const rp_micro_case *results, const micro_suite *suite, const char *folder) {
+    const bool written = write_files(results, suite, PB_DESTINATION(folder));
+    if (!pb_output_finish(written)) {
+        return false;
     }
-    const rp_destination to = PB_DESTINATION(settings->folder);
-    FILE *out;
-    const bool written =
-        pb_output_finish(RP_WRITE_FILE(out, to, "micro.csv", rp_write_micro_csv, cases, count) &&
-                         RP_WRITE_FILE(out, to, "micro.json", write_json, suite->report) &&
-                         RP_WRITE_FILE(out, to, "micro.md", rp_write_micro_summary, cases, count,
-                                       RP_FORMAT_MARKDOWN)) &&
-        rp_write_micro_summary(stdout, cases, count, RP_FORMAT_TERMINAL) && fflush(stdout) == 0;
-    if (written) {
-        pb_notice("wrote micro.csv, micro.json and micro.md in %s", settings->folder);
+    if (!rp_write_micro_summary(stdout, results, suite->case_count, RP_FORMAT_TERMINAL)) {
+        return false;
     }
-    for (size_t i = 0; i < count; i++) {
-        free(cases[i].rows);
+    fflush(stdout);
+    pb_notice("wrote micro.csv, micro.json and micro.md in %s", folder);
+    return true;
+}
+
+static bool run_suite(const pb_suite_settings *settings, micro_suite *suite) {
+    if (!pb_output_prepare(settings->folder)) {
+        return false;
     }
-    free(cases);
-    return written;
+    if (!measure(settings, suite)) {
+        return false;
+    }
+    rp_micro_case *results = sc_alloc(suite->case_count, sizeof *results);
+    for (size_t i = 0; i < suite->case_count; i++) {
+        results[i] = conclude(&suite->cases[i], settings->allocators->count);
+    }
+    const bool published = publish(results, suite, settings->folder);
+    for (size_t i = 0; i < suite->case_count; i++) {
+        free(results[i].rows);
+    }
+    free(results);
+    return published;
 }
 
 pb_exit pb_micro(const pb_suite_settings *settings) {
-    pb_suite suite = {0};
+    micro_suite suite = {0};
     plan(settings, &suite);
-    if (suite.heat_count == 0) {
+    if (suite.case_count == 0) {
         pb_error("no case is left: get, return and iterate run on one thread, and handoff on two");
         return PB_EXIT_USAGE;
     }
     const cpu_set_t cores = pb_process_cores(2);
-    if (CPU_COUNT(&cores) < 2 && suite.heats[suite.heat_count - 1].load.threads == 2) {
+    if (CPU_COUNT(&cores) < 2 && suite.cases[suite.case_count - 1].load.threads == 2) {
         pb_warning("only one core is available, so the two-thread cases take turns on it and show "
                    "no contention; --threads 1 leaves them out");
     }
-    const bool done = pb_output_prepare(settings->folder) && run_suite(settings, &suite) &&
-                      report(settings, &suite);
-    for (size_t i = 0; i < suite.heat_count; i++) {
-        free(suite.heats[i].entrants);
+    suite.report = pb_benchmark_report_create();
+    const bool done = run_suite(settings, &suite);
+    for (size_t i = 0; i < suite.case_count; i++) {
+        free(suite.cases[i].entrants);
     }
-    free(suite.heats);
+    free(suite.cases);
     json_decref(suite.report);
     return pb_exit_of(done);
 }

@@ -12,8 +12,8 @@ enum {
 
 typedef struct pb_suite_settings {
     const pb_allocators *allocators;
-    uint64_t
-        subjects; /* a bit for each pb_micro_strategy_at; malloc, the baseline, runs regardless */
+    /* A bit for each pb_micro_strategy_at. malloc, the baseline, runs regardless. */
+    uint64_t strategies;
     uint64_t patterns; /* a bit for each pb_pattern */
     uint64_t threads;  /* bit 0 for one, and bit 1 for two */
     uint32_t sizes[PB_MAX_SIZES];

@@ -37,8 +37,9 @@ bool pb_collector_open(pb_collector *collector, uint32_t depth, float ns_per_tic
         return pb_error("cannot create %zu MiB of System V shared memory for the recorder: %s",
                         sizeof(sc_channels) >> 20, strerror(cause));
     }
-    struct stat own;
-    shared->pid_namespace = stat("/proc/self/ns/pid", &own) == 0 ? own.st_ino : 0;
+    struct stat pid_namespace;
+    shared->pid_namespace =
+        stat("/proc/self/ns/pid", &pid_namespace) == 0 ? pid_namespace.st_ino : 0;
     shared->version = SC_CHANNEL_VERSION;
     shared->depth = depth;
     shared->ns_per_tick = ns_per_tick;
@@ -114,15 +115,15 @@ static void warn_of_gaps(pb_collector *collector, const sc_channel *channel) {
     }
 }
 
-static void prefer_likelier(pb_process_tally *game, const pb_channel_reader *reader) {
+static void prefer_likelier(pb_recorded_program *game, const pb_channel_reader *reader) {
     if (sc_is_likelier_game(sc_recording_totals(reader->process), &game->totals)) {
         game->totals = *sc_recording_totals(reader->process);
         memcpy(game->name, reader->name, sizeof reader->name);
     }
 }
 
-pb_process_tally pb_collector_game(const pb_collector *collector) {
-    pb_process_tally game = collector->game;
+pb_recorded_program pb_collector_game(const pb_collector *collector) {
+    pb_recorded_program game = collector->game;
     for (size_t i = 0; i < SC_CHANNEL_COUNT; i++) {
         if (collector->readers[i].process != NULL) {
             prefer_likelier(&game, &collector->readers[i]);

@@ -7,10 +7,10 @@
 
 #include <sys/types.h>
 
-typedef struct pb_process_tally {
+typedef struct pb_recorded_program {
     char name[SC_CHANNEL_NAME_BYTES];
     sc_recorded_totals totals;
-} pb_process_tally;
+} pb_recorded_program;
 
 typedef struct pb_channel_reader {
     uint64_t serial;              /* 0 while the channel is free */
@@ -32,8 +32,8 @@ typedef struct pb_collector {
     bool warned_of[SC_GAP_COUNT];
     uint64_t processes_seen;
     uint64_t slots_taken;
-    uint64_t event_count;  /* of the processes that have been closed */
-    pb_process_tally game; /* the one of those that loading will choose */
+    uint64_t event_count;     /* of the processes that have been closed */
+    pb_recorded_program game; /* the one of those that loading will choose */
 } pb_collector;
 
 /* Gives false after reporting. The shared memory lasts until its last process has ended. */
@@ -43,7 +43,7 @@ bool pb_collector_open(pb_collector *collector, uint32_t depth, float ns_per_tic
 bool pb_collector_poll(pb_collector *collector);
 
 /* The likeliest game so far, of the processes that are open too. */
-pb_process_tally pb_collector_game(const pb_collector *collector);
+pb_recorded_program pb_collector_game(const pb_collector *collector);
 
 /* Takes the rest, closes every process and tells the recorders to stop. */
 void pb_collector_stop(pb_collector *collector);

@@ -32,7 +32,10 @@ bool pb_destination_open(pb_destination *destination, const char *path) {
     int first = destination->keeps_earlier ? memfd_create("recording", MFD_CLOEXEC)
                                            : fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
     destination->stream = first >= 0 ? fdopen(first, "wb") : NULL;
-    return destination->stream != NULL || pb_error("cannot write %s: %s", path, strerror(errno));
+    if (destination->stream == NULL) {
+        return pb_error("cannot write %s: %s", path, strerror(errno));
+    }
+    return true;
 }
 
 void pb_destination_commit(pb_destination *destination) {

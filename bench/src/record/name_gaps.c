@@ -9,7 +9,7 @@ enum {
     LISTED_BYTES = 100
 };
 
-/* The words before and after the subjects. */
+/* The words before and after the names. */
 static const char *const sentences[PB_GAP_COUNT][2] = {
     [PB_GAP_FILE_GONE] = {"No functions are named in ",
                           ": the file was deleted, replaced or unreadable when it was first used."},
@@ -31,29 +31,29 @@ static const char *const sentences[PB_GAP_COUNT][2] = {
                        ", which has no lines and stands for them all. Build without --icf and "
                        "-fipa-icf to tell them apart."}};
 
-void pb_name_gaps_add(pb_name_gaps *gaps, pb_name_gap gap, const char *subject) {
-    char *listed = gaps->subjects[gap];
-    char *quoted = sc_format("'%.100s'", subject);
-    if (gap != PB_GAP_NONE && (listed == NULL || strstr(listed, quoted) == NULL)) {
-        if (listed != NULL && strlen(listed) > LISTED_BYTES) {
-            gaps->more[gap] = true;
-        } else {
-            gaps->subjects[gap] =
-                sc_format("%s%s%s", listed ? listed : "", listed ? ", " : "", quoted);
-            free(listed);
-        }
+void pb_name_gaps_add(pb_name_gaps *gaps, pb_name_gap gap, const char *name) {
+    if (gap == PB_GAP_NONE) {
+        return;
+    }
+    sc_string *listed = &gaps->names[gap];
+    char *quoted = sc_format("'%.100s'", name);
+    const bool is_new = listed->length == 0 || strstr(listed->text, quoted) == NULL;
+    if (is_new && listed->length > LISTED_BYTES) {
+        gaps->more[gap] = true;
+    } else if (is_new) {
+        sc_append_item(listed, ", ", "%s", quoted);
     }
     free(quoted);
 }
 
 void pb_name_gaps_note(pb_name_gaps *gaps, sc_recording *recording) {
     for (pb_name_gap gap = 0; gap < PB_GAP_COUNT; gap++) {
-        if (gaps->subjects[gap] != NULL) {
-            char *note = sc_format("%s%s%s%s", sentences[gap][0], gaps->subjects[gap],
+        if (gaps->names[gap].length > 0) {
+            char *note = sc_format("%s%s%s%s", sentences[gap][0], gaps->names[gap].text,
                                    gaps->more[gap] ? " and others" : "", sentences[gap][1]);
             sc_recording_add_note(recording, note);
             free(note);
-            free(gaps->subjects[gap]);
+            sc_string_free(&gaps->names[gap]);
         }
     }
     *gaps = (pb_name_gaps){0};

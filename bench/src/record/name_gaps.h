@@ -2,6 +2,7 @@
 #ifndef BENCH_RECORD_NAME_GAPS_H
 #define BENCH_RECORD_NAME_GAPS_H
 
+#include <scenarios/base.h>
 #include <scenarios/recording.h>
 
 typedef enum pb_name_gap {
@@ -20,12 +21,12 @@ typedef enum pb_name_gap {
 
 /* Zeroed when empty. */
 typedef struct pb_name_gaps {
-    char *subjects[PB_GAP_COUNT]; /* the first few, each in quotes */
+    sc_string names[PB_GAP_COUNT]; /* the first few, each in quotes */
     bool more[PB_GAP_COUNT];
 } pb_name_gaps;
 
-/* `subject` is a module's name, or a function's for PB_GAP_FOLDED. */
-void pb_name_gaps_add(pb_name_gaps *gaps, pb_name_gap gap, const char *subject);
+/* `name` is a module's, or a function's for PB_GAP_FOLDED. */
+void pb_name_gaps_add(pb_name_gaps *gaps, pb_name_gap gap, const char *name);
 
 /* Adds the notes to the recording, and empties the gaps. */
 void pb_name_gaps_note(pb_name_gaps *gaps, sc_recording *recording);

@@ -14,16 +14,17 @@ enum {
     MAX_NAME_BYTES = 4096 /* templates can expand to megabytes */
 };
 
-static int give_elf(Dwfl_Module *module, void **own, const char *name, Dwarf_Addr base, char **path,
-                    Elf **elf) {
+static int give_elf(Dwfl_Module *module, void **user_data, const char *name, Dwarf_Addr base,
+                    char **path, Elf **elf) {
     (void)module, (void)name, (void)base, (void)path;
-    *elf = elf_begin(-1, ELF_C_READ, *own); /* one more reference */
+    *elf = elf_begin(-1, ELF_C_READ, *user_data); /* one more reference */
     return -1;
 }
 
-static int no_debug_file(Dwfl_Module *module, void **own, const char *name, Dwarf_Addr base,
+static int no_debug_file(Dwfl_Module *module, void **user_data, const char *name, Dwarf_Addr base,
                          const char *path, const char *link, GElf_Word crc, char **found) {
-    (void)module, (void)own, (void)name, (void)base, (void)path, (void)link, (void)crc, (void)found;
+    (void)module, (void)user_data, (void)name, (void)base, (void)path, (void)link, (void)crc,
+        (void)found;
     return -1;
 }
 
@@ -38,14 +39,14 @@ static const char *name_of(const pb_symbol_table *table, uint64_t index, GElf_Sy
 void pb_symbol_table_read(pb_symbol_table *table, Elf *elf) {
     static const Dwfl_Callbacks callbacks = {.find_elf = give_elf, .find_debuginfo = no_debug_file};
     *table = (pb_symbol_table){.session = dwfl_begin(&callbacks)};
-    void **own;
+    void **user_data;
     if (table->session == NULL ||
         (table->module = dwfl_report_module(table->session, "module", 0, UINT64_MAX)) == NULL) {
         return;
     }
     dwfl_report_end(table->session, NULL, NULL);
-    dwfl_module_info(table->module, &own, NULL, NULL, NULL, NULL, NULL, NULL);
-    *own = elf;
+    dwfl_module_info(table->module, &user_data, NULL, NULL, NULL, NULL, NULL, NULL);
+    *user_data = elf;
     for (int i = 1, count = dwfl_module_getsymtab(table->module); i < count; i++) {
         GElf_Sym symbol;
         if (name_of(table, (uint64_t)i, &symbol)[0] != '\0' &&

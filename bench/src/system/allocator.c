@@ -138,20 +138,27 @@ static bool prove_known(pb_allocator *allocator, const known_allocator *entry,
     return true;
 }
 
+/* `path` is as the user wrote it, and `spelling` as LD_PRELOAD takes it. */
+static bool supplies_malloc(pb_allocator *allocator, const char *path, const char *real_path,
+                            const char *spelling) {
+    if (!probe(allocator, spelling)) {
+        return pb_error("a process does not start with %s preloaded", path);
+    }
+    if (strcmp(allocator->provider.path, real_path) != 0) {
+        return pb_error("%s is not a loadable library that supplies malloc: with it preloaded, "
+                        "malloc came from %s",
+                        path, allocator->provider.path);
+    }
+    return true;
+}
+
 static bool prove_library(pb_allocator *allocator, const char *path) {
     char *real = realpath(path, NULL);
     if (!real) {
         return pb_error("cannot use the allocator %s: %s", path, strerror(errno));
     }
     char *spelling = pb_preload_path(real);
-    bool proven = spelling != NULL;
-    if (proven && !probe(allocator, spelling)) {
-        proven = pb_error("a process does not start with %s preloaded", path);
-    } else if (proven && strcmp(allocator->provider.path, real) != 0) {
-        proven = pb_error("%s is not a loadable library that supplies malloc: with it preloaded, "
-                          "malloc came from %s",
-                          path, allocator->provider.path);
-    }
+    const bool proven = spelling != NULL && supplies_malloc(allocator, path, real, spelling);
     free(spelling);
     free(real);
     return proven;

@@ -2,8 +2,11 @@
 
 #include "system/progress.h"
 
+#include <scenarios/base.h>
+
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -49,10 +52,12 @@ void pb_notice(const char *format, ...) {
 }
 
 bool pb_error_unknown(const char *kind, const char *name, const char *(*valid_name)(size_t index)) {
-    char list[MESSAGE_BYTES / 2] = "";
+    sc_string list = {0};
     for (size_t i = 0; valid_name(i); i++) {
-        size_t used = strlen(list);
-        snprintf(list + used, sizeof list - used, "%s%s", i ? ", " : "", valid_name(i));
+        sc_append_item(&list, ", ", "%s", valid_name(i));
     }
-    return pb_error("unknown %s '%s'; the valid ones are: %s", kind, name, list);
+    char *names = sc_string_finish(&list);
+    pb_error("unknown %s '%s'; the valid ones are: %s", kind, name, names);
+    free(names);
+    return false;
 }

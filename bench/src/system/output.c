@@ -127,17 +127,24 @@ FILE *pb_output_open_in(void *folder, const char *name) {
     return out;
 }
 
-bool pb_output_finish(bool written) {
+static bool a_write_failed(void) {
     for (const pending_file *file = pending; file; file = file->next) {
-        written |= ferror(file->stream) != 0; /* committing then names the cause */
+        if (ferror(file->stream)) {
+            return true;
+        }
     }
-    if (!written && !open_failed) {
-        sc_out_of_memory();
+    return false;
+}
+
+bool pb_output_finish(bool written) {
+    if (written || a_write_failed()) {
+        return pb_output_commit(); /* which names the cause of a failed write */
     }
-    if (!written) {
-        pb_output_discard();
+    if (!open_failed) {
+        pb_error("the files could not be put together, so the earlier ones are kept");
     }
-    return written && pb_output_commit();
+    pb_output_discard();
+    return false;
 }
 
 void pb_output_discard(void) {
@@ -164,7 +171,11 @@ bool pb_output_prepare(const char *folder) {
     int cause = 0;
     for (char *slash = strchr(probe + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
-        cause = mkdir(probe, 0777) == 0 || errno == EEXIST ? 0 : cause ? cause : errno;
+        if (mkdir(probe, 0777) == 0 || errno == EEXIST) {
+            cause = 0;
+        } else if (cause == 0) {
+            cause = errno; /* the first folder that cannot be made explains those below it */
+        }
         *slash = '/';
     }
     int descriptor = mkstemp(probe);
