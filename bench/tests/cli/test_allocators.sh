@@ -100,6 +100,51 @@ launcher 'SETTING=other ./game'
 refused "were changed or removed" allocators --allocator system:SETTING=mine -- ./launch
 refused "no program named other" "${brief[@]}" --program other -- ./game
 
+# Whichever call starts a program, it gets its arguments and owes an answer from the probe.
+cat >calls.c <<'C'
+#define _GNU_SOURCE
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#define IS(call) if (!strcmp(words[1], #call))
+int main(int count, char **words) {
+    char *game[] = {"./game", "a", words[1], NULL};
+    if (count > 2) unsetenv("LD_PRELOAD");
+    IS(execl) execl(game[0], game[0], game[1], game[2], (char *)NULL);
+    IS(execlp) execlp(game[0], game[0], game[1], game[2], (char *)NULL);
+    IS(execle) execle(game[0], game[0], game[1], game[2], (char *)NULL, environ);
+    IS(execv) execv(game[0], game);
+    IS(execvp) execvp(game[0], game);
+    IS(execve) execve(game[0], game, environ);
+    IS(execvpe) execvpe(game[0], game, environ);
+    IS(posix_spawn) posix_spawn(NULL, game[0], NULL, NULL, game, environ);
+    IS(posix_spawnp) posix_spawnp(NULL, game[0], NULL, NULL, game, environ);
+    return wait(NULL) < 0;
+}
+C
+"$cc" calls.c -o calls
+for call in execl execlp execle execv execvp execve execvpe posix_spawn posix_spawnp; do
+    rm game.log
+    refused "game ran without the preloaded libraries" "${brief[@]}" -- ./calls $call bare
+    equal "$(cat game.log)" ":[a][$call]"
+done
+expect 0 "${brief[@]}" --out calls-out -- ./calls execle
+
+# A launcher may preload a library that wraps exec, as overlays do.
+cat >overlay.c <<'C'
+#define _GNU_SOURCE
+#include <dlfcn.h>
+int execve(const char *path, char *const argv[], char *const envp[]) {
+    return ((__typeof__(execve) *)dlsym(RTLD_NEXT, "execve"))(path, argv, envp);
+}
+C
+"$cc" -shared -fPIC overlay.c -o overlay.so -ldl
+# shellcheck disable=SC2016
+launcher 'LD_PRELOAD=$LD_PRELOAD:./overlay.so exec ./calls execve'
+expect 0 "${brief[@]}" --out calls-out -- ./launch
+
 if "$cc" -static game.c -o static 2>/dev/null; then
     refused "statically linked" "${brief[@]}" -- ./static
     launcher './static; ./game'
