@@ -6,13 +6,15 @@
 
 #include <cmocka.h>
 
+#include "made_game.h"
 #include "sizing/demand.h"
 #include "sizing/plan.h"
-#include "tune/analysis.h"
+#include "tune/answer.h"
 #include "tune/budget.h"
 #include "tune/choice.h"
 #include "tune/declarations.h"
 #include "tune/distribution.h"
+#include "tune/prepare.h"
 #include "tune/steps.h"
 #include "tune/validation.h"
 #include "tune/verdict.h"
@@ -111,7 +113,7 @@ static rp_tuned_scenario *analysed(pb_study *study) {
     tuning = (rp_tuning){.scenarios = sc_alloc(1, sizeof(rp_tuned_scenario)), .scenario_count = 1};
     pb_study_match_types(study);
     pb_trials trials = {0};
-    assert_true(pb_analyse(study, &defaults, tuning.scenarios, &trials));
+    assert_true(pb_prepare_scenario(study, &defaults, tuning.scenarios, &trials));
     pb_trials_destroy(&trials);
     pb_study_destroy(study);
     return tuning.scenarios;
@@ -540,15 +542,80 @@ static void steps_go_by_effort_and_count_each_saving_once(void **state) {
     assert_int_equal(types[4].decision.reason, RP_REASON_NEGLIGIBLE);
     const rp_step *steps = scenario.steps;
     assert_false(steps[RP_STEP_SETTING].advised);
-    assert_int_equal(steps[RP_STEP_MALLOC].own_us, 400 + 290 + 50);
+    assert_int_equal(steps[RP_STEP_MALLOC].frame_thread_us, 400 + 290 + 50);
     assert_int_equal(steps[RP_STEP_MALLOC].worker_us, 90);
-    assert_int_equal(steps[RP_STEP_REMOVE].own_us, 150);
-    assert_int_equal(steps[RP_STEP_POOL].own_us, 10);
+    assert_int_equal(steps[RP_STEP_REMOVE].frame_thread_us, 150);
+    assert_int_equal(steps[RP_STEP_POOL].frame_thread_us, 10);
     assert_int_equal(steps[RP_STEP_POOL].worker_us, 200);
+}
+
+static void a_saving_is_judged_over_the_quickest_malloc_and_only_of_pools(void **state) {
+    (void)state;
+    rp_tuned_type types[] = {timed_site("a", 900, 100), timed_site("b", 60, NAN),
+                             timed_site("c", 4000, 4000)};
+    types[2].decision.verdict = RP_VERDICT_INCONCLUSIVE;
+    const rp_tuned_scenario open = {.types = types, .type_count = 3, .budget_seconds = 1.0 / 60};
+    rp_tuned_scenario scenario = open;
+    pb_decide_answer(&scenario);
+    assert_near(scenario.saved_us, 960);
+    assert_near(scenario.saved_over_best_us, 160);
+    assert_true(scenario.is_negligible);
+    types[0].timing.saved_over_best_us.value = 110;
+    scenario = open;
+    pb_decide_answer(&scenario);
+    assert_false(scenario.is_negligible);
+}
+
+static void a_buffers_sizes_are_one_site_and_a_rare_one_is_not_listed(void **state) {
+    (void)state;
+    rp_tuned_type types[4];
+    for (uint32_t t = 0; t < SC_COUNT(types); t++) {
+        types[t] = (rp_tuned_type){
+            .site = t < 3 ? "push" : "rare",
+            .size = 256 >> t,
+            .usage.spawns_per_frame = t < 3 ? 10 : 0.3,
+            .decision = {.verdict = RP_VERDICT_DONT_POOL, .remedy = RP_REMEDY_RESERVE}};
+    }
+    rp_tuned_scenario scenario = {.types = types, .type_count = 4, .frame_seconds = 1.0 / 60};
+    pb_decide_answer(&scenario);
+    assert_int_equal(scenario.buffer_count, 1);
+    assert_near(scenario.buffers[0].calls_per_frame, 30);
+    assert_int_equal(scenario.buffers[0].least_bytes, 64);
+    assert_int_equal(types[2].decision.reserve_bytes, 256);
+    free(scenario.buffers[0].label);
+    free(scenario.buffers);
+}
+
+/* One site recycles its 48-byte blocks and keeps its 16-byte ones. */
+static void only_the_size_that_leaks_loses_its_pool(void **state) {
+    (void)state;
+    made_game game;
+    made_begin(&game);
+    for (uint32_t frame = 0; frame < 100; frame++) {
+        made_churn(&game, "fire", 1, 48, 20);
+        made_allocate(&game, "fire", 1, 16);
+        made_end_frame(&game);
+    }
+    made_model(&game);
+    pb_workload workload = {.stream = game.stream, .outline = sc_stream_outline(game.stream)};
+    game.stream = NULL;
+    pb_study study = {0};
+    assert_null(pb_study_add_run(&study, "run", &workload));
+    const rp_tuned_scenario *scenario = analysed(&study);
+    made_close(&game);
+    assert_int_equal(scenario->leak_count, 1);
+    assert_near(scenario->leaks[0].bytes_per_frame, 16);
+    assert_verdict(&scenario->types[0], RP_VERDICT_INCONCLUSIVE, RP_REASON_NOT_TIMED);
+    assert_near(scenario->types[0].usage.game_us, 20 * MADE_CALL_NS / 1e3);
+    assert_verdict(&scenario->types[1], RP_VERDICT_DONT_POOL, RP_REASON_LEAK);
+    assert_int_equal(scenario->types[1].plan.initial, 0);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_saving_is_judged_over_the_quickest_malloc_and_only_of_pools),
+        cmocka_unit_test(a_buffers_sizes_are_one_site_and_a_rare_one_is_not_listed),
+        cmocka_unit_test(only_the_size_that_leaks_loses_its_pool),
         cmocka_unit_test(steps_go_by_effort_and_count_each_saving_once),
         cmocka_unit_test(usage_covers_play_and_the_peak_covers_loading),
         cmocka_unit_test(percentiles_are_exact_for_large_values),

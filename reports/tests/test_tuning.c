@@ -13,17 +13,20 @@ static rp_tuned_type type_named(const char *name, rp_verdict verdict, double sav
         .decision = {verdict, RP_REASON_MADE_ONCE, "stack", {saved_us, NAN, NAN}, NAN}};
 }
 
-static const char *written(bool (*write)(FILE *, const rp_tuning *), rp_tuned_type *types,
-                           size_t count) {
-    rp_tuned_scenario scenario = {.name = "game",
-                                  .frame_seconds = 1.0 / 60,
-                                  .budget_seconds = 1.0 / 60,
-                                  .best_malloc = "mimalloc",
-                                  .types = types,
-                                  .type_count = count};
+static const char *written_as(bool (*write)(FILE *, const rp_tuning *),
+                              rp_tuned_scenario scenario) {
+    scenario.name = "game";
+    scenario.frame_seconds = 1.0 / 60;
+    scenario.budget_seconds = 1.0 / 60;
+    scenario.best_malloc = "mimalloc";
     FILE *out = capture_begin();
     assert_true(write(out, &(rp_tuning){.scenarios = &scenario, .scenario_count = 1}));
     return capture_end(out);
+}
+
+static const char *written(bool (*write)(FILE *, const rp_tuning *), rp_tuned_type *types,
+                           size_t count) {
+    return written_as(write, (rp_tuned_scenario){.types = types, .type_count = count});
 }
 
 static bool write_markdown(FILE *out, const rp_tuning *tuning) {
@@ -71,18 +74,25 @@ static void a_large_recordings_header_lists_only_what_may_be_pooled(void **state
     assert_lacks(header, "POOL_S2");
 }
 
-static void the_total_counts_only_pooled_types(void **state) {
+static void the_opening_says_what_was_judged(void **state) {
     (void)state;
     rp_tuned_type types[] = {type_named("a", RP_VERDICT_POOL, 2),
                              type_named("b", RP_VERDICT_POOL, 1),
                              type_named("c", RP_VERDICT_INCONCLUSIVE, 40)};
     types[0].timing.saved_over_best_us.value = 0.5;
-    const char *text = written(write_markdown, types, 3);
-    assert_contains(text, "Pooling 2 of 3 types would save 3.00 µs a frame");
+    rp_tuned_scenario scenario = {.types = types,
+                                  .type_count = 3,
+                                  .saved_us = 3,
+                                  .saved_over_best_us = 1.5,
+                                  .is_negligible = true};
+    const char *text = written_as(write_markdown, scenario);
+    assert_contains(text, "Gets and returns are a tie. Pooling 2 of 3 types would save 3.00 µs");
+    assert_contains(text, "mimalloc, the saving is 1.50 µs");
     assert_contains(text, "negligible");
-    assert_contains(text, "mimalloc, the same pools save 1.50 µs");
-    types[0].decision.saved_us.value = 500;
-    assert_lacks(written(write_markdown, types, 3), "negligible");
+    scenario.is_negligible = false;
+    assert_lacks(written_as(write_markdown, scenario), "negligible");
+    scenario.saved_over_best_us = -2;
+    assert_contains(written_as(write_markdown, scenario), "mimalloc, saves 2.00 µs a frame more");
 }
 
 static void nothing_worth_pooling_is_not_said_of_the_unknown(void **state) {
@@ -105,12 +115,11 @@ static void thousands_of_sites_fit_a_page(void **state) {
         types[i].call_site = true;
         types[i].decision.verdict = i < 20 ? RP_VERDICT_INCONCLUSIVE : RP_VERDICT_DONT_POOL;
     }
-    for (size_t i = 0; i < 3; i++) {
-        types[100 + i].decision.remedy = RP_REMEDY_RESERVE;
-        types[100 + i].site = "push";
-        types[100 + i].size = 64U << i;
-    }
-    const char *text = written(rp_write_tuning_terminal, types, SITES);
+    rp_growing_buffer buffer = {"push", 30, 64, 256};
+    const char *text =
+        written_as(rp_write_tuning_terminal,
+                   (rp_tuned_scenario){
+                       .types = types, .type_count = SITES, .buffers = &buffer, .buffer_count = 1});
     size_t lines = 0;
     for (const char *at = text; *at != '\0'; at++) {
         lines += *at == '\n';
@@ -151,7 +160,7 @@ int main(void) {
         cmocka_unit_test(what_was_not_measured_is_empty),
         cmocka_unit_test(only_a_declared_cap_limits_the_live_count),
         cmocka_unit_test(a_large_recordings_header_lists_only_what_may_be_pooled),
-        cmocka_unit_test(the_total_counts_only_pooled_types),
+        cmocka_unit_test(the_opening_says_what_was_judged),
         cmocka_unit_test(nothing_worth_pooling_is_not_said_of_the_unknown),
         cmocka_unit_test(thousands_of_sites_fit_a_page),
         cmocka_unit_test(alike_names_get_identifiers_that_do_not_depend_on_order)};

@@ -2,181 +2,169 @@
  * of one function with one usual size. */
 #include "check/baseline.h"
 
-#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum {
-    LEAST_STEADY_PARTS = 3,
-    NOW = 0,
-    BEFORE = 1
-};
-
-/* Both runs' allocations in each part. */
 typedef struct group {
-    const pb_site_counts *site; /* the busiest of the new run, or else any */
-    double parts[2][PB_CHECK_PARTS];
-    bool is_new_runs;
-    bool spent; /* it has gone, and has stood for a renamed one */
+    const pb_site *site; /* which names it: the busiest of the new run, or else any */
+    double site_rate;    /* that site's in the new run */
+    pb_pace now, before;
+    bool is_claimed; /* it has gone, and has stood for a renamed one */
 } group;
 
 typedef struct comparison {
-    const pb_counts *runs[2];
+    const pb_model *now, *before;
     double tolerance;
+    group *groups; /* in order of function and size */
+    size_t count;
 } comparison;
 
-/* Allocations a frame. `steady` leaves out the busiest part, where a level may have loaded. */
-static double rate(const comparison *c, const group *own, size_t run, bool steady) {
-    const pb_counts *counts = c->runs[run];
-    double allocations = 0;
-    double frames = 0;
-    size_t busiest = 0;
-    for (size_t part = 0; part < counts->part_count; part++) {
-        allocations += own->parts[run][part];
-        frames += counts->part_frames[part];
-        busiest = own->parts[run][part] > own->parts[run][busiest] ? part : busiest;
-    }
-    return steady && counts->part_count > 1
-               ? (allocations - own->parts[run][busiest]) / (frames - counts->part_frames[busiest])
-               : allocations / frames;
-}
-
-static double frames_of(const pb_counts *counts) {
-    double frames = 0;
-    for (size_t part = 0; part < counts->part_count; part++) {
-        frames += counts->part_frames[part];
-    }
-    return frames;
-}
-
-/* Whether a rate is above another by more than the tolerance, and than chance gives small counts.
- */
-static bool exceeds(const comparison *c, double now, double before) {
-    const double frames = fmin(frames_of(c->runs[NOW]), frames_of(c->runs[BEFORE]));
-    const double expected = before * frames;
-    const double chance = c->tolerance > 0 ? 3 * sqrt(expected) + 3 : 1e-6;
-    return now * frames > expected * (1 + c->tolerance) + chance;
-}
-
-static bool has_risen(const comparison *c, const group *own) {
-    return exceeds(c, rate(c, own, NOW, true), rate(c, own, BEFORE, true)) &&
-           exceeds(c, rate(c, own, NOW, false), rate(c, own, BEFORE, false));
-}
-
-static bool is_steady(const comparison *c, const group *own) {
-    size_t active = 0;
-    for (size_t part = 0; part < PB_CHECK_PARTS; part++) {
-        active += own->parts[NOW][part] > 0;
-    }
-    return active >= LEAST_STEADY_PARTS || active == c->runs[NOW]->part_count;
+static group empty_group(const comparison *runs) {
+    return (group){.now.parts = &runs->now->parts, .before.parts = &runs->before->parts};
 }
 
 static void join(group *into, const group *more) {
-    for (size_t i = 0; i < 2 * PB_CHECK_PARTS; i++) {
-        into->parts[i % 2][i / 2] += more->parts[i % 2][i / 2];
-    }
-    if (into->site == NULL ||
-        (more->is_new_runs &&
-         (!into->is_new_runs || more->site->allocations > into->site->allocations))) {
+    pb_pace_add(&into->now, more->now.allocations);
+    pb_pace_add(&into->before, more->before.allocations);
+    if (into->site == NULL || more->site_rate > into->site_rate) {
         into->site = more->site;
-        into->is_new_runs = more->is_new_runs;
+        into->site_rate = more->site_rate;
     }
 }
 
-static int by_owner_and_size(const void *left, const void *right) {
-    const pb_site_counts *a = ((const group *)left)->site;
-    const pb_site_counts *b = ((const group *)right)->site;
-    const int order = strcmp(a->owner, b->owner);
-    return order != 0 ? order
-                      : (a->usual_bytes > b->usual_bytes) - (a->usual_bytes < b->usual_bytes);
-}
-
-static group *make_groups(const comparison *c, size_t *count) {
-    group *groups =
-        sc_alloc(c->runs[NOW]->site_count + c->runs[BEFORE]->site_count, sizeof *groups);
-    size_t sites = 0;
-    for (size_t run = NOW; run <= BEFORE; run++) {
-        for (size_t i = 0; i < c->runs[run]->site_count; i++) {
-            const pb_site_counts *site = &c->runs[run]->sites[i];
-            groups[sites] = (group){.site = site, .is_new_runs = run == NOW};
-            for (size_t part = 0; part < PB_CHECK_PARTS; part++) {
-                groups[sites].parts[run][part] = (double)site->parts[part];
-            }
-            sites += site->allocations > 0;
+static void add_sites(comparison *runs, const pb_model *model, bool is_new_run) {
+    for (size_t i = 0; i < model->site_count; i++) {
+        group single = empty_group(runs);
+        pb_pace *pace = is_new_run ? &single.now : &single.before;
+        pb_pace_add(pace, model->sites[i].allocations_in_part);
+        single.site = &model->sites[i];
+        single.site_rate = pb_mean_rate(&single.now);
+        if (pb_mean_rate(pace) > 0) {
+            runs->groups[runs->count++] = single;
         }
     }
-    qsort(groups, sites, sizeof *groups, by_owner_and_size);
-    *count = 0;
-    for (size_t i = 0; i < sites; i++) {
-        if (*count > 0 && by_owner_and_size(&groups[*count - 1], &groups[i]) == 0) {
-            join(&groups[*count - 1], &groups[i]);
+}
+
+static int by_function_and_size(const void *left, const void *right) {
+    return pb_compare_sites(&((const group *)left)->site->key, &((const group *)right)->site->key,
+                            PB_SAME_FUNCTION_AND_SIZE);
+}
+
+static void make_groups(comparison *runs) {
+    runs->groups = sc_alloc(runs->now->site_count + runs->before->site_count, sizeof(group));
+    add_sites(runs, runs->now, true);
+    add_sites(runs, runs->before, false);
+    qsort(runs->groups, runs->count, sizeof(group), by_function_and_size);
+    group *groups = runs->groups;
+    size_t kept = 0;
+    for (size_t i = 0; i < runs->count; i++) {
+        if (kept > 0 && by_function_and_size(&groups[kept - 1], &groups[i]) == 0) {
+            join(&groups[kept - 1], &groups[i]);
         } else {
-            groups[(*count)++] = groups[i];
+            groups[kept++] = groups[i];
         }
     }
-    return groups;
+    runs->count = kept;
 }
 
-static double rise(const comparison *c, const group *own) {
-    return rate(c, own, NOW, true) - rate(c, own, BEFORE, true);
+static bool has_risen(const comparison *runs, const group *sites) {
+    return pb_is_busier(&sites->now, &sites->before, runs->tolerance);
+}
+
+static double rise(const group *sites) {
+    return pb_steady_rate(&sites->now) - pb_steady_rate(&sites->before);
 }
 
 /* A site whose size has changed leaves its function's total about as it was. */
-static bool is_offset(const comparison *c, const group *own, const group *owner) {
-    return rise(c, owner) < rise(c, own) / 2 && !has_risen(c, owner);
+static bool is_offset(const comparison *runs, const group *risen, const group *function) {
+    return rise(function) < rise(risen) / 2 && !has_risen(runs, function);
 }
 
-/* A function that is renamed or inlined takes its size and its rate with it. */
-static bool has_only_moved(const comparison *c, const group *own, group *groups, size_t count) {
-    for (group *gone = groups; own->site->usual_bytes != 0 && gone < groups + count; gone++) {
-        if (!gone->is_new_runs && !gone->spent &&
-            gone->site->usual_bytes == own->site->usual_bytes) {
-            group both = *own;
-            join(&both, gone);
-            gone->spent = !has_risen(c, &both);
-            if (gone->spent) {
-                return true;
-            }
+/* A function that is renamed or inlined takes its size and its rate with it. Gives the group that
+ * has gone and accounts for the rise, or NULL. */
+static group *find_former_self(const comparison *runs, const group *risen) {
+    for (group *gone = runs->groups; gone < runs->groups + runs->count; gone++) {
+        if (gone->site_rate > 0 || gone->is_claimed ||
+            !pb_may_be_renamed(&risen->site->key, &gone->site->key)) {
+            continue;
+        }
+        group both = *risen;
+        join(&both, gone);
+        if (!has_risen(runs, &both)) {
+            return gone;
         }
     }
-    return false;
+    return NULL;
 }
 
-static void add_finding(const comparison *c, const group *own, rp_check_rule *rule) {
-    SC_APPEND(rule->findings, rule->finding_count) = (rp_finding){
-        own->site->label, rate(c, own, NOW, false), .before = rate(c, own, BEFORE, false)};
+static void add_finding(rp_check_rule *rule, const group *sites) {
+    SC_APPEND(rule->findings, rule->finding_count) =
+        (rp_finding){.label = sites->site->label,
+                     .value = pb_mean_rate(&sites->now),
+                     .before = pb_mean_rate(&sites->before)};
 }
 
-void pb_check_baseline(const pb_counts *now, const pb_counts *before, double tolerance,
-                       rp_check_rule *rule) {
-    const comparison c = {{now, before}, tolerance};
-    size_t count;
-    group *groups = make_groups(&c, &count);
-    group all = {0};
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        group owner = {0};
-        for (; end < count && strcmp(groups[first].site->owner, groups[end].site->owner) == 0;
-             end++) {
-            join(&owner, &groups[end]);
-        }
+static void judge_group(const comparison *runs, const group *sites, const group *function,
+                        rp_check_rule *rule) {
+    if (!pb_is_steady(&sites->now) || !has_risen(runs, sites) || is_offset(runs, sites, function)) {
+        return;
+    }
+    group *former = find_former_self(runs, sites);
+    if (former != NULL) {
+        former->is_claimed = true;
+    } else {
+        add_finding(rule, sites);
+    }
+}
+
+static size_t end_of_function(const comparison *runs, size_t first) {
+    const pb_site_key *key = &runs->groups[first].site->key;
+    size_t end = first + 1;
+    while (end < runs->count &&
+           pb_compare_sites(key, &runs->groups[end].site->key, PB_SAME_FUNCTION) == 0) {
+        end++;
+    }
+    return end;
+}
+
+static group sum_of(const comparison *runs, size_t first, size_t end) {
+    group sum = empty_group(runs);
+    for (size_t i = first; i < end; i++) {
+        join(&sum, &runs->groups[i]);
+    }
+    return sum;
+}
+
+static void judge_groups(const comparison *runs, rp_check_rule *rule) {
+    for (size_t first = 0; first < runs->count;) {
+        const size_t end = end_of_function(runs, first);
+        const group function = sum_of(runs, first, end);
         for (size_t i = first; i < end; i++) {
-            if (is_steady(&c, &groups[i]) && has_risen(&c, &groups[i]) &&
-                !is_offset(&c, &groups[i], &owner) &&
-                !has_only_moved(&c, &groups[i], groups, count)) {
-                add_finding(&c, &groups[i], rule);
-            }
+            judge_group(runs, &runs->groups[i], &function, rule);
         }
-        join(&all, &owner);
+        first = end;
     }
+}
+
+static void add_every_rise(const comparison *runs, rp_check_rule *rule) {
+    for (const group *sites = runs->groups; sites < runs->groups + runs->count; sites++) {
+        if (pb_mean_rate(&sites->now) > pb_mean_rate(&sites->before)) {
+            add_finding(rule, sites);
+        }
+    }
+}
+
+rp_check_rule pb_check_baseline(const pb_model *now, const pb_model *before, double tolerance) {
+    comparison runs = {.now = now, .before = before, .tolerance = tolerance};
+    make_groups(&runs);
+    const group all = sum_of(&runs, 0, runs.count);
+    rp_check_rule rule = {
+        .asked = true, .value = pb_mean_rate(&all.now), .limit = pb_mean_rate(&all.before)};
+    judge_groups(&runs, &rule);
     /* Many sites may each rise by too little to tell. */
-    const bool spread = rule->finding_count == 0 && has_risen(&c, &all);
-    for (size_t i = 0; spread && i < count; i++) {
-        if (rate(&c, &groups[i], NOW, false) > rate(&c, &groups[i], BEFORE, false)) {
-            add_finding(&c, &groups[i], rule);
-        }
+    if (rule.finding_count == 0 && has_risen(&runs, &all)) {
+        add_every_rise(&runs, &rule);
     }
-    rule->failed = rule->finding_count > 0;
-    rule->value = rate(&c, &all, NOW, false);
-    rule->limit = rate(&c, &all, BEFORE, false);
-    free(groups);
+    rule.failed = rule.finding_count > 0;
+    free(runs.groups);
+    return rule;
 }

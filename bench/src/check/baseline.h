@@ -2,12 +2,12 @@
 #ifndef BENCH_CHECK_BASELINE_H
 #define BENCH_CHECK_BASELINE_H
 
-#include "check/counts.h"
+#include "analysis/model.h"
 
 #include <reports/check.h>
 
-/* Adds the findings in no order. `tolerance` is a share; with 0, nothing is put down to chance. */
-void pb_check_baseline(const pb_counts *now, const pb_counts *before, double tolerance,
-                       rp_check_rule *rule);
+/* `tolerance` is as for pb_is_busier. The caller frees the findings, which are in no order and
+ * borrow the models' labels. */
+rp_check_rule pb_check_baseline(const pb_model *now, const pb_model *before, double tolerance);
 
 #endif

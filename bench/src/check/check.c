@@ -1,196 +1,186 @@
 #include "check/check.h"
 
-#include "analysis/advised.h"
+#include "analysis/open.h"
+#include "analysis/order.h"
 #include "check/baseline.h"
-#include "sizing/demand.h"
-#include "sizing/plan.h"
+#include "check/budgets.h"
+#include "check/misses.h"
 #include "sizing/tuning_file.h"
 #include "system/message.h"
-#include "workload/select.h"
-
-#include <scenarios/recorded_game.h>
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct counted {
+typedef struct checked_run {
     pb_workload workload;
-    pb_counts counts;
-} counted;
+    pb_model model;
+} checked_run;
 
-static bool open_and_count(const char *path, const pb_check_request *request, counted *run) {
-    /* A recording keeps its sites only while it is whole, so frames are chosen as it is counted. */
-    pb_workload_request whole = request->workload;
-    whole.has_frames = false;
-    whole.shows_notes = true;
-    sc_selection frames;
-    if (!pb_workload_open(path, &whole, &run->workload) ||
-        !pb_select_frames(path, &request->workload, run->workload.outline, &frames) ||
-        !pb_count_sites(&run->workload, frames, &run->counts)) {
+static bool can_be_judged(const char *path, const pb_workload *workload, const pb_phases *phases) {
+    if (workload->outline->lower_bound) {
+        return pb_error("%s has only live counts, which hide an object that replaces another, so "
+                        "nothing can be judged; check an event log or a recording",
+                        path);
+    }
+    if (sc_stream_events_before(workload->stream, workload->outline->frame_count) == 0) {
+        return pb_error("%s has no events, so nothing can be judged", path);
+    }
+    if (phases->play_frames == 0) {
+        return pb_error(
+            "%s has only loading, so nothing can be judged; --loading 0 takes it as play", path);
+    }
+    return true;
+}
+
+/* Close the run on failure too. */
+static bool open_run(const char *path, const pb_workload_request *request, checked_run *run) {
+    pb_phases phases;
+    if (!pb_open_for_model(path, request, &run->workload, &phases)) {
         return false;
     }
     const sc_outline *outline = run->workload.outline;
     for (uint32_t i = 0; i < outline->note_count; i++) {
         pb_notice("%s: %s", path, outline->notes[i]);
     }
-    if (outline->lower_bound) {
-        return pb_error("%s has only live counts, which hide an object that replaces another, so "
-                        "nothing can be judged; check an event log or a recording",
-                        path);
+    if (!can_be_judged(path, &run->workload, &phases)) {
+        return false;
     }
-    if (sc_stream_events_before(run->workload.stream, outline->frame_count) == 0) {
-        return pb_error("%s has no events, so nothing can be judged", path);
+    sc_error error;
+    if (!pb_model_build(run->workload.stream, phases, NULL, &run->model, &error)) {
+        return pb_error("%s", error.message);
     }
-    return run->counts.play_frames > 0 ||
-           pb_error("%s has only loading, so nothing can be judged; --loading 0 takes it as play",
-                    path);
+    return true;
 }
 
-static bool are_alike(const pb_check_request *request, const counted *now, const counted *before) {
+static void close_run(checked_run *run) {
+    pb_model_free(&run->model);
+    pb_workload_close(&run->workload);
+}
+
+static bool are_alike(const pb_check_request *request, const checked_run *now,
+                      const checked_run *before) {
     const bool sliced = now->workload.outline->sliced;
-    const bool recorded = sc_stream_game(now->workload.stream) != NULL;
     if (sliced != before->workload.outline->sliced) {
         return pb_error("%s has frames and %s has none, so their counts cannot be compared",
                         sliced ? request->baseline_path : request->path,
                         sliced ? request->path : request->baseline_path);
     }
-    return recorded == (sc_stream_game(before->workload.stream) != NULL) ||
-           pb_error("%s has call sites and %s has types, so they cannot be compared",
-                    recorded ? request->path : request->baseline_path,
-                    recorded ? request->baseline_path : request->path);
+    const bool recorded = now->model.game != NULL;
+    if (recorded != (before->model.game != NULL)) {
+        return pb_error("%s has call sites and %s has types, so they cannot be compared",
+                        recorded ? request->path : request->baseline_path,
+                        recorded ? request->baseline_path : request->path);
+    }
+    return true;
 }
 
-static double share_of(const pb_counts *counts, const pb_site_counts *site, rp_rule_kind kind) {
-    return kind == RP_CHECK_BUDGET  ? (double)site->allocations / counts->play_frames
-           : kind == RP_CHECK_BURST ? (double)site->in_busiest_frame
-                                    : (double)site->growth_bytes;
-}
-
-static void check_budget(const pb_counts *counts, rp_rule_kind kind, double limit,
-                         rp_check *check) {
-    rp_check_rule *rule = &check->rules[kind];
-    const pb_site_counts *end = counts->sites + counts->site_count;
-    *rule = (rp_check_rule){.asked = !isnan(limit), .limit = limit};
-    for (const pb_site_counts *site = counts->sites; site < end; site++) {
-        rule->value += share_of(counts, site, kind);
-    }
-    if (kind == RP_CHECK_BUDGET) { /* exactly, since a budget may be met to the last allocation */
-        rule->value = (double)counts->allocations / counts->play_frames;
-    }
-    rule->failed = rule->value > limit;
-    for (const pb_site_counts *site = counts->sites; rule->failed && site < end; site++) {
-        if (share_of(counts, site, kind) > 0) {
-            SC_APPEND(rule->findings, rule->finding_count) =
-                (rp_finding){site->label, .value = share_of(counts, site, kind)};
-        }
-    }
-}
-
-/* A recording has thousands of sites that no pool was advised for; a log's types are all chosen. */
-static bool is_pooled(const sc_type *type, const rp_tuning_row *row) {
-    return row != NULL && (type->origin != SC_ORIGIN_CALL_SITE || pb_is_advised(row));
-}
-
-static bool check_misses(const char *path, const pb_workload *workload, rp_check_rule *rule) {
-    sc_outline *outline = workload->outline;
-    rp_tuning_file file;
-    const rp_tuning_row **rows =
-        pb_tuning_file_read(path, &file) ? pb_tuning_file_rows(&file, outline) : NULL;
-    uint32_t *limits = sc_alloc(outline->type_count, sizeof *limits);
-    for (uint32_t t = 0; rows != NULL && t < outline->type_count; t++) {
-        limits[t] = rows[t] != NULL ? rows[t]->initial : 0;
-    }
-    pb_demand *demands = rows != NULL ? pb_find_demands(workload, limits) : NULL;
-    for (uint32_t t = 0; demands != NULL && t < outline->type_count; t++) {
-        const sc_type *type = &outline->types[t];
-        if (!is_pooled(type, rows[t])) {
-            continue;
-        }
-        const uint32_t step = rows[t]->growth_step != 0 ? rows[t]->growth_step : UINT32_MAX;
-        const double misses = (double)pb_misses(limits[t], step, demands[t].objects);
-        rule->limit++;
-        rule->value += misses;
-        if (misses > 0) {
-            SC_APPEND(rule->findings, rule->finding_count) = (rp_finding){
-                type->site != NULL ? type->site : type->name, misses, limits[t], demands[t].objects,
-                outline->first_frame + demands[t].first_frame_over};
-        }
-    }
-    const bool judged = demands != NULL &&
-                        (rule->limit > 0 || pb_error("%s advises no pool for %s, so there are no "
-                                                     "misses to judge",
-                                                     path, outline->name));
-    rule->asked = true;
-    rule->failed = rule->value > 0;
-    free(demands);
-    free(limits);
-    free((void *)rows);
-    rp_tuning_file_free(&file);
-    return judged;
-}
-
-static int worst_first(const void *left, const void *right, void *kind) {
-    const rp_finding *a = left;
-    const rp_finding *b = right;
-    const bool by_rise = *(const rp_rule_kind *)kind == RP_CHECK_BASELINE;
-    const double difference = a->value - b->value - (by_rise ? a->before - b->before : 0);
-    return difference > 0 ? -1 : difference < 0 ? 1 : strcmp(a->label, b->label);
-}
-
-static bool judge(const pb_check_request *request, counted *now, counted *before, rp_check *check) {
-    if (!open_and_count(request->path, request, now)) {
-        return false;
-    }
-    const sc_outline *outline = now->workload.outline;
-    *check = (rp_check){outline->name,
-                        !outline->sliced,
-                        sc_stream_game(now->workload.stream) != NULL,
-                        now->counts.play_frames,
-                        outline->first_frame + now->counts.busiest_frame,
-                        .tolerance = request->tolerance};
-    if (outline->sliced && !(isnan(request->most_per_frame) && isnan(request->most_in_a_frame))) {
+static bool judge_budgets(const pb_check_request *request, const checked_run *now,
+                          rp_check *check) {
+    const bool needs_frames = !isnan(request->most_per_frame) || !isnan(request->most_in_a_frame);
+    if (needs_frames && !check->has_frames) {
         return pb_error(
             "%s has no frames, so a budget for a frame cannot be judged; mark them with "
             "poolbench_frame(), or use --baseline",
             request->path);
     }
-    check_budget(&now->counts, RP_CHECK_BUDGET, request->most_per_frame, check);
-    check_budget(&now->counts, RP_CHECK_BURST, request->most_in_a_frame, check);
-    check_budget(&now->counts, RP_CHECK_GROWTH, request->most_growth_bytes, check);
-    if (request->baseline_path != NULL) {
-        if (!open_and_count(request->baseline_path, request, before) ||
-            !are_alike(request, now, before)) {
-            return false;
-        }
-        check->rules[RP_CHECK_BASELINE].asked = true;
-        pb_check_baseline(&now->counts, &before->counts, request->tolerance,
-                          &check->rules[RP_CHECK_BASELINE]);
+    check->rules[RP_CHECK_BUDGET] = pb_check_mean_frame(&now->model, request->most_per_frame);
+    check->rules[RP_CHECK_BURST] = pb_check_busiest_frame(&now->model, request->most_in_a_frame);
+    check->rules[RP_CHECK_GROWTH] = pb_check_growth(&now->model, request->most_growth_bytes);
+    return true;
+}
+
+static bool judge_baseline(const pb_check_request *request, const checked_run *now,
+                           checked_run *before, rp_check *check) {
+    if (request->baseline_path == NULL) {
+        return true;
     }
-    return request->tuning_path == NULL ||
-           check_misses(request->tuning_path, &now->workload, &check->rules[RP_CHECK_MISSES]);
+    if (!open_run(request->baseline_path, &request->workload, before)) {
+        return false;
+    }
+    if (!are_alike(request, now, before)) {
+        return false;
+    }
+    check->rules[RP_CHECK_BASELINE] =
+        pb_check_baseline(&now->model, &before->model, request->tolerance);
+    return true;
+}
+
+static bool judge_tuning(const pb_check_request *request, const checked_run *now, rp_check *check) {
+    if (request->tuning_path == NULL) {
+        return true;
+    }
+    rp_tuning_file file;
+    bool judged = pb_tuning_file_read(request->tuning_path, &file);
+    if (judged) {
+        judged = pb_check_misses(&file, &now->workload, &check->rules[RP_CHECK_MISSES]);
+    }
+    rp_tuning_file_free(&file);
+    return judged;
+}
+
+static bool judge(const pb_check_request *request, checked_run *now, checked_run *before,
+                  rp_check *check) {
+    if (!open_run(request->path, &request->workload, now)) {
+        return false;
+    }
+    const sc_outline *outline = now->workload.outline;
+    *check = (rp_check){.name = outline->name,
+                        .has_frames = !outline->sliced,
+                        .has_sites = now->model.game != NULL,
+                        .play_frames = now->model.phases.play_frames,
+                        .busiest_frame = outline->first_frame + now->model.busiest_frame.number,
+                        .tolerance = request->tolerance};
+    if (!judge_budgets(request, now, check)) {
+        return false;
+    }
+    if (!judge_baseline(request, now, before, check)) {
+        return false;
+    }
+    return judge_tuning(request, now, check);
+}
+
+static int largest_first(const void *left, const void *right) {
+    const rp_finding *a = left;
+    const rp_finding *b = right;
+    return pb_then(pb_most_first(a->value, b->value), strcmp(a->label, b->label));
+}
+
+static int largest_rise_first(const void *left, const void *right) {
+    const rp_finding *a = left;
+    const rp_finding *b = right;
+    return pb_then(pb_most_first(a->value - a->before, b->value - b->before),
+                   strcmp(a->label, b->label));
+}
+
+static pb_exit report(rp_check *check, rp_format format) {
+    for (rp_rule_kind kind = 0; kind < RP_CHECK_KIND_COUNT; kind++) {
+        rp_check_rule *rule = &check->rules[kind];
+        check->failed |= rule->failed;
+        if (rule->finding_count > 0) {
+            qsort(rule->findings, rule->finding_count, sizeof *rule->findings,
+                  kind == RP_CHECK_BASELINE ? largest_rise_first : largest_first);
+        }
+    }
+    if (!rp_write_check(stdout, check, format) || fflush(stdout) != 0) {
+        pb_error("cannot print the result");
+        return PB_EXIT_FAILED;
+    }
+    return check->failed ? PB_EXIT_REGRESSION : PB_EXIT_OK;
 }
 
 pb_exit pb_check(const pb_check_request *request) {
-    counted runs[2] = {0};
+    checked_run now = {0};
+    checked_run before = {0};
     rp_check check = {0};
-    bool judged = judge(request, &runs[0], &runs[1], &check);
-    bool failed = false;
-    for (rp_rule_kind kind = 0; kind < RP_CHECK_KIND_COUNT; kind++) {
-        rp_check_rule *rule = &check.rules[kind];
-        failed |= rule->failed;
-        if (rule->finding_count > 0) {
-            qsort_r(rule->findings, rule->finding_count, sizeof(rp_finding), worst_first, &kind);
-        }
+    pb_exit status = PB_EXIT_FAILED;
+    if (judge(request, &now, &before, &check)) {
+        status = report(&check, request->format);
     }
-    judged = judged && ((rp_write_check(stdout, &check, request->format) && fflush(stdout) == 0) ||
-                        pb_error("cannot print the result"));
     for (rp_rule_kind kind = 0; kind < RP_CHECK_KIND_COUNT; kind++) {
         free(check.rules[kind].findings);
     }
-    for (size_t i = 0; i < SC_COUNT(runs); i++) {
-        free(runs[i].counts.sites);
-        pb_workload_close(&runs[i].workload);
-    }
-    return judged && failed ? PB_EXIT_REGRESSION : pb_exit_of(judged);
+    close_run(&now);
+    close_run(&before);
+    return status;
 }

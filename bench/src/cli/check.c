@@ -7,6 +7,23 @@
 
 #include <math.h>
 
+static bool parse_budgets(const pb_args *args, pb_check_request *request) {
+    if (!pb_arg_number(args, "max-allocations-per-frame", 0, 1e12, &request->most_per_frame)) {
+        return false;
+    }
+    if (!pb_arg_number(args, "max-burst", 0, 1e12, &request->most_in_a_frame)) {
+        return false;
+    }
+    return pb_parse_option("max-growth", pb_arg_text(args, "max-growth", NULL), &pb_bytes_quantity,
+                           &request->most_growth_bytes);
+}
+
+static bool has_rule(const pb_check_request *request) {
+    return request->baseline_path != NULL || request->tuning_path != NULL ||
+           !isnan(request->most_per_frame) || !isnan(request->most_in_a_frame) ||
+           !isnan(request->most_growth_bytes);
+}
+
 static pb_exit run(const pb_args *args) {
     pb_check_request request = {.path = args->operands[0],
                                 .baseline_path = pb_arg_text(args, "baseline", NULL),
@@ -15,20 +32,17 @@ static pb_exit run(const pb_args *args) {
                                 .most_in_a_frame = NAN,
                                 .most_growth_bytes = NAN};
     double percent = 10;
-    const bool parsed =
-        pb_arg_workload(args, &request.workload) && pb_arg_format(args, &request.format) &&
-        pb_arg_number(args, "tolerance", 0, 1000, &percent) &&
-        pb_arg_number(args, "max-allocations-per-frame", 0, 1e12, &request.most_per_frame) &&
-        pb_arg_number(args, "max-burst", 0, 1e12, &request.most_in_a_frame) &&
-        pb_parse_option("max-growth", pb_arg_text(args, "max-growth", NULL), &pb_bytes_quantity,
-                        &request.most_growth_bytes) &&
-        (request.baseline_path != NULL || request.tuning_path != NULL ||
-         !isnan(request.most_per_frame) || !isnan(request.most_in_a_frame) ||
-         !isnan(request.most_growth_bytes) ||
-         pb_error("check needs something to judge: --baseline, --max-allocations-per-frame, "
-                  "--max-burst, --max-growth or --tuning"));
+    if (!pb_arg_workload(args, &request.workload) || !pb_arg_format(args, &request.format) ||
+        !pb_arg_number(args, "tolerance", 0, 1000, &percent) || !parse_budgets(args, &request)) {
+        return PB_EXIT_USAGE;
+    }
+    if (!has_rule(&request)) {
+        pb_error("check needs something to judge: --baseline, --max-allocations-per-frame, "
+                 "--max-burst, --max-growth or --tuning");
+        return PB_EXIT_USAGE;
+    }
     request.tolerance = percent / 100;
-    return parsed ? pb_check(&request) : PB_EXIT_USAGE;
+    return pb_check(&request);
 }
 
 static const pb_option options[] = {

@@ -8,10 +8,11 @@ static pb_exit run(const pb_args *args) {
     pb_profile_request request = {.path = args->operands[0],
                                   .has_frame = pb_arg_given(args, "frame"),
                                   .folder = pb_arg_text(args, "out", PB_DEFAULT_OUT)};
-    return pb_arg_workload(args, &request.workload) &&
-                   pb_arg_integer(args, "frame", 0, UINT32_MAX, &request.frame)
-               ? pb_exit_of(pb_profile(&request))
-               : PB_EXIT_USAGE;
+    if (!pb_arg_workload(args, &request.workload) ||
+        !pb_arg_integer(args, "frame", 0, UINT32_MAX, &request.frame)) {
+        return PB_EXIT_USAGE;
+    }
+    return pb_exit_of(pb_profile(&request));
 }
 
 static const pb_option options[] = {

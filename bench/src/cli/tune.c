@@ -92,6 +92,43 @@ static bool parse_declarations(const pb_args *args, pb_tune_request *request) {
     return true;
 }
 
+static bool parse_counts(const pb_args *args, pb_tune_request *request) {
+    uint64_t top = request->settings.quick ? 16 : 40;
+    if (!pb_arg_integer(args, "seeds", 1, 1000, &request->seeds) ||
+        !pb_arg_integer(args, "validate-seeds", 0, 1000, &request->validation_seeds) ||
+        !pb_arg_integer(args, "top", 0, SC_MAX_TYPES, &top) ||
+        !pb_arg_integer(args, "rounds", 3, 1000, &request->rounds)) {
+        return false;
+    }
+    request->settings.most_timed = (size_t)top;
+    return true;
+}
+
+static bool parse_budget(const pb_args *args, pb_tune_settings *settings) {
+    const char *text = pb_arg_text(args, "memory-budget", NULL);
+    double bytes = 0;
+    if (!pb_parse_option("memory-budget", text, &pb_bytes_quantity, &bytes)) {
+        return false;
+    }
+    if (text != NULL && bytes < 1) {
+        return pb_error("--memory-budget needs at least 1 byte");
+    }
+    settings->budget_bytes = (uint64_t)bytes;
+    return true;
+}
+
+static pb_exit parse_and_tune(const pb_args *args, pb_tune_request *request) {
+    if (!pb_arg_workload(args, &request->workload) || !parse_counts(args, request) ||
+        !parse_declarations(args, request) || !parse_budget(args, &request->settings)) {
+        return PB_EXIT_USAGE;
+    }
+    const pb_exit status = pb_arg_allocators(args, &request->allocators);
+    if (status != PB_EXIT_OK) {
+        return status;
+    }
+    return pb_tune(request);
+}
+
 static pb_exit run_tune(const pb_args *args) {
     const bool quick = pb_arg_given(args, "quick");
     pb_declarations declarations = {0};
@@ -106,22 +143,7 @@ static pb_exit run_tune(const pb_args *args) {
                                .kept_path = pb_arg_text(args, "keep", NULL),
                                .separate = pb_arg_given(args, "separate"),
                                .folder = pb_arg_text(args, "out", PB_DEFAULT_OUT)};
-    const char *budget = pb_arg_text(args, "memory-budget", NULL);
-    double budget_bytes = 0;
-    uint64_t top = quick ? 16 : 40;
-    const bool parsed =
-        pb_arg_workload(args, &request.workload) &&
-        pb_arg_integer(args, "seeds", 1, 1000, &request.seeds) &&
-        pb_arg_integer(args, "validate-seeds", 0, 1000, &request.validation_seeds) &&
-        pb_arg_integer(args, "top", 0, SC_MAX_TYPES, &top) &&
-        pb_arg_integer(args, "rounds", 3, 1000, &request.rounds) &&
-        parse_declarations(args, &request) &&
-        pb_parse_option("memory-budget", budget, &pb_bytes_quantity, &budget_bytes) &&
-        (!budget || budget_bytes >= 1 || pb_error("--memory-budget needs at least 1 byte"));
-    request.settings.budget_bytes = (uint64_t)budget_bytes;
-    request.settings.most_timed = (size_t)top;
-    pb_exit status = parsed ? pb_arg_allocators(args, &request.allocators) : PB_EXIT_USAGE;
-    status = status == PB_EXIT_OK ? pb_tune(&request) : status;
+    const pb_exit status = parse_and_tune(args, &request);
     pb_allocators_free(&request.allocators);
     pb_declarations_destroy(&declarations);
     return status;

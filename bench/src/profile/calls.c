@@ -1,13 +1,16 @@
-/* Who calls each site: its most frequent callers, and the tree of all calls. */
-#include "profile/tally.h"
+#include "profile/calls.h"
 
-#include <math.h>
+#include "analysis/order.h"
+#include "profile/top_list.h"
+#include "profile/units.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-/* One origin's places, the site first. */
+/* One stack's places, the site first. */
 typedef struct path {
-    const pb_origin *origin;
+    const pb_stack_use *stack;
+    uint32_t site; /* the profile's */
     size_t start, length;
 } path;
 
@@ -19,58 +22,60 @@ typedef struct paths {
     size_t place_count;
 } paths;
 
-static void gather(pb_tally *tally, paths *all) {
-    rp_profile *profile = tally->profile;
+static void gather(const pb_model *model, const uint32_t *ranks, pb_place_copier *copier,
+                   paths *all) {
     uint32_t beyond = RP_NO_INDEX; /* stands for the callers that the recorder's depth left out */
-    for (uint32_t index = 0; index < tally->facts->origin_count; index++) {
-        const pb_origin *origin = &tally->origins[index];
-        if (origin->all.allocations == 0 && !(origin->all.allocator_us > 0)) {
+    for (uint32_t origin = 0; origin < model->stack_count; origin++) {
+        const pb_stack_use *stack = &model->stacks[origin];
+        if (stack->all.allocations == 0 && stack->all.allocator_ns == 0) {
             continue;
         }
         uint32_t calls[SC_MAX_CALLS];
-        bool cut;
-        const size_t length = sc_game_calls(tally->game, index, calls, &cut);
-        SC_APPEND(all->items, all->count) = (path){origin, all->place_count, length + cut};
+        bool is_cut = false;
+        const size_t length = sc_game_calls(model->game, origin, calls, &is_cut);
+        SC_APPEND(all->items, all->count) =
+            (path){stack, ranks[stack->site], all->place_count, length + is_cut};
         for (size_t i = 0; i < length; i++) {
-            const uint32_t place = pb_tally_place(tally, calls[i]);
+            const uint32_t place = pb_copy_place(copier, calls[i]);
             SC_APPEND(all->places, all->place_count) = place;
         }
-        if (cut && beyond == RP_NO_INDEX) {
-            beyond = (uint32_t)profile->place_count;
-            SC_APPEND(profile->places, profile->place_count) = (sc_place){
-                sc_copy_text("(deeper than --depth)"), sc_copy_text("(deeper than --depth)"),
-                sc_copy_text(""), sc_copy_text(""), .has_function = true};
+        if (is_cut && beyond == RP_NO_INDEX) {
+            beyond = pb_add_named_place(all->profile, "(deeper than --depth)");
         }
-        if (cut) {
+        if (is_cut) {
             SC_APPEND(all->places, all->place_count) = beyond;
         }
     }
 }
 
-static uint32_t caller_of(const paths *all, const path *own) {
-    return own->length > 1 ? all->places[own->start + 1] : RP_NO_INDEX;
+static uint32_t caller_of(const paths *all, const path *calls) {
+    return calls->length > 1 ? all->places[calls->start + 1] : RP_NO_INDEX;
 }
 
 static int by_site_and_caller(const void *left, const void *right, void *all) {
     const path *a = left;
     const path *b = right;
-    const uint64_t first = (uint64_t)a->origin->site << 32 | caller_of(all, a);
-    const uint64_t second = (uint64_t)b->origin->site << 32 | caller_of(all, b);
-    return (first > second) - (first < second);
+    return pb_then(pb_rising(a->site, b->site), pb_rising(caller_of(all, a), caller_of(all, b)));
+}
+
+static int most_frequent_first(const void *left, const void *right) {
+    return pb_rising(((const rp_site_caller *)right)->allocations,
+                     ((const rp_site_caller *)left)->allocations);
 }
 
 static void find_callers(paths *all) {
     qsort_r(all->items, all->count, sizeof(path), by_site_and_caller, all);
-    for (size_t first = 0, end = 0; first < all->count; first = end) {
-        rp_site *site = &all->profile->sites[all->items[first].origin->site];
-        rp_site_caller caller = {caller_of(all, &all->items[first]), 0};
-        for (;
-             end < all->count && by_site_and_caller(&all->items[first], &all->items[end], all) == 0;
-             end++) {
-            caller.allocations += all->items[end].origin->all.allocations;
+    for (size_t next = 0; next < all->count;) {
+        const path *first = &all->items[next];
+        rp_site_caller caller = {.place = caller_of(all, first)};
+        while (next < all->count && by_site_and_caller(first, &all->items[next], all) == 0) {
+            caller.allocations += all->items[next].stack->all.allocations;
+            next++;
         }
         if (caller.place != RP_NO_INDEX && caller.allocations > 0) {
-            PB_KEEP_MOST(site->callers, site->caller_count, caller, allocations);
+            rp_site *site = &all->profile->sites[first->site];
+            site->caller_count = (uint32_t)pb_offer(PB_TOP_LIST(site->callers, most_frequent_first),
+                                                    site->caller_count, &caller);
         }
     }
 }
@@ -78,8 +83,7 @@ static void find_callers(paths *all) {
 static int by_function(const void *left, const void *right, void *context) {
     const sc_place *a = (const sc_place *)context + *(const uint32_t *)left;
     const sc_place *b = (const sc_place *)context + *(const uint32_t *)right;
-    const int order = strcmp(a->name, b->name);
-    return order != 0 ? order : strcmp(a->module, b->module);
+    return pb_then(strcmp(a->name, b->name), strcmp(a->module, b->module));
 }
 
 /* Replaces each place on the paths by one place of its function. */
@@ -91,8 +95,11 @@ static void merge_functions(paths *all) {
         order[i] = i;
     }
     qsort_r(order, profile->place_count, sizeof *order, by_function, profile->places);
-    for (size_t i = 0, first = 0; i < profile->place_count; i++) {
-        first = by_function(&order[first], &order[i], profile->places) == 0 ? first : i;
+    size_t first = 0;
+    for (size_t i = 0; i < profile->place_count; i++) {
+        if (by_function(&order[first], &order[i], profile->places) != 0) {
+            first = i;
+        }
         merged[order[i]] = order[first];
     }
     for (size_t i = 0; i < all->place_count; i++) {
@@ -108,65 +115,82 @@ typedef struct level {
 } level;
 
 /* RP_NO_INDEX for a path that ends above this depth. */
-static uint32_t function_at(const level *at, const path *own) {
-    return at->depth < own->length ? at->all->places[own->start + own->length - 1 - at->depth]
-                                   : RP_NO_INDEX;
+static uint32_t function_at(const level *at, const path *calls) {
+    if (at->depth >= calls->length) {
+        return RP_NO_INDEX;
+    }
+    return at->all->places[calls->start + calls->length - 1 - at->depth];
 }
 
 static int by_function_at(const void *left, const void *right, void *at) {
-    const uint32_t a = function_at(at, left);
-    const uint32_t b = function_at(at, right);
-    return (a > b) - (a < b);
+    return pb_rising(function_at(at, left), function_at(at, right));
 }
 
+/* The paths that pass through one function at one depth. */
 typedef struct branch {
-    rp_call_node node;
+    uint32_t function;
     path *paths;
     size_t count;
+    pb_heap_use all, play;
+    uint64_t self_allocations;
 } branch;
 
 static int busiest_first(const void *left, const void *right) {
-    const rp_call_node *a = &((const branch *)left)->node;
-    const rp_call_node *b = &((const branch *)right)->node;
-    if (a->all.allocations != b->all.allocations) {
-        return a->all.allocations > b->all.allocations ? -1 : 1;
+    const branch *a = left;
+    const branch *b = right;
+    return pb_then(pb_rising(b->all.allocations, a->all.allocations),
+                   pb_rising(a->function, b->function));
+}
+
+/* Sorts the paths into their branches, which the caller frees. */
+static branch *find_branches(level at, path *through, size_t count, size_t *branch_count) {
+    branch *branches = NULL;
+    size_t found = 0;
+    qsort_r(through, count, sizeof *through, by_function_at, &at);
+    for (size_t i = 0; i < count && function_at(&at, &through[i]) != RP_NO_INDEX; i++) {
+        const uint32_t function = function_at(&at, &through[i]);
+        if (found == 0 || branches[found - 1].function != function) {
+            SC_APPEND(branches, found) = (branch){.function = function, .paths = &through[i]};
+        }
+        branch *last = &branches[found - 1];
+        last->count++;
+        pb_use_add(&last->all, &through[i].stack->all);
+        pb_use_add(&last->play, &through[i].stack->play);
+        if (through[i].length == at.depth + 1) {
+            last->self_allocations += through[i].stack->all.allocations;
+        }
     }
-    return (a->place > b->place) - (a->place < b->place);
+    *branch_count = found;
+    return branches;
 }
 
 /* Adds the nodes below `parent`, through which all these paths pass. */
-static void add_children(level at, uint32_t parent, path *own, size_t count) {
+static void add_children(level at, uint32_t parent, path *through, size_t count) {
     rp_profile *profile = at.all->profile;
-    const rp_heap_use none = {.allocator_us = profile->timed ? 0 : NAN};
-    branch *branches = NULL;
     size_t branch_count = 0;
-    qsort_r(own, count, sizeof *own, by_function_at, &at);
-    for (size_t i = 0; i < count && function_at(&at, &own[i]) != RP_NO_INDEX; i++) {
-        if (branch_count == 0 || by_function_at(&own[i - 1], &own[i], &at) != 0) {
-            SC_APPEND(branches, branch_count) =
-                (branch){{function_at(&at, &own[i]), parent, at.depth, none, none, 0}, &own[i], 0};
-        }
-        branch *last = &branches[branch_count - 1];
-        last->count++;
-        pb_use_add(&last->node.all, own[i].origin->all);
-        pb_use_add(&last->node.play, own[i].origin->play);
-        last->node.own_allocations +=
-            own[i].length == at.depth + 1 ? own[i].origin->all.allocations : 0;
+    branch *branches = find_branches(at, through, count, &branch_count);
+    if (branch_count == 0) {
+        return;
     }
-    if (branch_count > 0) {
-        qsort(branches, branch_count, sizeof *branches, busiest_first);
-    }
-    for (size_t i = 0; i < branch_count; i++) {
-        SC_APPEND(profile->calls, profile->call_count) = branches[i].node;
-        add_children((level){at.all, at.depth + 1}, (uint32_t)profile->call_count - 1,
-                     branches[i].paths, branches[i].count);
+    qsort(branches, branch_count, sizeof *branches, busiest_first);
+    for (const branch *next = branches; next < branches + branch_count; next++) {
+        const uint32_t node = (uint32_t)profile->call_count;
+        SC_APPEND(profile->calls, profile->call_count) =
+            (rp_call_node){.place = next->function,
+                           .parent = parent,
+                           .depth = at.depth,
+                           .all = pb_reported_use(profile->timed, &next->all),
+                           .play = pb_reported_use(profile->timed, &next->play),
+                           .self_allocations = next->self_allocations};
+        add_children((level){at.all, at.depth + 1}, node, next->paths, next->count);
     }
     free(branches);
 }
 
-void pb_trace_calls(pb_tally *tally) {
-    paths all = {.profile = tally->profile};
-    gather(tally, &all);
+void pb_trace_calls(const pb_model *model, const uint32_t *ranks, pb_place_copier *places,
+                    rp_profile *profile) {
+    paths all = {.profile = profile};
+    gather(model, ranks, places, &all);
     if (all.count > 0) {
         find_callers(&all);
         merge_functions(&all);

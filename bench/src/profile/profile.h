@@ -4,8 +4,6 @@
 
 #include "workload/load.h"
 
-#include <reports/profile.h>
-
 typedef struct pb_profile_request {
     const char *path;
     pb_workload_request workload; /* its --frames narrows the profile, and selects nothing */
@@ -14,9 +12,7 @@ typedef struct pb_profile_request {
     const char *folder;
 } pb_profile_request;
 
-/* Both give false after reporting. Free the profile either way. */
+/* Gives false after reporting. */
 bool pb_profile(const pb_profile_request *request);
-bool pb_profile_analyse(const pb_workload *recording, const pb_profile_request *request,
-                        rp_profile *profile);
 
 #endif

@@ -1,123 +1,134 @@
-/* Completes the sites with their sizes and growth, and puts them in order. */
-#include "profile/tally.h"
+#include "profile/sites.h"
+
+#include "analysis/order.h"
+#include "profile/top_list.h"
+#include "profile/units.h"
 
 #include <stdlib.h>
 
-typedef struct site_size {
-    uint32_t site;
-    rp_site_size size;
-} site_size;
+enum {
+    WRAPPER_SIZES = 4 /* a site with fewer makes its own objects */
+};
 
-static int by_site_and_bytes(const void *left, const void *right) {
-    const site_size *a = left;
-    const site_size *b = right;
-    if (a->site != b->site) {
-        return a->site < b->site ? -1 : 1;
-    }
-    return (a->size.bytes > b->size.bytes) - (a->size.bytes < b->size.bytes);
+static int most_frequent_first(const void *left, const void *right) {
+    return pb_rising(((const rp_site_size *)right)->allocations,
+                     ((const rp_site_size *)left)->allocations);
 }
 
-static void find_sizes(const pb_tally *tally) {
-    site_size *sizes = sc_alloc(tally->facts->request_count, sizeof *sizes);
-    size_t count = 0;
-    for (uint32_t i = 0; i < tally->facts->request_count; i++) {
-        const sc_request request = tally->facts->requests[i];
-        sizes[count] = (site_size){tally->origins[request.origin].site,
-                                   {request.bytes, tally->request_allocations[i]}};
-        count += tally->request_allocations[i] > 0;
+static void describe_sizes(const pb_size_use *sizes, size_t count, rp_site *site) {
+    if (count == 0) {
+        return;
     }
-    qsort(sizes, count, sizeof *sizes, by_site_and_bytes);
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        rp_site *site = &tally->profile->sites[sizes[first].site];
-        rp_site_size size = {sizes[first].size.bytes, 0};
-        for (; end < count && by_site_and_bytes(&sizes[first], &sizes[end]) == 0; end++) {
-            size.allocations += sizes[end].size.allocations;
-        }
-        site->smallest_bytes = site->distinct_sizes++ == 0 ? size.bytes : site->smallest_bytes;
-        site->largest_bytes = size.bytes;
-        PB_KEEP_MOST(site->sizes, site->size_count, size, allocations);
-    }
-    free(sizes);
-}
-
-static void find_growth(const pb_site_state *state, rp_site *site) {
-    site->live_bytes = (uint64_t)state->bytes_at[PB_GROWTH_PARTS];
-    site->growth_bytes = state->bytes_at[PB_GROWTH_PARTS] - state->bytes_at[0];
-    site->keeps_growing = true;
-    for (size_t part = 0; part < PB_GROWTH_PARTS; part++) {
-        site->keeps_growing &= state->bytes_at[part + 1] > state->bytes_at[part];
+    site->smallest_bytes = sizes[0].bytes;
+    site->largest_bytes = sizes[count - 1].bytes;
+    site->distinct_sizes = (uint32_t)count;
+    for (size_t i = 0; i < count; i++) {
+        const rp_site_size size = {sizes[i].bytes, sizes[i].allocations};
+        site->size_count = (uint32_t)pb_offer(PB_TOP_LIST(site->sizes, most_frequent_first),
+                                              site->size_count, &size);
     }
 }
 
-static int compare(double a, double b) {
-    return (a < b) - (a > b);
+static rp_site describe_site(const pb_model *model, const pb_site *site, uint32_t place) {
+    const bool timed = model->facts->timed;
+    const pb_live growth = pb_growth(&site->play);
+    rp_site described = {.place = place,
+                         .all = pb_reported_use(timed, &site->all),
+                         .play = pb_reported_use(timed, &site->play),
+                         .frame_thread_us = pb_frame_thread_us(timed, &site->play),
+                         .live_bytes = (uint64_t)site->at_end.bytes,
+                         .growth_bytes = growth.bytes,
+                         .growth_blocks = growth.blocks,
+                         .leaks = site->leaks,
+                         .growing_buffer = site->grows_buffers};
+    describe_sizes(model->sizes + site->first_size, site->size_count, &described);
+    return described;
 }
 
 static int costliest_first(const void *left, const void *right, void *context) {
-    const rp_site *a = (const rp_site *)context + *(const uint32_t *)left;
-    const rp_site *b = (const rp_site *)context + *(const uint32_t *)right;
-    int order = compare(a->play.allocator_us, b->play.allocator_us);
-    order = order != 0 ? order : compare((double)a->play.allocations, (double)b->play.allocations);
-    order = order != 0 ? order : compare((double)a->all.allocations, (double)b->all.allocations);
-    return order != 0 ? order : compare(b->place, a->place);
+    const uint32_t first = *(const uint32_t *)left;
+    const uint32_t second = *(const uint32_t *)right;
+    const pb_site *a = (const pb_site *)context + first;
+    const pb_site *b = (const pb_site *)context + second;
+    int order = pb_rising(b->play.allocator_ns, a->play.allocator_ns);
+    order = pb_then(order, pb_rising(b->play.allocations, a->play.allocations));
+    order = pb_then(order, pb_rising(b->all.allocations, a->all.allocations));
+    return pb_then(order, pb_rising(first, second));
 }
 
 static int most_grown_first(const void *left, const void *right, void *context) {
     const uint32_t a = *(const uint32_t *)left;
     const uint32_t b = *(const uint32_t *)right;
     const rp_site *sites = context;
-    const int order = compare((double)sites[a].growth_bytes, (double)sites[b].growth_bytes);
-    return order != 0 ? order : compare(b, a);
+    const int order = pb_most_first((double)sites[a].growth_bytes, (double)sites[b].growth_bytes);
+    return pb_then(order, pb_rising(a, b));
 }
 
-static void renumber(rp_frame_site *shares, size_t count, const uint32_t *ranks) {
-    for (size_t i = 0; i < count; i++) {
-        shares[i].site = ranks[shares[i].site];
-    }
-}
-
-static void renumber_all(rp_profile *profile, const uint32_t *ranks) {
-    rp_frame_detail *detail = profile->detail;
-    renumber(profile->frame_sites, profile->frame_site_count, ranks);
-    for (size_t i = 0; i < profile->slowest_count; i++) {
-        renumber(profile->slowest[i].sites, profile->slowest[i].site_count, ranks);
-    }
-    if (detail != NULL) {
-        renumber(detail->sites, detail->site_count, ranks);
-        renumber(detail->verdict.sites, detail->verdict.site_count, ranks);
-        for (size_t i = 0; i < detail->call_count; i++) {
-            detail->calls[i].site = ranks[detail->calls[i].site];
+static void rank_by_growth(rp_profile *profile) {
+    profile->by_growth = sc_alloc(profile->site_count, sizeof *profile->by_growth);
+    for (uint32_t i = 0; i < profile->site_count; i++) {
+        if (profile->sites[i].growth_bytes > 0 || profile->sites[i].leaks) {
+            profile->by_growth[profile->growing_count++] = i;
         }
     }
+    qsort_r(profile->by_growth, profile->growing_count, sizeof *profile->by_growth,
+            most_grown_first, profile->sites);
 }
 
-/* Leaves out the sites that did nothing in the frames that the profile covers. */
-void pb_rank_sites(pb_tally *tally) {
-    rp_profile *profile = tally->profile;
-    find_sizes(tally);
-    uint32_t *order = sc_alloc(profile->site_count, sizeof *order);
-    uint32_t *ranks = sc_alloc(profile->site_count, sizeof *ranks);
+uint32_t *pb_rank_sites(const pb_model *model, pb_place_copier *places, rp_profile *profile) {
+    uint32_t *order = sc_alloc(model->site_count, sizeof *order);
+    uint32_t *ranks = sc_alloc(model->site_count, sizeof *ranks);
     size_t count = 0;
-    for (uint32_t i = 0; i < profile->site_count; i++) {
-        const rp_heap_use *use = &profile->sites[i].all;
-        find_growth(&tally->states[i], &profile->sites[i]);
-        order[count] = i;
-        count += use->allocations > 0 || use->frees > 0 || use->allocator_us > 0;
+    for (uint32_t i = 0; i < model->site_count; i++) {
+        const pb_heap_use *use = &model->sites[i].all;
+        ranks[i] = RP_NO_INDEX;
+        if (use->allocations > 0 || use->frees > 0 || use->allocator_ns > 0) {
+            order[count++] = i;
+        }
     }
-    qsort_r(order, count, sizeof *order, costliest_first, profile->sites);
-    rp_site *ranked = sc_alloc(count, sizeof *ranked);
-    profile->by_growth = sc_alloc(count, sizeof *profile->by_growth);
-    for (uint32_t rank = 0; rank < count; rank++) {
-        ranks[order[rank]] = rank;
-        ranked[rank] = profile->sites[order[rank]];
-        profile->by_growth[profile->growing_count] = rank;
-        profile->growing_count += ranked[rank].growth_bytes > 0;
-    }
-    free(profile->sites);
-    profile->sites = ranked;
+    qsort_r(order, count, sizeof *order, costliest_first, model->sites);
+    profile->sites = sc_alloc(count, sizeof *profile->sites);
     profile->site_count = count;
-    qsort_r(profile->by_growth, profile->growing_count, sizeof(uint32_t), most_grown_first, ranked);
-    renumber_all(profile, ranks);
+    for (uint32_t rank = 0; rank < count; rank++) {
+        const pb_site *site = &model->sites[order[rank]];
+        const uint32_t place = pb_copy_place(places, site->place);
+        profile->sites[rank] = describe_site(model, site, place);
+        ranks[order[rank]] = rank;
+    }
+    rank_by_growth(profile);
     free(order);
-    free(ranks);
+    return ranks;
+}
+
+static int by_importance(const void *left, const void *right) {
+    const rp_profile_thread *a = left;
+    const rp_profile_thread *b = right;
+    int order = pb_rising(b->ends_frames, a->ends_frames);
+    order = pb_then(order, pb_rising(b->play.allocations, a->play.allocations));
+    return pb_then(order, pb_rising(a->number, b->number));
+}
+
+void pb_rank_threads(const pb_model *model, rp_profile *profile) {
+    if (!model->facts->has_threads) {
+        return;
+    }
+    profile->threads = sc_alloc(model->thread_count, sizeof *profile->threads);
+    for (uint32_t number = 0; number < model->thread_count; number++) {
+        const pb_thread_use *thread = &model->threads[number];
+        if (thread->has_frames || thread->play.allocations + thread->play.frees > 0) {
+            profile->threads[profile->thread_count++] =
+                (rp_profile_thread){.number = number,
+                                    .name = sc_copy_text(sc_game_thread_name(model->game, number)),
+                                    .ends_frames = thread->has_frames,
+                                    .play = pb_reported_use(profile->timed, &thread->play)};
+        }
+    }
+    qsort(profile->threads, profile->thread_count, sizeof *profile->threads, by_importance);
+}
+
+bool pb_looks_like_wrapper(const rp_site *site, const rp_play *play) {
+    /* A growing buffer has many sizes of its own, so it takes several callers to doubt it. */
+    const uint32_t least_callers = site->growing_buffer ? 2 : 1;
+    return 2 * site->play.allocations > play->use.allocations &&
+           site->distinct_sizes >= WRAPPER_SIZES && site->caller_count >= least_callers;
 }

@@ -3,6 +3,7 @@
 #include <scenarios/base.h>
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 enum {
     THREADS = 2, /* of a trace that replays in parallel */
@@ -56,12 +57,12 @@ static uint32_t demand_after(meter *type, sc_event event, uint32_t frame) {
         return peaks;
     }
     const uint32_t batch = peaks / 3 + 1;
-    return peaks + (batch < LEAST_BATCH ? LEAST_BATCH : batch > MOST_BATCH ? MOST_BATCH : batch);
+    return peaks + MIN(MAX(batch, LEAST_BATCH), MOST_BATCH);
 }
 
-static bool is_shared(const sc_outline *trace, const sc_type *type) {
+static bool is_shared(const sc_outline *outline, const sc_type *type) {
     /* A pool with a cap has no caches, and can hold no more anyway. */
-    return trace->parallel && (type->traits & SC_TRAIT_CROSSES_THREADS) != 0 && type->cap == 0;
+    return outline->parallel && (type->traits & SC_TRAIT_CROSSES_THREADS) != 0 && type->cap == 0;
 }
 
 typedef struct survey {
@@ -71,35 +72,35 @@ typedef struct survey {
 } survey;
 
 static bool follow(void *context, uint32_t frame, const sc_event *events, size_t count) {
-    const survey *own = context;
+    const survey *state = context;
     for (const sc_event *event = events; event < events + count; event++) {
-        pb_demand *demand = &own->demands[event->type];
-        if (own->limits != NULL && demand->objects <= own->limits[event->type]) {
+        pb_demand *demand = &state->demands[event->type];
+        if (state->limits != NULL && demand->objects <= state->limits[event->type]) {
             demand->first_frame_over = frame;
         }
-        demand->objects = demand_after(&own->meters[event->type], *event, frame);
+        demand->objects = demand_after(&state->meters[event->type], *event, frame);
     }
     return true;
 }
 
 pb_demand *pb_find_demands(const pb_workload *workload, const uint32_t *limits) {
-    const sc_outline *trace = workload->outline;
-    survey own = {limits, sc_alloc(trace->type_count, sizeof *own.demands),
-                  sc_alloc(trace->type_count, sizeof *own.meters)};
-    const bool needs_events = limits != NULL || trace->parallel;
-    for (uint32_t t = 0; t < trace->type_count; t++) {
-        own.demands[t].objects = needs_events ? 0 : trace->types[t].peak_live;
-        if (is_shared(trace, &trace->types[t])) {
-            own.meters[t].owners = sc_alloc(trace->types[t].peak_live, 1);
+    const sc_outline *outline = workload->outline;
+    survey state = {limits, sc_alloc(outline->type_count, sizeof *state.demands),
+                    sc_alloc(outline->type_count, sizeof *state.meters)};
+    const bool needs_events = limits != NULL || outline->parallel;
+    for (uint32_t t = 0; t < outline->type_count; t++) {
+        state.demands[t].objects = needs_events ? 0 : outline->types[t].peak_live;
+        if (is_shared(outline, &outline->types[t])) {
+            state.meters[t].owners = sc_alloc(outline->types[t].peak_live, 1);
         }
     }
-    if (needs_events && !pb_workload_play(workload, follow, &own)) {
-        free(own.demands);
-        own.demands = NULL;
+    if (needs_events && !pb_workload_play(workload, follow, &state)) {
+        free(state.demands);
+        state.demands = NULL;
     }
-    for (uint32_t t = 0; t < trace->type_count; t++) {
-        free(own.meters[t].owners);
+    for (uint32_t t = 0; t < outline->type_count; t++) {
+        free(state.meters[t].owners);
     }
-    free(own.meters);
-    return own.demands;
+    free(state.meters);
+    return state.demands;
 }

@@ -1,48 +1,45 @@
 #include "sizing/site_names.h"
 
+#include "analysis/order.h"
+#include "analysis/same_site.h"
+
 #include <scenarios/base.h>
 
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    SMALLEST_CLASS_BYTES = 16
-};
+/* One way to find a type among the known ones. */
+typedef struct search {
+    pb_likeness likeness;
+    bool by_name; /* the type's name stands for its function, as a log of pools has it */
+} search;
 
-/* From the surest to the weakest. The last finds a site whose line a rebuild has moved. */
-typedef enum likeness {
-    SITE_AND_SIZE,
-    SITE_AND_CLASS,
-    NAME_AND_SIZE,
-    LIKENESS_COUNT
-} likeness;
+/* From the surest to the weakest. The last two find a site whose line a rebuild has moved. */
+static const search searches[] = {{PB_SAME_PLACE_AND_SIZE, false},
+                                  {PB_SAME_PLACE_AND_CLASS, false},
+                                  {PB_SAME_FUNCTION_AND_SIZE, true},
+                                  {PB_SAME_FUNCTION_AND_SIZE, false}};
 
 typedef struct candidate {
     pb_known_type type;
-    bool *taken; /* shared by all of one name */
+    pb_site_key key; /* for the current search */
+    bool *taken;     /* shared by all of one name */
 } candidate;
 
-static uint64_t class_of(uint32_t size) {
-    uint64_t bytes = SMALLEST_CLASS_BYTES;
-    while (bytes < size) {
-        bytes *= 2;
+static pb_site_key key_for(search how, pb_known_type type) {
+    if (how.by_name) {
+        pb_site_key key = pb_key_of_type(type.name);
+        key.bytes = type.size;
+        return key;
     }
-    return bytes;
+    return pb_key_of_site(type.site != NULL ? type.site : "", false, type.size);
 }
 
-static int compare(const pb_known_type *a, const pb_known_type *b, likeness by) {
-    const int order = by == NAME_AND_SIZE ? strcmp(a->name, b->name)
-                                          : strcmp(a->site ? a->site : "", b->site ? b->site : "");
-    const uint64_t left = by == SITE_AND_CLASS ? class_of(a->size) : a->size;
-    const uint64_t right = by == SITE_AND_CLASS ? class_of(b->size) : b->size;
-    return order != 0 ? order : (left > right) - (left < right);
-}
-
-static int by_likeness(const void *left, const void *right, void *by) {
-    const pb_known_type *a = &((const candidate *)left)->type;
-    const pb_known_type *b = &((const candidate *)right)->type;
-    const int order = compare(a, b, *(likeness *)by);
-    return order != 0 ? order : strcmp(a->name, b->name);
+static int by_likeness(const void *left, const void *right, void *likeness) {
+    const candidate *a = left;
+    const candidate *b = right;
+    return pb_then(pb_compare_sites(&a->key, &b->key, *(pb_likeness *)likeness),
+                   strcmp(a->type.name, b->type.name));
 }
 
 static int by_name(const void *left, const void *right) {
@@ -50,18 +47,22 @@ static int by_name(const void *left, const void *right) {
 }
 
 /* The name of the first like candidate that is still free, or NULL. */
-static const char *take(const candidate *sorted, size_t count, const sc_type *type, likeness by) {
-    const pb_known_type wanted = {type->name, type->site, type->size};
+static const char *take(const candidate *sorted, size_t count, const sc_type *type, search how) {
+    const pb_site_key wanted = key_for(how, (pb_known_type){type->name, type->site, type->size});
+    /* A size alone cannot say which site of a stripped game this is. */
+    if (how.likeness == PB_SAME_FUNCTION_AND_SIZE && wanted.function_length == 0) {
+        return NULL;
+    }
     size_t at = 0;
     for (size_t end = count; at < end;) {
         const size_t middle = at + (end - at) / 2;
-        if (compare(&sorted[middle].type, &wanted, by) < 0) {
+        if (pb_compare_sites(&sorted[middle].key, &wanted, how.likeness) < 0) {
             at = middle + 1;
         } else {
             end = middle;
         }
     }
-    for (; at < count && compare(&sorted[at].type, &wanted, by) == 0; at++) {
+    for (; at < count && pb_compare_sites(&sorted[at].key, &wanted, how.likeness) == 0; at++) {
         if (!*sorted[at].taken) {
             *sorted[at].taken = true;
             return sorted[at].type.name;
@@ -70,29 +71,40 @@ static const char *take(const candidate *sorted, size_t count, const sc_type *ty
     return NULL;
 }
 
-/* For each of the trace's types, a known name or NULL. `known` is in order of name. */
-static const char **match(const sc_outline *trace, const pb_known_type *known, size_t count) {
+static void search_once(const sc_outline *outline, candidate *candidates, size_t count, search how,
+                        const char **names) {
+    for (size_t i = 0; i < count; i++) {
+        candidates[i].key = key_for(how, candidates[i].type);
+    }
+    qsort_r(candidates, count, sizeof *candidates, by_likeness, &how.likeness);
+    for (uint32_t t = 0; t < outline->type_count; t++) {
+        if (names[t] == NULL && outline->types[t].site != NULL) {
+            names[t] = take(candidates, count, &outline->types[t], how);
+        }
+    }
+}
+
+/* For each of the outline's types, a known name or NULL. `known` is in order of name. */
+static const char **match(const sc_outline *outline, const pb_known_type *known, size_t count) {
     bool *taken = sc_alloc(count, sizeof *taken);
     candidate *candidates = sc_alloc(count, sizeof *candidates);
-    for (size_t i = 0, first = 0; i < count; i++) {
-        first = by_name(&known[first], &known[i]) == 0 ? first : i;
-        candidates[i] = (candidate){known[i], &taken[first]};
-    }
-    const char **names = sc_alloc((size_t)trace->type_count + 1, sizeof *names);
-    for (likeness by = SITE_AND_SIZE; by < LIKENESS_COUNT; by++) {
-        qsort_r(candidates, count, sizeof *candidates, by_likeness, &by);
-        for (uint32_t t = 0; t < trace->type_count; t++) {
-            if (names[t] == NULL && trace->types[t].site != NULL) {
-                names[t] = take(candidates, count, &trace->types[t], by);
-            }
+    size_t first = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (by_name(&known[first], &known[i]) != 0) {
+            first = i;
         }
+        candidates[i] = (candidate){.type = known[i], .taken = &taken[first]};
+    }
+    const char **names = sc_alloc(outline->type_count, sizeof *names);
+    for (size_t i = 0; i < SC_COUNT(searches); i++) {
+        search_once(outline, candidates, count, searches[i], names);
     }
     free(candidates);
     free(taken);
     return names;
 }
 
-void pb_adopt_site_names(sc_outline *trace, pb_known_type *known, size_t count) {
+void pb_adopt_site_names(sc_outline *outline, pb_known_type *known, size_t count) {
     bool has_sites = false;
     for (size_t i = 0; i < count; i++) {
         has_sites |= known[i].site != NULL && known[i].site[0] != '\0';
@@ -101,9 +113,9 @@ void pb_adopt_site_names(sc_outline *trace, pb_known_type *known, size_t count) 
         return;
     }
     qsort(known, count, sizeof *known, by_name);
-    const char **names = match(trace, known, count);
-    for (uint32_t t = 0; t < trace->type_count; t++) {
-        sc_type *type = &trace->types[t];
+    const char **names = match(outline, known, count);
+    for (uint32_t t = 0; t < outline->type_count; t++) {
+        sc_type *type = &outline->types[t];
         char *name = names[t] != NULL ? sc_copy_text(names[t]) : NULL;
         if (name == NULL && type->site != NULL &&
             bsearch(&(pb_known_type){.name = type->name}, known, count, sizeof *known, by_name)) {

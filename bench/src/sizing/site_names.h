@@ -12,8 +12,8 @@ typedef struct pb_known_type {
     uint32_t size;
 } pb_known_type;
 
-/* Gives each call site of the trace the name that it has among the known types, and a new name to
+/* Gives each call site of the outline the name that it has among the known types, and a new name to
  * one whose own means something else there. Reorders `known`. Does nothing if that has no sites. */
-void pb_adopt_site_names(sc_outline *trace, pb_known_type *known, size_t count);
+void pb_adopt_site_names(sc_outline *outline, pb_known_type *known, size_t count);
 
 #endif

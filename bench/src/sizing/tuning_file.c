@@ -14,5 +14,8 @@ bool pb_tuning_file_read(const char *path, rp_tuning_file *file) {
     sc_error error;
     const bool good = rp_read_tuning_file(stream, file, &error);
     fclose(stream);
-    return good || pb_error("%s", error.message);
+    if (!good) {
+        return pb_error("%s", error.message);
+    }
+    return true;
 }

@@ -1,4 +1,4 @@
-/* Matches a tuning file's rows to a trace's types. */
+/* Matches a tuning file's rows to a outline's types. */
 #include "sizing/site_names.h"
 #include "sizing/tuning_file.h"
 #include "system/message.h"
@@ -30,15 +30,15 @@ static const rp_tuning_row *find_row(section in, const char *name) {
     return row;
 }
 
-static size_t shared_types(section in, const sc_outline *trace) {
+static size_t shared_types(section in, const sc_outline *outline) {
     size_t shared = 0;
-    for (uint32_t t = 0; t < trace->type_count; t++) {
-        shared += find_row(in, trace->types[t].name) != NULL;
+    for (uint32_t t = 0; t < outline->type_count; t++) {
+        shared += find_row(in, outline->types[t].name) != NULL;
     }
     return shared;
 }
 
-static section best_section(const rp_tuning_file *file, const sc_outline *trace) {
+static section best_section(const rp_tuning_file *file, const sc_outline *outline) {
     section best = {0};
     size_t most_shared = 0;
     for (size_t first = 0, end = 0; first < file->row_count; first = end) {
@@ -47,8 +47,8 @@ static section best_section(const rp_tuning_file *file, const sc_outline *trace)
             end++;
         }
         const section here = {&file->rows[first], end - first};
-        const size_t shared = shared_types(here, trace);
-        if (shared > 0 && strcmp(name, trace->name) == 0) {
+        const size_t shared = shared_types(here, outline);
+        if (shared > 0 && strcmp(name, outline->name) == 0) {
             return here;
         }
         if (shared > most_shared) {
@@ -58,7 +58,7 @@ static section best_section(const rp_tuning_file *file, const sc_outline *trace)
     }
     if (best.count > 0 && best.count < file->row_count) {
         pb_warning("%s has no scenario '%s' with these types; using the sizes of '%s'", file->path,
-                   trace->name, best.rows->scenario);
+                   outline->name, best.rows->scenario);
     }
     return best;
 }
@@ -70,7 +70,10 @@ typedef struct strays {
 } strays;
 
 static void add_stray(strays *list, const char *name) {
-    list->first = list->count++ == 0 ? name : list->first;
+    if (list->count == 0) {
+        list->first = name;
+    }
+    list->count++;
 }
 
 static void warn_of(strays list, const char *owner, const char *other, const char *outcome) {
@@ -82,35 +85,36 @@ static void warn_of(strays list, const char *owner, const char *other, const cha
     }
 }
 
-void pb_tuning_file_name_sites(const rp_tuning_file *file, sc_outline *trace) {
+void pb_tuning_file_name_sites(const rp_tuning_file *file, sc_outline *outline) {
     pb_known_type *known = sc_alloc(file->row_count, sizeof *known);
     for (size_t i = 0; i < file->row_count; i++) {
         known[i] =
             (pb_known_type){file->rows[i].type, file->rows[i].site, file->rows[i].object_size};
     }
-    pb_adopt_site_names(trace, known, file->row_count);
+    pb_adopt_site_names(outline, known, file->row_count);
     free(known);
 }
 
-const rp_tuning_row **pb_tuning_file_rows(const rp_tuning_file *file, sc_outline *trace) {
-    const section chosen = best_section(file, trace);
+const rp_tuning_row **pb_tuning_file_rows(const rp_tuning_file *file, sc_outline *outline) {
+    const section chosen = best_section(file, outline);
     if (chosen.count == 0) {
-        pb_error("%s has sizes for none of the types of %s", file->path, trace->name);
+        pb_error("%s has sizes for none of the types of %s", file->path, outline->name);
         return NULL;
     }
     pb_tuning_file_name_sites(
-        &(rp_tuning_file){.rows = (rp_tuning_row *)chosen.rows, .row_count = chosen.count}, trace);
-    const rp_tuning_row **rows = sc_alloc(trace->type_count, sizeof(rp_tuning_row *));
+        &(rp_tuning_file){.rows = (rp_tuning_row *)chosen.rows, .row_count = chosen.count},
+        outline);
+    const rp_tuning_row **rows = sc_alloc(outline->type_count, sizeof(rp_tuning_row *));
     bool *used = sc_alloc(chosen.count, sizeof *used);
     strays untuned = {0};
     strays unused = {0};
-    for (uint32_t t = 0; t < trace->type_count; t++) {
-        const rp_tuning_row *row = find_row(chosen, trace->types[t].name);
+    for (uint32_t t = 0; t < outline->type_count; t++) {
+        const rp_tuning_row *row = find_row(chosen, outline->types[t].name);
         if (row != NULL) {
             rows[t] = row;
             used[row - chosen.rows] = true;
         } else {
-            add_stray(&untuned, trace->types[t].name);
+            add_stray(&untuned, outline->types[t].name);
         }
     }
     for (size_t i = 0; i < chosen.count; i++) {
@@ -119,17 +123,17 @@ const rp_tuning_row **pb_tuning_file_rows(const rp_tuning_file *file, sc_outline
         }
     }
     free(used);
-    warn_of(untuned, trace->name, file->path, "starts untuned");
-    warn_of(unused, file->path, trace->name, "is left out");
+    warn_of(untuned, outline->name, file->path, "starts untuned");
+    warn_of(unused, file->path, outline->name, "is left out");
     return rows;
 }
 
-pb_pool_size *pb_tuning_file_sizes(const rp_tuning_file *file, sc_outline *trace) {
-    const rp_tuning_row **rows = pb_tuning_file_rows(file, trace);
-    pb_pool_size *sizes = rows != NULL ? sc_alloc(trace->type_count, sizeof *sizes) : NULL;
-    for (uint32_t t = 0; rows != NULL && t < trace->type_count; t++) {
+pb_pool_size *pb_tuning_file_sizes(const rp_tuning_file *file, sc_outline *outline) {
+    const rp_tuning_row **rows = pb_tuning_file_rows(file, outline);
+    pb_pool_size *sizes = rows != NULL ? sc_alloc(outline->type_count, sizeof *sizes) : NULL;
+    for (uint32_t t = 0; rows != NULL && t < outline->type_count; t++) {
         sizes[t] = rows[t] != NULL ? (pb_pool_size){rows[t]->initial, rows[t]->growth_step}
-                                   : (pb_pool_size){.capacity = trace->types[t].prewarm};
+                                   : (pb_pool_size){.capacity = outline->types[t].prewarm};
     }
     free((void *)rows);
     return sizes;

@@ -129,6 +129,7 @@ void pb_divide_budget(rp_tuned_type *types, size_t count, uint64_t budget_bytes)
         pooled += !is_unpooled(&types[i]);
     }
     qsort(claims, count, sizeof(rp_tuned_type *), by_claim);
-    serve(claims + pooled, count - pooled, serve(claims, pooled, budget_bytes));
+    const uint64_t left_bytes = serve(claims, pooled, budget_bytes);
+    serve(claims + pooled, count - pooled, left_bytes);
     free(claims);
 }

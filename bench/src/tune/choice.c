@@ -15,10 +15,10 @@ static const double least_lead = 0.1;
                                           TIMES(measured, PB_BASELINE_ENTRANT, member))))
 
 /* A stretch of one run was timed, so savings go by the operation to the rates of all play. */
-static rp_interval saving_us(rp_times own, rp_times other, double per_frame, uint64_t timed) {
+static rp_interval saving_us(rp_times times, rp_times other, double per_frame, uint64_t timed) {
     rp_moments savings = {0};
-    for (size_t r = 0; r < own.count; r++) {
-        const double ns = rp_time_in_round(other, r) - rp_time_in_round(own, r);
+    for (size_t r = 0; r < times.count; r++) {
+        const double ns = rp_time_in_round(other, r) - rp_time_in_round(times, r);
         rp_moments_add(&savings, timed > 0 ? ns * per_frame / (double)timed / 1e3 : NAN);
     }
     return rp_moments_interval(&savings);
@@ -55,48 +55,90 @@ rp_type_timing pb_no_timing(void) {
     return timing;
 }
 
+/* One type's measurements. `layout` is NULL unless the game sweeps its objects. */
+typedef struct measured_type {
+    const rp_usage *usage;
+    const pb_candidates *candidates;
+    const rp_scenario *allocation, *layout;
+} measured_type;
+
+/* A pool that is quick to get from and slow to sweep is no gain, so where the objects are swept,
+ * whole frames choose. */
+static bool has_clear_lead(const measured_type *type, size_t entrant, size_t other) {
+    if (type->layout != NULL) {
+        return JUDGE(type->layout, play_ns, entrant, other, least_lead) == RP_OUTCOME_FASTER;
+    }
+    return JUDGE(type->allocation, events_ns, entrant, other, least_lead) == RP_OUTCOME_FASTER;
+}
+
+static size_t choose_entrant(const measured_type *type) {
+    size_t chosen = PB_FIRST_CANDIDATE_ENTRANT;
+    for (size_t i = 1; i < type->candidates->count; i++) {
+        const size_t entrant = PB_FIRST_CANDIDATE_ENTRANT + i;
+        if (type->candidates->items[i].standing == PB_ELIGIBLE &&
+            has_clear_lead(type, entrant, chosen)) {
+            chosen = entrant;
+        }
+    }
+    return chosen;
+}
+
+static void list_savings(const measured_type *type, rp_type_timing *timing) {
+    timing->count = type->candidates->count;
+    for (size_t i = 0; i < timing->count; i++) {
+        const pb_candidate *candidate = &type->candidates->items[i];
+        const size_t entrant = PB_FIRST_CANDIDATE_ENTRANT + i;
+        timing->strategies[i] = (rp_timing){
+            candidate->strategy->name,
+            pb_allocation_saving(type->usage, type->allocation, entrant, PB_BASELINE_ENTRANT),
+            layout_saving(type->usage, type->layout, entrant, PB_BASELINE_ENTRANT)};
+        if (candidate->standing == PB_ASIDE && (candidate->strategy->traits & PB_STRATEGY_ENTITY)) {
+            timing->plain_ecs_us = timing->strategies[i].allocation_us.value;
+        }
+    }
+}
+
+static rp_outcome judge_against_malloc(const rp_scenario *allocation, size_t entrant,
+                                       size_t tested) {
+    const rp_times baseline = TIMES(allocation, PB_BASELINE_ENTRANT, events_ns);
+    const rp_times control = TIMES(allocation, PB_CONTROL_ENTRANT, events_ns);
+    const rp_interval speedup = rp_speedup(TIMES(allocation, entrant, events_ns), baseline);
+    return rp_judge(widened(speedup, allocation->round_count, tested),
+                    rp_control_stray(control, baseline));
+}
+
+static void find_dense_option(const measured_type *type, size_t chosen, rp_type_timing *timing) {
+    const rp_scenario *layout = type->layout;
+    rp_fastest fastest = {0};
+    for (size_t i = 0; i < type->candidates->count; i++) {
+        const size_t entrant = PB_FIRST_CANDIDATE_ENTRANT + i;
+        if (type->candidates->items[i].standing == PB_DENSE &&
+            JUDGE(layout, play_ns, entrant, chosen, 0) == RP_OUTCOME_FASTER &&
+            JUDGE(layout, iterate_ns, entrant, chosen, least_lead) == RP_OUTCOME_FASTER) {
+            rp_fastest_offer(&fastest, &type->candidates->items[i],
+                             rp_typical_time(TIMES(layout, entrant, play_ns)).value);
+        }
+    }
+    const pb_candidate *dense = fastest.entrant;
+    if (dense != NULL) {
+        const size_t entrant =
+            PB_FIRST_CANDIDATE_ENTRANT + (size_t)(dense - type->candidates->items);
+        timing->dense_strategy = dense->strategy->name;
+        timing->dense_saved_us = layout_saving(type->usage, layout, entrant, chosen).value;
+    }
+}
+
 rp_type_timing pb_time_strategies(const rp_usage *usage, const pb_candidates *candidates,
                                   const rp_scenario *allocation, const rp_scenario *layout,
                                   size_t tested) {
+    const measured_type type = {usage, candidates, allocation, layout};
+    const size_t chosen = choose_entrant(&type);
     rp_type_timing timing = pb_no_timing();
-    size_t chosen = PB_FIRST_CANDIDATE_ENTRANT;
-    for (size_t entrant = chosen; timing.count < candidates->count; entrant++) {
-        const pb_candidate *candidate = &candidates->items[timing.count];
-        const rp_interval saved =
-            pb_allocation_saving(usage, allocation, entrant, PB_BASELINE_ENTRANT);
-        timing.strategies[timing.count++] =
-            (rp_timing){candidate->strategy->name, saved,
-                        layout_saving(usage, layout, entrant, PB_BASELINE_ENTRANT)};
-        /* A pool that is quick to get from and slow to sweep is no gain, so where the objects are
-         * swept, whole frames choose. */
-        const rp_outcome lead = layout != NULL
-                                    ? JUDGE(layout, play_ns, entrant, chosen, least_lead)
-                                    : JUDGE(allocation, events_ns, entrant, chosen, least_lead);
-        chosen = candidate->standing == PB_ELIGIBLE && lead == RP_OUTCOME_FASTER ? entrant : chosen;
-        if (candidate->standing == PB_ASIDE && (candidate->strategy->traits & PB_STRATEGY_ENTITY)) {
-            timing.plain_ecs_us = saved.value;
-        }
-    }
+    list_savings(&type, &timing);
     timing.chosen = chosen - PB_FIRST_CANDIDATE_ENTRANT;
-    const rp_times baseline = TIMES(allocation, PB_BASELINE_ENTRANT, events_ns);
-    timing.outcome =
-        rp_judge(widened(rp_speedup(TIMES(allocation, chosen, events_ns), baseline),
-                         allocation->round_count, tested),
-                 rp_control_stray(TIMES(allocation, PB_CONTROL_ENTRANT, events_ns), baseline));
-
-    rp_fastest dense = {0};
-    for (size_t i = 0; layout != NULL && i < candidates->count; i++) {
-        const size_t entrant = PB_FIRST_CANDIDATE_ENTRANT + i;
-        if (candidates->items[i].standing == PB_DENSE &&
-            JUDGE(layout, play_ns, entrant, chosen, 0) == RP_OUTCOME_FASTER &&
-            JUDGE(layout, iterate_ns, entrant, chosen, least_lead) == RP_OUTCOME_FASTER) {
-            rp_fastest_offer(&dense, &candidates->items[i],
-                             rp_typical_time(TIMES(layout, entrant, play_ns)).value);
-        }
-        if (dense.entrant == &candidates->items[i]) {
-            timing.dense_strategy = candidates->items[i].strategy->name;
-            timing.dense_saved_us = layout_saving(usage, layout, entrant, chosen).value;
-        }
+    timing.outcome = judge_against_malloc(allocation, chosen, tested);
+    if (layout != NULL) {
+        find_dense_option(&type, chosen, &timing);
     }
     return timing;
 }

@@ -76,6 +76,13 @@ static bool apply_to_matching(const pb_declaration *declaration, pb_study *study
     return matched;
 }
 
+static bool apply_to_item(const pb_declaration *declaration, pb_study *study, const char *item) {
+    if (apply_to_named(declaration, study, item)) {
+        return true;
+    }
+    return apply_to_matching(declaration, study, item);
+}
+
 /* Exact names come first, since a C++ function's name may hold commas, brackets and stars. */
 void pb_declarations_apply(pb_declarations *declarations, pb_study *study) {
     for (size_t d = 0; d < declarations->count; d++) {
@@ -83,10 +90,11 @@ void pb_declarations_apply(pb_declarations *declarations, pb_study *study) {
         const bool whole = apply_to_named(declaration, study, declaration->types);
         for (size_t i = 0; i < item_count(declaration->types); i++) {
             char *item = copy_item(declaration->types, i);
-            if (whole || apply_to_named(declaration, study, item) ||
-                apply_to_matching(declaration, study, item)) {
-                declaration->matched[i] = true;
+            bool matched = whole;
+            if (!matched) {
+                matched = apply_to_item(declaration, study, item);
             }
+            declaration->matched[i] |= matched;
             free(item);
         }
     }

@@ -32,17 +32,27 @@ static rp_tuned_type *find_or_add(rp_tuned_scenario *scenario, const rp_tuning_r
     return &scenario->types[scenario->type_count++];
 }
 
+static void keep_pool(const rp_tuning_row *row, rp_tuned_type *type) {
+    type->kept = true;
+    type->plan =
+        (rp_pool_plan){.max = row->max, .growth_step = row->growth_step, .max_live = row->max_live};
+    pb_set_initial(&type->plan, type->size, row->initial);
+    type->decision = (rp_decision){.verdict = RP_VERDICT_POOL,
+                                   .reason = RP_REASON_KEPT,
+                                   .strategy = "stack",
+                                   .saved_us = {NAN, NAN, NAN},
+                                   .thread_local_us = NAN};
+}
+
 void pb_keep_pools(const rp_tuning_file *file, rp_tuned_scenario *scenario) {
     for (size_t i = 0; i < file->row_count; i++) {
         const rp_tuning_row *row = &file->rows[i];
-        rp_tuned_type *type = pb_is_advised(row) ? find_or_add(scenario, row) : NULL;
-        if (type != NULL && type->usage.play_spawns == 0) {
-            type->kept = true;
-            type->plan = (rp_pool_plan){
-                .max = row->max, .growth_step = row->growth_step, .max_live = row->max_live};
-            pb_set_initial(&type->plan, type->size, row->initial);
-            type->decision = (rp_decision){
-                RP_VERDICT_POOL, RP_REASON_KEPT, "stack", {NAN, NAN, NAN}, .thread_local_us = NAN};
+        if (!pb_is_advised(row)) {
+            continue;
+        }
+        rp_tuned_type *type = find_or_add(scenario, row);
+        if (type->usage.play_spawns == 0) {
+            keep_pool(row, type);
         }
     }
 }

@@ -8,17 +8,17 @@ static const double least_share = 0.1;
 static const double least_faults = 8;
 
 static void add_saving(rp_step *step, const rp_tuned_type *type, double saved_us) {
-    step->own_us += saved_us * (1 - type->usage.worker_share);
+    step->frame_thread_us += saved_us * (1 - type->usage.worker_share);
     step->worker_us += saved_us * type->usage.worker_share;
 }
 
 /* What a change to the type's code saves over the system malloc; NAN if that is not known. */
 static double code_saving_us(const rp_tuned_type *type) {
-    const rp_decision *own = &type->decision;
-    if (own->remedy == RP_REMEDY_RESERVE) {
-        return isnan(own->saved_us.value) ? type->usage.game_us : own->saved_us.value;
+    const rp_decision *decision = &type->decision;
+    if (decision->remedy == RP_REMEDY_RESERVE) {
+        return isnan(decision->saved_us.value) ? type->usage.game_us : decision->saved_us.value;
     }
-    return own->verdict == RP_VERDICT_POOL ? own->saved_us.value : NAN;
+    return decision->verdict == RP_VERDICT_POOL ? decision->saved_us.value : NAN;
 }
 
 static void add_code_changes(rp_tuned_scenario *scenario) {
@@ -39,40 +39,49 @@ static void add_code_changes(rp_tuned_scenario *scenario) {
             rp_step *step = &scenario->steps[kind];
             add_saving(step, type, saved_us);
             step->type_count++;
-            step->first_type = saved_us > most_us[kind] ? t : step->first_type;
-            most_us[kind] = fmax(most_us[kind], saved_us);
+            if (saved_us > most_us[kind]) {
+                most_us[kind] = saved_us;
+                step->first_type = t;
+            }
         }
     }
 }
 
-static double total_us(const rp_step *step) {
-    return step->own_us + step->worker_us;
-}
-
-void pb_choose_steps(rp_tuned_scenario *scenario) {
-    rp_step *steps = scenario->steps;
+/* Gives all that the timed sites could save. */
+static double add_other_malloc(rp_tuned_scenario *scenario) {
     double possible_us = 0;
     for (size_t t = 0; t < scenario->type_count; t++) {
         const rp_tuned_type *type = &scenario->types[t];
         const double by_malloc_us =
             type->decision.saved_us.value - type->timing.saved_over_best_us.value;
         possible_us += fmax(type->decision.saved_us.value, 0);
-        add_saving(&steps[RP_STEP_MALLOC], type, isnan(by_malloc_us) ? 0 : by_malloc_us);
+        if (!isnan(by_malloc_us)) {
+            add_saving(&scenario->steps[RP_STEP_MALLOC], type, by_malloc_us);
+        }
     }
+    return possible_us;
+}
+
+/* Keeps the share of its saving that is left for it, and advises it if that is enough. */
+static void settle(rp_step *step, double share_left, double least_us) {
+    step->frame_thread_us *= share_left;
+    step->worker_us *= share_left;
+    step->advised = step->frame_thread_us + step->worker_us > least_us;
+}
+
+void pb_choose_steps(rp_tuned_scenario *scenario) {
+    rp_step *steps = scenario->steps;
+    const double possible_us = add_other_malloc(scenario);
     if (scenario->needless_faults >= least_faults &&
         scenario->fault_us > least_share * possible_us) {
-        steps[RP_STEP_SETTING] = (rp_step){true, .own_us = scenario->fault_us};
+        steps[RP_STEP_SETTING] = (rp_step){.advised = true, .frame_thread_us = scenario->fault_us};
     }
     /* The replay's savings hold those faults too, and what a setting has saved is saved once. */
-    const double left =
-        possible_us > 0 ? fmax(1 - steps[RP_STEP_SETTING].own_us / possible_us, 0) : 1;
-    const double least_us = least_share * fmax(possible_us, steps[RP_STEP_SETTING].own_us);
-    for (rp_step_kind kind = RP_STEP_MALLOC; kind < RP_STEP_KINDS; kind++) {
-        if (kind == RP_STEP_REMOVE) {
-            add_code_changes(scenario);
-        }
-        steps[kind].own_us *= left;
-        steps[kind].worker_us *= left;
-        steps[kind].advised = total_us(&steps[kind]) > least_us;
-    }
+    const double setting_us = steps[RP_STEP_SETTING].frame_thread_us;
+    const double share_left = possible_us > 0 ? fmax(1 - setting_us / possible_us, 0) : 1;
+    const double least_us = least_share * fmax(possible_us, setting_us);
+    settle(&steps[RP_STEP_MALLOC], share_left, least_us);
+    add_code_changes(scenario);
+    settle(&steps[RP_STEP_REMOVE], share_left, least_us);
+    settle(&steps[RP_STEP_POOL], share_left, least_us);
 }

@@ -9,14 +9,18 @@
 #include <string.h>
 
 static bool same_names(const sc_outline *a, const sc_outline *b) {
-    bool same = a->type_count == b->type_count;
-    for (uint32_t t = 0; same && t < a->type_count; t++) {
-        same = strcmp(a->types[t].name, b->types[t].name) == 0;
+    if (a->type_count != b->type_count) {
+        return false;
     }
-    return same;
+    for (uint32_t t = 0; t < a->type_count; t++) {
+        if (strcmp(a->types[t].name, b->types[t].name) != 0) {
+            return false;
+        }
+    }
+    return true;
 }
 
-static void adopt_earlier_names(const pb_study *study, sc_outline *trace) {
+static void adopt_earlier_names(const pb_study *study, sc_outline *outline) {
     pb_known_type *known = NULL;
     size_t count = 0;
     for (size_t run = 0; run < study->run_count; run++) {
@@ -26,7 +30,7 @@ static void adopt_earlier_names(const pb_study *study, sc_outline *trace) {
             SC_APPEND(known, count) = (pb_known_type){type->name, type->site, type->size};
         }
     }
-    pb_adopt_site_names(trace, known, count);
+    pb_adopt_site_names(outline, known, count);
     free(known);
 }
 
@@ -40,9 +44,10 @@ const pb_playthrough *pb_study_add_run(pb_study *study, const char *label, pb_wo
             return run;
         }
     }
+    const pb_phases phases = pb_phases_of(workload->stream);
     uint32_t *play_before = sc_alloc((size_t)outline->frame_count + 1, sizeof *play_before);
     for (uint32_t frame = 0; frame < outline->frame_count; frame++) {
-        play_before[frame + 1] = play_before[frame] + !outline->loading[frame];
+        play_before[frame + 1] = play_before[frame] + pb_is_play(&phases, frame);
     }
     bool has_scenes = false;
     for (uint32_t i = 0; i < outline->marker_count; i++) {
@@ -50,7 +55,7 @@ const pb_playthrough *pb_study_add_run(pb_study *study, const char *label, pb_wo
         has_scenes |= kind == SC_MARKER_SCENE || kind == SC_MARKER_WAVE;
     }
     SC_APPEND(study->runs, study->run_count) =
-        (pb_playthrough){sc_copy_text(label), *workload, hash, play_before, has_scenes};
+        (pb_playthrough){sc_copy_text(label), *workload, phases, hash, play_before, has_scenes};
     return NULL;
 }
 
@@ -85,12 +90,20 @@ static void merge_size(pb_studied_type *into, const sc_type *type) {
     }
 }
 
+/* An engine's object cannot be timed at all, and a call site cannot be moved. */
+static sc_origin stricter_origin(sc_origin a, sc_origin b) {
+    if (a == SC_ORIGIN_ENGINE || b == SC_ORIGIN_ENGINE) {
+        return SC_ORIGIN_ENGINE;
+    }
+    return a == SC_ORIGIN_CALL_SITE ? a : b;
+}
+
 static void merge(pb_studied_type *into, const sc_type *type) {
     sc_type *merged = &into->merged;
     merge_size(into, type);
     merged->traits |= type->traits & ~(uint32_t)SC_TRAIT_SIZE_ASSUMED;
     merged->cap = merged->cap == 0 || type->cap == 0 ? 0 : larger(merged->cap, type->cap);
-    merged->origin = type->origin > merged->origin ? type->origin : merged->origin;
+    merged->origin = stricter_origin(merged->origin, type->origin);
     merged->is_system = merged->is_system && type->is_system;
     merged->cost_ns = fmax(merged->cost_ns, type->cost_ns);
     merged->spawns += type->spawns;
@@ -123,9 +136,9 @@ void pb_study_match_types(pb_study *study) {
     sighting *sightings = sc_alloc(total + 1, sizeof *sightings);
     size_t count = 0;
     for (size_t run = 0; run < study->run_count; run++) {
-        const sc_outline *trace = study->runs[run].workload.outline;
-        for (uint32_t t = 0; t < trace->type_count; t++) {
-            sightings[count++] = (sighting){&trace->types[t], run, t};
+        const sc_outline *outline = study->runs[run].workload.outline;
+        for (uint32_t t = 0; t < outline->type_count; t++) {
+            sightings[count++] = (sighting){&outline->types[t], run, t};
         }
     }
     qsort(sightings, count, sizeof *sightings, by_name_then_run);

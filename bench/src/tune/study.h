@@ -2,6 +2,7 @@
 #ifndef BENCH_TUNE_STUDY_H
 #define BENCH_TUNE_STUDY_H
 
+#include "analysis/phases.h"
 #include "workload/load.h"
 
 #define PB_ABSENT UINT32_MAX
@@ -9,14 +10,11 @@
 typedef struct pb_playthrough {
     char *label; /* the file's path, or the seed */
     pb_workload workload;
+    pb_phases phases;
     uint64_t hash;
     uint32_t *play_before; /* for frames 0 to frame_count: how many earlier frames are play */
     bool has_scenes;       /* or waves, and so has marked all its loading itself */
 } pb_playthrough;
-
-static inline uint32_t pb_play_frames(const pb_playthrough *run) {
-    return run->play_before[run->workload.outline->frame_count];
-}
 
 typedef struct pb_studied_type {
     /* Every run's declarations and counts together: the largest size and peak, all traits, and a

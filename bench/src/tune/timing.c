@@ -14,12 +14,12 @@ enum {
     MOST_ENTRANTS = PB_FIRST_CANDIDATE_ENTRANT + RP_TYPE_TIMINGS + PB_MAX_ALLOCATORS
 };
 
-typedef struct bench {
+typedef struct conditions {
     const pb_allocators *allocators;
     uint32_t rounds;
     pb_progress *progress;
     size_t tested;
-} bench;
+} conditions;
 
 /* The saving over each allocator's malloc. */
 typedef struct savings {
@@ -69,7 +69,7 @@ typedef struct lineup {
 /* The events pass runs on the heap and pools that a first pass has warmed, which makes its saving
  * the one of steady play. The types' rounds are interleaved, so that their savings can be ranked.
  */
-static bool time_allocation(const bench *on, const pb_trials *trials,
+static bool time_allocation(const conditions *on, const pb_trials *trials,
                             const rp_tuned_scenario *scenario, lineup *lineups,
                             rp_scenario *measured) {
     pb_measure_job *jobs = sc_alloc(trials->count, sizeof *jobs);
@@ -77,9 +77,9 @@ static bool time_allocation(const bench *on, const pb_trials *trials,
         const pb_trial *trial = &trials->items[t];
         const rp_pool_plan *plan = &scenario->types[trial->type].plan;
         lineups[t].size = (pb_pool_size){plan->initial, plan->growth_step};
-        jobs[t] = (pb_measure_job){
-            &trial->allocation, lineups[t].entrants,
-            list_entrants(trial, on->allocators, &lineups[t].size, lineups[t].entrants)};
+        const size_t count =
+            list_entrants(trial, on->allocators, &lineups[t].size, lineups[t].entrants);
+        jobs[t] = (pb_measure_job){&trial->allocation, lineups[t].entrants, count};
     }
     const pb_measure_settings events = {.rounds = on->rounds,
                                         .passes = PB_PASS_EVENTS,
@@ -90,14 +90,16 @@ static bool time_allocation(const bench *on, const pb_trials *trials,
     return done;
 }
 
-static bool time_strategies(const bench *on, const pb_trial *trial, const lineup *own,
+static bool time_strategies(const conditions *on, const pb_trial *trial, const lineup *entered,
                             const rp_scenario *allocation, rp_tuned_type *type, savings *saved) {
     const size_t on_system = PB_FIRST_CANDIDATE_ENTRANT + trial->candidates.count;
     const pb_measure_settings frames = {.rounds = on->rounds, .progress = on->progress};
     const bool swept = is_present(&trial->layout);
     rp_scenario layout = {0};
-    const bool measured =
-        !swept || pb_measure(&trial->layout, own->entrants, on_system, &frames, &layout);
+    bool measured = true;
+    if (swept) {
+        measured = pb_measure(&trial->layout, entered->entrants, on_system, &frames, &layout);
+    }
     if (measured) {
         type->timing = pb_time_strategies(&type->usage, &trial->candidates, allocation,
                                           swept ? &layout : NULL, on->tested);
@@ -121,7 +123,7 @@ static double worst_play_frame_us(const rp_scenario *measured, size_t entrant) {
     return worst_ns / 1e3;
 }
 
-static bool time_curve(const bench *on, const pb_trial *trial, rp_tuned_type *type) {
+static bool time_curve(const conditions *on, const pb_trial *trial, rp_tuned_type *type) {
     pb_pool_size sizes[RP_CURVE_POINTS];
     pb_entrant_request entrants[RP_CURVE_POINTS];
     for (size_t i = 0; i < type->plan.curve_count; i++) {
@@ -153,10 +155,14 @@ static void scale(rp_interval *saved, double factor) {
  * change can save more than the game spent in the allocator and on needless faults. */
 static void limit_to_game(const rp_tuned_scenario *scenario, rp_tuned_type *type, savings *saved) {
     const double factor = (type->usage.game_us + scenario->fault_us) / saved->over[0].value;
-    for (size_t i = 0; factor > 0 && factor < 1 && i < PB_MAX_ALLOCATORS; i++) {
+    const bool is_over = factor > 0 && factor < 1;
+    if (!is_over) {
+        return;
+    }
+    for (size_t i = 0; i < PB_MAX_ALLOCATORS; i++) {
         scale(&saved->over[i], factor);
     }
-    for (size_t i = 0; factor > 0 && factor < 1 && i < type->timing.count; i++) {
+    for (size_t i = 0; i < type->timing.count; i++) {
         scale(&type->timing.strategies[i].allocation_us, factor);
     }
 }
@@ -190,7 +196,7 @@ static void name_best_malloc(const pb_trials *trials, const savings *saved,
 
 bool pb_run_trials(const pb_trials *trials, const pb_allocators *allocators, uint32_t rounds,
                    pb_progress *progress, rp_tuned_scenario *scenario) {
-    const bench on = {allocators, rounds, progress, trials->count};
+    const conditions on = {allocators, rounds, progress, trials->count};
     lineup *lineups = sc_alloc(trials->count, sizeof *lineups);
     rp_scenario *allocations = sc_alloc(trials->count, sizeof *allocations);
     savings *saved = sc_alloc(trials->count + 1, sizeof *saved);
@@ -198,8 +204,10 @@ bool pb_run_trials(const pb_trials *trials, const pb_allocators *allocators, uin
     for (size_t t = 0; measured && t < trials->count; t++) {
         const pb_trial *trial = &trials->items[t];
         rp_tuned_type *type = &scenario->types[trial->type];
-        measured = time_strategies(&on, trial, &lineups[t], &allocations[t], type, &saved[t]) &&
-                   (!is_present(&trial->curve) || time_curve(&on, trial, type));
+        measured = time_strategies(&on, trial, &lineups[t], &allocations[t], type, &saved[t]);
+        if (measured && is_present(&trial->curve)) {
+            measured = time_curve(&on, trial, type);
+        }
         limit_to_game(scenario, type, &saved[t]);
         type->decision = pb_decide(scenario, type, &trial->source);
     }

@@ -14,9 +14,7 @@ enum {
     LEAST_SECONDS_AROUND_BURST = 5,
     /* A second that makes this many of a type, and a quarter of what loading made, reloads it. */
     LEAST_RELOAD_SPAWNS = 100,
-    RELOAD_DIVISOR = 4,
-    LEAST_LEAK_WINDOWS = 3,
-    LEAST_LEAK_OBJECTS = 16
+    RELOAD_DIVISOR = 4
 };
 
 typedef struct burst {
@@ -24,7 +22,7 @@ typedef struct burst {
 } burst;
 
 struct pb_track {
-    pb_tally *total;
+    pb_type_sums *total;
     const pb_playthrough *run;
     struct birth {
         uint32_t frame, thread, number;
@@ -47,9 +45,9 @@ struct pb_track {
     } reloads; /* the stretches of play that look like the run's loading again */
 };
 
-pb_track *pb_track_begin(pb_tally *total, const pb_playthrough *run, uint32_t peak_live) {
+pb_track *pb_track_begin(pb_type_sums *total, const pb_playthrough *run, uint32_t peak_live) {
     const sc_outline *outline = run->workload.outline;
-    const double play_frames = pb_play_frames(run);
+    const double play_frames = run->phases.play_frames;
     const double second = 1 / outline->frame_seconds;
     double frames = fmin(fmax(play_frames / WANTED_WINDOWS, second), WINDOW_SECONDS * second);
     frames = fmax(floor(frames), ceil((play_frames + 1) / MOST_WINDOWS));
@@ -81,8 +79,9 @@ static void add_reload(pb_track *track) {
     const uint32_t *play_before = track->run->play_before;
     const uint32_t first = track->bursts[track->oldest].frame;
     const uint32_t end = track->reloads.end;
-    for (size_t i = track->burst_count; i-- > track->oldest && track->bursts[i].frame >= end;) {
-        track->reloads.spawns += track->bursts[i].spawns;
+    for (size_t i = track->burst_count; i > track->oldest && track->bursts[i - 1].frame >= end;
+         i--) {
+        track->reloads.spawns += track->bursts[i - 1].spawns;
     }
     track->reloads.count += first >= end;
     track->reloads.frames += play_before[track->frame + 1] - play_before[MAX(first, end)];
@@ -90,7 +89,7 @@ static void add_reload(pb_track *track) {
 }
 
 static void add_burst(pb_track *track) {
-    pb_tally *total = track->total;
+    pb_type_sums *total = track->total;
     if (track->oldest > track->burst_count / 2) {
         track->burst_count -= track->oldest;
         memmove(track->bursts, track->bursts + track->oldest, track->burst_count * sizeof(burst));
@@ -99,7 +98,8 @@ static void add_burst(pb_track *track) {
     SC_APPEND(track->bursts, track->burst_count) = (burst){track->frame, track->frame_spawns};
     track->recent_spawns += track->frame_spawns;
     while (track->frame - track->bursts[track->oldest].frame >= track->second) {
-        track->recent_spawns -= track->bursts[track->oldest++].spawns;
+        track->recent_spawns -= track->bursts[track->oldest].spawns;
+        track->oldest++;
     }
     /* What loading did not make comes in waves, which are play. */
     if (!track->run->has_scenes && track->loading_spawns >= LEAST_RELOAD_SPAWNS &&
@@ -121,7 +121,7 @@ static void move_on(pb_track *track, uint32_t next) {
     hold_level(track, track->frame, track->frame + 1, track->frame_peak);
     hold_level(track, track->frame + 1, next, track->live);
     track->total->updates += (double)track->live * (play_before[next] - play_before[track->frame]);
-    if (track->run->workload.outline->loading[track->frame]) {
+    if (!pb_is_play(&track->run->phases, track->frame)) {
         track->loading_spawns += track->frame_spawns;
     } else if (track->frame_spawns > 0) {
         track->play_spawns += track->frame_spawns;
@@ -133,8 +133,8 @@ static void move_on(pb_track *track, uint32_t next) {
 }
 
 uint32_t pb_track_event(pb_track *track, uint32_t frame, sc_event event) {
-    const bool *loading = track->run->workload.outline->loading;
-    pb_tally *total = track->total;
+    const pb_phases *phases = &track->run->phases;
+    pb_type_sums *total = track->total;
     struct birth *born = &track->births[event.slot];
     if (frame != track->frame) {
         move_on(track, frame);
@@ -145,24 +145,26 @@ uint32_t pb_track_event(pb_track *track, uint32_t frame, sc_event event) {
         total->out_of_order |= born->number != track->spawned - track->live;
         track->live--;
         total->usage.changes_thread |= born->thread != event.thread;
-        if (!loading[born->frame]) {
+        if (pb_is_play(phases, born->frame)) {
             pb_distribution_add(&total->lifetimes, frame - born->frame, 1);
             total->same_frame_despawns += frame == born->frame;
         }
         return 0;
     }
-    *born = (struct birth){frame, event.thread, track->spawned++};
-    total->reuses += !loading[frame] && track->live < track->peak_live;
+    *born = (struct birth){frame, event.thread, track->spawned};
+    track->spawned++;
+    total->reuses += pb_is_play(phases, frame) && track->live < track->peak_live;
     track->live++;
     track->frame_peak = MAX(track->frame_peak, track->live);
     track->peak_live = MAX(track->peak_live, track->live);
-    return ++track->frame_spawns;
+    track->frame_spawns++;
+    return track->frame_spawns;
 }
 
 /* A level that loads in mid-game is rarely marked, so the steady rate leaves out the reloads, if
  * they are rare, or else the second with the most spawns. */
 static void add_steady_play(const pb_track *track) {
-    const uint32_t frames = pb_play_frames(track->run);
+    const uint32_t frames = track->run->phases.play_frames;
     const uint32_t most_bursts = frames / track->second / LEAST_SECONDS_AROUND_BURST;
     uint64_t spawns_aside = most_bursts > 0 ? track->busiest_spawns : 0;
     uint32_t frames_aside = most_bursts > 0 ? track->second : 0;
@@ -176,28 +178,10 @@ static void add_steady_play(const pb_track *track) {
         (frames - frames_aside) * track->run->workload.outline->frame_seconds;
 }
 
-/* A warm-up slows down, so the last stretch must rise by half as much as the mean one. */
-static void look_for_leak(const pb_track *track) {
-    const uint32_t *peaks = track->window_peaks;
-    const uint32_t count = track->window_count;
-    bool rises = count >= LEAST_LEAK_WINDOWS;
-    for (uint32_t w = 1; rises && w < count; w++) {
-        rises = peaks[w] > peaks[w - 1];
-    }
-    const double gain = rises ? peaks[count - 1] - peaks[0] : 0;
-    if (rises && gain >= LEAST_LEAK_OBJECTS && gain >= peaks[0] / 4.0 &&
-        peaks[count - 1] - peaks[count - 2] >= gain / (count - 1) / 2) {
-        track->total->usage.leaks = true;
-        track->total->usage.gain_per_second =
-            gain / (count - 1) / track->window_frames / track->run->workload.outline->frame_seconds;
-    }
-}
-
 uint64_t pb_track_end(pb_track *track) {
-    pb_tally *total = track->total;
+    pb_type_sums *total = track->total;
     move_on(track, track->run->workload.outline->frame_count);
     add_steady_play(track);
-    look_for_leak(track);
     total->windows += track->window_count;
     for (uint32_t w = 0; w < track->window_count; w++) {
         total->quiet_windows += (uint64_t)track->window_peaks[w] * 4 < total->usage.peak_live;

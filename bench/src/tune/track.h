@@ -9,7 +9,7 @@
 #include <reports/tuning.h>
 
 /* One type's sums over all runs. */
-typedef struct pb_tally {
+typedef struct pb_type_sums {
     rp_usage usage;
     pb_distribution live;
     pb_distribution lifetimes;
@@ -25,12 +25,12 @@ typedef struct pb_tally {
     uint32_t windows;
     uint32_t quiet_windows;  /* whose peak is under a quarter of the type's */
     uint32_t rising_windows; /* whose peak is above the one before */
-} pb_tally;
+} pb_type_sums;
 
 typedef struct pb_track pb_track;
 
 /* `peak_live` is the type's in this run. */
-pb_track *pb_track_begin(pb_tally *total, const pb_playthrough *run, uint32_t peak_live);
+pb_track *pb_track_begin(pb_type_sums *total, const pb_playthrough *run, uint32_t peak_live);
 
 /* Gives the type's spawns so far in that frame. */
 uint32_t pb_track_event(pb_track *track, uint32_t frame, sc_event event);

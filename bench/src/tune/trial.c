@@ -5,7 +5,6 @@
 #include "workload/play.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* Work is counted in events and updates, each of which takes some nanoseconds. */
 enum {
@@ -41,70 +40,101 @@ static pb_stretch choose(const pb_trial *trial, piece wanted, const pb_playthrou
     }
     const bool fits =
         work <= CURVE_WORK / divisor && outline->frame_count <= PB_MAX_MEASURED_FRAMES;
-    return (pb_stretch){.end = fits && pb_play_frames(run) > 0 ? outline->frame_count : 0};
+    return (pb_stretch){.end = fits && run->phases.play_frames > 0 ? outline->frame_count : 0};
+}
+
+static bool needs_piece(const pb_trial *trial, piece wanted, size_t run) {
+    if (wanted == CURVE) {
+        return trial->has_curve && run == trial->runs.highest_demand;
+    }
+    return run == trial->runs.most_play_spawns && (wanted == ALLOCATION || trial->candidates.swept);
+}
+
+/* Takes the trace over. */
+static void keep_piece(pb_trial *trial, piece wanted, sc_trace *trace) {
+    sc_trace *const places[PIECE_COUNT] = {
+        [ALLOCATION] = &trial->allocation, [LAYOUT] = &trial->layout, [CURVE] = &trial->curve};
+    trace->outline.types[0].size = trial->source.size;
+    trace->outline.parallel &= (trial->source.traits & SC_TRAIT_CROSSES_THREADS) != 0;
+    *places[wanted] = *trace;
+    if (wanted != CURVE) {
+        pb_drop_unfit(&trial->candidates, trace);
+    }
+}
+
+/* `owners` has the trial of each part. */
+static bool cut_parts(const pb_playthrough *run, const sc_selection *parts, pb_trial *const *owners,
+                      size_t count, piece wanted) {
+    if (count == 0) {
+        return true;
+    }
+    sc_trace *traces = sc_alloc(count, sizeof *traces);
+    sc_error error;
+    if (!sc_stream_select(run->workload.stream, parts, count, traces, &error)) {
+        free(traces);
+        return pb_error("%s: %s", run->label, error.message);
+    }
+    for (size_t i = 0; i < count; i++) {
+        keep_piece(owners[i], wanted, &traces[i]);
+    }
+    free(traces);
+    return true;
 }
 
 static bool cut_pieces(pb_trials *trials, const pb_study *study, size_t r, piece wanted,
                        const pb_activity *activity, bool quick) {
     const pb_playthrough *run = &study->runs[r];
     sc_selection *parts = sc_alloc(trials->count, sizeof *parts);
-    size_t *owners = sc_alloc(trials->count, sizeof *owners);
+    pb_trial **owners = sc_alloc(trials->count, sizeof(pb_trial *));
     size_t count = 0;
     for (size_t i = 0; i < trials->count; i++) {
-        const pb_trial *trial = &trials->items[i];
-        if (r == (wanted == CURVE ? trial->runs.highest_demand : trial->runs.most_play_spawns) &&
-            (wanted != LAYOUT || trial->candidates.swept) &&
-            (wanted != CURVE || trial->has_curve)) {
-            const pb_stretch kept =
-                choose(trial, wanted, run, activity + i * run->workload.outline->frame_count,
-                       quick ? QUICK_DIVISOR : 1);
+        pb_trial *trial = &trials->items[i];
+        if (!needs_piece(trial, wanted, r)) {
+            continue;
+        }
+        const pb_stretch kept =
+            choose(trial, wanted, run, activity + i * run->workload.outline->frame_count,
+                   quick ? QUICK_DIVISOR : 1);
+        if (kept.end > 0) {
             parts[count] =
                 (sc_selection){&study->types[trial->type].in_run[r], 1, kept.first, kept.end};
-            owners[count] = i;
-            count += kept.end > 0;
+            owners[count] = trial;
+            count++;
         }
     }
-    sc_trace *traces = sc_alloc(count, sizeof *traces);
-    sc_error error;
-    const bool made = count == 0 ||
-                      sc_stream_select(run->workload.stream, parts, count, traces, &error) ||
-                      pb_error("%s: %s", run->label, error.message);
-    for (size_t i = 0; made && i < count; i++) {
-        pb_trial *trial = &trials->items[owners[i]];
-        traces[i].outline.types[0].size = trial->source.size;
-        traces[i].outline.parallel &= (trial->source.traits & SC_TRAIT_CROSSES_THREADS) != 0;
-        *(wanted == CURVE    ? &trial->curve
-          : wanted == LAYOUT ? &trial->layout
-                             : &trial->allocation) = traces[i];
-        if (wanted != CURVE) {
-            pb_drop_unfit(&trial->candidates, &traces[i]);
-        }
-    }
-    free(traces);
-    free(owners);
+    const bool made = cut_parts(run, parts, owners, count, wanted);
+    free((void *)owners);
     free(parts);
     return made;
+}
+
+/* Each trial's activity in each frame of the run; NULL after reporting. */
+static pb_activity *count_activity(const pb_trials *trials, const pb_study *study, size_t r) {
+    const pb_workload *workload = &study->runs[r].workload;
+    uint32_t *groups = sc_alloc(workload->outline->type_count, sizeof *groups);
+    for (uint32_t t = 0; t < workload->outline->type_count; t++) {
+        groups[t] = PB_NO_GROUP;
+    }
+    for (uint32_t i = 0; i < trials->count; i++) {
+        const uint32_t index = study->types[trials->items[i].type].in_run[r];
+        if (index != PB_ABSENT) {
+            groups[index] = i;
+        }
+    }
+    pb_activity *activity = pb_count_activity(workload, groups, trials->count);
+    free(groups);
+    return activity;
 }
 
 bool pb_trials_cut(pb_trials *trials, const pb_study *study, bool quick) {
     bool made = true;
     for (size_t r = 0; made && trials->count > 0 && r < study->run_count; r++) {
-        const pb_workload *workload = &study->runs[r].workload;
-        const size_t bytes = workload->outline->type_count * sizeof(uint32_t);
-        uint32_t *groups = memset(sc_alloc(bytes, 1), 0xFF, bytes); /* PB_NO_GROUP */
-        for (uint32_t i = 0; i < trials->count; i++) {
-            const uint32_t index = study->types[trials->items[i].type].in_run[r];
-            if (index != PB_ABSENT) {
-                groups[index] = i;
-            }
-        }
-        pb_activity *activity = pb_count_activity(workload, groups, trials->count);
+        pb_activity *activity = count_activity(trials, study, r);
         made = activity != NULL;
         for (piece wanted = 0; made && wanted < PIECE_COUNT; wanted++) {
             made = cut_pieces(trials, study, r, wanted, activity, quick);
         }
         free(activity);
-        free(groups);
     }
     return made;
 }

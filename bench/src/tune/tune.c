@@ -3,6 +3,7 @@
 #include "sizing/tuning_file.h"
 #include "system/message.h"
 #include "system/output.h"
+#include "tune/answer.h"
 #include "tune/keep.h"
 #include "tune/steps.h"
 #include "tune/timing.h"
@@ -16,19 +17,19 @@
 #include <string.h>
 
 /* What a scenario needs until it has been timed. */
-typedef struct subject {
+typedef struct pending_scenario {
     pb_trials trials;
     const char *simulation; /* the operand that further seeds come from; NULL for logs */
     uint64_t next_seed;
     uint64_t *hashes; /* of its runs */
-} subject;
+} pending_scenario;
 
-typedef struct job {
+typedef struct tune_job {
     const pb_tune_request *request;
     rp_tuning tuning;
-    subject *subjects;      /* one for each scenario */
-    rp_tuning_file earlier; /* whose pools are kept */
-} job;
+    pending_scenario *pending; /* one for each scenario */
+    rp_tuning_file earlier;    /* whose pools are kept */
+} tune_job;
 
 static bool is_name_taken(const rp_tuning *tuning, const char *name) {
     for (size_t s = 0; s < tuning->scenario_count; s++) {
@@ -39,12 +40,19 @@ static bool is_name_taken(const rp_tuning *tuning, const char *name) {
     return false;
 }
 
-static char *scenario_name(const rp_tuning *tuning, const pb_study *study, bool simulated) {
+static char *name_of_runs(const pb_study *study, bool simulated) {
     const char *first = study->runs[0].workload.outline->name;
-    char *base = simulated || study->run_count == 1 ? sc_copy_text(first)
-                 : study->run_count == 2
-                     ? sc_format("%s and %s", first, study->runs[1].workload.outline->name)
-                     : sc_format("%s and %zu more", first, study->run_count - 1);
+    if (simulated || study->run_count == 1) {
+        return sc_copy_text(first);
+    }
+    if (study->run_count == 2) {
+        return sc_format("%s and %s", first, study->runs[1].workload.outline->name);
+    }
+    return sc_format("%s and %zu more", first, study->run_count - 1);
+}
+
+static char *scenario_name(const rp_tuning *tuning, const pb_study *study, bool simulated) {
+    char *base = name_of_runs(study, simulated);
     char *name = sc_copy_text(base);
     for (size_t number = 2; is_name_taken(tuning, name); number++) {
         free(name);
@@ -69,10 +77,10 @@ static void warn_of_strangers(const pb_study *study) {
 }
 
 /* Makes a scenario of the study. `simulation` is NULL for logs. */
-static bool add_scenario(job *own, pb_study *study, const char *simulation) {
+static bool add_scenario(tune_job *job, pb_study *study, const char *simulation) {
     uint64_t play_frames = 0;
     for (size_t r = 0; r < study->run_count; r++) {
-        play_frames += pb_play_frames(&study->runs[r]);
+        play_frames += study->runs[r].phases.play_frames;
     }
     if (play_frames == 0) {
         return pb_error("%s has only loading frames, and no play to tune for; --loading 0 takes "
@@ -80,25 +88,26 @@ static bool add_scenario(job *own, pb_study *study, const char *simulation) {
                         study->runs[0].label);
     }
     for (size_t r = 0; r < study->run_count; r++) {
-        pb_tuning_file_name_sites(&own->earlier, study->runs[r].workload.outline);
+        pb_tuning_file_name_sites(&job->earlier, study->runs[r].workload.outline);
     }
     pb_study_match_types(study);
-    pb_declarations_apply(own->request->declarations, study);
+    pb_declarations_apply(job->request->declarations, study);
     warn_of_strangers(study);
 
-    rp_tuning *tuning = &own->tuning;
+    rp_tuning *tuning = &job->tuning;
     size_t count = tuning->scenario_count;
     char *name = scenario_name(tuning, study, simulation != NULL);
     rp_tuned_scenario *scenario = &SC_APPEND(tuning->scenarios, tuning->scenario_count);
-    subject *made = &SC_APPEND(own->subjects, count);
+    pending_scenario *made = &SC_APPEND(job->pending, count);
     *scenario = (rp_tuned_scenario){.name = name};
-    *made = (subject){.simulation = simulation,
-                      .next_seed = own->request->workload.simulation.seed + own->request->seeds,
-                      .hashes = sc_alloc(study->run_count, sizeof(uint64_t))};
+    *made = (pending_scenario){.simulation = simulation,
+                               .next_seed =
+                                   job->request->workload.simulation.seed + job->request->seeds,
+                               .hashes = sc_alloc(study->run_count, sizeof(uint64_t))};
     for (size_t r = 0; r < study->run_count; r++) {
         made->hashes[r] = study->runs[r].hash;
     }
-    return pb_analyse(study, &own->request->settings, scenario, &made->trials);
+    return pb_prepare_scenario(study, &job->request->settings, scenario, &made->trials);
 }
 
 static void add_run(pb_study *study, const char *label, pb_workload *workload) {
@@ -119,51 +128,54 @@ static seed_label label_of(uint64_t seed) {
 }
 
 /* Its first seed has shown the notes already. */
-static bool load_seed(const char *workload, const job *own, uint64_t seed, pb_workload *opened) {
+static bool load_seed(const char *workload, const tune_job *job, uint64_t seed,
+                      pb_workload *opened) {
     if (strcmp(workload, "-") == 0) {
         return pb_error("standard input can be read only once, so it gives only one seed");
     }
-    pb_workload_request seeded = own->request->workload;
+    pb_workload_request seeded = job->request->workload;
     seeded.simulation.seed = seed;
     seeded.shows_notes = true;
     return pb_workload_open(workload, &seeded, opened);
 }
 
 /* A log joins `logs`, unless each is to stand alone. */
-static bool add_workload(job *own, const char *workload, pb_study *logs) {
+static bool add_workload(tune_job *job, const char *workload, pb_study *logs) {
     pb_workload opened;
-    if (!pb_workload_open(workload, &own->request->workload, &opened)) {
+    if (!pb_workload_open(workload, &job->request->workload, &opened)) {
         return false;
     }
     const bool simulated = opened.simulated;
-    if (!simulated && (own->request->seeds > 1 || own->request->validation_seeds > 0)) {
+    if (!simulated && (job->request->seeds > 1 || job->request->validation_seeds > 0)) {
         pb_warning("%s: its events are fixed, so it has no further seeds", workload);
     }
-    if (!simulated && !own->request->separate) {
+    if (!simulated && !job->request->separate) {
         add_run(logs, workload, &opened);
         return true;
     }
-    const uint64_t first_seed = own->request->workload.simulation.seed;
+    const uint64_t first_seed = job->request->workload.simulation.seed;
     pb_study study = {0};
     add_run(&study, simulated ? label_of(first_seed).text : workload, &opened);
     bool loaded = true;
-    for (uint64_t i = 1; loaded && simulated && i < own->request->seeds; i++) {
-        loaded = load_seed(workload, own, first_seed + i, &opened);
+    for (uint64_t i = 1; loaded && simulated && i < job->request->seeds; i++) {
+        loaded = load_seed(workload, job, first_seed + i, &opened);
         if (loaded) {
             add_run(&study, label_of(first_seed + i).text, &opened);
         }
     }
-    loaded = loaded && add_scenario(own, &study, simulated ? workload : NULL);
+    if (loaded) {
+        loaded = add_scenario(job, &study, simulated ? workload : NULL);
+    }
     pb_study_destroy(&study);
     return loaded;
 }
 
 /* Closes the workload. */
-static bool validate(job *own, size_t index, const char *label, pb_workload *workload) {
-    rp_tuned_scenario *scenario = &own->tuning.scenarios[index];
+static bool validate(tune_job *job, size_t index, const char *label, pb_workload *workload) {
+    rp_tuned_scenario *scenario = &job->tuning.scenarios[index];
     const uint64_t hash = sc_stream_hash(workload->stream);
     for (size_t r = 0; r < scenario->runs.count; r++) {
-        if (own->subjects[index].hashes[r] == hash) {
+        if (job->pending[index].hashes[r] == hash) {
             pb_warning("%s has the same events as %s, so validating on it proves nothing", label,
                        scenario->runs.items[r]);
         }
@@ -173,88 +185,94 @@ static bool validate(job *own, size_t index, const char *label, pb_workload *wor
     return played;
 }
 
-static bool validate_next_seed(job *own, size_t index) {
-    const uint64_t seed = own->subjects[index].next_seed++;
+static bool validate_next_seed(tune_job *job, size_t index) {
+    const uint64_t seed = job->pending[index].next_seed++;
     pb_workload opened = {0};
-    return load_seed(own->subjects[index].simulation, own, seed, &opened) &&
-           validate(own, index, label_of(seed).text, &opened);
+    if (!load_seed(job->pending[index].simulation, job, seed, &opened)) {
+        return false;
+    }
+    return validate(job, index, label_of(seed).text, &opened);
 }
 
 /* A further workload belongs to the scenario that has the most of its types. */
-static bool validate_workload(job *own, const char *workload) {
-    const rp_tuning *tuning = &own->tuning;
+static bool validate_workload(tune_job *job, const char *workload) {
+    const rp_tuning *tuning = &job->tuning;
     for (size_t s = 0; s < tuning->scenario_count; s++) {
-        const char *simulation = own->subjects[s].simulation;
+        const char *simulation = job->pending[s].simulation;
         if (simulation != NULL && strcmp(simulation, workload) == 0) {
-            return validate_next_seed(own, s);
+            return validate_next_seed(job, s);
         }
     }
     pb_workload opened;
-    if (!pb_workload_open(workload, &own->request->workload, &opened)) {
+    if (!pb_workload_open(workload, &job->request->workload, &opened)) {
         return false;
     }
     size_t best = 0;
     size_t most_shared = 0;
     for (size_t s = 0; s < tuning->scenario_count; s++) {
         const size_t shared = pb_shared_types(&tuning->scenarios[s], opened.outline);
-        best = shared > most_shared ? s : best;
-        most_shared = shared > most_shared ? shared : most_shared;
+        if (shared > most_shared) {
+            best = s;
+            most_shared = shared;
+        }
     }
     if (most_shared == 0) {
         pb_workload_close(&opened);
         return pb_error("--validate %s: none of its types is among the tuned ones", workload);
     }
-    return validate(own, best, workload, &opened);
+    return validate(job, best, workload, &opened);
 }
 
-static bool validate_all(job *own) {
+static bool validate_all(tune_job *job) {
     bool loaded = true;
-    for (size_t s = 0; s < own->tuning.scenario_count; s++) {
+    for (size_t s = 0; s < job->tuning.scenario_count; s++) {
         const uint64_t seeds =
-            own->subjects[s].simulation != NULL ? own->request->validation_seeds : 0;
+            job->pending[s].simulation != NULL ? job->request->validation_seeds : 0;
         for (uint64_t i = 0; loaded && i < seeds; i++) {
-            loaded = validate_next_seed(own, s);
+            loaded = validate_next_seed(job, s);
         }
     }
-    for (size_t i = 0; loaded && i < own->request->validations.count; i++) {
-        loaded = validate_workload(own, own->request->validations.items[i]);
+    for (size_t i = 0; loaded && i < job->request->validations.count; i++) {
+        loaded = validate_workload(job, job->request->validations.items[i]);
     }
     return loaded;
 }
 
-static bool load(job *own) {
-    const pb_words workloads = own->request->workloads;
+static bool add_workloads(tune_job *job) {
+    const pb_words workloads = job->request->workloads;
     pb_study logs = {0};
-    const char *kept = own->request->kept_path;
-    bool loaded = kept == NULL || pb_tuning_file_read(kept, &own->earlier);
+    bool loaded = true;
     for (size_t i = 0; loaded && i < pb_workload_count(workloads); i++) {
-        loaded = add_workload(own, pb_workload_name(workloads, i), &logs);
+        loaded = add_workload(job, pb_workload_name(workloads, i), &logs);
     }
-    loaded = loaded && (logs.run_count == 0 || add_scenario(own, &logs, NULL));
+    if (loaded && logs.run_count > 0) {
+        loaded = add_scenario(job, &logs, NULL);
+    }
     pb_study_destroy(&logs);
-    return loaded && validate_all(own);
+    return loaded;
 }
 
-static bool time_and_rank(job *own) {
+static bool time_and_rank(tune_job *job) {
     double work = 0;
-    for (size_t s = 0; s < own->tuning.scenario_count; s++) {
-        work += pb_trials_work(&own->subjects[s].trials);
+    for (size_t s = 0; s < job->tuning.scenario_count; s++) {
+        work += pb_trials_work(&job->pending[s].trials);
     }
     pb_progress progress;
     pb_progress_start(&progress, work);
     bool measured = true;
-    for (size_t s = 0; measured && s < own->tuning.scenario_count; s++) {
-        rp_tuned_scenario *scenario = &own->tuning.scenarios[s];
-        pb_trials *trials = &own->subjects[s].trials;
+    for (size_t s = 0; measured && s < job->tuning.scenario_count; s++) {
+        rp_tuned_scenario *scenario = &job->tuning.scenarios[s];
+        pb_trials *trials = &job->pending[s].trials;
         if (trials->count > 0) {
             pb_progress_label(&progress, scenario->name);
-            measured = pb_run_trials(trials, &own->request->allocators, own->tuning.rounds,
+            measured = pb_run_trials(trials, &job->request->allocators, job->tuning.rounds,
                                      &progress, scenario);
         }
         pb_trials_destroy(trials);
-        pb_keep_pools(&own->earlier, scenario);
+        pb_keep_pools(&job->earlier, scenario);
         pb_rank_types(scenario);
         pb_choose_steps(scenario);
+        pb_decide_answer(scenario);
     }
     pb_progress_finish(&progress);
     return measured;
@@ -271,11 +289,13 @@ static bool all_types_exist(const pb_declarations *declarations) {
     return false;
 }
 
-static bool report(job *own) {
-    const char *folder = own->request->folder;
-    if (!pb_output_prepare(folder) || !time_and_rank(own) ||
-        !pb_output_finish(rp_write_tuning(&own->tuning, PB_DESTINATION(folder))) ||
-        !rp_write_tuning_terminal(stdout, &own->tuning)) {
+static bool report(tune_job *job) {
+    const char *folder = job->request->folder;
+    const bool written = rp_write_tuning(&job->tuning, PB_DESTINATION(folder));
+    if (!pb_output_finish(written)) {
+        return false;
+    }
+    if (!rp_write_tuning_terminal(stdout, &job->tuning)) {
         return false;
     }
     fputs("\nWrote tuning.html, tuning.md, tuning.csv, pool_tuning.h and warm_hints.json in ",
@@ -284,19 +304,40 @@ static bool report(job *own) {
     return fputc('\n', stdout) != EOF;
 }
 
-pb_exit pb_tune(const pb_tune_request *request) {
-    job own = {request, .tuning = {.initial_factor = request->settings.initial_factor,
-                                   .max_factor = request->settings.max_factor,
-                                   .rounds = (uint32_t)request->rounds}};
-    const pb_exit status = !load(&own)                               ? PB_EXIT_FAILED
-                           : !all_types_exist(request->declarations) ? PB_EXIT_USAGE
-                                                                     : pb_exit_of(report(&own));
-    for (size_t s = 0; s < own.tuning.scenario_count; s++) {
-        pb_trials_destroy(&own.subjects[s].trials);
-        free(own.subjects[s].hashes);
+static pb_exit tune(tune_job *job) {
+    const pb_tune_request *request = job->request;
+    if (request->kept_path != NULL && !pb_tuning_file_read(request->kept_path, &job->earlier)) {
+        return PB_EXIT_FAILED;
     }
-    free(own.subjects);
-    rp_tuning_file_free(&own.earlier);
-    rp_tuning_free(&own.tuning);
+    if (!add_workloads(job)) {
+        return PB_EXIT_FAILED;
+    }
+    if (!validate_all(job)) {
+        return PB_EXIT_FAILED;
+    }
+    if (!all_types_exist(request->declarations)) {
+        return PB_EXIT_USAGE;
+    }
+    if (!pb_output_prepare(request->folder)) {
+        return PB_EXIT_FAILED;
+    }
+    if (!time_and_rank(job)) {
+        return PB_EXIT_FAILED;
+    }
+    return pb_exit_of(report(job));
+}
+
+pb_exit pb_tune(const pb_tune_request *request) {
+    tune_job job = {request, .tuning = {.initial_factor = request->settings.initial_factor,
+                                        .max_factor = request->settings.max_factor,
+                                        .rounds = (uint32_t)request->rounds}};
+    const pb_exit status = tune(&job);
+    for (size_t s = 0; s < job.tuning.scenario_count; s++) {
+        pb_trials_destroy(&job.pending[s].trials);
+        free(job.pending[s].hashes);
+    }
+    free(job.pending);
+    rp_tuning_file_free(&job.earlier);
+    rp_tuning_free(&job.tuning);
     return status;
 }

@@ -5,8 +5,8 @@
 #include "system/allocator.h"
 #include "system/exit.h"
 #include "system/words.h"
-#include "tune/analysis.h"
 #include "tune/declarations.h"
+#include "tune/prepare.h"
 
 typedef struct pb_tune_request {
     pb_words workloads; /* none for every genre */

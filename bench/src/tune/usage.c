@@ -16,44 +16,55 @@ enum {
 static const double least_reuse_share = 0.05;
 
 typedef struct pass {
-    const sc_outline *outline;
+    const pb_playthrough *run;
     rp_tuned_scenario *scenario;
     pb_track **tracks;  /* by the run's own types */
     rp_busy_frame busy; /* the current frame, with a borrowed cause */
 } pass;
 
-static void rank_frame(pass *own) {
-    rp_busy_frame *list = own->scenario->busy_frames;
-    size_t *count = &own->scenario->busy_frame_count;
-    if (own->busy.spawns == 0 ||
-        (*count == RP_BUSY_FRAMES && own->busy.spawns <= list[*count - 1].spawns)) {
+static void rank_frame(const pass *state) {
+    rp_tuned_scenario *scenario = state->scenario;
+    rp_busy_frame *list = scenario->busy_frames;
+    if (state->busy.spawns == 0) {
         return;
     }
-    if (*count == RP_BUSY_FRAMES) {
-        free(list[--*count].cause);
+    if (scenario->busy_frame_count == RP_BUSY_FRAMES) {
+        if (state->busy.spawns <= list[RP_BUSY_FRAMES - 1].spawns) {
+            return;
+        }
+        free(list[RP_BUSY_FRAMES - 1].cause);
+        scenario->busy_frame_count--;
     }
-    size_t place = (*count)++;
-    for (; place > 0 && list[place - 1].spawns < own->busy.spawns; place--) {
+    size_t place = scenario->busy_frame_count++;
+    for (; place > 0 && list[place - 1].spawns < state->busy.spawns; place--) {
         list[place] = list[place - 1];
     }
-    list[place] = own->busy;
-    list[place].cause = sc_copy_text(own->busy.cause);
+    list[place] = state->busy;
+    list[place].cause = sc_copy_text(state->busy.cause);
+}
+
+/* `spawns` are the type's in this frame so far. */
+static void count_in_busy_frame(rp_busy_frame *busy, const sc_type *type, uint32_t spawns) {
+    busy->spawns++;
+    busy->bytes += type->size;
+    if (spawns > busy->cause_spawns) {
+        busy->cause = type->name;
+        busy->cause_spawns = spawns;
+    }
 }
 
 static bool follow(void *context, uint32_t frame, const sc_event *events, size_t count) {
-    pass *own = context;
-    if (own->busy.frame != own->outline->first_frame + frame) {
-        rank_frame(own);
-        own->busy = (rp_busy_frame){own->busy.run, .frame = own->outline->first_frame + frame};
+    pass *state = context;
+    const sc_outline *outline = state->run->workload.outline;
+    if (state->busy.frame != outline->first_frame + frame) {
+        rank_frame(state);
+        state->busy = (rp_busy_frame){state->busy.run, .frame = outline->first_frame + frame};
     }
+    const bool is_play = pb_is_play(&state->run->phases, frame);
     for (const sc_event *event = events; event < events + count; event++) {
-        const uint32_t spawns = pb_track_event(own->tracks[event->type], frame, *event);
-        if (spawns > 0 && !own->outline->loading[frame]) {
-            const sc_type *type = &own->outline->types[event->type];
-            own->busy.spawns++;
-            own->busy.bytes += type->size;
-            own->busy.cause = spawns > own->busy.cause_spawns ? type->name : own->busy.cause;
-            own->busy.cause_spawns += spawns > own->busy.cause_spawns;
+        const uint32_t spawns = pb_track_event(state->tracks[event->type], frame, *event);
+        if (is_play && !event->despawn) {
+            count_in_busy_frame(&state->busy, &outline->types[event->type], spawns);
         }
     }
     return true;
@@ -75,7 +86,7 @@ static bool could_show(const pb_study *study, const pb_studied_type *type, size_
     return false;
 }
 
-static void take_markers(const sc_outline *outline, pb_tally *const *totals) {
+static void take_markers(const sc_outline *outline, pb_type_sums *const *totals) {
     for (uint32_t i = 0; i < outline->marker_count; i++) {
         const sc_marker *marker = &outline->markers[i];
         if (marker->kind == SC_MARKER_BULK_RETURN) {
@@ -86,54 +97,81 @@ static void take_markers(const sc_outline *outline, pb_tally *const *totals) {
     }
 }
 
-static bool add_run(const pb_study *study, size_t r, pb_tally *totals, rp_tuned_scenario *scenario,
-                    pb_notable_runs *notable) {
+/* Gives a track for each of the run's types. A type that the run lacks has a quiet run. */
+static pb_track **begin_tracks(const pb_study *study, size_t r, pb_type_sums *totals) {
     const pb_playthrough *run = &study->runs[r];
     const sc_outline *outline = run->workload.outline;
-    pass own = {outline, scenario, sc_alloc(outline->type_count, sizeof(pb_track *)), {.run = r}};
-    pb_tally **own_totals = sc_alloc(outline->type_count, sizeof(pb_tally *));
+    pb_track **tracks = sc_alloc(outline->type_count, sizeof(pb_track *));
+    pb_type_sums **run_totals = sc_alloc(outline->type_count, sizeof(pb_type_sums *));
     for (size_t t = 0; t < study->type_count; t++) {
         const uint32_t index = study->types[t].in_run[r];
         if (!could_show(study, &study->types[t], r)) {
             continue;
         }
-        totals[t].play_frames += pb_play_frames(run);
+        totals[t].play_frames += run->phases.play_frames;
         if (index != PB_ABSENT) {
-            own_totals[index] = &totals[t];
-            own.tracks[index] = pb_track_begin(&totals[t], run, outline->types[index].peak_live);
+            run_totals[index] = &totals[t];
+            tracks[index] = pb_track_begin(&totals[t], run, outline->types[index].peak_live);
         } else {
-            pb_track_end(pb_track_begin(&totals[t], run, 0));
+            pb_track *quiet = pb_track_begin(&totals[t], run, 0);
+            pb_track_end(quiet);
         }
     }
-    take_markers(outline, own_totals);
-    free((void *)own_totals);
-    pb_demand *demands = pb_workload_play(&run->workload, follow, &own)
-                             ? pb_find_demands(&run->workload, NULL)
-                             : NULL;
-    rank_frame(&own);
+    take_markers(outline, run_totals);
+    free((void *)run_totals);
+    return tracks;
+}
+
+static void end_tracks(const pb_study *study, size_t r, pb_track **tracks,
+                       pb_notable_runs *notable) {
     for (size_t t = 0; t < study->type_count; t++) {
         const uint32_t index = study->types[t].in_run[r];
-        const uint64_t spawns = index != PB_ABSENT ? pb_track_end(own.tracks[index]) : 0;
-        if (index != PB_ABSENT && spawns >= notable[t].play_spawns) {
+        if (index == PB_ABSENT) {
+            continue;
+        }
+        const uint64_t spawns = pb_track_end(tracks[index]);
+        if (spawns >= notable[t].play_spawns) {
             notable[t].play_spawns = spawns;
             notable[t].most_play_spawns = r;
         }
-        if (index != PB_ABSENT && demands != NULL && demands[index].objects >= notable[t].demand) {
+    }
+    free((void *)tracks);
+}
+
+static bool add_demands(const pb_study *study, size_t r, pb_notable_runs *notable) {
+    pb_demand *demands = pb_find_demands(&study->runs[r].workload, NULL);
+    if (demands == NULL) {
+        return false;
+    }
+    for (size_t t = 0; t < study->type_count; t++) {
+        const uint32_t index = study->types[t].in_run[r];
+        if (index != PB_ABSENT && demands[index].objects >= notable[t].demand) {
             notable[t].demand = demands[index].objects;
             notable[t].highest_demand = r;
         }
     }
-    const bool played = demands != NULL;
     free(demands);
-    free((void *)own.tracks);
-    return played;
+    return true;
+}
+
+static bool add_run(const pb_study *study, size_t r, pb_type_sums *totals,
+                    rp_tuned_scenario *scenario, pb_notable_runs *notable) {
+    pass state = {.run = &study->runs[r], .scenario = scenario, .busy.run = r};
+    state.tracks = begin_tracks(study, r, totals);
+    const bool played = pb_workload_play(&state.run->workload, follow, &state);
+    rank_frame(&state);
+    end_tracks(study, r, state.tracks, notable);
+    if (!played) {
+        return false;
+    }
+    return add_demands(study, r, notable);
 }
 
 static double ratio(double part, double whole) {
     return whole > 0 ? part / whole : NAN;
 }
 
-static rp_usage conclude(pb_tally *total, const rp_tuned_scenario *scenario,
+static rp_usage conclude(pb_type_sums *total, const rp_tuned_scenario *scenario,
                          const pb_studied_type *type) {
     const bool lower_bound = type->lower_bound;
     rp_usage usage = total->usage;
@@ -158,7 +196,6 @@ static rp_usage conclude(pb_tally *total, const rp_tuned_scenario *scenario,
     usage.swings = long_enough && !usage.only_grows && usage.peak_live >= LEAST_SWINGING_PEAK &&
                    total->quiet_windows * 3 >= total->windows;
     const uint64_t despawns = type->merged.despawns;
-    usage.leaks = type->merged.origin == SC_ORIGIN_CALL_SITE && usage.leaks;
     usage.oldest_first = despawns > 0 && !lower_bound && !total->out_of_order;
     usage.in_bulk = despawns > 0 && total->bulk_despawns == despawns;
     usage.in_waves = total->announced || (usage.largest_burst >= LEAST_WAVE_SPAWNS &&
@@ -168,7 +205,7 @@ static rp_usage conclude(pb_tally *total, const rp_tuned_scenario *scenario,
 }
 
 bool pb_find_usage(const pb_study *study, rp_tuned_scenario *scenario, pb_notable_runs *notable) {
-    pb_tally *totals = sc_alloc(study->type_count, sizeof *totals);
+    pb_type_sums *totals = sc_alloc(study->type_count, sizeof *totals);
     for (size_t t = 0; t < study->type_count; t++) {
         totals[t].usage.spawns = study->types[t].merged.spawns;
         totals[t].usage.peak_live = study->types[t].merged.peak_live;

@@ -17,15 +17,15 @@ static rp_tuned_type *find_type(const rp_tuned_scenario *scenario, const char *n
     return bsearch(name, scenario->types, scenario->type_count, sizeof *scenario->types, has_name);
 }
 
-size_t pb_shared_types(const rp_tuned_scenario *scenario, const sc_outline *trace) {
+size_t pb_shared_types(const rp_tuned_scenario *scenario, const sc_outline *outline) {
     size_t shared = 0;
-    for (uint32_t t = 0; t < trace->type_count; t++) {
-        shared += find_type(scenario, trace->types[t].name) != NULL;
+    for (uint32_t t = 0; t < outline->type_count; t++) {
+        shared += find_type(scenario, outline->types[t].name) != NULL;
     }
     return shared;
 }
 
-static void keep_if_worst(rp_tuned_type *type, const char *label, const sc_outline *trace,
+static void keep_if_worst(rp_tuned_type *type, const char *label, const sc_outline *outline,
                           uint32_t peak_live, pb_demand demand) {
     rp_validation *worst = &type->validation;
     if (worst->run != NULL && demand.objects <= worst->demand) {
@@ -39,16 +39,16 @@ static void keep_if_worst(rp_tuned_type *type, const char *label, const sc_outli
                              .demand = demand.objects,
                              .misses = pb_misses(plan->initial, plan->growth_step,
                                                  capped ? plan->max_live : demand.objects),
-                             .first_miss_frame = trace->first_frame + demand.first_frame_over,
+                             .first_miss_frame = outline->first_frame + demand.first_frame_over,
                              .over_cap = capped && peak_live > plan->max_live};
 }
 
 static pb_demand *demands_against_plans(const rp_tuned_scenario *scenario,
                                         const pb_workload *workload) {
-    const sc_outline *trace = workload->outline;
-    uint32_t *limits = sc_alloc((size_t)trace->type_count + 1, sizeof *limits);
-    for (uint32_t t = 0; t < trace->type_count; t++) {
-        const rp_tuned_type *type = find_type(scenario, trace->types[t].name);
+    const sc_outline *outline = workload->outline;
+    uint32_t *limits = sc_alloc((size_t)outline->type_count + 1, sizeof *limits);
+    for (uint32_t t = 0; t < outline->type_count; t++) {
+        const rp_tuned_type *type = find_type(scenario, outline->types[t].name);
         limits[t] = type != NULL ? type->plan.initial : 0;
     }
     pb_demand *demands = pb_find_demands(workload, limits);
@@ -56,30 +56,30 @@ static pb_demand *demands_against_plans(const rp_tuned_scenario *scenario,
     return demands;
 }
 
-static void adopt_tuned_names(const rp_tuned_scenario *scenario, sc_outline *trace) {
+static void adopt_tuned_names(const rp_tuned_scenario *scenario, sc_outline *outline) {
     pb_known_type *known = sc_alloc(scenario->type_count + 1, sizeof *known);
     for (size_t t = 0; t < scenario->type_count; t++) {
         const rp_tuned_type *type = &scenario->types[t];
         known[t] = (pb_known_type){type->name, type->site, type->size};
     }
-    pb_adopt_site_names(trace, known, scenario->type_count);
+    pb_adopt_site_names(outline, known, scenario->type_count);
     free(known);
 }
 
 bool pb_validate(rp_tuned_scenario *scenario, const char *label, const pb_workload *workload) {
-    sc_outline *trace = workload->outline;
-    adopt_tuned_names(scenario, trace);
+    sc_outline *outline = workload->outline;
+    adopt_tuned_names(scenario, outline);
     pb_demand *demands = demands_against_plans(scenario, workload);
     if (demands == NULL) {
         return false;
     }
     const sc_type *busiest_stranger = NULL;
     size_t strangers = 0;
-    for (uint32_t t = 0; t < trace->type_count; t++) {
-        const sc_type *seen = &trace->types[t];
+    for (uint32_t t = 0; t < outline->type_count; t++) {
+        const sc_type *seen = &outline->types[t];
         rp_tuned_type *type = find_type(scenario, seen->name);
         if (type != NULL) {
-            keep_if_worst(type, label, trace, seen->peak_live, demands[t]);
+            keep_if_worst(type, label, outline, seen->peak_live, demands[t]);
         } else if (seen->spawns > 0) {
             if (busiest_stranger == NULL || seen->spawns > busiest_stranger->spawns) {
                 busiest_stranger = seen;

@@ -23,6 +23,7 @@ typedef struct rp_finding {
     double before; /* the baseline's figure, or for misses the tuned size */
     double peak;   /* for misses: what it needs */
     int64_t frame; /* for misses: the first */
+    bool leaks;    /* for growth: it does not slow down */
 } rp_finding;
 
 typedef struct rp_check_rule {
@@ -34,6 +35,7 @@ typedef struct rp_check_rule {
 
 typedef struct rp_check {
     const char *name;
+    bool failed; /* any of its rules */
     bool has_frames;
     bool has_sites; /* otherwise it has types */
     uint32_t play_frames;

@@ -45,13 +45,11 @@ typedef struct rp_site {
     uint32_t place;
     rp_heap_use all; /* in every frame that the profile covers */
     rp_heap_use play;
-    double own_thread_us;     /* the part of play.allocator_us on the frame's own thread */
-    uint32_t active_frames;   /* of play, in which it allocates; 0 without frames */
-    uint64_t most_in_a_frame; /* allocations, in play */
-    uint64_t live_bytes;      /* at the end of play */
-    int64_t growth_bytes;     /* from the start of play to its end */
+    double frame_thread_us; /* the part of play.allocator_us on the frame's own thread */
+    uint64_t live_bytes;    /* at the end of play */
+    int64_t growth_bytes;   /* from the start of play to its end */
     int64_t growth_blocks;
-    bool keeps_growing;  /* it holds more after each quarter of play, as a leak does */
+    bool leaks;          /* its growth does not slow down */
     bool growing_buffer; /* it enlarges blocks, so it wants reserving */
 
     /* These count all its allocations. The lists hold the most frequent, in that order. */
@@ -132,7 +130,7 @@ typedef struct rp_call_node {
     uint32_t depth;
     rp_heap_use all;
     rp_heap_use play;
-    uint64_t own_allocations; /* of `all`, made by this node itself: the count in stacks.folded */
+    uint64_t self_allocations; /* of `all`, made by this node itself: the count in stacks.folded */
 } rp_call_node;
 
 typedef struct rp_memory_point {
@@ -204,7 +202,7 @@ typedef struct rp_profile {
     size_t place_count;
     rp_site *sites; /* costliest in play first: by time, or by allocations without it */
     size_t site_count;
-    uint32_t *by_growth; /* the sites that grew, the most first */
+    uint32_t *by_growth; /* the sites that grew or leak, the most growth first */
     size_t growing_count;
     rp_profile_thread *threads; /* the one that ends frames first, then the busiest */
     size_t thread_count;

@@ -25,7 +25,8 @@ enum {
 typedef enum rp_verdict {
     RP_VERDICT_POOL,
     RP_VERDICT_INCONCLUSIVE,
-    RP_VERDICT_DONT_POOL
+    RP_VERDICT_DONT_POOL,
+    RP_VERDICT_COUNT
 } rp_verdict;
 
 /* The rule that decided. docs/tuning.md explains each. */
@@ -33,7 +34,6 @@ typedef enum rp_reason {
     RP_REASON_GAIN,
     RP_REASON_STATED_COST,
     RP_REASON_KEPT,
-    /* These are inconclusive. */
     RP_REASON_COUNT_NEVER_RISES,
     RP_REASON_COUNTS_TOO_LOW,
     RP_REASON_ENGINE_OBJECT,
@@ -43,7 +43,6 @@ typedef enum rp_reason {
     RP_REASON_TOO_QUICK_TO_TIME,
     RP_REASON_ENTITY_WITHOUT_GAIN,
     RP_REASON_WITHIN_NOISE,
-    /* And these are dont_pool. */
     RP_REASON_NEVER_MADE,
     RP_REASON_ONLY_LOADING,
     RP_REASON_STATED_COST_TOO_LOW,
@@ -81,11 +80,10 @@ typedef struct rp_usage {
     bool swings;             /* long stretches need under a quarter of the peak */
     bool several_threads;    /* within one run */
     bool changes_thread;     /* some object is despawned by another thread than spawned it */
-    bool leaks;        /* its live count rises in every stretch of play, however much is reused */
-    bool oldest_first; /* every despawn is of the oldest */
-    bool in_bulk;      /* every despawn is part of a bulk return */
-    bool in_waves;     /* announced ones, or large bursts that come again */
-    double gain_per_second; /* of live objects, for one that leaks */
+    bool leaks;              /* it is a call site, and has a part in one of the scenario's leaks */
+    bool oldest_first;       /* every despawn is of the oldest */
+    bool in_bulk;            /* every despawn is part of a bulk return */
+    bool in_waves;           /* announced ones, or large bursts that come again */
     /* From a timed recording; otherwise NAN and 0. */
     double game_us;      /* in the allocator, a frame */
     double worker_share; /* of the spawns, made on other threads than the frame's */
@@ -150,7 +148,8 @@ typedef struct rp_decision {
     double thread_local_us; /* what that pool would save, if it is clearly more; otherwise NAN */
     bool adaptive;          /* that pool is worth naming too */
     rp_remedy remedy;
-    bool tied; /* its saving cannot be told from that of the type ranked before it */
+    uint32_t reserve_bytes; /* for RP_REMEDY_RESERVE, if play makes it */
+    bool tied;              /* its saving cannot be told from that of the type ranked before it */
 } rp_decision;
 
 /* How a type fared, with its planned sizes, in the runs that were held back. */
@@ -218,10 +217,24 @@ typedef enum rp_step_kind {
 /* Its savings are of a frame, beyond those of the steps before it. */
 typedef struct rp_step {
     bool advised;
-    double own_us, worker_us; /* on the frame's thread, and on the others */
-    size_t type_count;        /* that it changes */
-    size_t first_type;        /* the one that gains most */
+    double frame_thread_us, worker_us; /* on the frame's thread, and on the others */
+    size_t type_count;                 /* that it changes */
+    size_t first_type;                 /* the one that gains most */
 } rp_step;
+
+/* A site, or a log's type, whose growth does not slow down. */
+typedef struct rp_leak {
+    char *label;
+    double bytes_per_frame;
+    uint64_t live_objects, live_bytes; /* as play ends */
+} rp_leak;
+
+/* All the sizes of a site that enlarges its blocks. */
+typedef struct rp_growing_buffer {
+    char *label;
+    double calls_per_frame;
+    uint32_t least_bytes, reserve_bytes;
+} rp_growing_buffer;
 
 typedef struct rp_scene_hint {
     uint32_t scene; /* counted from 1, in order of play */
@@ -239,6 +252,14 @@ typedef struct rp_tuned_scenario {
     bool serial_threads; /* a type that threads share is sized by a replay on one */
     bool recorded;       /* its types are call sites, and it has steps */
     rp_step steps[RP_STEP_KINDS];
+    /* A frame: what the advised steps save, or else the pools. The second is over the best malloc
+     * where one was compared, and is the one that is judged. */
+    double saved_us, saved_over_best_us;
+    bool is_negligible;
+    rp_leak *leaks; /* the fastest first */
+    size_t leak_count;
+    rp_growing_buffer *buffers; /* those worth reserving, the busiest first */
+    size_t buffer_count;
     double needless_faults, fault_us; /* a frame: beyond those of growing memory, and their cost */
     rp_lines tied_mallocs;            /* that cannot be told from the best */
     rp_scene_hint *scene_hints;       /* in order of scene */
@@ -265,6 +286,11 @@ typedef struct rp_tuning {
     rp_tuned_scenario *scenarios;
     size_t scenario_count;
 } rp_tuning;
+
+/* Its call site, or else its name. */
+static inline const char *rp_place_of_type(const rp_tuned_type *type) {
+    return type->site != NULL ? type->site : type->name;
+}
 
 /* pool, inconclusive or dont_pool. */
 const char *rp_verdict_name(rp_verdict verdict);

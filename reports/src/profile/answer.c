@@ -5,7 +5,8 @@
 #include <math.h>
 
 enum {
-    NAME_COLUMNS = 60
+    NAME_COLUMNS = 60,
+    MOST_LEAKS = 3
 };
 
 void rp_put_profile_scope(rp_document *document, const rp_profile *profile) {
@@ -94,12 +95,36 @@ static void put_memory(rp_document *document, const rp_profile *profile) {
            rp_bytes((double)play->end_live_bytes).text);
     if (profile->growing_count > 0) {
         const rp_site *site = &profile->sites[profile->by_growth[0]];
-        rp_say(&words, " %s grew most, by %s%s.",
+        rp_say(&words, " %s grew most, by %s.",
                rp_name_place(&profile->places[site->place], NAME_COLUMNS).text,
-               rp_bytes((double)site->growth_bytes).text,
-               site->keeps_growing ? ", and keeps growing as a leak does" : "");
+               rp_bytes((double)site->growth_bytes).text);
     }
     rp_sentence_item(document, "Memory", &words);
+}
+
+static void put_leaks(rp_document *document, const rp_profile *profile) {
+    rp_sentence words = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < profile->growing_count; i++) {
+        const rp_site *site = &profile->sites[profile->by_growth[i]];
+        if (!site->leaks) {
+            continue;
+        }
+        if (count < MOST_LEAKS) {
+            rp_say(&words, "%s%s (%s)", count > 0 ? ", " : "",
+                   rp_name_place(&profile->places[site->place], NAME_COLUMNS).text,
+                   rp_bytes((double)site->growth_bytes).text);
+        }
+        count++;
+    }
+    if (count == 0) {
+        return;
+    }
+    if (count > MOST_LEAKS) {
+        rp_say(&words, " and %s more", rp_count((double)(count - MOST_LEAKS)).text);
+    }
+    rp_say(&words, " %s growing as a leak does.", count == 1 ? "keeps" : "keep");
+    rp_sentence_item(document, "Leaks", &words);
 }
 
 void rp_put_profile_answer(rp_document *document, const rp_profile *profile) {
@@ -109,6 +134,7 @@ void rp_put_profile_answer(rp_document *document, const rp_profile *profile) {
     put_workers(document, play);
     put_page_faults(document, play);
     put_memory(document, profile);
+    put_leaks(document, profile);
     if (play->system_allocations > 0) {
         rp_item(document, "Drivers and system libraries", "%s of the allocations.",
                 rp_percent((double)play->system_allocations / (double)play->use.allocations).text);

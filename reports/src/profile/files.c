@@ -16,7 +16,7 @@ bool rp_print_profile(FILE *out, const rp_profile *profile) {
         rp_put_profile_scope(&document, profile);
         rp_put_profile_answer(&document, profile);
         rp_put_slowest_frames(&document, profile, 3);
-        rp_put_sites(&document, profile, RP_SITES_OWN, 5);
+        rp_put_sites(&document, profile, RP_SITES_GAME, 5);
         rp_put_callers(&document, profile, 1);
         rp_put_sites(&document, profile, RP_SITES_SYSTEM, 2);
     }
@@ -38,7 +38,7 @@ bool rp_write_profile_markdown(FILE *out, const rp_profile *profile) {
     }
     rp_heading(&document, 2, "Play");
     rp_put_slowest_frames(&document, profile, RP_SLOW_FRAMES);
-    rp_put_sites(&document, profile, RP_SITES_OWN, MARKDOWN_ROWS);
+    rp_put_sites(&document, profile, RP_SITES_GAME, MARKDOWN_ROWS);
     rp_put_callers(&document, profile, MARKDOWN_ROWS / 2);
     rp_put_sites(&document, profile, RP_SITES_SYSTEM, MARKDOWN_ROWS / 2);
     rp_put_growth(&document, profile, MARKDOWN_ROWS / 2);

@@ -26,12 +26,12 @@ bool rp_write_folded_stacks(FILE *out, const rp_profile *profile) {
     for (size_t i = 0; i < profile->call_count; i++) {
         const rp_call_node *node = &profile->calls[i];
         path[node->depth] = node->place;
-        if (node->own_allocations > 0) {
+        if (node->self_allocations > 0) {
             for (uint32_t depth = 0; depth <= node->depth; depth++) {
                 fputs(depth ? ";" : "", out);
                 write_name(out, profile->places[path[depth]].name);
             }
-            fprintf(out, " %" PRIu64 "\n", node->own_allocations);
+            fprintf(out, " %" PRIu64 "\n", node->self_allocations);
         }
     }
     free(path);

@@ -14,7 +14,7 @@ rp_site_group rp_group_of_site(const rp_profile *profile, size_t site) {
     if (play->allocations == 0 && play->frees == 0) {
         return RP_SITES_LOADING;
     }
-    return rp_site_place(profile, site)->is_system ? RP_SITES_SYSTEM : RP_SITES_OWN;
+    return rp_site_place(profile, site)->is_system ? RP_SITES_SYSTEM : RP_SITES_GAME;
 }
 
 static bool has_frames(const rp_profile *profile) {
@@ -90,7 +90,7 @@ static void put_play_sites(rp_document *document, const rp_profile *profile, rp_
                       rp_name_place(place, wide ? NAME_COLUMNS : TERMINAL_NAME_COLUMNS).text);
         put_rates(&table, profile, &site->play);
         if (workers) {
-            const double share = 1 - site->own_thread_us / site->play.allocator_us;
+            const double share = 1 - site->frame_thread_us / site->play.allocator_us;
             rp_table_number(&table, share, rp_percent(share < 0.0005 ? 0 : share));
         }
         put_sizes(&table, site);
@@ -137,7 +137,7 @@ static void put_table_heading(rp_document *document, const char *title, size_t m
 void rp_put_sites(rp_document *document, const rp_profile *profile, rp_site_group group,
                   size_t most) {
     static const char *const titles[] = {
-        [RP_SITES_OWN] = "Sites in the game's own code",
+        [RP_SITES_GAME] = "Sites in the game's own code",
         [RP_SITES_SYSTEM] = "Sites in drivers and system libraries",
         [RP_SITES_LOADING] = "Sites that only loading uses",
     };
@@ -161,7 +161,7 @@ void rp_put_callers(rp_document *document, const rp_profile *profile, size_t mos
     const size_t columns = terminal ? TERMINAL_NAME_COLUMNS : NAME_COLUMNS;
     for (size_t i = 0, listed = 0; i < profile->site_count && listed < most; i++) {
         const rp_site *site = &profile->sites[i];
-        if (rp_group_of_site(profile, i) != RP_SITES_OWN || site->caller_count == 0) {
+        if (rp_group_of_site(profile, i) != RP_SITES_GAME || site->caller_count == 0) {
             continue;
         }
         if (listed++ == 0) {
@@ -180,9 +180,9 @@ void rp_put_callers(rp_document *document, const rp_profile *profile, size_t mos
 
 void rp_put_growth(rp_document *document, const rp_profile *profile, size_t most) {
     static const rp_column columns[] = {
-        {"site", RP_ALIGN_LEFT},          {"growth", RP_ALIGN_RIGHT},
-        {"blocks", RP_ALIGN_RIGHT},       {"live at the end", RP_ALIGN_RIGHT},
-        {"keeps growing", RP_ALIGN_LEFT}, {"module", RP_ALIGN_LEFT},
+        {"site", RP_ALIGN_LEFT},    {"growth", RP_ALIGN_RIGHT},
+        {"blocks", RP_ALIGN_RIGHT}, {"live at the end", RP_ALIGN_RIGHT},
+        {"leaks", RP_ALIGN_LEFT},   {"module", RP_ALIGN_LEFT},
     };
     if (profile->growing_count == 0) {
         return;
@@ -201,7 +201,7 @@ void rp_put_growth(rp_document *document, const rp_profile *profile, size_t most
         put_signed_bytes(&table, site->growth_bytes);
         rp_table_number(&table, (double)site->growth_blocks, rp_count((double)site->growth_blocks));
         put_signed_bytes(&table, (int64_t)site->live_bytes);
-        rp_table_text(&table, site->keeps_growing ? "yes" : "no");
+        rp_table_text(&table, site->leaks ? "yes" : "no");
         rp_table_text(&table, place->module);
     }
     rp_document_table(document, &table);

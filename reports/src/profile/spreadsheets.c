@@ -48,12 +48,14 @@ static void put_site(rp_csv *csv, const rp_profile *profile, const rp_site *site
     rp_csv_integer(csv, "play_allocations", site->play.allocations);
     rp_csv_integer(csv, "play_allocated_bytes", site->play.allocated_bytes);
     rp_csv_number(csv, "play_allocator_us", site->play.allocator_us, 1);
-    rp_csv_number(csv, "play_own_thread_us", profile->frame_source ? site->own_thread_us : NAN, 1);
+    rp_csv_number(csv, "play_own_thread_us", profile->frame_source ? site->frame_thread_us : NAN,
+                  1);
     rp_csv_integer(csv, "smallest_bytes", site->smallest_bytes);
     rp_csv_integer(csv, "largest_bytes", site->largest_bytes);
     rp_csv_integer(csv, "system", place->is_system);
     rp_csv_text(csv, "top_caller",
                 site->caller_count ? profile->places[site->callers[0].place].site : NULL);
+    rp_csv_integer(csv, "leaks", site->leaks);
     rp_csv_end_row(csv);
 }
 

@@ -1,4 +1,5 @@
 /* The sentences that open a scenario's report. */
+#include "render/sentence.h"
 #include "tuning/sections.h"
 
 #include <math.h>
@@ -8,13 +9,11 @@ enum {
 };
 
 typedef struct totals {
-    size_t verdicts[RP_VERDICT_DONT_POOL + 1];
+    size_t verdicts[RP_VERDICT_COUNT];
     double spawns_per_frame;
     size_t untimed;
     double untimed_per_frame;
     /* Of the types worth a pool. */
-    double saved_us;
-    double saved_over_best_us;
     double bytes;
     bool compared;
     bool stated;
@@ -34,12 +33,8 @@ static totals add_up(const rp_tuned_scenario *scenario) {
         sum.untimed += untimed;
         sum.untimed_per_frame += untimed ? type->usage.spawns_per_frame : 0;
         if (type->decision.verdict == RP_VERDICT_POOL && !type->kept) {
-            const bool compared = !isnan(type->timing.saved_over_best_us.value);
-            sum.saved_us += type->decision.saved_us.value;
-            sum.saved_over_best_us +=
-                (compared ? type->timing.saved_over_best_us : type->decision.saved_us).value;
             sum.bytes += (double)type->plan.bytes;
-            sum.compared |= compared;
+            sum.compared |= !isnan(type->timing.saved_over_best_us.value);
             sum.stated |= type->stated_cost_ns > 0;
         }
     }
@@ -50,8 +45,7 @@ static const char *noun(size_t count) {
     return count == 1 ? "type" : "types";
 }
 
-static void write_head_start(rp_document *document, const rp_tuned_scenario *scenario,
-                             const totals *sum) {
+static void write_head_start(rp_document *document, const rp_tuned_scenario *scenario) {
     const size_t count = scenario->first_pools;
     double saved_us = 0;
     double bytes = 0;
@@ -61,50 +55,48 @@ static void write_head_start(rp_document *document, const rp_tuned_scenario *sce
     }
     if (count > 0) {
         rp_paragraph(document, "Start with the first %zu: %s of the saving, for %s.", count,
-                     rp_percent(saved_us / sum->saved_us).text, rp_bytes(bytes).text);
+                     rp_percent(saved_us / scenario->saved_us).text, rp_bytes(bytes).text);
     }
 }
 
-static double budget_us(const rp_tuned_scenario *scenario) {
-    return 1e6 * (scenario->sliced ? scenario->frame_seconds : scenario->budget_seconds);
-}
-
 rp_number rp_share_of_budget(const rp_tuned_scenario *scenario, double saved_us) {
+    const double budget_us = 1e6 * scenario->budget_seconds;
     rp_number words;
     snprintf(words.text, sizeof words.text,
              scenario->sliced ? "%.20s of one core's time%.0s" : "%.20s of the %.20s frame budget",
-             rp_percent(saved_us / budget_us(scenario)).text,
-             rp_duration(budget_us(scenario) * 1e3).text);
+             rp_percent(saved_us / budget_us).text, rp_duration(budget_us * 1e3).text);
     return words;
-}
-
-bool rp_is_negligible(const rp_tuned_scenario *scenario, double saved_us) {
-    return saved_us < RP_NEGLIGIBLE_SHARE * budget_us(scenario);
 }
 
 static void write_saving(rp_document *document, const rp_tuned_scenario *scenario,
                          const totals *sum) {
-    const bool negligible = rp_is_negligible(scenario, sum->saved_us);
-    const bool needless = negligible && !sum->stated;
-    rp_paragraph(document, "%s %zu of %s %s%s %s%s µs %s, for %s. The saving is %s%s.",
-                 needless ? "No pool is needed for speed. Pooling" : "Pool",
-                 sum->verdicts[RP_VERDICT_POOL], rp_count((double)scenario->type_count).text,
-                 noun(scenario->type_count), needless ? " would save" : ": that saves",
-                 sum->lower_bound ? "at least " : "", rp_rate(scenario, sum->saved_us).text,
-                 rp_per(scenario), rp_bytes(sum->bytes).text,
-                 rp_share_of_budget(scenario, sum->saved_us).text,
-                 !negligible   ? ""
-                 : sum->stated ? ", which is negligible on average; the worst frames gain the most"
-                               : ", which is negligible: it will not change the frame rate");
-    if (sum->compared && sum->saved_over_best_us >= 0) {
-        rp_paragraph(document, "Over the best malloc, %s, the same pools save %s µs %s.",
-                     scenario->best_malloc, rp_rate(scenario, sum->saved_over_best_us).text,
-                     rp_per(scenario));
-    } else if (sum->compared) {
-        rp_paragraph(document, "The best malloc, %s, saves %s µs %s more than these pools.",
-                     scenario->best_malloc, rp_rate(scenario, -sum->saved_over_best_us).text,
-                     rp_per(scenario));
+    const bool is_tie = scenario->is_negligible && !sum->stated;
+    rp_sentence words = {0};
+    rp_say(&words, "%s %zu of %s %s%s %s%s µs %s, for %s.",
+           is_tie ? "Gets and returns are a tie. Pooling" : "Pool", sum->verdicts[RP_VERDICT_POOL],
+           rp_count((double)scenario->type_count).text, noun(scenario->type_count),
+           is_tie ? " would save" : ": that saves", sum->lower_bound ? "at least " : "",
+           rp_rate(scenario, scenario->saved_us).text, rp_per(scenario), rp_bytes(sum->bytes).text);
+    const double judged_us = scenario->saved_over_best_us;
+    if (judged_us < 0) {
+        rp_say(&words, " The malloc with the quickest calls, %s, saves %s µs %s more.",
+               scenario->best_malloc, rp_rate(scenario, -judged_us).text, rp_per(scenario));
+    } else {
+        if (sum->compared) {
+            rp_say(&words, " Over the malloc with the quickest calls, %s, the saving is %s µs, or",
+                   scenario->best_malloc, rp_rate(scenario, judged_us).text);
+        } else {
+            rp_say(&words, " The saving is");
+        }
+        rp_say(&words, " %s%s.", rp_share_of_budget(scenario, judged_us).text,
+               scenario->is_negligible ? ", which is negligible" : "");
     }
+    if (is_tie) {
+        rp_say(&words, " poolbench run weighs the worst frame, layout and memory too.");
+    } else if (scenario->is_negligible) {
+        rp_say(&words, " That is the average; the worst frames gain the most.");
+    }
+    rp_sentence_paragraph(document, &words);
 }
 
 static void write_budget(rp_document *document, const rp_tuned_scenario *scenario) {
@@ -139,7 +131,7 @@ void rp_tuning_answer(rp_document *document, const rp_tuned_scenario *scenario) 
         rp_tuning_steps(document, scenario);
     } else if (sum.verdicts[RP_VERDICT_POOL] > 0) {
         write_saving(document, scenario, &sum);
-        write_head_start(document, scenario, &sum);
+        write_head_start(document, scenario);
     } else if (undecided > 0) {
         rp_paragraph(document, "No saving could be shown: %s of %s %s inconclusive.%s",
                      rp_count((double)undecided).text, rp_count((double)scenario->type_count).text,

@@ -59,7 +59,7 @@ static void write_timings(rp_document *document, const rp_tuned_scenario *scenar
         if (!isnan(type->timing.saved_over_best_us.value)) {
             rp_table_text(&table, type->name);
             rp_table_text(&table, type->decision.strategy);
-            rp_table_printf(&table, "best malloc, %s", scenario->best_malloc);
+            rp_table_printf(&table, "quickest malloc, %s", scenario->best_malloc);
             add_interval(&table, type->timing.saved_over_best_us);
             rp_table_text(&table, NULL);
         }
@@ -128,7 +128,7 @@ static void write_scenario(rp_document *document, const rp_tuned_scenario *scena
     rp_tuning_rules_of_thumb(document, scenario);
     rp_tuning_curves(document, scenario, number);
     rp_tuning_busiest(document, scenario, ROWS);
-    rp_tuning_growers(document, scenario, LIST_ROWS);
+    rp_tuning_leaks(document, scenario, LIST_ROWS);
     rp_tuning_busy_frames(document, scenario, LIST_ROWS);
     write_input(document, scenario);
 }

@@ -42,7 +42,7 @@ void rp_tuning_sites(rp_document *document, const rp_tuned_scenario *scenario, s
 }
 
 static void write_rest(rp_document *document, const rp_tuned_scenario *scenario, size_t first) {
-    size_t verdicts[RP_VERDICT_DONT_POOL + 1] = {0};
+    size_t verdicts[RP_VERDICT_COUNT] = {0};
     double spawns = 0;
     double all_spawns = 0;
     double saved_us = 0;
@@ -154,7 +154,7 @@ void rp_tuning_alternatives(rp_document *document, const rp_tuned_scenario *scen
                 "Its site asks for many sizes, which one gp_size_classes serves.",
             [RP_REMEDY_VOICE] =
                 "It is a sound with a cap: the voice pool steals the oldest instead of refusing."};
-        if (type->decision.remedy > RP_REMEDY_RESERVE) {
+        if (remedies[type->decision.remedy] != NULL) {
             rp_item(document, type->name, "%s", remedies[type->decision.remedy]);
         }
         if (type->decision.adaptive) {

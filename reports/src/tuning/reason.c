@@ -14,8 +14,7 @@ static const char *const plain[] = {
     [RP_REASON_KEPT] =
         "It is kept from the earlier tuning, since a pooled type no longer calls malloc.",
     [RP_REASON_LEAK] =
-        ("Its live count keeps rising, as that of a leak or an unbounded cache does, "
-         "so it has no size."),
+        "Its site keeps growing, as a leak or an unbounded cache does, so it has no size.",
     [RP_REASON_NOT_OURS] =
         "It is in a driver or a system library, where only another malloc or a setting helps.",
     [RP_REASON_NEVER_MADE] = "It is never made.",

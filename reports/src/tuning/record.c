@@ -29,6 +29,14 @@ static void free_scenario(rp_tuned_scenario *scenario) {
     for (size_t i = 0; i < scenario->scene_hint_count; i++) {
         free(scenario->scene_hints[i].type);
     }
+    for (size_t i = 0; i < scenario->leak_count; i++) {
+        free(scenario->leaks[i].label);
+    }
+    for (size_t i = 0; i < scenario->buffer_count; i++) {
+        free(scenario->buffers[i].label);
+    }
+    free(scenario->leaks);
+    free(scenario->buffers);
     free(scenario->scene_hints);
     free_lines(&scenario->tied_mallocs);
     free(scenario->types);

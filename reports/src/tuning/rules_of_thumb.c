@@ -28,17 +28,17 @@ void rp_tuning_rules_of_thumb(rp_document *document, const rp_tuned_scenario *sc
                                         {"initial", RP_ALIGN_RIGHT}, {"by rule", RP_ALIGN_RIGHT},
                                         {"max", RP_ALIGN_RIGHT},     {"by rule", RP_ALIGN_RIGHT}};
     rp_table table = RP_TABLE(columns);
-    for (const rule *own = rules; own < rules + SC_COUNT(rules); own++) {
-        for (size_t t = 0; strcmp(own->genre, scenario->name) == 0 && t < scenario->type_count;
+    for (const rule *guess = rules; guess < rules + SC_COUNT(rules); guess++) {
+        for (size_t t = 0; strcmp(guess->genre, scenario->name) == 0 && t < scenario->type_count;
              t++) {
             const rp_tuned_type *type = &scenario->types[t];
-            if (strcmp(own->type, type->name) == 0) {
+            if (strcmp(guess->type, type->name) == 0) {
                 rp_table_text(&table, type->name);
-                rp_table_text(&table, own->objects);
+                rp_table_text(&table, guess->objects);
                 rp_table_text(&table, rp_count(type->plan.initial).text);
-                rp_table_text(&table, own->initial);
+                rp_table_text(&table, guess->initial);
                 rp_table_text(&table, rp_count(type->plan.max).text);
-                rp_table_text(&table, own->most);
+                rp_table_text(&table, guess->most);
             }
         }
     }

@@ -47,7 +47,7 @@ void rp_tuning_validation(rp_document *document, const rp_tuned_scenario *scenar
 /* Each lists at most `rows` entries, and writes nothing when it has none. */
 void rp_tuning_busiest(rp_document *document, const rp_tuned_scenario *scenario, size_t rows);
 void rp_tuning_buffers(rp_document *document, const rp_tuned_scenario *scenario, size_t rows);
-void rp_tuning_growers(rp_document *document, const rp_tuned_scenario *scenario, size_t rows);
+void rp_tuning_leaks(rp_document *document, const rp_tuned_scenario *scenario, size_t rows);
 void rp_tuning_busy_frames(rp_document *document, const rp_tuned_scenario *scenario, size_t rows);
 
 /* For a page: the picture of scenario `number`, counted from 1, and its values. */
@@ -77,7 +77,6 @@ static inline const char *rp_frame_word(const rp_tuned_scenario *scenario) {
 
 /* A saving of a frame, as "0.22% of the 16.7 ms frame budget". */
 rp_number rp_share_of_budget(const rp_tuned_scenario *scenario, double saved_us);
-bool rp_is_negligible(const rp_tuned_scenario *scenario, double saved_us);
 
 static inline size_t rp_at_most(size_t count, size_t limit) {
     return count < limit ? count : limit;

@@ -2,42 +2,32 @@
 #include "render/sentence.h"
 #include "tuning/sections.h"
 
-#include <math.h>
-#include <string.h>
-
 const char *rp_remedy_name(rp_remedy remedy) {
-    static const char *const names[] = {NULL, "reserve", "hoist", "arena", "size_classes", "voice"};
+    static const char *const names[] = {[RP_REMEDY_NONE] = NULL,
+                                        [RP_REMEDY_RESERVE] = "reserve",
+                                        [RP_REMEDY_HOIST] = "hoist",
+                                        [RP_REMEDY_ARENA] = "arena",
+                                        [RP_REMEDY_SIZE_CLASSES] = "size_classes",
+                                        [RP_REMEDY_VOICE] = "voice"};
     return names[remedy];
 }
 
 static void say_saving(rp_sentence *words, const rp_tuned_scenario *scenario, const rp_step *step,
                        bool first) {
-    rp_say(words, " %s %s µs %s", first ? "Saves" : "Adds", rp_rate(scenario, step->own_us).text,
-           rp_per(scenario));
+    rp_say(words, " %s %s µs %s", first ? "Saves" : "Adds",
+           rp_rate(scenario, step->frame_thread_us).text, rp_per(scenario));
     if (step->worker_us > 0) {
         rp_say(words, ", and %s µs on worker threads", rp_rate(scenario, step->worker_us).text);
     }
     rp_say(words, ".");
 }
 
-static uint32_t largest_of_site(const rp_tuned_scenario *scenario, const rp_tuned_type *type) {
-    uint32_t bytes = type->size;
-    for (size_t t = 0; type->site != NULL && t < scenario->type_count; t++) {
-        const rp_tuned_type *other = &scenario->types[t];
-        if (other->size > bytes && other->usage.play_spawns > 0 && other->site != NULL &&
-            strcmp(other->site, type->site) == 0) {
-            bytes = other->size;
-        }
-    }
-    return bytes;
-}
-
 static void say_removal(rp_sentence *words, const rp_tuned_scenario *scenario,
                         const rp_step *step) {
     const rp_tuned_type *type = &scenario->types[step->first_type];
-    const char *place = type->site != NULL ? type->site : type->name;
+    const char *place = rp_place_of_type(type);
     if (type->decision.remedy == RP_REMEDY_RESERVE) {
-        rp_say(words, "reserve %s at %s", rp_bytes(largest_of_site(scenario, type)).text, place);
+        rp_say(words, "reserve %s at %s", rp_bytes(type->decision.reserve_bytes).text, place);
     } else if (type->decision.remedy == RP_REMEDY_HOIST) {
         rp_say(words, "hoist the block of %s out of its loop, since one is live at a time", place);
     } else {
@@ -52,10 +42,14 @@ static void say_removal(rp_sentence *words, const rp_tuned_scenario *scenario,
 
 static void put_step(rp_document *document, const rp_tuned_scenario *scenario, rp_step_kind kind,
                      bool first) {
-    static const char *const labels[] = {"Change a setting", "Use another malloc",
-                                         "Remove allocations", "Pool"};
-    static const char *const proofs[] = {"--allocator system", "", "--vs 'NEW BUILD'",
-                                         "--pools tuning.csv"};
+    static const char *const labels[] = {[RP_STEP_SETTING] = "Change a setting",
+                                         [RP_STEP_MALLOC] = "Use another malloc",
+                                         [RP_STEP_REMOVE] = "Remove allocations",
+                                         [RP_STEP_POOL] = "Pool"};
+    static const char *const proofs[] = {[RP_STEP_SETTING] = "race --allocator system",
+                                         [RP_STEP_MALLOC] = "race",
+                                         [RP_STEP_REMOVE] = "race --vs 'NEW BUILD'",
+                                         [RP_STEP_POOL] = "race --pools tuning.csv"};
     const rp_step *step = &scenario->steps[kind];
     rp_sentence words = {0};
     if (kind == RP_STEP_SETTING) {
@@ -77,15 +71,14 @@ static void put_step(rp_document *document, const rp_tuned_scenario *scenario, r
                rp_count((double)scenario->type_count).text, scenario->types[step->first_type].name);
     }
     say_saving(&words, scenario, step, first);
-    rp_say(&words, " Prove it with poolbench race%s%s.", *proofs[kind] ? " " : "", proofs[kind]);
+    rp_say(&words, " Prove it with poolbench %s.", proofs[kind]);
     rp_sentence_item(document, labels[kind], &words);
 }
 
 void rp_tuning_steps(rp_document *document, const rp_tuned_scenario *scenario) {
-    double saved_us = 0;
+    const double saved_us = scenario->saved_us;
     size_t count = 0;
     for (size_t kind = 0; kind < RP_STEP_KINDS; kind++) {
-        saved_us += scenario->steps[kind].advised ? scenario->steps[kind].own_us : 0;
         count += scenario->steps[kind].advised;
     }
     const rp_number share = rp_share_of_budget(scenario, saved_us);
@@ -93,7 +86,7 @@ void rp_tuning_steps(rp_document *document, const rp_tuned_scenario *scenario) {
         rp_paragraph(document, rp_open_types(scenario) > 0
                                    ? "No saving could be shown. The sizes hold."
                                    : "There is nothing worth pooling or changing.");
-    } else if (rp_is_negligible(scenario, saved_us)) {
+    } else if (scenario->is_negligible) {
         rp_paragraph(
             document,
             "No change is needed: all of these together would save %s µs %s, a negligible %s%s.",

@@ -25,7 +25,7 @@ bool rp_write_tuning_terminal(FILE *out, const rp_tuning *tuning) {
             rp_tuning_sites(&document, scenario, rp_at_most(rows, PROFILE_ROWS));
             rp_tuning_buffers(&document, scenario, LIST_ROWS);
             rp_tuning_busiest(&document, scenario, PROFILE_ROWS);
-            rp_tuning_growers(&document, scenario, LIST_ROWS);
+            rp_tuning_leaks(&document, scenario, LIST_ROWS);
             rp_tuning_busy_frames(&document, scenario, LIST_ROWS);
         }
     }

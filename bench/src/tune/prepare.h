@@ -1,7 +1,7 @@
 /* Everything about a game that takes no clock: usage, sizes, and the verdicts that follow from
  * them. */
-#ifndef BENCH_TUNE_ANALYSIS_H
-#define BENCH_TUNE_ANALYSIS_H
+#ifndef BENCH_TUNE_PREPARE_H
+#define BENCH_TUNE_PREPARE_H
 
 #include "tune/study.h"
 #include "tune/trial.h"
@@ -17,7 +17,7 @@ typedef struct pb_tune_settings {
 /* Fills a zeroed scenario but for its name, with the types in order of name, and the trials that
  * will decide the open verdicts. Neither borrows from the study. The trials number the scenario's
  * types, so rank those only afterwards. Gives false after reporting. */
-bool pb_analyse(const pb_study *study, const pb_tune_settings *settings,
-                rp_tuned_scenario *scenario, pb_trials *trials);
+bool pb_prepare_scenario(const pb_study *study, const pb_tune_settings *settings,
+                         rp_tuned_scenario *scenario, pb_trials *trials);
 
 #endif

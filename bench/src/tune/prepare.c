@@ -1,15 +1,20 @@
-#include "tune/analysis.h"
+#include "tune/prepare.h"
 
 #include "sizing/plan.h"
 #include "tune/budget.h"
 #include "tune/choice.h"
-#include "tune/game_time.h"
+#include "tune/findings.h"
 #include "tune/usage.h"
 #include "tune/verdict.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum {
+    LEAST_MIXED_SIZES = 4,
+    LEAST_TIMED_BUFFER_CALLS = 1000
+};
 
 static bool has_line(const rp_lines *lines, const char *line) {
     for (size_t i = 0; i < lines->count; i++) {
@@ -26,9 +31,9 @@ static void describe_runs(const pb_study *study, rp_tuned_scenario *scenario) {
         const pb_playthrough *run = &study->runs[r];
         const sc_outline *outline = run->workload.outline;
         SC_APPEND(scenario->runs.items, scenario->runs.count) = sc_copy_text(run->label);
-        scenario->play_frames += pb_play_frames(run);
-        scenario->loading_frames += outline->frame_count - pb_play_frames(run);
-        seconds += pb_play_frames(run) * outline->frame_seconds;
+        scenario->play_frames += run->phases.play_frames;
+        scenario->loading_frames += outline->frame_count - run->phases.play_frames;
+        seconds += run->phases.play_frames * outline->frame_seconds;
         scenario->budget_seconds =
             outline->rate_measured ? 1.0 / SC_DEFAULT_FPS : outline->frame_seconds;
         scenario->sliced |= outline->sliced;
@@ -40,6 +45,9 @@ static void describe_runs(const pb_study *study, rp_tuned_scenario *scenario) {
         }
     }
     scenario->frame_seconds = seconds / (double)scenario->play_frames;
+    if (scenario->sliced) {
+        scenario->budget_seconds = scenario->frame_seconds;
+    }
 }
 
 static rp_tuned_type blank_type(const pb_studied_type *source) {
@@ -57,15 +65,23 @@ static rp_tuned_type blank_type(const pb_studied_type *source) {
                            .timing = pb_no_timing()};
 }
 
-/* The first round finds the busiest type that is open, beside which others may be minor. */
+static void decide_all(const pb_study *study, rp_tuned_scenario *scenario) {
+    for (size_t t = 0; t < study->type_count; t++) {
+        rp_tuned_type *type = &scenario->types[t];
+        type->decision = pb_decide(scenario, type, &study->types[t].merged);
+    }
+}
+
+/* The first decisions find the costliest type that is open, beside which others may be minor. */
 static void decide_without_timing(const pb_study *study, rp_tuned_scenario *scenario) {
-    for (size_t t = 0; t < 2 * study->type_count; t++) {
-        rp_tuned_type *type = &scenario->types[t % study->type_count];
-        type->decision = pb_decide(scenario, type, &study->types[t % study->type_count].merged);
+    decide_all(study, scenario);
+    for (size_t t = 0; t < study->type_count; t++) {
+        const rp_tuned_type *type = &scenario->types[t];
         if (type->decision.reason == RP_REASON_NOT_TIMED) {
             scenario->costliest_open_us = fmax(scenario->costliest_open_us, pb_likely_us(type));
         }
     }
+    decide_all(study, scenario);
 }
 
 static int busiest_first(const void *left, const void *right, void *context) {
@@ -73,17 +89,23 @@ static int busiest_first(const void *left, const void *right, void *context) {
     return pb_busiest_first(&types[*(const size_t *)left], &types[*(const size_t *)right]);
 }
 
+static bool is_worth_timing(const rp_tuned_type *type) {
+    /* A growing buffer's time says what reserving it, or another malloc, would save. */
+    if (type->decision.reason == RP_REASON_GROWING_BUFFER) {
+        return type->usage.play_spawns >= LEAST_TIMED_BUFFER_CALLS &&
+               type->plan.bytes <= RP_MOST_TIMED_BYTES;
+    }
+    return type->decision.reason == RP_REASON_NOT_TIMED;
+}
+
 static void list_trials(const pb_study *study, const pb_notable_runs *notable, size_t most,
                         rp_tuned_scenario *scenario, pb_trials *trials) {
     size_t *open = sc_alloc(study->type_count, sizeof *open);
     size_t count = 0;
     for (size_t t = 0; t < study->type_count; t++) {
-        open[count] = t;
-        const rp_tuned_type *type = &scenario->types[t];
-        /* A growing buffer's time says what reserving it, or another malloc, would save. */
-        count += type->decision.reason == RP_REASON_NOT_TIMED ||
-                 (type->decision.reason == RP_REASON_GROWING_BUFFER &&
-                  type->usage.play_spawns >= 1000 && type->plan.bytes <= RP_MOST_TIMED_BYTES);
+        if (is_worth_timing(&scenario->types[t])) {
+            open[count++] = t;
+        }
     }
     qsort_r(open, count, sizeof *open, busiest_first, scenario->types);
     for (size_t i = 0; i < count && i < most; i++) {
@@ -106,14 +128,13 @@ static int by_site(const void *left, const void *right) {
 }
 
 static void mark_mixed_sizes(rp_tuned_scenario *scenario) {
-    enum {
-        LEAST_MIXED_SIZES = 4
-    };
     rp_tuned_type **sited = sc_alloc(scenario->type_count, sizeof(rp_tuned_type *));
     size_t count = 0;
     for (size_t t = 0; t < scenario->type_count; t++) {
-        sited[count] = &scenario->types[t];
-        count += sited[count]->site != NULL && sited[count]->usage.play_spawns > 0;
+        rp_tuned_type *type = &scenario->types[t];
+        if (type->site != NULL && type->usage.play_spawns > 0) {
+            sited[count++] = type;
+        }
     }
     qsort((void *)sited, count, sizeof(rp_tuned_type *), by_site);
     for (size_t last = LEAST_MIXED_SIZES - 1; last < count; last++) {
@@ -143,43 +164,71 @@ static void list_scenes(const pb_study *study, double factor, rp_tuned_scenario 
     }
 }
 
-bool pb_analyse(const pb_study *study, const pb_tune_settings *settings,
-                rp_tuned_scenario *scenario, pb_trials *trials) {
-    describe_runs(study, scenario);
-    scenario->budget_bytes = settings->budget_bytes;
+static void list_types(const pb_study *study, rp_tuned_scenario *scenario) {
     scenario->types = sc_alloc(study->type_count, sizeof *scenario->types);
     scenario->type_count = study->type_count;
     for (size_t t = 0; t < study->type_count; t++) {
         scenario->types[t] = blank_type(&study->types[t]);
         scenario->recorded |= scenario->types[t].call_site;
     }
-    pb_notable_runs *notable = sc_alloc(study->type_count, sizeof *notable);
-    const bool played =
-        pb_find_usage(study, scenario, notable) && pb_find_game_times(study, scenario);
+}
+
+static void plan_pools(const pb_study *study, const pb_tune_settings *settings,
+                       const pb_notable_runs *notable, rp_tuned_scenario *scenario) {
+    for (size_t t = 0; t < study->type_count; t++) {
+        const pb_studied_type *source = &study->types[t];
+        rp_tuned_type *type = &scenario->types[t];
+        const uint32_t demand = type->usage.leaks ? 0 : notable[t].demand;
+        const double initial_factor =
+            source->initial_factor > 0 ? source->initial_factor : settings->initial_factor;
+        const double max_factor =
+            source->max_factor > 0 ? source->max_factor : settings->max_factor;
+        type->plan =
+            pb_plan_pool(type->size, demand, source->merged.cap, initial_factor, max_factor);
+    }
+}
+
+static void plan_curves(const pb_study *study, rp_tuned_scenario *scenario) {
+    for (size_t t = 0; t < study->type_count; t++) {
+        rp_tuned_type *type = &scenario->types[t];
+        if (type->decision.verdict == RP_VERDICT_DONT_POOL) {
+            continue;
+        }
+        pb_plan_curve(&type->plan, type->size);
+        const bool is_shared = (study->types[t].merged.traits & SC_TRAIT_CROSSES_THREADS) != 0;
+        if (is_shared && type->plan.max_live == 0 && type->plan.demand == type->usage.peak_live) {
+            scenario->serial_threads = true;
+        }
+    }
+}
+
+static bool prepare(const pb_study *study, const pb_tune_settings *settings,
+                    pb_notable_runs *notable, rp_tuned_scenario *scenario, pb_trials *trials) {
+    scenario->budget_bytes = settings->budget_bytes;
+    describe_runs(study, scenario);
+    list_types(study, scenario);
+    if (!pb_find_usage(study, scenario, notable)) {
+        return false;
+    }
+    if (!pb_query_models(study, scenario)) {
+        return false;
+    }
     mark_mixed_sizes(scenario);
     list_scenes(study, settings->initial_factor, scenario);
-    for (size_t t = 0; t < study->type_count; t++) {
-        const pb_studied_type *own = &study->types[t];
-        scenario->types[t].plan =
-            pb_plan_pool(own->merged.size, scenario->types[t].usage.leaks ? 0 : notable[t].demand,
-                         own->merged.cap,
-                         own->initial_factor > 0 ? own->initial_factor : settings->initial_factor,
-                         own->max_factor > 0 ? own->max_factor : settings->max_factor);
-    }
+    plan_pools(study, settings, notable, scenario);
     decide_without_timing(study, scenario);
     if (settings->budget_bytes > 0) {
         pb_divide_budget(scenario->types, scenario->type_count, settings->budget_bytes);
     }
-    for (size_t t = 0; t < study->type_count; t++) {
-        rp_tuned_type *type = &scenario->types[t];
-        if (type->decision.verdict != RP_VERDICT_DONT_POOL) {
-            pb_plan_curve(&type->plan, type->size);
-            scenario->serial_threads |=
-                (study->types[t].merged.traits & SC_TRAIT_CROSSES_THREADS) &&
-                type->plan.max_live == 0 && type->plan.demand == type->usage.peak_live;
-        }
-    }
+    plan_curves(study, scenario);
     list_trials(study, notable, settings->most_timed, scenario, trials);
+    return pb_trials_cut(trials, study, settings->quick);
+}
+
+bool pb_prepare_scenario(const pb_study *study, const pb_tune_settings *settings,
+                         rp_tuned_scenario *scenario, pb_trials *trials) {
+    pb_notable_runs *notable = sc_alloc(study->type_count, sizeof *notable);
+    const bool prepared = prepare(study, settings, notable, scenario, trials);
     free(notable);
-    return played && pb_trials_cut(trials, study, settings->quick);
+    return prepared;
 }

@@ -1,0 +1,156 @@
+#include "analysis/fold.h"
+
+#include "analysis/frame_thread.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+pb_folder pb_folder_create(pb_model *model) {
+    return (pb_folder){.model = model,
+                       .held = sc_alloc(model->site_count, sizeof(pb_live)),
+                       .rows = sc_alloc(model->site_count, sizeof(uint32_t)),
+                       .sites = sc_alloc(model->site_count, sizeof(pb_frame_site))};
+}
+
+void pb_folder_free(pb_folder *folder) {
+    free(folder->held);
+    free(folder->rows);
+    free(folder->sites);
+}
+
+static pb_thread_use *thread_at(pb_model *model, uint32_t thread) {
+    while (model->thread_count <= thread) {
+        SC_APPEND(model->threads, model->thread_count) = (pb_thread_use){0};
+    }
+    return &model->threads[thread];
+}
+
+static pb_heap_use *row_of(pb_folder *folder, pb_frame *frame, uint32_t site) {
+    if (folder->rows[site] == 0) {
+        frame->sites[frame->site_count++] = (pb_frame_site){.site = site};
+        folder->rows[site] = (uint32_t)frame->site_count;
+    }
+    return &frame->sites[folder->rows[site] - 1].use;
+}
+
+static void fold_cell(pb_folder *folder, const pb_table_cell *cell, uint32_t frame_thread,
+                      pb_frame *frame) {
+    pb_model *model = folder->model;
+    pb_stack_use *stack = &model->stacks[cell->stack];
+    pb_heap_use use = cell->use;
+    if (pb_is_worker(frame_thread, cell->thread)) {
+        use.worker_allocations = use.allocations;
+        use.worker_ns = use.allocator_ns;
+    }
+    pb_use_add(row_of(folder, frame, stack->site), &use);
+    if (pb_is_covered(&model->phases, frame->number)) {
+        pb_use_add(&stack->all, &use);
+    }
+    if (frame->is_play) {
+        pb_use_add(&stack->play, &use);
+        pb_use_add(&thread_at(model, cell->thread)->play, &use);
+    }
+}
+
+static void fold_site(pb_folder *folder, const pb_frame_site *row, pb_frame *frame) {
+    pb_model *model = folder->model;
+    pb_site *site = &model->sites[row->site];
+    pb_live *held = &folder->held[row->site];
+    const pb_live growth = pb_growth(&row->use);
+    held->blocks += growth.blocks;
+    held->bytes += growth.bytes;
+    pb_use_add(&frame->use, &row->use);
+    if (pb_is_covered(&model->phases, frame->number)) {
+        pb_use_add(&site->all, &row->use);
+    }
+    if (frame->is_play) {
+        const uint32_t part = folder->opened_parts - 1;
+        pb_use_add(&site->play, &row->use);
+        site->floors.blocks[part] = MIN(site->floors.blocks[part], held->blocks);
+        site->floors.bytes[part] = MIN(site->floors.bytes[part], held->bytes);
+    }
+    folder->rows[row->site] = 0;
+}
+
+static void fold_usage(pb_model *model, const pb_table_usage *usage, uint32_t frame_thread,
+                       pb_frame *frame) {
+    if (usage->thread == frame_thread) {
+        frame->thread_usage[usage->kind] += usage->amount;
+    }
+    if (frame->is_play && usage->kind == SC_THREAD_RECORDER_NS) {
+        model->recorder_ns += usage->amount;
+    }
+}
+
+/* Notes what the sites hold where play, or a part of it, starts. */
+static void begin_play_frame(pb_folder *folder) {
+    pb_model *model = folder->model;
+    const uint64_t part =
+        (uint64_t)folder->played_frames * PB_LEAK_PARTS / model->phases.play_frames;
+    if (part < folder->opened_parts) {
+        return;
+    }
+    folder->opened_parts = (uint32_t)part + 1;
+    for (size_t i = 0; i < model->site_count; i++) {
+        model->sites[i].floors.blocks[part] = folder->held[i].blocks;
+        model->sites[i].floors.bytes[part] = folder->held[i].bytes;
+        if (part == 0) {
+            model->sites[i].at_start = folder->held[i];
+        }
+    }
+}
+
+static void keep_as_busiest(pb_model *model, const pb_frame *frame) {
+    free(model->busiest_frame.sites);
+    model->busiest_frame = *frame;
+    model->busiest_frame.sites = sc_alloc(frame->site_count, sizeof *frame->sites);
+    memcpy(model->busiest_frame.sites, frame->sites, frame->site_count * sizeof *frame->sites);
+}
+
+static void end_play_frame(pb_folder *folder, const pb_frame *frame) {
+    pb_model *model = folder->model;
+    pb_use_add(&model->play, &frame->use);
+    if (folder->played_frames == 0 ||
+        frame->use.allocations > model->busiest_frame.use.allocations) {
+        keep_as_busiest(model, frame);
+    }
+    folder->played_frames++;
+    if (folder->played_frames == model->phases.play_frames) {
+        for (size_t i = 0; i < model->site_count; i++) {
+            model->sites[i].at_end = folder->held[i];
+        }
+    }
+}
+
+pb_frame pb_fold_frame(pb_folder *folder, const pb_frame_table *table, uint32_t number,
+                       uint64_t live_bytes) {
+    pb_model *model = folder->model;
+    const uint32_t frame_thread = pb_frame_thread(model->facts, number);
+    pb_frame frame = {.number = number,
+                      .is_play = pb_is_play(&model->phases, number),
+                      .live_bytes = live_bytes,
+                      .sites = folder->sites};
+    if (frame.is_play) {
+        begin_play_frame(folder);
+    }
+    for (size_t i = 0; i < table->cell_count; i++) {
+        fold_cell(folder, &table->cells[i], frame_thread, &frame);
+    }
+    for (size_t i = 0; i < frame.site_count; i++) {
+        fold_site(folder, &frame.sites[i], &frame);
+    }
+    for (size_t i = 0; i < table->usage_count; i++) {
+        fold_usage(model, &table->usages[i], frame_thread, &frame);
+    }
+    if (pb_is_covered(&model->phases, number)) {
+        pb_use_add(&model->all, &frame.use);
+    }
+    if (pb_is_shown(&model->phases, number) && frame_thread != PB_NO_THREAD) {
+        thread_at(model, frame_thread)->has_frames = true;
+    }
+    if (frame.is_play) {
+        end_play_frame(folder, &frame);
+    }
+    return frame;
+}

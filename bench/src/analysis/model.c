@@ -1,0 +1,47 @@
+#include "analysis/model.h"
+
+#include "analysis/pass.h"
+#include "analysis/site_table.h"
+
+#include <stdlib.h>
+
+static void find_leaks(pb_model *model) {
+    if (model->phases.play_frames < PB_LEAK_PARTS) {
+        return;
+    }
+    for (size_t i = 0; i < model->site_count; i++) {
+        model->sites[i].leaks = pb_leaks(&model->sites[i].floors);
+    }
+}
+
+bool pb_model_build(sc_stream *stream, pb_phases phases, const pb_frame_watcher *watcher,
+                    pb_model *model, sc_error *error) {
+    *model = (pb_model){.stream = stream, .game = sc_stream_game(stream), .phases = phases};
+    if (model->game != NULL) {
+        model->facts = sc_game_facts_of(model->game);
+    }
+    model->parts = sc_stream_outline(stream)->sliced ? pb_parts_of_whole_run()
+                                                     : pb_parts_of_play(phases.play_frames);
+    pb_list_sites(model);
+    if (!pb_make_pass(model, watcher, error)) {
+        return false;
+    }
+    pb_list_sizes(model);
+    find_leaks(model);
+    return true;
+}
+
+void pb_model_free(pb_model *model) {
+    free(model->sites);
+    free(model->stacks);
+    free(model->requests);
+    free(model->sizes);
+    free(model->threads);
+    free(model->busiest_frame.sites);
+    free(model->memory.points);
+    *model = (pb_model){0};
+}
+
+uint32_t pb_type_of_request(const pb_model *model, size_t request) {
+    return model->game != NULL ? sc_game_type(model->game, (uint32_t)request) : (uint32_t)request;
+}

@@ -1,0 +1,145 @@
+/* The one model of a game, which `profile`, `tune` and `check` query. One pass fills a table of
+ * stacks by thread for each frame, and folds it into the totals here when the frame ends. So memory
+ * follows the stacks, the sizes and the threads, and never the events or the frames.
+ *
+ * A free counts at the site that allocated the block. In a workload that is no recording, each type
+ * is a site, a stack and a request, and nothing is timed. */
+#ifndef BENCH_ANALYSIS_MODEL_H
+#define BENCH_ANALYSIS_MODEL_H
+
+#include "analysis/busier.h"
+#include "analysis/leak.h"
+#include "analysis/memory_curve.h"
+#include "analysis/phases.h"
+#include "analysis/same_site.h"
+
+#include <scenarios/recorded_game.h>
+
+/* Of all threads; the two worker_ figures are parts of it. See frame_thread.h. */
+typedef struct pb_heap_use {
+    uint64_t allocations, frees;
+    uint64_t allocated_bytes, freed_bytes;
+    uint64_t allocator_ns;
+    uint64_t worker_allocations, worker_ns;
+} pb_heap_use;
+
+static inline void pb_use_add(pb_heap_use *sum, const pb_heap_use *more) {
+    sum->allocations += more->allocations;
+    sum->frees += more->frees;
+    sum->allocated_bytes += more->allocated_bytes;
+    sum->freed_bytes += more->freed_bytes;
+    sum->allocator_ns += more->allocator_ns;
+    sum->worker_allocations += more->worker_allocations;
+    sum->worker_ns += more->worker_ns;
+}
+
+typedef struct pb_live {
+    int64_t blocks, bytes;
+} pb_live;
+
+/* What was allocated and not freed. */
+static inline pb_live pb_growth(const pb_heap_use *use) {
+    return (pb_live){(int64_t)(use->allocations - use->frees),
+                     (int64_t)(use->allocated_bytes - use->freed_bytes)};
+}
+
+/* Wherever there is an `all`, it is of the covered frames, loading included. */
+typedef struct pb_site {
+    const char *label; /* unique; lasts as long as the stream, unless a log's type is renamed */
+    pb_site_key key;   /* with its most frequent size */
+    uint32_t place;    /* in a recording: the game's */
+    bool is_system;
+    bool grows_buffers;
+    pb_heap_use all, play;
+    uint64_t allocations_in_part[PB_RATE_PARTS];
+    pb_live at_start, at_end; /* of play */
+    pb_floors floors;
+    bool leaks;
+    size_t first_size, size_count; /* in the model's sizes */
+} pb_site;
+
+/* A distinct stack, numbered as the game's origins are. */
+typedef struct pb_stack_use {
+    uint32_t site;
+    pb_heap_use all, play;
+} pb_stack_use;
+
+/* One size from one stack, numbered as the game's requests are. */
+typedef struct pb_request_use {
+    uint32_t stack, bytes;
+    uint64_t allocations, play_allocations, play_frees;
+} pb_request_use;
+
+typedef struct pb_size_use {
+    uint32_t site, bytes;
+    uint64_t allocations, play_allocations;
+} pb_size_use;
+
+typedef struct pb_thread_use {
+    pb_heap_use play;
+    bool has_frames; /* it is the thread of at least one */
+} pb_thread_use;
+
+typedef struct pb_frame_site {
+    uint32_t site;
+    pb_heap_use use;
+} pb_frame_site;
+
+typedef struct pb_frame {
+    uint32_t number;
+    bool is_play;
+    pb_heap_use use;
+    uint64_t thread_usage[SC_THREAD_USAGE_COUNT]; /* of the frame's thread */
+    uint64_t live_bytes;                          /* at its end */
+    pb_frame_site *sites;                         /* those that did anything, in no order */
+    size_t site_count;
+} pb_frame;
+
+typedef struct pb_model {
+    sc_stream *stream;
+    sc_recorded_game *game;     /* NULL unless it is a recording */
+    const sc_game_facts *facts; /* the same */
+    pb_phases phases;
+    pb_parts parts;
+
+    pb_site *sites;
+    pb_stack_use *stacks;
+    pb_request_use *requests;
+    pb_size_use *sizes; /* that were asked for, by site and then from the smallest */
+    pb_thread_use *threads;
+    size_t site_count, stack_count, request_count, size_count, thread_count;
+
+    pb_heap_use all, play;
+    pb_frame busiest_frame; /* the first of play with the most allocations */
+    pb_memory_curve memory; /* of a recording; its last point is the end of the covered frames */
+    /* These are of play. */
+    uint64_t process_usage[SC_PROCESS_USAGE_COUNT];
+    uint64_t recorder_ns;     /* on all threads */
+    uint64_t peak_rise_bytes; /* by how much it raised the most that was ever live */
+} pb_model;
+
+/* For a command that wants more of single frames than the model keeps. Either call may be NULL, and
+ * what it is given lasts only until it returns. */
+typedef struct pb_frame_watcher {
+    void *context;
+    void (*take_frame)(void *context, const pb_frame *frame); /* each shown one, in order */
+    void (*take_call)(void *context, rp_frame_call call);     /* each in `frame_of_calls` */
+    uint32_t frame_of_calls;
+} pb_frame_watcher;
+
+/* Plays the stream once, and prints nothing. The model borrows the stream, and `watcher` may be
+ * NULL. Fails if the file cannot be read again; free the model either way. */
+bool pb_model_build(sc_stream *stream, pb_phases phases, const pb_frame_watcher *watcher,
+                    pb_model *model, sc_error *error);
+
+/* A zeroed one may be freed. */
+void pb_model_free(pb_model *model);
+
+static inline pb_site *pb_site_of_request(const pb_model *model, size_t request) {
+    return &model->sites[model->stacks[model->requests[request].stack].site];
+}
+
+/* The outline's type for a request that has allocations. */
+uint32_t pb_type_of_request(const pb_model *model, size_t request);
+
+#endif

@@ -1,0 +1,208 @@
+#include "analysis/pass.h"
+
+#include "analysis/fold.h"
+
+#include <sys/param.h>
+
+typedef struct pass {
+    pb_model *model;
+    pb_frame_watcher watcher;
+    pb_frame_table table;
+    pb_folder folder;
+
+    uint32_t frame;
+    bool is_covered, is_play, shows_calls;
+    uint32_t rate_part;
+    bool parts_go_by_calls; /* see pb_parts */
+    uint64_t calls, covered_calls;
+
+    uint64_t clock_us;
+    uint64_t live_bytes;
+    uint64_t peak_bytes, peak_before_frame;
+    uint64_t peak_since_point; /* of the memory curve */
+} pass;
+
+static void add_memory_point(pass *state) {
+    pb_model *model = state->model;
+    rp_memory_point point = {.seconds = (double)state->clock_us / 1e6,
+                             .frame = RP_NO_INDEX,
+                             .live_bytes = state->live_bytes,
+                             .peak_bytes = state->peak_since_point};
+    if (model->facts->frame_source != NULL) {
+        point.frame = MIN(state->frame, model->facts->frame_end_count - 1);
+    }
+    pb_add_memory_point(&model->memory, point);
+    state->peak_since_point = state->live_bytes;
+}
+
+static void begin_frame(pass *state) {
+    const pb_phases *phases = &state->model->phases;
+    state->is_covered = pb_is_covered(phases, state->frame);
+    state->is_play = pb_is_play(phases, state->frame);
+    state->shows_calls =
+        state->watcher.take_call != NULL && state->frame == state->watcher.frame_of_calls;
+    state->peak_before_frame = state->peak_bytes;
+    if (state->frame == phases->first) {
+        state->peak_since_point = state->live_bytes;
+    }
+    if (state->is_play && !state->parts_go_by_calls) {
+        state->rate_part = (uint32_t)((uint64_t)state->folder.played_frames *
+                                      state->model->parts.count / phases->play_frames);
+    }
+}
+
+static void end_frame(pass *state) {
+    pb_model *model = state->model;
+    const pb_frame frame =
+        pb_fold_frame(&state->folder, &state->table, state->frame, state->live_bytes);
+    pb_frame_table_clear(&state->table);
+    if (state->is_play) {
+        model->peak_rise_bytes += state->peak_bytes - state->peak_before_frame;
+    }
+    if (state->watcher.take_frame != NULL && pb_is_shown(&model->phases, state->frame)) {
+        state->watcher.take_frame(state->watcher.context, &frame);
+    }
+    if (model->game != NULL && state->frame + 1 == model->phases.end) {
+        add_memory_point(state);
+    }
+}
+
+/* Gives false once the covered frames are over. */
+static bool advance_to(pass *state, uint32_t frame) {
+    const uint32_t end = state->model->phases.end;
+    while (state->frame < MIN(frame, end)) {
+        end_frame(state);
+        state->frame++;
+        begin_frame(state);
+    }
+    return frame < end;
+}
+
+static inline void count_allocation(pass *state, pb_request_use *request, pb_heap_use *cell) {
+    cell->allocations++;
+    cell->allocated_bytes += request->bytes;
+    request->allocations += state->is_covered;
+    request->play_allocations += state->is_play;
+    state->live_bytes += request->bytes;
+    state->peak_bytes = MAX(state->peak_bytes, state->live_bytes);
+    state->peak_since_point = MAX(state->peak_since_point, state->live_bytes);
+}
+
+static inline void count_free(pass *state, pb_request_use *request, pb_heap_use *cell) {
+    cell->frees++;
+    cell->freed_bytes += request->bytes;
+    request->play_frees += state->is_play;
+    state->live_bytes -= request->bytes;
+}
+
+/* Gives whether the current call counts towards the rates, and sets its part. */
+static inline bool enter_rate_part(pass *state) {
+    if (!state->parts_go_by_calls) {
+        return state->is_play;
+    }
+    if (!state->is_covered) {
+        return false;
+    }
+    while (state->rate_part + 1 < PB_RATE_PARTS &&
+           state->calls * PB_RATE_PARTS >= (state->rate_part + 1) * state->covered_calls) {
+        state->rate_part++;
+    }
+    state->calls++;
+    return true;
+}
+
+static inline void count_call(pass *state, uint32_t index, uint32_t thread, bool is_free) {
+    pb_model *model = state->model;
+    pb_request_use *request = &model->requests[index];
+    pb_heap_use *cell = pb_frame_table_at(&state->table, request->stack, thread);
+    const bool has_rate = enter_rate_part(state);
+    if (is_free) {
+        count_free(state, request, cell);
+    } else {
+        count_allocation(state, request, cell);
+        pb_site_of_request(model, index)->allocations_in_part[state->rate_part] += has_rate;
+    }
+    if (state->shows_calls) {
+        const uint32_t site = model->stacks[request->stack].site;
+        state->watcher.take_call(state->watcher.context,
+                                 (rp_frame_call){site, thread, request->bytes, is_free});
+    }
+}
+
+static void read_clock(pass *state, uint64_t clock_us) {
+    state->clock_us = clock_us;
+    if (state->is_covered &&
+        pb_memory_point_is_due(&state->model->memory, (double)clock_us / 1e6)) {
+        add_memory_point(state);
+    }
+}
+
+static inline void count_entry(pass *state, const sc_entry *entry) {
+    switch ((sc_entry_kind)entry->kind) {
+    case SC_ENTRY_ALLOCATE:
+    case SC_ENTRY_FREE:
+        count_call(state, entry->subject, entry->thread, entry->kind == SC_ENTRY_FREE);
+        break;
+    case SC_ENTRY_CLOCK:
+        read_clock(state, entry->value);
+        break;
+    case SC_ENTRY_ALLOCATOR_NS:
+        pb_frame_table_at(&state->table, entry->subject, entry->thread)->allocator_ns +=
+            entry->value;
+        break;
+    case SC_ENTRY_THREAD_USAGE:
+        pb_frame_table_add_usage(&state->table,
+                                 (pb_table_usage){entry->thread, entry->subject, entry->value});
+        break;
+    case SC_ENTRY_PROCESS_USAGE:
+        if (state->is_play) {
+            state->model->process_usage[entry->subject] += entry->value;
+        }
+        break;
+    case SC_ENTRY_RESIZE:
+    case SC_ENTRY_FRAME:
+        break;
+    }
+}
+
+static bool take_entries(void *context, uint32_t frame, const sc_entry *entries, size_t count) {
+    pass *state = context;
+    if (!advance_to(state, frame)) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        count_entry(state, &entries[i]);
+    }
+    return true;
+}
+
+static bool take_events(void *context, uint32_t frame, const sc_event *events, size_t count) {
+    pass *state = context;
+    if (!advance_to(state, frame)) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        count_call(state, events[i].type, events[i].thread, events[i].despawn);
+    }
+    return true;
+}
+
+bool pb_make_pass(pb_model *model, const pb_frame_watcher *watcher, sc_error *error) {
+    pass state = {.model = model,
+                  .table = pb_frame_table_create(model->stack_count),
+                  .folder = pb_folder_create(model),
+                  .parts_go_by_calls = sc_stream_outline(model->stream)->sliced,
+                  .covered_calls = sc_stream_events_before(model->stream, model->phases.end) -
+                                   sc_stream_events_before(model->stream, model->phases.first)};
+    if (watcher != NULL) {
+        state.watcher = *watcher;
+    }
+    begin_frame(&state);
+    const bool played = model->game != NULL
+                            ? sc_game_play(model->game, take_entries, &state, error)
+                            : sc_stream_play(model->stream, take_events, &state, error);
+    advance_to(&state, model->phases.end);
+    pb_folder_free(&state.folder);
+    pb_frame_table_free(&state.table);
+    return played;
+}

@@ -1,0 +1,68 @@
+#include "profile/describe.h"
+
+#include "profile/calls.h"
+#include "profile/hitches.h"
+#include "profile/play.h"
+#include "profile/sites.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static void add_note(rp_profile *profile, char *note) {
+    SC_APPEND(profile->notes, profile->note_count) = note;
+}
+
+static void suggest_wrappers(rp_profile *profile) {
+    for (size_t i = 0; i < profile->site_count; i++) {
+        const rp_site *site = &profile->sites[i];
+        if (pb_looks_like_wrapper(site, &profile->play)) {
+            const char *name = profile->places[site->place].name;
+            add_note(profile, sc_format("Most calls come from %s, in %" PRIu32 " sizes. If it "
+                                        "allocates for its callers, --wrapper '%s' shows those.",
+                                        name, site->distinct_sizes, name));
+        }
+    }
+}
+
+/* Takes the model's memory curve over. */
+static void fill(pb_model *model, const pb_frame_waits *waits, rp_profile *profile) {
+    pb_place_copier places = {.game = model->game, .profile = profile};
+    uint32_t *ranks = pb_rank_sites(model, &places, profile);
+    pb_renumber_frame_sites(profile, ranks);
+    pb_trace_calls(model, ranks, &places, profile);
+    pb_rank_threads(model, profile);
+    pb_describe_play(model, profile);
+    pb_find_hitches(profile, waits, (double)model->facts->fault_ns / 1e3);
+    suggest_wrappers(profile);
+    profile->memory = model->memory.points;
+    profile->memory_count = model->memory.count;
+    model->memory = (pb_memory_curve){0};
+    free(ranks);
+    free(places.numbers);
+}
+
+bool pb_describe_recording(sc_stream *stream, pb_phases phases, uint32_t detail_frame,
+                           rp_profile *profile, sc_error *error) {
+    const sc_outline *outline = sc_stream_outline(stream);
+    const sc_game_facts *facts = sc_game_facts_of(sc_stream_game(stream));
+    *profile = (rp_profile){.name = sc_copy_text(outline->name),
+                            .frame_source = facts->frame_source,
+                            .timed = facts->timed};
+    for (uint32_t i = 0; i < outline->note_count; i++) {
+        add_note(profile, sc_copy_text(outline->notes[i]));
+    }
+    if (phases.play_frames == 0) {
+        pb_take_loading_as_play(&phases);
+        add_note(profile, sc_copy_text("All of this is loading, and is profiled as play."));
+    }
+    pb_frame_list frames = {.facts = facts, .profile = profile, .detail_frame = detail_frame};
+    const pb_frame_watcher watcher = pb_watch_frames(&frames, &phases);
+    pb_model model;
+    const bool built = pb_model_build(stream, phases, &watcher, &model, error);
+    if (built) {
+        fill(&model, frames.waits, profile);
+    }
+    pb_model_free(&model);
+    free(frames.waits);
+    return built;
+}

@@ -1,0 +1,113 @@
+#include "profile/play.h"
+
+#include "profile/units.h"
+
+#include <reports/statistics.h>
+
+#include <stdlib.h>
+
+static double ratio(double part, double whole) {
+    return whole > 0 ? part / whole : NAN;
+}
+
+static int shortest_first(const void *left, const void *right) {
+    const double a = *(const double *)left;
+    const double b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+static void describe_frame_times(const rp_profile_frame *frames, size_t count, rp_play *play) {
+    double *times_us = sc_alloc(count, sizeof *times_us);
+    for (size_t i = 0; i < count; i++) {
+        times_us[i] = frames[i].frame_us;
+    }
+    qsort(times_us, count, sizeof *times_us, shortest_first);
+    const size_t slow_count = (count + 99) / 100;
+    double slow_us = 0;
+    for (size_t i = count - slow_count; i < count; i++) {
+        slow_us += times_us[i];
+    }
+    play->low_1_percent_fps = ratio(1e6 * (double)slow_count, slow_us);
+    play->slowest_frame_us = times_us[count - 1];
+    play->median_frame_us = rp_quantile(times_us, count, 0.5);
+    play->p99_frame_us = rp_quantile(times_us, count, 0.99);
+    free(times_us);
+}
+
+rp_play pb_describe_frames(const rp_profile_frame *frames, size_t count) {
+    rp_profile_frame sum = {0};
+    for (size_t i = 0; i < count; i++) {
+        sum.allocations += frames[i].allocations;
+        sum.frame_us += frames[i].frame_us;
+        sum.allocator_us += frames[i].allocator_us;
+        sum.worker_allocator_us += frames[i].worker_allocator_us;
+        sum.page_faults += frames[i].page_faults;
+        sum.recorder_us += frames[i].recorder_us;
+    }
+    rp_play play = {.frame_count = (uint32_t)count,
+                    .seconds = sum.frame_us / 1e6,
+                    .allocations_per_frame = ratio((double)sum.allocations, (double)count),
+                    .mean_frame_us = ratio(sum.frame_us, (double)count),
+                    .median_frame_us = NAN,
+                    .p99_frame_us = NAN,
+                    .slowest_frame_us = NAN,
+                    .low_1_percent_fps = NAN,
+                    .allocator_us_per_frame = ratio(sum.allocator_us, (double)count),
+                    .worker_allocator_us_per_frame = ratio(sum.worker_allocator_us, (double)count),
+                    .share_of_measured_frame = ratio(sum.allocator_us, sum.frame_us),
+                    .page_faults_per_frame = ratio(sum.page_faults, (double)count),
+                    .recorder_us_per_frame = ratio(sum.recorder_us, (double)count)};
+    if (count > 0) {
+        play.first_frame = frames[0].number;
+        play.last_frame = frames[count - 1].number;
+        describe_frame_times(frames, count, &play);
+    }
+    return play;
+}
+
+double pb_share_of_cpu_time(double allocator_us, double cpu_us, double recorder_us) {
+    const double game_us = cpu_us - recorder_us;
+    return game_us > allocator_us ? allocator_us / game_us : NAN;
+}
+
+static void add_up_sites(const pb_model *model, rp_play *play) {
+    for (size_t i = 0; i < model->site_count; i++) {
+        const pb_site *site = &model->sites[i];
+        play->start_live_bytes += (uint64_t)site->at_start.bytes;
+        play->end_live_bytes += (uint64_t)site->at_end.bytes;
+        if (site->is_system) {
+            play->system_allocations += site->play.allocations;
+        }
+    }
+}
+
+static void find_rates(const pb_model *model, bool timed, rp_play *play) {
+    const uint64_t *used = model->process_usage;
+    const double faults = (double)(used[SC_PROCESS_MINOR_FAULTS] + used[SC_PROCESS_MAJOR_FAULTS]);
+    play->allocations_per_second = ratio((double)play->use.allocations, play->seconds);
+    play->page_faults_per_second = pb_if_timed(timed, ratio(faults, play->seconds));
+    play->share_of_cpu_time =
+        pb_share_of_cpu_time(play->use.allocator_us, pb_timed_us(timed, used[SC_PROCESS_CPU_NS]),
+                             pb_timed_us(timed, model->recorder_ns));
+}
+
+void pb_describe_play(const pb_model *model, rp_profile *profile) {
+    const pb_phases *phases = &model->phases;
+    const double end_seconds = model->memory.points[model->memory.count - 1].seconds;
+    if (profile->frame_count > 0) {
+        const rp_profile_frame *first = &profile->frames[phases->play_first - phases->first];
+        profile->play = pb_describe_frames(first, phases->play_frames);
+        profile->seconds = fmax(0, end_seconds - profile->frames[0].start_us / 1e6);
+    } else {
+        const double slice_seconds = sc_stream_outline(model->stream)->frame_seconds;
+        const double play_end_seconds = fmin(phases->play_end * slice_seconds, end_seconds);
+        profile->play = pb_describe_frames(NULL, 0);
+        profile->play.seconds = play_end_seconds - phases->play_first * slice_seconds;
+        profile->seconds = fmax(0, end_seconds - phases->first * slice_seconds);
+    }
+    profile->all = pb_reported_use(profile->timed, &model->all);
+    profile->peak_live_bytes = pb_peak_live_bytes(&model->memory);
+    profile->play.use = pb_reported_use(profile->timed, &model->play);
+    add_up_sites(model, &profile->play);
+    find_rates(model, profile->timed, &profile->play);
+}

@@ -1,0 +1,189 @@
+/* The rules of `poolbench check`, on recordings whose counts are known. */
+#include "check/baseline.h"
+#include "check/budgets.h"
+#include "check/misses.h"
+#include "made_game.h"
+#include "unit.h"
+
+#include <stdlib.h>
+
+enum {
+    FRAMES = 80
+};
+
+/* A list of these ends with a zeroed one. */
+typedef struct planted {
+    const char *function;
+    uint32_t line, bytes, count; /* a frame */
+    uint32_t only_frame;         /* 0 for every frame */
+    bool keeps;
+} planted;
+
+#define SITES(...) ((const planted[]){__VA_ARGS__, {0}})
+#define SITE(name, at, size, each)                                                                 \
+    { .function = (name), .line = (at), .bytes = (size), .count = (each) }
+
+static const pb_model *record(made_game *game, const planted *sites) {
+    made_begin(game);
+    for (uint32_t frame = 1; frame <= FRAMES; frame++) {
+        for (const planted *site = sites; site->function != NULL; site++) {
+            const bool is_active = site->only_frame == 0 || site->only_frame == frame;
+            for (uint32_t i = 0; is_active && i < site->count; i++) {
+                const uint64_t block = made_allocate(game, site->function, site->line, site->bytes);
+                if (!site->keeps) {
+                    made_free(game, block);
+                }
+            }
+        }
+        made_end_frame(game);
+    }
+    return made_model(game);
+}
+
+/* The findings' labels and values, in their order; then frees them. */
+static void assert_findings(rp_check_rule rule, const char *expected) {
+    sc_string found = {0};
+    for (size_t i = 0; i < rule.finding_count; i++) {
+        const rp_finding *finding = &rule.findings[i];
+        sc_append_item(&found, "; ", "%s %g%s", finding->label, finding->value,
+                       finding->leaks ? " leaks" : "");
+    }
+    char *text = sc_string_finish(&found);
+    assert_string_equal(text, expected);
+    assert_int_equal(rule.failed, expected[0] != '\0');
+    free(text);
+    free(rule.findings);
+}
+
+static void compare(const planted *now, const planted *before, const char *expected) {
+    made_game games[2];
+    const pb_model *new_model = record(&games[0], now);
+    const pb_model *old_model = record(&games[1], before);
+    assert_findings(pb_check_baseline(new_model, old_model, 0.1), expected);
+    made_close(&games[0]);
+    made_close(&games[1]);
+}
+
+static void a_busier_site_and_a_new_one_are_named(void **state) {
+    (void)state;
+    compare(SITES(SITE("fire", 1, 48, 30), SITE("score", 2, 24, 1), SITE("spark", 3, 64, 20)),
+            SITES(SITE("fire", 1, 48, 20), SITE("spark", 3, 64, 20)),
+            "fire at game.c:1 30; score at game.c:2 1");
+}
+
+static void a_site_may_move_its_line(void **state) {
+    (void)state;
+    compare(SITES(SITE("fire", 500, 48, 20)), SITES(SITE("fire", 1, 48, 20)), "");
+}
+
+static void a_size_may_change_if_its_functions_total_does_not(void **state) {
+    (void)state;
+    compare(SITES(SITE("fire", 1, 56, 20)), SITES(SITE("fire", 1, 48, 20)), "");
+    compare(SITES(SITE("fire", 1, 56, 40)), SITES(SITE("fire", 1, 48, 20)), "fire at game.c:1 40");
+}
+
+static void a_function_that_has_gone_stands_for_one_renamed_site(void **state) {
+    (void)state;
+    compare(SITES(SITE("shoot", 1, 48, 20)), SITES(SITE("fire", 1, 48, 20)), "");
+    compare(SITES(SITE("shoot", 1, 64, 20)), SITES(SITE("fire", 1, 48, 20)),
+            "shoot at game.c:1 20");
+    compare(SITES(SITE("shoot", 1, 48, 20), SITE("throw", 2, 48, 20)),
+            SITES(SITE("fire", 1, 48, 20)), "throw at game.c:2 20");
+}
+
+static void a_single_burst_is_left_to_the_budget(void **state) {
+    (void)state;
+    compare(SITES(SITE("fire", 1, 48, 20), {"explode", 2, 200, 5000, .only_frame = 40}),
+            SITES(SITE("fire", 1, 48, 20)), "");
+}
+
+/* Each rises by a fifth, which chance explains in one site and not in the four together. */
+static void small_rises_add_up(void **state) {
+    (void)state;
+    compare(SITES(SITE("a", 1, 8, 6)), SITES(SITE("a", 1, 8, 5)), "");
+    compare(SITES(SITE("a", 1, 8, 6), SITE("b", 2, 8, 6), SITE("c", 3, 8, 6), SITE("d", 4, 8, 6)),
+            SITES(SITE("a", 1, 8, 5), SITE("b", 2, 8, 5), SITE("c", 3, 8, 5), SITE("d", 4, 8, 5)),
+            "a at game.c:1 6; b at game.c:2 6; c at game.c:3 6; d at game.c:4 6");
+}
+
+static const planted budgeted[] = {SITE("fire", 1, 48, 10),
+                                   {"drip", 2, 16, 1, .keeps = true},
+                                   {"load", 3, 100, 160, .only_frame = 30, .keeps = true},
+                                   {0}};
+
+static void the_mean_frame_may_meet_its_budget_exactly(void **state) {
+    (void)state;
+    made_game game;
+    const pb_model *model = record(&game, budgeted);
+    assert_findings(pb_check_mean_frame(model, 13), "");
+    assert_findings(pb_check_mean_frame(model, 12.99),
+                    "fire at game.c:1 10; drip at game.c:2 1 leaks; load at game.c:3 2");
+    assert_false(pb_check_mean_frame(model, NAN).asked);
+    assert_false(pb_check_mean_frame(model, NAN).failed);
+    made_close(&game);
+}
+
+static void a_burst_is_the_busiest_frame_with_its_sites(void **state) {
+    (void)state;
+    made_game game;
+    const pb_model *model = record(&game, budgeted);
+    assert_int_equal(model->busiest_frame.number, 30);
+    assert_findings(pb_check_busiest_frame(model, 171), "");
+    assert_findings(pb_check_busiest_frame(model, 170),
+                    "fire at game.c:1 10; drip at game.c:2 1 leaks; load at game.c:3 160");
+    made_close(&game);
+}
+
+static void growth_counts_what_is_kept_and_tells_a_leak(void **state) {
+    (void)state;
+    made_game game;
+    const pb_model *model = record(&game, budgeted);
+    assert_findings(pb_check_growth(model, 17280), "");
+    assert_findings(pb_check_growth(model, 17279),
+                    "drip at game.c:2 1280 leaks; load at game.c:3 16000");
+    made_close(&game);
+}
+
+static rp_tuning_row row_for(char *type, char *verdict, uint32_t initial, uint32_t growth_step) {
+    return (rp_tuning_row){.scenario = "",
+                           .type = type,
+                           .site = "",
+                           .verdict = verdict,
+                           .initial = initial,
+                           .growth_step = growth_step};
+}
+
+static void misses_are_those_of_the_advised_pools(void **state) {
+    (void)state;
+    made_game game;
+    record(&game, budgeted);
+    const pb_workload workload = {.stream = game.stream, .outline = sc_stream_outline(game.stream)};
+    rp_tuning_row rows[] = {row_for("drip", "dont_pool", 0, 1), row_for("fire", "pool", 1, 8),
+                            row_for("load", "inconclusive", 100, 25)};
+    const rp_tuning_file file = {.path = "tuning.csv", .rows = rows, .row_count = SC_COUNT(rows)};
+    rp_check_rule rule;
+    assert_true(pb_check_misses(&file, &workload, &rule));
+    assert_close(rule.limit, 2);
+    assert_int_equal(rule.findings[0].frame, 30);
+    assert_findings(rule, "load at game.c:3 3");
+    rows[1].verdict = "dont_pool";
+    rows[2].verdict = "dont_pool";
+    assert_false(pb_check_misses(&file, &workload, &rule));
+    made_close(&game);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_busier_site_and_a_new_one_are_named),
+        cmocka_unit_test(a_site_may_move_its_line),
+        cmocka_unit_test(a_size_may_change_if_its_functions_total_does_not),
+        cmocka_unit_test(a_function_that_has_gone_stands_for_one_renamed_site),
+        cmocka_unit_test(a_single_burst_is_left_to_the_budget),
+        cmocka_unit_test(small_rises_add_up),
+        cmocka_unit_test(the_mean_frame_may_meet_its_budget_exactly),
+        cmocka_unit_test(a_burst_is_the_busiest_frame_with_its_sites),
+        cmocka_unit_test(growth_counts_what_is_kept_and_tells_a_leak),
+        cmocka_unit_test(misses_are_those_of_the_advised_pools),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
