@@ -92,6 +92,10 @@ typedef struct sc_entry {
     uint64_t value;
 } sc_entry;
 
+static inline bool sc_entry_is_call(const sc_entry *entry) {
+    return entry->kind == SC_ENTRY_ALLOCATE || entry->kind == SC_ENTRY_FREE;
+}
+
 /* These are as sc_event_visitor and sc_stream_play. */
 typedef bool sc_entry_visitor(void *context, uint32_t frame, const sc_entry *entries, size_t count);
 bool sc_game_play(sc_recorded_game *game, sc_entry_visitor *visit, void *context, sc_error *error);

@@ -1,6 +1,9 @@
 #include "recording/address_space.h"
 
-#include "array.h"
+#include <scenarios/base.h>
+
+#include <stdlib.h>
+#include <string.h>
 
 enum {
     MAX_MAPPINGS = 1 << 16
@@ -28,10 +31,10 @@ bool sc_address_space_map(sc_address_space *space, sc_mapping mapping) {
     if (mapping.start >= mapping.end) {
         return true;
     }
-    if (space->count == MAX_MAPPINGS ||
-        !sc_array_reserve(&space->mappings, &space->capacity, space->count + 1, sizeof mapping)) {
+    if (space->count == MAX_MAPPINGS) {
         return false;
     }
+    SC_RESERVE(space->mappings, space->capacity, space->count + 1);
     size_t first = first_ending_after(space, mapping.start);
     size_t kept = first;
     while (kept < space->count && space->mappings[kept].start < mapping.end) {

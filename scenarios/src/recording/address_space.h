@@ -21,7 +21,7 @@ typedef struct sc_address_space {
 
 void sc_address_space_free(sc_address_space *space);
 
-/* Replaces any that it overlaps. Gives false without memory, or beyond 65,536 mappings. */
+/* Replaces any that it overlaps. Gives false beyond 65,536 mappings. */
 bool sc_address_space_map(sc_address_space *space, sc_mapping mapping);
 
 /* Valid until the next change. Gives NULL outside every module. */

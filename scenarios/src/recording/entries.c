@@ -1,13 +1,15 @@
 #include "recording/entries.h"
 
-#include "array.h"
+#include <stdlib.h>
 
 /* Over 30 years. It keeps a damaged clock from wrapping round. */
 #define MAX_CLOCK_US UINT64_C(1000000000000000)
 
 static void flush(sc_heap *heap) {
     sc_heap_play *play = heap->play;
-    heap->stopped = heap->stopped || !play->take(play->context, play->batch, play->batch_count);
+    if (!heap->stopped) {
+        heap->stopped = !play->take(play->context, play->batch, play->batch_count);
+    }
     play->batch_count = 0;
 }
 
@@ -40,21 +42,26 @@ static inline uint32_t take_block(sc_heap *heap) {
     }
     if (play->block_count == SC_MAX_EVENTS) {
         sc_heap_fail(heap, "more live blocks than the limit of 200 million");
-    } else if (!sc_array_reserve(&play->blocks, &play->block_capacity, play->block_count + 1,
-                                 sizeof *play->blocks)) {
-        sc_heap_fail(heap, "out of memory");
+        return 0;
     }
-    return heap->stopped ? 0 : (uint32_t)play->block_count++;
+    SC_APPEND(play->blocks, play->block_count) = 0;
+    return (uint32_t)play->block_count - 1;
 }
 
 uint32_t sc_heap_allocate(sc_heap *heap, uint32_t request) {
-    if (heap->play == NULL && !heap->stopped) {
+    if (heap->stopped) {
+        return 0;
+    }
+    if (heap->play == NULL) {
         heap->allocations[request]++;
         heap->processes[heap->process].allocations++;
         count_call(heap);
     }
-    uint32_t block = sc_heap_is_playing(heap) ? take_block(heap) : 0;
-    if (sc_heap_is_playing(heap) && !heap->stopped) {
+    if (!sc_heap_is_playing(heap)) {
+        return 0;
+    }
+    const uint32_t block = take_block(heap);
+    if (!heap->stopped) {
         heap->play->blocks[block] = request;
         put_call(heap, SC_ENTRY_ALLOCATE, request, block);
     }
@@ -77,12 +84,12 @@ void sc_heap_release(sc_heap *heap, uint32_t block) {
 }
 
 static void add_tick(sc_heap *heap, uint64_t us) {
-    if (!sc_array_reserve(&heap->ticks, &heap->tick_capacity, heap->tick_count + 1,
-                          sizeof *heap->ticks)) {
-        sc_heap_fail(heap, "out of memory");
-        return;
+    sc_heap_process *process = &heap->processes[heap->process];
+    SC_APPEND(heap->ticks, heap->tick_count) = (sc_heap_tick){us, heap->calls_in_tick};
+    /* The calls of a tick are spread up to its end. */
+    if (heap->calls_in_tick > 0) {
+        process->last_call_us = process->clock_us - 1;
     }
-    heap->ticks[heap->tick_count++] = (sc_heap_tick){us, heap->calls_in_tick};
     heap->calls_in_tick = 0;
 }
 
@@ -93,10 +100,6 @@ void sc_heap_pass_time(sc_heap *heap, uint64_t us) {
     sc_heap_pass_on(heap, (sc_entry){.kind = SC_ENTRY_CLOCK, .value = *clock_us});
     if (heap->play == NULL && heap->coarse) {
         add_tick(heap, us);
-        /* The calls of a tick are spread up to its end. */
-        if (!heap->stopped && heap->ticks[heap->tick_count - 1].calls > 0) {
-            heap->processes[heap->process].last_call_us = *clock_us - 1;
-        }
     }
 }
 
@@ -106,13 +109,10 @@ void sc_heap_end_frame(sc_heap *heap, sc_frame_source source) {
         sc_heap_pass_on(heap, (sc_entry){SC_ENTRY_FRAME, heap->thread, source, 0});
     } else if (process->frame_counts[source] == SC_MAX_FRAMES) {
         sc_heap_fail(heap, "more frames than the limit of 20 million");
-    } else if (sc_array_reserve(&process->frames, &process->frame_capacity,
-                                process->frame_count + 1, sizeof *process->frames)) {
-        process->frames[process->frame_count++] =
+    } else {
+        SC_APPEND(process->frames, process->frame_count) =
             (sc_frame_end){process->clock_us, heap->thread, source};
         process->frame_counts[source]++;
-    } else {
-        sc_heap_fail(heap, "out of memory");
     }
 }
 

@@ -17,29 +17,29 @@ typedef struct numbering {
 } numbering;
 
 static bool number_entries(void *context, uint32_t frame, const sc_entry *entries, size_t count) {
-    numbering *n = context;
+    numbering *numbers = context;
     sc_event events[SC_HEAP_BATCH];
     size_t made = 0;
     for (const sc_entry *entry = entries; entry < entries + count; entry++) {
-        if (entry->kind > SC_ENTRY_FREE) {
+        if (!sc_entry_is_call(entry)) {
             continue;
         }
-        uint32_t type = n->types[entry->subject];
-        free_slots *stack = &n->free[type];
+        uint32_t type = numbers->types[entry->subject];
+        free_slots *stack = &numbers->free[type];
         if (entry->kind == SC_ENTRY_FREE) {
-            *stack->top++ = n->slots[entry->value];
+            *stack->top++ = numbers->slots[entry->value];
         } else if (stack->top > stack->bottom) {
-            n->slots[entry->value] = *--stack->top;
+            numbers->slots[entry->value] = *--stack->top;
         } else {
-            n->passed_a_peak = true;
+            numbers->passed_a_peak = true;
             return false;
         }
-        events[made++] = (sc_event){.slot = n->slots[entry->value],
+        events[made++] = (sc_event){.slot = numbers->slots[entry->value],
                                     .type = (uint16_t)type,
                                     .despawn = entry->kind == SC_ENTRY_FREE,
                                     .thread = entry->thread & 0x7FFFU};
     }
-    return made == 0 || n->visit(n->context, frame, events, made);
+    return made == 0 || numbers->visit(numbers->context, frame, events, made);
 }
 
 static void fill_stacks(const sc_outline *outline, free_slots *stacks, uint32_t *room) {
@@ -58,22 +58,19 @@ bool sc_game_play_events(sc_recorded_game *game, const sc_outline *outline, sc_e
     for (uint32_t type = 0; type < outline->type_count; type++) {
         slot_count += outline->types[type].peak_live;
     }
-    uint32_t *room = calloc(slot_count + 1, sizeof *room);
-    numbering n = {.types = game->types,
-                   .free = calloc(outline->type_count + 1, sizeof *n.free),
-                   .slots = calloc(game->facts.block_count + 1, sizeof *n.slots),
-                   .visit = visit,
-                   .context = context};
-    bool played = room != NULL && n.free != NULL && n.slots != NULL;
-    if (played) {
-        fill_stacks(outline, n.free, room);
-        played = sc_game_play(game, number_entries, &n, error) &&
-                 (!n.passed_a_peak || sc_fail(error, "%s: " SC_HEAP_CHANGED, game->source.path));
-    } else {
-        sc_fail(error, "out of memory");
-    }
+    uint32_t *room = sc_alloc(slot_count, sizeof *room);
+    numbering numbers = {.types = game->types,
+                         .free = sc_alloc(outline->type_count, sizeof(free_slots)),
+                         .slots = sc_alloc(game->facts.block_count, sizeof(uint32_t)),
+                         .visit = visit,
+                         .context = context};
+    fill_stacks(outline, numbers.free, room);
+    const bool played = sc_game_play(game, number_entries, &numbers, error);
     free(room);
-    free(n.free);
-    free(n.slots);
+    free(numbers.free);
+    free(numbers.slots);
+    if (played && numbers.passed_a_peak) {
+        return sc_fail(error, "%s: " SC_HEAP_CHANGED, game->source.path);
+    }
     return played;
 }

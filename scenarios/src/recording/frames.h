@@ -14,9 +14,9 @@ typedef struct sc_framing {
 } sc_framing;
 
 /* Also sets the length of the trace's frames, notes the choice, and drops the process's other
- * frame ends. Gives false without memory. */
-bool sc_choose_framing(sc_heap_process *process, const sc_load_options *options,
-                       sc_builder *builder, sc_framing *framing);
+ * frame ends. */
+sc_framing sc_choose_framing(sc_heap_process *process, const sc_load_options *options,
+                             sc_builder *builder);
 
 /* Marks start-up and shutdown as loading. */
 void sc_mark_start_and_end(sc_framing framing, const sc_frame_counts *counts, sc_builder *builder);

@@ -1,7 +1,7 @@
 #include "recording/function_name.h"
 
-#include <stdbool.h>
-#include <stdlib.h>
+#include <scenarios/base.h>
+
 #include <string.h>
 
 static bool starts_with(const char *text, const char *prefix) {
@@ -40,10 +40,7 @@ static size_t operator_length(const char *at) {
 }
 
 char *sc_short_function_name(const char *function) {
-    char *name = malloc(strlen(function) + 1);
-    if (name == NULL) {
-        return NULL;
-    }
+    char *name = sc_alloc(strlen(function) + 1, 1);
     size_t length = 0;
     for (const char *at = function; *at != '\0' && *at != '.' && *at != '@';) {
         size_t copied = length == 0 || name[length - 1] == ':' ? operator_length(at) : 0;

@@ -95,52 +95,59 @@ static void gather_facts(sc_recorded_game *game) {
 }
 
 /* Gives the builder the types, the frames' length and the notes. */
-static bool analyse(sc_recorded_game *game, const sc_load_options *options, sc_builder *builder,
-                    sc_error *error) {
+static bool interpret(sc_recorded_game *game, const sc_load_options *options, sc_builder *builder,
+                      sc_error *error) {
     sc_heap *heap = &game->heap;
     for (size_t i = 0; i < options->wrapper_count; i++) {
         sc_heap_add_wrapper(heap, options->wrappers[i]);
     }
-    if (heap->failure != NULL || !choose_process(game)) {
-        return sc_fail(error, "%s: %s", game->source.path,
-                       heap->failure != NULL ? heap->failure
-                                             : "the recording holds no allocations");
+    if (heap->failure != NULL) {
+        return sc_fail(error, "%s: %s", game->source.path, heap->failure);
     }
-    uint64_t too_large = drop_other_requests(game);
-    game->sites = calloc(heap->origin_count, sizeof *game->sites);
-    game->types = calloc(heap->request_count, sizeof *game->types);
-    if (!sc_places_init(&game->places, heap, options) || game->sites == NULL ||
-        game->types == NULL || !sc_find_sites(&game->places, game->sites) ||
-        !sc_add_site_types(&game->places, game->sites, game->types, builder) ||
-        !sc_choose_framing(&heap->processes[game->process], options, builder, &game->framing)) {
-        return sc_fail(error, "out of memory");
+    if (!choose_process(game)) {
+        return sc_fail(error, "%s: the recording holds no allocations", game->source.path);
+    }
+    const uint64_t too_large = drop_other_requests(game);
+    sc_places_init(&game->places, heap, options);
+    game->sites = sc_find_sites(&game->places);
+    if (game->places.is_full) {
+        return sc_fail(error, "%s: the names of its call sites pass the limit of 512 MiB",
+                       game->source.path);
     }
     game->site_count = game->places.count;
+    game->types = sc_add_site_types(&game->places, game->sites, builder);
+    game->framing = sc_choose_framing(&heap->processes[game->process], options, builder);
     add_notes(game, too_large, builder);
     gather_facts(game);
     return true;
 }
 
+static bool survey(sc_recorded_game *game, sc_input *input, const sc_load_options *options,
+                   sc_builder *builder, sc_error *error) {
+    if (!sc_source_open(&game->source, input, error)) {
+        return false;
+    }
+    if (!sc_source_read(&game->source, &game->heap, error)) {
+        return false;
+    }
+    return interpret(game, options, builder, error);
+}
+
 sc_recorded_game *sc_game_open(sc_source source, sc_input *input, const sc_load_options *options,
                                sc_outline *outline, uint64_t **events_before, sc_error *error) {
-    sc_recorded_game *game = calloc(1, sizeof *game);
+    sc_recorded_game *game = sc_alloc(1, sizeof *game);
+    game->source = source;
     sc_builder *builder = sc_import_builder(input, options);
-    if (game == NULL || builder == NULL) {
-        free(game);
+    if (!survey(game, input, options, builder, error)) {
         sc_builder_destroy(builder);
-        sc_fail(error, "out of memory");
+        sc_game_close(game);
         return NULL;
     }
-    game->source = source;
-    if (!sc_source_open(&game->source, input, error) ||
-        !sc_source_read(&game->source, &game->heap, error) ||
-        !analyse(game, options, builder, error)) {
-        sc_builder_destroy(builder);
-    } else if (sc_finish_outline(game, builder, outline, events_before, error)) {
-        return game;
+    if (!sc_finish_outline(game, builder, outline, events_before, error)) {
+        sc_game_close(game);
+        return NULL;
     }
-    sc_game_close(game);
-    return NULL;
+    return game;
 }
 
 void sc_game_close(sc_recorded_game *game) {

@@ -68,7 +68,7 @@ typedef struct sc_heap_process {
     uint16_t thread; /* of its next entries, while another process has its turn */
     uint64_t frame_counts[SC_FRAME_SOURCE_COUNT];
     sc_frame_end *frames; /* of every source */
-    size_t frame_count, frame_capacity;
+    size_t frame_count;
 } sc_heap_process;
 
 /* One of the later readings. */
@@ -81,7 +81,7 @@ typedef struct sc_heap_play {
     sc_entry batch[SC_HEAP_BATCH];
     size_t batch_count;
     uint32_t *blocks; /* a live one's request; a free one's next free block + 1 */
-    size_t block_count, block_capacity;
+    size_t block_count;
     uint32_t free_block;  /* + 1 */
     uint64_t stray_frees; /* of blocks that were not seen allocated */
 } sc_heap_play;
@@ -115,9 +115,6 @@ typedef struct sc_heap {
     uint32_t *notes; /* texts */
     size_t text_count, source_count, location_count, stack_count, origin_count, request_count,
         process_count, tick_count, thread_name_count, note_count;
-    size_t text_capacity, source_capacity, location_capacity, stack_capacity, origin_capacity,
-        request_capacity, allocation_capacity, process_capacity, tick_capacity,
-        thread_name_capacity, note_capacity;
     uint32_t wrappers[SC_MAX_WRAPPERS]; /* texts: the user's patterns */
     size_t wrapper_count;
 

@@ -1,7 +1,8 @@
 #include <scenarios/module_owner.h>
 
+#include <scenarios/base.h>
+
 #include <fnmatch.h>
-#include <stddef.h>
 
 /* The first pattern that matches decides. */
 static const struct {
@@ -29,7 +30,7 @@ static const struct {
 };
 
 sc_module_owner sc_module_owner_of(const char *path) {
-    for (size_t i = 0; i < sizeof rules / sizeof rules[0]; i++) {
+    for (size_t i = 0; i < SC_COUNT(rules); i++) {
         if (fnmatch(rules[i].pattern, path, 0) == 0) {
             return rules[i].owner;
         }

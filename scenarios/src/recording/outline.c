@@ -1,8 +1,7 @@
 #include "recording/outline.h"
 
-#include "array.h"
-
 #include <inttypes.h>
+#include <stdlib.h>
 #include <sys/param.h>
 
 enum {
@@ -11,7 +10,7 @@ enum {
 
 typedef struct census {
     sc_recorded_game *game;
-    sc_outline *trace;
+    sc_outline *outline;
     sc_frame_counts frames;
     uint16_t *first_threads; /* of each type */
     int64_t *net_growths;    /* of each site */
@@ -21,136 +20,129 @@ typedef struct census {
     uint64_t live_bytes;
     sc_entry previous;
     bool resizing;
-    bool failed;
 } census;
 
 /* Shrinking counts against growing, so that a site of random sizes comes out near zero. */
-static inline void count_replacement(census *c, uint32_t old, uint32_t fresh) {
-    const sc_request *requests = c->game->heap.requests;
+static inline void count_replacement(census *counts, uint32_t old, uint32_t fresh) {
+    const sc_request *requests = counts->game->heap.requests;
     uint64_t old_bytes = requests[old].bytes;
     uint64_t new_bytes = requests[fresh].bytes;
-    uint32_t site = c->game->sites[requests[fresh].origin];
-    if (c->resizing) {
-        c->net_growths[site] += (new_bytes > old_bytes) - (new_bytes < old_bytes);
-    } else if (c->game->sites[requests[old].origin] == site) {
+    uint32_t site = counts->game->sites[requests[fresh].origin];
+    if (counts->resizing) {
+        counts->net_growths[site] += (new_bytes > old_bytes) - (new_bytes < old_bytes);
+    } else if (counts->game->sites[requests[old].origin] == site) {
         /* Containers grow by half or more; a smaller step is just the next object. Where a header
          * hides that, as Bullet's does, the steps still double. */
         const int64_t step = (int64_t)new_bytes - (int64_t)old_bytes;
-        const bool doubles = step > 0 && step == 2 * c->last_steps[site];
-        c->last_steps[site] = step;
-        c->net_growths[site] +=
+        const bool doubles = step > 0 && step == 2 * counts->last_steps[site];
+        counts->last_steps[site] = step;
+        counts->net_growths[site] +=
             (doubles || 3 * new_bytes >= 4 * old_bytes) - (3 * old_bytes >= 4 * new_bytes);
     }
 }
 
-static inline sc_type *type_of(census *c, sc_entry call) {
-    uint32_t index = c->game->types[call.subject];
-    sc_type *type = &c->trace->types[index];
+static inline void note_thread(census *counts, sc_entry call) {
+    uint32_t index = counts->game->types[call.subject];
+    sc_type *type = &counts->outline->types[index];
     if (type->spawns == 0) {
-        c->first_threads[index] = call.thread;
-    } else if (call.thread != c->first_threads[index]) {
+        counts->first_threads[index] = call.thread;
+    } else if (call.thread != counts->first_threads[index]) {
         type->traits |= SC_TRAIT_CROSSES_THREADS;
     }
-    if (call.thread >= c->trace->thread_count) {
-        c->trace->thread_count = call.thread + 1U;
+    if (call.thread >= counts->outline->thread_count) {
+        counts->outline->thread_count = call.thread + 1U;
     }
-    return type;
 }
 
 /* A buffer grows by realloc, or by allocating the new block and at once freeing the old. */
-static inline void count_allocation(census *c, uint32_t frame, sc_entry call) {
-    sc_type *type = type_of(c, call);
-    if (++type->spawns - type->despawns > type->peak_live) {
+static inline void count_allocation(census *counts, uint32_t frame, sc_entry call) {
+    sc_type *type = &counts->outline->types[counts->game->types[call.subject]];
+    note_thread(counts, call);
+    type->spawns++;
+    if (type->spawns - type->despawns > type->peak_live) {
         type->peak_live++;
     }
-    c->live_bytes += type->size;
-    c->game->peak_live_bytes = MAX(c->game->peak_live_bytes, c->live_bytes);
-    c->births[call.value] = frame;
-    c->frames.spawns[frame]++;
-    c->frames.lasting[frame]++;
-    if (c->previous.kind == SC_ENTRY_FREE && (c->resizing || c->game->heap.coarse)) {
-        count_replacement(c, c->previous.subject, call.subject);
+    counts->live_bytes += type->size;
+    counts->game->peak_live_bytes = MAX(counts->game->peak_live_bytes, counts->live_bytes);
+    counts->births[call.value] = frame;
+    counts->frames.spawns[frame]++;
+    counts->frames.lasting[frame]++;
+    if (counts->previous.kind == SC_ENTRY_FREE && (counts->resizing || counts->game->heap.coarse)) {
+        count_replacement(counts, counts->previous.subject, call.subject);
     }
-    c->resizing = false;
+    counts->resizing = false;
 }
 
-static inline void count_free(census *c, uint32_t frame, sc_entry call) {
-    sc_type *type = type_of(c, call);
+static inline void count_free(census *counts, uint32_t frame, sc_entry call) {
+    sc_type *type = &counts->outline->types[counts->game->types[call.subject]];
+    note_thread(counts, call);
     type->despawns++;
-    c->live_bytes -= type->size;
-    c->frames.despawns[frame]++;
-    uint32_t birth = c->births[call.value];
-    c->frames.lasting[birth] -= frame - birth < c->frames.long_life;
-    if (c->previous.kind == SC_ENTRY_ALLOCATE && !c->resizing) {
-        count_replacement(c, call.subject, c->previous.subject);
+    counts->live_bytes -= type->size;
+    counts->frames.despawns[frame]++;
+    uint32_t birth = counts->births[call.value];
+    counts->frames.lasting[birth] -= frame - birth < counts->frames.long_life;
+    if (counts->previous.kind == SC_ENTRY_ALLOCATE && !counts->resizing) {
+        count_replacement(counts, call.subject, counts->previous.subject);
     }
 }
 
 static bool count_entries(void *context, uint32_t frame, const sc_entry *entries, size_t count) {
-    census *c = context;
+    census *counts = context;
     for (const sc_entry *entry = entries; entry < entries + count; entry++) {
         if (entry->kind == SC_ENTRY_ALLOCATE) {
-            if (!sc_array_reserve(&c->births, &c->birth_capacity, entry->value + 1,
-                                  sizeof *c->births)) {
-                c->failed = true;
-                return false;
-            }
-            count_allocation(c, frame, *entry);
+            SC_RESERVE(counts->births, counts->birth_capacity, entry->value + 1);
+            count_allocation(counts, frame, *entry);
         } else if (entry->kind == SC_ENTRY_FREE) {
-            count_free(c, frame, *entry);
+            count_free(counts, frame, *entry);
         } else if (entry->kind == SC_ENTRY_RESIZE) {
-            c->resizing = true;
+            counts->resizing = true;
         } else {
             continue;
         }
-        c->previous = *entry;
+        counts->previous = *entry;
     }
     return true;
 }
 
-static void mark_growing_buffers(census *c) {
-    sc_recorded_game *game = c->game;
+static void mark_growing_buffers(census *counts) {
+    sc_recorded_game *game = counts->game;
     const sc_heap *heap = &game->heap;
     for (size_t site = 0; site < game->site_count; site++) {
-        c->net_growths[site] *= GROWING_SHARE;
+        counts->net_growths[site] *= GROWING_SHARE;
     }
     for (size_t i = 0; i < heap->request_count; i++) {
-        c->net_growths[game->sites[heap->requests[i].origin]] -= (int64_t)heap->allocations[i];
+        counts->net_growths[game->sites[heap->requests[i].origin]] -= (int64_t)heap->allocations[i];
     }
     for (size_t i = 0; i < heap->request_count; i++) {
         uint32_t site = game->sites[heap->requests[i].origin];
-        if (heap->allocations[i] > 0 && c->net_growths[site] >= 0) {
+        if (heap->allocations[i] > 0 && counts->net_growths[site] >= 0) {
             game->grows_buffers[site] = true;
-            c->trace->types[game->types[i]].traits |= SC_TRAIT_GROWING_BUFFER;
+            counts->outline->types[game->types[i]].traits |= SC_TRAIT_GROWING_BUFFER;
         }
     }
 }
 
-static bool take_census(census *c, sc_error *error) {
-    sc_recorded_game *game = c->game;
-    c->first_threads = calloc(c->trace->type_count + 1, sizeof *c->first_threads);
-    c->net_growths = calloc(game->site_count, sizeof *c->net_growths);
-    c->last_steps = calloc(game->site_count, sizeof *c->last_steps);
-    game->grows_buffers = calloc(game->site_count, sizeof *game->grows_buffers);
-    sc_frame_counts_init(&c->frames, game->framing.frame_count);
-    c->failed = c->first_threads == NULL || c->last_steps == NULL || c->net_growths == NULL ||
-                game->grows_buffers == NULL;
-    bool taken = !c->failed && sc_game_play(game, count_entries, c, error);
-    if (c->failed) {
-        taken = sc_fail(error, "out of memory");
-    } else if (taken) {
-        mark_growing_buffers(c);
+static bool take_census(census *counts, sc_error *error) {
+    sc_recorded_game *game = counts->game;
+    counts->first_threads = sc_alloc(counts->outline->type_count, sizeof *counts->first_threads);
+    counts->net_growths = sc_alloc(game->site_count, sizeof *counts->net_growths);
+    counts->last_steps = sc_alloc(game->site_count, sizeof *counts->last_steps);
+    game->grows_buffers = sc_alloc(game->site_count, sizeof *game->grows_buffers);
+    sc_frame_counts_init(&counts->frames, game->framing.frame_count);
+    const bool taken = sc_game_play(game, count_entries, counts, error);
+    if (taken) {
+        mark_growing_buffers(counts);
     }
-    free(c->first_threads);
-    free(c->net_growths);
-    free(c->last_steps);
-    free(c->births);
+    free(counts->first_threads);
+    free(counts->net_growths);
+    free(counts->last_steps);
+    free(counts->births);
     return taken;
 }
 
 static uint64_t *running_events(const sc_frame_counts *frames) {
-    uint64_t *before = calloc((size_t)frames->frame_count + 1, sizeof *before);
-    for (uint32_t frame = 0; before != NULL && frame < frames->frame_count; frame++) {
+    uint64_t *before = sc_alloc((size_t)frames->frame_count + 1, sizeof *before);
+    for (uint32_t frame = 0; frame < frames->frame_count; frame++) {
         before[frame + 1] = before[frame] + frames->spawns[frame] + frames->despawns[frame];
     }
     return before;
@@ -172,22 +164,24 @@ static void note_omissions(const sc_recorded_game *game, uint64_t events, sc_bui
 
 bool sc_finish_outline(sc_recorded_game *game, sc_builder *builder, sc_outline *outline,
                        uint64_t **events_before, sc_error *error) {
-    census c = {
-        .game = game, .trace = sc_builder_outline(builder), .previous.kind = SC_ENTRY_CLOCK};
+    census counts = {
+        .game = game, .outline = sc_builder_outline(builder), .previous.kind = SC_ENTRY_CLOCK};
     sc_builder_advance(builder, game->framing.frame_count - 1);
-    bool counted = sc_builder_failure(builder) == NULL
-                       ? take_census(&c, error)
-                       : sc_fail(error, "%s: %s", game->source.path, sc_builder_failure(builder));
-    *events_before = counted ? running_events(&c.frames) : NULL;
-    if (*events_before == NULL) {
-        sc_frame_counts_free(&c.frames);
+    const char *failure = sc_builder_failure(builder);
+    const bool counted = failure == NULL ? take_census(&counts, error)
+                                         : sc_fail(error, "%s: %s", game->source.path, failure);
+    if (!counted) {
+        sc_frame_counts_free(&counts.frames);
         sc_builder_destroy(builder);
-        return counted && sc_fail(error, "out of memory");
+        return false;
     }
-    sc_mark_start_and_end(game->framing, &c.frames, builder);
-    note_omissions(game, (*events_before)[c.frames.frame_count], builder);
-    bool finished = sc_builder_finish_outline(builder, outline, error) &&
-                    sc_outline_detect_loading(outline, &c.frames, error);
-    sc_frame_counts_free(&c.frames);
+    *events_before = running_events(&counts.frames);
+    sc_mark_start_and_end(game->framing, &counts.frames, builder);
+    note_omissions(game, (*events_before)[counts.frames.frame_count], builder);
+    bool finished = sc_builder_finish_outline(builder, outline, error);
+    if (finished) {
+        finished = sc_outline_detect_loading(outline, &counts.frames, error);
+    }
+    sc_frame_counts_free(&counts.frames);
     return finished;
 }

@@ -1,6 +1,5 @@
 #include "recording/places.h"
 
-#include "array.h"
 #include "recording/function_name.h"
 
 #include <scenarios/module_owner.h>
@@ -8,6 +7,8 @@
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum {
     MAX_TEXT_BYTES = 512 << 20
@@ -37,7 +38,7 @@ static const char *const wrapper_functions[] = {"operator new*",   "*::operator 
 static const char *const callback_functions[] = {"std::_Function_handler::*", "std::thread::*",
                                                  "std::*__function::*"};
 
-#define MATCHES(patterns, text) matches(patterns, sizeof(patterns) / sizeof *(patterns), text)
+#define MATCHES(patterns, text) matches(patterns, SC_COUNT(patterns), text)
 
 static bool matches(const char *const *patterns, size_t count, const char *text) {
     for (size_t i = 0; i < count; i++) {
@@ -59,37 +60,41 @@ typedef struct place_facts {
     bool is_system;
 } place_facts;
 
-static bool is_wrapper(sc_places *places, const place_facts *facts) {
+static bool is_named_by(const char *pattern, const place_facts *facts) {
     const char *texts[] = {facts->short_function, facts->function, facts->file, facts->module,
                            facts->address};
-    bool named = false;
-    for (size_t i = 0; i < places->heap->wrapper_count; i++) {
-        const char *pattern = places->heap->texts[places->heap->wrappers[i]];
-        for (size_t t = 0; t < sizeof texts / sizeof texts[0]; t++) {
-            if (strcmp(pattern, texts[t]) == 0 ||
-                (texts[t][0] != '\0' && fnmatch(pattern, texts[t], 0) == 0)) {
-                named = places->wrapper_used[i] = true;
-            }
+    for (size_t i = 0; i < SC_COUNT(texts); i++) {
+        if (strcmp(pattern, texts[i]) == 0 ||
+            (texts[i][0] != '\0' && fnmatch(pattern, texts[i], 0) == 0)) {
+            return true;
         }
     }
-    return named || MATCHES(wrapper_modules, facts->module) ||
-           MATCHES(wrapper_files, facts->file) ||
+    return false;
+}
+
+/* Marks each of the user's wrappers that names the place as used. Gives whether any does. */
+static bool use_given_wrappers(sc_places *places, const place_facts *facts) {
+    bool named = false;
+    for (size_t i = 0; i < places->heap->wrapper_count; i++) {
+        if (is_named_by(places->heap->texts[places->heap->wrappers[i]], facts)) {
+            places->wrapper_used[i] = true;
+            named = true;
+        }
+    }
+    return named;
+}
+
+static bool is_known_wrapper(const place_facts *facts) {
+    return MATCHES(wrapper_modules, facts->module) || MATCHES(wrapper_files, facts->file) ||
            (MATCHES(wrapper_functions, facts->short_function) &&
             !MATCHES(callback_functions, facts->short_function));
 }
 
 static uint32_t add_place(sc_places *places, const char *name, const char *site, sc_place place) {
-    place.name = strndup(name, 120);
-    place.site = strdup(site);
-    if (place.name == NULL || place.site == NULL ||
-        !sc_array_reserve(&places->items, &places->capacity, places->count + 1, sizeof place)) {
-        free(place.name);
-        free(place.site);
-        places->failed = true;
-        return SC_PLACE_UNKNOWN;
-    }
-    places->items[places->count] = place;
-    return (uint32_t)places->count++;
+    place.name = sc_format("%.120s", name);
+    place.site = sc_copy_text(site);
+    SC_APPEND(places->items, places->count) = place;
+    return (uint32_t)places->count - 1;
 }
 
 static uint32_t find_or_add(sc_places *places, const place_facts *facts) {
@@ -110,19 +115,20 @@ static uint32_t find_or_add(sc_places *places, const place_facts *facts) {
     uint32_t place;
     if (!sc_name_table_find(&places->indexes, text, &place)) {
         const sc_text site = sc_text_of(key);
+        const bool is_given_wrapper = use_given_wrappers(places, facts);
         sc_place made = {.module = facts->module,
                          .file = facts->file,
                          .line = facts->line,
                          .first_alike = (uint32_t)places->count,
                          .has_function = facts->function[0] != '\0',
                          .is_system = facts->is_system,
-                         .is_wrapper = is_wrapper(places, facts)};
+                         .is_wrapper = is_given_wrapper || is_known_wrapper(facts)};
         if (!sc_name_table_find(&places->indexes, site, &made.first_alike)) {
             sc_name_table_add(&places->indexes, site, made.first_alike);
         }
         place = add_place(places, name, key, made);
         places->text_bytes += text.length;
-        places->failed |= places->text_bytes > MAX_TEXT_BYTES;
+        places->is_full = places->text_bytes > MAX_TEXT_BYTES;
         sc_name_table_add(&places->indexes, text, place);
     }
     return place;
@@ -144,10 +150,6 @@ static uint32_t describe(sc_places *places, const sc_heap_location *location, ui
         facts.line = known->line;
     }
     char *short_function = sc_short_function_name(facts.function);
-    if (short_function == NULL) {
-        places->failed = true;
-        return SC_PLACE_UNKNOWN;
-    }
     facts.short_function = short_function;
     uint32_t place = find_or_add(places, &facts);
     free(short_function);
@@ -159,7 +161,7 @@ uint32_t sc_place_at(sc_places *places, uint32_t location, uint32_t source) {
     uint32_t *known = &places->known[at->source_count == 0 ? location
                                                            : places->heap->location_count +
                                                                  at->first_source + source];
-    if (*known == SC_PLACE_UNKNOWN && !places->failed) {
+    if (*known == SC_PLACE_UNKNOWN && !places->is_full) {
         *known = describe(places, at, source);
     }
     return *known;
@@ -172,16 +174,15 @@ static bool is_system_module(const char *path, const sc_load_options *options) {
            !matches(options->own_modules, options->own_module_count, slash + 1);
 }
 
-bool sc_places_init(sc_places *places, const sc_heap *heap, const sc_load_options *options) {
+void sc_places_init(sc_places *places, const sc_heap *heap, const sc_load_options *options) {
     *places = (sc_places){.heap = heap};
-    places->known = calloc(heap->location_count + heap->source_count + 1, sizeof *places->known);
-    places->system_texts = calloc(heap->text_count + 1, sizeof *places->system_texts);
-    for (size_t i = 0; places->system_texts != NULL && i < heap->text_count; i++) {
+    places->known = sc_alloc(heap->location_count + heap->source_count, sizeof *places->known);
+    places->system_texts = sc_alloc(heap->text_count, sizeof *places->system_texts);
+    for (size_t i = 0; i < heap->text_count; i++) {
         places->system_texts[i] = is_system_module(heap->texts[i], options);
     }
     add_place(places, "other sites", "rare sites, and allocations without a stack",
               (sc_place){.module = "", .file = ""});
-    return places->known != NULL && places->system_texts != NULL && !places->failed;
 }
 
 void sc_places_free(sc_places *places) {

@@ -9,16 +9,16 @@ typedef struct sc_places {
     const sc_heap *heap;
     bool *system_texts; /* for each of the heap's texts that is a module's path */
     sc_place *items;
-    size_t count, capacity;
+    size_t count;
     uint32_t *known; /* for each location, then each source; 0 until it is asked for */
     sc_name_table indexes;
     size_t text_bytes;
     bool wrapper_used[SC_MAX_WRAPPERS];
-    bool failed; /* for lack of memory; later places are unknown */
+    bool is_full; /* their texts have passed the limit, and later places are unknown */
 } sc_places;
 
-/* Borrows the heap. Gives false without memory; free it anyway. */
-bool sc_places_init(sc_places *places, const sc_heap *heap, const sc_load_options *options);
+/* Borrows the heap. */
+void sc_places_init(sc_places *places, const sc_heap *heap, const sc_load_options *options);
 void sc_places_free(sc_places *places);
 
 /* `source` counts from the location's innermost, and is 0 for a location that has none. */

@@ -15,70 +15,80 @@ typedef struct player {
 } player;
 
 /* Spreads the calls up to the next reading of the clock evenly over that time. */
-static void start_tick(player *p) {
-    const sc_heap *heap = &p->game->heap;
-    const sc_heap_tick *tick = p->tick < heap->tick_count ? &heap->ticks[p->tick++] : NULL;
-    p->call_us = tick != NULL ? (double)tick->length_us / (double)(tick->calls + 1) : 0;
+static void start_tick(player *state) {
+    const sc_heap *heap = &state->game->heap;
+    state->call_us = 0;
+    if (state->tick < heap->tick_count) {
+        const sc_heap_tick *tick = &heap->ticks[state->tick];
+        state->call_us = (double)tick->length_us / (double)(tick->calls + 1);
+        state->tick++;
+    }
 }
 
-static uint32_t slice_of(player *p, const sc_entry *entry) {
+static uint32_t pass_to_slice(player *state, const sc_entry *entry) {
     if (entry->kind == SC_ENTRY_CLOCK) {
-        p->now_us = (double)entry->value;
-        start_tick(p);
-    } else if (entry->kind <= SC_ENTRY_FREE && p->call_us > 0) {
-        p->now_us += p->call_us;
+        state->now_us = (double)entry->value;
+        start_tick(state);
+    } else if (sc_entry_is_call(entry) && state->call_us > 0) {
+        state->now_us += state->call_us;
     } else {
-        return p->frame;
+        return state->frame;
     }
-    const sc_framing *framing = &p->game->framing;
-    double slice = p->now_us / framing->frame_us;
+    const sc_framing *framing = &state->game->framing;
+    double slice = state->now_us / framing->frame_us;
     uint32_t last = framing->frame_count - 1;
-    return slice < p->frame ? p->frame : slice < last ? (uint32_t)slice : last;
+    if (slice < state->frame) {
+        return state->frame;
+    }
+    return slice < last ? (uint32_t)slice : last;
 }
 
 static bool take(void *context, const sc_entry *entries, size_t count) {
-    player *p = context;
-    const sc_framing framing = p->game->framing;
-    const sc_game_facts *facts = &p->game->facts;
-    if (facts->block_count > 0 && p->heap->play->block_count > facts->block_count) {
-        return sc_heap_fail(p->heap, SC_HEAP_CHANGED);
+    player *state = context;
+    const sc_framing framing = state->game->framing;
+    const sc_game_facts *facts = &state->game->facts;
+    if (facts->block_count > 0 && state->heap->play->block_count > facts->block_count) {
+        return sc_heap_fail(state->heap, SC_HEAP_CHANGED);
     }
     size_t start = 0;
     for (size_t i = 0; i < count; i++) {
-        uint32_t frame = p->frame;
+        uint32_t frame = state->frame;
         size_t end = i;
         if (framing.source == SC_FRAME_SOURCE_COUNT) {
-            frame = slice_of(p, &entries[i]);
+            frame = pass_to_slice(state, &entries[i]);
         } else if (entries[i].kind == SC_ENTRY_FRAME && entries[i].subject == framing.source) {
             frame++;
             end++;
         }
-        if (frame == p->frame) {
+        if (frame == state->frame) {
             continue;
         }
         if (frame == framing.frame_count) {
-            return sc_heap_fail(p->heap, SC_HEAP_CHANGED);
+            return sc_heap_fail(state->heap, SC_HEAP_CHANGED);
         }
-        if (end > start && !p->visit(p->context, p->frame, entries + start, end - start)) {
+        if (end > start &&
+            !state->visit(state->context, state->frame, entries + start, end - start)) {
             return false;
         }
         start = end;
-        p->frame = frame;
+        state->frame = frame;
     }
-    return start == count || p->visit(p->context, p->frame, entries + start, count - start);
+    return start == count ||
+           state->visit(state->context, state->frame, entries + start, count - start);
 }
 
 bool sc_game_play(sc_recorded_game *game, sc_entry_visitor *visit, void *context, sc_error *error) {
     sc_heap heap = {0};
-    player p = {.game = game, .heap = &heap, .visit = visit, .context = context};
+    player state = {.game = game, .heap = &heap, .visit = visit, .context = context};
     sc_heap_play play = {
-        .surveyed = &game->heap, .process = game->process, .take = take, .context = &p};
+        .surveyed = &game->heap, .process = game->process, .take = take, .context = &state};
     heap.play = &play;
-    start_tick(&p);
+    start_tick(&state);
     bool played = sc_source_read(&game->source, &heap, error);
     if (played && !heap.stopped) {
-        played = heap.extent == game->heap.extent ||
-                 sc_fail(error, "%s: " SC_HEAP_CHANGED, game->source.path);
+        if (heap.extent != game->heap.extent) {
+            played = sc_fail(error, "%s: " SC_HEAP_CHANGED, game->source.path);
+        }
         game->facts.block_count = (uint32_t)play.block_count;
         game->stray_frees = play.stray_frees;
     }

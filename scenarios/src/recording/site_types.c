@@ -12,10 +12,10 @@ enum {
     MAX_CLASSES = 32 /* of one site: the powers of two and the common sizes */
 };
 
-typedef struct site_tally {
+typedef struct site_use {
     uint64_t allocations;
     uint32_t rank; /* by allocations */
-} site_tally;
+} site_use;
 
 typedef struct size_class {
     uint32_t site;
@@ -34,7 +34,7 @@ typedef struct grouping {
     const sc_places *places;
     const sc_heap *heap;
     request_use *uses;
-    site_tally *sites;
+    site_use *sites;
     uint32_t *order; /* of sites, then requests, then classes */
     size_class *classes;
     uint32_t class_count;
@@ -45,39 +45,42 @@ static int compare(uint64_t a, uint64_t b) {
 }
 
 static int by_site_allocations(const void *left, const void *right, void *context) {
-    const site_tally *sites = context;
+    const site_use *sites = context;
     uint32_t a = *(const uint32_t *)left;
     uint32_t b = *(const uint32_t *)right;
     int order = compare(sites[b].allocations, sites[a].allocations);
     return order != 0 ? order : compare(a, b);
 }
 
-static void rank_sites(grouping *g) {
-    for (size_t request = 0; request < g->heap->request_count; request++) {
-        g->sites[g->uses[request].site].allocations += g->uses[request].count;
+static void rank_sites(grouping *groups) {
+    for (size_t request = 0; request < groups->heap->request_count; request++) {
+        groups->sites[groups->uses[request].site].allocations += groups->uses[request].count;
     }
-    for (uint32_t site = 0; site < g->places->count; site++) {
-        g->order[site] = site;
+    for (uint32_t site = 0; site < groups->places->count; site++) {
+        groups->order[site] = site;
     }
-    qsort_r(g->order, g->places->count, sizeof *g->order, by_site_allocations, g->sites);
-    for (uint32_t rank = 0; rank < g->places->count; rank++) {
-        g->sites[g->order[rank]].rank = rank;
+    qsort_r(groups->order, groups->places->count, sizeof *groups->order, by_site_allocations,
+            groups->sites);
+    for (uint32_t rank = 0; rank < groups->places->count; rank++) {
+        groups->sites[groups->order[rank]].rank = rank;
     }
-    g->sites[SC_PLACE_UNKNOWN].rank = UINT32_MAX;
+    groups->sites[SC_PLACE_UNKNOWN].rank = UINT32_MAX;
 }
 
 static int by_rank_and_bytes(const void *left, const void *right, void *context) {
-    const grouping *g = context;
+    const grouping *groups = context;
     uint32_t a = *(const uint32_t *)left;
     uint32_t b = *(const uint32_t *)right;
-    int order = compare(g->sites[g->uses[a].site].rank, g->sites[g->uses[b].site].rank);
-    return order != 0 ? order : compare(g->heap->requests[a].bytes, g->heap->requests[b].bytes);
+    int order =
+        compare(groups->sites[groups->uses[a].site].rank, groups->sites[groups->uses[b].site].rank);
+    return order != 0 ? order
+                      : compare(groups->heap->requests[a].bytes, groups->heap->requests[b].bytes);
 }
 
 /* `requests` are one site's, in order of size. */
-static void add_classes(grouping *g, const uint32_t *requests, size_t count) {
-    const sc_request *all = g->heap->requests;
-    uint32_t site = g->uses[requests[0]].site;
+static void add_classes(grouping *groups, const uint32_t *requests, size_t count) {
+    const sc_request *all = groups->heap->requests;
+    uint32_t site = groups->uses[requests[0]].site;
     size_t sizes = 1;
     for (size_t i = 1; i < count; i++) {
         sizes += all[requests[i]].bytes != all[requests[i - 1]].bytes;
@@ -88,48 +91,51 @@ static void add_classes(grouping *g, const uint32_t *requests, size_t count) {
         uint32_t bytes = all[requests[at]].bytes;
         uint64_t allocations = 0;
         for (; end < count && all[requests[end]].bytes == bytes; end++) {
-            allocations += g->uses[requests[end]].count;
+            allocations += groups->uses[requests[end]].count;
         }
         uint32_t group = shared;
-        if (sizes <= FEW_SIZES || allocations * COMMON_SHARE >= g->sites[site].allocations) {
-            group = g->class_count++;
+        if (sizes <= FEW_SIZES || allocations * COMMON_SHARE >= groups->sites[site].allocations) {
+            group = groups->class_count++;
         } else if (bytes > shared_bytes) {
-            group = shared = g->class_count++;
+            group = groups->class_count++;
+            shared = group;
             for (shared_bytes = SMALLEST_CLASS_BYTES; shared_bytes < bytes;) {
                 shared_bytes *= 2;
             }
         }
-        g->classes[group].site = site;
-        g->classes[group].bytes = bytes;
-        g->classes[group].allocations += allocations;
+        groups->classes[group].site = site;
+        groups->classes[group].bytes = bytes;
+        groups->classes[group].allocations += allocations;
         for (size_t i = at; i < end; i++) {
-            g->uses[requests[i]].type = group;
+            groups->uses[requests[i]].type = group;
         }
     }
 }
 
 /* The busiest sites come first, so those that the limit on types merges are the rarest. */
-static void classify(grouping *g) {
+static void classify(grouping *groups) {
     size_t count = 0;
-    for (uint32_t request = 0; request < g->heap->request_count; request++) {
-        if (g->uses[request].count > 0) {
-            g->order[count++] = request;
+    for (uint32_t request = 0; request < groups->heap->request_count; request++) {
+        if (groups->uses[request].count > 0) {
+            groups->order[count++] = request;
         }
     }
-    qsort_r(g->order, count, sizeof *g->order, by_rank_and_bytes, g);
+    qsort_r(groups->order, count, sizeof *groups->order, by_rank_and_bytes, groups);
     for (size_t at = 0, end = 0; at < count; at = end) {
-        if (g->class_count + 2 * MAX_CLASSES > SC_MAX_TYPES) {
-            g->sites[SC_PLACE_UNKNOWN].allocations = 0;
+        if (groups->class_count + 2 * MAX_CLASSES > SC_MAX_TYPES) {
+            groups->sites[SC_PLACE_UNKNOWN].allocations = 0;
             for (size_t i = at; i < count; i++) {
-                g->uses[g->order[i]].site = SC_PLACE_UNKNOWN;
-                g->sites[SC_PLACE_UNKNOWN].allocations += g->uses[g->order[i]].count;
+                groups->uses[groups->order[i]].site = SC_PLACE_UNKNOWN;
+                groups->sites[SC_PLACE_UNKNOWN].allocations += groups->uses[groups->order[i]].count;
             }
-            qsort_r(g->order + at, count - at, sizeof *g->order, by_rank_and_bytes, g);
+            qsort_r(groups->order + at, count - at, sizeof *groups->order, by_rank_and_bytes,
+                    groups);
         }
-        while (end < count && g->uses[g->order[end]].site == g->uses[g->order[at]].site) {
+        while (end < count &&
+               groups->uses[groups->order[end]].site == groups->uses[groups->order[at]].site) {
             end++;
         }
-        add_classes(g, g->order + at, end - at);
+        add_classes(groups, groups->order + at, end - at);
     }
 }
 
@@ -143,8 +149,8 @@ static int by_class_allocations(const void *left, const void *right, void *conte
 
 /* The busiest type of a function has its plain name, which so stays the same from one recording to
  * the next. Others add their size, and then their index. */
-static uint32_t add_type(const grouping *g, const size_class *group, sc_builder *builder) {
-    const sc_place *place = &g->places->items[group->site];
+static uint32_t add_type(const grouping *groups, const size_class *group, sc_builder *builder) {
+    const sc_place *place = &groups->places->items[group->site];
     char name[200];
     uint32_t other;
     snprintf(name, sizeof name, "%s", place->name);
@@ -162,39 +168,39 @@ static uint32_t add_type(const grouping *g, const size_class *group, sc_builder 
                                                    .origin = SC_ORIGIN_CALL_SITE});
 }
 
-static void add_types(grouping *g, uint32_t *types, sc_builder *builder) {
-    for (uint32_t group = 0; group < g->class_count; group++) {
-        g->order[group] = group;
+static uint32_t *add_types(grouping *groups, sc_builder *builder) {
+    for (uint32_t group = 0; group < groups->class_count; group++) {
+        groups->order[group] = group;
     }
-    qsort_r(g->order, g->class_count, sizeof *g->order, by_class_allocations, g->classes);
-    for (uint32_t i = 0; i < g->class_count; i++) {
-        size_class *group = &g->classes[g->order[i]];
-        group->type = add_type(g, group, builder);
+    qsort_r(groups->order, groups->class_count, sizeof *groups->order, by_class_allocations,
+            groups->classes);
+    for (uint32_t i = 0; i < groups->class_count; i++) {
+        size_class *group = &groups->classes[groups->order[i]];
+        group->type = add_type(groups, group, builder);
     }
-    for (size_t request = 0; request < g->heap->request_count; request++) {
-        types[request] = g->classes[g->uses[request].type].type;
+    uint32_t *types = sc_alloc(groups->heap->request_count, sizeof *types);
+    for (size_t request = 0; request < groups->heap->request_count; request++) {
+        types[request] = groups->classes[groups->uses[request].type].type;
     }
+    return types;
 }
 
-bool sc_add_site_types(const sc_places *places, const uint32_t *sites, uint32_t *types,
-                       sc_builder *builder) {
-    grouping g = {.places = places, .heap = places->heap};
-    g.uses = calloc(g.heap->request_count + 1, sizeof *g.uses);
-    g.sites = calloc(places->count, sizeof *g.sites);
-    g.order = calloc(places->count + g.heap->request_count, sizeof *g.order);
-    g.classes = calloc(SC_MAX_TYPES, sizeof *g.classes);
-    bool has_memory = g.uses != NULL && g.sites != NULL && g.order != NULL && g.classes != NULL;
-    if (has_memory) {
-        for (size_t i = 0; i < g.heap->request_count; i++) {
-            g.uses[i] = (request_use){g.heap->allocations[i], sites[g.heap->requests[i].origin], 0};
-        }
-        rank_sites(&g);
-        classify(&g);
-        add_types(&g, types, builder);
+uint32_t *sc_add_site_types(const sc_places *places, const uint32_t *sites, sc_builder *builder) {
+    grouping groups = {.places = places, .heap = places->heap};
+    groups.uses = sc_alloc(groups.heap->request_count, sizeof *groups.uses);
+    groups.sites = sc_alloc(places->count, sizeof *groups.sites);
+    groups.order = sc_alloc(places->count + groups.heap->request_count, sizeof *groups.order);
+    groups.classes = sc_alloc(SC_MAX_TYPES, sizeof *groups.classes);
+    for (size_t i = 0; i < groups.heap->request_count; i++) {
+        groups.uses[i] =
+            (request_use){groups.heap->allocations[i], sites[groups.heap->requests[i].origin], 0};
     }
-    free(g.uses);
-    free(g.sites);
-    free(g.order);
-    free(g.classes);
-    return has_memory;
+    rank_sites(&groups);
+    classify(&groups);
+    uint32_t *types = add_types(&groups, builder);
+    free(groups.uses);
+    free(groups.sites);
+    free(groups.order);
+    free(groups.classes);
+    return types;
 }

@@ -51,7 +51,8 @@ static void step_to_callers(sc_places *places, walker *walkers, size_t count) {
             continue;
         }
         const sc_heap_stack *stack = &heap->stacks[w->stack];
-        if (++w->source >= heap->locations[stack->location].source_count) {
+        w->source++;
+        if (w->source >= heap->locations[stack->location].source_count) {
             w->stack = stack->caller;
             w->source = 0;
         }
@@ -93,7 +94,8 @@ static callers survey_callers(const walker *walkers, size_t count) {
         }
         found++;
         if (walkers[at].bytes == walkers[at + same - 1].bytes) {
-            sizes_differ |= with_one_size++ > 0 && walkers[at].bytes != last_bytes;
+            sizes_differ |= with_one_size > 0 && walkers[at].bytes != last_bytes;
+            with_one_size++;
             last_bytes = walkers[at].bytes;
         }
     }
@@ -111,7 +113,9 @@ static size_t count_wrapper_layers(const site_search *search, const walker *walk
     for (size_t layer = 1; layer <= MAX_LAYERS && sizes >= (first_fork ? MANY : 2); layer++) {
         step_to_callers(search->places, scouts, count);
         callers found = survey_callers(scouts, count);
-        first_fork = first_fork == 0 && found.count > 1 ? layer : first_fork;
+        if (first_fork == 0 && found.count > 1) {
+            first_fork = layer;
+        }
         bool many = sizes >= MANY && found.count >= MANY;
         if ((found.choose_sizes && (many || layer == first_fork)) || (many && layer == 1)) {
             return first_fork;
@@ -142,12 +146,10 @@ static void assign_sites(const site_search *search, walker *walkers, size_t coun
     }
 }
 
-bool sc_find_sites(sc_places *places, uint32_t *sites) {
+uint32_t *sc_find_sites(sc_places *places) {
     const sc_heap *heap = places->heap;
-    walker *walkers = calloc(2 * heap->request_count + 1, sizeof *walkers);
-    if (walkers == NULL) {
-        return false;
-    }
+    walker *walkers = sc_alloc(2 * heap->request_count, sizeof *walkers);
+    uint32_t *sites = sc_alloc(heap->origin_count, sizeof *sites);
     size_t count = 0;
     for (uint32_t request = 0; request < heap->request_count; request++) {
         if (heap->allocations[request] > 0) {
@@ -155,12 +157,13 @@ bool sc_find_sites(sc_places *places, uint32_t *sites) {
             walkers[count] = (walker){.origin = origin,
                                       .bytes = heap->requests[request].bytes,
                                       .stack = heap->origins[origin].stack};
-            look(places, &walkers[count++]);
+            look(places, &walkers[count]);
+            count++;
         }
     }
     qsort(walkers, count, sizeof *walkers, by_place_and_bytes);
     assign_sites(&(site_search){places, sites, walkers + count}, walkers, count, SC_PLACE_UNKNOWN,
                  0);
     free(walkers);
-    return !places->failed;
+    return sites;
 }

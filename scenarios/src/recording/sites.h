@@ -6,13 +6,12 @@
 
 #include <scenarios/builder.h>
 
-/* Both look only at the heap's requests that have allocations, and give false without memory. */
+/* Both look only at the heap's requests that have allocations. The caller frees their results. */
 
-/* Sets each origin's site: the innermost place on its stack that is not an allocation wrapper. */
-bool sc_find_sites(sc_places *places, uint32_t *sites);
+/* Gives each origin's site: the innermost place on its stack that is not an allocation wrapper. */
+uint32_t *sc_find_sites(sc_places *places);
 
-/* Adds the types to the builder, busiest first, and sets each request's type. */
-bool sc_add_site_types(const sc_places *places, const uint32_t *sites, uint32_t *types,
-                       sc_builder *builder);
+/* Adds the types to the builder, busiest first, and gives each request's type. */
+uint32_t *sc_add_site_types(const sc_places *places, const uint32_t *sites, sc_builder *builder);
 
 #endif

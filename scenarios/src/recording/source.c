@@ -10,7 +10,7 @@
 
 const sc_heap_format *sc_recognise_heap_format(sc_input *input) {
     static const sc_heap_format *const formats[] = {&sc_pbt_recording_format, &sc_heaptrack_format};
-    for (size_t i = 0; i < sizeof formats / sizeof formats[0]; i++) {
+    for (size_t i = 0; i < SC_COUNT(formats); i++) {
         if (formats[i]->recognises(input)) {
             return formats[i];
         }
@@ -45,10 +45,7 @@ static bool copy_rest(sc_input *input, FILE *copy) {
 }
 
 bool sc_source_open(sc_source *source, sc_input *input, sc_error *error) {
-    source->path = strdup(sc_input_path(input));
-    if (source->path == NULL) {
-        return sc_fail(error, "out of memory");
-    }
+    source->path = sc_copy_text(sc_input_path(input));
     if (source->start >= 0) {
         return true;
     }
@@ -64,8 +61,10 @@ bool sc_source_open(sc_source *source, sc_input *input, sc_error *error) {
                              folder, strerror(errno));
     }
     source->cut_off = sc_input_truncated(input);
-    return sc_input_failure(input) == NULL ||
-           sc_input_fail(input, 0, error, "%s", sc_input_failure(input));
+    if (sc_input_failure(input) != NULL) {
+        return sc_input_fail(input, 0, error, "%s", sc_input_failure(input));
+    }
+    return true;
 }
 
 void sc_source_close(sc_source *source) {
@@ -80,9 +79,6 @@ bool sc_source_read(const sc_source *source, sc_heap *heap, sc_error *error) {
         return sc_fail(error, "%s: cannot read it again: %s", source->path, strerror(errno));
     }
     sc_input *input = sc_input_create(source->file, source->path);
-    if (input == NULL) {
-        return sc_fail(error, "out of memory");
-    }
     bool read = source->format->read(input, heap, error);
     if (heap->play != NULL) {
         sc_heap_end_play(heap);
