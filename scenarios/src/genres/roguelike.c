@@ -195,7 +195,8 @@ static void drop_loot(sc_play *play, arena *dungeon) {
 static void gather_loot(sc_play *play, arena *dungeon) {
     for (uint32_t index = dungeon->loot.count; index-- > 0;) {
         sc_actor *item = &dungeon->loot.items[index];
-        const bool in_this_room = item->timer++ < WALK_FRAMES;
+        const bool in_this_room = item->timer < WALK_FRAMES;
+        item->timer++;
         if (in_this_room && sc_vector_near(item->position, dungeon->hero, 9)) {
             item->position = sc_vector_step(item->position, dungeon->hero, 0.4);
             if (sc_vector_near(item->position, dungeon->hero, 0.5)) {

@@ -60,7 +60,7 @@ static bool read_part(sc_pbt_decoder *decoder) {
     }
     decoder->at = NULL;
     decoder->end = NULL;
-    SC_RESERVE(decoder->plain, decoder->capacity, plain_bytes + packed_bytes);
+    decoder->plain = sc_resize(decoder->plain, plain_bytes + packed_bytes, 1);
     uint8_t *packed = decoder->plain + plain_bytes;
     if (sc_input_read(decoder->input, packed, packed_bytes) < packed_bytes) {
         return false;

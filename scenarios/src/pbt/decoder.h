@@ -12,7 +12,6 @@
 typedef struct sc_pbt_decoder {
     sc_input *input;
     uint8_t *plain;
-    size_t capacity;
     const uint8_t *at, *end;
     uint32_t part_count;
     uint32_t whole_parts;
