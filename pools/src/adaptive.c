@@ -187,10 +187,6 @@ bool gp_adaptive_owns(const gp_adaptive *pool, const void *object) {
     return gp_stack_owns(&pool->stack, object);
 }
 
-void *gp_adaptive_next(gp_adaptive *pool, gp_walk *walk) {
-    return gp_stack_next(&pool->stack, walk);
-}
-
 gp_status gp_adaptive_set_hooks(gp_adaptive *pool, const gp_hooks *hooks) {
     return gp_stack_set_hooks(&pool->stack, hooks);
 }

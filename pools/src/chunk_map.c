@@ -4,9 +4,6 @@
 
 /* A granule is no longer than the usual chunk, so that few chunks share one. */
 static size_t map_objects_per_granule(const gp_pool_desc *desc) {
-    if (desc->buffer != NULL) {
-        return 256; /* GP_BUFFER_SIZE leaves the map a byte an object */
-    }
     size_t count = desc->growth_step != 0 ? gp_size_min(desc->growth_step, 64) : 64;
     if (desc->max_idle != 0 || desc->hooks.construct != NULL) {
         count = gp_size_min(count, 8);
@@ -14,22 +11,16 @@ static size_t map_objects_per_granule(const gp_pool_desc *desc) {
     return desc->plain_malloc ? 1 : count;
 }
 
-void gp_chunk_map_init(gp_chunk_map *map, const gp_store *store) {
-    *map = (gp_chunk_map){0};
-    uintptr_t odd = store->stride;
-    for (; odd % 2 == 0; odd /= 2) {
-        map->stride_shift++;
-    }
-    /* Newton's method for the inverse modulo the word size: each step doubles the correct bits. */
-    map->stride_inverse = odd;
-    while (map->stride_inverse * odd != 1) {
-        map->stride_inverse *= 2 - odd * map->stride_inverse;
-    }
+static uintptr_t map_granule_bytes(const gp_chunk_map *map) {
+    return 0 - map->granule_mask;
+}
+
+void gp_chunk_map_init(gp_store *store) {
+    gp_chunk_map *map = &store->map;
     size_t objects = map_objects_per_granule(&store->desc);
-    map->places_an_entry = objects >= 32 ? 4 : 2; /* sparser, where that takes little memory */
     size_t bytes = gp_size_multiply(store->stride, objects);
     map->granule_mask = UINTPTR_MAX;
-    while (gp_chunk_map_granule_bytes(map) < gp_size_min(bytes, SIZE_MAX / 2)) {
+    while (map_granule_bytes(map) < gp_size_min(bytes, SIZE_MAX / 2)) {
         map->granule_mask <<= 1;
     }
 }
@@ -38,42 +29,40 @@ static size_t map_capacity(const gp_chunk_map *map) {
     return map->entries != NULL ? map->home_mask + 2 : 0;
 }
 
-static size_t map_capacity_for(const gp_chunk_map *map, size_t count) {
+static size_t map_capacity_for(size_t count) {
     size_t capacity = 4;
-    while (capacity / map->places_an_entry < count) {
+    while (capacity / 2 < count) {
         capacity *= 2;
     }
     return capacity;
 }
 
 static uintptr_t map_granule(const gp_chunk_map *map, const gp_chunk *chunk, size_t index) {
-    return ((uintptr_t)chunk->objects & map->granule_mask) +
-           index * gp_chunk_map_granule_bytes(map);
+    return ((uintptr_t)chunk->objects & map->granule_mask) + index * map_granule_bytes(map);
 }
 
 static size_t map_granule_count(const gp_chunk_map *map, const gp_store *store,
                                 const gp_chunk *chunk) {
     uintptr_t last = (uintptr_t)gp_chunk_object(store, chunk, chunk->count - 1);
-    return (last - map_granule(map, chunk, 0)) / gp_chunk_map_granule_bytes(map) + 1;
+    return (last - map_granule(map, chunk, 0)) / map_granule_bytes(map) + 1;
 }
 
 /* Each granule's home lies 0.618 of the way round the table from the last one's, which spreads
  * neighbours as evenly as can be. */
 static uint64_t map_multiplier(const gp_chunk_map *map, size_t capacity) {
-    return (UINT64_C(0x9E3779B9) * capacity / gp_chunk_map_granule_bytes(map)) | 1;
+    return (UINT64_C(0x9E3779B9) * capacity / map_granule_bytes(map)) | 1;
 }
 
 /* The bytes of the chunk's objects in the entry's granule. */
 static uintptr_t map_share(const gp_chunk_map *map, gp_chunk_map_entry entry) {
     uintptr_t start = (uintptr_t)entry.chunk->objects;
     uintptr_t skipped = start > entry.granule ? start - entry.granule : 0;
-    return gp_size_min((uintptr_t)entry.chunk - entry.granule, gp_chunk_map_granule_bytes(map)) -
-           skipped;
+    return gp_size_min((uintptr_t)entry.chunk - entry.granule, map_granule_bytes(map)) - skipped;
 }
 
-/* The entries that stand for the most objects come first, where gp_private_map_guess looks. */
+/* The entries that stand for the most objects come first, where gp_chunk_map_find looks first. */
 static void map_insert(gp_chunk_map *map, gp_chunk_map_entry entry) {
-    size_t at = gp_private_map_home(map, entry.granule);
+    size_t at = gp_chunk_map_home(map, entry.granule);
     for (; map->entries[at].chunk != NULL; at = gp_chunk_map_next(map, at)) {
         gp_chunk_map_entry other = map->entries[at];
         if (map_share(map, other) < map_share(map, entry)) {
@@ -101,13 +90,14 @@ static bool map_rebuild(gp_chunk_map *map, gp_store *store, size_t capacity) {
             map_insert(map, old.entries[i]);
         }
     }
-    gp_chunk_map_destroy(&old, store);
+    gp_store_resize(store, old.entries, map_capacity(&old) * sizeof *old.entries, 0, 0);
     return true;
 }
 
-bool gp_chunk_map_add(gp_chunk_map *map, gp_store *store, gp_chunk *chunk) {
+bool gp_chunk_map_add(gp_store *store, gp_chunk *chunk) {
+    gp_chunk_map *map = &store->map;
     size_t granules = map_granule_count(map, store, chunk);
-    size_t capacity = map_capacity_for(map, map->count + granules);
+    size_t capacity = map_capacity_for(map->count + granules);
     if (capacity > map_capacity(map) && !map_rebuild(map, store, capacity)) {
         return false;
     }
@@ -117,12 +107,26 @@ bool gp_chunk_map_add(gp_chunk_map *map, gp_store *store, gp_chunk *chunk) {
     return true;
 }
 
+bool gp_chunk_map_add_all(gp_store *store) {
+    size_t granules = 0;
+    for (const gp_chunk *chunk = store->first; chunk != NULL; chunk = chunk->next) {
+        granules += map_granule_count(&store->map, store, chunk);
+    }
+    if (!map_rebuild(&store->map, store, map_capacity_for(granules))) {
+        return false;
+    }
+    for (gp_chunk *chunk = store->first; chunk != NULL; chunk = chunk->next) {
+        (void)gp_chunk_map_add(store, chunk); /* it has the room */
+    }
+    return true;
+}
+
 /* Moves later entries back over the hole, so that no search stops early at it. */
 static void map_vacate(gp_chunk_map *map, size_t hole) {
     size_t mask = map_capacity(map) - 1;
     for (size_t at = gp_chunk_map_next(map, hole); map->entries[at].chunk != NULL;
          at = gp_chunk_map_next(map, at)) {
-        size_t home = gp_private_map_home(map, map->entries[at].granule);
+        size_t home = gp_chunk_map_home(map, map->entries[at].granule);
         if (((at - home) & mask) >= ((at - hole) & mask)) {
             map->entries[hole] = map->entries[at];
             hole = at;
@@ -132,11 +136,12 @@ static void map_vacate(gp_chunk_map *map, size_t hole) {
     map->count--;
 }
 
-void gp_chunk_map_remove(gp_chunk_map *map, const gp_store *store, const gp_chunk *chunk) {
+void gp_chunk_map_remove(gp_store *store, const gp_chunk *chunk) {
+    gp_chunk_map *map = &store->map;
     size_t granules = map_granule_count(map, store, chunk);
     for (size_t i = 0; i < granules; i++) {
         uintptr_t granule = map_granule(map, chunk, i);
-        size_t at = gp_private_map_home(map, granule);
+        size_t at = gp_chunk_map_home(map, granule);
         while (map->entries[at].chunk != chunk || map->entries[at].granule != granule) {
             at = gp_chunk_map_next(map, at);
         }
@@ -144,17 +149,35 @@ void gp_chunk_map_remove(gp_chunk_map *map, const gp_store *store, const gp_chun
     }
 }
 
-void gp_chunk_map_shrink(gp_chunk_map *map, gp_store *store) {
+void gp_chunk_map_shrink(gp_store *store) {
+    gp_chunk_map *map = &store->map;
     if (map->count == 0) {
-        gp_chunk_map_destroy(map, store);
-    } else if (map_capacity_for(map, map->count) < map_capacity(map)) {
-        (void)map_rebuild(map, store, map_capacity_for(map, map->count));
+        gp_chunk_map_destroy(store);
+    } else if (map_capacity_for(map->count) < map_capacity(map)) {
+        (void)map_rebuild(map, store, map_capacity_for(map->count));
     }
 }
 
-void gp_chunk_map_destroy(gp_chunk_map *map, gp_store *store) {
+void gp_chunk_map_destroy(gp_store *store) {
+    gp_chunk_map *map = &store->map;
     map->entries =
         gp_store_resize(store, map->entries, map_capacity(map) * sizeof *map->entries, 0, 0);
     map->home_mask = 0;
     map->count = 0;
+}
+
+/* The object starts in the address's granule, or in the one before. */
+void *gp_chunk_map_holder(const gp_store *store, const void *address) {
+    const gp_chunk_map *map = &store->map;
+    for (uintptr_t back = 0; map->entries != NULL && back < 2; back++) {
+        size_t at = gp_chunk_map_home(map, (uintptr_t)address - back * map_granule_bytes(map));
+        for (const gp_chunk *chunk; (chunk = map->entries[at].chunk) != NULL;
+             at = gp_chunk_map_next(map, at)) {
+            uintptr_t offset = (uintptr_t)address - (uintptr_t)chunk->objects;
+            if (offset < chunk->used * store->stride) {
+                return gp_chunk_object(store, chunk, offset / store->stride);
+            }
+        }
+    }
+    return NULL;
 }

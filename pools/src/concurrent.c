@@ -1,5 +1,7 @@
 #include "concurrent_internal.h"
 
+#include "sanitizer.h"
+
 /* The builders that this thread is inside, of any pool, but only of this copy of the library. */
 static GP_THREAD_LOCAL size_t concurrent_depth;
 
@@ -27,20 +29,22 @@ void gp_concurrent_leave(gp_concurrent *pool, const gp_builder *builder) {
 
 /* When another thread is constructing the last objects that the limit allows, a get waits for
  * them rather than fail. A hook cannot wait: the objects may be its own caller's. */
-static bool concurrent_must_wait(const gp_concurrent *pool, const gp_builder *own) {
+static bool concurrent_must_wait(const gp_concurrent *pool, const gp_builder *builder) {
     const gp_store *store = &pool->depot.store;
     if (store->pending == 0 || gp_stack_idle(&pool->depot) != 0 || gp_store_growth(store) != 0) {
         return false;
     }
-    const gp_builder *outer = own->next;
-    while (outer != NULL && outer->thread != own->thread) {
+    const gp_builder *outer = builder->next;
+    while (outer != NULL && outer->thread != builder->thread) {
         outer = outer->next;
     }
-    return outer == NULL && concurrent_depth == 1;
+    bool alone =
+        pool->builders == builder && builder->next == NULL; /* after a fork from within a hook */
+    return outer == NULL && concurrent_depth == 1 && !alone;
 }
 
-bool gp_concurrent_wait(gp_concurrent *pool, const gp_builder *own) {
-    if (!concurrent_must_wait(pool, own)) {
+bool gp_concurrent_wait(gp_concurrent *pool, const gp_builder *builder) {
+    if (!concurrent_must_wait(pool, builder)) {
         return false;
     }
     gp_mutex_unlock(&pool->lock);
@@ -152,6 +156,13 @@ gp_status gp_private_concurrent_return(gp_concurrent *pool, void *object, gp_pri
                                                : concurrent_return_unguarded(pool, object, end);
 }
 
+void *gp_private_concurrent_next(gp_concurrent *pool, gp_walk *walk) {
+    gp_mutex_lock(&pool->lock);
+    void *object = gp_stack_next(&pool->depot, walk);
+    gp_mutex_unlock(&pool->lock);
+    return object;
+}
+
 gp_status gp_concurrent_prewarm(gp_concurrent *pool, size_t capacity) {
     gp_builder builder;
     gp_concurrent_enter(pool, &builder);
@@ -212,6 +223,44 @@ gp_stats gp_concurrent_stats(gp_concurrent *pool) {
     return stats;
 }
 
+static gp_concurrent *concurrent_of(gp_exit_listener *listener) {
+    return GP_CONTAINER(listener, gp_concurrent, caches.listener);
+}
+
+static bool concurrent_thread_ends(gp_exit_listener *listener) {
+    return gp_cache_release_own(concurrent_of(listener));
+}
+
+static void concurrent_before_fork(gp_exit_listener *listener) {
+    gp_guard_stop(concurrent_of(listener));
+}
+
+/* The other threads are gone. Their idle objects go to the depot, and no get waits for what they
+ * were constructing. */
+static void concurrent_in_child(gp_exit_listener *listener) {
+    gp_concurrent *pool = concurrent_of(listener);
+    size_t place = 0;
+    for (gp_cache *cache; (cache = gp_thread_table_next(&pool->caches, &place)) != NULL;) {
+        gp_cache_flush(pool, cache, cache->count);
+    }
+    for (gp_builder **link = &pool->builders; *link != NULL;) {
+        if ((*link)->thread == gp_private_thread_self()) {
+            link = &(*link)->next;
+        } else {
+            *link = (*link)->next;
+        }
+    }
+    if (pool->builders == NULL) {
+        pool->depot.store.pending = 0;
+    }
+}
+
+const gp_exit_calls *gp_concurrent_exit_calls(void) {
+    static const gp_exit_calls calls = {concurrent_thread_ends, concurrent_before_fork,
+                                        concurrent_in_child};
+    return &calls;
+}
+
 static gp_concurrent_mode concurrent_mode(const gp_pool_desc *desc) {
     if (desc->max_idle != 0 || desc->plain_malloc || desc->buffer != NULL) {
         return GP_CONCURRENT_LOCKED;
@@ -242,7 +291,9 @@ gp_status gp_concurrent_create(gp_concurrent **pool, const gp_pool_desc *desc) {
         return GP_ERROR_MEMORY;
     }
     made->depot.store.lock = &made->lock;
-    gp_exit_listener_open(&made->caches.listener, gp_cache_thread_ends);
+    made->can_fence_all = made->mode == GP_CONCURRENT_GUARDED && gp_fence_all_prepare();
+    made->seeks_races = gp_sanitizer_seeks_races();
+    gp_exit_listener_open(&made->caches.listener, &made->lock, gp_concurrent_exit_calls());
     *pool = made;
     return gp_concurrent_prewarm(made, desc->capacity); /* only the first cache is left to make */
 }

@@ -26,10 +26,10 @@ static size_t cache_batch(const gp_concurrent *pool, const gp_cache *cache) {
     return gp_size_min(gp_size_min(share, cache->capacity / 2), CACHE_MOST_PER_BATCH);
 }
 
-/* A checked pool's caches list each object's mark too. */
+/* A checked pool's caches list each object's slot too. */
 static size_t cache_bytes(const gp_concurrent *pool, size_t capacity) {
-    size_t slots = pool->checked ? 2 * capacity : capacity;
-    return gp_size_align(sizeof(gp_cache) + slots * sizeof(void *), GP_CACHE_LINE);
+    size_t each = sizeof(void *) + (pool->checked ? sizeof(uint32_t) : 0);
+    return gp_size_align(sizeof(gp_cache) + capacity * each, GP_CACHE_LINE);
 }
 
 void gp_cache_set_bounds(const gp_concurrent *pool, gp_cache *cache) {
@@ -76,15 +76,11 @@ bool gp_cache_release_own(gp_concurrent *pool) {
     gp_cache *cache = gp_cache_own(pool);
     if (cache != NULL) {
         gp_mutex_lock(&pool->lock);
-        gp_thread_table_set_own(&pool->caches, NULL, gp_cache_thread_ends);
+        gp_thread_table_set_own(&pool->caches, NULL, gp_concurrent_exit_calls());
         gp_cache_release(pool, cache);
         gp_mutex_unlock(&pool->lock);
     }
     return cache != NULL;
-}
-
-bool gp_cache_thread_ends(gp_exit_listener *listener) {
-    return gp_cache_release_own(GP_CONTAINER(listener, gp_concurrent, caches.listener));
 }
 
 static bool cache_is_large_enough(const gp_concurrent *pool, const gp_cache *cache) {
@@ -101,7 +97,8 @@ static void cache_make_spare(gp_concurrent *pool, uintptr_t thread) {
     size_t capacity = cache_wanted_capacity(pool);
     gp_cache *cache = gp_store_allocate(store, cache_bytes(pool, capacity), GP_CACHE_LINE);
     if (cache != NULL) {
-        *cache = (gp_cache){.capacity = capacity, .guarded_floor = SIZE_MAX};
+        *cache = (gp_cache){
+            .capacity = capacity, .guarded_floor = SIZE_MAX, .fenced_calls = GP_GUARD_FENCED_CALLS};
         gp_cache_release(pool, pool->spare);
         pool->spare = cache;
     }
@@ -127,7 +124,7 @@ static gp_cache *cache_upgrade(gp_concurrent *pool, bool may_allocate) {
     spare->borrowed =
         cache != NULL ? cache->borrowed - gp_size_min(cache->borrowed, cache->count) : 0;
     cache_allow(pool, spare, cache != NULL ? cache->allowance : 0);
-    gp_thread_table_set_own(&pool->caches, spare, gp_cache_thread_ends);
+    gp_thread_table_set_own(&pool->caches, spare, gp_concurrent_exit_calls());
     gp_cache_release(pool, cache);
     return spare;
 }
@@ -152,7 +149,7 @@ gp_cache *gp_cache_refill(gp_concurrent *pool, size_t just_taken, size_t most) {
             gp_size_min(gp_size_min(cache_batch(pool, cache), cache->capacity - held), most);
         cache->borrowed += count;
         if (count != 0) {
-            gp_stack_take(&pool->depot, gp_private_cache_slots(cache) + cache->count, count);
+            gp_cache_take_from_depot(pool, gp_private_cache_slots(cache) + cache->count, count);
             gp_atomic_store_relaxed(&cache->count, cache->count + count);
         }
         cache_allow(pool, cache, cache->allowance + just_taken + count);
@@ -175,7 +172,7 @@ size_t gp_cache_take(gp_concurrent *pool, void **objects, size_t count) {
     if (got < count) {
         gp_mutex_lock(&pool->lock);
         for (size_t more = 1; got < count && more != 0; got += more) {
-            more = gp_stack_take(&pool->depot, objects + got, count - got);
+            more = gp_cache_take_from_depot(pool, objects + got, count - got);
         }
         if (got == count) {
             gp_cache_refill(pool, got - cached, gp_stack_idle(&pool->depot));

@@ -5,55 +5,93 @@
  *
  * - The peak is exact with no shared counter. A thread may pop only down to its guarded floor, and
  *   the floors are kept so high that all threads together cannot pass the peak.
- * - The chunks and their map change only while all caches are closed, so `busy` is enough to
- *   read them.
- * - An object's mark is GUARD_MARK_LIVE from its get to its return, which changes it atomically.
- *   So of two returns at the same moment, one is refused. */
+ * - The chunks, their map and the table of marks change only while all caches are closed, so `busy`
+ *   is enough to read them.
+ * - An object is marked live from its get to its return, which changes the mark atomically. So of
+ *   two returns at the same moment, one is refused.
+ * - A thread sets `busy` and then reads its bounds; one that closes the cache sets the bounds and
+ *   then reads `busy`. That needs a fence on both sides. The fence is most of a call's cost, so a
+ *   thread that has long been left alone drops it, and whoever closes its cache next has the system
+ *   fence all threads. */
 #include "concurrent_internal.h"
 
-#include "chunk_map.h"
+#include "sanitizer.h"
 
-#define GUARD_MARK_LIVE (GP_PRIVATE_MARK_RETURNED - 1)
-
-static inline bool guard_try_hold(gp_cache *cache) {
-    return gp_atomic_change(&cache->busy, 0, 1);
+/* Its bounds then tell whether the cache is open. */
+static inline void guard_hold(const gp_concurrent *pool, gp_cache *cache) {
+    gp_atomic_store_32(&cache->busy, 1);
+    gp_atomic_compiler_fence();
+    size_t fenced_calls = gp_atomic_load_relaxed(&cache->fenced_calls);
+    if (!GP_PRIVATE_LIKELY(fenced_calls == 0)) {
+        gp_atomic_full_fence();
+        if (pool->can_fence_all && gp_atomic_load_relaxed(&cache->guarded_floor) != SIZE_MAX) {
+            gp_atomic_store_relaxed(&cache->fenced_calls, fenced_calls - 1);
+        }
+    }
 }
 
 static inline void guard_let_go(gp_cache *cache) {
     gp_atomic_store_32(&cache->busy, 0);
 }
 
-static inline uint32_t **guard_marks(gp_cache *cache) {
-    return (uint32_t **)(void *)(gp_private_cache_slots(cache) + cache->capacity);
+/* The slots of a checked pool's cached objects. */
+static inline uint32_t *guard_slots(gp_cache *cache) {
+    return (uint32_t *)(void *)(gp_private_cache_slots(cache) + cache->capacity);
 }
 
-/* NULL unless one of the pool's objects starts at the address. */
-static inline uint32_t *guard_find_mark(const gp_concurrent *pool, const void *object) {
-    size_t index = 0;
-    gp_chunk *chunk = gp_chunk_map_find(&pool->depot.map, object, &index);
-    return chunk != NULL ? &chunk->marks[index] : NULL;
+static inline size_t guard_find_slot(const gp_concurrent *pool, const void *object) {
+    return gp_private_stack_slot(&pool->depot, object);
 }
 
-static inline bool guard_claim(uint32_t *mark) {
-    return gp_atomic_change(mark, GUARD_MARK_LIVE, GP_PRIVATE_MARK_RETURNED);
+static inline void guard_mark(const gp_concurrent *pool, size_t slot, unsigned char mark) {
+    gp_atomic_store_8(&pool->depot.store.marks[slot], mark);
 }
 
-/* Needs the lock, as do the next four. The cache may be NULL. */
+/* Changes the mark of a live object, or says why the return is refused. */
+static inline gp_status guard_claim(const gp_concurrent *pool, size_t slot, unsigned char mark) {
+    if (slot == GP_PRIVATE_NO_SLOT) {
+        return GP_ERROR_FOREIGN;
+    }
+    unsigned char before =
+        gp_atomic_change_8(&pool->depot.store.marks[slot], GP_PRIVATE_MARK_LIVE, mark);
+    if (GP_PRIVATE_LIKELY(before == GP_PRIVATE_MARK_LIVE)) {
+        return GP_OK;
+    }
+    return before < GP_PRIVATE_MARK_IDLE ? GP_ERROR_FOREIGN : GP_ERROR_DOUBLE_RETURN;
+}
+
+/* Needs the lock, as do the next five. The cache may be NULL. For the calling thread's cache this
+ * is all that there is to do. */
 static void guard_close(gp_cache *cache) {
-    if (cache != NULL && cache->guarded_floor != SIZE_MAX) {
-        while (!guard_try_hold(cache)) {
-            gp_thread_yield();
-        }
-        cache->guarded_floor = SIZE_MAX;
-        cache->guarded_ceiling = 0;
-        guard_let_go(cache);
+    if (cache != NULL) {
+        gp_atomic_store_relaxed(&cache->guarded_floor, SIZE_MAX);
+        gp_atomic_store_relaxed(&cache->guarded_ceiling, 0);
     }
 }
 
+static void guard_await(gp_cache *cache) {
+    while (gp_atomic_load_32(&cache->busy) != 0) {
+        gp_thread_yield();
+    }
+    gp_sanitizer_acquire(cache);
+}
+
 void gp_guard_stop(gp_concurrent *pool) {
+    gp_cache *callers = gp_cache_own(pool);
+    guard_close(callers);
     size_t place = 0;
     for (gp_cache *cache; (cache = gp_thread_table_next(&pool->caches, &place)) != NULL;) {
+        if (cache->guarded_floor == SIZE_MAX) {
+            continue;
+        }
         guard_close(cache);
+        gp_atomic_full_fence();
+        guard_await(cache);
+        if (gp_atomic_load_relaxed(&cache->fenced_calls) == 0) {
+            gp_fence_all_threads();
+            guard_await(cache);
+        }
+        gp_atomic_store_relaxed(&cache->fenced_calls, GP_GUARD_FENCED_CALLS);
     }
 }
 
@@ -96,23 +134,22 @@ static void *guard_take_from_depot(gp_concurrent *pool, const gp_builder *builde
 
     void *object = NULL;
     pool->changers++;
-    gp_stack_take(depot, &object, 1);
+    gp_cache_take_from_depot(pool, &object, 1);
     pool->changers--;
     gp_cache *cache = object != NULL
                           ? gp_cache_refill(pool, 1, stopped ? gp_stack_idle(depot) : depot->count)
                           : NULL;
     for (size_t i = 0; cache != NULL && pool->checked && i < cache->count; i++) {
-        guard_marks(cache)[i] = guard_find_mark(pool, gp_private_cache_slots(cache)[i]);
+        guard_slots(cache)[i] = (uint32_t)guard_find_slot(pool, gp_private_cache_slots(cache)[i]);
     }
     return object;
 }
 
 static inline void *guard_pop(const gp_concurrent *pool, gp_cache *cache, size_t count) {
     void *object = gp_private_cache_slots(cache)[count - 1];
-    /* The next one, since the next get's lock would wait for the write to this one. */
-    GP_PRIVATE_PREFETCH(gp_private_cache_slots(cache)[count - 1 - (count > 1)]);
+    GP_PRIVATE_PREFETCH(object);
     if (pool->checked) {
-        gp_atomic_store_32(guard_marks(cache)[count - 1], GUARD_MARK_LIVE);
+        guard_mark(pool, guard_slots(cache)[count - 1], GP_PRIVATE_MARK_LIVE);
     }
     gp_atomic_store_relaxed(&cache->count, count - 1);
     return object;
@@ -130,7 +167,7 @@ static void *guard_get_locked(gp_concurrent *pool) {
     if (cache != NULL && cache->count != 0) {
         object = guard_pop(pool, cache, cache->count);
     } else if ((object = guard_take_from_depot(pool, &builder)) != NULL && pool->checked) {
-        gp_atomic_store_32(guard_find_mark(pool, object), GUARD_MARK_LIVE);
+        guard_mark(pool, guard_find_slot(pool, object), GP_PRIVATE_MARK_LIVE);
     }
     size_t most_live = guard_most_live(pool);
     if (most_live > pool->peak_live) {
@@ -146,9 +183,10 @@ static void *guard_get_locked(gp_concurrent *pool) {
 /* NULL if the cache is, or if it has nothing that its thread may take. */
 static inline void *guard_try_get(const gp_concurrent *pool, gp_cache *cache) {
     void *object = NULL;
-    if (GP_PRIVATE_LIKELY(cache != NULL && guard_try_hold(cache))) {
+    if (GP_PRIVATE_LIKELY(cache != NULL)) {
+        guard_hold(pool, cache);
         size_t count = gp_atomic_load_relaxed(&cache->count);
-        if (GP_PRIVATE_LIKELY(count > cache->guarded_floor)) {
+        if (GP_PRIVATE_LIKELY(count > gp_atomic_load_relaxed(&cache->guarded_floor))) {
             object = guard_pop(pool, cache, count);
         }
         guard_let_go(cache);
@@ -171,9 +209,11 @@ void *gp_guard_get(gp_concurrent *pool) {
 }
 
 /* Holds the cache and gives true, if there is one that is open and has room. */
-static inline bool guard_try_hold_room(gp_cache *cache) {
-    if (GP_PRIVATE_LIKELY(cache != NULL && guard_try_hold(cache))) {
-        if (GP_PRIVATE_LIKELY(gp_atomic_load_relaxed(&cache->count) < cache->guarded_ceiling)) {
+static inline bool guard_try_hold_room(const gp_concurrent *pool, gp_cache *cache) {
+    if (GP_PRIVATE_LIKELY(cache != NULL)) {
+        guard_hold(pool, cache);
+        if (GP_PRIVATE_LIKELY(gp_atomic_load_relaxed(&cache->count) <
+                              gp_atomic_load_relaxed(&cache->guarded_ceiling))) {
             return true;
         }
         guard_let_go(cache);
@@ -184,15 +224,16 @@ static inline bool guard_try_hold_room(gp_cache *cache) {
 /* Holds the thread's cache and gives it, or else takes the lock and gives NULL. */
 static gp_cache *guard_begin_return(gp_concurrent *pool) {
     gp_cache *cache = gp_cache_own(pool);
-    if (guard_try_hold_room(cache)) {
+    if (guard_try_hold_room(pool, cache)) {
         return cache;
     }
     gp_mutex_lock(&pool->lock);
     return NULL;
 }
 
-static inline void guard_end_return(gp_concurrent *pool, gp_cache *held) {
+static void guard_end_return(gp_concurrent *pool, gp_cache *held) {
     if (GP_PRIVATE_LIKELY(held != NULL)) {
+        gp_sanitizer_release(held);
         guard_let_go(held);
     } else {
         gp_mutex_unlock(&pool->lock);
@@ -200,22 +241,21 @@ static inline void guard_end_return(gp_concurrent *pool, gp_cache *held) {
 }
 
 static inline void guard_push(const gp_concurrent *pool, gp_cache *cache, void *object,
-                              uint32_t *mark) {
+                              size_t slot) {
     size_t count = cache->count;
     gp_private_cache_slots(cache)[count] = object;
     if (pool->checked) {
-        guard_marks(cache)[count] = mark;
+        guard_slots(cache)[count] = (uint32_t)slot;
     }
     gp_atomic_store_relaxed(&cache->count, count + 1);
 }
 
 /* Needs the lock. */
-static GP_PRIVATE_NOINLINE void guard_put_slowly(gp_concurrent *pool, void *object,
-                                                 uint32_t *mark) {
+static GP_PRIVATE_NOINLINE void guard_put_slowly(gp_concurrent *pool, void *object, size_t slot) {
     gp_cache *cache = gp_cache_own(pool);
     guard_close(cache);
     if (cache != NULL && cache->count < cache->allowance) {
-        guard_push(pool, cache, object, mark);
+        guard_push(pool, cache, object, slot);
     } else {
         cache = gp_cache_overflow(pool, &object, 1);
     }
@@ -226,12 +266,10 @@ static GP_PRIVATE_NOINLINE gp_status guard_return_slowly(gp_concurrent *pool, vo
                                                          gp_private_end *end) {
     gp_cache *held = guard_begin_return(pool);
     gp_status status = object != NULL ? GP_OK : GP_ERROR_ARGUMENT;
-    uint32_t *mark = NULL;
+    size_t slot = GP_PRIVATE_NO_SLOT;
     if (pool->checked && status == GP_OK) {
-        mark = guard_find_mark(pool, object);
-        status = mark == NULL        ? GP_ERROR_FOREIGN
-                 : guard_claim(mark) ? GP_OK
-                                     : GP_ERROR_DOUBLE_RETURN;
+        slot = guard_find_slot(pool, object);
+        status = guard_claim(pool, slot, GP_PRIVATE_MARK_HELD);
     }
     if (status != GP_OK) {
         guard_end_return(pool, held);
@@ -246,10 +284,13 @@ static GP_PRIVATE_NOINLINE gp_status guard_return_slowly(gp_concurrent *pool, vo
         gp_store_end_use(&pool->depot.store, object);
         held = guard_begin_return(pool);
     }
+    if (pool->checked) {
+        guard_mark(pool, slot, GP_PRIVATE_MARK_IDLE);
+    }
     if (GP_PRIVATE_LIKELY(held != NULL)) {
-        guard_push(pool, held, object, mark);
+        guard_push(pool, held, object, slot);
     } else {
-        guard_put_slowly(pool, object, mark);
+        guard_put_slowly(pool, object, slot);
     }
     guard_end_return(pool, held);
     return GP_OK;
@@ -257,10 +298,12 @@ static GP_PRIVATE_NOINLINE gp_status guard_return_slowly(gp_concurrent *pool, vo
 
 gp_status gp_guard_return(gp_concurrent *pool, void *object, gp_private_end *end) {
     gp_cache *cache = gp_private_own_entry(pool);
-    if (end == NULL && object != NULL && !pool->intercepts && guard_try_hold_room(cache)) {
-        uint32_t *mark = pool->checked ? guard_find_mark(pool, object) : NULL;
-        if (GP_PRIVATE_LIKELY(!pool->checked || (mark != NULL && guard_claim(mark)))) {
-            guard_push(pool, cache, object, mark);
+    bool plain = end == NULL && object != NULL && !pool->intercepts && !pool->seeks_races;
+    if (plain && guard_try_hold_room(pool, cache)) {
+        size_t slot = pool->checked ? guard_find_slot(pool, object) : GP_PRIVATE_NO_SLOT;
+        if (GP_PRIVATE_LIKELY(!pool->checked ||
+                              guard_claim(pool, slot, GP_PRIVATE_MARK_IDLE) == GP_OK)) {
+            guard_push(pool, cache, object, slot);
             guard_let_go(cache);
             return GP_OK;
         }

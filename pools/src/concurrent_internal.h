@@ -27,6 +27,8 @@ struct gp_concurrent {
     bool checked;
     bool intercepts;
     bool closing;
+    bool can_fence_all; /* guarded: gp_fence_all_threads works */
+    bool seeks_races;   /* ThreadSanitizer does, and cannot see what `busy` orders */
     /* Every call reads what is above; keep it off the lines that the depot's users write. */
     _Alignas(64) gp_mutex lock;
     gp_stack depot;
@@ -42,16 +44,29 @@ static inline gp_cache *gp_cache_own(gp_concurrent *pool) {
     return GP_PRIVATE_LIKELY(cache != NULL) ? cache : gp_thread_table_own(&pool->caches);
 }
 
+/* Needs the lock. A checked pool marks an object at its get. An unchecked one has marks only after
+ * a walk, and they say no more than whether the depot has the object. */
+static inline size_t gp_cache_take_from_depot(gp_concurrent *pool, void **objects, size_t count) {
+    return gp_stack_take(&pool->depot, objects, count,
+                         pool->checked ? GP_PRIVATE_MARK_IDLE : GP_PRIVATE_MARK_LIVE);
+}
+
 /* concurrent.c */
+
+/* For the ends of threads, and for forks. */
+const gp_exit_calls *gp_concurrent_exit_calls(void);
 
 /* Lock and unlock for a call that may grow the pool. */
 void gp_concurrent_enter(gp_concurrent *pool, gp_builder *builder);
 void gp_concurrent_leave(gp_concurrent *pool, const gp_builder *builder);
 
 /* If the depot is about to have an object, lets go of the lock for a moment and gives true. */
-bool gp_concurrent_wait(gp_concurrent *pool, const gp_builder *own);
+bool gp_concurrent_wait(gp_concurrent *pool, const gp_builder *builder);
 
 /* concurrent_guard.c */
+
+/* Together their fences cost about what one of all threads does. */
+#define GP_GUARD_FENCED_CALLS ((size_t)1024)
 
 void *gp_guard_get(gp_concurrent *pool);
 gp_status gp_guard_return(gp_concurrent *pool, void *object, gp_private_end *end);
@@ -67,9 +82,8 @@ size_t gp_cache_take(gp_concurrent *pool, void **objects, size_t count);
 void gp_cache_put(gp_concurrent *pool, void *const *objects, size_t count);
 
 /* Hands the calling thread's cache, if any, to the depot and releases it. Gives whether it had one.
- * The second is for the thread's end. */
+ */
 bool gp_cache_release_own(gp_concurrent *pool);
-gp_exit_call gp_cache_thread_ends;
 
 /* These need the lock. */
 

@@ -55,7 +55,7 @@ static bool handle_grow_table(gp_handle_pool *pool, size_t page_count) {
         generations[slot] = pool->generations[slot];
     }
     for (size_t slot = pool->slot_count; slot < page_count * HANDLE_PAGE_SLOTS; slot++) {
-        generations[slot] = HANDLE_FIRST_IDLE;
+        generations[slot] = pool->generations_spent + HANDLE_FIRST_IDLE;
     }
     gp_store_resize(&pool->store, pool->pages, handle_table_bytes(old_count), 0, 0);
     pool->pages = pages;
@@ -95,7 +95,7 @@ static bool handle_admit(void *user, gp_chunk *chunk) {
     for (size_t i = 0; i < wanted; i++) {
         pool->pages[first + i] = gp_chunk_object(&pool->store, chunk, i * HANDLE_PAGE_SLOTS);
     }
-    chunk->link.first_slot = first * HANDLE_PAGE_SLOTS;
+    chunk->first_slot = first * HANDLE_PAGE_SLOTS;
     pool->first_vacant_page = handle_find_pages(pool, 1);
     return true;
 }
@@ -110,7 +110,7 @@ gp_handle gp_private_handle_get(gp_handle_pool *pool) {
     if (pool->count != 0) {
         index = pool->idle[--pool->count];
     } else {
-        size_t first_slot = store->fresh->link.first_slot;
+        size_t first_slot = store->fresh->first_slot;
         index = (uint32_t)(first_slot + gp_store_take_fresh(store));
         pool->used++;
         store->peak_live = gp_size_max(store->peak_live, pool->used);
@@ -122,7 +122,8 @@ gp_handle gp_private_handle_get(gp_handle_pool *pool) {
     return handle;
 }
 
-gp_status gp_private_handle_return(gp_handle_pool *pool, size_t index, uint32_t generation) {
+gp_status gp_private_handle_return(gp_handle_pool *pool, size_t index, uint32_t generation,
+                                   gp_private_end *end) {
     gp_handle handle = {(uint32_t)index, generation};
     if (pool->store.closing) {
         return GP_ERROR_BUSY;
@@ -133,6 +134,9 @@ gp_status gp_private_handle_return(gp_handle_pool *pool, size_t index, uint32_t 
     }
     /* During the hook the handle is stale already, but the slot cannot be trimmed yet. */
     pool->generations[handle.index] = HANDLE_OUT_OF_USE;
+    if (end != NULL) {
+        end(object);
+    }
     gp_store_end_use(&pool->store, object);
     if (handle.generation == UINT32_MAX) {
         pool->used--;
@@ -142,6 +146,24 @@ gp_status gp_private_handle_return(gp_handle_pool *pool, size_t index, uint32_t 
         pool->idle[pool->count++] = handle.index;
     }
     return GP_OK;
+}
+
+void gp_private_handle_succeed(gp_handle_pool *heir, const gp_handle_pool *old) {
+    uint32_t spent = old->generations_spent;
+    for (size_t slot = 0; slot < old->slot_count; slot++) {
+        spent = old->generations[slot] > spent ? old->generations[slot] : spent;
+    }
+    if (spent > UINT32_MAX / 2) {
+        return;
+    }
+    spent += spent % 2;
+    heir->generations_spent = spent > heir->generations_spent ? spent : heir->generations_spent;
+    for (size_t slot = 0; slot < heir->slot_count; slot++) {
+        uint32_t generation = heir->generations[slot];
+        if (generation != HANDLE_OUT_OF_USE && generation % 2 == 0 && generation < spent) {
+            heir->generations[slot] = spent;
+        }
+    }
 }
 
 size_t gp_handle_pool_get_many(gp_handle_pool *pool, gp_handle *handles, void **objects,
@@ -186,7 +208,7 @@ gp_handle gp_handle_pool_handle_of(const gp_handle_pool *pool, const void *objec
     if (chunk == NULL) {
         return (gp_handle){0, 0};
     }
-    index += chunk->link.first_slot;
+    index += chunk->first_slot;
     uint32_t generation = pool->generations[index];
     return generation % 2 != 0 ? (gp_handle){(uint32_t)index, generation} : (gp_handle){0, 0};
 }
@@ -217,7 +239,7 @@ gp_status gp_handle_pool_prewarm(gp_handle_pool *pool, size_t capacity) {
 /* A retired slot pins its chunk, so that no later chunk is given that slot. */
 static bool handle_chunk_is_idle(const gp_handle_pool *pool, const gp_chunk *chunk) {
     for (size_t i = 0; i < chunk->used; i++) {
-        uint32_t generation = pool->generations[chunk->link.first_slot + i];
+        uint32_t generation = pool->generations[chunk->first_slot + i];
         if (generation % 2 != 0 || generation == HANDLE_OUT_OF_USE) {
             return false;
         }
@@ -226,7 +248,7 @@ static bool handle_chunk_is_idle(const gp_handle_pool *pool, const gp_chunk *chu
 }
 
 static void handle_vacate_pages(gp_handle_pool *pool, const gp_chunk *chunk) {
-    size_t first = chunk->link.first_slot / HANDLE_PAGE_SLOTS;
+    size_t first = chunk->first_slot / HANDLE_PAGE_SLOTS;
     for (size_t i = 0; i < handle_pages_for(chunk->count); i++) {
         pool->pages[first + i] = NULL;
     }

@@ -8,7 +8,7 @@
 #define KEYED_INLINE_IDS 256u
 
 typedef struct keyed_entry {
-    gp_private_key_pool own;
+    gp_private_key_pool head;
     size_t name_size; /* with its terminator; 0 for an integer */
     gp_stats counted; /* its share of the totals */
     gp_keyed *owner;
@@ -58,7 +58,7 @@ static inline keyed_entry *keyed_find(const gp_keyed *pool, gp_key key) {
     for (size_t at = keyed_home(pool, id);; at = (at + 1) & (pool->all.table_size - 1)) {
         keyed_entry *entry = (keyed_entry *)pool->all.table[at];
         if (entry == NULL ||
-            (entry->own.id == id && (entry->name_size == 0) == (key.name == NULL) &&
+            (entry->head.id == id && (entry->name_size == 0) == (key.name == NULL) &&
              (key.name == NULL || strcmp(entry->name, key.name) == 0))) {
             return entry;
         }
@@ -77,11 +77,11 @@ static void keyed_release(gp_keyed *pool, void *block, size_t size) {
 }
 
 static void keyed_insert(gp_keyed *pool, keyed_entry *entry) {
-    size_t at = keyed_home(pool, entry->own.id);
+    size_t at = keyed_home(pool, entry->head.id);
     while (pool->all.table[at] != NULL) {
         at = (at + 1) & (pool->all.table_size - 1);
     }
-    pool->all.table[at] = &entry->own;
+    pool->all.table[at] = &entry->head;
 }
 
 static bool keyed_make_room(gp_keyed *pool, uint64_t id) {
@@ -107,8 +107,8 @@ static bool keyed_make_room(gp_keyed *pool, uint64_t id) {
 
 static inline void keyed_count_live(keyed_entry *entry) {
     gp_private_keyed *all = &entry->owner->all;
-    size_t change = gp_stack_live(&entry->own.stack) - entry->own.live; /* may wrap, and back */
-    entry->own.live += change;
+    size_t change = gp_stack_live(&entry->head.stack) - entry->head.live; /* may wrap, and back */
+    entry->head.live += change;
     all->live += change;
     all->peak_live = gp_size_max(all->peak_live, all->live);
 }
@@ -116,7 +116,7 @@ static inline void keyed_count_live(keyed_entry *entry) {
 /* Brings the totals up to date with whatever happened to one key. */
 static void keyed_count(keyed_entry *entry) {
     keyed_count_live(entry);
-    gp_stats now = gp_stack_stats(&entry->own.stack);
+    gp_stats now = gp_stack_stats(&entry->head.stack);
     gp_stats *totals = &entry->owner->totals;
     now.idle += now.live;
     totals->idle += now.idle - entry->counted.idle;
@@ -155,7 +155,7 @@ static gp_status keyed_add(gp_keyed *pool, gp_key key, const gp_stack *stack) {
     if (key.name != NULL) {
         memcpy(entry->name, key.name, name_size);
     }
-    gp_stack_observe(&entry->own.stack, pool->observer);
+    gp_stack_observe(&entry->head.stack, pool->observer);
     pool->entries = entry;
     pool->key_count++;
     keyed_insert(pool, entry);
@@ -200,7 +200,7 @@ size_t gp_keyed_get_many(gp_keyed *pool, gp_key key, void **objects, size_t coun
     if (keyed_find_or_add(pool, key, &entry) != GP_OK) {
         return 0;
     }
-    size_t got = gp_stack_get_many(&entry->own.stack, objects, count);
+    size_t got = gp_stack_get_many(&entry->head.stack, objects, count);
     keyed_count(entry);
     return got;
 }
@@ -208,11 +208,11 @@ size_t gp_keyed_get_many(gp_keyed *pool, gp_key key, void **objects, size_t coun
 static gp_status keyed_return(gp_keyed *pool, keyed_entry *entry, void *object) {
     gp_misuse misuse = {.status = GP_ERROR_NOT_FOUND, .object = object};
     if (entry != NULL) {
-        bool may_release = entry->own.stack.singles != 0;
-        misuse.status = gp_stack_return(&entry->own.stack, object);
+        bool may_release = entry->head.stack.singles != 0;
+        misuse.status = gp_stack_return(&entry->head.stack, object);
         (may_release ? keyed_count : keyed_count_live)(entry);
     }
-    bool reported = entry != NULL && entry->own.stack.store.desc.hooks.on_misuse != NULL;
+    bool reported = entry != NULL && entry->head.stack.store.desc.hooks.on_misuse != NULL;
     return reported ? misuse.status : gp_misuse_report(pool->on_misuse, pool->user, misuse);
 }
 
@@ -232,11 +232,11 @@ gp_status gp_keyed_return_many(gp_keyed *pool, gp_key key, void *const *objects,
 void *gp_private_keyed_get(gp_keyed *pool, gp_key key) {
     keyed_entry *entry = keyed_find(pool, key);
     void *object = NULL;
-    if (entry == NULL || entry->own.stack.count == 0) {
+    if (entry == NULL || entry->head.stack.count == 0) {
         gp_keyed_get_many(pool, key, &object, 1);
         return object;
     }
-    object = gp_stack_get(&entry->own.stack); /* a reuse, which changes only the live count */
+    object = gp_stack_get(&entry->head.stack); /* a reuse, which changes only the live count */
     keyed_count_live(entry);
     return object;
 }
@@ -250,7 +250,7 @@ gp_status gp_private_keyed_return(gp_keyed *pool, gp_key key, void *object) {
 }
 
 static void keyed_entry_return_all(keyed_entry *entry) {
-    gp_stack_return_all(&entry->own.stack);
+    gp_stack_return_all(&entry->head.stack);
     keyed_count(entry);
 }
 
@@ -271,13 +271,13 @@ gp_status gp_keyed_key_return_all(gp_keyed *pool, gp_key key) {
 
 static void keyed_tell_key(const keyed_entry *entry, gp_key *key) {
     if (key != NULL) {
-        *key = entry->name_size != 0 ? gp_key_name(entry->name) : gp_key_id(entry->own.id);
+        *key = entry->name_size != 0 ? gp_key_name(entry->name) : gp_key_id(entry->head.id);
     }
 }
 
 bool gp_keyed_owns(const gp_keyed *pool, const void *object, gp_key *key) {
     for (const keyed_entry *entry = pool->entries; entry != NULL; entry = entry->next) {
-        if (gp_stack_owns(&entry->own.stack, object)) {
+        if (gp_stack_owns(&entry->head.stack, object)) {
             keyed_tell_key(entry, key);
             return true;
         }
@@ -291,7 +291,7 @@ void *gp_keyed_next(gp_keyed *pool, gp_walk *walk, gp_key *key) {
         if (walk->part != entry) {
             *walk = (gp_walk){.part = entry};
         }
-        void *object = gp_stack_next(&entry->own.stack, walk);
+        void *object = gp_stack_next(&entry->head.stack, walk);
         if (object != NULL) {
             keyed_tell_key(entry, key);
             return object;
@@ -302,7 +302,7 @@ void *gp_keyed_next(gp_keyed *pool, gp_walk *walk, gp_key *key) {
 
 void *gp_keyed_key_next(gp_keyed *pool, gp_key key, gp_walk *walk) {
     keyed_entry *entry = keyed_find(pool, key);
-    return entry != NULL ? gp_stack_next(&entry->own.stack, walk) : NULL;
+    return entry != NULL ? gp_stack_next(&entry->head.stack, walk) : NULL;
 }
 
 gp_status gp_keyed_set_hooks(gp_keyed *pool, const gp_keyed_desc *desc) {
@@ -315,7 +315,7 @@ gp_status gp_keyed_set_hooks(gp_keyed *pool, const gp_keyed_desc *desc) {
     }
     for (keyed_entry *entry = pool->entries; entry != NULL; entry = entry->next) {
         if (entry->by_first_use) {
-            gp_stack_set_hooks(&entry->own.stack, hooks);
+            gp_stack_set_hooks(&entry->head.stack, hooks);
         }
     }
     pool->on_misuse = desc != NULL ? desc->on_misuse : NULL;
@@ -325,12 +325,12 @@ gp_status gp_keyed_set_hooks(gp_keyed *pool, const gp_keyed_desc *desc) {
 
 gp_status gp_keyed_key_set_hooks(gp_keyed *pool, gp_key key, const gp_hooks *hooks) {
     keyed_entry *entry = keyed_find(pool, key);
-    return entry != NULL ? gp_stack_set_hooks(&entry->own.stack, hooks) : GP_ERROR_NOT_FOUND;
+    return entry != NULL ? gp_stack_set_hooks(&entry->head.stack, hooks) : GP_ERROR_NOT_FOUND;
 }
 
 static gp_status keyed_entry_prewarm(void *user, size_t capacity) {
     keyed_entry *entry = user;
-    gp_status status = gp_stack_prewarm(&entry->own.stack, capacity);
+    gp_status status = gp_stack_prewarm(&entry->head.stack, capacity);
     keyed_count(entry);
     return status;
 }
@@ -344,7 +344,7 @@ gp_status gp_keyed_prewarm(gp_keyed *pool, gp_key key, size_t capacity) {
 size_t gp_keyed_trim(gp_keyed *pool, size_t keep_idle) {
     size_t released = 0;
     for (keyed_entry *entry = pool->entries; entry != NULL; entry = entry->next) {
-        released += gp_stack_trim(&entry->own.stack, keep_idle);
+        released += gp_stack_trim(&entry->head.stack, keep_idle);
         keyed_count(entry);
     }
     return released;
@@ -393,7 +393,7 @@ size_t gp_keyed_destroy(gp_keyed *pool) {
     size_t leaks = 0;
     for (keyed_entry *entry = entries, *next; entry != NULL; entry = next) {
         next = entry->next;
-        leaks += gp_stack_destroy(&entry->own.stack);
+        leaks += gp_stack_destroy(&entry->head.stack);
         keyed_release(pool, entry, sizeof *entry + entry->name_size);
     }
     gp_store_destroy(&pool->first_use);
@@ -418,14 +418,14 @@ static gp_status keyed_ref_observe(void *user, const gp_observer *observer) {
     gp_keyed *pool = user;
     bool taken = pool->observer != NULL;
     for (keyed_entry *entry = pool->entries; entry != NULL; entry = entry->next) {
-        taken = taken || entry->own.stack.store.observer != NULL;
+        taken = taken || entry->head.stack.store.observer != NULL;
     }
     if (taken && observer != NULL) {
         return GP_ERROR_EXISTS;
     }
     pool->observer = observer;
     for (keyed_entry *entry = pool->entries; entry != NULL; entry = entry->next) {
-        gp_stack_observe(&entry->own.stack, observer);
+        gp_stack_observe(&entry->head.stack, observer);
     }
     return GP_OK;
 }
@@ -435,7 +435,7 @@ gp_pool_ref gp_keyed_ref(gp_keyed *pool) {
 }
 
 static gp_stats keyed_entry_stats(void *entry) {
-    return gp_stack_stats(&((keyed_entry *)entry)->own.stack);
+    return gp_stack_stats(&((keyed_entry *)entry)->head.stack);
 }
 
 gp_status gp_keyed_key_stats(const gp_keyed *pool, gp_key key, gp_stats *stats) {
@@ -445,7 +445,7 @@ gp_status gp_keyed_key_stats(const gp_keyed *pool, gp_key key, gp_stats *stats) 
 }
 
 static gp_status keyed_entry_observe(void *entry, const gp_observer *observer) {
-    return gp_stack_observe(&((keyed_entry *)entry)->own.stack, observer);
+    return gp_stack_observe(&((keyed_entry *)entry)->head.stack, observer);
 }
 
 gp_status gp_keyed_key_ref(gp_keyed *pool, gp_key key, gp_pool_ref *ref) {
@@ -455,9 +455,9 @@ gp_status gp_keyed_key_ref(gp_keyed *pool, gp_key key, gp_pool_ref *ref) {
     }
     *ref = (gp_pool_ref){entry,
                          keyed_entry_stats,
-                         entry->own.stack.store.desc.buffer == NULL ? keyed_entry_prewarm : NULL,
+                         entry->head.stack.store.desc.buffer == NULL ? keyed_entry_prewarm : NULL,
                          keyed_entry_observe,
-                         entry->own.stack.store.desc.object_size,
+                         entry->head.stack.store.desc.object_size,
                          GP_POOL_STABLE};
     return GP_OK;
 }

@@ -46,6 +46,14 @@ typedef enum gp_page_advice {
 /* Tells the system about the whole pages inside a block of the C heap, where that is cheap. */
 void gp_advise_pages(void *block, size_t size, gp_page_advice advice);
 
+/* Addresses without memory, whose pages are then committed and decommitted. All sizes are whole
+ * pages. A reservation gives NULL where the system has none, or where addresses are rationed. */
+size_t gp_page_bytes(void);
+void *gp_pages_reserve(size_t size);
+bool gp_pages_commit(void *start, size_t size);
+void gp_pages_decommit(void *start, size_t size);
+void gp_pages_release(void *start, size_t size);
+
 /* Nanoseconds from an arbitrary start. Never goes back. */
 uint64_t gp_clock_ns(void);
 
@@ -65,9 +73,15 @@ typedef struct gp_private_mutex {
 bool gp_mutex_init(gp_mutex *mutex);
 void gp_mutex_destroy(gp_mutex *mutex);
 void gp_mutex_lock(gp_mutex *mutex);
+bool gp_mutex_try_lock(gp_mutex *mutex);
 void gp_mutex_unlock(gp_mutex *mutex);
 
 void gp_thread_yield(void);
+
+/* Acts as a full fence on every running thread of the process, in a few microseconds. It may be
+ * called only if the first has given true. */
+bool gp_fence_all_prepare(void);
+void gp_fence_all_threads(void);
 
 /* Calls a function as each thread that has set a value ends, however it was started, but not when
  * the whole process ends. Deleting the key on Windows calls it too, once for each value. */
@@ -89,9 +103,12 @@ bool gp_exit_key_defer(gp_exit_key key, void *value);
  */
 void gp_at_unload(void (*run)(void));
 
+/* Runs the functions around each fork, until this copy of the library is unloaded. Call it once. */
+void gp_at_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void));
+
 /* Atomic access to plain, naturally aligned words. Loads acquire and stores release, except the
- * relaxed ones, which only promise not to tear. gp_atomic_add gives the value before, and
- * gp_atomic_change whether the word held `from`. */
+ * relaxed ones, which only promise not to tear. gp_atomic_add and gp_atomic_change_8 give the
+ * value before; the second stores only over `from`. */
 static inline size_t gp_atomic_load_relaxed(const size_t *word) {
     return GP_PRIVATE_LOAD(size_t, word);
 }
@@ -104,8 +121,27 @@ static inline void gp_atomic_store_relaxed(size_t *word, size_t value) {
 static inline size_t gp_atomic_load(const size_t *word) {
     return __atomic_load_n(word, __ATOMIC_ACQUIRE);
 }
-static inline bool gp_atomic_change(uint32_t *word, uint32_t from, uint32_t to) {
-    return __atomic_compare_exchange_n(word, &from, to, false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED);
+static inline void gp_atomic_compiler_fence(void) {
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+}
+static inline void gp_atomic_full_fence(void) {
+#ifdef __x86_64__
+    /* Some compilers would use mfence, which is slower. */
+    __asm__ volatile("lock {orq $0, (%%rsp)|or QWORD PTR [rsp], 0}" : : : "memory", "cc");
+#else
+    __sync_synchronize();
+#endif
+}
+static inline unsigned char gp_atomic_change_8(unsigned char *byte, unsigned char from,
+                                               unsigned char to) {
+    __atomic_compare_exchange_n(byte, &from, to, false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED);
+    return from;
+}
+static inline void gp_atomic_store_8(unsigned char *byte, unsigned char value) {
+    __atomic_store_n(byte, value, __ATOMIC_RELEASE);
+}
+static inline uint32_t gp_atomic_load_32(const uint32_t *word) {
+    return __atomic_load_n(word, __ATOMIC_ACQUIRE);
 }
 static inline void gp_atomic_store_32(uint32_t *word, uint32_t value) {
     __atomic_store_n(word, value, __ATOMIC_RELEASE);
@@ -129,9 +165,26 @@ static inline void gp_atomic_fence(void) {
     _ReadWriteBarrier(); /* x86 orders plain accesses by itself; this stops the compiler */
 #endif
 }
-static inline bool gp_atomic_change(uint32_t *word, uint32_t from, uint32_t to) {
-    return (uint32_t)_InterlockedCompareExchange((volatile long *)word, (long)to, (long)from) ==
-           from;
+static inline void gp_atomic_compiler_fence(void) {
+    _ReadWriteBarrier();
+}
+static inline void gp_atomic_full_fence(void) {
+    volatile long word = 0;
+    _InterlockedOr(&word, 0);
+    gp_atomic_fence();
+}
+static inline unsigned char gp_atomic_change_8(unsigned char *byte, unsigned char from,
+                                               unsigned char to) {
+    return (unsigned char)_InterlockedCompareExchange8((volatile char *)byte, (char)to, (char)from);
+}
+static inline void gp_atomic_store_8(unsigned char *byte, unsigned char value) {
+    gp_atomic_fence();
+    *(volatile unsigned char *)byte = value;
+}
+static inline uint32_t gp_atomic_load_32(const uint32_t *word) {
+    uint32_t value = *(const volatile uint32_t *)word;
+    gp_atomic_fence();
+    return value;
 }
 static inline void gp_atomic_store_32(uint32_t *word, uint32_t value) {
     gp_atomic_fence();

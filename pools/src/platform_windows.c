@@ -25,6 +25,29 @@ void gp_advise_pages(void *block, size_t size, gp_page_advice advice) {
     (void)size;
 }
 
+size_t gp_page_bytes(void) {
+    SYSTEM_INFO system;
+    GetSystemInfo(&system);
+    return system.dwPageSize;
+}
+
+void *gp_pages_reserve(size_t size) {
+    return VirtualAlloc(NULL, size, MEM_RESERVE, PAGE_NOACCESS);
+}
+
+bool gp_pages_commit(void *start, size_t size) {
+    return VirtualAlloc(start, size, MEM_COMMIT, PAGE_READWRITE) != NULL;
+}
+
+void gp_pages_decommit(void *start, size_t size) {
+    (void)VirtualFree(start, size, MEM_DECOMMIT);
+}
+
+void gp_pages_release(void *start, size_t size) {
+    (void)size;
+    (void)VirtualFree(start, 0, MEM_RELEASE);
+}
+
 uint64_t gp_clock_ns(void) {
     LARGE_INTEGER counter;
     LARGE_INTEGER frequency;
@@ -48,12 +71,24 @@ void gp_mutex_lock(gp_mutex *mutex) {
     AcquireSRWLockExclusive((PSRWLOCK)&mutex->native);
 }
 
+bool gp_mutex_try_lock(gp_mutex *mutex) {
+    return TryAcquireSRWLockExclusive((PSRWLOCK)&mutex->native) != 0;
+}
+
 void gp_mutex_unlock(gp_mutex *mutex) {
     ReleaseSRWLockExclusive((PSRWLOCK)&mutex->native);
 }
 
 void gp_thread_yield(void) {
     SwitchToThread();
+}
+
+bool gp_fence_all_prepare(void) {
+    return true;
+}
+
+void gp_fence_all_threads(void) {
+    FlushProcessWriteBuffers();
 }
 
 uintptr_t gp_private_thread_self(void) {
@@ -78,6 +113,13 @@ bool gp_exit_key_defer(gp_exit_key key, void *value) {
     (void)key;
     (void)value;
     return false;
+}
+
+/* Windows has no fork. */
+void gp_at_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void)) {
+    (void)before;
+    (void)in_parent;
+    (void)in_child;
 }
 
 /* A DLL's C library runs these when the DLL is unloaded. */

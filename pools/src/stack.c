@@ -5,53 +5,60 @@
 
 #include "chunk_map.h"
 
-bool gp_stack_resize_slots(gp_stack *pool, size_t capacity) {
-    void **slots =
-        gp_store_resize(&pool->store, pool->slot_at, pool->slot_capacity * sizeof *slots,
-                        gp_size_multiply(capacity, sizeof *slots), pool->count * sizeof *slots);
-    if (slots == NULL && capacity != 0) {
+static size_t stack_slots_bytes(const gp_stack *pool, size_t count) {
+    bool tracked = gp_store_tracks_objects(&pool->store);
+    return tracked ? gp_size_multiply(count, sizeof *pool->idle_slots) : 0;
+}
+
+bool gp_stack_resize_idle(gp_stack *pool, size_t capacity) {
+    gp_store *store = &pool->store;
+    size_t slots_bytes = stack_slots_bytes(pool, capacity);
+    uint32_t *slots = gp_store_resize(store, NULL, 0, slots_bytes, 0);
+    if (slots == NULL && slots_bytes != 0) {
         return false;
     }
-    pool->slot_at = slots;
-    pool->slot_capacity = capacity;
+    void **idle =
+        gp_store_resize(store, pool->idle, pool->idle_capacity * sizeof *idle,
+                        gp_size_multiply(capacity, sizeof *idle), pool->count * sizeof *idle);
+    if (idle == NULL && capacity != 0) {
+        gp_store_resize(store, slots, slots_bytes, 0, 0);
+        return false;
+    }
+    if (slots != NULL && pool->count != 0) {
+        memcpy(slots, pool->idle_slots, pool->count * sizeof *slots);
+    }
+    gp_store_resize(store, pool->idle_slots, stack_slots_bytes(pool, pool->idle_capacity), 0, 0);
+    pool->idle = idle;
+    pool->idle_slots = slots;
+    pool->idle_capacity = capacity;
     return true;
 }
 
 static bool stack_admit(void *user, gp_chunk *chunk) {
     gp_stack *pool = user;
-    gp_store *store = &pool->store;
-    size_t needed = store->capacity - pool->singles + chunk->count;
-    if (gp_store_tracks_objects(store) && needed >= GP_PRIVATE_MARK_RETURNED) {
-        return false;
-    }
-    if (needed > pool->slot_capacity &&
-        !gp_stack_resize_slots(pool, gp_table_capacity(pool->slot_capacity, needed))) {
-        return false;
-    }
-    return !gp_store_tracks_objects(store) || gp_chunk_map_add(&pool->map, store, chunk);
+    size_t needed = pool->store.capacity - pool->singles + chunk->count;
+    return needed <= pool->idle_capacity ||
+           gp_stack_resize_idle(pool, gp_table_capacity(pool->idle_capacity, needed));
 }
 
 static void stack_push_single(gp_stack *pool, gp_chunk *chunk) {
-    chunk->link.next_idle = pool->idle_single;
+    pool->store.marks[chunk->first_slot] = GP_PRIVATE_MARK_IDLE;
+    chunk->scratch.next_idle = pool->idle_single;
     pool->idle_single = chunk;
     pool->idle_singles++;
 }
 
 static gp_chunk *stack_pop_single(gp_stack *pool) {
     gp_chunk *chunk = pool->idle_single;
-    pool->idle_single = chunk->link.next_idle;
+    pool->idle_single = chunk->scratch.next_idle;
     pool->idle_singles--;
     return chunk;
 }
 
 static bool stack_admit_single(void *user, gp_chunk *chunk) {
     gp_stack *pool = user;
-    if (!gp_chunk_map_add(&pool->map, &pool->store, chunk)) {
-        return false;
-    }
     chunk->single = true;
     chunk->used = 1;
-    chunk->marks[0] = GP_PRIVATE_MARK_RETURNED;
     pool->used++;
     pool->singles++;
     stack_push_single(pool, chunk);
@@ -62,7 +69,6 @@ void gp_stack_detach_single(gp_stack *pool, gp_chunk **detached) {
     gp_chunk *chunk = stack_pop_single(pool);
     pool->used--;
     pool->singles--;
-    gp_chunk_map_remove(&pool->map, &pool->store, chunk);
     gp_store_detach(&pool->store, chunk, detached);
 }
 
@@ -84,10 +90,12 @@ static bool stack_grow(gp_stack *pool) {
 
 /* Takes one idle object, of which there must be one. Returned objects go before new ones, which
  * is what keeps `used` from passing the peak. */
-static void *stack_take_idle(gp_stack *pool) {
+static void *stack_take_idle(gp_stack *pool, unsigned char mark) {
     gp_store *store = &pool->store;
     if (pool->count != 0) {
-        return pool->slot_at[--pool->count];
+        pool->count--;
+        return gp_store_tracks_objects(store) ? gp_private_stack_unlist(pool, pool->count, mark)
+                                              : pool->idle[pool->count];
     }
     gp_chunk *chunk = store->fresh;
     size_t index = 0;
@@ -98,7 +106,7 @@ static void *stack_take_idle(gp_stack *pool) {
         pool->used++;
     }
     if (gp_store_tracks_objects(store)) {
-        chunk->marks[index] = 0;
+        store->marks[chunk->first_slot + index] = mark;
     }
     return gp_chunk_object(store, chunk, index);
 }
@@ -128,7 +136,7 @@ static GP_PRIVATE_NOINLINE void *stack_get_slowly(gp_stack *pool) {
     if (!stack_ensure_idle(pool)) {
         return NULL;
     }
-    void *object = stack_take_idle(pool);
+    void *object = stack_take_idle(pool, GP_PRIVATE_MARK_LIVE);
     stack_note_taken(pool);
     if (pool->idle_single != NULL) {
         stack_release_surplus(pool);
@@ -146,25 +154,34 @@ GP_LINE_ALIGNED void *gp_private_stack_get(gp_stack *pool) {
         return stack_get_slowly(pool);
     }
     const gp_hooks *hooks = &pool->store.desc.hooks;
-    void *object = pool->slot_at[--pool->count];
+    size_t count = --pool->count;
+    void *object = pool->idle[count];
     GP_PRIVATE_PREFETCH(object);
+    if (pool->idle_slots != NULL) {
+        pool->store.marks[pool->idle_slots[count]] = GP_PRIVATE_MARK_LIVE;
+    }
     if (hooks->on_get != NULL) {
         hooks->on_get(object, hooks->user);
     }
     return object;
 }
 
-/* Makes an object idle whose use has ended. The chunk is NULL where the pool keeps no marks. */
-static gp_status stack_list(gp_stack *pool, void *object, gp_chunk *chunk, size_t index) {
+/* Makes an object idle whose use has ended. A hook may have changed anything; by a walk, it may
+ * even have made the pool a checked one. */
+static GP_PRIVATE_NOINLINE gp_status stack_list(gp_stack *pool, void *object) {
+    size_t index = 0;
+    gp_chunk *chunk = pool->singles != 0 ? gp_chunk_map_find(&pool->store, object, &index) : NULL;
+    size_t slot = gp_private_stack_slot(pool, object);
     if (chunk != NULL && chunk->single) {
         stack_push_single(pool, chunk);
-    } else if (pool->count < pool->used - pool->singles) {
-        if (chunk != NULL) {
-            chunk->marks[index] = (uint32_t)pool->count;
-        }
-        pool->slot_at[pool->count++] = object;
+    } else if (pool->count >= pool->used - pool->singles) {
+        return GP_ERROR_DOUBLE_RETURN; /* more returns than gets; the list must not overflow */
+    } else if (slot != GP_PRIVATE_NO_SLOT) {
+        pool->count = gp_private_stack_list(pool, object, slot);
+    } else if (gp_store_tracks_objects(&pool->store)) {
+        return GP_ERROR_FOREIGN;
     } else {
-        return GP_ERROR_DOUBLE_RETURN; /* more returns than gets; the slots must not overflow */
+        pool->idle[pool->count++] = object;
     }
     if (pool->idle_single != NULL) {
         stack_release_surplus(pool);
@@ -172,50 +189,41 @@ static gp_status stack_list(gp_stack *pool, void *object, gp_chunk *chunk, size_
     return GP_OK;
 }
 
-/* A hook may have changed anything; by a walk, it may even have made the pool a checked one. */
-static GP_PRIVATE_NOINLINE gp_status stack_list_after_hooks(gp_stack *pool, void *object) {
-    size_t index = 0;
-    gp_chunk *chunk = gp_chunk_map_find(&pool->map, object, &index);
-    return stack_list(pool, object, chunk, index);
-}
-
-static gp_status stack_accept(gp_stack *pool, void *object, gp_chunk *chunk, size_t index,
-                              gp_private_end *end) {
+/* Checks a return as far as the pool can, and holds the object if it has a mark. */
+static gp_status stack_hold(gp_stack *pool, const void *object) {
     gp_store *store = &pool->store;
-    bool fits = (chunk != NULL && chunk->single) || pool->count < pool->used - pool->singles;
-    if (!fits || (!store->intercepts && end == NULL)) {
-        return stack_list(pool, object, chunk, index);
+    if (!gp_store_tracks_objects(store)) {
+        return pool->count < pool->used ? GP_OK : GP_ERROR_DOUBLE_RETURN;
     }
-    gp_store_unlock(store);
-    if (end != NULL) {
-        end(object);
+    size_t slot = gp_private_stack_slot(pool, object);
+    if (slot == GP_PRIVATE_NO_SLOT || store->marks[slot] < GP_PRIVATE_MARK_IDLE) {
+        return GP_ERROR_FOREIGN;
     }
-    gp_store_end_use(store, object);
-    gp_store_relock(store);
-    return stack_list_after_hooks(pool, object);
+    if (store->marks[slot] != GP_PRIVATE_MARK_LIVE) {
+        return GP_ERROR_DOUBLE_RETURN;
+    }
+    store->marks[slot] = GP_PRIVATE_MARK_HELD;
+    return GP_OK;
 }
 
 static gp_status stack_try_return(gp_stack *pool, void *object, gp_private_end *end) {
+    gp_store *store = &pool->store;
     if (object == NULL) {
         return GP_ERROR_ARGUMENT;
     }
-    if (pool->store.closing) {
-        return GP_ERROR_BUSY;
+    gp_status status = store->closing ? GP_ERROR_BUSY : stack_hold(pool, object);
+    if (status != GP_OK) {
+        return status;
     }
-    if (!gp_store_tracks_objects(&pool->store)) {
-        return stack_accept(pool, object, NULL, 0, end);
+    if (store->intercepts || end != NULL) {
+        gp_store_unlock(store);
+        if (end != NULL) {
+            end(object);
+        }
+        gp_store_end_use(store, object);
+        gp_store_relock(store);
     }
-    size_t index = 0;
-    gp_chunk *chunk = gp_chunk_map_find(&pool->map, object, &index);
-    if (chunk == NULL) {
-        return GP_ERROR_FOREIGN;
-    }
-    uint32_t mark = chunk->marks[index];
-    if (!gp_stack_marks_live(pool, object, mark)) {
-        return GP_ERROR_DOUBLE_RETURN;
-    }
-    chunk->marks[index] = GP_PRIVATE_MARK_RETURNED;
-    return stack_accept(pool, object, chunk, index, end);
+    return stack_list(pool, object);
 }
 
 static GP_PRIVATE_NOINLINE gp_status stack_return_slowly(gp_stack *pool, void *object,
@@ -229,46 +237,47 @@ static GP_PRIVATE_NOINLINE gp_status stack_return_slowly(gp_stack *pool, void *o
     return status;
 }
 
-/* `mark` is NULL in an unchecked pool. */
-static GP_ALWAYS_INLINE gp_status stack_return_hooked(gp_stack *pool, void *object,
-                                                      uint32_t *mark) {
-    const gp_pool_desc *desc = &pool->store.desc;
+static GP_ALWAYS_INLINE void stack_run_return_hook(const gp_stack *pool, void *object) {
+    const gp_hooks *hooks = &pool->store.desc.hooks;
     GP_PRIVATE_PREFETCH(object);
-    if (GP_PRIVATE_LIKELY(desc->hooks.on_return != NULL)) {
-        desc->hooks.on_return(object, desc->hooks.user);
+    if (GP_PRIVATE_LIKELY(hooks->on_return != NULL)) {
+        hooks->on_return(object, hooks->user);
     }
-    size_t count = pool->count;
-    if (!GP_PRIVATE_LIKELY(count < pool->hooked_ceiling && (mark != NULL || !desc->checked))) {
-        return stack_list_after_hooks(pool, object);
-    }
-    if (mark != NULL) {
-        *mark = (uint32_t)count;
-    }
-    pool->slot_at[count] = object;
-    pool->count = count + 1;
-    return GP_OK;
 }
 
 static GP_PRIVATE_NOINLINE gp_status stack_return_checked_hooked(gp_stack *pool, void *object) {
-    uint32_t *mark = gp_private_stack_live_mark(pool, object);
-    if (mark == NULL) {
+    size_t slot = gp_private_stack_slot(pool, object);
+    if (slot == GP_PRIVATE_NO_SLOT || pool->store.marks[slot] != GP_PRIVATE_MARK_LIVE) {
         return stack_return_slowly(pool, object, NULL);
     }
-    *mark = GP_PRIVATE_MARK_RETURNED;
-    return stack_return_hooked(pool, object, mark);
+    pool->store.marks[slot] = GP_PRIVATE_MARK_HELD;
+    stack_run_return_hook(pool, object);
+    if (!GP_PRIVATE_LIKELY(pool->count < pool->hooked_ceiling)) {
+        return stack_list(pool, object);
+    }
+    pool->count = gp_private_stack_list(pool, object, slot);
+    return GP_OK;
 }
 
 GP_LINE_ALIGNED gp_status gp_private_stack_return(gp_stack *pool, void *object,
                                                   gp_private_end *end) {
-    if (GP_PRIVATE_LIKELY(pool->count < pool->hooked_ceiling && object != NULL && end == NULL)) {
-        return GP_PRIVATE_LIKELY(!pool->store.desc.checked)
-                   ? stack_return_hooked(pool, object, NULL)
-                   : stack_return_checked_hooked(pool, object);
+    if (!GP_PRIVATE_LIKELY(pool->count < pool->hooked_ceiling && object != NULL && end == NULL)) {
+        return stack_return_slowly(pool, object, end);
     }
-    return stack_return_slowly(pool, object, end);
+    if (!GP_PRIVATE_LIKELY(pool->idle_slots == NULL)) {
+        return stack_return_checked_hooked(pool, object);
+    }
+    stack_run_return_hook(pool, object);
+    size_t count = pool->count;
+    if (!GP_PRIVATE_LIKELY(count < pool->hooked_ceiling && pool->idle_slots == NULL)) {
+        return stack_list(pool, object);
+    }
+    pool->idle[count] = object;
+    pool->count = count + 1;
+    return GP_OK;
 }
 
-size_t gp_stack_take(gp_stack *pool, void **objects, size_t count) {
+size_t gp_stack_take(gp_stack *pool, void **objects, size_t count, unsigned char mark) {
     if (!stack_ensure_idle(pool)) {
         return 0;
     }
@@ -276,10 +285,14 @@ size_t gp_stack_take(gp_stack *pool, void **objects, size_t count) {
     size_t returned = gp_size_min(count, pool->count);
     if (returned != 0) {
         pool->count -= returned;
-        memcpy(objects, pool->slot_at + pool->count, returned * sizeof *objects);
+        memcpy(objects, pool->idle + pool->count, returned * sizeof *objects);
+    }
+    for (size_t i = 0; pool->idle_slots != NULL && mark != GP_PRIVATE_MARK_IDLE && i < returned;
+         i++) {
+        pool->store.marks[pool->idle_slots[pool->count + i]] = mark;
     }
     for (size_t i = returned; i < count; i++) {
-        objects[i] = stack_take_idle(pool);
+        objects[i] = stack_take_idle(pool, mark);
     }
     stack_note_taken(pool);
     return count;
@@ -287,18 +300,28 @@ size_t gp_stack_take(gp_stack *pool, void **objects, size_t count) {
 
 void gp_stack_put(gp_stack *pool, void *const *objects, size_t count) {
     count = gp_size_min(count, gp_stack_live(pool)); /* more only after a double return */
-    if (count != 0) {
-        memcpy(pool->slot_at + pool->count, objects, count * sizeof *objects);
+    if (pool->idle_slots == NULL && count != 0) {
+        memcpy(pool->idle + pool->count, objects, count * sizeof *objects);
         pool->count += count;
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        size_t slot = gp_private_stack_slot(pool, objects[i]);
+        if (slot != GP_PRIVATE_NO_SLOT) {
+            pool->idle[pool->count] = objects[i];
+            pool->idle_slots[pool->count++] = (uint32_t)slot;
+            /* Atomic, since a wrong return on another thread may be reading it. */
+            gp_atomic_store_8(&pool->store.marks[slot], GP_PRIVATE_MARK_IDLE);
+        }
     }
 }
 
 size_t gp_stack_get_many(gp_stack *pool, void **objects, size_t count) {
     bool plain =
-        pool->floor == 0 && pool->store.desc.max_idle == 0 && !pool->store.desc.plain_malloc;
+        (pool->floor == 0 || pool->checked_floor == 0) && !gp_store_may_have_singles(&pool->store);
     size_t got = 0;
     while (got < count) {
-        size_t more = plain ? gp_stack_take(pool, objects + got, count - got)
+        size_t more = plain ? gp_stack_take(pool, objects + got, count - got, GP_PRIVATE_MARK_LIVE)
                             : (size_t)((objects[got] = gp_stack_get(pool)) != NULL);
         if (more == 0) {
             break;
@@ -311,7 +334,7 @@ size_t gp_stack_get_many(gp_stack *pool, void **objects, size_t count) {
 gp_status gp_stack_return_many(gp_stack *pool, void *const *objects, size_t count) {
     size_t done = 0;
     if (pool->count < pool->ceiling && count <= pool->ceiling - pool->count) {
-        void **top = pool->slot_at + pool->count;
+        void **top = pool->idle + pool->count;
         for (; done < count && objects[done] != NULL; done++) {
             GP_PRIVATE_PREFETCH(objects[done]);
             top[done] = objects[done];
@@ -327,11 +350,14 @@ gp_status gp_stack_return_many(gp_stack *pool, void *const *objects, size_t coun
 }
 
 gp_status gp_stack_prewarm(gp_stack *pool, size_t capacity) {
-    size_t slot_capacity = pool->slot_capacity;
+    size_t idle_capacity = pool->idle_capacity;
     gp_status status = gp_store_prewarm(&pool->store, capacity, stack_admit, pool);
-    if (pool->slot_capacity > slot_capacity) {
-        gp_store_touch(pool->slot_at + pool->count,
-                       (pool->slot_capacity - pool->count) * sizeof *pool->slot_at);
+    if (pool->idle_capacity > idle_capacity) {
+        size_t room = pool->idle_capacity - pool->count;
+        gp_store_touch(pool->idle + pool->count, room * sizeof *pool->idle);
+        if (pool->idle_slots != NULL) {
+            gp_store_touch(pool->idle_slots + pool->count, room * sizeof *pool->idle_slots);
+        }
     }
     return status;
 }
@@ -343,7 +369,6 @@ gp_status gp_stack_init(gp_stack *pool, const gp_pool_desc *desc) {
     *pool = (gp_stack){0};
     gp_status status = gp_store_init(&pool->store, desc);
     if (status == GP_OK) {
-        gp_chunk_map_init(&pool->map, &pool->store);
         gp_stack_set_bounds(pool);
         status = gp_stack_prewarm(pool, pool->store.desc.capacity);
     }

@@ -1,134 +1,110 @@
-/* Which of a stack pool's objects are live: the ownership test, the walk and the return of all. */
+/* Which of a stack pool's objects are live: the ownership test, and calls on all of them. */
 #include "stack_internal.h"
 
 #include "chunk_map.h"
 
-static bool live_is(const gp_stack *pool, const gp_chunk *chunk, size_t index) {
-    const void *object = gp_chunk_object(&pool->store, chunk, index);
-    if (chunk->marks != NULL) {
-        return gp_stack_marks_live(pool, object, chunk->marks[index]);
-    }
-    size_t slot = 0;
-    while (slot < pool->count && pool->slot_at[slot] != object) {
-        slot++;
-    }
-    return slot == pool->count;
-}
-
 bool gp_stack_owns(const gp_stack *pool, const void *object) {
-    if (pool->store.closing) {
+    const gp_store *store = &pool->store;
+    if (store->closing) {
         return false;
     }
+    if (gp_store_tracks_objects(store)) {
+        size_t slot = gp_private_stack_slot(pool, object);
+        return slot != GP_PRIVATE_NO_SLOT && store->marks[slot] == GP_PRIVATE_MARK_LIVE;
+    }
     size_t index = 0;
-    const gp_chunk *chunk = gp_store_tracks_objects(&pool->store)
-                                ? gp_chunk_map_find(&pool->map, object, &index)
-                                : gp_store_search(&pool->store, object, &index);
-    return chunk != NULL && live_is(pool, chunk, index);
+    const gp_chunk *chunk = gp_store_search(store, object, &index);
+    return chunk != NULL && gp_stack_is_live(pool, chunk, index);
 }
 
 void *gp_private_stack_holder(const gp_stack *pool, const void *address) {
-    const gp_chunk_map *map = &pool->map;
-    const size_t stride = pool->store.stride;
-    if (map->entries == NULL) {
-        return NULL;
-    }
-    /* The map lists a chunk under the granules in which its objects start. */
-    for (uintptr_t back = 0; back < 2; back++) {
-        size_t at =
-            gp_private_map_home(map, (uintptr_t)address - back * gp_chunk_map_granule_bytes(map));
-        for (const gp_chunk *chunk; (chunk = map->entries[at].chunk) != NULL;
-             at = gp_chunk_map_next(map, at)) {
-            uintptr_t offset = (uintptr_t)address - (uintptr_t)chunk->objects;
-            if (offset < chunk->used * stride) {
-                return gp_chunk_object(&pool->store, chunk, offset / stride);
-            }
-        }
-    }
-    return NULL;
-}
-
-/* Makes the pool a checked one, or leaves it as it is. A buffer has room for this in reserve. */
-static void live_start_checking(gp_stack *pool) {
-    gp_store *store = &pool->store;
-    if (store->pending != 0 || store->capacity >= GP_PRIVATE_MARK_RETURNED) {
-        return;
-    }
-    gp_chunk *chunk = store->first;
-    while (chunk != NULL && gp_chunk_add_marks(store, chunk) &&
-           gp_chunk_map_add(&pool->map, store, chunk)) {
-        chunk = chunk->next;
-    }
-    if (chunk == NULL) {
-        store->desc.checked = true;
-        gp_stack_renew_marks(pool);
-        gp_stack_set_bounds(pool);
-        return;
-    }
-    for (chunk = store->first; chunk != NULL; chunk = chunk->next) {
-        gp_chunk_drop_marks(store, chunk);
-    }
-    gp_chunk_map_destroy(&pool->map, store);
-}
-
-static void live_enter(gp_walk *walk, gp_chunk *chunk) {
-    walk->chunk = chunk;
-    walk->index = 0;
-    walk->serial = chunk != NULL ? chunk->serial : 0;
-}
-
-/* Chunks have been released since the last step, perhaps the walk's own. Where each return
- * releases one, a search from the start would make the walk quadratic. */
-static void live_find_place(const gp_store *store, gp_walk *walk) {
-    if (store->detaches == walk->detaches + 1) {
-        if ((uintptr_t)walk->chunk == store->last_detached) {
-            live_enter(walk, store->after_detached);
-        }
-        return;
-    }
-    gp_chunk *chunk = store->first;
-    while (chunk != NULL && chunk->serial < walk->serial) {
-        chunk = chunk->next;
-    }
-    if (chunk == NULL || chunk->serial != walk->serial) {
-        live_enter(walk, chunk);
-    }
-}
-
-void *gp_stack_next(gp_stack *pool, gp_walk *walk) {
     const gp_store *store = &pool->store;
-    if (store->closing || gp_stack_live(pool) == 0) {
-        return NULL;
+    const gp_private_window *window = &store->window;
+    uintptr_t offset = (uintptr_t)address - window->start;
+    if (offset >= window->count * store->stride) {
+        return gp_chunk_map_holder(store, address);
     }
-    if (!walk->started) {
-        if (!gp_store_tracks_objects(store)) {
-            live_start_checking(pool);
-        }
-        walk->started = true;
-        live_enter(walk, store->first);
-    } else if (walk->detaches != store->detaches && walk->chunk != NULL) {
-        live_find_place(store, walk);
-    }
-    walk->detaches = store->detaches;
-    for (const gp_chunk *chunk; (chunk = walk->chunk) != NULL; live_enter(walk, chunk->next)) {
-        for (size_t index = walk->index; index < chunk->used; index++) {
-            if (live_is(pool, chunk, index)) {
-                walk->index = index + 1;
-                return gp_chunk_object(store, chunk, index);
-            }
-        }
-    }
-    return NULL;
+    size_t index = offset / store->stride;
+    bool used = store->marks[window->first_slot + index] >= GP_PRIVATE_MARK_IDLE;
+    return used ? (void *)(window->start + index * store->stride) : NULL;
 }
 
-/* Last to first, so that the next gets go through memory in order. */
-static void live_list_all_as_idle(gp_stack *pool) {
-    size_t count = 0;
-    for (gp_chunk *chunk = pool->store.last; chunk != NULL; chunk = chunk->previous) {
-        for (size_t index = chunk->used; index-- > 0; count++) {
-            pool->slot_at[count] = gp_chunk_object(&pool->store, chunk, index);
-            if (chunk->marks != NULL) {
-                chunk->marks[index] = (uint32_t)count;
+/* Splits at the middle of the address range, so the depth is bounded by the bits of an address
+ * whatever the order. qsort would not do: it may allocate. */
+static void live_sort(void **objects, size_t count) {
+    while (count > 1) {
+        uintptr_t low = UINTPTR_MAX;
+        uintptr_t high = 0;
+        for (size_t i = 0; i < count; i++) {
+            uintptr_t address = (uintptr_t)objects[i];
+            low = address < low ? address : low;
+            high = address > high ? address : high;
+        }
+        if (low == high) {
+            return;
+        }
+        uintptr_t middle = low + (high - low) / 2;
+        size_t below = 0;
+        for (size_t i = 0; i < count; i++) {
+            void *object = objects[i];
+            objects[i] = objects[below];
+            objects[below] = object;
+            below += (uintptr_t)object <= middle;
+        }
+        live_sort(objects, below);
+        objects += below;
+        count -= below;
+    }
+}
+
+/* How many of the sorted idle objects lie below the chunk's object with this index. */
+static size_t live_rank(const gp_stack *pool, const gp_chunk *chunk, size_t index) {
+    uintptr_t address = (uintptr_t)gp_chunk_object(&pool->store, chunk, index);
+    size_t low = 0;
+    for (size_t high = pool->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if ((uintptr_t)pool->idle[middle] < address) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+void gp_stack_visit_live(gp_stack *pool, void (*visit)(const gp_store *store, void *object)) {
+    const gp_store *store = &pool->store;
+    bool tracked = gp_store_tracks_objects(store);
+    if (!tracked) {
+        live_sort(pool->idle, pool->count);
+    }
+    for (const gp_chunk *chunk = store->first; chunk != NULL; chunk = chunk->next) {
+        for (size_t i = 0; i < chunk->used; i++) {
+            if (tracked ? gp_stack_is_live(pool, chunk, i)
+                        : live_rank(pool, chunk, i) == live_rank(pool, chunk, i + 1)) {
+                visit(store, gp_chunk_object(store, chunk, i));
             }
+        }
+    }
+}
+
+/* Last to first, so that the next gets go through memory in order. A held object is left to the
+ * call that holds it. */
+static void live_list_all_as_idle(gp_stack *pool) {
+    const gp_store *store = &pool->store;
+    unsigned char *marks = store->marks;
+    size_t count = 0;
+    for (const gp_chunk *chunk = store->last; chunk != NULL; chunk = chunk->previous) {
+        for (size_t index = chunk->used; index-- > 0;) {
+            if (marks != NULL) {
+                size_t slot = chunk->first_slot + index;
+                if (marks[slot] == GP_PRIVATE_MARK_HELD) {
+                    continue;
+                }
+                marks[slot] = GP_PRIVATE_MARK_IDLE;
+                pool->idle_slots[count] = (uint32_t)slot;
+            }
+            pool->idle[count++] = gp_chunk_object(store, chunk, index);
         }
     }
     pool->count = count;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "chunk_map.h"
 #include "misuse.h"
 #include "observer.h"
 #include "sanitizer.h"
@@ -74,6 +75,18 @@ gp_status gp_store_set_hooks(gp_store *store, const gp_hooks *hooks) {
     return GP_OK;
 }
 
+/* Newton's method for the inverse modulo the word size: each step doubles the correct bits. */
+static void store_invert_stride(gp_store *store) {
+    uintptr_t odd = store->stride;
+    for (; odd % 2 == 0; odd /= 2) {
+        store->stride_shift++;
+    }
+    store->stride_inverse = odd;
+    while (store->stride_inverse * odd != 1) {
+        store->stride_inverse *= 2 - odd * store->stride_inverse;
+    }
+}
+
 gp_status gp_store_init(gp_store *store, const gp_pool_desc *desc) {
     *store = (gp_store){.closing = true};
     if (desc == NULL) {
@@ -92,6 +105,8 @@ gp_status gp_store_init(gp_store *store, const gp_pool_desc *desc) {
         ready.desc.reset_template = memcpy(copy, desc->reset_template, desc->object_size);
     }
     ready.stride = gp_size_align(desc->object_size, ready.desc.alignment);
+    store_invert_stride(&ready);
+    gp_chunk_map_init(&ready);
     ready.watched = !desc->plain_malloc && gp_sanitizer_is_watching();
     ready.intercepts = store_intercepts(&ready);
     *store = ready;
@@ -111,6 +126,7 @@ void gp_store_destroy(gp_store *store) {
         gp_store_detach(store, store->last, &detached);
     }
     gp_store_discard(store, detached);
+    gp_slots_shrink(store);
     gp_store_release(store, (void *)store->desc.reset_template, store->desc.object_size,
                      STORE_TABLE_ALIGNMENT);
     *store = (gp_store){.closing = true};
@@ -139,7 +155,7 @@ void *gp_store_allocate(gp_store *store, size_t size, size_t alignment) {
 void gp_store_release(gp_store *store, void *block, size_t size, size_t alignment) {
     if (block != NULL && store->desc.buffer == NULL) {
         /* Not where single objects come and go, which would cost a system call each. */
-        if (!store->closing && !store->desc.plain_malloc && store->desc.max_idle == 0) {
+        if (!store->closing && !gp_store_may_have_singles(store)) {
             gp_advise(&store->desc.allocator, block, size, GP_PAGES_DONE);
         }
         gp_release(&store->desc.allocator, block, size, alignment);
@@ -171,6 +187,12 @@ void gp_store_touch(void *start, size_t size) {
     }
 }
 
+void gp_store_forbid(const gp_store *store, const void *object) {
+    const gp_pool_desc *desc = &store->desc;
+    bool has_members = desc->hooks.construct != NULL || desc->hooks.destruct != NULL;
+    gp_sanitizer_forbid_idle(object, desc->object_size, store->stride, has_members);
+}
+
 void gp_store_begin_use(const gp_store *store, void *object) {
     const gp_pool_desc *desc = &store->desc;
     if (store->watched) {
@@ -194,7 +216,7 @@ void gp_store_end_use(const gp_store *store, void *object) {
     }
     gp_observe_return(store->observer, (uintptr_t)object);
     if (store->watched) {
-        gp_sanitizer_forbid(object, store->stride);
+        gp_store_forbid(store, object);
     }
 }
 

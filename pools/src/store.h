@@ -4,13 +4,37 @@
 #ifndef GAMEPOOL_STORE_H
 #define GAMEPOOL_STORE_H
 
-#include <gamepool/chunks.h>
+#include <gamepool/pool_desc.h>
 
 #include "backing.h"
 #include "platform.h"
 
 typedef gp_private_store gp_store;
-typedef gp_private_chunk gp_chunk;
+
+/* On the heap it follows its objects in their block, so that a large alignment costs no padding. In
+ * a range it is a block of its own. */
+typedef struct gp_private_chunk {
+    unsigned char *objects;
+    size_t used;       /* the first this many have been handed out at some time */
+    size_t first_slot; /* where the pool's tables list its objects; or GP_PRIVATE_NO_SLOT */
+    size_t count;
+    struct gp_private_chunk *next, *previous;
+    union {
+        struct gp_private_chunk *next_idle; /* among the stack pool's singles */
+        size_t returned;                    /* counted by an unchecked stack pool's trim */
+    } scratch;
+    size_t serial; /* rises along the store's list */
+    bool single;
+    bool in_range, in_map;
+} gp_chunk;
+
+/* Reserved addresses, in which a checked pool grows in place. */
+typedef struct gp_range {
+    unsigned char *start;
+    size_t bytes;
+    size_t first_slot, end_slot;
+    size_t chunks;
+} gp_range;
 
 /* Lets the pool extend its tables for a chunk that is about to join. False if memory ran out. */
 typedef bool gp_chunk_admit(void *pool, gp_chunk *chunk);
@@ -44,6 +68,9 @@ void *gp_store_resize(gp_store *store, void *table, size_t size, size_t new_size
 /* Makes the pages of a range resident. Overwrites some of its bytes. */
 void gp_store_touch(void *start, size_t size);
 
+/* Tells the memory checker that watches the store of an object that has become idle. */
+void gp_store_forbid(const gp_store *store, const void *object);
+
 /* The start and the end of one use. These run hooks, and leave the lock to the caller. */
 void gp_store_begin_use(const gp_store *store, void *object);
 void gp_store_end_use(const gp_store *store, void *object);
@@ -70,18 +97,53 @@ gp_status gp_store_prewarm(gp_store *store, size_t capacity, gp_chunk_admit *adm
 /* The chunk with a used object that starts at the address, and its index; or NULL. O(chunks). */
 gp_chunk *gp_store_search(const gp_store *store, const void *object, size_t *index);
 
-/* Gives a chunk that was made without marks a zeroed set, or takes that set away again. */
-bool gp_chunk_add_marks(gp_store *store, gp_chunk *chunk);
-void gp_chunk_drop_marks(gp_store *store, gp_chunk *chunk);
-
 /* Takes a chunk out of the store and puts it on a list for gp_store_discard. */
 void gp_store_detach(gp_store *store, gp_chunk *chunk, gp_chunk **detached);
 
 /* Destructs and releases a list of detached chunks. Runs hooks. */
 void gp_store_discard(gp_store *store, gp_chunk *detached);
 
+/* store_slots.c, for a store that tracks its objects */
+
+/* The first of `count` vacant slots for a new chunk. They lie wholly inside the range or outside.
+ */
+size_t gp_slots_find(gp_store *store, size_t count);
+
+/* Marks vacant slots as unused. False if memory or slots ran out. */
+bool gp_slots_claim(gp_store *store, size_t first, size_t count);
+void gp_slots_vacate(gp_store *store, size_t first, size_t count);
+
+/* Due after a change to the chunks, the slots or the range. */
+void gp_slots_set_window(gp_store *store);
+
+/* Makes the store a checked one, with every used object marked live. False, with nothing changed,
+ * if memory ran out. */
+bool gp_slots_start(gp_store *store);
+
+/* Gives back the room that released chunks left in the marks and the map, if it can. */
+void gp_slots_shrink(gp_store *store);
+
+/* store_range.c */
+
+/* Reserves a range if the store has none, and should have one before it adds `count` objects. */
+void gp_range_consider(gp_store *store, size_t count);
+
+/* Makes memory for slots of the range, and takes it away. The first gives NULL on failure. The
+ * range ends when it has no chunks. */
+unsigned char *gp_range_take(gp_store *store, size_t first, size_t count);
+void gp_range_give_back(gp_store *store, size_t first, size_t count);
+
+static inline bool gp_range_has_slot(const gp_store *store, size_t slot) {
+    return store->range != NULL && slot >= store->range->first_slot &&
+           slot < store->range->end_slot;
+}
+
+static inline bool gp_store_may_have_singles(const gp_store *store) {
+    return store->desc.max_idle != 0 || store->desc.plain_malloc;
+}
+
 static inline bool gp_store_tracks_objects(const gp_store *store) {
-    return store->desc.checked || store->desc.max_idle != 0 || store->desc.plain_malloc;
+    return store->desc.checked || gp_store_may_have_singles(store);
 }
 
 static inline void *gp_chunk_object(const gp_store *store, const gp_chunk *chunk, size_t index) {

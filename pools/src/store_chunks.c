@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "chunk_map.h"
 #include "sanitizer.h"
 
 /* A pool's first chunk is about this small, because a program may have thousands of pools. */
@@ -16,10 +17,8 @@ static size_t chunk_header_offset(const gp_store *store, size_t count) {
     return gp_size_align(gp_size_multiply(store->stride, count), sizeof(void *));
 }
 
-static size_t chunk_bytes(const gp_store *store, size_t count, bool with_marks) {
-    size_t marks = with_marks ? count : 0;
-    size_t header_bytes = gp_size_add(sizeof(gp_chunk), gp_size_multiply(marks, sizeof(uint32_t)));
-    return gp_size_add(chunk_header_offset(store, count), header_bytes);
+static size_t chunk_bytes(const gp_store *store, size_t count) {
+    return gp_size_add(chunk_header_offset(store, count), sizeof(gp_chunk));
 }
 
 /* Starting on a cache line keeps objects from straddling two, but wastes heap on small blocks. */
@@ -42,30 +41,89 @@ static void chunk_destruct(const gp_store *store, const gp_chunk *chunk, size_t 
     }
 }
 
-bool gp_chunk_add_marks(gp_store *store, gp_chunk *chunk) {
-    size_t bytes = chunk->count * sizeof *chunk->marks;
-    uint32_t *marks = gp_store_allocate(store, bytes, sizeof *marks);
-    if (marks == NULL) {
-        return false;
+static gp_chunk *chunk_allocate_on_heap(gp_store *store, size_t count) {
+    unsigned char *block =
+        gp_store_allocate(store, chunk_bytes(store, count), chunk_alignment(store, count));
+    if (block == NULL) {
+        return NULL;
     }
-    chunk->marks = memset(marks, 0, bytes);
-    chunk->marks_apart = true;
-    return true;
+    gp_chunk *chunk = (gp_chunk *)(void *)(block + chunk_header_offset(store, count));
+    *chunk = (gp_chunk){.objects = block, .first_slot = GP_PRIVATE_NO_SLOT, .count = count};
+    return chunk;
 }
 
-void gp_chunk_drop_marks(gp_store *store, gp_chunk *chunk) {
-    if (chunk->marks_apart) {
-        gp_store_release(store, chunk->marks, chunk->count * sizeof *chunk->marks,
-                         sizeof *chunk->marks);
-        chunk->marks = NULL;
-        chunk->marks_apart = false;
+static gp_chunk *chunk_allocate_in_range(gp_store *store, size_t first_slot, size_t count) {
+    unsigned char *objects = gp_range_take(store, first_slot, count);
+    if (objects == NULL) {
+        return NULL;
+    }
+    gp_chunk *chunk = gp_store_allocate(store, sizeof *chunk, _Alignof(gp_chunk));
+    if (chunk == NULL) {
+        gp_range_give_back(store, first_slot, count);
+        return NULL;
+    }
+    *chunk =
+        (gp_chunk){.objects = objects, .first_slot = first_slot, .count = count, .in_range = true};
+    return chunk;
+}
+
+static void chunk_release_memory(gp_store *store, gp_chunk *chunk) {
+    if (chunk->in_range) {
+        gp_range_give_back(store, chunk->first_slot, chunk->count);
+        gp_store_release(store, chunk, sizeof *chunk, _Alignof(gp_chunk));
+    } else {
+        gp_store_release(store, chunk->objects, chunk_bytes(store, chunk->count),
+                         chunk_alignment(store, chunk->count));
     }
 }
 
+/* Lists a heap chunk in the map, unless it is there. False if memory ran out. */
+static bool chunk_map(gp_store *store, gp_chunk *chunk) {
+    if (chunk->in_range || chunk->in_map) {
+        return true;
+    }
+    chunk->in_map = gp_chunk_map_add(store, chunk);
+    return chunk->in_map;
+}
+
+static void chunk_unmap(gp_store *store, gp_chunk *chunk) {
+    if (chunk->in_map) {
+        gp_chunk_map_remove(store, chunk);
+        chunk->in_map = false;
+    }
+}
+
+/* With its slots, if the store tracks its objects. NULL if memory ran out. */
+static gp_chunk *chunk_allocate(gp_store *store, size_t count) {
+    if (!gp_store_tracks_objects(store)) {
+        return chunk_allocate_on_heap(store, count);
+    }
+    if (store->first != NULL && !chunk_map(store, store->first)) {
+        return NULL;
+    }
+    gp_range_consider(store, count);
+    size_t first_slot = gp_slots_find(store, count);
+    gp_chunk *chunk = gp_range_has_slot(store, first_slot)
+                          ? chunk_allocate_in_range(store, first_slot, count)
+                          : chunk_allocate_on_heap(store, count);
+    if (chunk == NULL) {
+        return NULL;
+    }
+    chunk->first_slot = first_slot;
+    if (!gp_slots_claim(store, first_slot, count)) {
+        chunk_release_memory(store, chunk);
+        return NULL;
+    }
+    return chunk;
+}
+
+/* A chunk has no slots if it was on its way out when its store became a checked one. */
 static void chunk_release(gp_store *store, gp_chunk *chunk) {
-    gp_chunk_drop_marks(store, chunk);
-    gp_store_release(store, chunk->objects, chunk_bytes(store, chunk->count, chunk->marks != NULL),
-                     chunk_alignment(store, chunk->count));
+    if (gp_store_tracks_objects(store) && chunk->first_slot != GP_PRIVATE_NO_SLOT) {
+        gp_slots_vacate(store, chunk->first_slot, chunk->count);
+    }
+    chunk_release_memory(store, chunk);
+    gp_slots_set_window(store);
 }
 
 /* Gives how many were built. The chunk is not in the store yet, so hooks cannot reach it. */
@@ -96,30 +154,50 @@ static void chunk_attach(gp_store *store, gp_chunk *chunk) {
     store->capacity += chunk->count;
     store->created += chunk->count;
     chunk->serial = store->created;
-    if (store->watched) {
+    gp_slots_set_window(store);
+    if (store->watched && store->desc.hooks.construct == NULL) {
         gp_sanitizer_forbid(chunk->objects, chunk->count * store->stride);
+    } else if (store->watched) {
+        for (size_t i = 0; i < chunk->count; i++) {
+            gp_store_forbid(store, gp_chunk_object(store, chunk, i));
+        }
     }
+}
+
+/* A store's first chunk is its window, and so needs no map until another comes. A single always
+ * does, because a return must find its header. */
+static bool chunk_needs_map(const gp_store *store, const gp_chunk *chunk) {
+    bool alone = store->first == NULL && store->pending == 0 && store->range == NULL;
+    return gp_store_tracks_objects(store) && !chunk->in_range &&
+           (!alone || gp_store_may_have_singles(store));
+}
+
+static bool chunk_admit(gp_store *store, gp_chunk *chunk, gp_chunk_admit *admit, void *pool) {
+    if (chunk_needs_map(store, chunk) && !chunk_map(store, chunk)) {
+        return false;
+    }
+    bool admitted = admit == NULL || admit(pool, chunk);
+    if (!admitted) {
+        chunk_unmap(store, chunk);
+    }
+    return admitted;
 }
 
 static gp_status chunk_add(gp_store *store, size_t count, bool resident, gp_chunk_admit *admit,
                            void *pool) {
-    size_t bytes = chunk_bytes(store, count, gp_store_tracks_objects(store));
-    if (!gp_size_fits(bytes)) {
+    if (!gp_size_fits(chunk_bytes(store, count))) {
         return GP_ERROR_SIZE;
     }
-    unsigned char *block = gp_store_allocate(store, bytes, chunk_alignment(store, count));
-    if (block == NULL) {
+    gp_chunk *chunk = chunk_allocate(store, count);
+    if (chunk == NULL) {
         return GP_ERROR_MEMORY;
     }
     if (resident && store->desc.buffer == NULL) {
-        gp_advise(&store->desc.allocator, block, bytes, GP_PAGES_HUGE);
-        gp_store_touch(block, bytes);
+        gp_advise(&store->desc.allocator, chunk->objects, count * store->stride, GP_PAGES_HUGE);
+        gp_store_touch(chunk->objects, count * store->stride);
     }
-    gp_chunk *chunk = (gp_chunk *)(void *)(block + chunk_header_offset(store, count));
-    *chunk = (gp_chunk){.objects = block, .count = count};
-    chunk->marks = gp_store_tracks_objects(store) ? (uint32_t *)(chunk + 1) : NULL;
     size_t built = chunk_construct(store, chunk);
-    if (built < count || (admit != NULL && !admit(pool, chunk))) {
+    if (built < count || !chunk_admit(store, chunk, admit, pool)) {
         chunk_destruct(store, chunk, built);
         chunk_release(store, chunk);
         return GP_ERROR_MEMORY;
@@ -195,6 +273,12 @@ void gp_store_detach(gp_store *store, gp_chunk *chunk, gp_chunk **detached) {
     *(chunk->previous != NULL ? &chunk->previous->next : &store->first) = chunk->next;
     *(chunk->next != NULL ? &chunk->next->previous : &store->last) = chunk->previous;
     store->capacity -= chunk->count;
+    if (gp_store_tracks_objects(store)) {
+        memset(store->marks + chunk->first_slot, GP_PRIVATE_MARK_UNUSED, chunk->count);
+    }
+    chunk_unmap(store, chunk);
+    gp_slots_set_window(store);
+    store->layout++;
     store->detaches++;
     store->last_detached = (uintptr_t)chunk;
     store->after_detached = chunk->next;

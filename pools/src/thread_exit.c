@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#define EXIT_LOCK_ATTEMPTS 64
+
 /* One key serves all of a copy's pools, because a process has only about a thousand. */
 typedef struct gp_exit_home {
     gp_mutex lock; /* a pool's lock may be held when this is taken, never the other way round */
@@ -32,9 +34,9 @@ static bool exit_tell_listeners(exit_home *home) {
     for (gp_exit_listener *each = home->listeners; each != NULL; each = each->next) {
         each->calls_running++;
         gp_mutex_unlock(&home->lock);
-        found |= each->on_exit(each);
+        found |= each->calls->on_exit(each);
         gp_mutex_lock(&home->lock);
-        each->calls_running--;
+        each->calls_running -= each->calls_running != 0; /* a hook may have forked */
     }
     return found;
 }
@@ -86,6 +88,72 @@ static void exit_unload(void) {
     exit_retire_own_home(true);
 }
 
+/* Lets go of the locks of the listeners before `end`, of the home and of the copy. */
+static void exit_unlock_all(const gp_exit_listener *end) {
+    exit_home *home = exit_own_home;
+    if (home != NULL) {
+        for (gp_exit_listener *each = home->listeners; each != end; each = each->next) {
+            gp_mutex_unlock(each->lock);
+        }
+        gp_mutex_unlock(&home->lock);
+    }
+    gp_mutex_unlock(&exit_copy_lock);
+}
+
+static bool exit_try_for_a_while(gp_mutex *lock) {
+    for (int attempt = 0; attempt < EXIT_LOCK_ATTEMPTS; attempt++) {
+        if (gp_mutex_try_lock(lock)) {
+            return true;
+        }
+        gp_thread_yield();
+    }
+    return false;
+}
+
+/* Takes every lock or none. A thread that holds a pool's lock may be waiting for the home's, or,
+ * through an allocator, for another pool's. */
+static bool exit_try_lock_all(void) {
+    gp_mutex_lock(&exit_copy_lock);
+    if (exit_own_home == NULL) {
+        return true;
+    }
+    gp_mutex_lock(&exit_own_home->lock);
+    for (gp_exit_listener *each = exit_own_home->listeners; each != NULL; each = each->next) {
+        if (!exit_try_for_a_while(each->lock)) {
+            exit_unlock_all(each);
+            return false;
+        }
+    }
+    return true;
+}
+
+static gp_exit_listener *exit_first_listener(void) {
+    return exit_own_home != NULL ? exit_own_home->listeners : NULL;
+}
+
+static void exit_before_fork(void) {
+    while (!exit_try_lock_all()) {
+        gp_thread_yield();
+    }
+    for (gp_exit_listener *each = exit_first_listener(); each != NULL; each = each->next) {
+        if (each->calls->before_fork != NULL) {
+            each->calls->before_fork(each);
+        }
+    }
+}
+
+static void exit_after_fork(void) {
+    exit_unlock_all(NULL);
+}
+
+static void exit_in_child(void) {
+    for (gp_exit_listener *each = exit_first_listener(); each != NULL; each = each->next) {
+        each->calls_running = 0;
+        each->calls->in_child(each);
+    }
+    exit_unlock_all(NULL);
+}
+
 static exit_home *exit_make_home(void) {
     exit_home *home = gp_aligned_allocate(sizeof *home, GP_MAX_ALIGN);
     if (home == NULL || !gp_mutex_init(&((exit_home *)memset(home, 0, sizeof *home))->lock)) {
@@ -102,17 +170,18 @@ static exit_home *exit_make_home(void) {
     if (!exit_hears_unload) {
         exit_hears_unload = true;
         gp_at_unload(exit_unload);
+        gp_at_fork(exit_before_fork, exit_after_fork, exit_in_child);
     }
     return home;
 }
 
-void gp_exit_listener_open(gp_exit_listener *listener, gp_exit_call *on_exit) {
+void gp_exit_listener_open(gp_exit_listener *listener, gp_mutex *lock, const gp_exit_calls *calls) {
     gp_mutex_lock(&exit_copy_lock);
     if (exit_own_home == NULL && !exit_is_unloading) {
         exit_own_home = exit_make_home();
     }
     exit_home *home = exit_own_home;
-    *listener = (gp_exit_listener){.on_exit = on_exit, .home = home};
+    *listener = (gp_exit_listener){.calls = calls, .lock = lock, .home = home};
     if (home != NULL) {
         gp_mutex_lock(&home->lock);
         listener->next = home->listeners;
@@ -154,9 +223,9 @@ static bool exit_try_to_enrol(gp_exit_listener *listener) {
     return true;
 }
 
-void gp_exit_listener_enrol(gp_exit_listener *listener, gp_exit_call *on_exit) {
+void gp_exit_listener_enrol(gp_exit_listener *listener, const gp_exit_calls *calls) {
     if (!exit_try_to_enrol(listener)) {
-        gp_exit_listener_open(listener, on_exit);
+        gp_exit_listener_open(listener, listener->lock, calls);
         (void)exit_try_to_enrol(listener);
     }
 }

@@ -5,9 +5,10 @@
 
 /* One thread's pool. Other threads read only what is published. */
 typedef struct local_instance {
-    _Alignas(64) gp_private_local own;
+    _Alignas(64) gp_private_local head;
     gp_stats published; /* counts the objects in the stack's slots as live */
     struct local_instance *next;
+    bool abandoned; /* a fork left its thread behind, perhaps halfway through a change */
 } local_instance;
 
 struct gp_thread_local {
@@ -19,10 +20,10 @@ struct gp_thread_local {
 };
 
 static void local_publish(local_instance *instance) {
-    gp_stats stats = gp_stack_stats(&instance->own.stack);
+    gp_stats stats = gp_stack_stats(&instance->head.stack);
     gp_stats *published = &instance->published;
-    size_t count = instance->own.stack.count;
-    gp_atomic_store_relaxed(&instance->own.published_count, count);
+    size_t count = instance->head.stack.count;
+    gp_atomic_store_relaxed(&instance->head.published_count, count);
     gp_atomic_store_relaxed(&published->live, stats.live + count);
     gp_atomic_store_relaxed(&published->idle, stats.idle - count);
     gp_atomic_store_relaxed(&published->peak_live, stats.peak_live);
@@ -39,7 +40,7 @@ static gp_stats local_sum(const gp_thread_local *pool) {
     sum.reserved_bytes = sizeof *pool + pool->store.reserved_bytes;
     for (const local_instance *each = pool->instances; each != NULL; each = each->next) {
         size_t used = gp_atomic_load_relaxed(&each->published.live);
-        size_t count = gp_size_min(used, gp_atomic_load_relaxed(&each->own.published_count));
+        size_t count = gp_size_min(used, gp_atomic_load_relaxed(&each->head.published_count));
         sum.live += used - count;
         sum.idle += gp_atomic_load_relaxed(&each->published.idle) + count;
         sum.peak_live += gp_atomic_load_relaxed(&each->published.peak_live);
@@ -52,7 +53,18 @@ static gp_stats local_sum(const gp_thread_local *pool) {
     return sum;
 }
 
-static gp_exit_call local_drain;
+static bool local_drain(gp_exit_listener *listener);
+
+static void local_abandon_others(gp_exit_listener *listener) {
+    gp_thread_local *pool = GP_CONTAINER(listener, gp_thread_local, threads.listener);
+    size_t place = 0;
+    for (local_instance *each;
+         (each = gp_thread_table_evict_next(&pool->threads, &place)) != NULL;) {
+        each->abandoned = true;
+    }
+}
+
+static const gp_exit_calls local_calls = {.on_exit = local_drain, .in_child = local_abandon_others};
 
 /* Needs the lock. The instance starts empty, so no hook runs here. */
 static local_instance *local_add_instance(gp_thread_local *pool) {
@@ -66,15 +78,16 @@ static local_instance *local_add_instance(gp_thread_local *pool) {
     desc.hooks.on_misuse = NULL; /* local_refuse calls it */
     local_instance *instance =
         gp_store_allocate(&pool->store, sizeof *instance, _Alignof(local_instance));
-    if (instance == NULL || gp_stack_init(&instance->own.stack, &desc) != GP_OK) {
+    if (instance == NULL || gp_stack_init(&instance->head.stack, &desc) != GP_OK) {
         gp_store_release(&pool->store, instance, sizeof *instance, _Alignof(local_instance));
         return NULL;
     }
-    gp_stack_observe(&instance->own.stack, pool->store.observer);
+    gp_stack_observe(&instance->head.stack, pool->store.observer);
     local_publish(instance);
+    instance->abandoned = false;
     instance->next = pool->instances;
     pool->instances = instance;
-    gp_thread_table_set_own(&pool->threads, instance, local_drain);
+    gp_thread_table_set_own(&pool->threads, instance, &local_calls);
     return instance;
 }
 
@@ -89,7 +102,7 @@ static GP_PRIVATE_NOINLINE local_instance *local_start(gp_thread_local *pool) {
     gp_mutex_unlock(&pool->lock);
     if (instance != NULL) {
         /* If this fails, the get may still find memory for a smaller chunk. */
-        (void)gp_stack_prewarm(&instance->own.stack, pool->store.desc.capacity);
+        (void)gp_stack_prewarm(&instance->head.stack, pool->store.desc.capacity);
         local_publish(instance);
     }
     return instance;
@@ -101,7 +114,9 @@ static local_instance *local_own_or_start(gp_thread_local *pool) {
 }
 
 static size_t local_destroy_instance(gp_thread_local *pool, local_instance *instance) {
-    size_t leaks = gp_stack_destroy(&instance->own.stack);
+    size_t used = instance->published.live;
+    size_t leaks = instance->abandoned ? used - gp_size_min(used, instance->head.published_count)
+                                       : gp_stack_destroy(&instance->head.stack);
     gp_store_release(&pool->store, instance, sizeof *instance, _Alignof(local_instance));
     return leaks;
 }
@@ -116,8 +131,8 @@ static bool local_drain(gp_exit_listener *listener) {
         /* A destruct hook may have returned more. */
     }
     gp_mutex_lock(&pool->lock);
-    gp_thread_table_set_own(&pool->threads, NULL, local_drain);
-    if (instance->own.stack.store.capacity == 0) {
+    gp_thread_table_set_own(&pool->threads, NULL, &local_calls);
+    if (instance->head.stack.store.capacity == 0) {
         pool->ended.peak_live = local_sum(pool).peak_live;
         pool->ended.created += instance->published.created;
         pool->ended.misses += instance->published.misses;
@@ -139,21 +154,21 @@ void *gp_private_thread_local_get(gp_thread_local *pool) {
     if (instance == NULL) {
         return NULL;
     }
-    void *object = gp_private_local_pop(&instance->own);
+    void *object = gp_private_local_pop(&instance->head);
     if (object == NULL) {
-        object = gp_stack_get(&instance->own.stack);
+        object = gp_stack_get(&instance->head.stack);
         local_publish(instance);
     }
     return object;
 }
 
 /* Words a refusal, and tells the misuse hook. */
-static GP_PRIVATE_NOINLINE gp_status local_refuse(gp_thread_local *pool, const local_instance *own,
-                                                  gp_misuse misuse) {
+static GP_PRIVATE_NOINLINE gp_status local_refuse(gp_thread_local *pool,
+                                                  const local_instance *callers, gp_misuse misuse) {
     if (misuse.status == GP_ERROR_FOREIGN) {
         gp_mutex_lock(&pool->lock);
         const local_instance *first = pool->instances;
-        bool others = first != NULL && (first != own || first->next != NULL);
+        bool others = first != NULL && (first != callers || first->next != NULL);
         gp_mutex_unlock(&pool->lock);
         misuse.status = pool->store.closing ? GP_ERROR_BUSY
                         : others            ? GP_ERROR_THREAD
@@ -166,10 +181,10 @@ gp_status gp_private_thread_local_return(gp_thread_local *pool, void *object) {
     local_instance *instance = local_own(pool);
     gp_status status = object != NULL ? GP_ERROR_FOREIGN : GP_ERROR_ARGUMENT;
     if (instance != NULL) {
-        if (gp_private_local_push(&instance->own, object)) {
+        if (gp_private_local_push(&instance->head, object)) {
             return GP_OK;
         }
-        status = gp_stack_return(&instance->own.stack, object);
+        status = gp_stack_return(&instance->head.stack, object);
         local_publish(instance);
     }
     return status == GP_OK
@@ -199,7 +214,7 @@ gp_status gp_thread_local_prewarm(gp_thread_local *pool, size_t capacity) {
     if (instance == NULL) {
         return pool->store.closing ? GP_ERROR_BUSY : GP_ERROR_MEMORY;
     }
-    gp_status status = gp_stack_prewarm(&instance->own.stack, capacity);
+    gp_status status = gp_stack_prewarm(&instance->head.stack, capacity);
     local_publish(instance);
     return status;
 }
@@ -209,7 +224,7 @@ size_t gp_thread_local_trim(gp_thread_local *pool, size_t keep_idle) {
     if (instance == NULL) {
         return 0;
     }
-    size_t released = gp_stack_trim(&instance->own.stack, keep_idle);
+    size_t released = gp_stack_trim(&instance->head.stack, keep_idle);
     local_publish(instance);
     return released;
 }
@@ -221,7 +236,7 @@ gp_status gp_thread_local_set_hooks(gp_thread_local *pool, const gp_hooks *hooks
     inner.on_misuse = NULL;
     for (local_instance *each = pool->instances; status == GP_OK && each != NULL;
          each = each->next) {
-        gp_stack_set_hooks(&each->own.stack, &inner);
+        gp_stack_set_hooks(&each->head.stack, &inner);
     }
     gp_mutex_unlock(&pool->lock);
     return status;
@@ -255,7 +270,7 @@ gp_status gp_thread_local_create(gp_thread_local **pool, const gp_pool_desc *des
         gp_store_destroy(&store);
         return GP_ERROR_MEMORY;
     }
-    gp_exit_listener_open(&made->threads.listener, local_drain);
+    gp_exit_listener_open(&made->threads.listener, &made->lock, &local_calls);
     *pool = made;
     return GP_OK;
 }
@@ -286,10 +301,11 @@ static gp_stats local_ref_stats(void *pool) {
 
 /* A reference's capacity is that of its statistics, so the other threads' objects count. */
 static gp_status local_ref_prewarm(void *pool, size_t capacity) {
-    const local_instance *own = local_own_or_start(pool);
+    const local_instance *callers = local_own_or_start(pool);
     gp_stats all = gp_thread_local_stats(pool);
     size_t total = all.live + all.idle;
-    size_t others = own != NULL ? total - gp_size_min(total, own->own.stack.store.capacity) : 0;
+    size_t others =
+        callers != NULL ? total - gp_size_min(total, callers->head.stack.store.capacity) : 0;
     return gp_thread_local_prewarm(pool, capacity - gp_size_min(capacity, others));
 }
 
@@ -299,7 +315,7 @@ static gp_status local_ref_observe(void *user, const gp_observer *observer) {
     gp_status status = gp_store_observe(&pool->store, observer);
     for (local_instance *each = pool->instances; status == GP_OK && each != NULL;
          each = each->next) {
-        gp_stack_observe(&each->own.stack, observer);
+        gp_stack_observe(&each->head.stack, observer);
     }
     gp_mutex_unlock(&pool->lock);
     return status;

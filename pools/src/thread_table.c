@@ -36,14 +36,14 @@ void *gp_thread_table_own(gp_thread_table *table) {
     return seat != NULL ? seat->entry : NULL;
 }
 
-void *gp_thread_table_next(gp_thread_table *table, size_t *place) {
-    const gp_thread_seat *seats = table->first_row;
-    const threads_row *next = table->next_row;
+static gp_thread_seat *threads_next_taken(gp_thread_table *table, size_t *place) {
+    gp_thread_seat *seats = table->first_row;
+    threads_row *next = table->next_row;
     for (size_t start = 0, count = GP_PRIVATE_FIRST_SEATS;; start += count, count *= 2) {
         while (*place < start + count) {
-            void *entry = seats[(*place)++ - start].entry;
-            if (entry != NULL) {
-                return entry;
+            gp_thread_seat *seat = &seats[(*place)++ - start];
+            if (seat->entry != NULL) {
+                return seat;
             }
         }
         if (next == NULL) {
@@ -52,6 +52,23 @@ void *gp_thread_table_next(gp_thread_table *table, size_t *place) {
         seats = next->seats;
         next = next->next;
     }
+}
+
+void *gp_thread_table_next(gp_thread_table *table, size_t *place) {
+    const gp_thread_seat *seat = threads_next_taken(table, place);
+    return seat != NULL ? seat->entry : NULL;
+}
+
+void *gp_thread_table_evict_next(gp_thread_table *table, size_t *place) {
+    uintptr_t self = gp_private_thread_self();
+    for (gp_thread_seat *seat; (seat = threads_next_taken(table, place)) != NULL;) {
+        if (seat->thread != self) {
+            void *entry = seat->entry;
+            *seat = (gp_thread_seat){0};
+            return entry;
+        }
+    }
+    return NULL;
 }
 
 bool gp_thread_table_has_room(gp_thread_table *table, uintptr_t thread) {
@@ -74,12 +91,12 @@ bool gp_thread_table_reserve(gp_thread_table *table, gp_store *store, uintptr_t 
     return row != NULL;
 }
 
-void gp_thread_table_set_own(gp_thread_table *table, void *entry, gp_exit_call *on_exit) {
+void gp_thread_table_set_own(gp_thread_table *table, void *entry, const gp_exit_calls *calls) {
     uintptr_t self = gp_private_thread_self();
     gp_thread_seat *seat = threads_find(table, self, self);
     if (seat == NULL) {
         seat = threads_find(table, self, 0);
-        gp_exit_listener_enrol(&table->listener, on_exit);
+        gp_exit_listener_enrol(&table->listener, calls);
     }
     seat->entry = entry;
     GP_PRIVATE_STORE(uintptr_t, &seat->thread, entry != NULL ? self : 0);

@@ -28,12 +28,15 @@ bool gp_thread_table_has_room(gp_thread_table *table, uintptr_t thread);
 bool gp_thread_table_reserve(gp_thread_table *table, gp_store *store, uintptr_t thread);
 
 /* Sets the calling thread's entry, for which there must be room, or clears it with NULL. */
-void gp_thread_table_set_own(gp_thread_table *table, void *entry, gp_exit_call *on_exit);
+void gp_thread_table_set_own(gp_thread_table *table, void *entry, const gp_exit_calls *calls);
 
 /* The calling thread's entry, or NULL. */
 void *gp_thread_table_own(gp_thread_table *table);
 
 /* The next entry of any thread, or NULL after the last. Start *place from 0. */
 void *gp_thread_table_next(gp_thread_table *table, size_t *place);
+
+/* For a forked child: the same without the calling thread's entry, and it vacates each seat. */
+void *gp_thread_table_evict_next(gp_thread_table *table, size_t *place);
 
 #endif

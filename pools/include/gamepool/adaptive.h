@@ -56,7 +56,7 @@ GP_API size_t gp_adaptive_get_many(gp_adaptive *pool, void **objects, size_t cou
 GP_API gp_status gp_adaptive_return_many(gp_adaptive *pool, void *const *objects, size_t count);
 GP_API gp_status gp_adaptive_return_all(gp_adaptive *pool);
 GP_API bool gp_adaptive_owns(const gp_adaptive *pool, const void *object);
-GP_API void *gp_adaptive_next(gp_adaptive *pool, gp_walk *walk);
+static inline void *gp_adaptive_next(gp_adaptive *pool, gp_walk *walk);
 GP_API gp_status gp_adaptive_set_hooks(gp_adaptive *pool, const gp_hooks *hooks);
 GP_API gp_status gp_adaptive_prewarm(gp_adaptive *pool, size_t capacity);
 GP_API size_t gp_adaptive_trim(gp_adaptive *pool, size_t keep_idle);
@@ -72,6 +72,10 @@ static inline void *gp_adaptive_get(gp_adaptive *pool) {
 
 static inline gp_status gp_adaptive_return(gp_adaptive *pool, void *object) {
     return gp_stack_return(&pool->stack, object);
+}
+
+static inline void *gp_adaptive_next(gp_adaptive *pool, gp_walk *walk) {
+    return gp_stack_next(&pool->stack, walk);
 }
 
 #ifdef __cplusplus

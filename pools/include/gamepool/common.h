@@ -7,6 +7,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#if defined(_MSC_VER) && !defined(__clang__)
+#include <intrin.h>
+#endif
 
 #ifdef __cplusplus
 extern "C" {
@@ -128,6 +131,20 @@ typedef struct gp_pool_ref {
     size_t object_size; /* 0 where there is no one size */
     gp_pool_kind kind;
 } gp_pool_ref;
+
+/* Private. The word must not be zero. */
+static inline unsigned gp_private_lowest_bit(uint64_t word) {
+#if defined(__GNUC__) || defined(__clang__)
+    return (unsigned)__builtin_ctzll(word);
+#else
+    unsigned long bit;
+    if (_BitScanForward(&bit, (unsigned long)word)) {
+        return bit;
+    }
+    _BitScanForward(&bit, (unsigned long)(word >> 32));
+    return bit + 32;
+#endif
+}
 
 #ifdef __cplusplus
 }

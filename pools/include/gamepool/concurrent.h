@@ -10,6 +10,7 @@
 #define GAMEPOOL_CONCURRENT_H
 
 #include <gamepool/seats.h>
+#include <gamepool/stack.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -62,6 +63,7 @@ typedef struct gp_private_cache {
     size_t borrowed;       /* what its thread has taken from the depot and not handed back */
     size_t capacity;
     size_t guarded_floor, guarded_ceiling; /* bound the paths that hold `busy` */
+    size_t fenced_calls;                   /* left until those paths need no fence */
     uint32_t busy;
 } gp_private_cache;
 
@@ -69,6 +71,10 @@ typedef struct gp_private_cache {
 GP_API void *gp_private_concurrent_get(gp_concurrent *pool);
 GP_API gp_status gp_private_concurrent_return(gp_concurrent *pool, void *object,
                                               gp_private_end *end);
+
+/* Private, for gamepool.hpp: as gp_stack_next, while no other thread uses the pool. Unless the pool
+ * is checked, it also gives idle objects that are in caches. */
+GP_API void *gp_private_concurrent_next(gp_concurrent *pool, gp_walk *walk);
 
 static inline void **gp_private_cache_slots(gp_private_cache *cache) {
     return (void **)(void *)(cache + 1);
@@ -92,7 +98,8 @@ static inline bool gp_private_cache_push(gp_private_cache *cache, void *object) 
     size_t count;
     if (GP_PRIVATE_LIKELY(cache != NULL && object != NULL &&
                           (count = GP_PRIVATE_LOAD(size_t, &cache->count)) < cache->ceiling)) {
-        gp_private_cache_slots(cache)[count] = object;
+        /* In this order, since a fork may stop the thread between the two. */
+        GP_PRIVATE_STORE(void *, &gp_private_cache_slots(cache)[count], object);
         GP_PRIVATE_STORE(size_t, &cache->count, count + 1);
         return true;
     }

@@ -5,9 +5,6 @@
 #include <gamepool/pool_desc.h> /* for GP_PRIVATE_LIKELY */
 
 #include <string.h>
-#if defined(_MSC_VER) && !defined(__clang__)
-#include <intrin.h>
-#endif
 
 #ifdef __cplusplus
 extern "C" {
@@ -45,20 +42,6 @@ typedef struct gp_private_dense_column {
     size_t stride;
     size_t alignment;
 } gp_private_dense_column;
-
-/* The word must not be zero. */
-static inline unsigned gp_private_lowest_bit(uint64_t word) {
-#if defined(__GNUC__) || defined(__clang__)
-    return (unsigned)__builtin_ctzll(word);
-#else
-    unsigned long bit;
-    if (_BitScanForward(&bit, (unsigned long)word)) {
-        return bit;
-    }
-    _BitScanForward(&bit, (unsigned long)(word >> 32));
-    return bit + 32;
-#endif
-}
 
 /* In two halves, or a compiler would turn a loop of these into a call to memcpy. */
 static inline void gp_private_copy_32(unsigned char *to, const unsigned char *from) {

@@ -23,6 +23,7 @@ typedef struct gp_handle_pool {
     size_t slot_count;
     size_t used; /* slots that have been handed out at some time and are still in service */
     size_t idle_capacity, first_vacant_page;
+    uint32_t generations_spent; /* even; new slots start above it */
     gp_private_store store;
 } gp_handle_pool;
 
@@ -78,7 +79,12 @@ GP_API gp_pool_ref gp_handle_pool_ref(gp_handle_pool *pool);
 
 /* Private: growth, hooks and retirement. */
 GP_API gp_handle gp_private_handle_get(gp_handle_pool *pool);
-GP_API gp_status gp_private_handle_return(gp_handle_pool *pool, size_t index, uint32_t generation);
+GP_API gp_status gp_private_handle_return(gp_handle_pool *pool, size_t index, uint32_t generation,
+                                          gp_private_end *end);
+
+/* Private, for gamepool.hpp: from now on the heir's idle and new slots give only generations above
+ * those that the old pool gave. The count starts again once half of all generations are spent. */
+GP_API void gp_private_handle_succeed(gp_handle_pool *heir, const gp_handle_pool *old);
 
 #define GP_PRIVATE_PAGE_SLOTS 16u
 
@@ -116,20 +122,38 @@ static inline void *gp_handle_pool_resolve(const gp_handle_pool *pool, gp_handle
     return NULL;
 }
 
+/* Whether the handle is live, and its return has no hook to run and no slot to retire. */
+static inline bool gp_private_handle_accepts(const gp_handle_pool *pool, gp_handle handle) {
+    uint32_t next = handle.generation + 1;
+    return GP_PRIVATE_LIKELY(handle.index < pool->inline_slots && next % 2 == 0 && next != 0 &&
+                             pool->generations[handle.index] == handle.generation);
+}
+
 static inline gp_status gp_handle_pool_return(gp_handle_pool *pool, gp_handle handle) {
     size_t count = pool->count;
-    uint32_t next = handle.generation + 1;
     gp_status status = GP_OK;
-    if (GP_PRIVATE_LIKELY(handle.index < pool->inline_slots && next % 2 == 0 && next != 0 &&
-                          pool->generations[handle.index] == handle.generation)) {
-        pool->generations[handle.index] = next;
+    if (GP_PRIVATE_LIKELY(gp_private_handle_accepts(pool, handle))) {
+        pool->generations[handle.index] = handle.generation + 1;
         pool->idle[count++] = handle.index;
     } else {
-        status = gp_private_handle_return(pool, handle.index, handle.generation);
+        status = gp_private_handle_return(pool, handle.index, handle.generation, NULL);
         count = gp_private_reload(&pool->count);
     }
     pool->count = count;
     return status;
+}
+
+/* Private, for gamepool.hpp: a return that calls `end` on an object that it accepts. Meanwhile the
+ * handle is stale, and the slot is out of use. */
+static inline gp_status gp_private_handle_end(gp_handle_pool *pool, gp_handle handle,
+                                              gp_private_end *end) {
+    if (!GP_PRIVATE_LIKELY(gp_private_handle_accepts(pool, handle))) {
+        return gp_private_handle_return(pool, handle.index, handle.generation, end);
+    }
+    pool->generations[handle.index] = 0;
+    end(gp_private_handle_object(pool, handle.index));
+    pool->generations[handle.index] = handle.generation;
+    return gp_handle_pool_return(pool, handle);
 }
 
 static inline void *gp_handle_pool_next(const gp_handle_pool *pool, gp_handle *handle) {

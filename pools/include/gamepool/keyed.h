@@ -110,34 +110,38 @@ GP_API gp_status gp_private_keyed_return(gp_keyed *pool, gp_key key, void *objec
 
 /* A small integer has its own place in the table. NULL for other keys. */
 static inline gp_private_key_pool *gp_private_keyed_find(const gp_private_keyed *all, gp_key key) {
-    gp_private_key_pool *own = GP_PRIVATE_LIKELY(key.name == NULL && key.id < all->table_size / 2)
-                                   ? all->table[2 * key.id]
-                                   : NULL;
-    return GP_PRIVATE_LIKELY(own != NULL && own->id == key.id) ? own : NULL;
+    gp_private_key_pool *key_pool =
+        GP_PRIVATE_LIKELY(key.name == NULL && key.id < all->table_size / 2) ? all->table[2 * key.id]
+                                                                            : NULL;
+    return GP_PRIVATE_LIKELY(key_pool != NULL && key_pool->id == key.id) ? key_pool : NULL;
 }
 
-/* The inline paths, which do nothing where `own` is NULL or they are closed. */
-static inline void *gp_private_keyed_pop(gp_private_keyed *all, gp_private_key_pool *own) {
-    if (GP_PRIVATE_LIKELY(own != NULL && own->stack.count > own->stack.floor)) {
-        void *object = gp_stack_get(&own->stack);
-        own->live++;
+/* The inline paths, which do nothing where `key_pool` is NULL or they are closed. */
+static inline void *gp_private_keyed_pop(gp_private_keyed *all, gp_private_key_pool *key_pool) {
+    if (GP_PRIVATE_LIKELY(key_pool != NULL &&
+                          key_pool->stack.count > key_pool->stack.checked_floor)) {
+        size_t count = key_pool->stack.count - 1;
+        key_pool->stack.count = count;
         if (!GP_PRIVATE_LIKELY(++all->live <= all->peak_live)) {
             all->peak_live = all->live;
         }
-        return object;
+        key_pool->live++;
+        return gp_private_stack_unlist(&key_pool->stack, count, GP_PRIVATE_MARK_LIVE);
     }
     return NULL;
 }
 
-static inline bool gp_private_keyed_push(gp_private_keyed *all, gp_private_key_pool *own,
+static inline bool gp_private_keyed_push(gp_private_keyed *all, gp_private_key_pool *key_pool,
                                          void *object) {
-    uint32_t *mark = own != NULL ? gp_private_stack_inline_mark(&own->stack, object) : NULL;
-    if (GP_PRIVATE_LIKELY(mark != NULL)) {
-        own->stack.count = gp_private_stack_list(&own->stack, object, mark);
-        own->live--;
+    size_t slot;
+    if (GP_PRIVATE_LIKELY(key_pool != NULL &&
+                          gp_private_stack_accepts(&key_pool->stack, object, &slot))) {
+        key_pool->stack.count = gp_private_stack_list(&key_pool->stack, object, slot);
+        key_pool->live--;
         all->live--;
+        return true;
     }
-    return mark != NULL;
+    return false;
 }
 
 static inline void *gp_keyed_get(gp_keyed *pool, gp_key key) {

@@ -79,11 +79,13 @@ typedef struct gp_pool_desc {
 #endif
 #define GP_PRIVATE_ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
 #define GP_PRIVATE_NOINLINE __attribute__((noinline))
+#define GP_PRIVATE_PURE __attribute__((pure))
 #else
 #define GP_PRIVATE_LIKELY(condition) (condition)
 #define GP_PRIVATE_PREFETCH(address) ((void)(address))
 #define GP_PRIVATE_ASSUME(condition) ((void)0)
 #define GP_PRIVATE_NOINLINE __declspec(noinline)
+#define GP_PRIVATE_PURE
 #endif
 
 typedef void gp_private_end(void *object);
@@ -93,8 +95,44 @@ static inline size_t gp_private_reload(const size_t *value) {
     return *(const volatile size_t *)value;
 }
 
+/* A checked pool numbers its objects. Each number, or slot, has a mark of one byte. */
+#define GP_PRIVATE_NO_SLOT SIZE_MAX
+enum {
+    GP_PRIVATE_MARK_VACANT, /* no chunk has the slot */
+    GP_PRIVATE_MARK_UNUSED, /* never handed out, or about to be released */
+    GP_PRIVATE_MARK_IDLE,
+    GP_PRIVATE_MARK_HELD,       /* counted as live, but its use is ending */
+    GP_PRIVATE_MARK_LIVE = 0x80 /* the only one with its top bit, which a walk gathers */
+};
+
+/* Objects that lie side by side and have consecutive slots, so that arithmetic finds those. */
+typedef struct gp_private_window {
+    uintptr_t start;
+    size_t count, first_slot;
+} gp_private_window;
+
+typedef struct gp_private_chunk_map {
+    struct gp_chunk_map_entry *entries;
+    uintptr_t granule_mask; /* clears an address's bits within its granule */
+    uint64_t multiplier;
+    size_t home_mask; /* the capacity less 2: a search starts at an even place */
+    size_t count;
+} gp_private_chunk_map;
+
 typedef struct gp_private_store {
-    gp_pool_desc desc; /* with its defaults filled in */
+    unsigned char *marks;
+    gp_private_window window; /* the range, or the only chunk, or nothing */
+    uintptr_t stride_inverse;
+    unsigned char stride_shift;
+    bool watched;    /* by AddressSanitizer or Valgrind's Memcheck */
+    bool intercepts; /* each get and return has more to do than move a pointer */
+    bool closing;
+    size_t layout; /* changes whenever the marks move or a chunk leaves */
+    size_t slot_count, mark_capacity;
+    size_t first_vacant;      /* where the search for vacant slots starts */
+    gp_private_chunk_map map; /* finds the chunks outside the window */
+    struct gp_range *range;   /* or NULL */
+    gp_pool_desc desc;        /* with its defaults filled in */
     size_t stride;
     struct gp_private_chunk *first, *last;
     struct gp_private_chunk *fresh; /* the oldest chunk with objects that were never handed out */
@@ -107,10 +145,32 @@ typedef struct gp_private_store {
     struct gp_private_chunk *after_detached;
     size_t pending; /* objects whose construct hooks are still running */
     size_t peak_live, created, misses, refusals, reserved_bytes;
-    bool watched;    /* by AddressSanitizer or Valgrind's Memcheck */
-    bool intercepts; /* each get and return has more to do than move a pointer */
-    bool closing;
 } gp_private_store;
+
+/* The object's index after `start` if it lies a whole number of strides on, and otherwise more than
+ * any pool holds. So one comparison refuses addresses before, after and inside objects. */
+static inline size_t gp_private_store_index(const gp_private_store *store, uintptr_t start,
+                                            const void *object) {
+    const unsigned last_bit = sizeof(uintptr_t) * 8 - 1;
+    uintptr_t product = ((uintptr_t)object - start) * store->stride_inverse;
+    unsigned shift = store->stride_shift;
+    return (product >> (shift & last_bit)) | (product << ((0u - shift) & last_bit));
+}
+
+GP_API GP_PRIVATE_PURE size_t gp_private_store_search_slot(const gp_private_store *store,
+                                                           const void *object);
+
+/* The slot of a checked pool's object. For any other address it gives GP_PRIVATE_NO_SLOT, or a slot
+ * that is vacant or unused. It never reads through the pointer. */
+static inline size_t gp_private_store_slot(const gp_private_store *store, const void *object) {
+    size_t index = gp_private_store_index(store, store->window.start, object);
+    if (GP_PRIVATE_LIKELY(index < store->window.count)) {
+        size_t slot = store->window.first_slot + index;
+        GP_PRIVATE_ASSUME(slot != GP_PRIVATE_NO_SLOT);
+        return slot;
+    }
+    return gp_private_store_search_slot(store, object);
+}
 
 #ifdef __cplusplus
 }

@@ -1,11 +1,12 @@
 /* The stack pool: objects of one size at stable addresses, for one thread at a time.
  *
  * Idle objects are listed outside the objects, so an object's bytes survive return and reuse.
- * Growth adds a chunk and moves nothing. A return never allocates. */
+ * Growth adds a chunk and moves nothing. A return never allocates. The same calls give the same
+ * objects, and walk them in the same order, wherever the allocator puts them. */
 #ifndef GAMEPOOL_STACK_H
 #define GAMEPOOL_STACK_H
 
-#include <gamepool/chunks.h>
+#include <gamepool/pool_desc.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -13,26 +14,32 @@ extern "C" {
 
 /* The fields are private. The struct may be moved between calls, but not copied. */
 typedef struct gp_stack {
-    void **slot_at; /* returned objects, the latest last */
+    void **idle; /* returned objects, the latest last */
     size_t count;
-    size_t floor;                 /* a get is inline while count is above this */
-    size_t ceiling;               /* a return is inline while count is below this */
-    size_t checked_ceiling;       /* or, with its checks, while count is below this */
-    gp_private_chunk *main_chunk; /* holds all the objects; or NULL */
-    gp_private_chunk_map map;
-    size_t hooked_floor, hooked_ceiling; /* the same for calls that have only a hook to add */
+    size_t floor;                          /* a get is inline while count is above this */
+    size_t ceiling;                        /* a return is inline while count is below this */
+    size_t checked_floor, checked_ceiling; /* the same for calls that keep the marks */
+    uint32_t *idle_slots;                  /* those objects' slots, if there are marks */
     size_t used; /* objects that have been handed out at some time and still exist */
-    size_t slot_capacity;
-    size_t singles, idle_singles; /* objects beyond max_idle, each in a chunk of its own */
-    gp_private_chunk *idle_single;
     gp_private_store store;
+    size_t hooked_floor, hooked_ceiling; /* for calls that have only a hook to add */
+    size_t idle_capacity;
+    size_t singles, idle_singles; /* objects beyond max_idle, each in a chunk of its own */
+    struct gp_private_chunk *idle_single;
 } gp_stack;
 
 /* The place of a walk over live objects. Start it from all-zero; the fields are private. It holds
  * nothing, so a walk may be left at any point, copied, or nested in another. */
 typedef struct gp_walk {
+    /* A walk takes a chunk in groups of 64. A bit stands for each object of the group that was live
+     * when the walk got there, and is yet to be visited. */
+    uint64_t ahead;
+    unsigned char *objects;     /* the group's */
+    const unsigned char *marks; /* the group's, while the store has this layout */
+    size_t layout;
     struct gp_private_chunk *chunk;
-    size_t index, serial, detaches;
+    size_t index; /* in the chunk, of the next group */
+    size_t serial, detaches;
     bool started;
     void *part; /* a keyed pool's key */
 } gp_walk;
@@ -67,9 +74,10 @@ GP_API bool gp_stack_owns(const gp_stack *pool, const void *object);
 
 /* The walk's next live object, or NULL after the last. Any object may be returned on the way, and
  * the pool may be trimmed; an object that is got on the way may or may not be visited. A whole
- * walk is O(objects), live or idle. It needs a checked pool's records, so the first walk of an
- * unchecked pool allocates them and leaves it checked; if that fails, the walk is only slower. */
-GP_API void *gp_stack_next(gp_stack *pool, gp_walk *walk);
+ * walk reads a byte for each object, live or idle. Those are a checked pool's records, so the first
+ * walk of an unchecked pool allocates them and leaves it checked; if that fails, the walk is only
+ * slower. */
+static inline void *gp_stack_next(gp_stack *pool, gp_walk *walk);
 
 /* Replaces all hooks, as after a reload of their code; NULL removes them. Objects stay as they
  * are. Not from within a hook. GP_ERROR_ARGUMENT for a construct hook beside a reset template. */
@@ -81,7 +89,7 @@ GP_API gp_status gp_stack_prewarm(gp_stack *pool, size_t capacity);
 
 /* Releases each wholly idle chunk whose loss leaves at least `keep_idle` idle objects, and gives
  * the number of objects released. What live objects pin stays in the statistics as idle.
- * O(n log n) in the idle objects; it works even when the allocator has run out. */
+ * O(objects), and keeps the order of the rest. It works even when the allocator has run out. */
 GP_API size_t gp_stack_trim(gp_stack *pool, size_t keep_idle);
 
 /* O(1) and exact. */
@@ -98,61 +106,60 @@ GP_API gp_status gp_private_stack_return(gp_stack *pool, void *object, gp_privat
  */
 GP_API void *gp_private_stack_holder(const gp_stack *pool, const void *address);
 
-/* An object's mark is the slot that it was last returned to, so it is idle exactly when that slot
- * is below `count` and still holds it. A get thus has nothing to record. This mark is for an object
- * that is in no slot and yet must not be returned: an idle single, or one whose use is ending. */
-#define GP_PRIVATE_MARK_RETURNED UINT32_MAX
+/* Private: takes a walk on to its next group, or finds its place after the layout has changed. */
+GP_API void *gp_private_stack_walk_on(gp_stack *pool, gp_walk *walk);
 
-/* Without a branch on the slot, because after returns in random order it could not be predicted. */
-static inline bool gp_private_stack_marks_live(const gp_stack *pool, const void *object,
-                                               size_t mark) {
-    uintptr_t below_top = (uintptr_t)0 - (mark < pool->count);
-    return mark != GP_PRIVATE_MARK_RETURNED &&
-           ((uintptr_t)pool->slot_at[mark & below_top] & below_top) != (uintptr_t)object;
+/* The rest is private, but for the inline calls that are declared above. */
+
+/* As gp_private_store_slot. */
+static inline size_t gp_private_stack_slot(const gp_stack *pool, const void *object) {
+    return gp_private_store_slot(&pool->store, object);
 }
 
-/* The mark of a live object, in a checked pool that has slots. NULL for anything else, and for the
- * few objects that take a longer search. */
-static inline uint32_t *gp_private_stack_live_mark(const gp_stack *pool, const void *object) {
-    const gp_private_chunk *chunk =
-        pool->main_chunk != NULL ? pool->main_chunk : gp_private_map_guess(&pool->map, object);
-    if (GP_PRIVATE_LIKELY(chunk != NULL)) {
-        size_t index = gp_private_map_index(&pool->map, chunk, object);
-        if (GP_PRIVATE_LIKELY(index < chunk->used &&
-                              gp_private_stack_marks_live(pool, object, chunk->marks[index]))) {
-            GP_PRIVATE_ASSUME(chunk->marks != NULL);
-            return &chunk->marks[index];
-        }
+/* Whether a return has nothing to do but its checks, and passes them. If so it sets *slot. */
+static inline bool gp_private_stack_accepts(const gp_stack *pool, const void *object,
+                                            size_t *slot) {
+    if (!GP_PRIVATE_LIKELY(pool->count < pool->checked_ceiling)) {
+        return false;
     }
-    return NULL;
+    *slot = gp_private_stack_slot(pool, object);
+    return GP_PRIVATE_LIKELY(*slot != GP_PRIVATE_NO_SLOT) &&
+           GP_PRIVATE_LIKELY(pool->store.marks[*slot] == GP_PRIVATE_MARK_LIVE);
 }
 
-/* The same where a checked return has nothing else to do, and otherwise NULL. */
-static inline uint32_t *gp_private_stack_inline_mark(const gp_stack *pool, const void *object) {
-    return GP_PRIVATE_LIKELY(pool->count < pool->checked_ceiling)
-               ? gp_private_stack_live_mark(pool, object)
-               : NULL;
-}
-
-/* Puts an object in the next slot, and gives the count for the caller to store. */
-static inline size_t gp_private_stack_list(gp_stack *pool, void *object, uint32_t *mark) {
+/* Lists a checked pool's object as idle, and gives the count for the caller to store. The mark is
+ * written last, because a compiler must assume that a store of a byte changes everything. */
+static inline size_t gp_private_stack_list(gp_stack *pool, void *object, size_t slot) {
     size_t count = pool->count;
+    unsigned char *mark = &pool->store.marks[slot];
     GP_PRIVATE_PREFETCH(object);
-    *mark = (uint32_t)count;
-    pool->slot_at[count] = object;
+    pool->idle_slots[count] = (uint32_t)slot;
+    pool->idle[count] = object;
+    *mark = GP_PRIVATE_MARK_IDLE;
     return count + 1;
 }
 
+/* The idle object at a place in a checked pool's list, with a new mark. */
+static inline void *gp_private_stack_unlist(gp_stack *pool, size_t place, unsigned char mark) {
+    void *object = pool->idle[place];
+    GP_PRIVATE_ASSUME(object != NULL);
+    GP_PRIVATE_PREFETCH(object);
+    pool->store.marks[pool->idle_slots[place]] = mark;
+    return object;
+}
+
 /* Nothing is counted here. The live count follows from `count`, and it can only reach a new peak
- * when the stack is empty, which is the other path. Both paths end in one store of `count`, which
+ * when the stack is empty, which is the last path. All paths end in one store of `count`, which
  * lets a caller's loop keep it in a register instead of waiting for that store each time. */
 static inline void *gp_stack_get(gp_stack *pool) {
     size_t count = pool->count;
     void *object;
     if (GP_PRIVATE_LIKELY(count > pool->floor)) {
-        object = pool->slot_at[--count];
+        object = pool->idle[--count];
         GP_PRIVATE_ASSUME(object != NULL); /* saves the caller's test */
         GP_PRIVATE_PREFETCH(object); /* or the first write to it would hold up all later ones */
+    } else if (GP_PRIVATE_LIKELY(count > pool->checked_floor)) {
+        object = gp_private_stack_unlist(pool, --count, GP_PRIVATE_MARK_LIVE);
     } else {
         object = gp_private_stack_get(pool);
         count = gp_private_reload(&pool->count);
@@ -164,12 +171,12 @@ static inline void *gp_stack_get(gp_stack *pool) {
 static inline gp_status gp_stack_return(gp_stack *pool, void *object) {
     size_t count = pool->count;
     gp_status status = GP_OK;
-    uint32_t *mark;
+    size_t slot;
     if (GP_PRIVATE_LIKELY(count < pool->ceiling && object != NULL)) {
         GP_PRIVATE_PREFETCH(object); /* it is the next to be handed out and written */
-        pool->slot_at[count++] = object;
-    } else if (GP_PRIVATE_LIKELY((mark = gp_private_stack_inline_mark(pool, object)) != NULL)) {
-        count = gp_private_stack_list(pool, object, mark);
+        pool->idle[count++] = object;
+    } else if (GP_PRIVATE_LIKELY(gp_private_stack_accepts(pool, object, &slot))) {
+        count = gp_private_stack_list(pool, object, slot);
     } else {
         status = gp_private_stack_return(pool, object, NULL);
         count = gp_private_reload(&pool->count);
@@ -178,23 +185,46 @@ static inline gp_status gp_stack_return(gp_stack *pool, void *object) {
     return status;
 }
 
-/* Private, for gamepool.hpp: a return that calls `end` on an object that it accepts. */
+/* For gamepool.hpp: a return that calls `end` on an object that it accepts. */
 static inline gp_status gp_private_stack_end(gp_stack *pool, void *object, gp_private_end *end) {
-    uint32_t *mark = gp_private_stack_inline_mark(pool, object);
-    if (GP_PRIVATE_LIKELY(mark != NULL)) {
-        *mark = GP_PRIVATE_MARK_RETURNED;
+    size_t slot;
+    if (GP_PRIVATE_LIKELY(gp_private_stack_accepts(pool, object, &slot))) {
+        pool->store.marks[slot] = GP_PRIVATE_MARK_HELD;
         end(object);
         if (GP_PRIVATE_LIKELY(pool->count < pool->checked_ceiling)) {
-            pool->count = gp_private_stack_list(pool, object, mark);
+            pool->count = gp_private_stack_list(pool, object, slot);
             return GP_OK;
         }
-        *mark = 0; /* live again, since no slot holds it */
+        pool->store.marks[slot] = GP_PRIVATE_MARK_LIVE;
     } else if (pool->count < pool->ceiling && object != NULL) {
         end(object);
     } else {
         return gp_private_stack_return(pool, object, end);
     }
     return gp_stack_return(pool, object);
+}
+
+/* gp_stack_next for a caller that knows the stride. The walk's address goes to no call, so that a
+ * loop can keep the walk in registers. */
+static inline void *gp_private_stack_next(gp_stack *pool, gp_walk *walk, size_t stride) {
+    while (GP_PRIVATE_LIKELY(walk->ahead != 0) &&
+           GP_PRIVATE_LIKELY(walk->layout == pool->store.layout)) {
+        size_t place = gp_private_lowest_bit(walk->ahead);
+        walk->ahead &= walk->ahead - 1;
+        if (GP_PRIVATE_LIKELY(walk->marks[place] == GP_PRIVATE_MARK_LIVE)) {
+            void *object = walk->objects + place * stride;
+            GP_PRIVATE_ASSUME(object != NULL);
+            return object;
+        }
+    }
+    gp_walk moved = *walk;
+    void *object = gp_private_stack_walk_on(pool, &moved);
+    *walk = moved;
+    return object;
+}
+
+static inline void *gp_stack_next(gp_stack *pool, gp_walk *walk) {
+    return gp_private_stack_next(pool, walk, pool->store.stride);
 }
 
 #ifdef __cplusplus

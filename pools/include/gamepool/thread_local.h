@@ -1,4 +1,4 @@
-/* The thread-local pool: each thread that uses it gets a checked stack pool of its own, and
+/* The thread-local pool: each thread that uses it gets a checked stack pool of its local, and
  * objects never pass between threads. To hand objects over, use the concurrent pool.
  *
  * When a thread ends, its idle chunks are released. Objects that it never returned stay valid, and
@@ -61,23 +61,28 @@ typedef struct gp_private_local {
 GP_API void *gp_private_thread_local_get(gp_thread_local *pool);
 GP_API gp_status gp_private_thread_local_return(gp_thread_local *pool, void *object);
 
-/* The inline paths, which do nothing where `own` is NULL or they are closed. */
-static inline void *gp_private_local_pop(gp_private_local *own) {
-    if (GP_PRIVATE_LIKELY(own != NULL && own->stack.count > own->stack.floor)) {
-        void *object = gp_stack_get(&own->stack);
-        GP_PRIVATE_STORE(size_t, &own->published_count, own->stack.count);
+/* The inline paths, which do nothing where `local` is NULL or they are closed. */
+static inline void *gp_private_local_pop(gp_private_local *local) {
+    if (GP_PRIVATE_LIKELY(local != NULL && local->stack.count > local->stack.checked_floor)) {
+        size_t count = local->stack.count - 1;
+        void *object = gp_private_stack_unlist(&local->stack, count, GP_PRIVATE_MARK_LIVE);
+        local->stack.count = count;
+        GP_PRIVATE_STORE(size_t, &local->published_count, count);
         return object;
     }
     return NULL;
 }
 
-static inline bool gp_private_local_push(gp_private_local *own, void *object) {
-    uint32_t *mark = own != NULL ? gp_private_stack_inline_mark(&own->stack, object) : NULL;
-    if (GP_PRIVATE_LIKELY(mark != NULL)) {
-        own->stack.count = gp_private_stack_list(&own->stack, object, mark);
-        GP_PRIVATE_STORE(size_t, &own->published_count, own->stack.count);
+static inline bool gp_private_local_push(gp_private_local *local, void *object) {
+    size_t slot;
+    if (GP_PRIVATE_LIKELY(local != NULL &&
+                          gp_private_stack_accepts(&local->stack, object, &slot))) {
+        size_t count = gp_private_stack_list(&local->stack, object, slot);
+        local->stack.count = count;
+        GP_PRIVATE_STORE(size_t, &local->published_count, count);
+        return true;
     }
-    return mark != NULL;
+    return false;
 }
 
 static inline void *gp_thread_local_get(gp_thread_local *pool) {
