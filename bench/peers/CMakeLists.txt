@@ -9,7 +9,8 @@ set(versions "std::pmr")
 
 # Defines HAVE_<NAME> if the header is found. With a second file and a pattern, notes the version.
 function(header_peer name header)
-  find_path(${name}_INCLUDE_DIR ${header} NO_CACHE)
+  # Debian 12 has moodycamel's header in the first of these folders, and Debian 13 in the second.
+  find_path(${name}_INCLUDE_DIR ${header} PATH_SUFFIXES concurrentqueue concurrentqueue/moodycamel NO_CACHE)
   if(NOT ${name}_INCLUDE_DIR)
     return()
   endif()
@@ -28,7 +29,7 @@ endfunction()
 
 header_peer(Boost boost/pool/pool.hpp boost/version.hpp BOOST_LIB_VERSION)
 header_peer(colony plf_colony.h)
-header_peer(moodycamel concurrentqueue/concurrentqueue.h)
+header_peer(moodycamel concurrentqueue.h)
 header_peer(EnTT entt/entity/registry.hpp entt/config/version.h "ENTT_VERSION_[A-Z]+")
 
 find_package(foonathan_memory CONFIG QUIET)

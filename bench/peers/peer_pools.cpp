@@ -12,7 +12,7 @@
 #include <foonathan/memory/memory_pool.hpp>
 #endif
 #ifdef HAVE_MOODYCAMEL
-#include <concurrentqueue/concurrentqueue.h>
+#include <concurrentqueue.h>
 #endif
 
 namespace peers {

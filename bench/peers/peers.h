@@ -28,6 +28,7 @@ extern const pb_simulation *const pb_mixed_sizes[];
 extern const pb_simulation *const pb_own_worlds[];
 extern const pb_simulation *const pb_peer_worlds[];
 extern const pb_simulation *const pb_particle_systems[];
+extern const pb_simulation *const pb_bullet_games[];
 
 #ifdef __cplusplus
 }

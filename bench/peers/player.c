@@ -29,8 +29,8 @@ static const pb_strategy *find_subject(const char *name) {
 }
 
 static const pb_simulation *find_simulation(const char *name) {
-    static const pb_simulation *const *const lists[] = {pb_own_worlds, pb_peer_worlds,
-                                                        pb_particle_systems, pb_mixed_sizes};
+    static const pb_simulation *const *const lists[] = {
+        pb_own_worlds, pb_peer_worlds, pb_particle_systems, pb_mixed_sizes, pb_bullet_games};
     for (size_t i = 0; i < SC_COUNT(lists); i++) {
         for (const pb_simulation *const *simulation = lists[i]; *simulation != NULL; simulation++) {
             if (strcmp((*simulation)->name, name) == 0) {

@@ -3,6 +3,8 @@
 #include <scenarios/base.h>
 
 #define BOOST "boost::pool"
+#define OWNERS "vector<unique_ptr>"
+#define COLONY "plf::colony of bullets"
 
 /* clang-format off */
 const pb_work pb_works[] = {
@@ -85,6 +87,17 @@ const pb_work pb_works[] = {
     {"iteration, 10k entities", {PB_PATTERN_ITERATE, 64, 10000, 1, false},
      5000, 32, 7, 10, {"EnTT tag", "EnTT group", "ECS bit"},
      {{"ecs-iterate", "ECS tag", {"plain arrays"}, 1.1, false}}},
+
+    {"7,000 bullets, 80 replaced a frame", {PB_PATTERN_ITERATE, 64, 0, 1, false},
+     7000, 32, 7, 10, {NULL},
+     {{"loop-cpp", "gp::pool, range-for", {OWNERS}, 1.0, false},
+      {"loop-c", "gp_stack_next", {OWNERS}, 1.0, false},
+      {"loop-colony", "gp::pool, range-for", {COLONY}, 0, false}}},
+    {"7,000 bullets, long after a burst of 25,000", {PB_PATTERN_ITERATE, 64, 25000, 1, false},
+     7000, 32, 7, 10, {NULL},
+     {{"loop-burst-cpp", "gp::pool, range-for", {OWNERS}, 1.1, false},
+      {"loop-burst-c", "gp_stack_next", {OWNERS}, 1.1, false},
+      {"loop-burst-colony", "gp::pool, range-for", {COLONY}, 0, false}}},
 
     {"8k particles, 1.7% replaced a frame", {PB_PATTERN_ITERATE, 64, 8192, 1, false},
      8192, 32, 7, 10, {NULL},
