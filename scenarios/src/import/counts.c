@@ -124,7 +124,7 @@ static bool read_header(counts_reader *counts) {
                 "id (--column names them), and live counts need a column for each type",
                 sc_role_name(sc_column_named(name)->role));
         }
-        char *heading = sc_text_copy(name);
+        char *heading = sc_text_to_utf8(name);
         counts->table.columns[i].heading = heading;
         counts->uses[i] = names_no_type(name) ? NOT_A_TYPE : UNDECIDED;
         counts->chosen |= is_chosen(counts->options, heading);

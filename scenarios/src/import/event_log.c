@@ -146,7 +146,7 @@ static bool read_thread(log_reader *log, uint32_t *thread) {
 }
 
 static bool add_type(log_reader *log, sc_text name, uint32_t size, uint32_t *type) {
-    sc_type added = {.name = sc_text_copy(name), .size = size};
+    sc_type added = {.name = sc_text_to_utf8(name), .size = size};
     if (!sc_builder_find_type(log->builder, added.name, type)) {
         *type = sc_builder_add_type(log->builder, &added);
     }

@@ -24,7 +24,7 @@ static char *name_of(const char *path) {
             name.length -= length;
         }
     }
-    return sc_text_copy(name);
+    return sc_text_to_utf8(name);
 }
 
 static const sc_importer *choose(sc_input *input, const sc_load_options *options, sc_error *error) {

@@ -159,7 +159,7 @@ char *sc_sheet_text(sc_sheet *sheet, size_t column) {
         SC_ROWS_FAIL(&sheet->rows, "%s is empty", sheet->names[column]);
         return NULL;
     }
-    return sc_text_copy(cell);
+    return sc_text_to_utf8(cell);
 }
 
 bool sc_sheet_count(sc_sheet *sheet, size_t column, uint32_t *value) {

@@ -48,7 +48,7 @@ static bool read_header(profile_reader *profile) {
     sc_rows *rows = &profile->rows;
     for (size_t i = 0; i < rows->filled; i++) {
         sc_population *column = &profile->table.columns[i];
-        char *name = sc_text_copy(rows->cells[i]);
+        char *name = sc_text_to_utf8(rows->cells[i]);
         if (column->heading != NULL) {
             bool same = sc_text_is(sc_text_of(name), column->heading);
             free(name);

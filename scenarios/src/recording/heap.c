@@ -62,7 +62,7 @@ uint32_t sc_heap_add_text(sc_heap *heap, sc_text text) {
     if (!has_room(heap, heap->text_count)) {
         return 0;
     }
-    char *copy = sc_text_copy(text);
+    char *copy = sc_text_to_utf8(text);
     sc_name_table_add(&heap->text_indexes, text, index);
     SC_APPEND(heap->texts, heap->text_count) = copy;
     return index;

@@ -101,7 +101,7 @@ size_t sc_text_convert(iconv_t converter, sc_text *text, size_t unit_bytes, char
     return (size_t)(end - out);
 }
 
-char *sc_text_copy(sc_text text) {
+char *sc_text_to_utf8(sc_text text) {
     char *copy = sc_alloc(text.length * 3 + 1, 1);
     char *end = copy;
     iconv_t windows = NULL;

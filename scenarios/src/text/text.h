@@ -59,7 +59,7 @@ iconv_t sc_text_converter(const char *encoding);
 
 /* A terminated copy for the caller to free. It is valid UTF-8: any other byte is read as
  * Windows-1252, which is what spreadsheets save on Windows. */
-char *sc_text_copy(sc_text text);
+char *sc_text_to_utf8(sc_text text);
 
 uint64_t sc_text_hash(sc_text text, uint64_t seed);
 

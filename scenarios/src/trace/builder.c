@@ -43,7 +43,7 @@ static bool count_text(sc_builder *builder, const char *text) {
 
 static char *copy_text(sc_builder *builder, const char *text) {
     const bool fits = count_text(builder, text);
-    return sc_text_copy(sc_text_of(fits ? text : ""));
+    return sc_text_to_utf8(sc_text_of(fits ? text : ""));
 }
 
 sc_builder *sc_builder_create(const char *name, double frame_seconds) {

@@ -60,6 +60,6 @@ bool sc_outline_add_note(sc_outline *outline, const char *note, sc_error *error)
     if (outline->note_count >= SC_MAX_NOTES) {
         return sc_fail(error, "more notes than the limit of %d", SC_MAX_NOTES);
     }
-    SC_APPEND(outline->notes, outline->note_count) = sc_text_copy(sc_text_of(note));
+    SC_APPEND(outline->notes, outline->note_count) = sc_text_to_utf8(sc_text_of(note));
     return true;
 }

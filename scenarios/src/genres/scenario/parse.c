@@ -231,7 +231,7 @@ static bool read_phase_key(ini_parser *parser, sc_phase *phase) {
 
 /* A key's letter case does not matter, but that of the type's name before its dot does. */
 static bool note_key(ini_parser *parser) {
-    char *key = sc_text_copy(parser->line.key);
+    char *key = sc_text_to_utf8(parser->line.key);
 
     for (size_t end = strlen(key); end > 0 && key[end - 1] != '.'; end--) {
         key[end - 1] = sc_lower(key[end - 1]);
@@ -277,7 +277,7 @@ static bool add_type(ini_parser *parser, sc_text name) {
         return FAIL(parser, "more types than the limit of %d", SC_MAX_TYPES);
     }
     sc_name_table_add(&parser->type_names, name, index);
-    sc_scenario_type type = (sc_scenario_type){.declared.name = sc_text_copy(name),
+    sc_scenario_type type = (sc_scenario_type){.declared.name = sc_text_to_utf8(name),
                                                .line = sc_input_line_number(parser->input)};
     type.behaviour.of[SC_SETTING_DELAY] = (sc_range){-1, -1};
     type.behaviour.of[SC_SETTING_LIFETIME] = (sc_range){INFINITY, INFINITY};
