@@ -140,8 +140,8 @@ static void alike_names_get_identifiers_that_do_not_depend_on_order(void **state
                            {.name = "?"},
                            {.name = "?"}};
     rp_identifier other[] = {{.name = "enemy_bullet"}, {.name = "Enemy Bullet"}};
-    assert_true(rp_make_identifiers(one, 6));
-    assert_true(rp_make_identifiers(other, 2));
+    rp_make_identifiers(one, 6);
+    rp_make_identifiers(other, 2);
     assert_string_equal(one[0].text, other[1].text);
     assert_string_equal(one[1].text, other[0].text);
     assert_contains(one[0].text, "ENEMY_BULLET_");

@@ -23,7 +23,7 @@ typedef struct rp_finding {
     double before; /* the baseline's figure, or for misses the tuned size */
     double peak;   /* for misses: what it needs */
     int64_t frame; /* for misses: the first */
-    bool leaks;    /* for growth: it does not slow down */
+    bool leaks;    /* its growth does not slow down */
 } rp_finding;
 
 typedef struct rp_check_rule {
@@ -44,7 +44,7 @@ typedef struct rp_check {
     rp_check_rule rules[RP_CHECK_KIND_COUNT];
 } rp_check;
 
-/* Gives false without memory or after a failed write. */
+/* Gives false after a failed write. */
 bool rp_write_check(FILE *out, const rp_check *check, rp_format format);
 
 #endif

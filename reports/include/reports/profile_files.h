@@ -8,7 +8,7 @@
 /* profile.html, profile.md, frames.csv, sites.csv, stacks.folded and timeline.json. */
 bool rp_write_profile(const rp_profile *profile, rp_destination to);
 
-/* The answer on one screen, or the chosen frame's. Gives false if memory ran out or a write
+/* The answer on one screen, or the chosen frame's. Gives false if a write
  * failed. */
 bool rp_print_profile(FILE *out, const rp_profile *profile);
 

@@ -301,7 +301,7 @@ void rp_tuning_free(rp_tuning *tuning);
 /* tuning.html, tuning.md with its charts, tuning.csv, pool_tuning.h and warm_hints.json. */
 bool rp_write_tuning(const rp_tuning *tuning, rp_destination to);
 
-/* Gives false without memory or after a failed write. */
+/* Gives false after a failed write. */
 bool rp_write_tuning_terminal(FILE *out, const rp_tuning *tuning);
 
 #endif

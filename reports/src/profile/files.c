@@ -28,7 +28,7 @@ bool rp_print_profile(FILE *out, const rp_profile *profile) {
     return rp_document_finish(&document);
 }
 
-bool rp_write_profile_markdown(FILE *out, const rp_profile *profile) {
+static bool write_markdown(FILE *out, const rp_profile *profile) {
     rp_document document = {.out = out, .format = RP_FORMAT_MARKDOWN};
     rp_heading(&document, 1, "Profile of %s", profile->name);
     rp_put_profile_scope(&document, profile);
@@ -53,7 +53,7 @@ bool rp_write_profile_markdown(FILE *out, const rp_profile *profile) {
 bool rp_write_profile(const rp_profile *profile, rp_destination to) {
     FILE *out;
     return RP_WRITE_FILE(out, to, "profile.html", rp_write_profile_html, profile) &&
-           RP_WRITE_FILE(out, to, "profile.md", rp_write_profile_markdown, profile) &&
+           RP_WRITE_FILE(out, to, "profile.md", write_markdown, profile) &&
            RP_WRITE_FILE(out, to, "frames.csv", rp_write_profile_frames, profile) &&
            RP_WRITE_FILE(out, to, "sites.csv", rp_write_profile_sites, profile) &&
            RP_WRITE_FILE(out, to, "stacks.folded", rp_write_folded_stacks, profile) &&

@@ -19,10 +19,7 @@ static void write_name(FILE *out, const char *name) {
 }
 
 bool rp_write_folded_stacks(FILE *out, const rp_profile *profile) {
-    uint32_t *path = calloc(profile->call_count + 1, sizeof *path);
-    if (!path) {
-        return false;
-    }
+    uint32_t *path = sc_alloc(profile->call_count, sizeof *path);
     for (size_t i = 0; i < profile->call_count; i++) {
         const rp_call_node *node = &profile->calls[i];
         path[node->depth] = node->place;

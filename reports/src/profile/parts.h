@@ -41,9 +41,8 @@ void rp_put_callers(rp_document *document, const rp_profile *profile, size_t mos
 void rp_put_growth(rp_document *document, const rp_profile *profile, size_t most);
 void rp_put_threads(rp_document *document, const rp_profile *profile, size_t most);
 
-/* Each file's writer gives false if memory ran out. */
+/* Each file's writer gives false after a failed write. */
 bool rp_write_profile_html(FILE *out, const rp_profile *profile);
-bool rp_write_profile_markdown(FILE *out, const rp_profile *profile);
 bool rp_write_profile_frames(FILE *out, const rp_profile *profile);
 bool rp_write_profile_sites(FILE *out, const rp_profile *profile);
 bool rp_write_folded_stacks(FILE *out, const rp_profile *profile);

@@ -156,7 +156,7 @@ static void write_scenarios(FILE *out, const rp_tuning *tuning, const rp_identif
 }
 
 /* `ids` has room for the scenarios, then for all their types. */
-static bool name_all(const rp_tuning *tuning, rp_identifier *ids) {
+static void name_all(const rp_tuning *tuning, rp_identifier *ids) {
     rp_identifier *type_ids = ids + tuning->scenario_count;
     size_t count = 0;
     for (size_t s = 0; s < tuning->scenario_count; s++) {
@@ -167,7 +167,8 @@ static bool name_all(const rp_tuning *tuning, rp_identifier *ids) {
             type_ids[count].name = scenario->types[t].name;
         }
     }
-    return rp_make_identifiers(ids, tuning->scenario_count) && rp_make_identifiers(type_ids, count);
+    rp_make_identifiers(ids, tuning->scenario_count);
+    rp_make_identifiers(type_ids, count);
 }
 
 bool rp_write_tuning_header(FILE *out, const rp_tuning *tuning) {
@@ -175,11 +176,9 @@ bool rp_write_tuning_header(FILE *out, const rp_tuning *tuning) {
     for (size_t s = 0; s < tuning->scenario_count; s++) {
         count += tuning->scenarios[s].type_count;
     }
-    rp_identifier *ids = calloc(count + 1, sizeof *ids);
-    const bool named = ids != NULL && name_all(tuning, ids);
-    if (named) {
-        write_scenarios(out, tuning, ids, ids + tuning->scenario_count);
-    }
+    rp_identifier *ids = sc_alloc(count, sizeof *ids);
+    name_all(tuning, ids);
+    write_scenarios(out, tuning, ids, ids + tuning->scenario_count);
     free(ids);
-    return named && !ferror(out);
+    return !ferror(out);
 }

@@ -1,5 +1,7 @@
 #include "tuning/identifiers.h"
 
+#include <scenarios/base.h>
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -78,11 +80,8 @@ static bool part_alike(rp_identifier **sorted, size_t count, uint32_t round) {
     return any;
 }
 
-bool rp_make_identifiers(rp_identifier *identifiers, size_t count) {
-    rp_identifier **sorted = calloc(count + 1, sizeof(rp_identifier *));
-    if (sorted == NULL) {
-        return false;
-    }
+void rp_make_identifiers(rp_identifier *identifiers, size_t count) {
+    rp_identifier **sorted = sc_alloc(count, sizeof(rp_identifier *));
     for (size_t i = 0; i < count; i++) {
         compose(&identifiers[i], 0);
         sorted[i] = &identifiers[i];
@@ -92,5 +91,4 @@ bool rp_make_identifiers(rp_identifier *identifiers, size_t count) {
         round++;
     }
     free(sorted);
-    return true;
 }

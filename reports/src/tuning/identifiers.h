@@ -14,7 +14,7 @@ typedef struct rp_identifier {
 
 /* Fills in each text. Names that would come out alike, and those with nothing but punctuation or
  * with letters beyond ASCII, end in a hash of the name. So tuning again never moves an identifier
- * from one of them to another. Gives false without memory. */
-bool rp_make_identifiers(rp_identifier *identifiers, size_t count);
+ * from one of them to another. */
+void rp_make_identifiers(rp_identifier *identifiers, size_t count);
 
 #endif

@@ -5,7 +5,7 @@
 #include <reports/document.h>
 #include <reports/tuning.h>
 
-/* Each file, by itself. These give false without memory or after a failed write. */
+/* Each file, by itself. These give false after a failed write. */
 bool rp_write_tuning_csv(FILE *out, const rp_tuning *tuning);
 bool rp_write_tuning_header(FILE *out, const rp_tuning *tuning);
 bool rp_write_warm_hints(FILE *out, const rp_tuning *tuning);
