@@ -130,6 +130,16 @@ static bool arena_fits(const arena_block *block, uintptr_t from, size_t size, si
     return gp_size_add(arena_padding(from, alignment), size) <= room;
 }
 
+/* An allocator with a budget may refuse a doubling and still have room for the get. */
+static arena_block *arena_make_largest_block(gp_arena *arena, size_t needed, size_t wanted) {
+    arena_block *block = arena_make_block(arena, wanted, false);
+    while (block == NULL && wanted > needed) {
+        wanted = gp_size_max(wanted / 2, needed);
+        block = arena_make_block(arena, wanted, false);
+    }
+    return block;
+}
+
 /* The new block replaces the spare ones, of which none was large enough. Gets that keep getting
  * larger therefore leave no trail of useless blocks. */
 static arena_block *arena_grow(gp_arena *arena, size_t size, size_t alignment) {
@@ -145,7 +155,7 @@ static arena_block *arena_grow(gp_arena *arena, size_t size, size_t alignment) {
     size_t step = desc->growth_bytes != 0 ? desc->growth_bytes
                                           : gp_size_max(chain->capacity_bytes, ARENA_FIRST_BYTES);
     size_t wanted = gp_size_max(needed, gp_size_add(chain->capacity_bytes - kept, step));
-    arena_block *block = arena_make_block(arena, gp_size_min(wanted, room), false);
+    arena_block *block = arena_make_largest_block(arena, needed, gp_size_min(wanted, room));
     if (block == NULL) {
         return NULL;
     }
@@ -153,7 +163,7 @@ static arena_block *arena_grow(gp_arena *arena, size_t size, size_t alignment) {
     size_t capacity = arena_capacity(arena);
     arena_release_from(arena, chain, arena_first_spare(arena));
     arena_link(chain, arena->block, block);
-    arena->created_bytes += arena_capacity(arena) - capacity;
+    arena->created_bytes += gp_size_max(arena_capacity(arena), capacity) - capacity;
     return block;
 }
 
@@ -175,13 +185,14 @@ static bool arena_enter_next_block(gp_arena *arena, size_t size, size_t alignmen
 }
 
 void *gp_private_arena_get(gp_arena *arena, size_t size, size_t alignment) {
+    size = gp_size_max(size, 1);
     if ((arena->block == NULL || !arena_fits(arena->block, arena->cursor, size, alignment)) &&
         !arena_enter_next_block(arena, size, alignment)) {
         return NULL;
     }
     uintptr_t start = arena->cursor + arena_padding(arena->cursor, alignment);
     arena->cursor = start + size;
-    if (arena->watched && size != 0) {
+    if (arena->watched) {
         gp_sanitizer_allow((void *)start, size);
     }
     return (void *)start;

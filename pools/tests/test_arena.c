@@ -143,8 +143,8 @@ static void statistics_count_bytes(void **state) {
     assert_int_equal(stats.idle, 997);
     assert_int_equal(stats.peak_live, 50);
     assert_int_equal(stats.created, 1000);
-    assert_non_null(gp_arena_get(&arena, 997, 1));
-    assert_non_null(gp_arena_get(&arena, 0, 1));
+    assert_non_null(gp_arena_get(&arena, 996, 1));
+    assert_ptr_equal(gp_arena_get(&arena, 0, 1), text + 999);
     assert_int_equal(gp_arena_stats(&arena).misses, 0);
     assert_non_null(gp_arena_get(&arena, 1, 1));
     assert_int_equal(gp_arena_stats(&arena).misses, 1);

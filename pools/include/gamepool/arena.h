@@ -59,7 +59,7 @@ GP_API size_t gp_arena_destroy(gp_arena *arena);
 
 /* `size` indeterminate bytes, which stay where they are until a reset or a rewind takes them back.
  * An alignment of 0 means 16. Gives NULL at max_bytes, when memory runs out, and for an alignment
- * that is not a power of two. A size of 0 gives an address that another get may share. O(1). */
+ * that is not a power of two. A size of 0 counts as 1. O(1). */
 static inline void *gp_arena_get(gp_arena *arena, size_t size, size_t alignment);
 
 /* gp_arena_get for `count` objects of a type, as a pointer to it. NULL if their size overflows. */

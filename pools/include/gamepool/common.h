@@ -82,6 +82,9 @@ static inline gp_handle gp_handle_unpack(uint64_t packed) {
     return handle;
 }
 
+/* Private, for gamepool.hpp: a number for a new pool of handles, counted from 1. Any thread. */
+GP_API uint32_t gp_private_next_issuer(void);
+
 /* A return that a pool refused. */
 typedef struct gp_misuse {
     gp_status status; /* what the call is about to give */
@@ -94,7 +97,9 @@ typedef void gp_misuse_hook(const gp_misuse *misuse, void *user);
 
 /* The size and alignment of a type, as the first fields of a description:
  * gp_pool_desc desc = {GP_OBJECT_TYPE(bullet), .capacity = 256}; */
-#ifdef __cplusplus
+#if defined(__cplusplus) && !defined(__cpp_designated_initializers)
+#define GP_OBJECT_TYPE(...) sizeof(__VA_ARGS__), alignof(__VA_ARGS__)
+#elif defined(__cplusplus)
 #define GP_OBJECT_TYPE(...) .object_size = sizeof(__VA_ARGS__), .alignment = alignof(__VA_ARGS__)
 #else
 #define GP_OBJECT_TYPE(...) .object_size = sizeof(__VA_ARGS__), .alignment = _Alignof(__VA_ARGS__)

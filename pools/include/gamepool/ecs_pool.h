@@ -68,7 +68,8 @@ GP_API gp_status gp_ecs_pool_return(gp_ecs_pool *pool, gp_entity entity);
 GP_API gp_status gp_ecs_pool_return_many(gp_ecs_pool *pool, const gp_entity *entities,
                                          size_t count);
 
-/* Return every member of one pool, or of all the world's pools. No component is moved. */
+/* Return every member of one pool, or of all the world's pools, and drop the deferred gets from
+ * them and changes to their members. No component is moved. */
 GP_API gp_status gp_ecs_pool_return_all(gp_ecs_pool *pool);
 GP_API gp_status gp_ecs_return_all(gp_ecs *world);
 

@@ -85,6 +85,13 @@ typedef struct gp_ecs_totals {
 /* O(1). */
 GP_API gp_ecs_totals gp_ecs_stats(const gp_ecs *world);
 
+/* Private, for gamepool.hpp. From now on a return, despawn, add, remove, flush or pool's trim
+ * during a query waits for the last query's end, and a get from any pool works. */
+GP_API void gp_private_ecs_let_changes_wait(gp_ecs *world);
+
+/* Private, for gamepool.hpp: has the heir's free records skip the generations that `old` used. */
+GP_API void gp_private_ecs_succeed(gp_ecs *heir, const gp_ecs *old);
+
 #ifdef __cplusplus
 }
 #endif

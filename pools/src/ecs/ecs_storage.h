@@ -54,6 +54,7 @@ typedef struct gp_private_ecs_table {
     uint32_t column_count;    /* components that have a size; they come first in `components` */
     uint32_t component_count; /* and the tags */
     bool is_home;             /* the table where its pool keeps inactive rows */
+    bool is_lobby;            /* where its pool's new members wait, unseen by queries */
     bool has_bits;
     uint8_t hints[GP_ECS_HINTS]; /* where a component probably is, by its low bits */
     gp_component *components;
@@ -84,6 +85,9 @@ struct gp_ecs_pool {
     gp_ecs_table *home;
     gp_ecs_template *from;
     size_t away;
+    gp_ecs_table *lobby; /* NULL until a get first has to wait */
+    bool trim_waits;
+    size_t trim_keep_idle;
     gp_ecs_pool *next;
     void (*on_leak)(gp_entity entity, void *user);
     gp_misuse_hook *on_misuse;
@@ -101,6 +105,10 @@ struct gp_ecs {
     size_t vacant_tables;
     gp_ecs_list types;
     gp_ecs_list commands; /* of bytes */
+    gp_ecs_list waiting;  /* the same, but run when the last query ends */
+    bool changes_wait;    /* in a query, where they would otherwise be refused */
+    bool has_waiting, flush_waits;
+    uint32_t first_generation; /* of new records; even */
     gp_ecs_table *plain_tables;
     gp_ecs_template *templates;
     gp_ecs_pool *pools;
@@ -152,8 +160,35 @@ size_t gp_ecs_pool_release(gp_ecs_pool *pool);
 /* pool.c: tells the pool's misuse hook of a refused return, and gives the status back. */
 gp_status gp_ecs_pool_refuse(const gp_ecs_pool *pool, gp_entity entity, gp_status status);
 
-/* commands.c */
+/* table.c: makes a pool's lobby, unless it has one. */
+gp_status gp_ecs_table_open_lobby(gp_ecs_pool *pool);
+
+/* move.c: moves a live entity to a table with the same components and a row to spare. */
+void gp_ecs_relocate(gp_ecs *world, uint32_t index, gp_ecs_table *to);
+
+typedef enum gp_ecs_command_kind {
+    GP_ECS_COMMAND_DESPAWN,
+    GP_ECS_COMMAND_ADD,
+    GP_ECS_COMMAND_REMOVE,
+    GP_ECS_COMMAND_SPAWN,
+    GP_ECS_COMMAND_SET /* a value for the entity of the spawn before it */
+} gp_ecs_command_kind;
+
+/* commands.c. The list is the world's `commands` or `waiting`. */
+gp_status gp_ecs_commands_record(gp_ecs *world, gp_ecs_list *commands, gp_ecs_command_kind kind,
+                                 gp_entity entity, gp_component component, const void *data);
+gp_status gp_ecs_commands_run(gp_ecs *world, gp_ecs_list *commands, size_t *skipped);
+/* Has the gets from a pool that is ending skipped. */
 void gp_ecs_commands_forget(gp_ecs *world, const gp_ecs_template *from);
+/* Takes the pool's gets, and the changes to its members, out of the world's `commands`. */
+void gp_ecs_commands_drop(gp_ecs_pool *pool);
+
+/* waiting.c: the calls that a query holds up, in a world whose changes wait. */
+gp_status gp_ecs_wait_change(gp_ecs *world, gp_ecs_command_kind kind, gp_entity entity,
+                             gp_component component, const void *data);
+gp_status gp_ecs_wait_return_all(gp_ecs_pool *pool);
+/* Makes them, once no query runs. After GP_ERROR_MEMORY the rest wait for the next call. */
+gp_status gp_ecs_catch_up(gp_ecs *world);
 
 static inline gp_dense_store gp_ecs_store(const gp_ecs *world, gp_ecs_table *table) {
     return (gp_dense_store){&world->backing, &table->counts, table->columns,

@@ -46,10 +46,62 @@ static gp_status ecs_admit(gp_ecs *world, gp_ecs_table *table, size_t count) {
     return status;
 }
 
+/* Makes sure of a row in the lobby, and a record, for `count` new members. */
+static gp_status ecs_admit_to_lobby(gp_ecs_pool *pool, size_t count) {
+    if (gp_dense_refuses(&pool->home->counts, pool->away, count)) {
+        return GP_ERROR_LIMIT;
+    }
+    gp_status status = gp_ecs_table_open_lobby(pool);
+    return status == GP_OK ? ecs_admit(pool->world, pool->lobby, count) : status;
+}
+
+/* As gp_ecs_row_reset, whose addresses are those of the home table. */
+static void ecs_reset_lobby_row(const gp_ecs_pool *pool, size_t row, void **components) {
+    for (size_t i = 0; i < pool->from->part_count; i++) {
+        const gp_ecs_part *part = &pool->from->parts[i];
+        void *cell = NULL;
+        for (size_t column = 0; column < pool->home->column_count; column++) {
+            if (part->data == &pool->home->columns[column].data) {
+                cell = memcpy(gp_ecs_cell(&pool->lobby->columns[column], row), part->value,
+                              part->stride);
+            }
+        }
+        if (components != NULL) {
+            components[i] = cell;
+        }
+    }
+}
+
+/* A query stands on the home table, which must therefore neither grow nor move. */
+static gp_status ecs_activate_in_lobby(gp_ecs_pool *pool, gp_entity *entities, size_t count,
+                                       void **components) {
+    gp_ecs *world = pool->world;
+    gp_dense_counts *counts = &pool->home->counts;
+    gp_status status = ecs_admit_to_lobby(pool, count);
+    if (status != GP_OK) {
+        return status;
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint32_t row = gp_ecs_row_take_watched(world, pool->lobby);
+        entities[i] = ecs_enter_row(world, pool->lobby, row);
+        ecs_reset_lobby_row(pool, row, components);
+        gp_observe_get(counts->observer, entities[i].index);
+    }
+    world->spare_records -= (int64_t)count;
+    world->has_waiting = true;
+    pool->away += count;
+    gp_dense_settle(counts, pool->away);
+    counts->fast_limit = 0; /* as the query left it */
+    return GP_OK;
+}
+
 static GP_PRIVATE_NOINLINE gp_status ecs_activate_many(gp_ecs_template *from, gp_entity *entities,
                                                        size_t count, void **components) {
     gp_ecs *world = from->world;
     gp_ecs_table *table = from->table;
+    if (table->readers != 0 && table->is_home && world->changes_wait) {
+        return ecs_activate_in_lobby(table->pool, entities, count, components);
+    }
     gp_status status = ecs_admit(world, table, count);
     if (status != GP_OK) {
         return status;
@@ -115,6 +167,9 @@ static GP_PRIVATE_NOINLINE gp_status ecs_end_slowly(gp_ecs *world, const gp_ecs_
     gp_ecs_table *table = gp_ecs_table_at(world, record.table);
     if (pool != NULL && table->pool != pool) {
         return gp_ecs_pool_refuse(pool, entity, GP_ERROR_FOREIGN);
+    }
+    if (world->queries != 0 && world->changes_wait) {
+        return gp_ecs_wait_change(world, GP_ECS_COMMAND_DESPAWN, entity, 0, NULL);
     }
     if (world->queries != 0) {
         return table->pool != NULL ? gp_ecs_pool_refuse(table->pool, entity, GP_ERROR_BUSY)

@@ -88,7 +88,7 @@ static void ecs_count_trip(gp_ecs *world, gp_ecs_pool *pool, bool leaving) {
     gp_dense_settle(&pool->home->counts, pool->away);
 }
 
-static void ecs_copy_row(const gp_ecs *world, const gp_ecs_table *to, size_t to_row,
+static GP_ALWAYS_INLINE void ecs_copy_row(const gp_ecs *world, const gp_ecs_table *to, size_t to_row,
                          const gp_ecs_table *from, size_t from_row, gp_component toggled,
                          const void *data) {
     size_t source = 0;
@@ -106,6 +106,26 @@ static void ecs_copy_row(const gp_ecs *world, const gp_ecs_table *to, size_t to_
     }
 }
 
+static GP_ALWAYS_INLINE void ecs_change_table(gp_ecs *world, uint32_t index, gp_ecs_table *to,
+                             gp_component toggled, const void *data) {
+    gp_ecs_record *record = &world->records[index];
+    gp_ecs_table *from = gp_ecs_table_at(world, record->table);
+    uint32_t from_row = record->row;
+    uint32_t to_row = gp_ecs_row_take_watched(world, to);
+    to->entities[to_row] = index;
+    record->table = to->index;
+    record->row = to_row;
+    ecs_copy_row(world, to, to_row, from, from_row, toggled, data);
+    gp_ecs_row_give_watched(world, from, from_row);
+    if (from->is_home || to->is_home) {
+        ecs_count_trip(world, from->pool, from->is_home);
+    }
+}
+
+void gp_ecs_relocate(gp_ecs *world, uint32_t index, gp_ecs_table *to) {
+    ecs_change_table(world, index, to, 0, NULL);
+}
+
 static gp_status ecs_move(gp_ecs *world, gp_entity entity, gp_component component, bool adding,
                           const void *data) {
     const gp_ecs_record *record = gp_ecs_record_of(world, entity);
@@ -113,10 +133,11 @@ static gp_status ecs_move(gp_ecs *world, gp_entity entity, gp_component componen
         return GP_ERROR_STALE;
     }
     if (world->queries != 0) {
-        return GP_ERROR_BUSY;
+        gp_ecs_command_kind kind = adding ? GP_ECS_COMMAND_ADD : GP_ECS_COMMAND_REMOVE;
+        return world->changes_wait ? gp_ecs_wait_change(world, kind, entity, component, data)
+                                   : GP_ERROR_BUSY;
     }
     gp_ecs_table *from = gp_ecs_table_at(world, record->table);
-    uint32_t from_row = record->row;
     gp_ecs_table *to = NULL;
     gp_status status = ecs_find_target(world, from, component, adding, &to);
     if (status == GP_OK && from->is_home) {
@@ -128,15 +149,7 @@ static gp_status ecs_move(gp_ecs *world, gp_entity entity, gp_component componen
     if (status != GP_OK) {
         return status;
     }
-
-    uint32_t to_row = gp_ecs_row_take_watched(world, to);
-    to->entities[to_row] = entity.index;
-    world->records[entity.index] = (gp_ecs_record){entity.generation, to->index, to_row};
-    ecs_copy_row(world, to, to_row, from, from_row, component, data);
-    gp_ecs_row_give_watched(world, from, from_row);
-    if (from->is_home || to->is_home) {
-        ecs_count_trip(world, from->pool, from->is_home);
-    }
+    ecs_change_table(world, entity.index, to, component, data);
     return GP_OK;
 }
 

@@ -137,8 +137,10 @@ gp_status gp_ecs_pool_refuse(const gp_ecs_pool *pool, gp_entity entity, gp_statu
 
 gp_status gp_ecs_pool_return_all(gp_ecs_pool *pool) {
     if (pool->world->queries != 0) {
-        return gp_ecs_pool_refuse(pool, (gp_entity){0, 0}, GP_ERROR_BUSY);
+        return pool->world->changes_wait ? gp_ecs_wait_return_all(pool)
+                                         : gp_ecs_pool_refuse(pool, (gp_entity){0, 0}, GP_ERROR_BUSY);
     }
+    gp_ecs_commands_drop(pool);
     for (gp_ecs_table *table = pool->home; table != NULL; table = table->next) {
         ecs_table_return_all(pool->world, table, pool->home->counts.observer);
     }
@@ -193,6 +195,12 @@ gp_status gp_ecs_pool_prewarm(gp_ecs_pool *pool, size_t capacity) {
 }
 
 gp_status gp_ecs_pool_trim(gp_ecs_pool *pool, size_t keep_idle) {
+    if (pool->world->queries != 0 && pool->world->changes_wait) {
+        pool->trim_waits = true;
+        pool->trim_keep_idle = keep_idle;
+        pool->world->has_waiting = true;
+        return GP_OK;
+    }
     gp_status status = pool->world->queries == 0 ? GP_OK : GP_ERROR_BUSY;
     for (gp_ecs_table *table = pool->home; status == GP_OK && table != NULL; table = table->next) {
         status = gp_ecs_table_trim(pool->world, table, table->is_home ? keep_idle : 0);

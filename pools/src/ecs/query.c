@@ -37,6 +37,9 @@ gp_status gp_ecs_query_begin(gp_ecs *world, const gp_ecs_query_desc *desc, gp_ec
 /* Points the query at the table's columns, if the table matches. */
 static bool ecs_query_bind(gp_ecs_query *query, const gp_ecs_table *table) {
     const gp_ecs_query_desc *desc = &query->desc;
+    if (table->is_lobby) {
+        return false;
+    }
     for (size_t i = 0; i < GP_ECS_MAX_TERMS && desc->without[i] != 0; i++) {
         if (gp_ecs_table_find(table, desc->without[i]) != GP_ECS_NONE) {
             return false;
@@ -182,9 +185,13 @@ bool gp_private_ecs_query_next(gp_ecs_query *query) {
 }
 
 void gp_ecs_query_end(gp_ecs_query *query) {
-    if (query->world != NULL) {
+    gp_ecs *world = query->world;
+    if (world != NULL) {
         ecs_query_leave_table(query);
-        query->world->queries--;
+        world->queries--;
+        if (world->queries == 0 && world->has_waiting) {
+            (void)gp_ecs_catch_up(world); /* the next flush tries again, and gives the status */
+        }
     }
     query->world = NULL;
     query->singles = 0;

@@ -1,4 +1,4 @@
-/* Growing the array of entity records. */
+/* The array of entity records: its growth, and the generations that it starts from. */
 #include "ecs/ecs_storage.h"
 
 #include "backing.h"
@@ -43,7 +43,7 @@ void gp_ecs_records_finish(gp_ecs *world, gp_ecs_record_block block, bool wanted
     gp_ecs_release(world, world->records, old_count * sizeof *records);
 
     for (size_t i = old_count; i < count; i++) {
-        records[i] = (gp_ecs_record){.row = i + 1 < count ? (uint32_t)(i + 1) : world->free_record};
+        records[i] = (gp_ecs_record){.generation = world->first_generation, .row = i + 1 < count ? (uint32_t)(i + 1) : world->free_record};
     }
     world->free_record = (uint32_t)old_count;
     world->records = records;
@@ -58,4 +58,20 @@ gp_status gp_ecs_records_reserve(gp_ecs *world, size_t spare, bool for_pool) {
         gp_ecs_records_finish(world, block, true);
     }
     return status;
+}
+
+void gp_private_ecs_succeed(gp_ecs *heir, const gp_ecs *old) {
+    uint32_t highest = old->first_generation;
+    for (size_t i = 0; i < old->record_count; i++) {
+        highest = old->records[i].generation > highest ? old->records[i].generation : highest;
+    }
+    if (highest > UINT32_MAX / 2) {
+        return; /* or the heir's records would soon all retire */
+    }
+    uint32_t first = highest + highest % 2;
+    heir->first_generation = first > heir->first_generation ? first : heir->first_generation;
+    for (uint32_t i = heir->free_record; i != GP_ECS_NONE; i = heir->records[i].row) {
+        gp_ecs_record *record = &heir->records[i];
+        record->generation = first > record->generation ? first : record->generation;
+    }
 }

@@ -60,29 +60,50 @@ static bool ecs_table_holds_exactly(const gp_ecs_table *table, const gp_componen
            (count == 0 || memcmp(table->components, components, count * sizeof *components) == 0);
 }
 
+/* Makes a table, and puts it at `link` in its pool's list, or in that of no pool. */
+static gp_status ecs_table_add(gp_ecs *world, gp_ecs_pool *pool, const gp_component *components,
+                               size_t count, gp_ecs_table **link) {
+    gp_status status =
+        gp_ecs_list_reserve(world, &world->tables, world->tables.count + 1, sizeof(gp_ecs_table *));
+    if (status != GP_OK) {
+        return status;
+    }
+    gp_ecs_table *made = ecs_table_create(world, components, count);
+    if (made == NULL) {
+        return GP_ERROR_MEMORY;
+    }
+    made->pool = pool;
+    made->is_home = pool != NULL && pool->home == NULL;
+    ecs_table_enlist(world, made);
+    made->next = *link;
+    *link = made;
+    return GP_OK;
+}
+
 gp_status gp_ecs_table_for(gp_ecs *world, gp_ecs_pool *pool, const gp_component *components,
                            size_t count, gp_ecs_table **table) {
     gp_ecs_table **link = pool == NULL ? &world->plain_tables : &pool->home;
     while (*link != NULL && !ecs_table_holds_exactly(*link, components, count)) {
         link = &(*link)->next;
     }
-    if (*link == NULL) {
-        gp_status status = gp_ecs_list_reserve(world, &world->tables, world->tables.count + 1,
-                                               sizeof(gp_ecs_table *));
-        if (status != GP_OK) {
-            return status;
-        }
-        gp_ecs_table *made = ecs_table_create(world, components, count);
-        if (made == NULL) {
-            return GP_ERROR_MEMORY;
-        }
-        made->pool = pool;
-        made->is_home = pool != NULL && pool->home == NULL;
-        ecs_table_enlist(world, made);
-        *link = made;
-    }
+    gp_status status = *link == NULL ? ecs_table_add(world, pool, components, count, link) : GP_OK;
     *table = *link;
-    return GP_OK;
+    return status;
+}
+
+/* It comes after the home table, whose components it has, so gp_ecs_table_for never finds it. */
+gp_status gp_ecs_table_open_lobby(gp_ecs_pool *pool) {
+    if (pool->lobby != NULL) {
+        return GP_OK;
+    }
+    gp_ecs_table *home = pool->home;
+    gp_status status =
+        ecs_table_add(pool->world, pool, home->components, home->component_count, &home->next);
+    if (status == GP_OK) {
+        pool->lobby = home->next;
+        pool->lobby->is_lobby = true;
+    }
+    return status;
 }
 
 void gp_ecs_table_destroy(gp_ecs *world, gp_ecs_table *table) {

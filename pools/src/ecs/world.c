@@ -83,6 +83,7 @@ size_t gp_ecs_destroy(gp_ecs *world) {
     gp_ecs_release(world, world->tables.items, world->tables.capacity * sizeof(gp_ecs_table *));
     gp_ecs_release(world, world->types.items, world->types.capacity * sizeof(gp_ecs_type));
     gp_ecs_release(world, world->commands.items, world->commands.capacity);
+    gp_ecs_release(world, world->waiting.items, world->waiting.capacity);
     gp_allocator backing = world->backing;
     gp_release(&backing, world, sizeof *world, GP_MAX_ALIGN);
     return leaked;
