@@ -158,6 +158,11 @@ gp_status gp_private_concurrent_return(gp_concurrent *pool, void *object, gp_pri
 
 void *gp_private_concurrent_next(gp_concurrent *pool, gp_walk *walk) {
     gp_mutex_lock(&pool->lock);
+    size_t place = 0;
+    for (gp_cache *cache;
+         !walk->started && (cache = gp_thread_table_next(&pool->caches, &place)) != NULL;) {
+        gp_cache_flush(pool, cache, cache->count);
+    }
     void *object = gp_stack_next(&pool->depot, walk);
     gp_mutex_unlock(&pool->lock);
     return object;

@@ -7,6 +7,7 @@
 #include "misuse.h"
 #include "observer.h"
 #include "platform.h"
+#include "stack_internal.h"
 
 #define CLASSES_STEP ((size_t)GP_PRIVATE_CLASS_STEP)
 /* Up to this size the classes are one step apart, and the inline paths find them by a shift. */
@@ -87,6 +88,24 @@ gp_status gp_private_size_classes_return(gp_size_classes *pool, void *block, siz
     }
     gp_observe_return(pool->observer, key);
     return GP_OK;
+}
+
+bool gp_private_size_classes_confirm(gp_size_classes *pool, void *block, size_t size,
+                                     size_t alignment) {
+    if (gp_stack_owns(classes_find(pool, size, alignment), block)) {
+        return true;
+    }
+    classes_refuse(pool, block, GP_ERROR_DOUBLE_RETURN);
+    return false;
+}
+
+bool gp_private_size_classes_check(gp_size_classes *pool) {
+    for (size_t i = 0; i < pool->class_count; i++) {
+        if (!gp_stack_start_checking(&pool->classes[i])) {
+            return false;
+        }
+    }
+    return true;
 }
 
 void *gp_private_size_classes_move(gp_size_classes *pool, void *block, size_t size,

@@ -54,6 +54,10 @@ void gp_stack_put(gp_stack *pool, void *const *objects, size_t count);
  * caller must then list them anew, or destroy the pool. */
 void gp_stack_visit_live(gp_stack *pool, void (*visit)(const gp_store *store, void *object));
 
+/* Makes the pool a checked one. False, with nothing changed, if memory ran out; a buffer has room
+ * for this in reserve. */
+bool gp_stack_start_checking(gp_stack *pool);
+
 /* gp_pool_ref's observe. */
 gp_status gp_stack_observe(void *stack, const gp_observer *observer);
 

@@ -9,14 +9,20 @@
 
 #define WALK_GROUP ((size_t)64)
 
-/* Makes the pool a checked one, or leaves it as it is. A buffer has room for this in reserve. */
-static void walk_start_checking(gp_stack *pool) {
+bool gp_stack_start_checking(gp_stack *pool) {
     gp_store *store = &pool->store;
+    if (store->capacity == 0 && store->pending == 0) {
+        store->desc.checked = true;
+        gp_stack_set_bounds(pool);
+    }
+    if (gp_store_tracks_objects(store)) {
+        return true;
+    }
     size_t bytes = pool->idle_capacity * sizeof *pool->idle_slots;
     uint32_t *slots = store->pending == 0 ? gp_store_resize(store, NULL, 0, bytes, 0) : NULL;
     if (slots == NULL || !gp_slots_start(store)) {
         gp_store_resize(store, slots, bytes, 0, 0);
-        return;
+        return false;
     }
     /* What an unchecked pool was given wrongly, twice or from elsewhere, leaves the list here. */
     size_t count = 0;
@@ -31,6 +37,7 @@ static void walk_start_checking(gp_stack *pool) {
     pool->count = count;
     pool->idle_slots = slots;
     gp_stack_set_bounds(pool);
+    return true;
 }
 
 /* The top bits of a whole group's marks. */
@@ -129,9 +136,7 @@ void *gp_private_stack_walk_on(gp_stack *pool, gp_walk *walk) {
         return NULL;
     }
     if (!walk->started) {
-        if (!gp_store_tracks_objects(store)) {
-            walk_start_checking(pool);
-        }
+        (void)gp_stack_start_checking(pool); /* without marks, the walk searches */
         walk->started = true;
         walk_enter(walk, store->first);
     } else if (walk->detaches != store->detaches && walk->chunk != NULL) {

@@ -101,7 +101,7 @@ mapfile -t peaks < <(sed 's/.*/50/' names)
 expect 0 tune odd.csv --allocator system --out odd
 play odd "${peaks[@]}"
 equal "$(sort stdout)" "$(sort names)"
-lacks odd/pool_tuning.h "desc)->max_live"
+equal "$(grep -c '_GROWTH_STEP, 0)$' odd/pool_tuning.h)" "$(wc -l <names)" # none has a cap
 
 # No type is worth warming.
 printf 'frame,op,type,id\n0,spawn,a,1\n' >one.csv
@@ -118,3 +118,102 @@ contains survival/pool_tuning.h "#define POOL_DECAL_MAX_LIVE 128"
 mkdir frozen
 cp "$root/bench/tests/data/formats/pool_tuning-v1.h.txt" frozen/pool_tuning.h
 play frozen 100 1
+
+# Every type's macros, whichever pool was advised, make every kind of pool in both languages.
+cat >every.c <<'END'
+#ifdef TUNING_FIRST
+#include "pool_tuning.h"
+#endif
+#ifdef __cplusplus
+#include <gamepool/gamepool.hpp>
+#endif
+#include <gamepool/gamepool.h>
+#include "pool_tuning.h"
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define CHECK(condition) ((condition) ? (void)0 : exit(printf("%s: line %d\n", name, __LINE__)))
+
+typedef struct descs {
+    gp_pool_desc stack;
+    gp_array_desc array;
+    gp_columns_desc columns;
+    gp_ecs_pool_desc entities;
+    gp_adaptive_desc adaptive;
+    gp_ring_desc ring;
+    gp_sound_desc sound;
+} descs;
+
+static void open_c(const char *name, descs *d, size_t initial, size_t most) {
+    gp_stack stack;
+    gp_adaptive adaptive;
+    gp_ring ring;
+    gp_voice_pool *voices;
+    gp_sound *sound;
+    d->stack.object_size = d->adaptive.pool.object_size = d->ring.object_size = 8;
+    CHECK(gp_stack_init(&stack, &d->stack) == GP_OK && gp_stack_stats(&stack).idle == initial);
+    CHECK(gp_adaptive_init(&adaptive, &d->adaptive) == GP_OK);
+    CHECK(gp_adaptive_stats(&adaptive).idle >= initial);
+    CHECK(gp_ring_init(&ring, &d->ring) == GP_OK && gp_ring_stats(&ring).idle >= most);
+    CHECK(gp_voice_pool_create(&voices, NULL) == GP_OK);
+    CHECK(gp_voice_pool_add_sound(voices, &d->sound, &sound) == GP_OK);
+    CHECK(d->array.capacity == initial && d->columns.capacity == initial);
+    CHECK(d->entities.capacity == initial && d->entities.max_live == d->stack.max_live);
+    gp_stack_destroy(&stack);
+    gp_adaptive_destroy(&adaptive);
+    gp_ring_destroy(&ring);
+    gp_voice_pool_destroy(voices);
+}
+
+#ifdef __cplusplus
+template <class Pool> void open_one(const char *name, Pool pool, size_t least_idle) {
+    CHECK(pool.status() == GP_OK && pool.stats().idle >= least_idle);
+}
+static void open_cpp(const char *name, const gp::options &tuned, size_t initial, size_t most) {
+    open_one(name, gp::pool<int>{tuned}, initial);
+    open_one(name, gp::recycling_pool<int>{tuned}, initial);
+    open_one(name, gp::handle_pool<int>{tuned}, initial);
+    open_one(name, gp::concurrent_pool<int>{tuned}, initial);
+    open_one(name, gp::adaptive_pool<int>{tuned}, initial);
+    open_one(name, gp::array<int>{tuned}, initial);
+    open_one(name, gp::ring<int>{tuned}, most);
+    gp::world<int> world;
+    open_one(name, world.make_pool(tuned, 0), initial);
+}
+#else
+#define open_cpp(name, tuned, initial, most) (void)0
+#endif
+
+#define OPEN(type)                                       \
+    memset(&d, 0, sizeof d);                             \
+    type##_APPLY(&d.stack);                              \
+    type##_APPLY(&d.array);                              \
+    type##_APPLY(&d.columns);                            \
+    type##_APPLY(&d.entities);                           \
+    type##_APPLY(&d.adaptive);                           \
+    type##_APPLY(&d.ring);                               \
+    type##_APPLY(&d.sound);                              \
+    open_c(type##_NAME, &d, type##_INITIAL, type##_MAX); \
+    open_cpp(type##_NAME, GP_TUNED(type), type##_INITIAL, type##_MAX);
+
+int main(void) {
+    descs d;
+#include "types.h"
+    return 0;
+}
+END
+expect 0 tune survival pathfinding roguelike bullet_hell --top 0 --quick --allocator system --out genres
+for advice in "Strategy: ring" "Strategy: adaptive" "Strategy: scoped" "_VOICE_APPLY"; do
+    contains genres/pool_tuning.h "$advice"
+done
+sed -nE 's/^#define (POOL_[A-Z_]*TYPES)\(X\).*/\1(OPEN)/p' genres/pool_tuning.h >types.h
+equal "$(wc -l <types.h)" 4
+for build in "${CC:-cc} -x c -std=c11" "${CC:-cc} -x c -std=c11 -DTUNING_FIRST" \
+    "${CXX:-c++} -x c++ -std=c++17" "${CXX:-c++} -x c++ -std=c++17 -DTUNING_FIRST"; do
+    # shellcheck disable=SC2086 # the compiler brings its flags
+    $build -Wall -Wextra -Wpedantic -Werror -Igenres -I"$root/pools/include" \
+        ${POOLBENCH_SANITIZE:+-fsanitize=$POOLBENCH_SANITIZE} every.c -x none \
+        "$(dirname "$poolbench")/libgamepool.a" -pthread -lm -o every || fail "$build"
+    ./every >stdout || fail "a tuned pool failed with $build"
+done

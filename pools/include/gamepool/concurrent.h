@@ -72,8 +72,8 @@ GP_API void *gp_private_concurrent_get(gp_concurrent *pool);
 GP_API gp_status gp_private_concurrent_return(gp_concurrent *pool, void *object,
                                               gp_private_end *end);
 
-/* Private, for gamepool.hpp: as gp_stack_next, while no other thread uses the pool. Unless the pool
- * is checked, it also gives idle objects that are in caches. */
+/* Private, for gamepool.hpp: as gp_stack_next, while no other thread uses the pool. It starts by
+ * flushing every cache, so it gives an idle object only if that was cached on the way. */
 GP_API void *gp_private_concurrent_next(gp_concurrent *pool, gp_walk *walk);
 
 static inline void **gp_private_cache_slots(gp_private_cache *cache) {

@@ -8,6 +8,7 @@
 
 #include <gamepool/gamepool.h>
 
+#include <gamepool/cpp/adaptive_pool.hpp>
 #include <gamepool/cpp/array.hpp>
 #include <gamepool/cpp/concurrent_pool.hpp>
 #include <gamepool/cpp/handle_pool.hpp>
@@ -15,6 +16,7 @@
 #include <gamepool/cpp/pool.hpp>
 #include <gamepool/cpp/recycling_pool.hpp>
 #include <gamepool/cpp/resources.hpp>
+#include <gamepool/cpp/ring.hpp>
 #include <gamepool/cpp/world.hpp>
 
 #endif

@@ -103,6 +103,14 @@ GP_API gp_status gp_private_size_classes_return(gp_size_classes *pool, void *blo
 GP_API void *gp_private_size_classes_move(gp_size_classes *pool, void *block, size_t size,
                                           size_t new_size);
 
+/* Private, for gamepool.hpp: makes the pool a checked one. False if memory ran out. */
+GP_API bool gp_private_size_classes_check(gp_size_classes *pool);
+
+/* Private, for gamepool.hpp: whether a block of a class is live, by a search if need be. If it is
+ * not, on_misuse hears of a second return. */
+GP_API bool gp_private_size_classes_confirm(gp_size_classes *pool, void *block, size_t size,
+                                            size_t alignment);
+
 #define GP_PRIVATE_CLASS_STEP 16u
 
 static inline void *gp_size_classes_get(gp_size_classes *pool, size_t size) {

@@ -1,13 +1,17 @@
-/* Tuned sizes, for whichever description is given. POOL_X_APPLY in pool_tuning.h uses this when it
- * advises a pool whose description has fields of its own. */
+/* Tuned sizes, for whichever description is given. POOL_X_APPLY in pool_tuning.h uses this, so a
+ * game still builds when tuning again advises another kind of pool. */
 #ifndef GAMEPOOL_SIZES_H
 #define GAMEPOOL_SIZES_H
 
 #include <gamepool/adaptive.h>
 #include <gamepool/array.h>
+#include <gamepool/columns.h>
 #include <gamepool/ecs_pool.h>
 #include <gamepool/ring.h>
 #include <gamepool/voice.h>
+
+/* A pool_tuning.h that was included first has defined a plainer one. */
+#undef GP_APPLY_SIZES
 
 /* `max` is the capacity worth keeping, and `max_live` a cap, or 0 to leave the description's. A
  * ring with a cap holds that many and overwrites its oldest; a sound's cap is its most voices. */
@@ -19,7 +23,8 @@
 #define GP_APPLY_SIZES(desc, initial, max, growth_step, max_live)                                  \
     _Generic((desc), gp_pool_desc *                                                                \
              : gp_private_size_pool, gp_array_desc *                                               \
-             : gp_private_size_array, gp_ecs_pool_desc *                                           \
+             : gp_private_size_array, gp_columns_desc *                                            \
+             : gp_private_size_columns, gp_ecs_pool_desc *                                         \
              : gp_private_size_ecs, gp_adaptive_desc *                                             \
              : gp_private_size_adaptive, gp_ring_desc *                                            \
              : gp_private_size_ring, gp_sound_desc *                                               \
@@ -36,11 +41,21 @@
                desc->max_live = max_live != 0 ? max_live : desc->max_live
 // NOLINTEND(bugprone-macro-parentheses)
 
+/* A pool that cannot grow needs room for one object even where tuning saw none. */
+static inline size_t gp_private_size_kept(size_t initial, size_t most) {
+    size_t kept = initial > most ? initial : most;
+    return kept != 0 ? kept : 1;
+}
+
 GP_PRIVATE_DEFINE_SIZE(pool, gp_pool_desc) {
     GP_PRIVATE_SIZE_GROWING;
 }
 
 GP_PRIVATE_DEFINE_SIZE(array, gp_array_desc) {
+    GP_PRIVATE_SIZE_GROWING;
+}
+
+GP_PRIVATE_DEFINE_SIZE(columns, gp_columns_desc) {
     GP_PRIVATE_SIZE_GROWING;
 }
 
@@ -54,15 +69,15 @@ GP_PRIVATE_DEFINE_SIZE(adaptive, gp_adaptive_desc) {
 }
 
 GP_PRIVATE_DEFINE_SIZE(ring, gp_ring_desc) {
-    (void)initial, (void)growth_step;
-    desc->capacity = max_live != 0 ? max_live : max;
+    (void)growth_step;
+    desc->capacity = max_live != 0 ? max_live : gp_private_size_kept(initial, max);
     desc->when_full = max_live != 0 ? GP_RING_OVERWRITE_OLDEST : desc->when_full;
 }
 
 GP_PRIVATE_DEFINE_SIZE(sound, gp_sound_desc) {
     (void)growth_step;
     desc->capacity = initial;
-    desc->max_voices = max_live != 0 ? max_live : max;
+    desc->max_voices = max_live != 0 ? max_live : gp_private_size_kept(initial, max);
 }
 
 #endif

@@ -204,9 +204,9 @@ static inline gp_status gp_private_stack_end(gp_stack *pool, void *object, gp_pr
     return gp_stack_return(pool, object);
 }
 
-/* gp_stack_next for a caller that knows the stride. The walk's address goes to no call, so that a
- * loop can keep the walk in registers. */
-static inline void *gp_private_stack_next(gp_stack *pool, gp_walk *walk, size_t stride) {
+/* A step within a walk's group, for a caller that may know the stride. NULL where the walk needs
+ * gp_private_stack_walk_on. */
+static inline void *gp_private_stack_step(gp_stack *pool, gp_walk *walk, size_t stride) {
     while (GP_PRIVATE_LIKELY(walk->ahead != 0) &&
            GP_PRIVATE_LIKELY(walk->layout == pool->store.layout)) {
         size_t place = gp_private_lowest_bit(walk->ahead);
@@ -217,14 +217,18 @@ static inline void *gp_private_stack_next(gp_stack *pool, gp_walk *walk, size_t 
             return object;
         }
     }
-    gp_walk moved = *walk;
-    void *object = gp_private_stack_walk_on(pool, &moved);
-    *walk = moved;
-    return object;
+    return NULL;
 }
 
+/* The walk's address goes to no call, so that a loop can keep the walk in registers. */
 static inline void *gp_stack_next(gp_stack *pool, gp_walk *walk) {
-    return gp_private_stack_next(pool, walk, pool->store.stride);
+    void *object = gp_private_stack_step(pool, walk, pool->store.stride);
+    if (!GP_PRIVATE_LIKELY(object != NULL)) {
+        gp_walk moved = *walk;
+        object = gp_private_stack_walk_on(pool, &moved);
+        *walk = moved;
+    }
+    return object;
 }
 
 #ifdef __cplusplus

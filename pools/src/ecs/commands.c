@@ -21,7 +21,8 @@ static ecs_command *ecs_command_at(const gp_ecs_list *commands, size_t offset) {
     return (ecs_command *)((unsigned char *)commands->items + offset);
 }
 
-static gp_status ecs_command_push(gp_ecs *world, gp_ecs_list *commands, ecs_command command, const void *data) {
+static gp_status ecs_command_push(gp_ecs *world, gp_ecs_list *commands, ecs_command command,
+                                  const void *data) {
     command.data_bytes = data == NULL ? 0 : gp_ecs_type_of(world, command.component)->size;
     size_t end = gp_size_add(commands->count, ecs_command_bytes(command.data_bytes));
     gp_status status = gp_ecs_list_reserve(world, commands, end, 1);
@@ -37,8 +38,8 @@ static gp_status ecs_command_push(gp_ecs *world, gp_ecs_list *commands, ecs_comm
     return GP_OK;
 }
 
-gp_status gp_ecs_commands_record(gp_ecs *world, gp_ecs_list *commands, gp_ecs_command_kind kind, gp_entity entity,
-                                  gp_component component, const void *data) {
+gp_status gp_ecs_commands_record(gp_ecs *world, gp_ecs_list *commands, gp_ecs_command_kind kind,
+                                 gp_entity entity, gp_component component, const void *data) {
     if (!gp_ecs_is_live(world, entity)) {
         return GP_ERROR_STALE;
     }
@@ -63,11 +64,13 @@ gp_status gp_ecs_defer_return(gp_ecs_pool *pool, gp_entity entity) {
 
 gp_status gp_ecs_defer_add(gp_ecs *world, gp_entity entity, gp_component component,
                            const void *data) {
-    return gp_ecs_commands_record(world, &world->commands, GP_ECS_COMMAND_ADD, entity, component, data);
+    return gp_ecs_commands_record(world, &world->commands, GP_ECS_COMMAND_ADD, entity, component,
+                                  data);
 }
 
 gp_status gp_ecs_defer_remove(gp_ecs *world, gp_entity entity, gp_component component) {
-    return gp_ecs_commands_record(world, &world->commands, GP_ECS_COMMAND_REMOVE, entity, component, NULL);
+    return gp_ecs_commands_record(world, &world->commands, GP_ECS_COMMAND_REMOVE, entity, component,
+                                  NULL);
 }
 
 gp_status gp_ecs_defer_spawn(gp_ecs_template *from, const gp_ecs_value *values,
@@ -77,8 +80,9 @@ gp_status gp_ecs_defer_spawn(gp_ecs_template *from, const gp_ecs_value *values,
     }
     gp_ecs *world = from->world;
     size_t start = world->commands.count;
-    gp_status status = ecs_command_push(
-        world, &world->commands, (ecs_command){.kind = GP_ECS_COMMAND_SPAWN, .target.from = from}, NULL);
+    gp_status status =
+        ecs_command_push(world, &world->commands,
+                         (ecs_command){.kind = GP_ECS_COMMAND_SPAWN, .target.from = from}, NULL);
     for (size_t i = 0; status == GP_OK && i < value_count; i++) {
         ecs_command set = {.kind = GP_ECS_COMMAND_SET, .component = values[i].component};
         status = gp_ecs_table_find(from->table, set.component) == GP_ECS_NONE

@@ -88,9 +88,9 @@ static void ecs_count_trip(gp_ecs *world, gp_ecs_pool *pool, bool leaving) {
     gp_dense_settle(&pool->home->counts, pool->away);
 }
 
-static GP_ALWAYS_INLINE void ecs_copy_row(const gp_ecs *world, const gp_ecs_table *to, size_t to_row,
-                         const gp_ecs_table *from, size_t from_row, gp_component toggled,
-                         const void *data) {
+static GP_ALWAYS_INLINE void ecs_copy_row(const gp_ecs *world, const gp_ecs_table *to,
+                                          size_t to_row, const gp_ecs_table *from, size_t from_row,
+                                          gp_component toggled, const void *data) {
     size_t source = 0;
     for (size_t i = 0, count = to->column_count; i < count; i++) {
         const gp_dense_column *column = &to->columns[i];
@@ -107,7 +107,7 @@ static GP_ALWAYS_INLINE void ecs_copy_row(const gp_ecs *world, const gp_ecs_tabl
 }
 
 static GP_ALWAYS_INLINE void ecs_change_table(gp_ecs *world, uint32_t index, gp_ecs_table *to,
-                             gp_component toggled, const void *data) {
+                                              gp_component toggled, const void *data) {
     gp_ecs_record *record = &world->records[index];
     gp_ecs_table *from = gp_ecs_table_at(world, record->table);
     uint32_t from_row = record->row;

@@ -137,8 +137,9 @@ gp_status gp_ecs_pool_refuse(const gp_ecs_pool *pool, gp_entity entity, gp_statu
 
 gp_status gp_ecs_pool_return_all(gp_ecs_pool *pool) {
     if (pool->world->queries != 0) {
-        return pool->world->changes_wait ? gp_ecs_wait_return_all(pool)
-                                         : gp_ecs_pool_refuse(pool, (gp_entity){0, 0}, GP_ERROR_BUSY);
+        return pool->world->changes_wait
+                   ? gp_ecs_wait_return_all(pool)
+                   : gp_ecs_pool_refuse(pool, (gp_entity){0, 0}, GP_ERROR_BUSY);
     }
     gp_ecs_commands_drop(pool);
     for (gp_ecs_table *table = pool->home; table != NULL; table = table->next) {

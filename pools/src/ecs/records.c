@@ -43,7 +43,8 @@ void gp_ecs_records_finish(gp_ecs *world, gp_ecs_record_block block, bool wanted
     gp_ecs_release(world, world->records, old_count * sizeof *records);
 
     for (size_t i = old_count; i < count; i++) {
-        records[i] = (gp_ecs_record){.generation = world->first_generation, .row = i + 1 < count ? (uint32_t)(i + 1) : world->free_record};
+        records[i] = (gp_ecs_record){.generation = world->first_generation,
+                                     .row = i + 1 < count ? (uint32_t)(i + 1) : world->free_record};
     }
     world->free_record = (uint32_t)old_count;
     world->records = records;

@@ -52,6 +52,23 @@ void mistakes() {
 #ifdef ANOTHER_TYPES_HANDLE // convert|conversion
     targets.destroy(items.create());
 #endif
+#ifdef OWNER_OF_A_BARE_POINTER // no matching
+    gp::unique_ptr<Enemy> owner(enemies.create());
+#endif
+#ifdef OWNER_RESET_TO_A_BARE_POINTER // convert|cannot initialize
+    gp::unique_ptr<Enemy>().reset(enemies.create());
+#endif
+#ifdef WRITE_TO_A_CONST_WORLD // read-only|const-qualified|not assignable
+    const gp::world<int> numbers;
+    *numbers.get<int>({}) = 1;
+#endif
+#ifdef DESTROY_IN_A_CONST_WORLD // the world is const
+    const gp::world<int> numbers;
+    numbers.query<int>().destroy_if([](int) { return true; });
+#endif
+#ifdef STRING_IN_A_RING // trivially copyable
+    gp::ring<Named> named{gp::options{}};
+#endif
 #ifdef UNKNOWN_COMPONENT // not one of its components
     gp::world<Item>().query<int>();
 #endif

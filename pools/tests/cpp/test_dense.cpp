@@ -46,7 +46,8 @@ void leaving_a_query_in_any_way_ends_it(void **) {
         bullets.create();
         try {
             for (auto [position] : named) {
-                assert_int_equal(bullets.destroy(bullet), GP_ERROR_BUSY);
+                assert_int_equal(bullets.destroy(bullet), GP_OK);
+                assert_true(world.is_live(bullet));
                 position.x = 1;
                 if (way == 0) {
                     break;
@@ -58,8 +59,114 @@ void leaving_a_query_in_any_way_ends_it(void **) {
         } catch (const std::runtime_error &) {
             assert_int_equal(way, 1);
         }
-        assert_int_equal(bullets.destroy(bullet), GP_OK);
+        assert_false(world.is_live(bullet));
     }
+}
+
+void a_clear_forgets_only_its_own_pools_commands(void **) {
+    World world;
+    auto shots = world.make_pool({}, Position{});
+    auto sparks = world.make_pool({}, Velocity{});
+    world.destroy_later(shots.create());
+    shots.create_later(Position{1, 1});
+    sparks.create_later(Velocity{7});
+    shots.create_later(Position{2, 2});
+    shots.clear();
+    std::size_t skipped = 1;
+    assert_int_equal(world.flush(&skipped), GP_OK);
+    assert_true(skipped == 0 && shots.empty());
+    assert_int_equal(sparks.destroy_if([](Velocity &each) { return each.dx == 7; }), 1);
+    sparks.create_later();
+    world.clear();
+    world.flush();
+    assert_true(sparks.empty());
+}
+
+void a_world_may_be_replaced_in_a_loop_over_it(void **) {
+    World world;
+    auto old_shots = world.make_pool({}, Position{});
+    const auto old_query = world.query<Position>();
+    const gp::entity old = old_shots.create();
+    old_shots.create();
+    World::pool<Position> shots;
+    for (auto [who, position] : world.query<gp::entity, Position>()) {
+        world = {};
+        shots = world.make_pool({}, Position{});
+        shots.create();
+        position.x = 1;
+        assert_int_equal(world.destroy(who), GP_ERROR_STALE);
+    }
+    assert_int_equal(shots.size(), 1);
+    assert_false(world.is_live(old) || world.is_live(gp::entity::unpack(old.pack())));
+    assert_true(!old_shots.create() && old_shots.empty() && old_shots.status() == GP_ERROR_STALE);
+    assert_false(old_query.begin() != old_query.end());
+}
+
+void changes_in_a_loop_survive_each_failed_allocation(void **) {
+    test_fail_each_allocation(
+        [](test_heap *heap, void *) {
+            World world(test_heap_allocator(heap));
+            auto shots = world.make_pool({}, Position{});
+            std::size_t expected = shots.create() ? 1 : 0;
+            for (auto [who] : shots.query<gp::entity>()) {
+                for (int i = 0; i < 40; i++) {
+                    expected += shots.create() ? 1 : 0;
+                }
+                expected -= world.destroy(who) == GP_OK ? 1 : 0;
+            }
+            world.flush();
+            std::size_t rows = 0;
+            shots.query<Position>().each_span(
+                [&](std::size_t count, Position *) { rows += count; });
+            assert_int_equal(rows, expected);
+        },
+        nullptr);
+}
+
+void size_classes_refuse_a_second_return(void **) {
+    int heard = 0;
+    gp_size_classes_desc desc = {};
+    desc.on_misuse = [](const gp_misuse *, void *count) { ++*static_cast<int *>(count); };
+    desc.user = &heard;
+    gp::size_classes blocks(desc);
+    void *kept = blocks.allocate(32);
+    void *twice = blocks.allocate(32);
+    blocks.deallocate(twice, 32);
+    blocks.deallocate(twice, 32);
+    assert_int_equal(heard, 1);
+    assert_ptr_not_equal(blocks.allocate(32), blocks.allocate(32));
+
+    *static_cast<std::uintptr_t *>(kept) = ~reinterpret_cast<std::uintptr_t>(kept); // as a mark is
+    blocks.deallocate(kept, 32);
+    assert_true(heard == 1 && blocks.stats().live == 2);
+
+    void *trimmed = blocks.allocate(100);
+    blocks.deallocate(trimmed, 100);
+    assert_true(blocks.trim() > 0);
+    blocks.deallocate(trimmed, 100);
+    assert_true(heard == 2 && blocks.allocate(100) != nullptr && blocks.stats().live == 3);
+}
+
+void an_arena_uses_its_allocators_whole_budget(void **) {
+    std::size_t left = 3 << 19;
+    gp_arena_desc desc = {};
+    desc.allocator.user = &left;
+    desc.allocator.allocate = [](void *user, std::size_t size, std::size_t alignment) -> void * {
+        std::size_t &budget = *static_cast<std::size_t *>(user);
+        if (size > budget) {
+            return nullptr;
+        }
+        budget -= size;
+        return ::operator new(size, std::align_val_t(alignment));
+    };
+    desc.allocator.release = [](void *, void *block, std::size_t, std::size_t alignment) {
+        ::operator delete(block, std::align_val_t(alignment));
+    };
+    gp::arena scratch(desc);
+    assert_ptr_not_equal(scratch.allocate(0, 1), scratch.allocate(0, 1));
+    while (gp_arena_get(scratch.native(), 1024, 8) != nullptr) {
+    }
+    assert_in_range(left, 0, 2048);
 }
 
 void queries_give_the_right_columns(void **) {
@@ -157,6 +264,11 @@ int main() {
     const CMUnitTest tests[] = {
         cmocka_unit_test(an_array_may_copy_its_own_object_as_it_grows),
         cmocka_unit_test(leaving_a_query_in_any_way_ends_it),
+        cmocka_unit_test(a_clear_forgets_only_its_own_pools_commands),
+        cmocka_unit_test(a_world_may_be_replaced_in_a_loop_over_it),
+        cmocka_unit_test(changes_in_a_loop_survive_each_failed_allocation),
+        cmocka_unit_test(size_classes_refuse_a_second_return),
+        cmocka_unit_test(an_arena_uses_its_allocators_whole_budget),
         cmocka_unit_test(queries_give_the_right_columns),
         cmocka_unit_test(a_world_survives_each_failed_allocation),
         cmocka_unit_test(warm_resources_allocate_nothing),

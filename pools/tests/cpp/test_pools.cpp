@@ -103,11 +103,12 @@ template <class Pool> void an_owner_is_harmless_after_a_clear_or_the_pools_end(v
         auto early = pool.make_unique(1);
         pool.clear();
         late = pool.make_unique(2);
-        assert_ptr_equal(late.get(), early.get());
+        assert_null(early.get());
         early.reset();
         assert_int_equal(alive, 1);
     }
     assert_int_equal(alive, 0);
+    assert_null(late.get());
     late.reset();
     assert_int_equal(alive, 0);
 }
@@ -312,10 +313,9 @@ void a_destructor_may_use_its_concurrent_pool_in_every_mode(void ** /*state*/) {
 } // namespace
 
 // NOLINTBEGIN(bugprone-macro-parentheses): a template's name takes none
-#define FOR_STACK_AND_HANDLE(test)                                                                 \
-    cmocka_unit_test(test<gp::pool<Enemy>>), cmocka_unit_test(test<gp::handle_pool<Enemy>>)
 #define FOR_EACH_POOL(test)                                                                        \
-    FOR_STACK_AND_HANDLE(test), cmocka_unit_test(test<gp::concurrent_pool<Enemy>>)
+    cmocka_unit_test(test<gp::pool<Enemy>>), cmocka_unit_test(test<gp::handle_pool<Enemy>>),       \
+        cmocka_unit_test(test<gp::concurrent_pool<Enemy>>)
 // NOLINTEND(bugprone-macro-parentheses)
 
 int main() {
@@ -325,7 +325,7 @@ int main() {
         FOR_EACH_POOL(a_second_destroy_runs_no_destructor),
         FOR_EACH_POOL(owners_follow_a_moved_pool),
         FOR_EACH_POOL(each_failed_allocation_is_survived),
-        FOR_STACK_AND_HANDLE(an_owner_is_harmless_after_a_clear_or_the_pools_end),
+        FOR_EACH_POOL(an_owner_is_harmless_after_a_clear_or_the_pools_end),
         cmocka_unit_test(a_loop_may_destroy_what_it_visits),
         cmocka_unit_test(objects_that_end_each_other_end_once),
         cmocka_unit_test(a_handle_outlives_its_object_safely),

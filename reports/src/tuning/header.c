@@ -8,7 +8,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     MOST_UNPOOLED_SITES = 256
@@ -25,10 +24,18 @@ static const char preamble[] =
     " * POOL_X_MAX is the capacity worth keeping when trimming, and refuses nothing. Only a type\n"
     " * with a declared cap has POOL_X_MAX_LIVE. To spread the work over a loading screen, zero\n"
     " * desc.capacity again, register the pool as POOL_X_NAME and give the warmer the WARM_HINTS,\n"
-    " * which list every type that is not judged dont_pool, or comes in waves. Include gamepool.h\n"
-    " * first to apply the sizes to a ring's, an adaptive pool's or a sound's description. */\n"
+    " * which list every type that is not judged dont_pool, or comes in waves. */\n"
     "#ifndef POOL_TUNING_H\n"
-    "#define POOL_TUNING_H\n";
+    "#define POOL_TUNING_H\n"
+    "\n"
+    "/* gamepool.h, before or after this file, replaces this with one that also takes a ring's, "
+    "an\n"
+    " * adaptive pool's or a sound's description. */\n"
+    "#ifndef GP_APPLY_SIZES\n"
+    "#define GP_APPLY_SIZES(desc, initial, max, step, cap) \\\n"
+    "    (void)((desc)->capacity = (initial), (desc)->growth_step = (step), \\\n"
+    "           (desc)->max_live = (cap) != 0 ? (cap) : (desc)->max_live)\n"
+    "#endif\n";
 
 /* Octal escapes cannot swallow the next character as hexadecimal ones do, and an escaped question
  * mark starts no trigraph. */
@@ -64,24 +71,14 @@ static void write_type(FILE *out, const rp_tuned_type *type, const char *id) {
     if (plan->max_live > 0) {
         fprintf(out, "#define POOL_%s_MAX_LIVE %" PRIu32 "\n", id, plan->max_live);
     }
-    const bool own_fields = type->decision.remedy == RP_REMEDY_VOICE || type->decision.adaptive ||
-                            strcmp(type->decision.strategy, "ring") == 0 ||
-                            strcmp(type->decision.strategy, "adaptive") == 0;
-    if (own_fields) {
-        fprintf(out,
-                "#ifdef GP_APPLY_SIZES\n#define POOL_%s_APPLY(desc) \\\n    GP_APPLY_SIZES(desc, "
-                "POOL_%s_INITIAL, "
-                "POOL_%s_MAX, POOL_%s_GROWTH_STEP, %" PRIu32 ")\n#else\n",
-                id, id, id, id, plan->max_live);
-    }
-    fprintf(out,
-            "#define POOL_%s_APPLY(desc) \\\n    (void)((desc)->capacity = POOL_%s_INITIAL, \\\n",
+    fprintf(out, "#define POOL_%s_APPLY(desc) \\\n", id);
+    fprintf(out, "    GP_APPLY_SIZES(desc, POOL_%s_INITIAL, POOL_%s_MAX, POOL_%s_GROWTH_STEP, ", id,
             id, id);
     if (plan->max_live > 0) {
-        fprintf(out, "           (desc)->max_live = POOL_%s_MAX_LIVE, \\\n", id);
+        fprintf(out, "POOL_%s_MAX_LIVE)\n", id);
+    } else {
+        fputs("0)\n", out);
     }
-    fprintf(out, "           (desc)->growth_step = POOL_%s_GROWTH_STEP)\n%s", id,
-            own_fields ? "#endif\n" : "");
 }
 
 /* An engine's recording has tens of thousands of types, which would make a header of megabytes. */

@@ -66,8 +66,7 @@ template <class T> class array {
     template <class Predicate> std::size_t destroy_if(Predicate doomed) {
         std::size_t count = 0;
         for (std::size_t index = size(); index-- > 0;) {
-            if (doomed(data()[index])) {
-                gp_array_return(&array_, index);
+            if (index < size() && doomed(data()[index]) && destroy_at(index) == GP_OK) {
                 count++;
             }
         }
@@ -102,16 +101,16 @@ template <class T> class array {
     void clear() noexcept {
         gp_array_return_all(&array_);
     }
-    gp_status status() const noexcept {
+    [[nodiscard]] gp_status status() const noexcept {
         return status_;
     }
     std::size_t size() const noexcept {
         return gp_array_count(&array_);
     }
-    bool empty() const noexcept {
+    [[nodiscard]] bool empty() const noexcept {
         return size() == 0;
     }
-    gp_status prewarm(std::size_t capacity) noexcept {
+    [[nodiscard]] gp_status prewarm(std::size_t capacity) noexcept {
         return gp_array_prewarm(&array_, capacity);
     }
     gp_status trim(std::size_t keep_idle = 0) noexcept {

@@ -1,15 +1,14 @@
-/* What the C++ pools share: options, typed handles, and construction in place.
+/* What the C++ pools share: options, and construction in place.
  *
  * No header here has a static variable. It would differ between an engine and its plug-ins, and
  * gcc would make it a unique symbol, which keeps a plug-in from being unloaded. */
 #ifndef GAMEPOOL_CPP_COMMON_HPP
 #define GAMEPOOL_CPP_COMMON_HPP
 
-#include <gamepool/pool_desc.h>
+#include <gamepool/sizes.h>
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <new>
 #include <optional>
 #include <type_traits>
@@ -23,12 +22,14 @@ struct options {
     std::size_t max_live = 0;
     std::size_t max_idle = 0;
     std::size_t growth_step = 0;
-    /* Unset means true, except in a concurrent_pool, where checks cost more than malloc does. */
+    /* Unset means true, except in a concurrent_pool, which has a cheaper check of its own. */
     std::optional<bool> checked = std::nullopt;
     bool plain_malloc = false;
     gp_allocator allocator = {};
     gp_misuse_hook *on_misuse = nullptr;
     void *user = nullptr;
+    /* The capacity worth keeping. Only an adaptive_pool and a ring use it. */
+    std::size_t max_capacity = 0;
 };
 
 /* The options that pool_tuning.h advises: gp::pool<Bullet> bullets{GP_TUNED(POOL_BULLET)}; */
@@ -39,39 +40,6 @@ struct options {
         return gp_private_tuned;                                                                   \
     }())
 
-/* Names a T without pointing at it. Null by default. One that is not null may still be stale. */
-template <class T> class handle {
-  public:
-    constexpr handle() noexcept = default;
-    constexpr explicit handle(gp_handle untyped) noexcept : untyped_(untyped) {
-    }
-    constexpr explicit operator bool() const noexcept {
-        return untyped_.generation != 0;
-    }
-    constexpr gp_handle native() const noexcept {
-        return untyped_;
-    }
-    /* As gp_handle_pack and gp_handle_unpack. */
-    std::uint64_t pack() const noexcept {
-        return gp_handle_pack(untyped_);
-    }
-    static handle unpack(std::uint64_t packed) noexcept {
-        return handle(gp_handle_unpack(packed));
-    }
-    friend bool operator==(handle a, handle b) noexcept {
-        return gp_handle_equal(a.untyped_, b.untyped_);
-    }
-    friend bool operator!=(handle a, handle b) noexcept {
-        return !(a == b);
-    }
-    friend bool operator<(handle a, handle b) noexcept {
-        return a.pack() < b.pack();
-    }
-
-  private:
-    gp_handle untyped_ = {0, 0};
-};
-
 /* Everything in this namespace is private. */
 namespace detail {
 
@@ -81,6 +49,19 @@ inline gp_hooks misuse_hooks(gp_misuse_hook *on_misuse, void *user) noexcept {
     hooks.user = user;
     return hooks;
 }
+
+/* For the mistakes that only the C++ classes can see. */
+struct misuse_reporter {
+    gp_misuse_hook *on_misuse = nullptr;
+    void *user = nullptr;
+
+    gp_status report(gp_misuse misuse) const noexcept {
+        if (on_misuse != nullptr) {
+            on_misuse(&misuse, user);
+        }
+        return misuse.status;
+    }
+};
 
 template <class T> gp_pool_desc describe(const options &given, bool checked_by_default) noexcept {
     gp_pool_desc desc = {};
@@ -97,7 +78,17 @@ template <class T> gp_pool_desc describe(const options &given, bool checked_by_d
     return desc;
 }
 
-/* With parentheses, or with braces for an aggregate. */
+/* With parentheses, or with braces for an aggregate. A constant is none any more once it has been
+ * forwarded, so braces would refuse 0 for a float; C++20's parentheses take it too. */
+#if defined(__clang__)
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wc++11-narrowing"
+#pragma clang diagnostic ignored "-Wimplicit-int-float-conversion"
+#elif defined(__GNUC__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wnarrowing"
+#pragma GCC diagnostic ignored "-Wconversion"
+#endif
 template <class T, class... Arguments> T *construct(void *memory, Arguments &&...arguments) {
     if constexpr (std::is_aggregate_v<T> && !std::is_constructible_v<T, Arguments...>) {
         return ::new (memory) T{std::forward<Arguments>(arguments)...};
@@ -105,6 +96,9 @@ template <class T, class... Arguments> T *construct(void *memory, Arguments &&..
         return ::new (memory) T(std::forward<Arguments>(arguments)...);
     }
 }
+#if defined(__GNUC__) || defined(__clang__)
+#pragma GCC diagnostic pop
+#endif
 
 /* If the constructor throws, calls `undo` on the way out. Null memory gives nullptr. */
 template <class T, class Undo, class... Arguments>
@@ -144,12 +138,10 @@ using if_other = std::enable_if_t<!std::is_same_v<std::remove_cv_t<Given>, std::
 } // namespace detail
 } // namespace gp
 
-namespace std {
-template <class T> struct hash<gp::handle<T>> {
-    size_t operator()(gp::handle<T> handle) const noexcept {
-        return hash<uint64_t>()(handle.pack());
-    }
-};
-} // namespace std
+/* What GP_APPLY_SIZES does with gp::options. */
+GP_PRIVATE_DEFINE_SIZE(options, gp::options) {
+    GP_PRIVATE_SIZE_GROWING;
+    desc->max_capacity = gp_private_size_kept(initial, max);
+}
 
 #endif

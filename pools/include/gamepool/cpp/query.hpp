@@ -2,16 +2,11 @@
 #ifndef GAMEPOOL_CPP_QUERY_HPP
 #define GAMEPOOL_CPP_QUERY_HPP
 
-#include <gamepool/cpp/common.hpp>
-#include <gamepool/ecs_query.h>
+#include <gamepool/cpp/world_record.hpp>
 
 #include <tuple>
 
 namespace gp {
-
-/* A handle that only a world takes. */
-using entity = handle<gp_ecs>;
-
 namespace detail {
 
 /* Counted from 1; 0 if it is not in the list. */
@@ -24,17 +19,24 @@ template <class T, class... List> constexpr std::size_t place_in() noexcept {
 /* A query that runs for as long as this exists, so that leaving a loop in any way ends it. */
 class running_query {
   public:
-    running_query(gp_ecs *world, const gp_ecs_query_desc &desc) noexcept {
-        gp_ecs_query_begin(world, &desc, &query_);
+    running_query(const world_link &shared, const gp_ecs_query_desc &desc) noexcept
+        : shared_(shared) {
+        gp_ecs_query_begin(world_of(shared), &desc, &query_);
+        if (shared_) {
+            shared_->begin_loop();
+        }
     }
     running_query(const running_query &) = delete;
     running_query &operator=(const running_query &) = delete;
     ~running_query() {
         gp_ecs_query_end(&query_);
+        if (shared_) {
+            shared_->end_loop();
+        }
     }
     /* The next span's length, or 0 after the last. */
     std::size_t next() noexcept {
-        return gp_ecs_query_next(&query_) ? query_.count : 0;
+        return world_of(shared_) != nullptr && gp_ecs_query_next(&query_) ? query_.count : 0;
     }
     /* nullptr for a tag or the entity, which have no column. */
     template <class Term> Term *column(std::size_t term) const noexcept {
@@ -46,7 +48,7 @@ class running_query {
     }
     template <class Term> decltype(auto) value(Term *column, std::size_t row) const noexcept {
         if constexpr (std::is_same_v<Term, entity>) {
-            return entity(gp_ecs_query_entity(&query_, row));
+            return shared_->entities.stamp<gp_ecs>(gp_ecs_query_entity(&query_, row));
         } else if constexpr (std::is_empty_v<Term>) {
             return std::remove_const_t<Term>{};
         } else {
@@ -54,7 +56,14 @@ class running_query {
         }
     }
 
+    bool destroy(std::size_t row) const noexcept {
+        gp_ecs *world = shared_->world;
+        return world != nullptr &&
+               gp_ecs_despawn(world, gp_ecs_query_entity(&query_, row)) == GP_OK;
+    }
+
   private:
+    world_link shared_;
     gp_ecs_query query_;
 };
 
@@ -65,7 +74,8 @@ class running_query {
  *
  *     for (auto [who, position] : world.query<gp::entity, Position>()) {}
  *
- * While a loop runs, the rules of gp_ecs_query_begin hold: use world.destroy_later. */
+ * A destroy, add, remove, clear, trim or flush in a loop takes effect when the world's outermost
+ * loop ends. A create takes effect at once; a running loop may or may not visit the new entity. */
 template <class World, class... Terms> class query {
     static_assert(sizeof...(Terms) <= GP_ECS_MAX_TERMS, "gp::query: too many terms");
     static_assert((0 + ... + std::is_same_v<Terms, entity>) <= 1 &&
@@ -101,6 +111,7 @@ template <class World, class... Terms> class query {
         }
 
       private:
+        friend class query;
         void next_span() noexcept {
             row_ = 0;
             count_ = running_.next();
@@ -129,7 +140,7 @@ template <class World, class... Terms> class query {
             term++;
         }
         if (term + sizeof...(Absent) > GP_ECS_MAX_TERMS) {
-            narrowed.world_ = nullptr; /* it then has no rows */
+            narrowed.world_ = {}; /* it then has no rows */
         } else {
             ((narrowed.desc_.without[term++] = World::template component<Absent>()), ...);
         }
@@ -147,8 +158,22 @@ template <class World, class... Terms> class query {
         }
     }
 
+    /* Calls `doomed` with each row's terms, destroys the entities for which it gives true, and
+     * gives their number. */
+    template <class Predicate> std::size_t destroy_if(Predicate doomed) const {
+        static_assert(!std::is_const_v<World>, "gp::query: the world is const");
+        std::size_t count = 0;
+        for (iterator each = begin(); each != end(); ++each) {
+            auto row = *each;
+            if (std::apply(doomed, row) && each.running_.destroy(each.row_)) {
+                count++;
+            }
+        }
+        return count;
+    }
+
     /* Private: worlds and their pools make queries. */
-    query(gp_ecs *world, gp_ecs_pool *only) noexcept : world_(world) {
+    query(const detail::world_link &world, gp_ecs_pool *only) noexcept : world_(world) {
         std::size_t term = 0;
         (add_term<Terms>(term), ...);
         desc_.pool = only;
@@ -171,7 +196,7 @@ template <class World, class... Terms> class query {
         return columns{running.column<Terms>(Places - (skipped != 0 && Places >= skipped))...};
     }
 
-    gp_ecs *world_;
+    detail::world_link world_;
     gp_ecs_query_desc desc_ = {};
 };
 

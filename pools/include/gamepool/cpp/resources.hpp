@@ -1,5 +1,6 @@
-/* gp::arena and gp::size_classes: memory of any size, as std::pmr resources. Containers point at
- * them, so they can be neither copied nor moved. For one thread at a time. */
+/* gp::arena and gp::size_classes: memory of any size, as std::pmr resources where the C++ library
+ * has those. Containers point at them, so they can be neither copied nor moved. For one thread at a
+ * time. */
 #ifndef GAMEPOOL_CPP_RESOURCES_HPP
 #define GAMEPOOL_CPP_RESOURCES_HPP
 
@@ -7,22 +8,56 @@
 #include <gamepool/cpp/common.hpp>
 #include <gamepool/size_classes.h>
 
+#include <cstring>
+#include <exception>
+#if __has_include(<memory_resource>)
 #include <memory_resource>
+#endif
 
 namespace gp {
 namespace detail {
 
-/* A resource may not give nullptr. The standard library throws std::bad_alloc for us, which works
- * in code built without exceptions too, where it ends the program as a failed `new` does. */
+#ifdef __cpp_lib_memory_resource
+using resource = std::pmr::memory_resource;
+#else
+/* What is left of one where the C++ library has none, as libc++ before 16. */
+class resource {
+  public:
+    virtual ~resource() = default;
+    void deallocate(void *block, std::size_t size,
+                    std::size_t alignment = alignof(std::max_align_t)) {
+        do_deallocate(block, size, alignment);
+    }
+
+  private:
+    virtual void *do_allocate(std::size_t size, std::size_t alignment) = 0;
+    virtual void do_deallocate(void *block, std::size_t size, std::size_t alignment) = 0;
+    virtual bool do_is_equal(const resource &other) const noexcept = 0;
+};
+#endif
+
+/* A resource may not give nullptr. Without exceptions this ends the program, as a failed `new`
+ * does.
+ */
+[[noreturn]] GP_PRIVATE_NOINLINE inline void throw_bad_alloc() {
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+    throw std::bad_alloc();
+#else
+    std::terminate();
+#endif
+}
+
 inline void *or_bad_alloc(void *block) {
-    return GP_PRIVATE_LIKELY(block != nullptr) ? block
-                                               : std::pmr::null_memory_resource()->allocate(1);
+    if (!GP_PRIVATE_LIKELY(block != nullptr)) {
+        throw_bad_alloc();
+    }
+    return block;
 }
 
 } // namespace detail
 
 /* Deallocation does nothing, and a reset runs no destructor: end the containers first. */
-class arena final : public std::pmr::memory_resource {
+class arena final : public detail::resource {
   public:
     /* Rewinds, when it ends, to where the arena was when it was made. */
     class scope {
@@ -32,7 +67,7 @@ class arena final : public std::pmr::memory_resource {
         scope(const scope &) = delete;
         scope &operator=(const scope &) = delete;
         ~scope() {
-            arena_.rewind(mark_);
+            (void)arena_.rewind(mark_); /* after a reset there is nothing left to take back */
         }
 
       private:
@@ -76,10 +111,10 @@ class arena final : public std::pmr::memory_resource {
     gp_arena_position mark() const noexcept {
         return gp_arena_mark(&arena_);
     }
-    gp_status rewind(gp_arena_position mark) noexcept {
+    [[nodiscard]] gp_status rewind(gp_arena_position mark) noexcept {
         return gp_arena_rewind(&arena_, mark);
     }
-    gp_status prewarm(std::size_t capacity_bytes) noexcept {
+    [[nodiscard]] gp_status prewarm(std::size_t capacity_bytes) noexcept {
         return gp_arena_prewarm(&arena_, capacity_bytes);
     }
     std::size_t trim(std::size_t keep_idle_bytes = 0) noexcept {
@@ -94,7 +129,7 @@ class arena final : public std::pmr::memory_resource {
     gp_allocator allocator() noexcept {
         return gp_arena_allocator(&arena_);
     }
-    gp_status status() const noexcept {
+    [[nodiscard]] gp_status status() const noexcept {
         return status_;
     }
     gp_arena *native() noexcept {
@@ -107,7 +142,7 @@ class arena final : public std::pmr::memory_resource {
     }
     void do_deallocate(void *, std::size_t, std::size_t) override {
     }
-    bool do_is_equal(const memory_resource &other) const noexcept override {
+    bool do_is_equal(const detail::resource &other) const noexcept override {
         return this == &other;
     }
 
@@ -115,13 +150,25 @@ class arena final : public std::pmr::memory_resource {
     gp_status status_;
 };
 
-/* Its end releases every block, so declare it before the containers that use it. */
-class size_classes final : public std::pmr::memory_resource {
+/* Its end releases every block, so declare it before the containers that use it.
+ *
+ * It always refuses a second return: a returned block's bytes are dead, so it leaves a mark in
+ * them. desc.checked also refuses a foreign block and a wrong size, and costs more. Marks cannot
+ * serve where returned memory is out of reach, so it turns those checks on by itself under a memory
+ * checker, with plain_malloc, and once a trim has released memory. */
+class size_classes final : public detail::resource {
   public:
-    size_classes() noexcept : status_(gp_size_classes_init(&classes_, nullptr)) {
+    size_classes() noexcept : size_classes(gp_size_classes_desc{}) {
     }
     explicit size_classes(const gp_size_classes_desc &desc) noexcept
         : status_(gp_size_classes_init(&classes_, &desc)) {
+        const bool can_mark = status_ == GP_OK && !desc.checked && !desc.plain_malloc &&
+                              !classes_.classes->store.watched;
+        if (can_mark) {
+            marked_size_ = classes_.desc.max_size;
+        } else {
+            gp_private_size_classes_check(&classes_);
+        }
     }
     size_classes(const size_classes &) = delete;
     size_classes &operator=(const size_classes &) = delete;
@@ -140,11 +187,15 @@ class size_classes final : public std::pmr::memory_resource {
     }
 
     /* As the C calls of these names. */
-    gp_status prewarm(std::size_t size, std::size_t capacity) noexcept {
+    [[nodiscard]] gp_status prewarm(std::size_t size, std::size_t capacity) noexcept {
         return gp_size_classes_prewarm(&classes_, size, capacity);
     }
     std::size_t trim(std::size_t keep_idle = 0) noexcept {
-        return gp_size_classes_trim(&classes_, keep_idle);
+        const std::size_t released = gp_size_classes_trim(&classes_, keep_idle);
+        if (released != 0 && gp_private_size_classes_check(&classes_)) {
+            marked_size_ = 0;
+        }
+        return released;
     }
     gp_stats stats() const noexcept {
         return gp_size_classes_stats(&classes_);
@@ -155,7 +206,7 @@ class size_classes final : public std::pmr::memory_resource {
     gp_allocator allocator() noexcept {
         return gp_size_classes_allocator(&classes_);
     }
-    gp_status status() const noexcept {
+    [[nodiscard]] gp_status status() const noexcept {
         return status_;
     }
     gp_size_classes *native() noexcept {
@@ -164,16 +215,39 @@ class size_classes final : public std::pmr::memory_resource {
 
   private:
     void *do_allocate(std::size_t size, std::size_t alignment) override {
-        return detail::or_bad_alloc(gp_size_classes_get_aligned(&classes_, size, alignment));
+        void *block = detail::or_bad_alloc(gp_size_classes_get_aligned(&classes_, size, alignment));
+        if (alignment <= GP_PRIVATE_CLASS_STEP || is_marked(size, alignment)) { /* it has room */
+            write_mark(block, 0);
+        }
+        return block;
     }
     void do_deallocate(void *block, std::size_t size, std::size_t alignment) override {
+        if (GP_PRIVATE_LIKELY(is_marked(size, alignment) && block != nullptr)) {
+            const std::uintptr_t returned = ~reinterpret_cast<std::uintptr_t>(block);
+            std::uintptr_t found = 0;
+            memcpy(&found, block, sizeof found);
+            if (!GP_PRIVATE_LIKELY(found != returned) &&
+                !gp_private_size_classes_confirm(&classes_, block, size, alignment)) {
+                return;
+            }
+            write_mark(block, returned);
+        }
         gp_size_classes_return_aligned(&classes_, block, size, alignment);
     }
-    bool do_is_equal(const memory_resource &other) const noexcept override {
+    /* Whether marks are in use, and the block is of a class, where it has room for one. */
+    bool is_marked(std::size_t size, std::size_t alignment) const noexcept {
+        const std::size_t last_byte = size != 0 ? size - 1 : 0;
+        return alignment <= 64 && (last_byte | (alignment - 1)) < marked_size_;
+    }
+    static void write_mark(void *block, std::uintptr_t mark) noexcept {
+        memcpy(block, &mark, sizeof mark);
+    }
+    bool do_is_equal(const detail::resource &other) const noexcept override {
         return this == &other;
     }
 
     gp_size_classes classes_;
+    std::size_t marked_size_ = 0;
     gp_status status_;
 };
 

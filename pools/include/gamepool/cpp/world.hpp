@@ -3,111 +3,9 @@
 #ifndef GAMEPOOL_CPP_WORLD_HPP
 #define GAMEPOOL_CPP_WORLD_HPP
 
-#include <gamepool/cpp/query.hpp>
+#include <gamepool/cpp/entity_pool.hpp>
 
 namespace gp {
-namespace detail {
-
-template <class World, class T> gp_ecs_value value_of(const T &value) noexcept {
-    return {World::template component<T>(), std::is_empty_v<T> ? nullptr : &value};
-}
-
-} // namespace detail
-
-/* Refers to a pool that its world owns, so copies share the pool, and none outlives the world. */
-template <class World, class... Members> class entity_pool {
-  public:
-    entity_pool() noexcept = default;
-
-    /* An entity with the pool's starting values, except for those given. Null at max_live, when
-     * memory runs out, and while a loop stands on this pool: use create_later there. */
-    template <class... Given> entity create(const Given &...values) noexcept {
-        static_assert(((detail::place_in<Given, Members...>() != 0) && ...),
-                      "gp::entity_pool: its entities have no such component");
-        /* A value may be another entity's component, which growth would move. */
-        [[maybe_unused]] const std::tuple<Given...> copies(values...);
-        gp_entity made = {0, 0};
-        [[maybe_unused]] void *components[sizeof...(Members) + 1];
-        constexpr bool all_given =
-            ((std::is_empty_v<Members> || detail::place_in<Members, Given...>() != 0) && ...);
-        const auto get = all_given ? gp_ecs_pool_get_raw : gp_ecs_pool_get;
-        if (pool_ != nullptr && get(pool_, &made, components) == GP_OK) {
-            (write(components[detail::place_in<Given, Members...>() - 1], std::get<Given>(copies)),
-             ...);
-        }
-        return entity(made);
-    }
-
-    /* The same at the world's next flush. */
-    template <class... Given> gp_status create_later(const Given &...values) noexcept {
-        static_assert(((detail::place_in<Given, Members...>() != 0) && ...),
-                      "gp::entity_pool: its entities have no such component");
-        const gp_ecs_value list[] = {detail::value_of<World>(values)..., {}};
-        return pool_ != nullptr ? gp_ecs_defer_get(pool_, list, sizeof...(Given)) : status_;
-    }
-
-    /* As gp_ecs_pool_return, gp_ecs_defer_return and gp_ecs_pool_return_all. */
-    gp_status destroy(entity member) noexcept {
-        return pool_ != nullptr ? gp_ecs_pool_return(pool_, member.native()) : status_;
-    }
-    gp_status destroy_later(entity member) noexcept {
-        return pool_ != nullptr ? gp_ecs_defer_return(pool_, member.native()) : status_;
-    }
-    gp_status clear() noexcept {
-        return pool_ != nullptr ? gp_ecs_pool_return_all(pool_) : status_;
-    }
-    bool owns(entity which) const noexcept {
-        return pool_ != nullptr && gp_ecs_pool_contains(pool_, which.native());
-    }
-
-    /* Over this pool's members. A range-for over the pool itself has all its components. */
-    template <class... Terms> gp::query<World, Terms...> query() const noexcept {
-        return {pool_ != nullptr ? world_ : nullptr, pool_};
-    }
-    auto begin() const noexcept {
-        return query<Members...>().begin();
-    }
-    auto end() const noexcept {
-        return query<Members...>().end();
-    }
-
-    gp_status status() const noexcept {
-        return status_;
-    }
-    std::size_t size() const noexcept {
-        return stats().live;
-    }
-    gp_status prewarm(std::size_t capacity) noexcept {
-        return pool_ != nullptr ? gp_ecs_pool_prewarm(pool_, capacity) : status_;
-    }
-    gp_status trim(std::size_t keep_idle = 0) noexcept {
-        return pool_ != nullptr ? gp_ecs_pool_trim(pool_, keep_idle) : status_;
-    }
-    gp_stats stats() const noexcept {
-        return pool_ != nullptr ? gp_ecs_pool_stats(pool_) : gp_stats{};
-    }
-    gp_pool_ref ref() noexcept {
-        return pool_ != nullptr ? gp_ecs_pool_ref(pool_) : gp_pool_ref{};
-    }
-    gp_ecs_pool *native() const noexcept {
-        return pool_;
-    }
-
-  private:
-    friend World;
-    entity_pool(gp_ecs *world, const gp_ecs_pool_desc *desc) noexcept : world_(world) {
-        status_ = gp_ecs_pool_create(world, desc, &pool_);
-    }
-    template <class T> static void write(void *component, const T &value) noexcept {
-        if constexpr (!std::is_empty_v<T>) {
-            memcpy(component, &value, sizeof value);
-        }
-    }
-
-    gp_ecs *world_ = nullptr;
-    gp_ecs_pool *pool_ = nullptr;
-    gp_status status_ = GP_ERROR_STALE;
-};
 
 template <class... Components> class world {
     static_assert((std::is_trivially_copyable_v<Components> && ...),
@@ -117,26 +15,36 @@ template <class... Components> class world {
   public:
     template <class... Members> using pool = entity_pool<world, Members...>;
 
-    explicit world(gp_allocator allocator = {}) noexcept {
+    world() noexcept : world(gp_allocator{}) {
+    }
+    explicit world(gp_allocator allocator) noexcept : shared_(detail::world_link::make()) {
         const gp_ecs_desc desc = {allocator};
-        status_ = gp_ecs_create(&world_, &desc);
+        status_ = shared_ ? gp_ecs_create(&world_, &desc) : GP_ERROR_MEMORY;
         (add_type(std::is_empty_v<Components> ? 0 : sizeof(Components), alignof(Components)), ...);
         if (status_ != GP_OK) {
             gp_ecs_destroy(std::exchange(world_, nullptr));
+            return;
         }
+        gp_private_ecs_let_changes_wait(world_);
+        shared_->world = world_;
+        entities_ = shared_->entities;
     }
-    world(world &&other) noexcept
-        : world_(std::exchange(other.world_, nullptr)),
-          status_(std::exchange(other.status_, GP_ERROR_STALE)) {
+    world(world &&other) noexcept {
+        take(other);
     }
+    /* The old world's entities, pools and queries are stale in the new one. */
     world &operator=(world &&other) noexcept {
-        world old(std::move(other));
-        std::swap(world_, old.world_);
-        std::swap(status_, old.status_);
+        if (this != &other) {
+            if (world_ != nullptr && other.world_ != nullptr) {
+                gp_private_ecs_succeed(other.world_, world_);
+            }
+            finish();
+            take(other);
+        }
         return *this;
     }
     ~world() {
-        gp_ecs_destroy(world_);
+        finish();
     }
 
     /* A component's number, for the C calls. */
@@ -161,57 +69,73 @@ template <class... Components> class world {
         desc.user = given.user;
         const bool refused =
             given.max_idle != 0 || given.plain_malloc || given.allocator.allocate != nullptr;
-        return pool<Members...>(world_, refused ? nullptr : &desc);
+        return pool<Members...>(shared_, refused ? nullptr : &desc);
     }
 
     template <class... Terms> gp::query<world, Terms...> query() noexcept {
-        return {world_, nullptr};
+        return {shared_, nullptr};
+    }
+    /* Every component is const here. A loop still counts as a use by its thread. */
+    template <class... Terms>
+    gp::query<const world,
+              std::conditional_t<std::is_same_v<Terms, entity>, entity, const Terms>...>
+    query() const noexcept {
+        return {shared_, nullptr};
+    }
+    /* world.destroy_if<Life>([](Life &life) { return --life.frames == 0; }); */
+    template <class... Terms, class Predicate> std::size_t destroy_if(Predicate doomed) {
+        return query<Terms...>().destroy_if(std::move(doomed));
     }
 
     /* As gp_ecs_component: the pointer lasts until the entity's table changes. */
     template <class T> T *get(entity which) noexcept {
         return static_cast<T *>(
-            world_ != nullptr ? gp_ecs_component(world_, which.native(), component<T>()) : nullptr);
+            world_ != nullptr ? gp_ecs_component(world_, entities_.accept(which), component<T>())
+                              : nullptr);
+    }
+    template <class T> const T *get(entity which) const noexcept {
+        return const_cast<world *>(this)->get<T>(which);
     }
     template <class T> bool has(entity which) const noexcept {
-        return world_ != nullptr && gp_ecs_has(world_, which.native(), component<T>());
+        return world_ != nullptr && gp_ecs_has(world_, entities_.accept(which), component<T>());
     }
     bool is_live(entity which) const noexcept {
-        return world_ != nullptr && gp_ecs_is_live(world_, which.native());
+        return world_ != nullptr && gp_ecs_is_live(world_, entities_.accept(which));
     }
 
-    /* As gp_ecs_despawn, gp_ecs_add and gp_ecs_remove, which give GP_ERROR_BUSY during a loop. */
+    /* As gp_ecs_despawn, gp_ecs_add and gp_ecs_remove, but see gp::query for what they do in a
+     * loop. An add leaves a component that is already there as it was. */
     gp_status destroy(entity which) noexcept {
-        return call(gp_ecs_despawn, which.native());
+        return call(gp_ecs_despawn, entities_.accept(which));
     }
-    template <class T> gp_status add(entity which, const T &value = {}) noexcept {
-        return call(gp_ecs_add, which.native(), component<T>(),
+    template <class T> [[nodiscard]] gp_status add(entity which, const T &value = {}) noexcept {
+        return call(gp_ecs_add, entities_.accept(which), component<T>(),
                     detail::value_of<world>(value).data);
     }
     template <class T> gp_status remove(entity which) noexcept {
-        return call(gp_ecs_remove, which.native(), component<T>());
+        return call(gp_ecs_remove, entities_.accept(which), component<T>());
     }
 
     /* The same at the next flush. */
     gp_status destroy_later(entity which) noexcept {
-        return call(gp_ecs_defer_despawn, which.native());
+        return call(gp_ecs_defer_despawn, entities_.accept(which));
     }
     template <class T> gp_status add_later(entity which, const T &value = {}) noexcept {
-        return call(gp_ecs_defer_add, which.native(), component<T>(),
+        return call(gp_ecs_defer_add, entities_.accept(which), component<T>(),
                     detail::value_of<world>(value).data);
     }
     template <class T> gp_status remove_later(entity which) noexcept {
-        return call(gp_ecs_defer_remove, which.native(), component<T>());
+        return call(gp_ecs_defer_remove, entities_.accept(which), component<T>());
     }
     gp_status flush(std::size_t *skipped = nullptr) noexcept {
         return call(gp_ecs_flush, skipped);
     }
 
-    /* Returns the members of all its pools. */
+    /* Destroys the members of all its pools, and forgets what was queued for them. */
     gp_status clear() noexcept {
         return call(gp_ecs_return_all);
     }
-    gp_status status() const noexcept {
+    [[nodiscard]] gp_status status() const noexcept {
         return status_;
     }
     gp_ecs *native() const noexcept {
@@ -229,8 +153,21 @@ template <class... Components> class world {
     gp_status call(Call function, Arguments... arguments) noexcept {
         return world_ != nullptr ? function(world_, arguments...) : status_;
     }
+    void finish() noexcept {
+        if (shared_) {
+            shared_->end_world();
+        }
+    }
+    void take(world &other) noexcept {
+        shared_ = std::exchange(other.shared_, {});
+        world_ = std::exchange(other.world_, nullptr);
+        entities_ = other.entities_;
+        status_ = std::exchange(other.status_, GP_ERROR_STALE);
+    }
 
-    gp_ecs *world_ = nullptr;
+    detail::world_link shared_;
+    gp_ecs *world_ = nullptr; /* this and the issuer are the record's, kept near for get */
+    detail::issuer entities_;
     gp_status status_ = GP_OK;
 };
 

@@ -1,0 +1,360 @@
+/* What the single-threaded pools with stable addresses share: the lives of their objects, their
+ * owners, their loop and their end. A Store, such as stack_store, makes the C calls. */
+#ifndef GAMEPOOL_CPP_POOL_BASE_HPP
+#define GAMEPOOL_CPP_POOL_BASE_HPP
+
+#include <gamepool/cpp/owner.hpp>
+
+#include <iterator>
+
+namespace gp::detail {
+
+/* A constructor or a clear that is running. Each is on its caller's stack, and in its pool's list.
+ */
+class activity {
+  public:
+    /* `building` is null for a clear. */
+    activity(const activity *&list, const void *building) noexcept
+        : list_(list), outer_(list), building_(building) {
+        list = this;
+    }
+    activity(const activity &) = delete;
+    activity &operator=(const activity &) = delete;
+    ~activity() {
+        list_ = outer_;
+    }
+
+    static bool builds(const activity *list, const void *slot) noexcept {
+        while (list != nullptr && list->building_ != slot) {
+            list = list->outer_;
+        }
+        return list != nullptr;
+    }
+    static bool builds_any(const activity *list) noexcept {
+        while (list != nullptr && list->building_ == nullptr) {
+            list = list->outer_;
+        }
+        return list != nullptr;
+    }
+    static bool clears(const activity *list) noexcept {
+        return builds(list, nullptr);
+    }
+
+  private:
+    const activity *&list_;
+    const activity *outer_;
+    const void *building_;
+};
+
+template <class Store> class pool_base;
+
+template <class Store, class T> class pool_iterator {
+  public:
+    using iterator_category = std::forward_iterator_tag;
+    using value_type = std::remove_const_t<T>;
+    using difference_type = std::ptrdiff_t;
+    using pointer = T *;
+    using reference = T &;
+
+    pool_iterator() noexcept = default;
+    explicit pool_iterator(const pool_base<Store> *pool) noexcept : pool_(pool) {
+        ++*this;
+    }
+    T &operator*() const noexcept {
+        return *Store::object_in(at_.slot);
+    }
+    T *operator->() const noexcept {
+        return Store::object_in(at_.slot);
+    }
+    /* In a handle_pool, the object's handle. O(1). */
+    gp::handle<value_type> handle() const noexcept {
+        return pool_->store_.handles.template stamp<value_type>(at_.handle);
+    }
+    pool_iterator &operator++() noexcept {
+        at_ = pool_->store_.next(walk_, pool_->running_);
+        return *this;
+    }
+    pool_iterator operator++(int) noexcept {
+        pool_iterator before = *this;
+        ++*this;
+        return before;
+    }
+    friend bool operator==(const pool_iterator &a, const pool_iterator &b) noexcept {
+        return a.at_.slot == b.at_.slot;
+    }
+    friend bool operator!=(const pool_iterator &a, const pool_iterator &b) noexcept {
+        return a.at_.slot != b.at_.slot;
+    }
+
+  private:
+    friend class pool_base<Store>;
+    const pool_base<Store> *pool_ = nullptr;
+    typename Store::walk walk_ = {};
+    place at_;
+};
+
+template <class Store> class pool_base {
+  public:
+    using value_type = typename Store::value_type;
+    using iterator = pool_iterator<Store, value_type>;
+    using const_iterator = pool_iterator<Store, const value_type>;
+
+    pool_base(const pool_base &) = delete;
+    pool_base &operator=(const pool_base &) = delete;
+
+    /* GP_OK, or why the pool could not be made. GP_ERROR_STALE once it has been moved from. */
+    [[nodiscard]] gp_status status() const noexcept {
+        return status_;
+    }
+    std::size_t size() const noexcept {
+        return stats().live;
+    }
+    [[nodiscard]] bool empty() const noexcept {
+        return size() == 0;
+    }
+
+    /* The objects whose constructors have ended and whose destructors have not begun. Any may be
+     * destroyed on the way; one that is created on the way may or may not be visited. */
+    iterator begin() noexcept {
+        return iterator(this);
+    }
+    iterator end() noexcept {
+        return {};
+    }
+    const_iterator begin() const noexcept {
+        return const_iterator(this);
+    }
+    const_iterator end() const noexcept {
+        return {};
+    }
+
+    /* Destroys each object for which `doomed` gives true, and gives their number. */
+    template <class Predicate> std::size_t destroy_if(Predicate doomed) {
+        std::size_t count = 0;
+        for (iterator each = begin(); each != end(); ++each) {
+            if (doomed(*each) && destroy_at(each.at_) == GP_OK) {
+                count++;
+            }
+        }
+        return count;
+    }
+
+    /* Ends every object, and keeps the memory. Objects with no owner go first, so that they end the
+     * children that they own. The rest follow, oldest owner first, and their owners are empty.
+     * Meanwhile a create gives nothing, and a destroy of what has already ended is no misuse. */
+    void clear() noexcept {
+        if (activity::clears(running_)) {
+            return;
+        }
+        const activity clearing(running_, nullptr);
+        if (Store::destructs() || activity::builds_any(running_)) {
+            end_one_by_one();
+        } else {
+            while (ticket *oldest = oldest_ticket()) {
+                roster_->cancel(oldest);
+            }
+            store_.return_all();
+        }
+        if (roster_) {
+            roster_->clears++;
+        }
+    }
+
+    /* As the C calls of these names. A reference lasts until the pool is moved or ends. */
+    [[nodiscard]] gp_status prewarm(std::size_t capacity) noexcept {
+        return store_.prewarm(capacity);
+    }
+    std::size_t trim(std::size_t keep_idle = 0) noexcept {
+        return store_.trim(keep_idle);
+    }
+    gp_stats stats() const noexcept {
+        return store_.stats();
+    }
+    gp_pool_ref ref() noexcept {
+        return store_.ref();
+    }
+
+    /* Replaces the misuse hook. Call it after a reload of the code that made the pool. */
+    gp_status set_hooks(gp_misuse_hook *on_misuse = nullptr, void *user = nullptr) noexcept {
+        misuse_ = {on_misuse, user};
+        return store_.set_hooks(misuse_hooks(on_misuse, user));
+    }
+
+    /* Private: what an owner casts its pool to. */
+    using base = pool_base;
+
+  protected:
+    explicit pool_base(const options &given) noexcept
+        : misuse_{given.on_misuse, given.user}, status_(store_.open(given)) {
+    }
+    pool_base(pool_base &&other) noexcept {
+        take(other);
+    }
+    pool_base &operator=(pool_base &&other) noexcept {
+        if (this != &other) {
+            pool_base heir(std::move(other)); /* which one of our objects may hold */
+            clear();
+            heir.store_.succeed(store_);
+            store_.close();
+            take(heir);
+        }
+        return *this;
+    }
+    ~pool_base() {
+        clear();
+        store_.close();
+    }
+
+    /* Takes a slot, and gives what `build` makes in it; nullptr if there is none. */
+    template <class Build> auto create_with(place &made, Build build) -> decltype(build(nullptr)) {
+        if (Store::destructs() && !GP_PRIVATE_LIKELY(running_ == nullptr) &&
+            activity::clears(running_)) {
+            return nullptr;
+        }
+        made = store_.get();
+        return made.slot != nullptr ? build(made.slot) : nullptr;
+    }
+
+    /* Constructs a T at the start of a new slot. One that throws gives the slot back. */
+    template <class T, class... Arguments> T *create_in(place &made, Arguments &&...arguments) {
+        return create_with(made, [&](void *slot) {
+            if constexpr (std::is_trivially_constructible_v<T, Arguments...>) {
+                return construct<T>(slot, std::forward<Arguments>(arguments)...);
+            } else {
+                const activity building(running_, slot);
+                store_.alert_walks();
+                return construct_or<T>([&] { store_.give_back(made); }, slot,
+                                       std::forward<Arguments>(arguments)...);
+            }
+        });
+    }
+
+    /* Gives an owner to what `make(place &)` gives. The ticket comes first, so that an object is
+     * older than the children that its constructor makes. */
+    template <class Pool, class Make> auto make_owner(Make make) {
+        place made;
+        using result = owner<std::remove_pointer_t<decltype(make(made))>, Pool>;
+        struct guard {
+            ticket *unbound;
+            ~guard() {
+                if (unbound != nullptr) {
+                    roster::hand_in(unbound);
+                }
+            }
+        } issued{issue_ticket()};
+        auto *object = issued.unbound != nullptr ? make(made) : nullptr;
+        if (object == nullptr) {
+            return result();
+        }
+        roster_->bind(issued.unbound, made);
+        return result(object, claim<Pool>(std::exchange(issued.unbound, nullptr)));
+    }
+
+    template <class Pool, class T> owner<T, Pool> adopt_object(T *object) noexcept {
+        const place at = store_.place_of(object);
+        gp_status status = store_.is_live(at) ? GP_OK : GP_ERROR_FOREIGN;
+        if (status == GP_OK && (ticket_of(at) != nullptr || activity::builds(running_, at.slot))) {
+            status = GP_ERROR_EXISTS;
+        }
+        if (status != GP_OK) {
+            misuse_.report({status, memory_of(object), at.handle});
+            return {};
+        }
+        return make_owner<Pool>([&](place &made) {
+            made = at;
+            return object;
+        });
+    }
+
+    template <class T> gp_status destroy_object(T *object) noexcept {
+        return destroy_at(store_.place_of(object));
+    }
+    gp_status destroy_at(place at) noexcept {
+        if (GP_PRIVATE_LIKELY(is_plain())) {
+            return store_.end(at);
+        }
+        return destroy_with_care(at);
+    }
+    /* Whether a destroy has nothing to do but the store's part. */
+    bool is_plain() const noexcept {
+        return running_ == nullptr && (!roster_ || roster_->empty());
+    }
+    GP_PRIVATE_NOINLINE gp_status destroy_with_care(place at) noexcept {
+        if (activity::clears(running_) && !store_.is_live(at)) {
+            return GP_OK;
+        }
+        if (at.slot != nullptr && activity::builds(running_, at.slot)) {
+            return misuse_.report({GP_ERROR_BUSY, at.slot, at.handle});
+        }
+        if (ticket *owned = ticket_of(at)) {
+            roster_->cancel(owned);
+        }
+        return store_.end(at);
+    }
+
+    mutable Store store_; /* an unchecked pool's first loop makes it checked */
+
+  private:
+    template <class, class> friend class pool_iterator;
+    template <class> friend class claim;
+    template <class> friend class gp::deleter;
+
+    void end_unowned(place at) noexcept {
+        store_.end(at);
+    }
+    ticket *ticket_of(place at) noexcept {
+        return roster_ ? roster_->find(at.slot) : nullptr;
+    }
+    ticket *oldest_ticket() noexcept {
+        return roster_ ? roster_->oldest() : nullptr;
+    }
+    ticket *issue_ticket() noexcept {
+        if (!roster_) {
+            roster_ = link<roster>::make();
+            if (!roster_) {
+                return nullptr;
+            }
+            roster_->pool = this;
+            roster_->handles = store_.issued_by();
+        }
+        return roster::issue(roster_);
+    }
+
+    /* A destructor may release or adopt an object that a pass has already left behind. */
+    void end_one_by_one() noexcept {
+        for (bool found = true; found;) {
+            found = false;
+            for (iterator each = begin(); each != end(); ++each) {
+                if (ticket_of(each.at_) == nullptr) {
+                    found = true;
+                    store_.end(each.at_);
+                }
+            }
+            while (ticket *oldest = oldest_ticket()) {
+                found = true;
+                const place at = oldest->object;
+                roster_->cancel(oldest);
+                store_.end(at);
+            }
+        }
+    }
+
+    void take(pool_base &other) noexcept {
+        store_.take(other.store_);
+        misuse_ = other.misuse_;
+        status_ = std::exchange(other.status_, GP_ERROR_STALE);
+        roster_ = std::exchange(other.roster_, {});
+        if (roster_) {
+            roster_->pool = this;
+        }
+    }
+
+    const activity *running_ = nullptr;
+    link<roster> roster_;
+    misuse_reporter misuse_;
+    gp_status status_ = GP_OK;
+};
+
+} // namespace gp::detail
+
+#endif

@@ -1,0 +1,160 @@
+/* Private: the C calls of the pools that stand on a gp_stack, as pool_base asks for them. */
+#ifndef GAMEPOOL_CPP_STACK_STORE_HPP
+#define GAMEPOOL_CPP_STACK_STORE_HPP
+
+#include <gamepool/cpp/pool_base.hpp>
+
+namespace gp::detail {
+
+/* Slots that hold one T each, from its create to its destroy. Other pools replace parts of this. */
+template <class T> struct plain_slots {
+    using value_type = T;
+
+    static T *object_in(void *memory) noexcept {
+        return object_at<T>(memory);
+    }
+    static constexpr std::size_t stride() noexcept {
+        return sizeof(T);
+    }
+    static constexpr bool destructs() noexcept {
+        return !std::is_trivially_destructible_v<T>;
+    }
+    static void end_object(void *memory) noexcept {
+        destruct<T>(memory);
+    }
+    static void *slot_of(const gp_stack * /*stack*/, void *object) noexcept {
+        return object;
+    }
+    static gp_hooks with_hooks(gp_hooks hooks) noexcept {
+        return hooks;
+    }
+    static gp_pool_desc describe_slots(const options &given) noexcept {
+        return describe<T>(given, true);
+    }
+};
+
+/* The calls in which an adaptive pool differs. */
+class plain_stack {
+  public:
+    gp_status init(const gp_pool_desc &desc, const options & /*given*/) noexcept {
+        return gp_stack_init(&stack_, &desc);
+    }
+    gp_stack *stack() noexcept {
+        return &stack_;
+    }
+    void *get_slot() noexcept {
+        return gp_stack_get(&stack_);
+    }
+    gp_status prewarm(std::size_t capacity) noexcept {
+        return gp_stack_prewarm(&stack_, capacity);
+    }
+    std::size_t trim(std::size_t keep_idle) noexcept {
+        return gp_stack_trim(&stack_, keep_idle);
+    }
+    gp_pool_ref ref() noexcept {
+        return gp_stack_ref(&stack_);
+    }
+
+  private:
+    gp_stack stack_;
+};
+
+template <class Slots, class Stack = plain_stack> class stack_store : public Slots, public Stack {
+  public:
+    struct walk {
+        gp_walk steps = {};
+        std::size_t tenancy = 0;
+    };
+    using Stack::stack;
+
+    gp_status open(const options &given) noexcept {
+        gp_pool_desc desc = Slots::describe_slots(given);
+        desc.hooks = Slots::with_hooks(desc.hooks);
+        return this->init(desc, given);
+    }
+    void close() noexcept {
+        gp_stack_destroy(stack());
+    }
+    /* Takes the other's memory, and leaves it a pool that makes nothing. Loops over it end. */
+    void take(stack_store &other) noexcept {
+        *this = other;
+        gp_stack_init(other.stack(), nullptr);
+        other.succeed(*this);
+    }
+    /* Before this takes the place of `old`, whose loops are to end. */
+    void succeed(stack_store &old) noexcept {
+        stack()->store.layout += old.stack()->store.layout + 1;
+        tenancy_ = old.tenancy_ + 1;
+    }
+    issuer issued_by() const noexcept {
+        return {};
+    }
+
+    place get() noexcept {
+        return {this->get_slot()};
+    }
+    /* For a slot that holds no object. */
+    void give_back(place at) noexcept {
+        gp_stack_return(stack(), at.slot);
+    }
+    gp_status end(place at) noexcept {
+        if constexpr (Slots::destructs()) {
+            return gp_private_stack_end(stack(), at.slot, Slots::end_object);
+        } else {
+            return gp_stack_return(stack(), at.slot);
+        }
+    }
+    void return_all() noexcept {
+        gp_stack_return_all(stack());
+    }
+    /* The inline step does not ask whether an object is finished. A constructor instead changes the
+     * layout's number, which sends every walk to walk_on for as long as it runs. */
+    void alert_walks() noexcept {
+        stack()->store.layout++;
+    }
+    place next(walk &from, const activity *const &running) noexcept {
+        void *slot = gp_private_stack_step(stack(), &from.steps, Slots::stride());
+        if (!GP_PRIVATE_LIKELY(slot != nullptr)) {
+            walk moved = from; /* so that a loop can keep its own in registers */
+            slot = walk_on(moved, running);
+            from = moved;
+        }
+        return {slot};
+    }
+    template <class T> place place_of(T *object) noexcept {
+        return {Slots::slot_of(stack(), memory_of(object))};
+    }
+    bool is_live(place at) noexcept {
+        return gp_stack_owns(stack(), at.slot);
+    }
+
+    gp_stats stats() noexcept {
+        return gp_stack_stats(stack());
+    }
+    gp_status set_hooks(gp_hooks hooks) noexcept {
+        hooks = Slots::with_hooks(hooks);
+        return gp_stack_set_hooks(stack(), &hooks);
+    }
+
+  private:
+    GP_PRIVATE_NOINLINE void *walk_on(walk &from, const activity *running) noexcept {
+        if (from.steps.started && from.tenancy != tenancy_) {
+            return nullptr;
+        }
+        from.tenancy = tenancy_;
+        void *slot = gp_private_stack_walk_on(stack(), &from.steps);
+        while (slot != nullptr && activity::builds(running, slot)) {
+            slot = gp_private_stack_walk_on(stack(), &from.steps);
+        }
+        if (activity::builds_any(running)) {
+            alert_walks();
+        }
+        return slot;
+    }
+
+    std::size_t tenancy_ = 0; /* changes when other objects move in, or these move out */
+};
+
+} // namespace gp::detail
+
+#endif

@@ -1,0 +1,54 @@
+/* Private: what a gp::world shares with its pools and queries, which may outlive it. */
+#ifndef GAMEPOOL_CPP_WORLD_RECORD_HPP
+#define GAMEPOOL_CPP_WORLD_RECORD_HPP
+
+#include <gamepool/cpp/handle.hpp>
+#include <gamepool/cpp/link.hpp>
+#include <gamepool/ecs_query.h>
+
+namespace gp {
+
+/* A handle that only a world takes. */
+using entity = handle<gp_ecs>;
+
+namespace detail {
+
+class world_record {
+  public:
+    /* A world that ends inside a loop over it keeps its memory until that loop ends. */
+    void end_world() noexcept {
+        ended_ = std::exchange(world, nullptr);
+        release_if_unused();
+    }
+    void begin_loop() noexcept {
+        loops_++;
+    }
+    void end_loop() noexcept {
+        loops_--;
+        release_if_unused();
+    }
+
+    gp_ecs *world = nullptr; /* null once it has ended */
+    issuer entities = issuer::next();
+    std::size_t holders = 0;
+
+  private:
+    void release_if_unused() noexcept {
+        if (ended_ != nullptr && loops_ == 0) {
+            gp_ecs_destroy(std::exchange(ended_, nullptr));
+        }
+    }
+    gp_ecs *ended_ = nullptr;
+    std::size_t loops_ = 0;
+};
+
+using world_link = link<world_record>;
+
+inline gp_ecs *world_of(const world_link &shared) noexcept {
+    return shared ? shared->world : nullptr;
+}
+
+} // namespace detail
+} // namespace gp
+
+#endif
