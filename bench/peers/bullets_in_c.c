@@ -1,7 +1,7 @@
 /* The game of bullets.h on a stack pool with default settings, compiled as C. */
 #include "bullets.h"
 
-#include "system/memory.h"
+#include <scenarios/base.h>
 
 #include <gamepool/stack.h>
 
@@ -37,7 +37,7 @@ static void destroy(void *state) {
 }
 
 static void *create(uint32_t burst) {
-    bullet_game *game = pb_alloc(1, sizeof *game);
+    bullet_game *game = sc_alloc(1, sizeof *game);
     game->gun.burst = burst;
     bool playing =
         gp_stack_init(&game->bullets, &(gp_pool_desc){GP_OBJECT_TYPE(pb_bullet)}) == GP_OK;
