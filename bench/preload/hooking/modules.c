@@ -20,7 +20,9 @@ static bool find_mapping(uintptr_t address, char line[PATH_MAX]) {
         for (long i = 0; !found && i < size; i++) {
             if (chunk[i] != '\n') {
                 line[length] = chunk[i];
-                length += length < PATH_MAX - 1;
+                if (length < PATH_MAX - 1) {
+                    length++;
+                }
                 continue;
             }
             line[length] = '\0';

@@ -162,7 +162,13 @@ static bool join(pb_connection *connection) {
 pb_connection *pb_connect(void) {
     int saved_errno = errno;
     /* The recorder's constructor attaches, before the game can have started a thread. */
-    bool connected = (shared != NULL || attach()) && join(atomic_load(&pb_process_connection));
+    bool connected = shared != NULL;
+    if (!connected) {
+        connected = attach();
+    }
+    if (connected) {
+        connected = join(atomic_load(&pb_process_connection));
+    }
     errno = saved_errno;
     if (!connected) {
         atomic_store(&pb_recording_over, true);

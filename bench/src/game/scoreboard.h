@@ -28,8 +28,8 @@ enum {
 
 /* PB_SIZE_CLASSES for a size of 0, and for one that is too large to pool. */
 static inline size_t pb_size_class(size_t bytes) {
-    const size_t class = (bytes - 1) / PB_SIZE_STEP;
-    return class < PB_SIZE_CLASSES ? class : PB_SIZE_CLASSES;
+    const size_t size_class = (bytes - 1) / PB_SIZE_STEP;
+    return size_class < PB_SIZE_CLASSES ? size_class : PB_SIZE_CLASSES;
 }
 
 /* One thread's allocations. Threads beyond PB_COUNTERS share, and may lose a few counts. */

@@ -179,7 +179,8 @@ bool pb_collector_poll(pb_collector *collector) {
         if (has_ended(collector, &collector->readers[i])) {
             take_back(collector, i);
         } else if (collector->readers[i].serial != 0) {
-            busy |= drain(collector, i, false) >= SC_CHANNEL_SLOTS / 8;
+            const uint64_t taken = drain(collector, i, false);
+            busy = busy || taken >= SC_CHANNEL_SLOTS / 8;
         }
     }
     return busy;

@@ -38,19 +38,32 @@ bool pb_destination_open(pb_destination *destination, const char *path) {
     return true;
 }
 
+/* Gives false with errno set. */
+static bool move_to_file(pb_destination *destination) {
+    if (fflush(destination->stream) != 0) {
+        return false;
+    }
+    if (ftruncate(destination->descriptor, 0) != 0) {
+        return false;
+    }
+    const int memory = fileno(destination->stream);
+    off_t offset = 0;
+    ssize_t sent = 1;
+    while (sent > 0) {
+        sent = sendfile(destination->descriptor, memory, &offset, 1 << 30);
+    }
+    if (sent < 0) {
+        return false;
+    }
+    return dup3(destination->descriptor, memory, O_CLOEXEC) >= 0;
+}
+
 void pb_destination_commit(pb_destination *destination) {
     if (!destination->keeps_earlier) {
         return;
     }
     destination->keeps_earlier = false;
-    int memory = fileno(destination->stream);
-    bool moved = fflush(destination->stream) == 0 && ftruncate(destination->descriptor, 0) == 0;
-    off_t offset = 0;
-    for (ssize_t sent = 1; moved && sent > 0;) {
-        sent = sendfile(destination->descriptor, memory, &offset, 1 << 30);
-        moved = sent >= 0;
-    }
-    if (!moved || dup3(destination->descriptor, memory, O_CLOEXEC) < 0) {
+    if (!move_to_file(destination)) {
         destination->error = errno;
     }
 }

@@ -60,7 +60,7 @@ static bool start_game(record_session *session) {
 }
 
 static void start_recording(record_session *session, pb_calibration machine) {
-    session->recording = sc_required(sc_recording_create(session->destination.stream));
+    session->recording = sc_recording_create(session->destination.stream);
     sc_recording_add_method(session->recording, session->desc->depth, machine.fault_ns);
     for (size_t i = 0; i < session->desc->wrappers.count; i++) {
         sc_recording_add_wrapper(session->recording, session->desc->wrappers.items[i]);

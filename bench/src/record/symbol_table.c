@@ -39,12 +39,15 @@ static const char *name_of(const pb_symbol_table *table, uint64_t index, GElf_Sy
 void pb_symbol_table_read(pb_symbol_table *table, Elf *elf) {
     static const Dwfl_Callbacks callbacks = {.find_elf = give_elf, .find_debuginfo = no_debug_file};
     *table = (pb_symbol_table){.session = dwfl_begin(&callbacks)};
-    void **user_data;
-    if (table->session == NULL ||
-        (table->module = dwfl_report_module(table->session, "module", 0, UINT64_MAX)) == NULL) {
+    if (table->session == NULL) {
+        return;
+    }
+    table->module = dwfl_report_module(table->session, "module", 0, UINT64_MAX);
+    if (table->module == NULL) {
         return;
     }
     dwfl_report_end(table->session, NULL, NULL);
+    void **user_data;
     dwfl_module_info(table->module, &user_data, NULL, NULL, NULL, NULL, NULL, NULL);
     *user_data = elf;
     for (int i = 1, count = dwfl_module_getsymtab(table->module); i < count; i++) {

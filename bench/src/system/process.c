@@ -84,16 +84,12 @@ int pb_process_wait(pid_t child) {
 }
 
 static char *read_all(int descriptor) {
-    char *text = NULL;
-    size_t length = 0;
+    sc_string text = {0};
     char block[4096];
     for (ssize_t got; (got = TEMP_FAILURE_RETRY(read(descriptor, block, sizeof block))) > 0;) {
-        for (ssize_t i = 0; i < got; i++) {
-            SC_APPEND(text, length) = block[i];
-        }
+        fwrite(block, 1, (size_t)got, sc_string_stream(&text));
     }
-    SC_APPEND(text, length) = '\0';
-    return text;
+    return sc_string_finish(&text);
 }
 
 char *pb_process_capture(const pb_process_desc *desc, int descriptor, int *status) {
