@@ -10,6 +10,7 @@
 #include <reports/micro.h>
 #include <scenarios/base.h>
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -190,6 +191,15 @@ static bool measure(const pb_suite_settings *settings, micro_suite *suite) {
     return measured;
 }
 
+static const pb_entrant *find_best_malloc(const micro_case *timed_case, size_t malloc_count) {
+    rp_fastest fastest = {&timed_case->entrants[0], NAN};
+    for (size_t i = 0; i < malloc_count; i++) {
+        const pb_entrant *entrant = &timed_case->entrants[i];
+        rp_fastest_offer(&fastest, entrant, rp_typical_time(pb_entrant_times(entrant)).value);
+    }
+    return fastest.entrant;
+}
+
 static rp_micro_case conclude(const micro_case *timed_case, size_t malloc_count) {
     const pb_load *load = &timed_case->load;
     rp_micro_case made = {pb_pattern_name(load->pattern),
@@ -198,12 +208,7 @@ static rp_micro_case conclude(const micro_case *timed_case, size_t malloc_count)
                           load->batch,
                           .rows = sc_alloc(timed_case->entrant_count, sizeof *made.rows),
                           .row_count = timed_case->entrant_count};
-    rp_fastest fastest = {0};
-    for (const pb_entrant *entrant = timed_case->entrants;
-         entrant < timed_case->entrants + malloc_count; entrant++) {
-        rp_fastest_offer(&fastest, entrant, rp_typical_time(pb_entrant_times(entrant)).value);
-    }
-    const pb_entrant *best = fastest.entrant;
+    const pb_entrant *best = find_best_malloc(timed_case, malloc_count);
     made.best_malloc = &made.rows[best - timed_case->entrants];
     for (size_t i = 0; i < timed_case->entrant_count; i++) {
         const pb_entrant *entrant = &timed_case->entrants[i];

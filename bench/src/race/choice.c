@@ -19,9 +19,12 @@ static bool is_ahead(const pb_candidate *candidate, const pb_candidate *other) {
 }
 
 const pb_candidate *pb_keep_best(pb_candidate *candidates, size_t count, size_t most) {
-    const pb_candidate *leader = NULL;
-    for (size_t i = 0; i < count; i++) {
-        if (leader == NULL || is_ahead(&candidates[i], leader)) {
+    if (count == 0) {
+        return NULL;
+    }
+    const pb_candidate *leader = &candidates[0];
+    for (size_t i = 1; i < count; i++) {
+        if (is_ahead(&candidates[i], leader)) {
             leader = &candidates[i];
         }
     }

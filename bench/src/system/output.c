@@ -34,6 +34,23 @@ static sigset_t hold_signals(void) {
     return before;
 }
 
+/* Drops every started file. */
+static void discard(void) {
+    sigset_t before = hold_signals();
+    while (pending) {
+        pending_file *file = pending;
+        pending = file->next;
+        fclose(file->stream);
+        if (file->temporary_path) {
+            unlink(file->temporary_path);
+        }
+        free(file->temporary_path);
+        free(file->path);
+        free(file);
+    }
+    sigprocmask(SIG_SETMASK, &before, NULL);
+}
+
 static void remove_files_and_end(int number) {
     for (const pending_file *file = pending; file; file = file->next) {
         if (file->temporary_path) {
@@ -49,7 +66,7 @@ static void arrange_cleanup(void) {
         return;
     }
     arranged = true;
-    atexit(pb_output_discard);
+    atexit(discard);
     struct sigaction cleanup = {.sa_handler = remove_files_and_end, .sa_flags = (int)SA_RESETHAND};
     for (size_t i = 0; i < SC_COUNT(ending_signals); i++) {
         struct sigaction current;
@@ -114,7 +131,7 @@ bool pb_output_commit(void) {
             written = pb_error("cannot replace %s: %s", file->path, strerror(errno));
         }
     }
-    pb_output_discard();
+    discard();
     sigprocmask(SIG_SETMASK, &before, NULL);
     return written;
 }
@@ -143,24 +160,8 @@ bool pb_output_finish(bool written) {
     if (!open_failed) {
         pb_error("the files could not be put together, so the earlier ones are kept");
     }
-    pb_output_discard();
+    discard();
     return false;
-}
-
-void pb_output_discard(void) {
-    sigset_t before = hold_signals();
-    while (pending) {
-        pending_file *file = pending;
-        pending = file->next;
-        fclose(file->stream);
-        if (file->temporary_path) {
-            unlink(file->temporary_path);
-        }
-        free(file->temporary_path);
-        free(file->path);
-        free(file);
-    }
-    sigprocmask(SIG_SETMASK, &before, NULL);
 }
 
 bool pb_output_prepare(const char *folder) {

@@ -24,7 +24,4 @@ bool pb_output_commit(void);
 FILE *pb_output_open_in(void *folder, const char *name);
 bool pb_output_finish(bool written);
 
-/* Drops every started file. Exiting does the same. */
-void pb_output_discard(void);
-
 #endif

@@ -185,6 +185,19 @@ static void put_winner(rp_document *document, const rp_race *race) {
     put_launch(document, race);
 }
 
+static void put_fastest(rp_document *document, const rp_race *race) {
+    rp_item(document, "Alone on all cores", "%s is %s as fast, by %s time",
+            short_name(race->fastest->name).text, rp_ratio_interval(race->alone).text,
+            race->alone_by_cpu ? "processor" : "wall");
+    if (race->disagree) {
+        rp_warning(document, "The two measurements disagree. A run alone includes loading, waiting "
+                             "and contention between threads, which turns on one core leave out.");
+    }
+    if (race->advice == RP_ADVISE_FASTEST) {
+        put_winner(document, race);
+    }
+}
+
 static void put_answer(rp_document *document, const rp_race *race) {
     for (size_t i = 0; i < race->entrant_count; i++) {
         const rp_entrant *entrant = &race->entrants[i];
@@ -193,26 +206,12 @@ static void put_answer(rp_document *document, const rp_race *race) {
         }
     }
     if (race->fastest != NULL) {
-        rp_item(document, "Alone on all cores", "%s is %s as fast, by %s time",
-                short_name(race->fastest->name).text, rp_ratio_interval(race->alone).text,
-                race->alone_by_cpu ? "processor" : "wall");
+        put_fastest(document, race);
     }
-    if (race->disagree) {
-        rp_warning(document, "The two measurements disagree. A run alone includes loading, waiting "
-                             "and contention between threads, which turns on one core leave out.");
-    }
-    switch (race->advice) {
-    case RP_ADVISE_FASTEST:
-        put_winner(document, race);
-        break;
-    case RP_ADVISE_NO_CHANGE:
+    if (race->advice == RP_ADVISE_NO_CHANGE) {
         rp_paragraph(document, "Nothing is worth changing.");
-        break;
-    case RP_ADVISE_SAME_MALLOC:
+    } else if (race->advice == RP_ADVISE_SAME_MALLOC) {
         rp_paragraph(document, "No other malloc or setting is worth a change.");
-        break;
-    case RP_ADVISE_NOTHING_MORE:
-        break;
     }
 }
 
