@@ -96,7 +96,7 @@ package: ## make a .deb and a tarball in the build folder
 amalgamate: ## write the library as gamepool.h and gamepool.c, with gamepool.hpp for C++
 	@scripts/amalgamate.sh "$(BUILD)/amalgamated"
 
-fuzz: ## fuzz each file reader for FUZZ_SECONDS (300); FUZZ_TARGETS=pbt picks some
+fuzz: ## fuzz each file reader, and the analysis, for FUZZ_SECONDS (300); FUZZ_TARGETS=pbt picks some
 	@scripts/setup.sh build fuzz
 	@scripts/fuzz.sh "$(BUILD)-fuzz" $(FUZZ_TARGETS)
 

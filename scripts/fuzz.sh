@@ -18,9 +18,11 @@ for target in "$@"; do
     fi
 done
 
-cmake -S . -B "$build" --log-level=WARNING -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ \
+read -r -a cmake_flags <<<"${CMAKE_FLAGS:-}"
+cmake -S . -B "$build" --log-level=WARNING "${cmake_flags[@]}" \
+    -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ \
     -DPOOLBENCH_SANITIZE=address,undefined,fuzzer-no-link -DPOOLBENCH_SANITIZE_OPTIMISATION="${FUZZ_OPTIMISATION:--O1}" \
-    -DCMAKE_C_FLAGS=-DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION -DCMAKE_RULE_MESSAGES=OFF
+    -DCMAKE_C_FLAGS=-DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
 cmake --build "$build" -j "${JOBS:-$(nproc)}" --target "${@/#/fuzz_}"
 
 # Every target gets every sample, and keeps those that reach its own reader.

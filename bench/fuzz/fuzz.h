@@ -8,7 +8,7 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 /* If the importer or the heap format recognises the bytes, loads them. Either may be NULL. A trace
- * must then be fit to replay, and come back the same from CSV and from .pbt. */
+ * must then be fit to replay, come back the same from CSV and from .pbt, and pass fuzz_analysis. */
 void fuzz_workload(const sc_importer *importer, const sc_heap_format *format, const uint8_t *data,
                    size_t size);
 

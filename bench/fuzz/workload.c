@@ -1,3 +1,4 @@
+#include "analysis.h"
 #include "fuzz.h"
 
 #include <scenarios/event_log.h>
@@ -91,4 +92,5 @@ void fuzz_workload(const sc_importer *importer, const sc_heap_format *format, co
         sc_trace_free(&part);
     }
     sc_trace_free(&trace);
+    fuzz_analysis(data, size);
 }

@@ -6,7 +6,7 @@ set(POOLBENCH_ONE_THREAD_TESTS
   "^(scenarios|reports)\\."
   "^pools\\.(adaptive|arena|array|columns|ecs|ecs_model|floats|handle|keyed|live|ring|stack|voice)$"
   "^cli\\.(allocators|check|frozen.*|inputs|limits|logger_.*|plugin|profile.*|race|record_.*)$"
-  "^cli\\.(run_allocators|setup|lib|usage)$")
+  "^cli\\.(run_allocators|setup|lib|usage|one_model)$")
 
 # These take longest. They start first, so that no core idles while the last test runs.
 set(POOLBENCH_SLOW_TESTS

@@ -79,6 +79,8 @@ int main(void) {
         for (int i = 0; i < 20; i++) gp_concurrent_return(pool, gp_concurrent_get(pool));
         gp_diagnostics_end_frame(diagnostics);
     }
+    gp_diagnostics_destroy(diagnostics);
+    gp_concurrent_destroy(pool);
 }
 C
 "${CC:-cc}" -w -I "$root/pools/include" logged.c "${poolbench%/*}/libgamepool.a" -pthread -lm \
