@@ -27,6 +27,7 @@ template <class T> class concurrent_pool {
         desc.hooks = {};
         checked_ = desc.checked;
         status_ = gp_concurrent_create(&slots_.pool, &desc);
+        set_clearing(false);
     }
     concurrent_pool(concurrent_pool &&other) noexcept {
         take(other);
@@ -44,8 +45,9 @@ template <class T> class concurrent_pool {
     }
 
     template <class... Arguments> T *create(Arguments &&...arguments) {
-        const marks from = slots_;
-        void *slot = from.pool != nullptr && !clearing_ ? gp_concurrent_get(from.pool) : nullptr;
+        const marks from = creating_;
+        void *slot =
+            GP_PRIVATE_LIKELY(from.pool != nullptr) ? gp_concurrent_get(from.pool) : nullptr;
         if (slot == nullptr) {
             return nullptr;
         }
@@ -82,8 +84,10 @@ template <class T> class concurrent_pool {
      * threads that destroy one object at the same moment. GP_ERROR_BUSY for an object that has an
      * owner, which another thread may be using. */
     gp_status destroy(const T *object) noexcept {
-        if (GP_PRIVATE_LIKELY(!checked_ && !clearing_ && state_of(object) == state::live)) {
-            return slots_.end(object);
+        const marks from = destroying_;
+        if (GP_PRIVATE_LIKELY(from.pool != nullptr) && GP_PRIVATE_LIKELY(object != nullptr) &&
+            GP_PRIVATE_LIKELY(from.state(object) == state::live)) {
+            return from.end(object);
         }
         return destroy_with_care(object);
     }
@@ -106,7 +110,7 @@ template <class T> class concurrent_pool {
         if (clearing_) {
             return;
         }
-        clearing_ = true;
+        set_clearing(true);
         detail::owners_record *record = record_.exchange(nullptr);
         if (record != nullptr) {
             each_slot([&](void *, state found) { record->holders += found == state::owned; });
@@ -124,7 +128,7 @@ template <class T> class concurrent_pool {
                 gp_concurrent_return(slots_.pool, marks::slot_of(memory));
             }
         });
-        clearing_ = false;
+        set_clearing(false);
     }
 
     [[nodiscard]] gp_status status() const noexcept {
@@ -165,6 +169,11 @@ template <class T> class concurrent_pool {
   private:
     bool is_open() const noexcept {
         return slots_.pool != nullptr;
+    }
+    void set_clearing(bool clearing) noexcept {
+        clearing_ = clearing;
+        creating_ = clearing ? marks() : slots_;
+        destroying_ = checked_ ? marks() : creating_;
     }
     state state_of(const T *object) const noexcept {
         return object != nullptr && is_open() ? slots_.state(object) : state::idle;
@@ -237,9 +246,12 @@ template <class T> class concurrent_pool {
         record_ = other.record_.exchange(nullptr);
         misuse_ = other.misuse_;
         status_ = std::exchange(other.status_, GP_ERROR_STALE);
+        set_clearing(false);
+        other.set_clearing(false);
     }
 
     marks slots_;
+    marks creating_, destroying_; /* copies that are null while that call's inline path is closed */
     bool checked_ = false;
     bool clearing_ = false;
     gp_status status_ = GP_OK;

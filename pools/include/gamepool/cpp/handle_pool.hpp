@@ -70,11 +70,15 @@ template <class T> class handle_store {
         }
         return {slot, from};
     }
-    place place_of(gp_handle untyped) noexcept {
+    using key = gp_handle;
+    static key key_of(place at) noexcept {
+        return at.handle;
+    }
+    place place_at(key untyped) noexcept {
         return {gp_handle_pool_resolve(&pool_, untyped), untyped};
     }
     place place_of(const T *object) noexcept {
-        return place_of(gp_handle_pool_handle_of(&pool_, object));
+        return place_at(gp_handle_pool_handle_of(&pool_, object));
     }
     bool is_live(place at) noexcept {
         return gp_handle_pool_resolve(&pool_, at.handle) != nullptr;
@@ -171,7 +175,7 @@ template <class T> class handle_pool : public detail::pool_base<detail::handle_s
 
     /* nullptr for a null or stale handle. O(1). */
     T *get(handle<T> which) noexcept {
-        void *slot = this->store_.place_of(this->store_.handles.accept(which)).slot;
+        void *slot = this->store_.place_at(this->store_.handles.accept(which)).slot;
         return slot != nullptr ? detail::object_at<T>(slot) : nullptr;
     }
     const T *get(handle<T> which) const noexcept {
@@ -180,11 +184,7 @@ template <class T> class handle_pool : public detail::pool_base<detail::handle_s
 
     /* GP_ERROR_STALE for a null or stale handle. It is stale already during the destructor. */
     gp_status destroy(handle<T> which) noexcept {
-        const gp_handle untyped = this->store_.handles.accept(which);
-        if (GP_PRIVATE_LIKELY(this->is_plain())) {
-            return this->store_.end({nullptr, untyped});
-        }
-        return this->destroy_with_care(this->store_.place_of(untyped));
+        return this->destroy_at({nullptr, this->store_.handles.accept(which)});
     }
 
     /* for (auto [handle, enemy] : enemies.with_handles()) {} */

@@ -273,13 +273,15 @@ template <class Store> class pool_base {
         if (GP_PRIVATE_LIKELY(is_plain())) {
             return store_.end(at);
         }
-        return destroy_with_care(at);
+        return destroy_with_care(Store::key_of(at));
     }
-    /* Whether a destroy has nothing to do but the store's part. */
+    /* Whether a destroy has nothing to do but the store's part. It is one test, not two. */
     bool is_plain() const noexcept {
-        return running_ == nullptr && (!roster_ || roster_->empty());
+        return (reinterpret_cast<std::uintptr_t>(running_) |
+                reinterpret_cast<std::uintptr_t>(roster_.operator->())) == 0;
     }
-    GP_PRIVATE_NOINLINE gp_status destroy_with_care(place at) noexcept {
+    GP_PRIVATE_NOINLINE gp_status destroy_with_care(typename Store::key key) noexcept {
+        const place at = store_.place_at(key);
         if (activity::clears(running_) && !store_.is_live(at)) {
             return GP_OK;
         }

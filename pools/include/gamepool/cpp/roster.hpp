@@ -83,9 +83,6 @@ class roster {
         count_--;
     }
 
-    bool empty() const noexcept {
-        return count_ == 0;
-    }
     /* These give nullptr if there is none. */
     ticket *find(const void *slot) noexcept {
         return count_ != 0 ? *search(slot) : nullptr;

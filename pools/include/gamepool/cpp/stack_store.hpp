@@ -121,6 +121,14 @@ template <class Slots, class Stack = plain_stack> class stack_store : public Slo
         }
         return {slot};
     }
+    /* The least that names an object, for a call that is not inline. */
+    using key = void *;
+    static key key_of(place at) noexcept {
+        return at.slot;
+    }
+    place place_at(key slot) noexcept {
+        return {slot};
+    }
     template <class T> place place_of(T *object) noexcept {
         return {Slots::slot_of(stack(), memory_of(object))};
     }
