@@ -1,4 +1,4 @@
-/* Turns a class with get and put into a subject of micro's loops. */
+/* Turns a class with get and put into a strategy of micro's loops. */
 #ifndef BENCH_PEERS_ADAPTER_HPP
 #define BENCH_PEERS_ADAPTER_HPP
 
@@ -66,9 +66,9 @@ template <class Pool> struct Adapter {
         return pb_batch_peek(&calls, pool, ref);
     }
     static constexpr pb_batch_loop loop = {run, peek};
-    static constexpr pb_strategy subject = {Pool::name, nullptr, Pool::traits, 0,
-                                            nullptr,    &loop,   open,         close,
-                                            nullptr,    nullptr, nullptr};
+    static constexpr pb_strategy strategy = {Pool::name, nullptr, Pool::traits, 0,
+                                             nullptr,    &loop,   open,         close,
+                                             nullptr,    nullptr, nullptr};
 };
 
 } // namespace peers

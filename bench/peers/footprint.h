@@ -8,6 +8,6 @@
 const char *pb_footprint_row(size_t index);
 
 /* Adds the chosen rows to the table. Gives false after reporting. */
-bool pb_footprints(const pb_race_settings *settings, rp_table *table);
+bool pb_footprints(const pb_peer_settings *settings, rp_table *table);
 
 #endif

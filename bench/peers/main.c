@@ -11,13 +11,14 @@
 #include <string.h>
 
 static const pb_option options[] = {
-    {"rounds", "N", "fresh processes for each contender", 0},
-    {"brief", NULL, "leave out the contenders that the chosen rows do not need", 0},
+    {"rounds", "N", "fresh processes for each entrant", 0},
+    {"brief", NULL, "leave out the entrants that the chosen rows do not need", 0},
     {"allocator", "A,B", "these mallocs, beside the system's (default: all that are installed)", 0},
     {0}};
 
 static const char *row_name(size_t index) {
-    for (const pb_work *work = pb_works; work < pb_works + pb_work_count; work++) {
+    for (const pb_peer_work *work = pb_peer_works; work < pb_peer_works + pb_peer_work_count;
+         work++) {
         for (size_t i = 0; i < PB_MAX_WORK_ROWS && work->rows[i].name != NULL; i++) {
             if (index-- == 0) {
                 return work->rows[i].name;
@@ -29,7 +30,7 @@ static const char *row_name(size_t index) {
 
 static bool filters_match(const pb_args *args) {
     for (size_t i = 0; i < args->operand_count; i++) {
-        const pb_race_settings one = {.filters = &args->operands[i], .filter_count = 1};
+        const pb_peer_settings one = {.filters = &args->operands[i], .filter_count = 1};
         size_t row = 0;
         while (row_name(row) != NULL && !pb_row_chosen(&one, row_name(row))) {
             row++;
@@ -49,7 +50,7 @@ static void note_absent_peers(rp_document *document) {
         {"moodycamel", "Debian package libconcurrentqueue-dev"},
         {"EnTT tag", "conda-forge's entt, with its prefix in CMAKE_PREFIX_PATH"}};
     for (size_t i = 0; i < SC_COUNT(peers); i++) {
-        if (!pb_contender_exists(peers[i][0])) {
+        if (!pb_peer_entrant_exists(peers[i][0])) {
             rp_item(document, "skipped", "%s was not found (%s)", peers[i][0], peers[i][1]);
         }
     }
@@ -73,22 +74,22 @@ static bool print(rp_table *table, const pb_allocators *allocators) {
     return rp_document_finish(&document);
 }
 
-static bool race_all(pb_race_settings settings) {
+static bool race_all(pb_peer_settings settings) {
     double work_count = 0;
-    for (size_t i = 0; i < pb_work_count; i++) {
-        work_count += pb_work_chosen(&settings, &pb_works[i]);
+    for (size_t i = 0; i < pb_peer_work_count; i++) {
+        work_count += pb_peer_work_chosen(&settings, &pb_peer_works[i]);
     }
     pb_progress progress;
     pb_progress_start(&progress, work_count);
     settings.progress = &progress;
-    rp_table table = pb_race_table();
-    bool sound = true;
-    for (size_t i = 0; sound && i < pb_work_count; i++) {
-        sound =
-            !pb_work_chosen(&settings, &pb_works[i]) || pb_race(&pb_works[i], &settings, &table);
+    rp_table table = pb_peer_table();
+    bool measured = true;
+    for (size_t i = 0; measured && i < pb_peer_work_count; i++) {
+        measured = !pb_peer_work_chosen(&settings, &pb_peer_works[i]) ||
+                   pb_peer_race(&pb_peer_works[i], &settings, &table);
     }
     pb_progress_finish(&progress);
-    if (!sound || !pb_footprints(&settings, &table)) {
+    if (!measured || !pb_footprints(&settings, &table)) {
         rp_table_free(&table);
         return false;
     }
@@ -103,7 +104,7 @@ static pb_exit run(const pb_args *args) {
     pb_allocators allocators;
     pb_exit status = pb_arg_allocators(args, &allocators);
     if (status == PB_EXIT_OK &&
-        !race_all((pb_race_settings){.allocators = &allocators,
+        !race_all((pb_peer_settings){.allocators = &allocators,
                                      .filters = args->operands,
                                      .filter_count = args->operand_count,
                                      .rounds = (uint32_t)rounds,

@@ -145,13 +145,13 @@ using namespace peers;
 
 const pb_strategy *const pb_peer_pools[] = {
 #ifdef HAVE_BOOST
-    &Adapter<Boost>::subject,
+    &Adapter<Boost>::strategy,
 #endif
 #ifdef HAVE_FOONATHAN
-    &Adapter<Foonathan>::subject,
+    &Adapter<Foonathan>::strategy,
 #endif
 #ifdef HAVE_MOODYCAMEL
-    &Adapter<Moodycamel>::subject,
+    &Adapter<Moodycamel>::strategy,
 #endif
-    &Adapter<MallocCounting>::subject, &Adapter<PmrAlone>::subject,
-    &Adapter<PmrShared>::subject,      nullptr};
+    &Adapter<MallocCounting>::strategy, &Adapter<PmrAlone>::strategy,
+    &Adapter<PmrShared>::strategy,      nullptr};

@@ -1,4 +1,4 @@
-/* The contenders of `make bench-peers`, other than the subjects of `poolbench micro`. */
+/* The entrants of `make bench-peers`, other than the strategies of `poolbench micro`. */
 #ifndef BENCH_PEERS_PEERS_H
 #define BENCH_PEERS_PEERS_H
 
@@ -8,7 +8,7 @@
 extern "C" {
 #endif
 
-/* A contender that is more than get and return: entities, particles, or mixed sizes. */
+/* An entrant that is more than get and return: entities, particles, or mixed sizes. */
 typedef struct pb_simulation {
     const char *name;
     void *(*create)(uint32_t count); /* NULL on failure */
@@ -25,7 +25,7 @@ const pb_strategy *pb_bulk_pool(const char *name);
 extern const pb_strategy *const pb_peer_pools[];
 extern const pb_strategy *const pb_wrapped_pools[];
 extern const pb_simulation *const pb_mixed_sizes[];
-extern const pb_simulation *const pb_own_worlds[];
+extern const pb_simulation *const pb_gamepool_worlds[];
 extern const pb_simulation *const pb_peer_worlds[];
 extern const pb_simulation *const pb_particle_systems[];
 extern const pb_simulation *const pb_bullet_games[];

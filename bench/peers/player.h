@@ -4,8 +4,8 @@
 
 #include "micro/contest.h"
 
-/* Whether this build has the contender. */
-bool pb_contender_exists(const char *name);
+/* Whether this build has the entrant. */
+bool pb_peer_entrant_exists(const char *name);
 
 /* Its turns give the time of a step. */
 extern const pb_player pb_peer_player;

@@ -8,22 +8,22 @@
 
 #include <reports/table.h>
 
-typedef struct pb_race_settings {
+typedef struct pb_peer_settings {
     const pb_allocators *allocators;
     char *const *filters; /* beginnings of rows' names; none takes every row */
     size_t filter_count;
     uint32_t rounds; /* 0 for each work's own */
-    bool brief;      /* leaves out the contenders that no row needs */
+    bool brief;      /* leaves out the entrants that no row needs */
     pb_progress *progress;
-} pb_race_settings;
+} pb_peer_settings;
 
-bool pb_row_chosen(const pb_race_settings *settings, const char *name);
-bool pb_work_chosen(const pb_race_settings *settings, const pb_work *work);
+bool pb_row_chosen(const pb_peer_settings *settings, const char *name);
+bool pb_peer_work_chosen(const pb_peer_settings *settings, const pb_peer_work *work);
 
 /* An empty table with the right columns. */
-rp_table pb_race_table(void);
+rp_table pb_peer_table(void);
 
 /* Advances the progress by 1. Gives false after reporting a failure or unequal checksums. */
-bool pb_race(const pb_work *work, const pb_race_settings *settings, rp_table *table);
+bool pb_peer_race(const pb_peer_work *work, const pb_peer_settings *settings, rp_table *table);
 
 #endif

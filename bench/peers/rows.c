@@ -7,7 +7,7 @@
 #define COLONY "plf::colony of bullets"
 
 /* clang-format off */
-const pb_work pb_works[] = {
+const pb_peer_work pb_peer_works[] = {
     {"pair", {PB_PATTERN_PAIR, 64, 2048, 1, false}, 0, 16, 7, 10, {"foonathan", "std::pmr", "malloc"},
      {{"stack-pair", "stack", {BOOST}, 1.1, false},
       {"scoped-pair", "scoped", {"malloc"}, 0.6, false},
@@ -99,6 +99,9 @@ const pb_work pb_works[] = {
       {"loop-burst-c", "gp_stack_next", {OWNERS}, 1.1, false},
       {"loop-burst-colony", "gp::pool, range-for", {COLONY}, 0, false}}},
 
+    {"bullet_hell", {PB_PATTERN_ITERATE, 64, 0, 1, false}, 1, 1, 1, 16, {NULL},
+     {{"adaptive-worst", "adaptive, worst frame", {"stack, worst frame"}, 1.2, false}}},
+
     {"8k particles, 1.7% replaced a frame", {PB_PATTERN_ITERATE, 64, 8192, 1, false},
      8192, 32, 7, 10, {NULL},
      {{"particles-array", "struct array", {"malloc list", "boost::pool list", "plf::colony"},
@@ -109,4 +112,4 @@ const pb_work pb_works[] = {
 };
 /* clang-format on */
 
-const size_t pb_work_count = SC_COUNT(pb_works);
+const size_t pb_peer_work_count = SC_COUNT(pb_peer_works);

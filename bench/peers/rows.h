@@ -9,7 +9,7 @@ enum {
     PB_MAX_WORK_ROWS = 10
 };
 
-/* A contender whose name starts with "malloc" enters once for each allocator. */
+/* An entrant whose name starts with "malloc" enters once for each allocator. */
 typedef struct pb_row {
     const char *name; /* what selects it */
     const char *ours;
@@ -19,7 +19,7 @@ typedef struct pb_row {
 } pb_row;
 
 /* The rows of one work are timed together. */
-typedef struct pb_work {
+typedef struct pb_peer_work {
     const char *title;
     pb_load load;
     uint32_t step_operations; /* 0 to ask the load */
@@ -28,9 +28,9 @@ typedef struct pb_work {
     uint32_t rounds;
     const char *others[PB_MAX_RIVALS]; /* shown beside the first row */
     pb_row rows[PB_MAX_WORK_ROWS];
-} pb_work;
+} pb_peer_work;
 
-extern const pb_work pb_works[];
-extern const size_t pb_work_count;
+extern const pb_peer_work pb_peer_works[];
+extern const size_t pb_peer_work_count;
 
 #endif

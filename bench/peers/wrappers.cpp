@@ -142,7 +142,7 @@ class Array {
 using namespace peers;
 
 const pb_strategy *const pb_wrapped_pools[] = {
-    &Adapter<Stack>::subject,        &Adapter<Destructing>::subject,
-    &Adapter<Concurrent>::subject,   &Adapter<Recycling>::subject,
-    &Adapter<Constructing>::subject, &Adapter<Handles>::subject,
-    &Adapter<Array>::subject,        nullptr};
+    &Adapter<Stack>::strategy,        &Adapter<Destructing>::strategy,
+    &Adapter<Concurrent>::strategy,   &Adapter<Recycling>::strategy,
+    &Adapter<Constructing>::strategy, &Adapter<Handles>::strategy,
+    &Adapter<Array>::strategy,        nullptr};

@@ -150,7 +150,7 @@ class PlainArrays {
 } // namespace
 } // namespace peers
 
-const pb_simulation *const pb_own_worlds[] = {
+const pb_simulation *const pb_gamepool_worlds[] = {
     &peers::World<peers::Pooled<GP_ECS_POOL_TAG>>::simulation,
     &peers::World<peers::Pooled<GP_ECS_POOL_BIT>>::simulation,
     &peers::World<peers::Wrapped>::simulation, &peers::World<peers::PlainArrays>::simulation,
