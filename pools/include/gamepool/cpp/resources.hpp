@@ -165,7 +165,7 @@ class size_classes final : public detail::resource {
         const bool can_mark = status_ == GP_OK && !desc.checked && !desc.plain_malloc &&
                               !classes_.classes->store.watched;
         if (can_mark) {
-            marked_size_ = classes_.desc.max_size;
+            marked_below_ = classes_.desc.max_size + 1;
         } else {
             gp_private_size_classes_check(&classes_);
         }
@@ -193,7 +193,7 @@ class size_classes final : public detail::resource {
     std::size_t trim(std::size_t keep_idle = 0) noexcept {
         const std::size_t released = gp_size_classes_trim(&classes_, keep_idle);
         if (released != 0 && gp_private_size_classes_check(&classes_)) {
-            marked_size_ = 0;
+            marked_below_ = 0;
         }
         return released;
     }
@@ -236,8 +236,11 @@ class size_classes final : public detail::resource {
     }
     /* Whether marks are in use, and the block is of a class, where it has room for one. */
     bool is_marked(std::size_t size, std::size_t alignment) const noexcept {
-        const std::size_t last_byte = size != 0 ? size - 1 : 0;
-        return alignment <= 64 && (last_byte | (alignment - 1)) < marked_size_;
+        if (alignment <= GP_PRIVATE_CLASS_STEP) {
+            return size < marked_below_;
+        }
+        return alignment <= 64 && size < marked_below_ &&
+               ((size != 0 ? size - 1 : 0) | (alignment - 1)) + 1 < marked_below_;
     }
     static void write_mark(void *block, std::uintptr_t mark) noexcept {
         memcpy(block, &mark, sizeof mark);
@@ -247,7 +250,7 @@ class size_classes final : public detail::resource {
     }
 
     gp_size_classes classes_;
-    std::size_t marked_size_ = 0;
+    std::size_t marked_below_ = 0;
     gp_status status_;
 };
 

@@ -42,8 +42,15 @@ class plain_stack {
     gp_stack *stack() noexcept {
         return &stack_;
     }
+    /* The C calls try an unchecked pool's path first, but in C++ the checked one is the default. */
     void *get_slot() noexcept {
-        return gp_stack_get(&stack_);
+        const std::size_t count = stack_.count;
+        if (!GP_PRIVATE_LIKELY(count > stack_.checked_floor)) {
+            return gp_stack_get(&stack_);
+        }
+        void *slot = gp_private_stack_unlist(&stack_, count - 1, GP_PRIVATE_MARK_LIVE);
+        stack_.count = count - 1;
+        return slot;
     }
     gp_status prewarm(std::size_t capacity) noexcept {
         return gp_stack_prewarm(&stack_, capacity);
@@ -63,7 +70,7 @@ template <class Slots, class Stack = plain_stack> class stack_store : public Slo
   public:
     struct walk {
         gp_walk steps = {};
-        std::size_t tenancy = 0;
+        std::size_t tenancy = 0; /* 0 before the first step */
     };
     using Stack::stack;
 
@@ -101,23 +108,33 @@ template <class Slots, class Stack = plain_stack> class stack_store : public Slo
         if constexpr (Slots::destructs()) {
             return gp_private_stack_end(stack(), at.slot, Slots::end_object);
         } else {
-            return gp_stack_return(stack(), at.slot);
+            std::size_t number = 0;
+            if (!GP_PRIVATE_LIKELY(gp_private_stack_accepts(stack(), at.slot, &number))) {
+                return gp_stack_return(stack(), at.slot);
+            }
+            stack()->count = gp_private_stack_list(stack(), at.slot, number);
+            return GP_OK;
         }
     }
     void return_all() noexcept {
         gp_stack_return_all(stack());
     }
     /* The inline step does not ask whether an object is finished. A constructor instead changes the
-     * layout's number, which sends every walk to walk_on for as long as it runs. */
+     * layout's number, which sends every walk the slow way for as long as it runs. */
     void alert_walks() noexcept {
         stack()->store.layout++;
     }
     place next(walk &from, const activity *const &running) noexcept {
         void *slot = gp_private_stack_step(stack(), &from.steps, Slots::stride());
         if (!GP_PRIVATE_LIKELY(slot != nullptr)) {
-            walk moved = from; /* so that a loop can keep its own in registers */
-            slot = walk_on(moved, running);
-            from = moved;
+            if (from.tenancy != tenancy_ && from.tenancy != 0) {
+                return {};
+            }
+            from.tenancy = tenancy_;
+            gp_walk moved = from.steps; /* so that a loop can keep its own in registers */
+            slot = GP_PRIVATE_LIKELY(running == nullptr) ? gp_private_stack_walk_on(stack(), &moved)
+                                                         : walk_past_unfinished(moved, running);
+            from.steps = moved;
         }
         return {slot};
     }
@@ -145,14 +162,11 @@ template <class Slots, class Stack = plain_stack> class stack_store : public Slo
     }
 
   private:
-    GP_PRIVATE_NOINLINE void *walk_on(walk &from, const activity *running) noexcept {
-        if (from.steps.started && from.tenancy != tenancy_) {
-            return nullptr;
-        }
-        from.tenancy = tenancy_;
-        void *slot = gp_private_stack_walk_on(stack(), &from.steps);
+    GP_PRIVATE_NOINLINE void *walk_past_unfinished(gp_walk &from,
+                                                   const activity *running) noexcept {
+        void *slot = gp_private_stack_walk_on(stack(), &from);
         while (slot != nullptr && activity::builds(running, slot)) {
-            slot = gp_private_stack_walk_on(stack(), &from.steps);
+            slot = gp_private_stack_walk_on(stack(), &from);
         }
         if (activity::builds_any(running)) {
             alert_walks();
@@ -160,7 +174,7 @@ template <class Slots, class Stack = plain_stack> class stack_store : public Slo
         return slot;
     }
 
-    std::size_t tenancy_ = 0; /* changes when other objects move in, or these move out */
+    std::size_t tenancy_ = 1; /* changes when other objects move in, or these move out */
 };
 
 } // namespace gp::detail
