@@ -13,11 +13,19 @@ namespace gp::detail {
  */
 class activity {
   public:
+/* gcc does not always see that the destructor takes the address out of the list again. */
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 12
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdangling-pointer"
+#endif
     /* `building` is null for a clear. */
     activity(const activity *&list, const void *building) noexcept
         : list_(list), outer_(list), building_(building) {
         list = this;
     }
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 12
+#pragma GCC diagnostic pop
+#endif
     activity(const activity &) = delete;
     activity &operator=(const activity &) = delete;
     ~activity() {
