@@ -26,7 +26,7 @@ int main(int count, char **words) {
             void *volatile block = malloc(40);
             free(block);
         }
-        if (is("MODE", "paced")) usleep(5000);
+        if (is("MODE", "paced")) usleep(25000); /* most of a frame, on a busy machine too */
         if (!is("MODE", "bare")) poolbench_frame();
     }
 }
