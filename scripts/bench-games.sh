@@ -13,10 +13,8 @@ root=$(realpath "$(dirname "$0")/..")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
-cp "$root"/bench/examples/recorded/* "$root/bench/preload/include/poolbench_frame.h" .
-touch project.godot
-export HOME=$work SDL_VIDEODRIVER=dummy SDL_AUDIODRIVER=dummy TERM=xterm PATH=$PATH:/usr/games
-godot=(godot3-server --path . --fixed-fps 60 -s bodies.gd)
+# shellcheck source=games.sh
+source "$root/scripts/games.sh"
 
 # figure FILE ROW COLUMN: of the first row that has the text ROW. Quoted cells are read as empty.
 figure() {
@@ -43,25 +41,8 @@ repeat() {
 }
 
 measure() {
-    local name=$1 folder=$out/$1 limit=() game_libraries=() game pools=()
-    case $name in
-    godot) game=("${godot[@]}") ;;
-    supertux) game=(supertux2 --renderer sdl --disable-sound --disable-music -w -g 640x480) limit=(--frames 200) ;;
-    crawl)
-        game=(crawl -seed 1 -no-save -arena '10 orc warrior v 10 gnoll t:3 delay:0')
-        "${game[@]}" </dev/null >/dev/null # the first run builds a cache
-        ;;
-    lua)
-        "${CC:-cc}" -O2 -g -I . lua_host.c -llua5.4 -o lua_host
-        game=(./lua_host entities.lua 1000) game_libraries=(--own 'liblua*')
-        ;;
-    bullet)
-        # shellcheck disable=SC2046
-        "${CXX:-c++}" -O2 -g -I . physics.cpp $(pkg-config --cflags --libs bullet) -o physics
-        game=(./physics 500) game_libraries=(--own 'libBullet*,libLinearMath*')
-        ;;
-    *) echo "$0: there is no game $name" >&2 && exit 2 ;;
-    esac
+    local name=$1 folder=$out/$1 pools=()
+    prepare_game "$name"
     mkdir -p "$folder"
     "$poolbench" record -o "$name.pbt" "${limit[@]}" -- "${game[@]}" </dev/null >/dev/null
     share=$("$poolbench" profile "$name.pbt" "${game_libraries[@]}" --out "$folder" | sed -n 's/^Allocation takes \([^ ]*\).*/\1/p')

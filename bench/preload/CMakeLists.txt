@@ -22,7 +22,8 @@ target_link_options(poolbench_preload_setup INTERFACE -fno-sanitize=all
   LINKER:-z,now LINKER:-z,defs LINKER:-z,initfirst)
 target_link_libraries(poolbench_preload_setup INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
 
-add_library(poolbench_hooking OBJECT hooking/hook.c hooking/image.c hooking/modules.c)
+add_library(poolbench_hooking OBJECT hooking/hook.c hooking/image.c hooking/module_list.c
+  hooking/modules.c)
 add_library(poolbench_frame_hooks OBJECT hooking/frames.c)
 foreach(target poolbench_hooking poolbench_frame_hooks)
   target_link_libraries(${target} PRIVATE poolbench_preload_setup)

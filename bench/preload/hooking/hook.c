@@ -1,5 +1,6 @@
 #include "hooking/hook.h"
 
+#include "hooking/module_list.h"
 #include "hooking/modules.h"
 
 #include <dlfcn.h>
@@ -158,15 +159,18 @@ static int count_loads(struct dl_phdr_info *loaded, size_t size, void *context) 
 
 /* Not inlined, since its locals would cost its callers their tail calls. */
 static __attribute__((noinline)) void hook_new_modules(void) {
+    if (pb_modules_may_be_locked()) {
+        return;
+    }
     int saved_errno = errno;
     scan state = {0};
-    dl_iterate_phdr(count_loads, &state);
+    pb_visit_modules(count_loads, &state);
     while (state.loads != atomic_load(&scanned_loads)) {
         /* Modules are listed before they are bound. This waits for another thread's dlopen. */
         Dl_info unused;
         dladdr(&scanned_loads, &unused);
-        dl_iterate_phdr(scan_modules, &state);
-        dl_iterate_phdr(count_loads, &state);
+        pb_visit_modules(scan_modules, &state);
+        pb_visit_modules(count_loads, &state);
     }
     errno = saved_errno;
 }
@@ -199,5 +203,6 @@ __attribute__((constructor(101))) static void start(int count, char **words, cha
     if (environ == NULL) {
         environ = environment;
     }
+    pb_guard_module_visits();
     hook_new_modules();
 }

@@ -1,5 +1,7 @@
 #include "hooking/modules.h"
 
+#include "hooking/module_list.h"
+
 #include <scenarios/file_stamp.h>
 
 #include <dlfcn.h>
@@ -13,7 +15,7 @@
 /* By system calls, since a thread can be cancelled in open and read, but must not be in malloc. */
 static bool find_mapping(uintptr_t address, char line[PATH_MAX]) {
     long maps = syscall(SYS_openat, AT_FDCWD, "/proc/self/maps", O_RDONLY | O_CLOEXEC);
-    char chunk[1024];
+    char chunk[256];
     size_t length = 0;
     bool found = false;
     for (long size; !found && (size = syscall(SYS_read, maps, chunk, sizeof chunk)) > 0;) {
@@ -95,7 +97,7 @@ static int visit_module(struct dl_phdr_info *info, size_t size, void *context) {
 
 bool pb_module_find(uintptr_t address, pb_module *module) {
     module_search search = {address, module};
-    return dl_iterate_phdr(visit_module, &search) != 0;
+    return pb_visit_modules(visit_module, &search) != 0;
 }
 
 #endif

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <sys/mman.h>
 
 static char log_path[PATH_MAX];
 
@@ -25,15 +26,27 @@ static void append(pb_probe_record *record) {
     }
 }
 
+static void describe(pb_probe_record *record, const char *program) {
+    if (program[0] != '/' && strchr(program, '/') != NULL &&
+        getcwd(record->program, sizeof record->program - 1) != NULL) {
+        record->program[strlen(record->program)] = '/';
+    }
+    strncat(record->program, program, sizeof record->program - 1 - strlen(record->program));
+}
+
+/* A record is too large for a fiber's stack. */
 void pb_log_event(pb_probe_event event, pid_t id, const char *program) {
     const int saved_errno = errno;
-    pb_probe_record record = {.event = event, .id = id, .parent = getppid()};
-    if (program[0] != '/' && strchr(program, '/') != NULL &&
-        getcwd(record.program, sizeof record.program - 1) != NULL) {
-        record.program[strlen(record.program)] = '/';
+    pb_probe_record *record =
+        mmap(NULL, sizeof *record, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (record != MAP_FAILED) {
+        record->event = event;
+        record->id = id;
+        record->parent = getppid();
+        describe(record, program);
+        append(record);
+        munmap(record, sizeof *record);
     }
-    strncat(record.program, program, sizeof record.program - 1 - strlen(record.program));
-    append(&record);
     errno = saved_errno;
 }
 

@@ -15,7 +15,7 @@ enum {
 /* Ends a call that gave a block. The ticket comes after the block, whoever freed it last. */
 PB_HOOK_INLINE void pb_end_allocation(pb_call *call, sc_slot_kind kind, const void *block,
                                       size_t bytes, pb_caller caller) {
-    uint64_t key = pb_stack_key(call->connection, caller, call->end_ticks);
+    uint64_t key = pb_stack_key(call->connection, caller);
     uint64_t cost = sc_slot_cost(bytes, pb_call_ns(call));
     pb_send_slot(call->connection, kind, (uintptr_t)block, cost, key);
     pb_call_end(call);

@@ -125,11 +125,14 @@ static bool claim(pb_connection *connection) {
             if (atomic_exchange(&channel->claimed, 1) == 0) {
                 introduce(channel);
                 connection->ring = shared->rings[i];
+                connection->beats = &shared->beats;
                 connection->depth = shared->depth;
                 connection->ns_per_tick = shared->ns_per_tick;
                 populate(connection, sizeof *connection);
                 populate(connection->ring, sizeof shared->rings[i]);
                 pb_this_thread.next_reading_ticks = 0;
+                pb_this_thread.run_length = 0;
+                pb_this_thread.run_calls = 0;
                 connection->serial = atomic_fetch_add(&shared->last_serial, 1) + 1;
                 atomic_store(&channel->serial, connection->serial);
                 atomic_store(&connection->channel, channel);
@@ -220,4 +223,5 @@ void pb_forget_sent_keys(pb_connection *connection) {
     for (size_t i = 0; i < PB_SENT_KEYS; i++) {
         atomic_store_explicit(&connection->sent_keys[i], 0, memory_order_relaxed);
     }
+    pb_known_stacks_forget(&connection->known_stacks);
 }

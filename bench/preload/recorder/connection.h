@@ -3,6 +3,7 @@
 #ifndef BENCH_PRELOAD_RECORDER_CONNECTION_H
 #define BENCH_PRELOAD_RECORDER_CONNECTION_H
 
+#include "known_stacks.h"
 #include "thread.h"
 
 #include <scenarios/channel.h>
@@ -18,12 +19,14 @@ enum {
 typedef struct pb_connection {
     _Atomic(sc_channel *) channel;
     sc_slot *ring;
+    const sc_beats *beats;
     uint64_t serial;
     size_t depth;
     float ns_per_tick;
     _Atomic bool connecting;
     /* Stacks and modules that the collector has been told. One that drops out is told again. */
     _Atomic uint64_t sent_keys[PB_SENT_KEYS];
+    pb_known_stacks known_stacks;
 } pb_connection;
 
 extern _Atomic(pb_connection *) pb_process_connection;

@@ -46,9 +46,24 @@ enum {
     CFA_RESTORE = 0xc0
 };
 
+enum {
+    OP_DEREF = 0x06,
+    OP_RBP_PLUS = 0x70 + RBP
+};
+
 /* As an offset from the frame's end, where nothing can be saved. */
-#define UNCHANGED 0
-#define UNKNOWN 1
+enum {
+    UNCHANGED,
+    UNKNOWN,
+    UNDEFINED,
+    AT_RBP
+};
+
+/* As a base register. */
+enum {
+    STORED_BY_RBP = 1000,
+    OTHER_EXPRESSION
+};
 
 typedef struct row {
     uint64_t base_register;
@@ -101,6 +116,19 @@ static uint64_t read_encoded(const uint8_t **at, uint8_t encoding) {
     return bytes == 0 ? read_unsigned(at) : read_fixed(at, bytes);
 }
 
+/* Passes over an expression, and tells whether it is rbp plus `offset`, with or without a load. */
+static bool read_rbp_expression(const uint8_t **at, bool with_load, int64_t *offset) {
+    const uint64_t bytes = read_unsigned(at);
+    const uint8_t *operation = *at;
+    *at += bytes;
+    if (bytes == 0 || *operation != OP_RBP_PLUS) {
+        return false;
+    }
+    operation++;
+    *offset = (int64_t)read_leb(&operation, true);
+    return with_load ? operation + 1 == *at && *operation == OP_DEREF : operation == *at;
+}
+
 static void set_saved(machine *m, uint64_t saved_register, int64_t offset) {
     if (saved_register == RBP) {
         m->current.rbp_offset = offset;
@@ -132,17 +160,20 @@ static bool step_register(machine *m, uint8_t code, uint64_t number, const uint8
         return true;
     case CFA_REGISTER:
         read_unsigned(at);
-        break;
-    case CFA_EXPRESSION:
-        skip_block(at);
-        break;
+        set_saved(m, number, UNKNOWN);
+        return true;
+    case CFA_EXPRESSION: {
+        int64_t offset = 0;
+        const bool from_rbp = read_rbp_expression(at, false, &offset);
+        set_saved(m, number, from_rbp && offset == 0 ? AT_RBP : UNKNOWN);
+        return true;
+    }
     case CFA_UNDEFINED:
-        break;
+        set_saved(m, number, UNDEFINED);
+        return true;
     default:
         return false;
     }
-    set_saved(m, number, UNKNOWN);
-    return true;
 }
 
 static bool step(machine *m, const uint8_t **at) {
@@ -175,8 +206,9 @@ static bool step(machine *m, const uint8_t **at) {
         m->current.frame_bytes = (int64_t)read_unsigned(at);
         return true;
     case CFA_DEF_CFA_EXPRESSION:
-        skip_block(at);
-        m->current.base_register = RETURN_ADDRESS;
+        m->current.base_register = read_rbp_expression(at, true, &m->current.frame_bytes)
+                                       ? STORED_BY_RBP
+                                       : OTHER_EXPRESSION;
         return true;
     case CFA_GNU_ARGS_SIZE:
         read_unsigned(at);
@@ -282,17 +314,29 @@ static bool find_row(uintptr_t target, row *found) {
     return true;
 }
 
-bool pb_frame_rule_find(uintptr_t return_address, pb_frame_rule *rule) {
+pb_frame_rule pb_frame_rule_find(uintptr_t return_address) {
+    const pb_frame_rule unknown = {.kind = PB_FRAME_UNKNOWN};
     /* A call that never returns may be its function's last instruction, so look inside the call. */
     row found;
-    if (!find_row(return_address - 1, &found) ||
-        (found.base_register != RBP && found.base_register != RSP) ||
-        found.return_offset != -WORD_BYTES || found.frame_bytes <= 0 || found.rbp_offset > 0 ||
-        (found.frame_bytes | found.rbp_offset) % WORD_BYTES != 0) {
-        return false;
+    if (!find_row(return_address - 1, &found)) {
+        return unknown;
     }
-    *rule = (pb_frame_rule){.from_rbp = found.base_register == RBP,
-                            .frame_words = (uint64_t)(found.frame_bytes / WORD_BYTES),
-                            .saved_rbp_words = (uint64_t)(-found.rbp_offset / WORD_BYTES)};
-    return true;
+    if (found.return_offset == UNDEFINED) {
+        return (pb_frame_rule){.kind = PB_FRAME_OUTERMOST};
+    }
+    if (found.return_offset != -WORD_BYTES || found.frame_bytes % WORD_BYTES != 0) {
+        return unknown;
+    }
+    const int64_t words = found.frame_bytes / WORD_BYTES;
+    if (found.base_register == STORED_BY_RBP && found.rbp_offset == AT_RBP && words < 0) {
+        return (pb_frame_rule){.kind = PB_FRAME_REALIGNED, .words = (uint64_t)-words};
+    }
+    if ((found.base_register != RBP && found.base_register != RSP) || words <= 0 ||
+        found.rbp_offset > 0 || found.rbp_offset % WORD_BYTES != 0) {
+        return unknown;
+    }
+    return (pb_frame_rule){
+        .kind = found.base_register == RBP ? PB_FRAME_FROM_RBP : PB_FRAME_FROM_RSP,
+        .words = (uint64_t)words,
+        .saved_rbp_words = (uint64_t)(-found.rbp_offset / WORD_BYTES)};
 }

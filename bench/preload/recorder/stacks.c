@@ -7,6 +7,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 enum {
@@ -27,17 +28,24 @@ static inline _Atomic uint64_t *sent_entry(pb_connection *connection, uint64_t k
     return &connection->sent_keys[(key >> 48) % PB_SENT_KEYS];
 }
 
-/* Not inlined, so that its buffer is on a fiber's small stack only for a new module. */
-static __attribute__((noinline)) void send_module(pb_connection *connection,
-                                                  const pb_module *module) {
+/* The message is too large for a fiber's stack, and a shared buffer would need a lock. */
+static bool send_module(pb_connection *connection, const pb_module *module) {
     _Static_assert(MODULE_WORDS + PATH_MAX / 8 < SC_CHANNEL_MAX_MESSAGE_WORDS, "a path must fit");
-    uint64_t words[SC_CHANNEL_MAX_MESSAGE_WORDS] = {module->start, module->end, module->bias};
-    char *path = (char *)&words[MODULE_WORDS];
-    int saved_errno = errno;
-    words[3] = pb_module_file(module, path);
-    words[4] = (uint64_t)getpid();
+    const size_t bytes = SC_CHANNEL_MAX_MESSAGE_WORDS * sizeof(uint64_t);
+    const int saved_errno = errno;
+    uint64_t *words = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (words != MAP_FAILED) {
+        char *path = (char *)&words[MODULE_WORDS];
+        words[0] = module->start;
+        words[1] = module->end;
+        words[2] = module->bias;
+        words[3] = pb_module_file(module, path);
+        words[4] = (uint64_t)getpid();
+        pb_send_message(connection, SC_SLOT_MODULE, words, MODULE_WORDS + strlen(path) / 8 + 1);
+        munmap(words, bytes);
+    }
     errno = saved_errno;
-    pb_send_message(connection, SC_SLOT_MODULE, words, MODULE_WORDS + strlen(path) / 8 + 1);
+    return words != MAP_FAILED;
 }
 
 static __attribute__((noinline)) void send_stack(pb_connection *connection, uint64_t *message,
@@ -46,8 +54,8 @@ static __attribute__((noinline)) void send_stack(pb_connection *connection, uint
         pb_module module;
         if (pb_module_find(message[STACK_WORDS + i] - 1, &module)) {
             uint64_t module_key = key_of((uint64_t[]){module.start, module.end}, 2);
-            if (atomic_load(sent_entry(connection, module_key)) != module_key) {
-                send_module(connection, &module);
+            if (atomic_load(sent_entry(connection, module_key)) != module_key &&
+                send_module(connection, &module)) {
                 atomic_store(sent_entry(connection, module_key), module_key);
             }
         }
@@ -59,15 +67,18 @@ static __attribute__((noinline)) void send_stack(pb_connection *connection, uint
     atomic_store(sent_entry(connection, key), key);
 }
 
-uint64_t pb_stack_key(pb_connection *connection, pb_caller caller, uint64_t end_ticks) {
+uint64_t pb_walk_stack(pb_connection *connection, pb_caller caller) {
+    const uint64_t start_ticks = sc_ticks();
+    const uint64_t stalled_ticks = pb_this_thread.stalled_ticks;
     uint64_t message[STACK_WORDS + SC_CHANNEL_MAX_DEPTH];
-    size_t depth = pb_unwind(caller, &message[STACK_WORDS], connection->depth);
-    uint64_t key = key_of(&message[STACK_WORDS], depth);
+    pb_walk_reads reads;
+    const size_t depth = pb_unwind(caller, &message[STACK_WORDS], connection->depth, &reads);
+    const uint64_t key = key_of(&message[STACK_WORDS], depth);
     if (atomic_load_explicit(sent_entry(connection, key), memory_order_acquire) != key) {
-        uint64_t stalled_ticks = pb_this_thread.stalled_ticks;
         send_stack(connection, message, key, depth);
-        pb_count_recorder_work(end_ticks, stalled_ticks);
     }
+    pb_known_stack_add(&connection->known_stacks, caller, pb_this_thread.last_key, &reads, key);
+    pb_count_recorder_work(start_ticks, stalled_ticks);
     return key;
 }
 

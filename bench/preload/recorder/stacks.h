@@ -4,7 +4,16 @@
 
 #include "timing.h"
 
-/* Call after the real function, whose end is where a new stack's cost is counted from. */
-uint64_t pb_stack_key(pb_connection *connection, pb_caller caller, uint64_t end_ticks);
+/* The slow path of the next. */
+uint64_t pb_walk_stack(pb_connection *connection, pb_caller caller);
+
+static inline uint64_t pb_stack_key(pb_connection *connection, pb_caller caller) {
+    uint64_t key = pb_known_stack_find(&connection->known_stacks, caller, pb_this_thread.last_key);
+    if (__builtin_expect(key == 0, 0)) {
+        key = pb_walk_stack(connection, caller);
+    }
+    pb_this_thread.last_key = key;
+    return key;
+}
 
 #endif

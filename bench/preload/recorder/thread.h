@@ -17,10 +17,19 @@ typedef struct pb_thread {
     pb_caller new_caller;
     float free_ns; /* of its last free, until that has been sent */
 
+    uint64_t last_key; /* of its last stack */
+
+    uint32_t run_length;
+    uint32_t run_calls;  /* that are left in the present run */
+    uint32_t weight;     /* the calls that each of the run's stands for; 0 if they are not timed */
+    uint32_t exact_runs; /* that are left before sampling starts */
+    uint32_t beat;       /* the last that it saw */
+    uint64_t random;
+
     uint64_t next_reading_ticks;
     uint32_t calls_since_audit;
     float counter_ticks;     /* what reading the counter adds to a call's time */
-    uint64_t call_ticks;     /* what the recorder adds to an ordinary call */
+    float call_ticks;        /* what the recorder adds to an ordinary call that is not timed */
     uint64_t recorder_ticks; /* the recorder's work so far */
     uint64_t stalled_ticks;  /* its waits for the collector so far */
     uint64_t naps;           /* in those waits */

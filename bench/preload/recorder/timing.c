@@ -10,21 +10,26 @@ enum {
     READING_NS = 1000 * 1000,
     PROCESS_READING_NS = 10 * 1000 * 1000,
     READINGS_PER_NAME = 256,
+    RUN_CALLS = 32,
+    EXACT_RUNS = 8, /* after each reading */
+    RUNS_PER_SAMPLE = 16,
     COUNTER_READS = 8,
+    AUDITS_AVERAGED = 16,
     LONGEST_READING_TICKS = 50000,
     LONGEST_AUDIT_TICKS = 10000 /* a longer one was interrupted */
 };
 
 static _Atomic uint64_t process_read_ns;
 
+/* Of the four readings in an audited call, two add to the hook's time but not the real one's. */
 void pb_audit_call(uint64_t hook_ticks, uint64_t real_ticks) {
     pb_thread *thread = &pb_this_thread;
     /* Rare work is counted by itself, and has restarted the count. */
     if (thread->calls_since_audit >= PB_CALLS_PER_AUDIT &&
         hook_ticks - real_ticks < LONGEST_AUDIT_TICKS) {
-        thread->call_ticks = hook_ticks - real_ticks;
+        const float ticks = (float)(hook_ticks - real_ticks) - 2 * thread->counter_ticks;
+        thread->call_ticks += (ticks - thread->call_ticks) / AUDITS_AVERAGED;
     }
-    thread->recorder_ticks += PB_CALLS_PER_AUDIT * thread->call_ticks;
     thread->calls_since_audit = 0;
 }
 
@@ -60,6 +65,15 @@ static void read_thread(pb_thread *thread, double ns_per_tick) {
     usage[SC_THREAD_PREEMPTIONS] = (uint64_t)used.ru_nivcsw;
 }
 
+/* Counts the recorder's ordinary work in the calls of the run. */
+static void end_run(pb_thread *thread) {
+    const float ticks = thread->call_ticks + (thread->weight != 0 ? 2 * thread->counter_ticks : 0);
+    const uint32_t calls = thread->run_length - thread->run_calls;
+    thread->recorder_ticks += ticks > 0 ? (uint64_t)(ticks * (float)calls) : 0;
+    thread->run_length = 0;
+    thread->run_calls = 0;
+}
+
 static void send_process_usage(pb_connection *connection) {
     struct rusage used = {0};
     getrusage(RUSAGE_SELF, &used);
@@ -75,6 +89,7 @@ void pb_send_usage(pb_connection *connection, bool with_process) {
     if (thread->free_ns != 0) {
         pb_send_free(connection, NULL);
     }
+    end_run(thread);
     measure_counter(thread);
     read_thread(thread, connection->ns_per_tick);
     pb_send_message(connection, SC_SLOT_THREAD_USAGE, thread->usage, SC_THREAD_USAGE_COUNT);
@@ -92,6 +107,7 @@ void pb_send_usage(pb_connection *connection, bool with_process) {
         pb_send_slot(connection, SC_SLOT_THREAD_NAME, name[0], name[1], 0);
     }
     errno = saved_errno;
+    thread->exact_runs = EXACT_RUNS;
     thread->next_reading_ticks = start_ticks + (uint64_t)(READING_NS / connection->ns_per_tick);
     /* The kernel takes a core away at a system call by choice, and that wait is not our work. */
     const uint64_t most_ticks = thread->recorder_ticks + LONGEST_READING_TICKS;
@@ -100,9 +116,33 @@ void pb_send_usage(pb_connection *connection, bool with_process) {
         thread->recorder_ticks < most_ticks ? thread->recorder_ticks : most_ticks;
 }
 
-/* The last reading was at most READING_NS before the call, which bounds the error. A wait of the
- * thread's own, as for the allocator's lock, is the allocator's cost and stays. */
-float pb_without_preemption(pb_connection *connection, float call_ns) {
+static uint32_t next_weight(pb_thread *thread) {
+    if (thread->exact_runs > 0) {
+        thread->exact_runs--;
+        return 1;
+    }
+    thread->random = thread->random * UINT64_C(6364136223846793005) + 1;
+    return (thread->random >> 40) % RUNS_PER_SAMPLE == 0 ? RUNS_PER_SAMPLE : 0;
+}
+
+void pb_plan_calls(pb_connection *connection) {
+    pb_thread *thread = &pb_this_thread;
+    thread->beat = pb_beat(connection);
+    if (sc_ticks() >= thread->next_reading_ticks) {
+        pb_send_usage(connection, false);
+    }
+    if (thread->run_calls == 0) {
+        end_run(thread);
+        thread->run_calls = RUN_CALLS;
+        thread->run_length = RUN_CALLS;
+        thread->weight = next_weight(thread);
+    }
+}
+
+/* Takes the time for which the thread had lost its core out of a slow call's. The last reading was
+ * at most READING_NS and a beat before the call, which bounds the error. A wait of the thread's
+ * own, as for the allocator's lock, is the allocator's cost and stays. */
+static float without_preemption(pb_connection *connection, float call_ns) {
     const pb_thread before = pb_this_thread;
     pb_send_usage(connection, false);
     const uint64_t *usage = pb_this_thread.usage;
@@ -116,6 +156,27 @@ float pb_without_preemption(pb_connection *connection, float call_ns) {
         call_ns -= passed_ns - ran_ns;
     }
     return call_ns > 0 ? call_ns : 0;
+}
+
+/* Only a call's first PB_SLOW_CALL_NS stand for other calls, which report the rest themselves. */
+float pb_slow_call_ns(pb_connection *connection, float call_ns, uint32_t weight) {
+    const float ns = without_preemption(connection, call_ns);
+    return ns + (float)(weight - 1) * (ns < PB_SLOW_CALL_NS ? ns : PB_SLOW_CALL_NS);
+}
+
+/* The call has lasted since the first beat in it, and on average half a beat longer. */
+float pb_untimed_call_ns(pb_connection *connection, uint32_t start_beat, uint32_t end_beat) {
+    const uint32_t beats = end_beat - start_beat;
+    /* The collector is overwriting the oldest times. */
+    const uint32_t lost = beats > SC_BEATS_KEPT / 2 ? beats - SC_BEATS_KEPT / 2 : 0;
+    const uint64_t beat_ticks =
+        atomic_load(&connection->beats->ticks[(start_beat + 1 + lost) % SC_BEATS_KEPT]);
+    float ns = (float)(int64_t)(sc_ticks() - beat_ticks) * connection->ns_per_tick;
+    ns += (float)lost * SC_BEAT_NS;
+    if (ns >= PB_SLOW_CALL_NS) {
+        ns = without_preemption(connection, ns);
+    }
+    return ns >= PB_SLOW_CALL_NS ? ns - PB_SLOW_CALL_NS + SC_BEAT_NS / 2.0F : 0;
 }
 
 static pb_connection *send_all_usage(void) {

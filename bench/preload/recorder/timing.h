@@ -1,5 +1,9 @@
-/* Times each call of the allocator, and the recorder's own work around it. Call only between
- * pb_recorder_enter and pb_recorder_leave. Nothing here changes errno. */
+/* Times the allocator's calls, and the recorder's own work around them. Call only between
+ * pb_recorder_enter and pb_recorder_leave. Nothing here changes errno.
+ *
+ * Two readings of the counter cost more than a quick call does. So calls come in runs: the first
+ * runs of each millisecond are all timed, and of the later ones a random few stand for the rest. A
+ * slow call that is not timed is still noticed, by the collector's beats that pass during it. */
 #ifndef BENCH_PRELOAD_RECORDER_TIMING_H
 #define BENCH_PRELOAD_RECORDER_TIMING_H
 
@@ -8,9 +12,9 @@
 #include <scenarios/ticks.h>
 
 enum {
-    /* The recorder's share of one call in this many stands for the others. A prime keeps it out of
-     * step with the game's loops. */
-    PB_CALLS_PER_AUDIT = 61,
+    /* The recorder's share of one timed call in this many stands for the others. A prime keeps it
+     * out of step with the game's loops. */
+    PB_CALLS_PER_AUDIT = 13,
     PB_SLOW_CALL_NS = 50 * 1000
 };
 
@@ -18,15 +22,18 @@ enum {
 typedef struct pb_call {
     pb_connection *connection;
     uint64_t audit_ticks;            /* when the hook began, or 0 if this call is not audited */
-    uint64_t start_ticks, end_ticks; /* of the real function */
+    uint64_t start_ticks, end_ticks; /* of the real function, if it is timed */
+    uint32_t weight;                 /* as in pb_thread */
+    uint32_t start_beat, end_beat;
 } pb_call;
 
 /* Sends the clock and what the thread has used; `with_process` adds what the process has. */
 void pb_send_usage(pb_connection *connection, bool with_process);
 
-/* Takes the time for which the thread had lost its core out of a slow call's. */
-float pb_without_preemption(pb_connection *connection, float call_ns);
-
+/* The slow paths of the functions below. */
+void pb_plan_calls(pb_connection *connection);
+float pb_slow_call_ns(pb_connection *connection, float call_ns, uint32_t weight);
+float pb_untimed_call_ns(pb_connection *connection, uint32_t start_beat, uint32_t end_beat);
 void pb_audit_call(uint64_t hook_ticks, uint64_t real_ticks);
 
 /* With the time of the thread's previous free, which is all that NULL sends. */
@@ -36,41 +43,56 @@ static inline void pb_send_free(pb_connection *connection, const void *block) {
     pb_this_thread.free_ns = 0;
 }
 
+static inline uint32_t pb_beat(const pb_connection *connection) {
+    return atomic_load_explicit(&connection->beats->count, memory_order_acquire);
+}
+
 /* Gives false, and needs no pb_call_end, if the call is not the game's or is not being recorded. */
 static inline bool pb_call_begin(pb_call *call) {
     if (!pb_recorder_enter()) {
         return false;
     }
-    call->audit_ticks = ++pb_this_thread.calls_since_audit >= PB_CALLS_PER_AUDIT ? sc_ticks() : 0;
+    pb_thread *thread = &pb_this_thread;
     call->connection = pb_connected();
     if (call->connection == NULL) {
         pb_recorder_leave();
+        return false;
     }
-    return call->connection != NULL;
+    if (__builtin_expect(thread->run_calls == 0 || thread->beat != pb_beat(call->connection), 0)) {
+        pb_plan_calls(call->connection);
+    }
+    thread->run_calls--;
+    call->weight = thread->weight;
+    call->audit_ticks = 0;
+    if (call->weight != 0 && ++thread->calls_since_audit >= PB_CALLS_PER_AUDIT) {
+        call->audit_ticks = sc_ticks();
+    }
+    return true;
 }
 
 /* Goes just before the real function, and pb_call_stop just after. */
 static inline void pb_call_start(pb_call *call) {
-    call->start_ticks = sc_ticks();
-    if (__builtin_expect(call->start_ticks >= pb_this_thread.next_reading_ticks, 0)) {
-        pb_send_usage(call->connection, false);
-        call->start_ticks = sc_ticks();
-    }
+    call->start_beat = pb_beat(call->connection);
+    call->start_ticks = call->weight != 0 ? sc_ticks() : 0;
 }
 
 static inline void pb_call_stop(pb_call *call) {
-    call->end_ticks = sc_ticks();
+    call->end_ticks = call->weight != 0 ? sc_ticks() : 0;
+    call->end_beat = pb_beat(call->connection);
 }
 
-/* The processor runs part of a call while it reads the counter, so the reading adds anything from
- * none to all of its own cost. Taking half off leaves the least error: about 5 ns a call at most.
- */
+/* The time of all the calls that this one stands for. */
 static inline float pb_call_ns(const pb_call *call) {
-    float ticks = (float)(int64_t)(call->end_ticks - call->start_ticks);
-    float ns = (ticks - pb_this_thread.counter_ticks / 2) * call->connection->ns_per_tick;
+    if (call->weight == 0) {
+        return __builtin_expect(call->start_beat == call->end_beat, 1)
+                   ? 0
+                   : pb_untimed_call_ns(call->connection, call->start_beat, call->end_beat);
+    }
+    const float ticks = (float)(int64_t)(call->end_ticks - call->start_ticks);
+    const float ns = (ticks - pb_this_thread.counter_ticks) * call->connection->ns_per_tick;
     return __builtin_expect(__builtin_fabsf(ns) < PB_SLOW_CALL_NS, 1)
-               ? ns
-               : pb_without_preemption(call->connection, ns);
+               ? ns * (float)call->weight
+               : pb_slow_call_ns(call->connection, ns, call->weight);
 }
 
 static inline void pb_call_end(const pb_call *call) {

@@ -1,11 +1,12 @@
 /* The cached unwinder against libc's, on the kinds of frame that compilers make. */
-#include "unwind.h"
+#include "known_stacks.h"
 
 #include <alloca.h>
 #include <execinfo.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -21,9 +22,17 @@ static uint64_t ours[DEPTH];
 static void *theirs[DEPTH + 1];
 static size_t our_count;
 static size_t their_count;
+static pb_walk_reads reads;
+static pb_known_stacks known;
+static uint64_t found_key; /* by which the stack was recognised */
+static uint64_t new_key;   /* that it is given if it was not */
 
 FRAME void capture(void) {
-    our_count = pb_unwind(PB_CALLER(), ours, DEPTH);
+    our_count = pb_unwind(PB_CALLER(), ours, DEPTH, &reads);
+    found_key = pb_known_stack_find(&known, PB_CALLER(), 0);
+    if (found_key == 0 && new_key != 0) {
+        pb_known_stack_add(&known, PB_CALLER(), 0, &reads, new_key);
+    }
     their_count = (size_t)backtrace(theirs, DEPTH + 1) - 1;
 }
 
@@ -55,9 +64,19 @@ FRAME size_t recurse(size_t levels) {
     return (((((recurse(levels - 1) ^ a) * b) ^ c) * d) ^ e) * f;
 }
 
+/* gcc describes such a frame by DWARF expressions. */
+FRAME void realigned_frame(size_t bytes) {
+    _Alignas(64) char lanes[64];
+    char scratch[bytes];
+    __asm__ volatile("" : : "r"(lanes), "r"(scratch) : "memory");
+    lanes[0] = (char)recurse(3);
+    __asm__ volatile("" : : "r"(lanes) : "memory");
+}
+
 FRAME void variable_frame(size_t bytes) {
     volatile char *buffer = alloca(bytes);
-    buffer[0] = (char)recurse(3);
+    buffer[0] = 1;
+    realigned_frame(bytes / 2);
 }
 
 static void *descend(void *unused) {
@@ -90,16 +109,57 @@ static void agrees_with_backtrace(void **state) {
 }
 
 #ifdef __x86_64__
-/* As at the top of a fiber's stack, whose entry claims to have a caller. */
-static void stops_at_an_unreadable_page(void **state) {
+/* As at the top of a fiber's stack, whose entry claims to have a caller on the next page. */
+static void gives_up_at_a_page_that_has_gone(void **state) {
     (void)state;
     descend(NULL);
     char *pages = mmap(NULL, 8192, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    assert_int_equal(mprotect(pages + 4096, 4096, PROT_NONE), 0);
     uintptr_t *record = (uintptr_t *)(pages + 4096) - 2;
+    record[0] = (uintptr_t)(pages + 4096);
     record[1] = ours[0];
-    assert_int_equal(pb_unwind(record, ours, DEPTH), 1);
-    munmap(pages, 8192);
+    assert_int_equal(pb_unwind(record, ours, DEPTH, &reads), 1);
+    pb_known_stack_add(&known, record, 0, &reads, 7);
+    assert_int_equal(pb_known_stack_find(&known, record, 0), 7);
+
+    munmap(pages + 4096, 4096);
+    assert_int_equal(pb_known_stack_find(&known, record, 0), 0);
+    assert_int_equal(pb_unwind(record, ours, DEPTH, &reads), 2);
+    assert_int_equal(ours[1], SC_STACK_LOST);
+    munmap(pages, 4096);
+}
+
+static void gives_up_in_code_without_tables(void **state) {
+    (void)state;
+    const uintptr_t record[2] = {0, (uintptr_t)&record};
+    assert_int_equal(pb_unwind(record, ours, DEPTH, &reads), 2);
+    assert_int_equal(ours[1], SC_STACK_LOST);
+}
+
+/* Its two calls differ in one return address, far out, and in nothing nearer. */
+FRAME void call_either(bool first) {
+    if (first) {
+        variable_frame(1000);
+        __asm__ volatile("nop");
+    } else {
+        variable_frame(1000);
+    }
+}
+
+static void recognises_only_the_same_stack(void **state) {
+    (void)state;
+    static const struct {
+        bool forgets, first;
+        uint64_t found_key;
+    } steps[] = {{false, true, 0},  {false, true, 1}, {false, false, 0},
+                 {false, false, 3}, {true, false, 0}, {false, false, 5}};
+    for (volatile size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
+        if (steps[i].forgets) {
+            pb_known_stacks_forget(&known);
+        }
+        new_key = i + 1;
+        call_either(steps[i].first);
+        assert_int_equal(found_key, steps[i].found_key);
+    }
 }
 #endif
 
@@ -107,7 +167,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(agrees_with_backtrace),
 #ifdef __x86_64__
-        cmocka_unit_test(stops_at_an_unreadable_page),
+        cmocka_unit_test(gives_up_at_a_page_that_has_gone),
+        cmocka_unit_test(gives_up_in_code_without_tables),
+        cmocka_unit_test(recognises_only_the_same_stack),
 #endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

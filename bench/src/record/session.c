@@ -3,6 +3,7 @@
 #include "game/environment.h"
 #include "game/executable.h"
 #include "game/foreground.h"
+#include "record/beats.h"
 #include "record/calibration.h"
 #include "record/collector.h"
 #include "record/destination.h"
@@ -41,8 +42,8 @@ typedef struct record_session {
     int64_t heard_ns; /* when a recorder last sent anything */
     bool reached_limit;
     bool announced_wait;
+    bool announced_failure;
     bool checked_start;
-    bool missed_game; /* the recorder loaded into no process */
 } record_session;
 
 /* The recorder goes first, so that it passes each call on to an allocator already preloaded. */
@@ -127,12 +128,30 @@ static void watch_start(record_session *session, int64_t now_ns) {
     }
 }
 
+/* NULL while all is well. */
+static const char *write_failure(const record_session *session) {
+    return session->destination.error != 0 ? strerror(session->destination.error)
+                                           : sc_recording_failure(session->recording);
+}
+
+static bool has_limit_to_keep(const pb_record_desc *desc) {
+    return (desc->frames > 0 || desc->seconds > 0) && !desc->keep_running;
+}
+
+/* Goes on after a failure to write only to find when a limit is reached. */
 static void collect(record_session *session) {
     session->started_ns = pb_now_ns();
     session->heard_ns = session->started_ns;
     int64_t flushed_ns = session->started_ns;
-    while (game_goes_on(session) && !session->reached_limit &&
-           sc_recording_failure(session->recording) == NULL && session->destination.error == 0) {
+    while (game_goes_on(session) && !session->reached_limit) {
+        if (!session->announced_failure && write_failure(session) != NULL) {
+            session->announced_failure = true;
+            if (!has_limit_to_keep(session->desc)) {
+                return;
+            }
+            pb_warning("%s cannot be written: %s. The game goes on to its limit",
+                       session->desc->path, write_failure(session));
+        }
         uint64_t slots_taken = session->collector.slots_taken;
         bool busy = pb_collector_poll(&session->collector);
         /* At once, before the game can overwrite a library that it has loaded. */
@@ -202,8 +221,8 @@ static bool finish_recording(record_session *session) {
     sc_error error;
     bool written = sc_recording_finish(session->recording, &file_bytes, &error);
     bool loaded = session->collector.processes_seen > 0;
-    session->missed_game = written && !loaded;
-    if (!pb_destination_close(&session->destination, !session->missed_game) && written) {
+    const bool missed_game = written && !loaded;
+    if (!pb_destination_close(&session->destination, !missed_game) && written) {
         written = sc_fail(&error, "%s", strerror(errno));
     }
     if (!written) {
@@ -241,7 +260,9 @@ int pb_record(const pb_record_desc *desc) {
         return EXIT_FAILURE;
     }
     start_recording(&session, machine);
+    pb_beats_start(&session.collector.shared->beats);
     collect(&session);
+    pb_beats_stop();
     pb_collector_stop(&session.collector);
     bool ends_game = session.reached_limit && !desc->keep_running;
     if (ends_game) {
@@ -255,5 +276,5 @@ int pb_record(const pb_record_desc *desc) {
     }
     pb_foreground_wait(&session.game);
     int status = pb_foreground_exit_status(&session.game);
-    return status == 0 && session.missed_game ? EXIT_FAILURE : status;
+    return status == 0 && !recorded ? EXIT_FAILURE : status;
 }

@@ -97,11 +97,14 @@ await grep -q finished said
 sparks waiting.pbt 1000
 contains notes "cut off"
 
-# A full disk stops the recording, not the game.
-expect 0 record -o /dev/full -- "$game" long
+# A full disk stops the recording and fails. The game ends at a limit, and otherwise plays on.
+expect 1 record -o /dev/full -- "$game" long
 contains stdout finished
 contains stderr "No space left"
-(ulimit -f 2 && expect 0 record -o small.pbt -- "$recorded/recorded_counts")
+expect 5 record -o /dev/full -- "$game" _exit
+expect 1 record -o /dev/full --frames 25 -- "$game" endless
+expect 1 record -o /dev/full --seconds 0.2 -- "$game" endless
+(ulimit -f 2 && expect 1 record -o small.pbt -- "$recorded/recorded_counts")
 contains stderr "the recording stopped"
 
 # A command that cannot be recorded leaves an earlier recording alone.

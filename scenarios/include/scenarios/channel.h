@@ -18,12 +18,15 @@
  * everything; unlike a file, it cannot be left behind or run out of disk. */
 #define SC_CHANNEL_VARIABLE "POOLBENCH_RECORD"
 
+/* As a stack's last return address: the unwinder gave up, and there may be more callers. */
+#define SC_STACK_LOST 1
+
 enum {
     SC_CHANNEL_VERSION = 2,
     SC_CHANNEL_COUNT = 32,
     SC_CHANNEL_SLOTS = 1 << 17,
     SC_CHANNEL_NAME_BYTES = 64,
-    SC_CHANNEL_MAX_DEPTH = 64,
+    SC_CHANNEL_MAX_DEPTH = 128,
     SC_CHANNEL_MAX_MESSAGE_WORDS = 528, /* a module's words and a path of PATH_MAX */
     SC_CHANNEL_MODULE_WORDS = 5,        /* before the path */
     SC_SLOT_WORDS = 3,
@@ -74,6 +77,17 @@ typedef struct sc_channel {
     char gaps[SC_GAP_COUNT][SC_CHANNEL_NAME_BYTES]; /* the first file with each; else empty */
 } sc_channel;
 
+enum {
+    SC_BEAT_NS = 500 * 1000,
+    SC_BEATS_KEPT = 4096
+};
+
+/* A coarse clock that the collector keeps, and that costs a recorder only a load. */
+typedef struct sc_beats {
+    _Alignas(64) _Atomic uint32_t count;
+    _Alignas(64) _Atomic uint64_t ticks[SC_BEATS_KEPT]; /* when the count took each value */
+} sc_beats;
+
 typedef struct sc_channels {
     uint32_t version;
     uint32_t depth;    /* return addresses to keep for each allocation */
@@ -84,6 +98,7 @@ typedef struct sc_channels {
     _Atomic uint32_t stopped;
     _Atomic uint32_t missed_processes; /* that found no free channel */
     _Atomic uint64_t last_serial;
+    sc_beats beats;
     sc_channel channels[SC_CHANNEL_COUNT];
     _Alignas(64) sc_slot rings[SC_CHANNEL_COUNT][SC_CHANNEL_SLOTS];
 } sc_channels;
