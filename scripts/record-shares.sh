@@ -36,8 +36,7 @@ share_by_perf() {
 share_by_profile() {
     rm -f run.pbt
     "${as_player[@]}" ./poolbench record -o run.pbt -- "${game[@]}" </dev/null >log 2>&1
-    "$poolbench" profile run.pbt --loading 0 2>log | tr -s '\n ' ' ' |
-        grep -oE "[0-9.]+% of the (process's )?CPU time" | head -n 1 | cut -d % -f 1
+    "$poolbench" profile run.pbt --loading 0 2>log | sed -n 's/^Allocation takes \([0-9.]*\)%.*/\1/p' | grep .
 }
 
 median() { sort -g | awk '{ v[NR] = $1 } END { print (v[int((NR + 1) / 2)] + v[int(NR / 2) + 1]) / 2 }'; }

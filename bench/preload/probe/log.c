@@ -11,11 +11,18 @@
 
 static char log_path[PATH_MAX];
 
+/* Too large for a fiber's stack. */
+typedef struct entry {
+    pb_probe_record record;
+    char status[PB_STATUS_BYTES];
+} entry;
+
 /* Opens the log each time, since programs close descriptors that they do not know. */
-static void append(pb_probe_record *record) {
+static void append(entry *event) {
+    pb_probe_record *record = &event->record;
     const int status = open("/proc/self/status", O_RDONLY | O_CLOEXEC);
     if (status >= 0) {
-        pb_memory_sample_read(status, &record->memory);
+        pb_memory_sample_read(status, event->status, &record->memory);
         close(status);
     }
     const int log = open(log_path, O_WRONLY | O_APPEND | O_CLOEXEC);
@@ -34,18 +41,17 @@ static void describe(pb_probe_record *record, const char *program) {
     strncat(record->program, program, sizeof record->program - 1 - strlen(record->program));
 }
 
-/* A record is too large for a fiber's stack. */
 void pb_log_event(pb_probe_event event, pid_t id, const char *program) {
     const int saved_errno = errno;
-    pb_probe_record *record =
-        mmap(NULL, sizeof *record, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (record != MAP_FAILED) {
-        record->event = event;
-        record->id = id;
-        record->parent = getppid();
-        describe(record, program);
-        append(record);
-        munmap(record, sizeof *record);
+    entry *logged =
+        mmap(NULL, sizeof *logged, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (logged != MAP_FAILED) {
+        logged->record.event = event;
+        logged->record.id = id;
+        logged->record.parent = getppid();
+        describe(&logged->record, program);
+        append(logged);
+        munmap(logged, sizeof *logged);
     }
     errno = saved_errno;
 }
@@ -91,13 +97,14 @@ __attribute__((constructor)) static void on_start(void) {
     const int saved_errno = errno;
     const char *path = getenv(PB_PROBE_LOG_VARIABLE);
     snprintf(log_path, sizeof log_path, "%s", path != NULL ? path : "");
-    pb_probe_record record = {
-        .event = PB_PROBE_STARTED, .id = getpid(), .settings_arrived = settings_arrived()};
-    if (realpath("/proc/self/exe", record.program) == NULL) {
-        record.program[0] = '\0';
+    entry start = {.record = {.event = PB_PROBE_STARTED,
+                              .id = getpid(),
+                              .settings_arrived = settings_arrived()}};
+    if (realpath("/proc/self/exe", start.record.program) == NULL) {
+        start.record.program[0] = '\0';
     }
-    dl_iterate_phdr(find_provider, record.provider);
-    append(&record);
+    dl_iterate_phdr(find_provider, start.record.provider);
+    append(&start);
     pthread_atfork(NULL, NULL, on_fork);
     errno = saved_errno;
 }

@@ -118,7 +118,9 @@ void pb_census_update(pb_census *census, int log) {
     for (size_t i = 0; i < census->count; i++) {
         pb_program *program = &census->programs[i];
         pb_memory_sample sample;
-        if (program->status_file >= 0 && pb_memory_sample_read(program->status_file, &sample)) {
+        char status[PB_STATUS_BYTES];
+        if (program->status_file >= 0 &&
+            pb_memory_sample_read(program->status_file, status, &sample)) {
             take_sample(program, &sample);
         } else {
             stop_sampling(program);

@@ -16,6 +16,10 @@
 /* Followed by a digit. Each holds a NAME=VALUE that should have reached the process. */
 #define PB_PROBE_SETTING_VARIABLE "POOLBENCH_PROBE_SETTING_"
 
+enum {
+    PB_STATUS_BYTES = 8192 /* room for the text of /proc/PID/status */
+};
+
 typedef enum pb_probe_event {
     PB_PROBE_STARTED,     /* a program began with the probe in it */
     PB_PROBE_FORKED,      /* `id` is a copy of `parent` */
@@ -47,9 +51,9 @@ static inline int64_t pb_status_field(const char *status, const char *name) {
 }
 
 /* Reads an open /proc/ID/status, without allocating. Gives false once the process has ended. */
-static inline bool pb_memory_sample_read(int status_file, pb_memory_sample *sample) {
-    char status[8192];
-    const ssize_t length = pread(status_file, status, sizeof status - 1, 0);
+static inline bool pb_memory_sample_read(int status_file, char status[PB_STATUS_BYTES],
+                                         pb_memory_sample *sample) {
+    const ssize_t length = pread(status_file, status, PB_STATUS_BYTES - 1, 0);
     status[length > 0 ? length : 0] = '\0';
     sample->peak_kib = pb_status_field(status, "\nVmHWM:");
     sample->anonymous_kib = pb_status_field(status, "\nRssAnon:");
