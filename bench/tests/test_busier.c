@@ -22,7 +22,7 @@ static void parts_share_out_every_frame(void **state) {
     const pb_parts parts = pb_parts_of_play(803);
     double frames = 0;
     for (size_t part = 0; part < parts.count; part++) {
-        assert_in_range(parts.frames[part], 100, 101);
+        assert_true(parts.frames[part] == 100 || parts.frames[part] == 101);
         frames += parts.frames[part];
     }
     assert_close(frames, 803);

@@ -182,7 +182,7 @@ static void a_long_memory_curve_stays_short_and_keeps_its_peak(void **state) {
         pb_add_memory_point(
             &curve, (rp_memory_point){.seconds = (double)i, .peak_bytes = i == 2 ? 999 : 5});
     }
-    assert_in_range(curve.count, RP_MEMORY_POINTS / 2, RP_MEMORY_POINTS);
+    assert_true(curve.count >= RP_MEMORY_POINTS / 2 && curve.count <= RP_MEMORY_POINTS);
     assert_int_equal(pb_peak_live_bytes(&curve), 999);
     const double last_seconds = curve.points[curve.count - 1].seconds;
     assert_false(pb_memory_point_is_due(&curve, last_seconds + 1));

@@ -5,13 +5,14 @@
 set(POOLBENCH_ONE_THREAD_TESTS
   "^(scenarios|reports)\\."
   "^pools\\.(adaptive|arena|array|columns|ecs|ecs_model|floats|handle|keyed|live|ring|stack|voice)$"
+  "^bench\\.(available_memory|busier|check|game|leak|model|profile|race|same_site|schedule|series)$"
   "^cli\\.(allocators|check|frozen.*|inputs|limits|logger_.*|plugin|profile.*|race|record_.*)$"
   "^cli\\.(run_allocators|setup|lib|usage|one_model)$")
 
 # These take longest. They start first, so that no core idles while the last test runs.
 set(POOLBENCH_SLOW_TESTS
   "^cli\\.(docs|embedding|race.*|run|tune.*|record_lifecycle|record_names|allocators)$"
-  "^pools\\.(contention|threads|pointer_model)$")
+  "^(bench\\.measure|pools\\.(contention|threads))$")
 
 function(poolbench_test_is_listed result name)
   list(JOIN ARGN "|" pattern)
@@ -52,6 +53,7 @@ function(poolbench_guard_threads target)
   if(NOT TARGET poolbench_thread_guard)
     add_library(poolbench_thread_guard OBJECT
       "${PROJECT_SOURCE_DIR}/bench/tests/sanitized/thread_guard.c")
+    target_compile_definitions(poolbench_thread_guard PRIVATE _GNU_SOURCE)
   endif()
   target_link_libraries(${target} PRIVATE poolbench_thread_guard)
 endfunction()

@@ -1,8 +1,8 @@
 /* Linked into the tested programs of an AddressSanitizer build. It fails a test that starts a
  * thread although it is labelled one_thread, which would keep it from ThreadSanitizer. */
-#include <pthread.h>
 #include <sanitizer/common_interface_defs.h>
 #include <stdlib.h>
+#include <sys/types.h>
 
 int __interceptor_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
                                  void *(*run)(void *), void *argument);

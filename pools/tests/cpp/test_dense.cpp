@@ -166,7 +166,7 @@ void an_arena_uses_its_allocators_whole_budget(void **) {
     assert_ptr_not_equal(scratch.allocate(0, 1), scratch.allocate(0, 1));
     while (gp_arena_get(scratch.native(), 1024, 8) != nullptr) {
     }
-    assert_in_range(left, 0, 2048);
+    assert_true(left <= 2048);
 }
 
 void queries_give_the_right_columns(void **) {
