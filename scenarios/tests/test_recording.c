@@ -101,7 +101,7 @@ static void keeps_a_common_size_out_of_its_class(void **state) {
     assert_int_equal(type_named(&trace, "0x1")->size, 40);
     assert_int_equal(type_named(&trace, "0x1")->spawns, 33);
     assert_int_equal(type_named(&trace, "0x1/64")->spawns, 31);
-    assert_true(notes_mention(&trace, "above 1 GiB are left out: 1."));
+    assert_true(notes_mention(&trace, "Blocks above 1 GiB: 1, of up to"));
     sc_trace_free(&trace);
 }
 

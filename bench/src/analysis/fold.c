@@ -34,6 +34,20 @@ static pb_heap_use *row_of(pb_folder *folder, pb_frame *frame, uint32_t site) {
     return &frame->sites[folder->rows[site] - 1].use;
 }
 
+/* A block that backs a heap is counted through the objects in it, but its time is its own. */
+static pb_heap_use counted_use(pb_heap_use use, sc_role role) {
+    if (!sc_role_counts_blocks(role)) {
+        use.allocations = 0;
+        use.worker_allocations = 0;
+        use.frees = 0;
+    }
+    if (!sc_role_counts_bytes(role)) {
+        use.allocated_bytes = 0;
+        use.freed_bytes = 0;
+    }
+    return use;
+}
+
 static void fold_cell(pb_folder *folder, const pb_table_cell *cell, uint32_t frame_thread,
                       pb_frame *frame) {
     pb_model *model = folder->model;
@@ -44,6 +58,8 @@ static void fold_cell(pb_folder *folder, const pb_table_cell *cell, uint32_t fra
         use.worker_ns = use.allocator_ns;
     }
     pb_use_add(row_of(folder, frame, stack->site), &use);
+    use = counted_use(use, model->sites[stack->site].role);
+    pb_use_add(&frame->use, &use);
     if (pb_is_covered(&model->phases, frame->number)) {
         pb_use_add(&stack->all, &use);
     }
@@ -60,7 +76,6 @@ static void fold_site(pb_folder *folder, const pb_frame_site *row, pb_frame *fra
     const pb_live growth = pb_growth(&row->use);
     held->blocks += growth.blocks;
     held->bytes += growth.bytes;
-    pb_use_add(&frame->use, &row->use);
     if (pb_is_covered(&model->phases, frame->number)) {
         pb_use_add(&site->all, &row->use);
     }

@@ -50,6 +50,7 @@ typedef struct pb_site {
     uint32_t place;    /* in a recording: the game's */
     bool is_system;
     bool grows_buffers;
+    sc_role role; /* which says how much of it is in the totals */
     pb_heap_use all, play;
     uint64_t allocations_in_part[PB_RATE_PARTS];
     pb_live at_start, at_end; /* of play */
@@ -61,17 +62,19 @@ typedef struct pb_site {
 /* A distinct stack, numbered as the game's origins are. */
 typedef struct pb_stack_use {
     uint32_t site;
-    pb_heap_use all, play;
+    pb_heap_use all, play; /* what it adds to the totals */
 } pb_stack_use;
 
 /* One size from one stack, numbered as the game's requests are. */
 typedef struct pb_request_use {
-    uint32_t stack, bytes;
+    uint32_t stack;
+    uint64_t bytes;
     uint64_t allocations, play_allocations, play_frees;
 } pb_request_use;
 
 typedef struct pb_size_use {
-    uint32_t site, bytes;
+    uint32_t site;
+    uint64_t bytes;
     uint64_t allocations, play_allocations;
 } pb_size_use;
 
@@ -91,6 +94,8 @@ typedef struct pb_frame {
     pb_heap_use use;
     uint64_t thread_usage[SC_THREAD_USAGE_COUNT]; /* of the frame's thread */
     uint64_t live_bytes;                          /* at its end */
+    uint64_t resident_bytes;                      /* the last reading; 0 before the first */
+    uint64_t pause_ns;                            /* for collections */
     pb_frame_site *sites;                         /* those that did anything, in no order */
     size_t site_count;
 } pb_frame;
@@ -139,7 +144,7 @@ static inline pb_site *pb_site_of_request(const pb_model *model, size_t request)
     return &model->sites[model->stacks[model->requests[request].stack].site];
 }
 
-/* The outline's type for a request that has allocations. */
+/* The outline's type for a request that has allocations. It may be SC_NO_TYPE. */
 uint32_t pb_type_of_request(const pb_model *model, size_t request);
 
 #endif

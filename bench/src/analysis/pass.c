@@ -18,6 +18,8 @@ typedef struct pass {
 
     uint64_t clock_us;
     uint64_t live_bytes;
+    uint64_t resident_bytes;
+    uint64_t pause_ns; /* in this frame */
     uint64_t peak_bytes, peak_before_frame;
     uint64_t peak_since_point; /* of the memory curve */
 } pass;
@@ -53,8 +55,10 @@ static void begin_frame(pass *state) {
 
 static void end_frame(pass *state) {
     pb_model *model = state->model;
-    const pb_frame frame =
-        pb_fold_frame(&state->folder, &state->table, state->frame, state->live_bytes);
+    pb_frame frame = pb_fold_frame(&state->folder, &state->table, state->frame, state->live_bytes);
+    frame.resident_bytes = state->resident_bytes;
+    frame.pause_ns = state->pause_ns;
+    state->pause_ns = 0;
     pb_frame_table_clear(&state->table);
     if (state->is_play) {
         model->peak_rise_bytes += state->peak_bytes - state->peak_before_frame;
@@ -78,12 +82,17 @@ static bool advance_to(pass *state, uint32_t frame) {
     return frame < end;
 }
 
+static inline uint64_t counted_bytes(const pb_model *model, const pb_request_use *request) {
+    const sc_role role = model->sites[model->stacks[request->stack].site].role;
+    return sc_role_counts_bytes(role) ? request->bytes : 0;
+}
+
 static inline void count_allocation(pass *state, pb_request_use *request, pb_heap_use *cell) {
     cell->allocations++;
     cell->allocated_bytes += request->bytes;
     request->allocations += state->is_covered;
     request->play_allocations += state->is_play;
-    state->live_bytes += request->bytes;
+    state->live_bytes += counted_bytes(state->model, request);
     state->peak_bytes = MAX(state->peak_bytes, state->live_bytes);
     state->peak_since_point = MAX(state->peak_since_point, state->live_bytes);
 }
@@ -92,7 +101,7 @@ static inline void count_free(pass *state, pb_request_use *request, pb_heap_use 
     cell->frees++;
     cell->freed_bytes += request->bytes;
     request->play_frees += state->is_play;
-    state->live_bytes -= request->bytes;
+    state->live_bytes -= counted_bytes(state->model, request);
 }
 
 /* Gives whether the current call counts towards the rates, and sets its part. */
@@ -159,6 +168,13 @@ static inline void count_entry(pass *state, const sc_entry *entry) {
             state->model->process_usage[entry->subject] += entry->value;
         }
         break;
+    case SC_ENTRY_RESIDENT:
+        state->resident_bytes = entry->value;
+        break;
+    case SC_ENTRY_PAUSE:
+        state->pause_ns += entry->value;
+        break;
+    case SC_ENTRY_LOADING:
     case SC_ENTRY_RESIZE:
     case SC_ENTRY_FRAME:
         break;

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 static void list_recorded_sites(pb_model *model) {
     uint32_t *site_of_place = NULL; /* + 1 */
@@ -24,6 +25,7 @@ static void list_recorded_sites(pb_model *model) {
         }
         const uint32_t site = site_of_place[place] - 1;
         model->stacks[origin].site = site;
+        model->sites[site].role = sc_game_role(model->game, origin);
         model->sites[site].grows_buffers |= sc_game_site_grows_buffers(model->game, instance);
     }
     free(site_of_place);
@@ -113,7 +115,7 @@ static uint32_t usual_bytes(const pb_model *model, const pb_site *site) {
         const uint64_t allocations = whole_run ? size->allocations : size->play_allocations;
         if (allocations > most) {
             most = allocations;
-            bytes = size->bytes;
+            bytes = (uint32_t)MIN(size->bytes, UINT32_MAX);
         }
     }
     return bytes;

@@ -32,7 +32,7 @@ typedef struct findings {
 static void add_times(findings *found, const pb_model *model, const size_t *studied) {
     for (size_t i = 0; i < model->request_count; i++) {
         const pb_request_use *request = &model->requests[i];
-        if (request->play_allocations == 0) {
+        if (request->play_allocations == 0 || pb_type_of_request(model, i) == SC_NO_TYPE) {
             continue;
         }
         const pb_heap_use *stack = &model->stacks[request->stack].play;
@@ -86,12 +86,12 @@ static suspect *find_suspects(const pb_model *model, size_t type_count) {
     for (size_t i = 0; i < model->request_count; i++) {
         const pb_request_use *request = &model->requests[i];
         const pb_site *site = pb_site_of_request(model, i);
-        if (site->leaks && request->allocations > 0) {
+        if (site->leaks && request->allocations > 0 && pb_type_of_request(model, i) != SC_NO_TYPE) {
             const int64_t blocks = (int64_t)(request->play_allocations - request->play_frees);
             suspect *type = &suspects[pb_type_of_request(model, i)];
             type->site = site;
             type->growth.blocks += blocks;
-            type->growth.bytes += blocks * request->bytes;
+            type->growth.bytes += blocks * (int64_t)request->bytes;
         }
     }
     return suspects;

@@ -7,6 +7,7 @@
 #ifndef SCENARIOS_CHANNEL_H
 #define SCENARIOS_CHANNEL_H
 
+#include <scenarios/coverage.h>
 #include <scenarios/frame_source.h>
 
 #include <pthread.h>
@@ -22,7 +23,7 @@
 #define SC_STACK_LOST 1
 
 enum {
-    SC_CHANNEL_VERSION = 2,
+    SC_CHANNEL_VERSION = 3,
     SC_CHANNEL_COUNT = 32,
     SC_CHANNEL_SLOTS = 1 << 17,
     SC_CHANNEL_NAME_BYTES = 64,
@@ -42,13 +43,24 @@ typedef enum sc_slot_kind {
     SC_SLOT_RESIZE_END,    /* new address (0 if realloc only freed), cost, stack key */
     SC_SLOT_RESIZE_FAILED, /* address, which is still live */
     SC_SLOT_CLOCK,         /* CLOCK_MONOTONIC in ns */
-    SC_SLOT_FRAME,         /* CLOCK_MONOTONIC in ns, sc_frame_source */
+    SC_SLOT_FRAME,         /* CLOCK_MONOTONIC in ns, sc_frame_source, the window's handle or 0 */
     SC_SLOT_PROCESS_USAGE, /* each sc_process_usage */
     SC_SLOT_THREAD_NAME,   /* 16 bytes */
+    SC_SLOT_RESIDENT,      /* bytes */
+    SC_SLOT_LOADING,       /* 1 or 0 */
+    SC_SLOT_RUNTIME,       /* sc_runtime */
+    SC_SLOT_ENDED,         /* this process's id or a child's, its status as waitpid gives it */
+    SC_SLOT_PAUSE,         /* the generation that was collected, ns; sent as the pause ends */
+    SC_SLOT_OBJECT_FREE,   /* address, heap key, stack key */
+    SC_SLOT_RANGE_FREE,    /* first address, heap key, the address after the last */
+    SC_SLOT_OBJECT_MOVE,   /* old address, heap key, new address */
     /* A message fills consecutive slots: any number of SC_SLOT_MORE, then one of those after it. */
     SC_SLOT_MORE,
     SC_SLOT_THREAD_USAGE, /* each sc_thread_usage */
     SC_SLOT_STACK,        /* key, depth, return addresses */
+    SC_SLOT_HEAP,         /* key, sc_heap_kind, name with its NUL */
+    SC_SLOT_TYPE,         /* key, 0, name with its NUL */
+    SC_SLOT_OBJECT,       /* address, heap key, stack key, bytes, type key or 0 */
     SC_SLOT_MODULE        /* start, end, load bias, file stamp, process id, path with its NUL */
 } sc_slot_kind;
 

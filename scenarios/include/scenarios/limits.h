@@ -18,6 +18,7 @@ enum {
     SC_MAX_FRAMES = 20000000 / SC_LIMIT_DIVISOR,
     SC_MAX_MARKERS = 10000000 / SC_LIMIT_DIVISOR,
     SC_MAX_NOTES = 1000,
+    SC_MAX_HEAPS = 4096,   /* that the processes of a recording report */
     SC_MAX_WRAPPERS = 256, /* that the user names for a recording */
     SC_MAX_LINE_BYTES = 4 << 20,
     SC_MAX_TEXT_BYTES = 64 << 20 /* all names, call sites and notes together */

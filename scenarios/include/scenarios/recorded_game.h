@@ -3,6 +3,7 @@
 #ifndef SCENARIOS_RECORDED_GAME_H
 #define SCENARIOS_RECORDED_GAME_H
 
+#include <scenarios/coverage.h>
 #include <scenarios/stream.h>
 #include <scenarios/usage.h>
 
@@ -32,13 +33,14 @@ enum {
 /* All the allocations of one size from one origin, which is a distinct stack. */
 typedef struct sc_request {
     uint32_t origin;
-    uint32_t bytes;
+    uint64_t bytes;
 } sc_request;
 
 typedef struct sc_frame_end {
     uint64_t clock_us;
     uint32_t thread; /* known only in a timed recording */
     uint32_t source; /* an sc_frame_source */
+    uint32_t window; /* as in sc_presenter */
 } sc_frame_end;
 
 typedef struct sc_game_facts {
@@ -54,6 +56,7 @@ typedef struct sc_game_facts {
     bool timed;           /* it has the entries from SC_ENTRY_ALLOCATOR_NS on, and what follows */
     uint32_t stack_depth; /* at which the recorder cut stacks */
     uint64_t fault_ns;    /* what one minor page fault cost on its machine */
+    sc_coverage coverage;
 } sc_game_facts;
 
 const sc_game_facts *sc_game_facts_of(const sc_recorded_game *game);
@@ -67,8 +70,30 @@ size_t sc_game_calls(sc_recorded_game *game, uint32_t origin, uint32_t places[SC
                      bool *cut);
 
 uint32_t sc_game_site(const sc_recorded_game *game, uint32_t origin);
-uint32_t sc_game_type(const sc_recorded_game *game, uint32_t request); /* in the outline */
 bool sc_game_site_grows_buffers(const sc_recorded_game *game, uint32_t place);
+
+/* Gives the outline's type. Blocks above 1 GiB, and those that back a heap, have SC_NO_TYPE. */
+#define SC_NO_TYPE UINT32_MAX
+uint32_t sc_game_type(const sc_recorded_game *game, uint32_t request);
+
+/* What an origin's blocks are. All the origins of a site have one role. */
+typedef enum sc_role {
+    SC_ROLE_MALLOC,
+    SC_ROLE_OBJECTS, /* in one of the game's own heaps, and so not timed */
+    SC_ROLE_ROWS,    /* the same, where the block that holds them is not known */
+    SC_ROLE_BACKING  /* they hold such objects */
+} sc_role;
+
+sc_role sc_game_role(const sc_recorded_game *game, uint32_t origin);
+
+/* What goes into the game's totals, so that nothing is counted twice. */
+static inline bool sc_role_counts_blocks(sc_role role) {
+    return role != SC_ROLE_BACKING;
+}
+
+static inline bool sc_role_counts_bytes(sc_role role) {
+    return role != SC_ROLE_BACKING && role != SC_ROLE_ROWS;
+}
 
 /* Empty where it is not known. */
 const char *sc_game_thread_name(const sc_recorded_game *game, uint32_t thread);
@@ -80,6 +105,9 @@ typedef enum sc_entry_kind {
     SC_ENTRY_RESIZE,       /* nothing: the next free and allocation are one realloc */
     SC_ENTRY_CLOCK,        /* nothing; microseconds since the start */
     SC_ENTRY_FRAME,        /* an sc_frame_source, which need not be the one that ends frames */
+    SC_ENTRY_RESIDENT,     /* nothing; the bytes that the process has in memory */
+    SC_ENTRY_LOADING,      /* nothing; whether the game now says that it is loading */
+    SC_ENTRY_PAUSE,        /* the generation that was collected; ns for which the game stood */
     SC_ENTRY_ALLOCATOR_NS, /* the origin; the time to allocate and free its blocks */
     SC_ENTRY_THREAD_USAGE, /* an sc_thread_usage; the amount */
     SC_ENTRY_PROCESS_USAGE /* an sc_process_usage; the amount */

@@ -63,6 +63,21 @@ void sc_recording_add_wrapper(sc_recording *recording, const char *pattern);
 sc_recorded_process *sc_recording_open_process(sc_recording *recording, const char *name);
 void sc_recording_close_process(sc_recorded_process *process);
 
+/* Gives the process its id, by which its ending is known. Call it at once; 0 is for none. */
+void sc_recording_identify(sc_recorded_process *process, uint32_t pid);
+
+/* Tells how the process with that id ended, as waitpid gives it. It need not have been recorded. */
+void sc_recording_add_status(sc_recording *recording, uint32_t pid, int status);
+
+/* For a process that is still running where its recording ends. */
+void sc_recording_mark_stopped(sc_recorded_process *process);
+
+/* For a program that the command started and the recorder did not reach. Call once a name. */
+void sc_recording_add_escaped(sc_recording *recording, const char *name, uint64_t cpu_ms);
+
+/* For a run in which collections are forced, to learn when a collected heap's objects die. */
+void sc_recording_mark_sizing_run(sc_recording *recording, uint32_t frames_between_collections);
+
 /* Takes the process's next slot. The game can write over its channel, so any content is safe. */
 void sc_recording_add_slot(sc_recorded_process *process, uint32_t thread_and_kind,
                            const uint64_t words[SC_SLOT_WORDS]);

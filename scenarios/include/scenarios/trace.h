@@ -87,10 +87,11 @@ typedef struct sc_outline {
     /* Replay on real threads. Only a genre sets this: it then has two threads, and an object that
      * changes thread is despawned in a later frame than it was spawned. */
     bool parallel;
-    bool rate_measured; /* frame_seconds is the input's usual frame, and no budget */
-    bool sliced;        /* a recording without frames: these are slices of its clock */
-    bool lower_bound;   /* made from live counts, so spawns and despawns are lower bounds */
-    bool loading_known; /* the markers say all about loading, so none is detected */
+    bool rate_measured;    /* frame_seconds is the input's usual frame, and no budget */
+    bool sliced;           /* a recording without frames: these are slices of its clock */
+    bool lower_bound;      /* made from live counts, so spawns and despawns are lower bounds */
+    bool loading_known;    /* the markers say all about loading, so none is detected */
+    bool loading_declared; /* by a recorded game itself, which no option overrides */
 
     sc_type *types;
     uint32_t type_count;

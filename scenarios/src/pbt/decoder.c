@@ -122,6 +122,22 @@ const char *sc_pbt_get_text(sc_pbt_decoder *decoder) {
     return (const char *)text;
 }
 
+const uint8_t *sc_pbt_enter_sized(sc_pbt_decoder *decoder) {
+    const uint8_t *part_end = decoder->end;
+    const uint64_t bytes = sc_pbt_get(decoder);
+    if (bytes > (uint64_t)(part_end - decoder->at)) {
+        sc_pbt_damaged(decoder, "a record is longer than its part");
+    } else {
+        decoder->end = decoder->at + bytes;
+    }
+    return part_end;
+}
+
+void sc_pbt_leave_sized(sc_pbt_decoder *decoder, const uint8_t *part_end) {
+    decoder->at = decoder->end;
+    decoder->end = part_end;
+}
+
 bool sc_pbt_next(sc_pbt_decoder *decoder, sc_pbt_op *op, uint64_t *value) {
     if (decoder->damage != NULL) {
         return false;

@@ -32,6 +32,11 @@ bool sc_pbt_is_recording(sc_input *input);
  * end of the last whole part, and on damage. */
 bool sc_pbt_next(sc_pbt_decoder *decoder, sc_pbt_op *op, uint64_t *value);
 
+/* These go round the fields of a record from SC_PBT_FIRST_SIZED on. Reading past its length is
+ * damage, and what is left unread is skipped. Give the second what the first gave. */
+const uint8_t *sc_pbt_enter_sized(sc_pbt_decoder *decoder);
+void sc_pbt_leave_sized(sc_pbt_decoder *decoder, const uint8_t *part_end);
+
 /* Always gives false. */
 bool sc_pbt_damaged(sc_pbt_decoder *decoder, const char *cause);
 

@@ -46,6 +46,24 @@ void sc_pbt_put_real(sc_pbt_encoder *encoder, double value) {
     sc_pbt_put(encoder, bits);
 }
 
+void sc_pbt_write_sized(sc_pbt_encoder *encoder, sc_pbt_record record, const uint64_t *numbers,
+                        size_t count, const char *text) {
+    size_t bytes = count + (text != NULL ? strlen(text) + 1 : 0);
+    for (size_t i = 0; i < count; i++) {
+        for (uint64_t rest = numbers[i] >> 7; rest != 0; rest >>= 7) {
+            bytes++;
+        }
+    }
+    sc_pbt_begin(encoder, SC_PBT_OTHER, record);
+    sc_pbt_put(encoder, bytes);
+    for (size_t i = 0; i < count; i++) {
+        sc_pbt_put(encoder, numbers[i]);
+    }
+    if (text != NULL) {
+        sc_pbt_put_text(encoder, text);
+    }
+}
+
 void sc_pbt_flush(sc_pbt_encoder *encoder) {
     size_t plain_bytes = encoder->length;
     encoder->length = 0;

@@ -41,6 +41,14 @@ void sc_pbt_encoder_fail(sc_pbt_encoder *encoder, const char *cause);
 void sc_pbt_put_text(sc_pbt_encoder *encoder, const char *text);
 void sc_pbt_put_real(sc_pbt_encoder *encoder, double value);
 
+/* Writes a whole record from SC_PBT_FIRST_SIZED on: its length, the numbers, and the text unless
+ * that is NULL. */
+#define SC_PBT_WRITE(encoder, record, text, ...)                                                   \
+    sc_pbt_write_sized(encoder, record, (const uint64_t[]){__VA_ARGS__},                           \
+                       SC_COUNT(((const uint64_t[]){__VA_ARGS__})), text)
+void sc_pbt_write_sized(sc_pbt_encoder *encoder, sc_pbt_record record, const uint64_t *numbers,
+                        size_t count, const char *text);
+
 static inline void sc_pbt_put(sc_pbt_encoder *encoder, uint64_t number) {
     SC_RESERVE(encoder->plain, encoder->capacity, encoder->length + SC_PBT_MAX_NUMBER_BYTES);
     uint8_t *at = encoder->plain + encoder->length;

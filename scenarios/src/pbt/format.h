@@ -11,7 +11,7 @@
 #define SC_PBT_MAGIC "\x89PBT\r\n\x1a\n"
 
 enum {
-    SC_PBT_VERSION = 2,       /* the newest, which recordings have */
+    SC_PBT_VERSION = 3,       /* the newest, which recordings have */
     SC_PBT_TRACE_VERSION = 1, /* traces need nothing later, so older readers take them */
     SC_PBT_MAGIC_BYTES = 8,
     SC_PBT_FILE_HEADER_BYTES = 12,
@@ -56,7 +56,23 @@ typedef enum sc_pbt_record {
     SC_PBT_ALLOCATOR_TIME, /* thread, count, then stack gap, allocating and freeing of each */
     SC_PBT_THREAD_USAGE,   /* thread, then each sc_thread_usage */
     SC_PBT_PROCESS_USAGE,  /* each sc_process_usage */
-    SC_PBT_THREAD_NAME     /* thread, text */
+    SC_PBT_THREAD_NAME,    /* thread, text */
+    /* Version 3 adds the rest. Each starts with its length in bytes, so that a reader can skip a
+     * kind that it does not know, and the last fields of one that it does. */
+    SC_PBT_FIRST_SIZED,
+    SC_PBT_WINDOW = SC_PBT_FIRST_SIZED, /* the window of the frames that follow */
+    SC_PBT_RESIDENT,                    /* KiB */
+    SC_PBT_LOADING,                     /* 1 or 0 */
+    SC_PBT_PAUSE,                       /* generation, ns */
+    SC_PBT_HEAP,                        /* sc_heap_kind, name */
+    SC_PBT_TYPED_STACK,    /* stack, heap, the type's name; it is numbered as a stack */
+    SC_PBT_BACKING,        /* stack, heap */
+    SC_PBT_UNMATCHED_FREE, /* typed stack */
+    SC_PBT_PROCESS_ID,     /* pid */
+    SC_PBT_RUNTIME,        /* sc_runtime */
+    SC_PBT_ENDING,         /* pid, sc_ending_kind, code */
+    SC_PBT_ESCAPED,        /* ms of processor time, name */
+    SC_PBT_SIZING_RUN      /* frames between forced collections */
 } sc_pbt_record;
 
 enum {

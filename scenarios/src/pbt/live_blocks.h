@@ -1,8 +1,9 @@
-/* A recorded process's live blocks, by address. A zeroed table is empty. */
+/* A recorded process's live blocks from malloc, by address. A zeroed table is empty. */
 #ifndef SCENARIOS_PBT_LIVE_BLOCKS_H
 #define SCENARIOS_PBT_LIVE_BLOCKS_H
 
 #include "id_map.h"
+#include "pbt/spans.h"
 
 #include <scenarios/base.h>
 
@@ -12,22 +13,43 @@ enum {
     SC_LIVE_STACK_BITS = 20
 };
 
-typedef struct sc_live_block {
-    uint64_t allocation; /* which of the process's, counted from 0 */
-    uint32_t stack;
-} sc_live_block;
+typedef struct sc_live_entry {
+    uint64_t packed;  /* the allocation and the stack; in a vacant entry, the next `vacant` */
+    uint64_t address; /* 0 in a vacant entry */
+    uint64_t bytes;
+} sc_live_entry;
 
-/* The map's values are too narrow for a block, so they are places in `packed`. */
+/* The map's values are too narrow for a block, so they are places in `entries`. */
 typedef struct sc_live_blocks {
     sc_id_map places;
-    uint64_t *packed; /* a vacant place holds the next `vacant` */
+    sc_live_entry *entries;
     size_t count;
     uint64_t vacant; /* 1 + a place, or 0 */
+    /* Only a game that reports heaps of its own pays for the order. */
+    bool is_ordered;
+    sc_spans ordered;
 } sc_live_blocks;
 
 static inline void sc_live_blocks_free(sc_live_blocks *blocks) {
     sc_id_map_free(&blocks->places);
-    free(blocks->packed);
+    sc_spans_free(&blocks->ordered);
+    free(blocks->entries);
+}
+
+static inline sc_live_block sc_live_entry_block(const sc_live_entry *entry) {
+    return (sc_live_block){entry->packed >> SC_LIVE_STACK_BITS,
+                           (uint32_t)(entry->packed % (1 << SC_LIVE_STACK_BITS)), entry->bytes};
+}
+
+/* Fills `ordered`, which from then on follows the table. */
+static inline void sc_live_blocks_order(sc_live_blocks *blocks) {
+    for (size_t i = 0; !blocks->is_ordered && i < blocks->count; i++) {
+        const sc_live_entry *entry = &blocks->entries[i];
+        if (entry->address != 0) {
+            sc_spans_put(&blocks->ordered, entry->address, sc_live_entry_block(entry));
+        }
+    }
+    blocks->is_ordered = true;
 }
 
 /* Gives false if the address has no block. */
@@ -37,11 +59,12 @@ static inline bool sc_live_blocks_take(sc_live_blocks *blocks, uint64_t address,
     if (!sc_id_map_take(&blocks->places, address, &place)) {
         return false;
     }
-    uint64_t packed = blocks->packed[place.slot];
-    *block = (sc_live_block){packed >> SC_LIVE_STACK_BITS,
-                             (uint32_t)(packed % (1 << SC_LIVE_STACK_BITS))};
-    blocks->packed[place.slot] = blocks->vacant;
+    *block = sc_live_entry_block(&blocks->entries[place.slot]);
+    blocks->entries[place.slot] = (sc_live_entry){.packed = blocks->vacant};
     blocks->vacant = (uint64_t)place.slot + 1;
+    if (blocks->is_ordered) {
+        sc_spans_take(&blocks->ordered, address, address, block);
+    }
     return true;
 }
 
@@ -55,14 +78,18 @@ static inline bool sc_live_blocks_put(sc_live_blocks *blocks, uint64_t address,
     }
     if (blocks->vacant != 0) {
         place->slot = (uint32_t)(blocks->vacant - 1);
-        blocks->vacant = blocks->packed[place->slot];
+        blocks->vacant = blocks->entries[place->slot].packed;
     } else if (blocks->count < UINT32_MAX) {
         place->slot = (uint32_t)blocks->count;
-        SC_APPEND(blocks->packed, blocks->count) = 0;
+        SC_APPEND(blocks->entries, blocks->count) = (sc_live_entry){0};
     } else {
         sc_out_of_memory();
     }
-    blocks->packed[place->slot] = block.allocation << SC_LIVE_STACK_BITS | block.stack;
+    blocks->entries[place->slot] =
+        (sc_live_entry){block.allocation << SC_LIVE_STACK_BITS | block.stack, address, block.bytes};
+    if (blocks->is_ordered) {
+        sc_spans_put(&blocks->ordered, address, block);
+    }
     return true;
 }
 

@@ -1,6 +1,7 @@
 /* Reads the records that write_recording.c writes. */
 #include "pbt/decoder.h"
 
+#include "pbt/read_facts.h"
 #include "recording/entries.h"
 
 #include <stdlib.h>
@@ -22,6 +23,7 @@ typedef struct recording_reader {
     sc_heap *heap;
     index_list modules;
     index_list stacks;
+    size_t heap_count;
     /* The live blocks of the process that is playing, by the number of their allocation. Most die
      * young, and never reach the map. */
     uint64_t allocations;
@@ -177,6 +179,59 @@ static bool read_definition(recording_reader *reader, uint64_t record) {
     }
 }
 
+/* A kind from a later release is taken for an engine's. */
+static void read_heap(recording_reader *reader) {
+    const uint64_t kind = sc_pbt_get(reader->in);
+    const uint32_t name = read_text(reader);
+    if (reader->heap_count == SC_MAX_HEAPS) {
+        sc_pbt_damaged(reader->in, "it has too many heaps");
+        return;
+    }
+    reader->heap_count++;
+    sc_heap_add_named_heap(reader->heap, name,
+                           kind < SC_HEAP_KIND_COUNT ? (sc_heap_kind)kind : SC_HEAP_ENGINE);
+}
+
+static void read_typed_stack(recording_reader *reader) {
+    const uint32_t stack = read_stack_number(reader, sc_pbt_get(reader->in));
+    sc_heap_tag tag = {.heap = sc_pbt_get_below(reader->in, reader->heap_count)};
+    tag.type = read_text(reader);
+    if (reader->in->damage == NULL) {
+        append(reader, &reader->stacks, sc_heap_add_typed_stack(reader->heap, stack, tag));
+    }
+}
+
+static void read_backing(recording_reader *reader) {
+    const uint32_t stack = read_stack_number(reader, sc_pbt_get(reader->in));
+    const uint32_t named_heap = sc_pbt_get_below(reader->in, reader->heap_count);
+    if (reader->in->damage == NULL) {
+        sc_heap_mark_backing(reader->heap, stack, named_heap);
+    }
+}
+
+static void read_sized_entry(recording_reader *reader, uint64_t record) {
+    if (record == SC_PBT_HEAP) {
+        read_heap(reader);
+    } else if (record == SC_PBT_TYPED_STACK) {
+        read_typed_stack(reader);
+    } else if (record == SC_PBT_BACKING) {
+        read_backing(reader);
+    } else if (record == SC_PBT_UNMATCHED_FREE) {
+        sc_heap_count_unmatched(reader->heap, read_stack_number(reader, sc_pbt_get(reader->in)));
+    } else {
+        sc_pbt_read_process_fact(reader->in, reader->heap, record);
+    }
+}
+
+static void read_sized(recording_reader *reader, uint64_t record) {
+    const uint8_t *part_end = sc_pbt_enter_sized(reader->in);
+    sc_pbt_read_session_fact(reader->in, reader->heap, record);
+    if (reader->heap->process_count > 0) {
+        read_sized_entry(reader, record);
+    }
+    sc_pbt_leave_sized(reader->in, part_end);
+}
+
 static void read_allocation(recording_reader *reader, uint64_t stack_number) {
     sc_heap *heap = reader->heap;
     const uint64_t bytes = sc_pbt_get(reader->in);
@@ -225,7 +280,9 @@ static void read_records(recording_reader *reader) {
         if (op == SC_PBT_OTHER && read_definition(reader, value)) {
             continue;
         }
-        if (heap->process_count == 0) {
+        if (op == SC_PBT_OTHER && value >= SC_PBT_FIRST_SIZED) {
+            read_sized(reader, value);
+        } else if (heap->process_count == 0) {
             sc_pbt_damaged(reader->in, "an event comes before any process");
         } else if (op == SC_PBT_SPAWN) {
             read_allocation(reader, value);

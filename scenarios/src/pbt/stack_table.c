@@ -71,3 +71,23 @@ uint32_t sc_stack_table_stack(sc_stack_table *table, sc_pbt_encoder *out,
     }
     return number;
 }
+
+/* It is a byte short of whole locations, and so is never the key of a plain stack. */
+#define TYPED_KEY(typed)                                                                           \
+    ((sc_text){(const char *)(const uint32_t[]){(typed).stack, (typed).heap, (typed).type, 0},     \
+               4 * sizeof(uint32_t) - 1})
+
+bool sc_stack_table_find_typed(const sc_stack_table *table, sc_typed_stack typed,
+                               uint32_t *number) {
+    return sc_name_table_find(&table->stack_numbers, TYPED_KEY(typed), number);
+}
+
+uint32_t sc_stack_table_typed(sc_stack_table *table, sc_pbt_encoder *out, sc_typed_stack typed,
+                              const char *type_name) {
+    uint32_t number = table->stack_numbers.count;
+    if (!sc_stack_table_find_typed(table, typed, &number)) {
+        sc_name_table_add(&table->stack_numbers, TYPED_KEY(typed), number);
+        SC_PBT_WRITE(out, SC_PBT_TYPED_STACK, type_name, typed.stack, typed.heap);
+    }
+    return number;
+}

@@ -25,4 +25,15 @@ uint32_t sc_stack_table_stack(sc_stack_table *table, sc_pbt_encoder *out,
                               const sc_address_space *space, const uint64_t *addresses,
                               size_t depth);
 
+/* A stack whose allocations are objects in one of the game's own heaps. */
+typedef struct sc_typed_stack {
+    uint32_t stack;
+    uint32_t heap;
+    uint32_t type; /* any number that tells the heap's types apart */
+} sc_typed_stack;
+
+bool sc_stack_table_find_typed(const sc_stack_table *table, sc_typed_stack typed, uint32_t *number);
+uint32_t sc_stack_table_typed(sc_stack_table *table, sc_pbt_encoder *out, sc_typed_stack typed,
+                              const char *type_name);
+
 #endif

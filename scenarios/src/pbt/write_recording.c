@@ -1,10 +1,5 @@
 /* Turns a channel's slots into records. An address becomes its block's age, as in write_trace.c. */
-#include <scenarios/recording.h>
-
-#include "id_map.h"
-#include "pbt/live_blocks.h"
-#include "pbt/stack_table.h"
-#include "pbt/time_ledger.h"
+#include "pbt/writer.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,42 +7,12 @@
 enum {
     ZSTD_LEVEL = 1,
     CLOCK_STEP_US = 500,
-    LEDGER_STEP_US = 20000, /* how often times are written between frames */
-    EMPTY_STACK = 0,        /* the first in the table */
-    /* Recursion can make stacks without end. With the default depth this many take about 150 MB. */
-    MAX_STACKS = 1000000,
-    MAX_STACK_FRAMES = 16000000
+    LEDGER_STEP_US = 20000,     /* how often times are written between frames */
+    MAX_STACK_FRAMES = 16000000 /* these take about 150 MB */
 };
-
-_Static_assert(MAX_STACKS <= 1 << SC_LIVE_STACK_BITS, "a block must hold its stack");
 
 /* With a thread's number, the key of a block that the thread is resizing. No address has it. */
 #define RESIZING (UINT64_C(1) << 63)
-
-struct sc_recording {
-    sc_pbt_encoder out;
-    sc_stack_table stacks;
-    uint32_t process_count;
-    uint32_t current_process;
-    uint64_t stack_frames;
-    bool stacks_ran_out;
-};
-
-struct sc_recorded_process {
-    sc_recording *recording;
-    uint32_t number;
-    uint32_t thread;
-    uint64_t clock_us; /* as last written; 0 before the first reading */
-    sc_recorded_totals totals;
-    uint64_t frame_counts[SC_FRAME_SOURCE_COUNT];
-    sc_address_space space;
-    sc_id_map stacks; /* by the recorder's key */
-    sc_live_blocks blocks;
-    sc_time_ledger ledger;
-    uint64_t ledger_us; /* the clock when the ledger was last written */
-    size_t message_words;
-    uint64_t message[SC_CHANNEL_MAX_MESSAGE_WORDS + SC_SLOT_WORDS];
-};
 
 sc_recording *sc_recording_create(FILE *file) {
     sc_recording *recording = sc_alloc(1, sizeof *recording);
@@ -126,28 +91,8 @@ const sc_recorded_totals *sc_recording_totals(const sc_recorded_process *process
     return &process->totals;
 }
 
-/* Gives the encoder, with the process as the owner of the records that follow. */
-static inline sc_pbt_encoder *output_of(sc_recorded_process *process) {
-    sc_recording *recording = process->recording;
-    if (recording->current_process != process->number) {
-        recording->current_process = process->number;
-        sc_pbt_begin(&recording->out, SC_PBT_OTHER, SC_PBT_SWITCH);
-        sc_pbt_put(&recording->out, process->number);
-    }
-    return &recording->out;
-}
-
-static inline sc_pbt_encoder *output_on(sc_recorded_process *process, uint32_t thread) {
-    sc_pbt_encoder *out = output_of(process);
-    if (thread != process->thread) {
-        process->thread = thread;
-        sc_pbt_begin(out, SC_PBT_THREAD, thread);
-    }
-    return out;
-}
-
 static void write_ledger(sc_recorded_process *process) {
-    output_of(process);
+    sc_output_of(process);
     sc_ledger_write(&process->ledger);
     process->ledger_us = process->clock_us;
 }
@@ -157,14 +102,10 @@ void sc_recording_close_process(sc_recorded_process *process) {
     sc_address_space_free(&process->space);
     sc_id_map_free(&process->stacks);
     sc_live_blocks_free(&process->blocks);
+    sc_reported_heaps_free(&process->heaps);
+    sc_id_map_free(&process->windows);
     sc_ledger_free(&process->ledger);
     free(process);
-}
-
-static inline void write_free(sc_recorded_process *process, uint32_t thread, sc_live_block block) {
-    sc_pbt_begin(output_on(process, thread), SC_PBT_DESPAWN,
-                 process->totals.allocations - 1 - block.allocation);
-    process->totals.frees++;
 }
 
 /* A block that is already there was freed by a call that the recorder does not see. */
@@ -175,19 +116,16 @@ static inline void put_block(sc_recorded_process *process, uint32_t thread, uint
     }
     sc_live_block earlier = {0};
     sc_live_blocks_take(&process->blocks, key, &earlier);
-    write_free(process, thread, earlier);
+    sc_write_free(process, thread, earlier);
     sc_live_blocks_put(&process->blocks, key, block);
 }
 
 static inline void add_allocation(sc_recorded_process *process, uint32_t thread,
                                   const uint64_t *words) {
-    const sc_object *found = sc_id_map_find(&process->stacks, words[2]);
-    uint32_t stack = found != NULL ? found->slot : EMPTY_STACK;
-    put_block(process, thread, words[0], (sc_live_block){process->totals.allocations, stack});
-    sc_pbt_encoder *out = output_on(process, thread);
-    sc_pbt_begin(out, SC_PBT_SPAWN, stack);
-    sc_pbt_put(out, sc_slot_cost_bytes(words[1]));
-    process->totals.allocations++;
+    const uint32_t stack = sc_stack_of_key(process, words[2]);
+    const sc_live_block block = {process->totals.allocations, stack, sc_slot_cost_bytes(words[1])};
+    put_block(process, thread, words[0], block);
+    sc_write_allocation(process, thread, block);
     sc_ledger_add_time(&process->ledger, thread, stack, SC_TIME_ALLOCATING,
                        sc_slot_cost_ns(words[1]));
 }
@@ -197,13 +135,16 @@ static inline uint32_t end_block(sc_recorded_process *process, uint32_t thread, 
                                  bool resizes) {
     sc_live_block block;
     if (!sc_live_blocks_take(&process->blocks, key, &block)) {
-        sc_pbt_begin(output_of(process), SC_PBT_OTHER, SC_PBT_STRAY_FREE);
-        return EMPTY_STACK;
+        sc_pbt_begin(sc_output_of(process), SC_PBT_OTHER, SC_PBT_STRAY_FREE);
+        return SC_EMPTY_STACK;
+    }
+    if (process->blocks.is_ordered && (key & RESIZING) == 0) {
+        sc_end_pooled_objects(process, thread, key, block);
     }
     if (resizes) {
-        sc_pbt_begin(output_on(process, thread), SC_PBT_OTHER, SC_PBT_RESIZE);
+        sc_pbt_begin(sc_output_on(process, thread), SC_PBT_OTHER, SC_PBT_RESIZE);
     }
-    write_free(process, thread, block);
+    sc_write_free(process, thread, block);
     return block.stack;
 }
 
@@ -240,7 +181,7 @@ static void write_clock(sc_recorded_process *process, uint64_t now_ns, uint64_t 
         process->clock_us = now_us;
         process->ledger_us = now_us;
     } else if (now_us >= process->clock_us + least_step_us) {
-        sc_pbt_encoder *out = output_of(process);
+        sc_pbt_encoder *out = sc_output_of(process);
         sc_pbt_begin(out, SC_PBT_OTHER, SC_PBT_CLOCK);
         sc_pbt_put(out, now_us - process->clock_us);
         process->clock_us = now_us;
@@ -259,7 +200,8 @@ static void add_frame(sc_recorded_process *process, uint32_t thread, const uint6
     if (source < SC_FRAME_SOURCE_COUNT) {
         write_clock(process, words[0], 1);
         write_ledger(process);
-        sc_pbt_encoder *out = output_on(process, thread);
+        sc_write_window(process, words[2]);
+        sc_pbt_encoder *out = sc_output_on(process, thread);
         sc_pbt_begin(out, SC_PBT_OTHER, SC_PBT_FRAME);
         sc_pbt_put(out, source);
         process->frame_counts[source]++;
@@ -271,7 +213,7 @@ static void name_thread(sc_recorded_process *process, uint32_t thread, const cha
     sc_ledger_thread *named = sc_ledger_find_thread(&process->ledger, thread);
     if (strncmp(named->name, name, sizeof named->name - 1) != 0) {
         memcpy(named->name, name, sizeof named->name - 1);
-        sc_pbt_encoder *out = output_of(process);
+        sc_pbt_encoder *out = sc_output_of(process);
         sc_pbt_begin(out, SC_PBT_OTHER, SC_PBT_THREAD_NAME);
         sc_pbt_put(out, thread);
         sc_pbt_put_text(out, named->name);
@@ -282,7 +224,7 @@ static void add_stack(sc_recorded_process *process, uint64_t key, const uint64_t
                       size_t depth) {
     sc_recording *recording = process->recording;
     uint32_t known = recording->stacks.stack_numbers.count;
-    if (known == MAX_STACKS || recording->stack_frames > MAX_STACK_FRAMES) {
+    if (known >= SC_MAX_STACKS || recording->stack_frames > MAX_STACK_FRAMES) {
         if (!recording->stacks_ran_out) {
             recording->stacks_ran_out = true;
             sc_recording_add_note(recording, "The game has too many different stacks, so the later "
@@ -315,6 +257,8 @@ static void add_message_slot(sc_recorded_process *process, uint32_t thread, sc_s
     } else if (kind == SC_SLOT_STACK && message[1] <= SC_CHANNEL_MAX_DEPTH &&
                message[1] + 2 <= count) {
         add_stack(process, message[0], message + 2, message[1]);
+    } else if (kind == SC_SLOT_HEAP || kind == SC_SLOT_TYPE || kind == SC_SLOT_OBJECT) {
+        sc_write_heap_message(process, thread, kind, message, count);
     } else if (kind == SC_SLOT_MODULE && count > SC_CHANNEL_MODULE_WORDS &&
                memchr(path, 0, (count - SC_CHANNEL_MODULE_WORDS) * sizeof *message)) {
         sc_code_file file = {path, message[3], (uint32_t)message[4]};
@@ -348,6 +292,10 @@ void sc_recording_add_slot(sc_recorded_process *process, uint32_t thread_and_kin
         sc_ledger_add_process_usage(&process->ledger, words);
     } else if (kind == SC_SLOT_THREAD_NAME) {
         name_thread(process, thread, (const char *)words);
+    } else if (kind >= SC_SLOT_RESIDENT && kind <= SC_SLOT_PAUSE) {
+        sc_write_fact(process, kind, words);
+    } else if (kind >= SC_SLOT_OBJECT_FREE && kind <= SC_SLOT_OBJECT_MOVE) {
+        sc_write_heap_message(process, thread, kind, words, SC_SLOT_WORDS);
     } else {
         add_message_slot(process, thread, kind, words);
     }

@@ -22,9 +22,7 @@ static inline void put(sc_heap *heap, sc_entry entry) {
 }
 
 static inline void put_call(sc_heap *heap, sc_entry_kind kind, uint32_t request, uint32_t block) {
-    if (heap->play->surveyed->requests[request].bytes <= SC_HEAP_MAX_BLOCK_BYTES) {
-        put(heap, (sc_entry){(uint16_t)kind, heap->thread, request, block});
-    }
+    put(heap, (sc_entry){(uint16_t)kind, heap->thread, request, block});
 }
 
 static inline void count_call(sc_heap *heap) {
@@ -111,7 +109,7 @@ void sc_heap_end_frame(sc_heap *heap, sc_frame_source source) {
         sc_heap_fail(heap, "more frames than the limit of 20 million");
     } else {
         SC_APPEND(process->frames, process->frame_count) =
-            (sc_frame_end){process->clock_us, heap->thread, source};
+            (sc_frame_end){process->clock_us, heap->thread, source, process->window};
         process->frame_counts[source]++;
     }
 }

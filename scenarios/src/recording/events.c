@@ -21,7 +21,7 @@ static bool number_entries(void *context, uint32_t frame, const sc_entry *entrie
     sc_event events[SC_HEAP_BATCH];
     size_t made = 0;
     for (const sc_entry *entry = entries; entry < entries + count; entry++) {
-        if (!sc_entry_is_call(entry)) {
+        if (!sc_entry_is_call(entry) || numbers->types[entry->subject] == SC_NO_TYPE) {
             continue;
         }
         uint32_t type = numbers->types[entry->subject];

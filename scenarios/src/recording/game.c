@@ -1,12 +1,15 @@
 #include "recording/game.h"
 
 #include "import/importer.h"
+#include "recording/coverage.h"
+#include "recording/heap_sites.h"
 #include "recording/outline.h"
 
 #include <scenarios/game_frames.h>
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 static bool choose_process(sc_recorded_game *game) {
     sc_recorded_totals best = {0};
@@ -23,20 +26,30 @@ static bool choose_process(sc_recorded_game *game) {
     return best.allocations > 0;
 }
 
-/* Leaves allocations only in the requests that become events. Gives the game's that are too large.
- */
-static uint64_t drop_other_requests(sc_recorded_game *game) {
+static void drop_other_processes(sc_recorded_game *game) {
     sc_heap *heap = &game->heap;
-    uint64_t too_large = 0;
     for (size_t i = 0; i < heap->request_count; i++) {
         if (heap->origins[heap->requests[i].origin].process != game->process) {
             heap->allocations[i] = 0;
-        } else if (heap->requests[i].bytes > SC_HEAP_MAX_BLOCK_BYTES) {
-            too_large += heap->allocations[i];
-            heap->allocations[i] = 0;
         }
     }
-    return too_large;
+}
+
+static void note_huge_blocks(const sc_heap *heap, sc_builder *builder) {
+    uint64_t count = 0;
+    uint64_t largest_bytes = 0;
+    for (size_t i = 0; i < heap->request_count; i++) {
+        if (heap->allocations[i] > 0 && heap->requests[i].bytes > SC_HEAP_MAX_TYPE_BYTES) {
+            count += heap->allocations[i];
+            largest_bytes = MAX(largest_bytes, heap->requests[i].bytes);
+        }
+    }
+    if (count > 0) {
+        sc_builder_note(builder,
+                        "Blocks above 1 GiB: %" PRIu64 ", of up to %.1f GiB. `profile` and `check` "
+                        "count them, but they are no types, and are not replayed.",
+                        count, (double)largest_bytes / (1 << 30));
+    }
 }
 
 static void note_other_processes(const sc_recorded_game *game, sc_builder *builder) {
@@ -61,15 +74,13 @@ static void note_other_processes(const sc_recorded_game *game, sc_builder *build
     }
 }
 
-static void add_notes(const sc_recorded_game *game, uint64_t too_large, sc_builder *builder) {
+static void add_notes(const sc_recorded_game *game, sc_builder *builder) {
     const sc_heap *heap = &game->heap;
     for (size_t i = 0; i < heap->note_count; i++) {
         sc_builder_note(builder, "%s", heap->texts[heap->notes[i]]);
     }
     note_other_processes(game, builder);
-    if (too_large > 0) {
-        sc_builder_note(builder, "Blocks above 1 GiB are left out: %" PRIu64 ".", too_large);
-    }
+    note_huge_blocks(heap, builder);
     for (size_t i = 0; i < heap->wrapper_count; i++) {
         if (!game->places.wrapper_used[i]) {
             sc_builder_note(builder, "No allocation came through the wrapper '%.200s'.",
@@ -86,7 +97,14 @@ static void gather_facts(sc_recorded_game *game) {
                                   .has_threads = !heap->coarse,
                                   .timed = heap->timed,
                                   .stack_depth = heap->stack_depth,
-                                  .fault_ns = heap->fault_ns};
+                                  .fault_ns = heap->fault_ns,
+                                  .coverage = sc_find_coverage(game)};
+}
+
+static void frame_game(sc_recorded_game *game, const sc_load_options *options,
+                       sc_builder *builder) {
+    sc_heap *heap = &game->heap;
+    game->framing = sc_choose_framing(&heap->processes[game->process], options, builder);
     if (game->framing.source != SC_FRAME_SOURCE_COUNT) {
         game->facts.frame_source = sc_frame_source_function(game->framing.source);
         game->facts.frame_ends = heap->processes[game->process].frames;
@@ -107,18 +125,22 @@ static bool interpret(sc_recorded_game *game, const sc_load_options *options, sc
     if (!choose_process(game)) {
         return sc_fail(error, "%s: the recording holds no allocations", game->source.path);
     }
-    const uint64_t too_large = drop_other_requests(game);
+    drop_other_processes(game);
     sc_places_init(&game->places, heap, options);
-    game->sites = sc_find_sites(&game->places);
+    game->calls = sc_find_sites(&game->places);
+    game->sites = sc_mark_heap_sites(&game->places, game->calls);
     if (game->places.is_full) {
         return sc_fail(error, "%s: the names of its call sites pass the limit of 512 MiB",
                        game->source.path);
     }
     game->site_count = game->places.count;
-    game->types = sc_add_site_types(&game->places, game->sites, builder);
-    game->framing = sc_choose_framing(&heap->processes[game->process], options, builder);
-    add_notes(game, too_large, builder);
+    uint32_t *type_sites = sc_merge_typed_sites(&game->places, game->sites);
+    game->types = sc_add_site_types(&game->places, type_sites, builder);
+    free(type_sites);
     gather_facts(game);
+    frame_game(game, options, builder);
+    add_notes(game, builder);
+    sc_note_coverage(game, builder);
     return true;
 }
 
@@ -155,6 +177,8 @@ void sc_game_close(sc_recorded_game *game) {
         sc_source_close(&game->source);
         sc_places_free(&game->places);
         sc_heap_free(&game->heap);
+        sc_coverage_free(&game->facts.coverage);
+        free(game->calls);
         free(game->sites);
         free(game->types);
         free(game->grows_buffers);
@@ -182,8 +206,10 @@ size_t sc_game_calls(sc_recorded_game *game, uint32_t origin, uint32_t places[SC
         uint32_t source = 0;
         do {
             uint32_t place = sc_place_at(&game->places, location, source);
-            if (count > 0 || place == places[0]) {
+            if (count > 0) {
                 places[count++] = place;
+            } else if (place == game->calls[origin]) {
+                count = 1;
             }
         } while (++source < heap->locations[location].source_count && count < SC_MAX_CALLS);
     }
@@ -193,6 +219,18 @@ size_t sc_game_calls(sc_recorded_game *game, uint32_t origin, uint32_t places[SC
 
 uint32_t sc_game_type(const sc_recorded_game *game, uint32_t request) {
     return game->types[request];
+}
+
+sc_role sc_game_role(const sc_recorded_game *game, uint32_t origin) {
+    const sc_heap *heap = &game->heap;
+    const sc_heap_tag *tag = sc_heap_tag_of(heap, origin);
+    if (heap->origins[origin].backs != 0) {
+        return SC_ROLE_BACKING;
+    }
+    if (tag == NULL) {
+        return SC_ROLE_MALLOC;
+    }
+    return heap->named_heaps[tag->heap].kind == SC_HEAP_ROWS ? SC_ROLE_ROWS : SC_ROLE_OBJECTS;
 }
 
 uint32_t sc_game_site(const sc_recorded_game *game, uint32_t origin) {

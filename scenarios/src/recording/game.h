@@ -11,7 +11,8 @@ struct sc_recorded_game {
     sc_heap heap;
     uint32_t process;
     sc_places places;
-    uint32_t *sites; /* a place for each origin */
+    uint32_t *calls; /* for each origin: the place on its stack that is its site */
+    uint32_t *sites; /* the same, marked by heap and type */
     uint32_t *types; /* for each request */
     /* For each of the first `site_count` places, which include every site. */
     bool *grows_buffers;

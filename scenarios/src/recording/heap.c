@@ -9,6 +9,8 @@ enum {
     MAX_PROCESSES = 1000000
 };
 
+_Static_assert(MAX_ITEMS < 1 << (64 - SC_HEAP_SIZE_BITS), "a request's key must hold its origin");
+
 bool sc_heap_fail(sc_heap *heap, const char *cause) {
     if (heap->failure == NULL) {
         heap->failure = cause;
@@ -43,6 +45,10 @@ void sc_heap_free(sc_heap *heap) {
     free(heap->ticks);
     free(heap->thread_names);
     free(heap->notes);
+    free(heap->named_heaps);
+    free(heap->tags);
+    free(heap->endings);
+    free(heap->escaped);
     free(heap->processes);
     sc_name_table_free(&heap->text_indexes);
     sc_id_map_free(&heap->origin_indexes);
@@ -99,8 +105,26 @@ uint32_t sc_heap_add_stack(sc_heap *heap, uint32_t location, uint32_t caller) {
     if (!has_room(heap, heap->stack_count)) {
         return 0;
     }
-    SC_APPEND(heap->stacks, heap->stack_count) = (sc_heap_stack){location, caller};
+    SC_APPEND(heap->stacks, heap->stack_count) = (sc_heap_stack){location, caller, 0};
     return (uint32_t)heap->stack_count - 1;
+}
+
+static bool is_typed(const sc_heap *heap, uint32_t stack) {
+    return stack != SC_HEAP_NONE && heap->stacks[stack].tag != 0;
+}
+
+uint32_t sc_heap_add_typed_stack(sc_heap *heap, uint32_t stack, sc_heap_tag tag) {
+    const uint32_t typed = sc_heap_add_stack(heap, 0, stack);
+    if (heap->play != NULL || heap->failure != NULL) {
+        return typed;
+    }
+    if (is_typed(heap, stack)) {
+        sc_heap_fail(heap, "the file is damaged: a stack has two types");
+        return 0;
+    }
+    SC_APPEND(heap->tags, heap->tag_count) = tag;
+    heap->stacks[typed].tag = (uint32_t)heap->tag_count;
+    return typed;
 }
 
 static void remember(sc_id_map *indexes, uint64_t key, uint32_t index) {
@@ -130,13 +154,18 @@ uint32_t sc_heap_add_origin(sc_heap *heap, uint32_t stack) {
         return 0;
     }
     const uint32_t origin = (uint32_t)heap->origin_count;
-    SC_APPEND(heap->origins, heap->origin_count) = (sc_heap_origin){heap->process, stack};
+    sc_heap_origin made = {.process = heap->process, .stack = stack};
+    if (is_typed(heap, stack)) {
+        made.stack = heap->stacks[stack].caller;
+        made.tag = heap->stacks[stack].tag;
+    }
+    SC_APPEND(heap->origins, heap->origin_count) = made;
     remember(&heap->origin_indexes, key, origin);
     return origin;
 }
 
 static uint32_t find_or_add_request(sc_heap *heap, sc_request wanted) {
-    const uint64_t key = (uint64_t)wanted.origin << 32 | wanted.bytes;
+    const uint64_t key = (uint64_t)wanted.origin << SC_HEAP_SIZE_BITS | wanted.bytes;
     const sc_object *known = sc_id_map_find(&surveyed(heap)->request_indexes, key);
     if (known != NULL) {
         return known->slot;
@@ -153,13 +182,14 @@ static uint32_t find_or_add_request(sc_heap *heap, sc_request wanted) {
 }
 
 uint32_t sc_heap_add_request(sc_heap *heap, uint32_t stack, uint64_t bytes) {
-    bytes = MIN(MAX(bytes, 1), SC_HEAP_MAX_BLOCK_BYTES + 1);
+    bytes = MIN(MAX(bytes, 1), (UINT64_C(1) << SC_HEAP_SIZE_BITS) - 1);
     uint64_t key = (uint64_t)stack << 32 | bytes;
     struct sc_heap_recent *recent =
         &heap->recent[key * UINT64_C(0x9E3779B97F4A7C15) >> (64 - SC_HEAP_RECENT_BITS)];
-    if (recent->stack_and_bytes != key || recent->process != heap->process) {
-        sc_request wanted = {sc_heap_add_origin(heap, stack), (uint32_t)bytes};
-        *recent = (struct sc_heap_recent){key, heap->process, find_or_add_request(heap, wanted)};
+    if (recent->bytes != bytes || recent->stack != stack || recent->process != heap->process) {
+        sc_request wanted = {sc_heap_add_origin(heap, stack), bytes};
+        *recent =
+            (struct sc_heap_recent){bytes, stack, heap->process, find_or_add_request(heap, wanted)};
     }
     return recent->request;
 }
@@ -197,5 +227,40 @@ void sc_heap_name_thread(sc_heap *heap, uint32_t thread, const char *name) {
     if (heap->play == NULL && has_room(heap, heap->thread_name_count)) {
         SC_APPEND(heap->thread_names, heap->thread_name_count) =
             (sc_heap_thread_name){heap->process, thread, text};
+    }
+}
+
+void sc_heap_add_ending(sc_heap *heap, uint32_t pid, sc_ending ending) {
+    if (heap->play == NULL && has_room(heap, heap->ending_count)) {
+        SC_APPEND(heap->endings, heap->ending_count) = (sc_heap_ending){pid, ending};
+    }
+}
+
+void sc_heap_add_escaped(sc_heap *heap, const char *name, uint64_t cpu_ms) {
+    const uint32_t text = sc_heap_add_text(heap, sc_text_of(name));
+    if (heap->play == NULL && has_room(heap, heap->escaped_count)) {
+        SC_APPEND(heap->escaped, heap->escaped_count) =
+            (sc_escaped_program){heap->texts[text], cpu_ms};
+    }
+}
+
+void sc_heap_add_named_heap(sc_heap *heap, uint32_t name, sc_heap_kind kind) {
+    if (heap->play == NULL) {
+        SC_APPEND(heap->named_heaps, heap->named_heap_count) =
+            (sc_named_heap){name, heap->process, kind};
+    }
+}
+
+void sc_heap_mark_backing(sc_heap *heap, uint32_t stack, uint32_t named_heap) {
+    const uint32_t origin = sc_heap_add_origin(heap, stack);
+    if (heap->play == NULL && heap->failure == NULL) {
+        heap->origins[origin].backs = named_heap + 1;
+    }
+}
+
+void sc_heap_count_unmatched(sc_heap *heap, uint32_t typed_stack) {
+    const uint32_t origin = sc_heap_add_origin(heap, typed_stack);
+    if (heap->play == NULL && heap->failure == NULL) {
+        heap->origins[origin].unmatched_frees++;
     }
 }

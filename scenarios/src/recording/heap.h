@@ -20,7 +20,8 @@
 #define SC_HEAP_CHANGED "the file changed while it was being read"
 
 enum {
-    SC_HEAP_MAX_BLOCK_BYTES = 1 << 30, /* larger blocks are address space, not objects */
+    SC_HEAP_MAX_TYPE_BYTES = 1 << 30, /* a larger block is of no type, and is never replayed */
+    SC_HEAP_SIZE_BITS = 39,           /* a larger size is cut down to these */
     SC_HEAP_BATCH = 512,
     SC_HEAP_RECENT_BITS = 10
 };
@@ -42,11 +43,35 @@ typedef struct sc_heap_location {
 typedef struct sc_heap_stack {
     uint32_t location;
     uint32_t caller; /* an earlier stack, or SC_HEAP_NONE */
+    /* 1 + a tag, or 0. One with a tag has no location, is no origin's stack and nobody's caller: it
+     * stands for `caller` with that tag. */
+    uint32_t tag;
 } sc_heap_stack;
+
+/* One of a game's own heaps. */
+typedef struct sc_named_heap {
+    uint32_t name; /* a text */
+    uint32_t process;
+    sc_heap_kind kind;
+} sc_named_heap;
+
+/* What a game said of the objects from one stack. */
+typedef struct sc_heap_tag {
+    uint32_t heap; /* a named heap */
+    uint32_t type; /* a text, which may be empty */
+} sc_heap_tag;
+
+typedef struct sc_heap_ending {
+    uint32_t pid;
+    sc_ending ending;
+} sc_heap_ending;
 
 typedef struct sc_heap_origin {
     uint32_t process;
     uint32_t stack; /* or SC_HEAP_NONE */
+    uint32_t tag;   /* 1 + a tag; 0 for malloc's blocks */
+    uint32_t backs; /* 1 + a named heap whose objects lie in its blocks, or 0 */
+    uint64_t unmatched_frees;
 } sc_heap_origin;
 
 /* The time from one reading of a coarse clock to the next. */
@@ -66,6 +91,10 @@ typedef struct sc_heap_process {
     uint64_t clock_us;
     uint64_t last_call_us;
     uint16_t thread; /* of its next entries, while another process has its turn */
+    uint32_t pid;    /* 0 if it is not known */
+    uint32_t window; /* of its next frames */
+    uint64_t peak_resident_bytes;
+    bool runtimes[SC_RUNTIME_COUNT];
     uint64_t frame_counts[SC_FRAME_SOURCE_COUNT];
     sc_frame_end *frames; /* of every source */
     size_t frame_count;
@@ -98,6 +127,7 @@ typedef struct sc_heap {
     bool absolute_offsets; /* they are addresses in memory, since the modules' bases are lost */
     bool cut_off;
     bool timed;
+    bool is_sizing_run;
     uint32_t stack_depth;
     uint64_t fault_ns;
     uint64_t extent; /* in the reader's own unit, so that it can stop there in a growing file */
@@ -107,7 +137,7 @@ typedef struct sc_heap {
     sc_heap_location *locations;
     sc_heap_stack *stacks;
     sc_heap_origin *origins;
-    sc_request *requests;  /* of 1 to SC_HEAP_MAX_BLOCK_BYTES + 1 bytes */
+    sc_request *requests;  /* of at least 1 byte */
     uint64_t *allocations; /* of each request */
     sc_heap_process *processes;
     sc_heap_tick *ticks;
@@ -115,14 +145,19 @@ typedef struct sc_heap {
     uint32_t *notes; /* texts */
     size_t text_count, source_count, location_count, stack_count, origin_count, request_count,
         process_count, tick_count, thread_name_count, note_count;
+    sc_named_heap *named_heaps;
+    sc_heap_tag *tags;
+    sc_heap_ending *endings;
+    sc_escaped_program *escaped;
+    size_t named_heap_count, tag_count, ending_count, escaped_count;
     uint32_t wrappers[SC_MAX_WRAPPERS]; /* texts: the user's patterns */
     size_t wrapper_count;
 
     sc_name_table text_indexes;
     sc_id_map origin_indexes, request_indexes;
     struct sc_heap_recent {
-        uint64_t stack_and_bytes;
-        uint32_t process, request;
+        uint64_t bytes;
+        uint32_t stack, process, request;
     } recent[1 << SC_HEAP_RECENT_BITS];
     size_t text_bytes;
     uint64_t calls_in_tick;
@@ -159,5 +194,25 @@ void sc_heap_add_source(sc_heap *heap, uint32_t location, bool first, sc_heap_so
 void sc_heap_add_wrapper(sc_heap *heap, const char *pattern);
 void sc_heap_add_note(sc_heap *heap, const char *note);
 void sc_heap_name_thread(sc_heap *heap, uint32_t thread, const char *name);
+void sc_heap_add_ending(sc_heap *heap, uint32_t pid, sc_ending ending);
+void sc_heap_add_escaped(sc_heap *heap, const char *name, uint64_t cpu_ms);
+
+/* These four are of the current process. A typed stack is used as any other. */
+void sc_heap_add_named_heap(sc_heap *heap, uint32_t name, sc_heap_kind kind);
+uint32_t sc_heap_add_typed_stack(sc_heap *heap, uint32_t stack, sc_heap_tag tag);
+void sc_heap_mark_backing(sc_heap *heap, uint32_t stack, uint32_t named_heap);
+void sc_heap_count_unmatched(sc_heap *heap, uint32_t typed_stack);
+
+/* Gives NULL for an origin of malloc's. */
+static inline const sc_heap_tag *sc_heap_tag_of(const sc_heap *heap, uint32_t origin) {
+    const uint32_t tag = heap->origins[origin].tag;
+    return tag != 0 ? &heap->tags[tag - 1] : NULL;
+}
+
+/* Whether its blocks are a trace's objects too. */
+static inline bool sc_heap_request_has_type(const sc_heap *heap, size_t request) {
+    const sc_request *asked = &heap->requests[request];
+    return asked->bytes <= SC_HEAP_MAX_TYPE_BYTES && heap->origins[asked->origin].backs == 0;
+}
 
 #endif

@@ -1,5 +1,7 @@
 #include "recording/outline.h"
 
+#include "recording/declared_loading.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/param.h>
@@ -10,7 +12,9 @@ enum {
 
 typedef struct census {
     sc_recorded_game *game;
+    sc_builder *builder;
     sc_outline *outline;
+    sc_declared_loading loading;
     sc_frame_counts frames;
     uint16_t *first_threads; /* of each type */
     int64_t *net_growths;    /* of each site */
@@ -54,6 +58,27 @@ static inline void note_thread(census *counts, sc_entry call) {
     }
 }
 
+static inline uint64_t counted_bytes(const sc_recorded_game *game, uint32_t request,
+                                     uint64_t bytes) {
+    return sc_role_counts_bytes(sc_game_role(game, game->heap.requests[request].origin)) ? bytes
+                                                                                         : 0;
+}
+
+static inline void add_live_bytes(census *counts, uint32_t request, uint64_t bytes) {
+    counts->live_bytes += counted_bytes(counts->game, request, bytes);
+    counts->game->peak_live_bytes = MAX(counts->game->peak_live_bytes, counts->live_bytes);
+}
+
+static void count_without_type(census *counts, sc_entry call) {
+    const uint64_t bytes = counts->game->heap.requests[call.subject].bytes;
+    if (call.kind == SC_ENTRY_FREE) {
+        counts->live_bytes -= counted_bytes(counts->game, call.subject, bytes);
+    } else {
+        add_live_bytes(counts, call.subject, bytes);
+        counts->resizing = false;
+    }
+}
+
 /* A buffer grows by realloc, or by allocating the new block and at once freeing the old. */
 static inline void count_allocation(census *counts, uint32_t frame, sc_entry call) {
     sc_type *type = &counts->outline->types[counts->game->types[call.subject]];
@@ -62,8 +87,7 @@ static inline void count_allocation(census *counts, uint32_t frame, sc_entry cal
     if (type->spawns - type->despawns > type->peak_live) {
         type->peak_live++;
     }
-    counts->live_bytes += type->size;
-    counts->game->peak_live_bytes = MAX(counts->game->peak_live_bytes, counts->live_bytes);
+    add_live_bytes(counts, call.subject, type->size);
     counts->births[call.value] = frame;
     counts->frames.spawns[frame]++;
     counts->frames.lasting[frame]++;
@@ -77,7 +101,7 @@ static inline void count_free(census *counts, uint32_t frame, sc_entry call) {
     sc_type *type = &counts->outline->types[counts->game->types[call.subject]];
     note_thread(counts, call);
     type->despawns++;
-    counts->live_bytes -= type->size;
+    counts->live_bytes -= counted_bytes(counts->game, call.subject, type->size);
     counts->frames.despawns[frame]++;
     uint32_t birth = counts->births[call.value];
     counts->frames.lasting[birth] -= frame - birth < counts->frames.long_life;
@@ -88,8 +112,11 @@ static inline void count_free(census *counts, uint32_t frame, sc_entry call) {
 
 static bool count_entries(void *context, uint32_t frame, const sc_entry *entries, size_t count) {
     census *counts = context;
+    sc_follow_loading(&counts->loading, frame, entries, count, counts->builder);
     for (const sc_entry *entry = entries; entry < entries + count; entry++) {
-        if (entry->kind == SC_ENTRY_ALLOCATE) {
+        if (sc_entry_is_call(entry) && counts->game->types[entry->subject] == SC_NO_TYPE) {
+            count_without_type(counts, *entry);
+        } else if (entry->kind == SC_ENTRY_ALLOCATE) {
             SC_RESERVE(counts->births, counts->birth_capacity, entry->value + 1);
             count_allocation(counts, frame, *entry);
         } else if (entry->kind == SC_ENTRY_FREE) {
@@ -117,7 +144,9 @@ static void mark_growing_buffers(census *counts) {
         uint32_t site = game->sites[heap->requests[i].origin];
         if (heap->allocations[i] > 0 && counts->net_growths[site] >= 0) {
             game->grows_buffers[site] = true;
-            counts->outline->types[game->types[i]].traits |= SC_TRAIT_GROWING_BUFFER;
+            if (game->types[i] != SC_NO_TYPE) {
+                counts->outline->types[game->types[i]].traits |= SC_TRAIT_GROWING_BUFFER;
+            }
         }
     }
 }
@@ -132,6 +161,7 @@ static bool take_census(census *counts, sc_error *error) {
     const bool taken = sc_game_play(game, count_entries, counts, error);
     if (taken) {
         mark_growing_buffers(counts);
+        sc_end_loading(&counts->loading, counts->builder);
     }
     free(counts->first_threads);
     free(counts->net_growths);
@@ -164,8 +194,10 @@ static void note_omissions(const sc_recorded_game *game, uint64_t events, sc_bui
 
 bool sc_finish_outline(sc_recorded_game *game, sc_builder *builder, sc_outline *outline,
                        uint64_t **events_before, sc_error *error) {
-    census counts = {
-        .game = game, .outline = sc_builder_outline(builder), .previous.kind = SC_ENTRY_CLOCK};
+    census counts = {.game = game,
+                     .builder = builder,
+                     .outline = sc_builder_outline(builder),
+                     .previous.kind = SC_ENTRY_CLOCK};
     sc_builder_advance(builder, game->framing.frame_count - 1);
     const char *failure = sc_builder_failure(builder);
     const bool counted = failure == NULL ? take_census(&counts, error)

@@ -167,6 +167,20 @@ uint32_t sc_place_at(sc_places *places, uint32_t location, uint32_t source) {
     return *known;
 }
 
+uint32_t sc_place_renamed(sc_places *places, uint32_t place, const char *name, const char *site) {
+    const sc_text text = sc_text_of(site);
+    uint32_t renamed = SC_PLACE_UNKNOWN;
+    if (!sc_name_table_find(&places->indexes, text, &renamed) && !places->is_full) {
+        sc_place copy = places->items[place];
+        copy.first_alike = (uint32_t)places->count;
+        renamed = add_place(places, name, site, copy);
+        places->text_bytes += text.length;
+        places->is_full = places->text_bytes > MAX_TEXT_BYTES;
+        sc_name_table_add(&places->indexes, text, renamed);
+    }
+    return renamed;
+}
+
 static bool is_system_module(const char *path, const sc_load_options *options) {
     const char *slash = strrchr(path, '/');
     return slash != NULL && sc_module_owner_of(path) == SC_MODULE_SYSTEM &&

@@ -24,4 +24,7 @@ void sc_places_free(sc_places *places);
 /* `source` counts from the location's innermost, and is 0 for a location that has none. */
 uint32_t sc_place_at(sc_places *places, uint32_t location, uint32_t source);
 
+/* A copy of a place under other texts. Copies with one `site` are one place. */
+uint32_t sc_place_renamed(sc_places *places, uint32_t place, const char *name, const char *site);
+
 #endif

@@ -88,7 +88,7 @@ static void add_classes(grouping *groups, const uint32_t *requests, size_t count
     uint32_t shared = 0; /* the class of the uncommon sizes up to shared_bytes */
     uint32_t shared_bytes = 0;
     for (size_t at = 0, end = 0; at < count; at = end) {
-        uint32_t bytes = all[requests[at]].bytes;
+        uint32_t bytes = (uint32_t)all[requests[at]].bytes;
         uint64_t allocations = 0;
         for (; end < count && all[requests[end]].bytes == bytes; end++) {
             allocations += groups->uses[requests[end]].count;
@@ -180,7 +180,8 @@ static uint32_t *add_types(grouping *groups, sc_builder *builder) {
     }
     uint32_t *types = sc_alloc(groups->heap->request_count, sizeof *types);
     for (size_t request = 0; request < groups->heap->request_count; request++) {
-        types[request] = groups->classes[groups->uses[request].type].type;
+        const request_use *use = &groups->uses[request];
+        types[request] = use->count > 0 ? groups->classes[use->type].type : SC_NO_TYPE;
     }
     return types;
 }
@@ -192,8 +193,9 @@ uint32_t *sc_add_site_types(const sc_places *places, const uint32_t *sites, sc_b
     groups.order = sc_alloc(places->count + groups.heap->request_count, sizeof *groups.order);
     groups.classes = sc_alloc(SC_MAX_TYPES, sizeof *groups.classes);
     for (size_t i = 0; i < groups.heap->request_count; i++) {
-        groups.uses[i] =
-            (request_use){groups.heap->allocations[i], sites[groups.heap->requests[i].origin], 0};
+        const uint64_t count =
+            sc_heap_request_has_type(groups.heap, i) ? groups.heap->allocations[i] : 0;
+        groups.uses[i] = (request_use){count, sites[groups.heap->requests[i].origin], 0};
     }
     rank_sites(&groups);
     classify(&groups);

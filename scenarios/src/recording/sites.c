@@ -17,7 +17,8 @@ enum {
 /* A request, and how far its stack has been walked. */
 typedef struct walker {
     uint32_t origin;
-    uint32_t bytes;
+    uint64_t bytes; /* with a reported type above them, which callers choose as well */
+    bool in_heap;   /* a reported object, up to the function that reports it */
     uint32_t stack;
     uint32_t source;
     uint32_t place; /* SC_PLACE_UNKNOWN past the end of the stack */
@@ -51,6 +52,7 @@ static void step_to_callers(sc_places *places, walker *walkers, size_t count) {
             continue;
         }
         const sc_heap_stack *stack = &heap->stacks[w->stack];
+        w->in_heap = w->in_heap && places->items[w->place].is_wrapper;
         w->source++;
         if (w->source >= heap->locations[stack->location].source_count) {
             w->stack = stack->caller;
@@ -85,7 +87,7 @@ typedef struct callers {
 static callers survey_callers(const walker *walkers, size_t count) {
     size_t found = 0;
     size_t with_one_size = 0;
-    uint32_t last_bytes = 0;
+    uint64_t last_bytes = 0;
     bool sizes_differ = false;
     for (size_t at = 0, same; at < count; at += same) {
         same = count_at_first_place(walkers + at, count - at);
@@ -102,6 +104,14 @@ static callers survey_callers(const walker *walkers, size_t count) {
     return (callers){found, sizes_differ && 2 * with_one_size >= found};
 }
 
+static bool all_in_heap(const walker *walkers, size_t count) {
+    size_t inside = 0;
+    while (inside < count && walkers[inside].in_heap) {
+        inside++;
+    }
+    return inside == count;
+}
+
 /* The walkers are at one place, in order of size. Gives how many layers of wrappers start there. */
 static size_t count_wrapper_layers(const site_search *search, const walker *walkers, size_t count) {
     if (search->places->items[walkers[0].place].is_wrapper) {
@@ -115,6 +125,10 @@ static size_t count_wrapper_layers(const site_search *search, const walker *walk
         callers found = survey_callers(scouts, count);
         if (first_fork == 0 && found.count > 1) {
             first_fork = layer;
+        }
+        /* A function that reports several sizes or types for several callers is an allocator. */
+        if (layer == 1 && found.count > 1 && all_in_heap(walkers, count)) {
+            return 1;
         }
         bool many = sizes >= MANY && found.count >= MANY;
         if ((found.choose_sizes && (many || layer == first_fork)) || (many && layer == 1)) {
@@ -154,9 +168,13 @@ uint32_t *sc_find_sites(sc_places *places) {
     for (uint32_t request = 0; request < heap->request_count; request++) {
         if (heap->allocations[request] > 0) {
             const uint32_t origin = heap->requests[request].origin;
-            walkers[count] = (walker){.origin = origin,
-                                      .bytes = heap->requests[request].bytes,
-                                      .stack = heap->origins[origin].stack};
+            const sc_heap_tag *tag = sc_heap_tag_of(heap, origin);
+            const uint64_t type = tag != NULL ? tag->type : 0;
+            walkers[count] =
+                (walker){.origin = origin,
+                         .bytes = type << SC_HEAP_SIZE_BITS | heap->requests[request].bytes,
+                         .in_heap = tag != NULL,
+                         .stack = heap->origins[origin].stack};
             look(places, &walkers[count]);
             count++;
         }

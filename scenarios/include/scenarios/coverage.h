@@ -1,0 +1,77 @@
+/* How much of a game its recording saw: how the run ended, which heaps it had, and what ran out of
+ * the recorder's sight. The values of the enums are stored in recordings. */
+#ifndef SCENARIOS_COVERAGE_H
+#define SCENARIOS_COVERAGE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* A heap other than malloc's. Its calls are not timed. */
+typedef enum sc_heap_kind {
+    SC_HEAP_ENGINE,    /* reported through poolbench_heap.h */
+    SC_HEAP_POOLS,     /* gamepool's pools, whose objects end with the block that holds them */
+    SC_HEAP_ROWS,      /* those of its pools that number their objects, and so give no addresses */
+    SC_HEAP_COLLECTED, /* a garbage collector's */
+    SC_HEAP_KIND_COUNT
+} sc_heap_kind;
+
+/* These keep their objects outside malloc. */
+typedef enum sc_runtime {
+    SC_RUNTIME_CORECLR,
+    SC_RUNTIME_MONO,
+    SC_RUNTIME_LUAJIT,
+    SC_RUNTIME_JVM,
+    SC_RUNTIME_WINE,
+    SC_RUNTIME_COUNT
+} sc_runtime;
+
+typedef enum sc_ending_kind {
+    SC_ENDING_UNKNOWN,
+    SC_ENDING_EXIT,    /* by itself; the code is its status */
+    SC_ENDING_SIGNAL,  /* the code is the signal's number */
+    SC_ENDING_STOPPED, /* it was still running when poolbench ended the recording */
+    SC_ENDING_KIND_COUNT
+} sc_ending_kind;
+
+typedef struct sc_ending {
+    sc_ending_kind kind;
+    uint32_t code;
+} sc_ending;
+
+typedef struct sc_game_heap {
+    const char *name;
+    sc_heap_kind kind;
+    uint64_t allocations;
+    uint64_t unmatched_frees;
+} sc_game_heap;
+
+/* All the frames that one thread showed in one window by one call. */
+typedef struct sc_presenter {
+    uint32_t source; /* an sc_frame_source */
+    uint32_t window; /* counted from 1; 0 where the call names none, or the file does not */
+    uint32_t thread;
+    uint64_t presents;
+} sc_presenter;
+
+/* The processes of one name that the command started, and that the recorder did not reach. */
+typedef struct sc_escaped_program {
+    const char *name;
+    uint64_t cpu_ms; /* at least */
+} sc_escaped_program;
+
+typedef struct sc_coverage {
+    sc_ending ending;
+    bool cut_off; /* the file lacks its end */
+    /* Collections were forced to learn when objects die, so its times are not the game's. */
+    bool is_sizing_run;
+    bool has_collected_heap; /* and so has its pauses */
+    bool runtimes[SC_RUNTIME_COUNT];
+    uint64_t peak_resident_bytes; /* 0 if it was not measured */
+    sc_game_heap *heaps;
+    sc_presenter *presenters; /* the busiest first */
+    sc_escaped_program *escaped;
+    size_t heap_count, presenter_count, escaped_count;
+} sc_coverage;
+
+#endif

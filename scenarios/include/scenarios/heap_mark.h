@@ -1,0 +1,9 @@
+/* The site of an object in one of the game's own heaps starts with a mark: "[frame] ", or with a
+ * type "[frame: Bullet] ". Being part of the text, it survives in traces and tuning files. */
+#ifndef SCENARIOS_HEAP_MARK_H
+#define SCENARIOS_HEAP_MARK_H
+
+/* Gives the heap's name, for the caller to free, or NULL for a site of malloc's or a NULL one. */
+char *sc_heap_of_site(const char *site);
+
+#endif
