@@ -7,6 +7,7 @@
 
 namespace gp::detail {
 
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDelete*): it loses track of the count
 /* Record has a `holders` that starts at 0. A link has no move, so a moved-from holder stays whole.
  */
 template <class Record> class link {
@@ -47,6 +48,7 @@ template <class Record> class link {
     }
     Record *record_ = nullptr;
 };
+// NOLINTEND(clang-analyzer-cplusplus.NewDelete*)
 
 } // namespace gp::detail
 
