@@ -1,13 +1,8 @@
 /* The walk over a stack pool's live objects: chunk by chunk, oldest first, and through each chunk
- * from its start. gamepool/stack.h has the steps within a group. */
+ * from its start. gamepool/stack.h has the steps within a chunk. */
 #include "stack_internal.h"
 
-#if defined(__SSE2__) || defined(_M_X64)
-#include <emmintrin.h>
-#define WALK_SSE2
-#endif
-
-#define WALK_GROUP ((size_t)64)
+#define WALK_GROUP GP_PRIVATE_GROUP
 
 bool gp_stack_start_checking(gp_stack *pool) {
     gp_store *store = &pool->store;
@@ -40,36 +35,13 @@ bool gp_stack_start_checking(gp_stack *pool) {
     return true;
 }
 
-/* The top bits of a whole group's marks. */
-static inline uint64_t walk_gather(const unsigned char *marks) {
-    uint64_t live = 0;
-#ifdef WALK_SSE2
-    const __m128i *rows = (const __m128i *)(const void *)marks;
-    live |= (uint64_t)_mm_movemask_epi8(_mm_loadu_si128(rows));
-    live |= (uint64_t)_mm_movemask_epi8(_mm_loadu_si128(rows + 1)) << 16;
-    live |= (uint64_t)_mm_movemask_epi8(_mm_loadu_si128(rows + 2)) << 32;
-    live |= (uint64_t)_mm_movemask_epi8(_mm_loadu_si128(rows + 3)) << 48;
-#else
-    for (size_t first = 0; first < WALK_GROUP; first += 8) {
-        const unsigned char *row = marks + first;
-        uint64_t word = (uint64_t)row[0] | (uint64_t)row[1] << 8 | (uint64_t)row[2] << 16 |
-                        (uint64_t)row[3] << 24 | (uint64_t)row[4] << 32 | (uint64_t)row[5] << 40 |
-                        (uint64_t)row[6] << 48 | (uint64_t)row[7] << 56;
-        /* The product has the eight top bits side by side in its highest byte. */
-        live |= ((word & UINT64_C(0x8080808080808080)) * UINT64_C(0x0002040810204081) >> 56)
-                << first;
-    }
-#endif
-    return live;
-}
-
 /* A bit for each live object of the group that starts at an index of the chunk. */
 static inline uint64_t walk_read_group(const gp_stack *pool, const gp_chunk *chunk, size_t index) {
     const gp_store *store = &pool->store;
     size_t count = gp_size_min(WALK_GROUP, chunk->used - index);
     size_t slot = chunk->first_slot + index;
     if (GP_PRIVATE_LIKELY(store->marks != NULL && slot + WALK_GROUP <= store->mark_capacity)) {
-        return walk_gather(store->marks + slot) & (UINT64_MAX >> (WALK_GROUP - count));
+        return gp_private_gather_live(store->marks + slot) & (UINT64_MAX >> (WALK_GROUP - count));
     }
     uint64_t live = 0;
     for (size_t i = 0; i < count; i++) {
@@ -80,6 +52,7 @@ static inline uint64_t walk_read_group(const gp_stack *pool, const gp_chunk *chu
 
 static void walk_enter(gp_walk *walk, gp_chunk *chunk) {
     walk->ahead = 0;
+    walk->whole_groups = 0;
     walk->chunk = chunk;
     walk->index = 0;
     walk->serial = chunk != NULL ? chunk->serial : 0;
@@ -125,6 +98,8 @@ static void walk_aim(const gp_store *store, gp_walk *walk) {
     bool marked = store->marks != NULL;
     walk->objects = gp_chunk_object(store, walk->chunk, first);
     walk->marks = marked ? store->marks + walk->chunk->first_slot + first : NULL;
+    walk->whole_groups =
+        (walk->chunk->used - gp_size_min(walk->chunk->used, walk->index)) / WALK_GROUP;
     walk->layout = marked ? store->layout : store->layout - 1;
 }
 
@@ -133,6 +108,7 @@ void *gp_private_stack_walk_on(gp_stack *pool, gp_walk *walk) {
     const gp_store *store = &pool->store;
     if (store->closing || gp_stack_live(pool) == 0) {
         walk->ahead = 0;
+        walk->whole_groups = 0;
         return NULL;
     }
     if (!walk->started) {

@@ -8,6 +8,11 @@
 
 #include <gamepool/pool_desc.h>
 
+#if defined(__SSE2__) || (defined(_M_X64) && !defined(_M_ARM64EC))
+#include <emmintrin.h>
+#define GP_PRIVATE_SSE2
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -37,6 +42,7 @@ typedef struct gp_walk {
     unsigned char *objects;     /* the group's */
     const unsigned char *marks; /* the group's, while the store has this layout */
     size_t layout;
+    size_t whole_groups; /* that follow it in its chunk */
     struct gp_private_chunk *chunk;
     size_t index; /* in the chunk, of the next group */
     size_t serial, detaches;
@@ -204,17 +210,51 @@ static inline gp_status gp_private_stack_end(gp_stack *pool, void *object, gp_pr
     return gp_stack_return(pool, object);
 }
 
-/* A step within a walk's group, for a caller that may know the stride. NULL where the walk needs
+#define GP_PRIVATE_GROUP ((size_t)64)
+
+/* The top bits of a whole group's marks. */
+static inline uint64_t gp_private_gather_live(const unsigned char *marks) {
+    uint64_t live = 0;
+#ifdef GP_PRIVATE_SSE2
+    const __m128i *rows = (const __m128i *)(const void *)marks;
+    live |= (uint64_t)_mm_movemask_epi8(_mm_loadu_si128(rows));
+    live |= (uint64_t)_mm_movemask_epi8(_mm_loadu_si128(rows + 1)) << 16;
+    live |= (uint64_t)_mm_movemask_epi8(_mm_loadu_si128(rows + 2)) << 32;
+    live |= (uint64_t)_mm_movemask_epi8(_mm_loadu_si128(rows + 3)) << 48;
+#else
+    for (size_t first = 0; first < GP_PRIVATE_GROUP; first += 8) {
+        const unsigned char *row = marks + first;
+        uint64_t word = (uint64_t)row[0] | (uint64_t)row[1] << 8 | (uint64_t)row[2] << 16 |
+                        (uint64_t)row[3] << 24 | (uint64_t)row[4] << 32 | (uint64_t)row[5] << 40 |
+                        (uint64_t)row[6] << 48 | (uint64_t)row[7] << 56;
+        /* The product has the eight top bits side by side in its highest byte. */
+        live |= ((word & UINT64_C(0x8080808080808080)) * UINT64_C(0x0002040810204081) >> 56)
+                << first;
+    }
+#endif
+    return live;
+}
+
+/* A step within a walk's chunk, for a caller that may know the stride. NULL where the walk needs
  * gp_private_stack_walk_on. */
 static inline void *gp_private_stack_step(gp_stack *pool, gp_walk *walk, size_t stride) {
-    while (GP_PRIVATE_LIKELY(walk->ahead != 0) &&
-           GP_PRIVATE_LIKELY(walk->layout == pool->store.layout)) {
-        size_t place = gp_private_lowest_bit(walk->ahead);
-        walk->ahead &= walk->ahead - 1;
-        if (GP_PRIVATE_LIKELY(walk->marks[place] == GP_PRIVATE_MARK_LIVE)) {
-            void *object = walk->objects + place * stride;
-            GP_PRIVATE_ASSUME(object != NULL);
-            return object;
+    while (GP_PRIVATE_LIKELY(walk->layout == pool->store.layout)) {
+        if (GP_PRIVATE_LIKELY(walk->ahead != 0)) {
+            size_t place = gp_private_lowest_bit(walk->ahead);
+            walk->ahead &= walk->ahead - 1;
+            if (GP_PRIVATE_LIKELY(walk->marks[place] == GP_PRIVATE_MARK_LIVE)) {
+                void *object = walk->objects + place * stride;
+                GP_PRIVATE_ASSUME(object != NULL);
+                return object;
+            }
+        } else if (walk->whole_groups != 0) {
+            walk->whole_groups--;
+            walk->index += GP_PRIVATE_GROUP;
+            walk->marks += GP_PRIVATE_GROUP;
+            walk->ahead = gp_private_gather_live(walk->marks);
+            walk->objects += GP_PRIVATE_GROUP * stride;
+        } else {
+            break;
         }
     }
     return NULL;
