@@ -99,7 +99,7 @@ const pb_peer_work pb_peer_works[] = {
       {"loop-burst-c", "gp_stack_next", {OWNERS}, 1.1, false},
       {"loop-burst-colony", "gp::pool, range-for", {COLONY}, 0, false}}},
 
-    {"bullet_hell", {PB_PATTERN_ITERATE, 64, 0, 1, false}, 1, 1, 1, 16, {NULL},
+    {"bullet_hell", {PB_PATTERN_ITERATE, 64, 0, 1, false}, 1, 1, 1, 8, {NULL},
      {{"adaptive-worst", "adaptive, worst frame", {"stack, worst frame"}, 1.2, false}}},
 
     {"8k particles, 1.7% replaced a frame", {PB_PATTERN_ITERATE, 64, 8192, 1, false},

@@ -1,4 +1,4 @@
-/* Entrants whose time is the worst frame of one replay of bullet_hell, from its declared sizes. */
+/* Entrants whose time is the worst frame of bullet_hell, replayed from its declared sizes. */
 #ifndef BENCH_PEERS_WORST_FRAME_H
 #define BENCH_PEERS_WORST_FRAME_H
 
@@ -7,7 +7,6 @@
 /* Whether the name is one of them: a strategy's, followed by ", worst frame". */
 bool pb_is_worst_frame_entrant(const char *name);
 
-/* It plays one turn, since a second would find the heap's pages resident. */
 extern const pb_player pb_worst_frame_player;
 
 #endif

@@ -196,3 +196,18 @@ size_t any_trim(any_pool *pool, size_t keep_idle) {
         return gp_adaptive_trim(&pool->as.adaptive, keep_idle);
     }
 }
+
+any_object any_next(any_pool *pool, any_cursor *at) {
+    switch (pool->kind) {
+    case ANY_HANDLE: {
+        void *object = gp_handle_pool_next(&pool->as.handle, &at->handle);
+        return (any_object){object, at->handle};
+    }
+    case ANY_KEYED:
+        return (any_object){gp_keyed_next(pool->as.keyed, &at->walk, NULL)};
+    case ANY_ADAPTIVE:
+        return (any_object){gp_adaptive_next(&pool->as.adaptive, &at->walk)};
+    default:
+        return (any_object){gp_stack_next(&pool->as.stack, &at->walk)};
+    }
+}

@@ -51,4 +51,12 @@ gp_status any_prewarm(any_pool *pool, size_t capacity);
 
 size_t any_trim(any_pool *pool, size_t keep_idle);
 
+typedef struct any_cursor {
+    gp_walk walk;
+    gp_handle handle;
+} any_cursor;
+
+/* For the kinds that can be walked. */
+any_object any_next(any_pool *pool, any_cursor *at);
+
 #endif

@@ -5,26 +5,6 @@
 
 static const any_kind kinds[] = {ANY_STACK, ANY_HANDLE, ANY_KEYED, ANY_ADAPTIVE};
 
-typedef struct cursor {
-    gp_walk walk;
-    gp_handle handle;
-} cursor;
-
-static any_object next(any_pool *pool, cursor *at) {
-    switch (pool->kind) {
-    case ANY_HANDLE: {
-        void *object = gp_handle_pool_next(&pool->as.handle, &at->handle);
-        return (any_object){object, at->handle};
-    }
-    case ANY_KEYED:
-        return (any_object){gp_keyed_next(pool->as.keyed, &at->walk, NULL)};
-    case ANY_ADAPTIVE:
-        return (any_object){gp_adaptive_next(&pool->as.adaptive, &at->walk)};
-    default:
-        return (any_object){gp_stack_next(&pool->as.stack, &at->walk)};
-    }
-}
-
 static bool owns(any_pool *pool, const void *object) {
     return pool->kind == ANY_HANDLE     ? gp_handle_pool_owns(&pool->as.handle, object)
            : pool->kind == ANY_KEYED    ? gp_keyed_owns(pool->as.keyed, object, NULL)
@@ -71,16 +51,16 @@ static void play_floors(any_pool *pool) {
         scatter(pool, live, &random);
         assert_false(owns(pool, NULL) || owns(pool, live) ||
                      owns(pool, (char *)live[0].pointer + 1));
-        cursor at = {0};
-        for (any_object each; floor > 0 && (each = next(pool, &at)).pointer != NULL;) {
+        any_cursor at = {0};
+        for (any_object each; floor > 0 && (each = any_next(pool, &at)).pointer != NULL;) {
             ((thing *)each.pointer)->visits++;
         }
         for (size_t i = 0; i < 200; i++) {
             assert_int_equal(((thing *)live[i].pointer)->visits, floor > 0);
         }
         if (floor == 2) { /* each return may release the chunk that the walk is in */
-            at = (cursor){0};
-            for (any_object each; (each = next(pool, &at)).pointer != NULL; any_trim(pool, 0)) {
+            at = (any_cursor){0};
+            for (any_object each; (each = any_next(pool, &at)).pointer != NULL; any_trim(pool, 0)) {
                 assert_int_equal(any_return(pool, each), GP_OK);
             }
         } else {
@@ -88,7 +68,7 @@ static void play_floors(any_pool *pool) {
         }
         assert_int_equal(any_stats(pool).live, 0);
         assert_false(owns(pool, live[0].pointer));
-        assert_null(next(pool, &(cursor){0}).pointer);
+        assert_null(any_next(pool, &(any_cursor){0}).pointer);
     }
 }
 
@@ -99,6 +79,7 @@ static void each_live_object_is_owned_walked_once_and_returned(void **state) {
         {GP_OBJECT_TYPE(thing)},
         {GP_OBJECT_TYPE(thing), .checked = true, .growth_step = 3},
         {GP_OBJECT_TYPE(thing), .max_idle = 50},
+        {GP_OBJECT_TYPE(thing), .max_idle = 500},
         {GP_OBJECT_TYPE(thing), .plain_malloc = true},
         {GP_OBJECT_TYPE(thing), .hooks = {.on_return = count_return, .user = &returns}}};
     for (size_t k = 0; k < COUNT_OF(kinds); k++) {
