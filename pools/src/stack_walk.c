@@ -2,8 +2,6 @@
  * from its start. gamepool/stack.h has the steps within a chunk. */
 #include "stack_internal.h"
 
-#define WALK_GROUP GP_PRIVATE_GROUP
-
 bool gp_stack_start_checking(gp_stack *pool) {
     gp_store *store = &pool->store;
     if (store->capacity == 0 && store->pending == 0) {
@@ -38,10 +36,11 @@ bool gp_stack_start_checking(gp_stack *pool) {
 /* A bit for each live object of the group that starts at an index of the chunk. */
 static inline uint64_t walk_read_group(const gp_stack *pool, const gp_chunk *chunk, size_t index) {
     const gp_store *store = &pool->store;
-    size_t count = gp_size_min(WALK_GROUP, chunk->used - index);
+    size_t count = gp_size_min(GP_PRIVATE_GROUP, chunk->used - index);
     size_t slot = chunk->first_slot + index;
-    if (GP_PRIVATE_LIKELY(store->marks != NULL && slot + WALK_GROUP <= store->mark_capacity)) {
-        return gp_private_gather_live(store->marks + slot) & (UINT64_MAX >> (WALK_GROUP - count));
+    if (GP_PRIVATE_LIKELY(store->marks != NULL &&
+                          slot + GP_PRIVATE_GROUP <= store->mark_capacity)) {
+        return gp_private_gather_live(store->marks + slot, count);
     }
     uint64_t live = 0;
     for (size_t i = 0; i < count; i++) {
@@ -52,7 +51,7 @@ static inline uint64_t walk_read_group(const gp_stack *pool, const gp_chunk *chu
 
 static void walk_enter(gp_walk *walk, gp_chunk *chunk) {
     walk->ahead = 0;
-    walk->whole_groups = 0;
+    walk->left = 0;
     walk->chunk = chunk;
     walk->index = 0;
     walk->serial = chunk != NULL ? chunk->serial : 0;
@@ -79,11 +78,11 @@ static void walk_find_place(const gp_store *store, gp_walk *walk) {
 /* False after the last group that has a live object. */
 static bool walk_next_group(const gp_stack *pool, gp_walk *walk) {
     for (const gp_chunk *chunk; (chunk = walk->chunk) != NULL; walk_enter(walk, chunk->next)) {
-        for (size_t index = walk->index; index < chunk->used; index += WALK_GROUP) {
+        for (size_t index = walk->index; index < chunk->used; index += GP_PRIVATE_GROUP) {
             uint64_t live = walk_read_group(pool, chunk, index);
             if (live != 0) {
                 walk->ahead = live;
-                walk->index = index + WALK_GROUP;
+                walk->index = index + GP_PRIVATE_GROUP;
                 return true;
             }
         }
@@ -91,15 +90,22 @@ static bool walk_next_group(const gp_stack *pool, gp_walk *walk) {
     return false;
 }
 
+/* A last, short group is left out if its chunk may yet hand out more, or if the marks end in it. */
+static size_t walk_inline_reach(const gp_store *store, const gp_chunk *chunk, size_t index) {
+    size_t left = chunk->used - gp_size_min(chunk->used, index);
+    bool reaches_end = chunk->used == chunk->count &&
+                       chunk->first_slot + chunk->count + GP_PRIVATE_GROUP <= store->mark_capacity;
+    return reaches_end ? left : left - left % GP_PRIVATE_GROUP;
+}
+
 /* Points the walk at its group. Without marks it gets a layout that the store will never have,
  * which brings each step here. */
 static void walk_aim(const gp_store *store, gp_walk *walk) {
-    size_t first = walk->index - WALK_GROUP;
+    size_t first = walk->index - GP_PRIVATE_GROUP;
     bool marked = store->marks != NULL;
     walk->objects = gp_chunk_object(store, walk->chunk, first);
     walk->marks = marked ? store->marks + walk->chunk->first_slot + first : NULL;
-    walk->whole_groups =
-        (walk->chunk->used - gp_size_min(walk->chunk->used, walk->index)) / WALK_GROUP;
+    walk->left = marked ? walk_inline_reach(store, walk->chunk, walk->index) : 0;
     walk->layout = marked ? store->layout : store->layout - 1;
 }
 
@@ -108,7 +114,7 @@ void *gp_private_stack_walk_on(gp_stack *pool, gp_walk *walk) {
     const gp_store *store = &pool->store;
     if (store->closing || gp_stack_live(pool) == 0) {
         walk->ahead = 0;
-        walk->whole_groups = 0;
+        walk->left = 0;
         return NULL;
     }
     if (!walk->started) {
@@ -120,7 +126,7 @@ void *gp_private_stack_walk_on(gp_stack *pool, gp_walk *walk) {
     }
     walk->detaches = store->detaches;
     while (walk->ahead != 0 || walk_next_group(pool, walk)) {
-        size_t index = walk->index - WALK_GROUP + gp_private_lowest_bit(walk->ahead);
+        size_t index = walk->index - GP_PRIVATE_GROUP + gp_private_lowest_bit(walk->ahead);
         walk->ahead &= walk->ahead - 1;
         if (gp_stack_is_live(pool, walk->chunk, index)) {
             walk_aim(store, walk);

@@ -42,7 +42,7 @@ typedef struct gp_walk {
     unsigned char *objects;     /* the group's */
     const unsigned char *marks; /* the group's, while the store has this layout */
     size_t layout;
-    size_t whole_groups; /* that follow it in its chunk */
+    size_t left; /* objects after the group, in its chunk, that an inline step may go on to */
     struct gp_private_chunk *chunk;
     size_t index; /* in the chunk, of the next group */
     size_t serial, detaches;
@@ -212,8 +212,8 @@ static inline gp_status gp_private_stack_end(gp_stack *pool, void *object, gp_pr
 
 #define GP_PRIVATE_GROUP ((size_t)64)
 
-/* The top bits of a whole group's marks. */
-static inline uint64_t gp_private_gather_live(const unsigned char *marks) {
+/* The top bits of the first `count` marks of a group, which is not 0. It reads a whole group. */
+static inline uint64_t gp_private_gather_live(const unsigned char *marks, size_t count) {
     uint64_t live = 0;
 #ifdef GP_PRIVATE_SSE2
     const __m128i *rows = (const __m128i *)(const void *)marks;
@@ -232,7 +232,7 @@ static inline uint64_t gp_private_gather_live(const unsigned char *marks) {
                 << first;
     }
 #endif
-    return live;
+    return live & (UINT64_MAX >> (GP_PRIVATE_GROUP - count));
 }
 
 /* A step within a walk's chunk, for a caller that may know the stride. NULL where the walk needs
@@ -247,11 +247,12 @@ static inline void *gp_private_stack_step(gp_stack *pool, gp_walk *walk, size_t 
                 GP_PRIVATE_ASSUME(object != NULL);
                 return object;
             }
-        } else if (walk->whole_groups != 0) {
-            walk->whole_groups--;
+        } else if (walk->left != 0) {
+            size_t count = walk->left < GP_PRIVATE_GROUP ? walk->left : GP_PRIVATE_GROUP;
+            walk->left -= count;
             walk->index += GP_PRIVATE_GROUP;
             walk->marks += GP_PRIVATE_GROUP;
-            walk->ahead = gp_private_gather_live(walk->marks);
+            walk->ahead = gp_private_gather_live(walk->marks, count);
             walk->objects += GP_PRIVATE_GROUP * stride;
         } else {
             break;
