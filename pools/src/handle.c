@@ -35,21 +35,27 @@ static bool handle_resize_idle(gp_handle_pool *pool, size_t capacity) {
     return true;
 }
 
-/* One block holds the pages and then the generations. */
+/* One block holds the pages, the generations, and for each page whether a chunk has it. */
 static size_t handle_table_bytes(size_t page_count) {
-    return gp_size_multiply(page_count, sizeof(void *) + HANDLE_PAGE_SLOTS * sizeof(uint32_t));
+    return gp_size_multiply(page_count, sizeof(uintptr_t) + HANDLE_PAGE_SLOTS * sizeof(uint32_t) +
+                                            sizeof(bool));
+}
+
+static bool *handle_taken(const gp_handle_pool *pool) {
+    return (bool *)(void *)(pool->generations + pool->slot_count);
 }
 
 static bool handle_grow_table(gp_handle_pool *pool, size_t page_count) {
     size_t old_count = pool->slot_count / HANDLE_PAGE_SLOTS;
-    unsigned char **pages =
-        gp_store_resize(&pool->store, NULL, 0, handle_table_bytes(page_count), 0);
+    uintptr_t *pages = gp_store_resize(&pool->store, NULL, 0, handle_table_bytes(page_count), 0);
     if (pages == NULL) {
         return false;
     }
     uint32_t *generations = (uint32_t *)(void *)(pages + page_count);
+    bool *taken = (bool *)(void *)(generations + page_count * HANDLE_PAGE_SLOTS);
     for (size_t page = 0; page < page_count; page++) {
-        pages[page] = page < old_count ? pool->pages[page] : NULL;
+        pages[page] = page < old_count ? pool->pages[page] : 0;
+        taken[page] = page < old_count && handle_taken(pool)[page];
     }
     for (size_t slot = 0; slot < pool->slot_count; slot++) {
         generations[slot] = pool->generations[slot];
@@ -70,7 +76,7 @@ static size_t handle_find_pages(const gp_handle_pool *pool, size_t wanted) {
     size_t first = pool->first_vacant_page;
     size_t page_count = pool->slot_count / HANDLE_PAGE_SLOTS;
     for (size_t page = first; page < page_count && page - first < wanted; page++) {
-        first = pool->pages[page] != NULL ? page + 1 : first;
+        first = handle_taken(pool)[page] ? page + 1 : first;
     }
     return first;
 }
@@ -93,7 +99,9 @@ static bool handle_admit(void *user, gp_chunk *chunk) {
         return false;
     }
     for (size_t i = 0; i < wanted; i++) {
-        pool->pages[first + i] = gp_chunk_object(&pool->store, chunk, i * HANDLE_PAGE_SLOTS);
+        pool->pages[first + i] =
+            (uintptr_t)chunk->objects - first * HANDLE_PAGE_SLOTS * pool->store.stride;
+        handle_taken(pool)[first + i] = true;
     }
     chunk->first_slot = first * HANDLE_PAGE_SLOTS;
     pool->first_vacant_page = handle_find_pages(pool, 1);
@@ -250,7 +258,7 @@ static bool handle_chunk_is_idle(const gp_handle_pool *pool, const gp_chunk *chu
 static void handle_vacate_pages(gp_handle_pool *pool, const gp_chunk *chunk) {
     size_t first = chunk->first_slot / HANDLE_PAGE_SLOTS;
     for (size_t i = 0; i < handle_pages_for(chunk->count); i++) {
-        pool->pages[first + i] = NULL;
+        handle_taken(pool)[first + i] = false;
     }
     pool->first_vacant_page = gp_size_min(pool->first_vacant_page, first);
     pool->used -= chunk->used;
@@ -275,7 +283,7 @@ size_t gp_handle_pool_trim(gp_handle_pool *pool, size_t keep_idle) {
     }
     size_t kept = 0;
     for (size_t i = 0; i < pool->count; i++) {
-        if (pool->pages[pool->idle[i] / HANDLE_PAGE_SLOTS] != NULL) {
+        if (handle_taken(pool)[pool->idle[i] / HANDLE_PAGE_SLOTS]) {
             pool->idle[kept++] = pool->idle[i];
         }
     }

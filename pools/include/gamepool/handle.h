@@ -19,7 +19,8 @@ typedef struct gp_handle_pool {
     size_t floor;          /* a get is inline while count is above this */
     size_t inline_slots;   /* a return is inline for an index below this */
     uint32_t *generations; /* per slot: odd while live, even while idle, 0 when out of use */
-    unsigned char **pages; /* per GP_PRIVATE_PAGE_SLOTS slots: the first one's object, or NULL */
+    /* Per GP_PRIVATE_PAGE_SLOTS slots: where slot 0 would lie, if all slots lay as these do. */
+    uintptr_t *pages;
     size_t slot_count;
     size_t used; /* slots that have been handed out at some time and are still in service */
     size_t idle_capacity, first_vacant_page;
@@ -89,8 +90,7 @@ GP_API void gp_private_handle_succeed(gp_handle_pool *heir, const gp_handle_pool
 #define GP_PRIVATE_PAGE_SLOTS 16u
 
 static inline void *gp_private_handle_object(const gp_handle_pool *pool, size_t index) {
-    return pool->pages[index / GP_PRIVATE_PAGE_SLOTS] +
-           index % GP_PRIVATE_PAGE_SLOTS * pool->store.stride;
+    return (void *)(pool->pages[index / GP_PRIVATE_PAGE_SLOTS] + index * pool->store.stride);
 }
 
 /* Shaped like gp_stack_get, for the same reasons. */
