@@ -106,11 +106,15 @@ bench-loading: all ## time loading an event log beside awk, at 1 and 10 million 
 
 .PHONY: fuzz bench-loading
 
-lint: ## the linters of C, C++, shell, JavaScript and CSS, and the strict warnings as errors
+lint: strict-build ## the linters of C, C++, shell, JavaScript and CSS, and the strict warnings as errors
+	@scripts/lint.sh "$(LINT_BUILD)"
+
+LINT_BUILD ?= $(BUILD)-lint
+.PHONY: strict-build
+strict-build:
 	@scripts/setup.sh build test lint
-	@$(call configure,$(BUILD)-lint,-DPOOLBENCH_TESTS=ON -DPOOLBENCH_STRICT=ON)
-	@cmake --build "$(BUILD)-lint" -j $(JOBS) --target poolbench
-	@scripts/lint.sh "$(BUILD)-lint"
+	@$(call configure,$(LINT_BUILD),-DPOOLBENCH_TESTS=ON -DPOOLBENCH_STRICT=ON)
+	@cmake --build "$(LINT_BUILD)" -j $(JOBS) --target poolbench
 
 format: ## apply clang-format to all code
 	@scripts/setup.sh lint

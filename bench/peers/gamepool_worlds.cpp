@@ -13,17 +13,17 @@ template <gp_ecs_pool_mode mode> class Pooled {
     static constexpr bool pooled = true;
 
     explicit Pooled(uint32_t count) {
-        bool sound = gp_ecs_create(&world_, nullptr) == GP_OK;
+        bool registered = gp_ecs_create(&world_, nullptr) == GP_OK;
         for (gp_ecs_value &value : values_) {
-            sound =
-                sound && gp_ecs_register(world_, sizeof(Position), 0, &value.component) == GP_OK;
+            registered = registered &&
+                         gp_ecs_register(world_, sizeof(Position), 0, &value.component) == GP_OK;
         }
         gp_ecs_pool_desc desc = {};
         desc.values = values_;
         desc.value_count = 4;
         desc.mode = mode;
         desc.capacity = count;
-        if (!sound || gp_ecs_pool_create(world_, &desc, &pool_) != GP_OK) {
+        if (!registered || gp_ecs_pool_create(world_, &desc, &pool_) != GP_OK) {
             throw std::bad_alloc();
         }
         moving_.with[0] = values_[0].component;

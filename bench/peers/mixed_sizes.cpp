@@ -27,16 +27,16 @@ template <class Source> class Blocks {
     }
 
     static void *create(uint32_t count) {
-        auto own = std::make_unique<Blocks>(count);
-        return own->get_all() ? own.release() : nullptr;
+        auto blocks = std::make_unique<Blocks>(count);
+        return blocks->get_all() ? blocks.release() : nullptr;
     }
     static void destroy(void *state) {
         static_cast<Blocks *>(state)->put_all();
         delete static_cast<Blocks *>(state);
     }
     [[gnu::flatten]] static bool step(void *state) {
-        Blocks &own = *static_cast<Blocks *>(state);
-        return own.put_all() && own.get_all();
+        Blocks &blocks = *static_cast<Blocks *>(state);
+        return blocks.put_all() && blocks.get_all();
     }
     static uint64_t checksum(void *state) {
         uint64_t sum = 0;

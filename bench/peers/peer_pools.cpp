@@ -126,11 +126,11 @@ class Moodycamel {
         moodycamel::ConsumerToken consumer;
     };
     Tokens &own_tokens() {
-        thread_local Tokens *own = nullptr;
-        if (own == nullptr) {
-            own = &tokens_[claimed_++];
+        thread_local Tokens *tokens = nullptr;
+        if (tokens == nullptr) {
+            tokens = &tokens_[claimed_++];
         }
-        return *own;
+        return *tokens;
     }
     Queue idle_;
     std::atomic<size_t> claimed_{0};

@@ -78,14 +78,14 @@ template <class Store> class World {
         World &world = *static_cast<World *>(state);
         const uint32_t *picks = world.picks_ + world.serial_ % world.bursts_ * PB_BURST;
         const uint32_t serial = ++world.serial_;
-        bool sound = true;
+        bool succeeded = true;
         for (size_t i = 0; i < PB_BURST; i++) {
-            sound &= world.store_.deactivate(world.active_[picks[i]]);
+            succeeded &= world.store_.deactivate(world.active_[picks[i]]);
         }
-        for (size_t i = 0; sound && i < PB_BURST; i++) {
-            sound = world.activate(world.active_[picks[i]], picks[i], serial);
+        for (size_t i = 0; succeeded && i < PB_BURST; i++) {
+            succeeded = world.activate(world.active_[picks[i]], picks[i], serial);
         }
-        return sound;
+        return succeeded;
     }
 
     [[gnu::flatten]] static bool iterate(void *state) {
@@ -126,16 +126,16 @@ template <class Store> class World {
     bool populate(uint32_t count) {
         const uint32_t *slots = pb_order_shuffled(count);
         const size_t kept = active_.size();
-        bool sound = true;
+        bool succeeded = true;
         active_.resize(count);
-        for (const uint32_t *slot = slots; sound && slot < slots + count; slot++) {
-            sound = (*slot >= kept && !Store::pooled) || activate(active_[*slot], *slot, 0);
+        for (const uint32_t *slot = slots; succeeded && slot < slots + count; slot++) {
+            succeeded = (*slot >= kept && !Store::pooled) || activate(active_[*slot], *slot, 0);
         }
         for (size_t slot = kept; Store::pooled && slot < count; slot++) {
-            sound = sound && store_.deactivate(active_[slot]);
+            succeeded = succeeded && store_.deactivate(active_[slot]);
         }
         active_.resize(kept);
-        return sound;
+        return succeeded;
     }
 
     Store store_;

@@ -58,9 +58,9 @@ static void return_by_mask(model *m) {
     static const size_t percents[] = {0, 2, 2, 10, 50, 100};
     size_t percent = percents[test_random_below(&m->random, COUNT_OF(percents))];
     uint8_t outside[MODEL_LIMIT];
-    bool own = test_random_below(&m->random, 2) == 0;
-    uint8_t *mask = own ? gp_columns_field(&m->columns, MASK_FIELD) : outside;
-    size_t count = own ? m->live : m->live - test_random_below(&m->random, m->live / 8 + 1);
+    bool in_pool = test_random_below(&m->random, 2) == 0;
+    uint8_t *mask = in_pool ? gp_columns_field(&m->columns, MASK_FIELD) : outside;
+    size_t count = in_pool ? m->live : m->live - test_random_below(&m->random, m->live / 8 + 1);
     assert_int_equal(gp_columns_return_masked(&m->columns, mask, m->live + 1), GP_ERROR_RANGE);
     for (size_t row = count; row-- > 0;) {
         bool marked = test_random_below(&m->random, 100) < percent;

@@ -466,10 +466,10 @@ static void threads_log_whole_rows_in_frame_order(void **state) {
         size_t counts[2] = {0};
         log_row row = {0};
         for (char *line = file.text; next_row(&line, &row);) {
-            const log_row *own = &last[row.thread % 2];
+            const log_row *same = &last[row.thread % 2];
             const log_row *other = &last[1 - row.thread % 2];
-            assert_true(row.frame >= own->frame && row.frame >= other->frame);
-            assert_true(row.spawn ? !own->spawn : own->spawn && own->id == row.id);
+            assert_true(row.frame >= same->frame && row.frame >= other->frame);
+            assert_true(row.spawn ? !same->spawn : same->spawn && same->id == row.id);
             assert_false(other->spawn && other->id == row.id);
             last[row.thread % 2] = row;
             counts[row.thread % 2]++;

@@ -151,13 +151,13 @@ static void model_end(model *m, const desk *d, size_t index) {
 
 /* Sound 0 refuses at its own limit, and the others steal. */
 static void model_play(model *m, const desk *d, gp_sound *sound, size_t kind, bool pool_refuses) {
-    size_t own = 0;
+    size_t playing = 0;
     size_t oldest_own = 0;
     for (size_t index = m->count; index-- > 0;) {
-        own += m->sounds[index] == kind;
+        playing += m->sounds[index] == kind;
         oldest_own = m->sounds[index] == kind ? index : oldest_own;
     }
-    bool sound_full = own == sound_limits[kind];
+    bool sound_full = playing == sound_limits[kind];
     bool refused = sound_full ? kind == 0 : m->count == GLOBAL_LIMIT && pool_refuses;
     gp_handle handle = {1, 1};
     assert_int_equal(gp_sound_play(sound, &handle), refused ? GP_ERROR_LIMIT : GP_OK);

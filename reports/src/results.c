@@ -20,7 +20,7 @@ const char *rp_facts_find(const rp_facts *facts, const char *name) {
     return NULL;
 }
 
-void rp_facts_free(rp_facts *facts) {
+static void free_facts(rp_facts *facts) {
     for (size_t i = 0; facts->items && i < facts->count; i++) {
         free(facts->items[i].name);
         free(facts->items[i].value);
@@ -75,10 +75,10 @@ void rp_results_free(rp_results *results) {
     }
     free(results->scenarios);
     free(results->created);
-    rp_facts_free(&results->machine);
-    rp_facts_free(&results->compiler);
-    rp_facts_free(&results->versions);
-    rp_facts_free(&results->settings);
+    free_facts(&results->machine);
+    free_facts(&results->compiler);
+    free_facts(&results->versions);
+    free_facts(&results->settings);
     *results = (rp_results){0};
 }
 

@@ -36,11 +36,11 @@ static void the_fastest_is_the_first_with_the_least_geometric_mean(void **state)
     const double unmeasured[] = {NAN, NAN};
     const double steady[] = {11, 11};
     const double uneven[] = {4, 25};
-    const rp_times contenders[] = {TIMES(unmeasured), TIMES(steady), TIMES(uneven), TIMES(uneven)};
+    const rp_times entrants[] = {TIMES(unmeasured), TIMES(steady), TIMES(uneven), TIMES(uneven)};
     rp_fastest fastest = {0};
     for (size_t i = 0; i < 4; i++) {
-        rp_fastest_offer(&fastest, &contenders[i], rp_typical_time(contenders[i]).value);
-        assert_ptr_equal(fastest.entrant, &contenders[i < 3 ? i : 2]);
+        rp_fastest_offer(&fastest, &entrants[i], rp_typical_time(entrants[i]).value);
+        assert_ptr_equal(fastest.entrant, &entrants[i < 3 ? i : 2]);
     }
 }
 

@@ -233,11 +233,10 @@ static rp_micro_case conclude(const micro_case *timed_case, size_t malloc_count)
 
 static bool write_files(const rp_micro_case *results, const micro_suite *suite, rp_destination to) {
     const size_t count = suite->case_count;
-    FILE *out;
-    return RP_WRITE_FILE(out, to, "micro.csv", rp_write_micro_csv, results, count) &&
-           RP_WRITE_FILE(out, to, "micro.json", pb_benchmark_report_write, suite->report) &&
-           RP_WRITE_FILE(out, to, "micro.md", rp_write_micro_summary, results, count,
-                         RP_FORMAT_MARKDOWN);
+    RP_WRITE_FILE(to, "micro.csv", rp_write_micro_csv, results, count);
+    RP_WRITE_FILE(to, "micro.json", pb_benchmark_report_write, suite->report);
+    RP_WRITE_FILE(to, "micro.md", rp_write_micro_summary, results, count, RP_FORMAT_MARKDOWN);
+    return !to.failed;
 }
 
 static bool publish(const rp_micro_case *results, const micro_suite *suite, const char *folder) {

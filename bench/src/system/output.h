@@ -20,7 +20,8 @@ FILE *pb_output_open(const char *folder, const char *name);
 bool pb_output_commit(void);
 
 /* For a writer of several files, and the end of its work: commits if it gave true. */
-#define PB_DESTINATION(folder) ((rp_destination){pb_output_open_in, (void *)(folder)})
+#define PB_DESTINATION(folder)                                                                     \
+    ((rp_destination){.open = pb_output_open_in, .context = (void *)(folder)})
 FILE *pb_output_open_in(void *folder, const char *name);
 bool pb_output_finish(bool written);
 

@@ -1,5 +1,5 @@
 /* Where a command's files go. A writer that takes one gives false if a file could not be started or
- * written, or memory ran out. */
+ * written. */
 #ifndef REPORTS_DESTINATION_H
 #define REPORTS_DESTINATION_H
 
@@ -11,10 +11,14 @@ typedef struct rp_destination {
      * them for write errors and closes them. */
     FILE *(*open)(void *context, const char *path);
     void *context;
+    bool failed;
 } rp_destination;
 
-/* Starts a file, and gives what write(stream, ...) gives. `out` is a variable for the stream. */
-#define RP_WRITE_FILE(out, to, path, write, ...)                                                   \
-    (((out) = (to).open((to).context, path)) != NULL && (write)(out, __VA_ARGS__))
+/* Starts a file and calls write(stream, ...), unless an earlier file has failed. */
+#define RP_WRITE_FILE(to, path, write, ...)                                                        \
+    do {                                                                                           \
+        FILE *stream = (to).failed ? NULL : (to).open((to).context, path);                         \
+        (to).failed = stream == NULL || !(write)(stream, __VA_ARGS__);                             \
+    } while (0)
 
 #endif

@@ -160,7 +160,6 @@ int rp_entrant_order(const rp_run_entrant *a, const rp_run_entrant *b);
 void rp_facts_add(rp_facts *facts, const char *name, const char *value);
 /* The value of the first fact with this name, borrowed; NULL when there is none. */
 const char *rp_facts_find(const rp_facts *facts, const char *name);
-void rp_facts_free(rp_facts *facts);
 
 /* These release everything and zero the record. A zeroed or partly filled one may be freed. */
 void rp_entrant_free(rp_run_entrant *entrant);

@@ -107,7 +107,7 @@ static bool write_markdown(FILE *out, const rp_race *comparisons, size_t count,
 
 bool rp_write_allocators(const rp_race *comparisons, size_t count, const rp_results *run,
                          rp_destination to) {
-    FILE *out;
-    return RP_WRITE_FILE(out, to, "allocators.csv", write_csv, comparisons, count) &&
-           RP_WRITE_FILE(out, to, "allocators.md", write_markdown, comparisons, count, run);
+    RP_WRITE_FILE(to, "allocators.csv", write_csv, comparisons, count);
+    RP_WRITE_FILE(to, "allocators.md", write_markdown, comparisons, count, run);
+    return !to.failed;
 }

@@ -283,10 +283,10 @@ static bool write_page(FILE *out, const rp_race *race, const rp_results *run, rp
 }
 
 bool rp_write_race(const rp_race *race, const rp_results *run, rp_destination to) {
-    FILE *out;
-    return RP_WRITE_FILE(out, to, "race.html", write_page, race, run, RP_FORMAT_HTML) &&
-           RP_WRITE_FILE(out, to, "race.md", write_page, race, run, RP_FORMAT_MARKDOWN) &&
-           RP_WRITE_FILE(out, to, "race.csv", write_csv, race);
+    RP_WRITE_FILE(to, "race.html", write_page, race, run, RP_FORMAT_HTML);
+    RP_WRITE_FILE(to, "race.md", write_page, race, run, RP_FORMAT_MARKDOWN);
+    RP_WRITE_FILE(to, "race.csv", write_csv, race);
+    return !to.failed;
 }
 
 bool rp_write_race_terminal(FILE *out, const rp_race *race) {

@@ -51,11 +51,11 @@ static bool write_markdown(FILE *out, const rp_profile *profile) {
 }
 
 bool rp_write_profile(const rp_profile *profile, rp_destination to) {
-    FILE *out;
-    return RP_WRITE_FILE(out, to, "profile.html", rp_write_profile_html, profile) &&
-           RP_WRITE_FILE(out, to, "profile.md", write_markdown, profile) &&
-           RP_WRITE_FILE(out, to, "frames.csv", rp_write_profile_frames, profile) &&
-           RP_WRITE_FILE(out, to, "sites.csv", rp_write_profile_sites, profile) &&
-           RP_WRITE_FILE(out, to, "stacks.folded", rp_write_folded_stacks, profile) &&
-           RP_WRITE_FILE(out, to, "timeline.json", rp_write_timeline, profile);
+    RP_WRITE_FILE(to, "profile.html", rp_write_profile_html, profile);
+    RP_WRITE_FILE(to, "profile.md", write_markdown, profile);
+    RP_WRITE_FILE(to, "frames.csv", rp_write_profile_frames, profile);
+    RP_WRITE_FILE(to, "sites.csv", rp_write_profile_sites, profile);
+    RP_WRITE_FILE(to, "stacks.folded", rp_write_folded_stacks, profile);
+    RP_WRITE_FILE(to, "timeline.json", rp_write_timeline, profile);
+    return !to.failed;
 }

@@ -2,55 +2,33 @@
 
 #include "run/charts.h"
 
-static void write_overview(FILE *out, const rp_run *run) {
+static bool write_overview(FILE *out, const rp_run *run) {
     rp_write_overview_chart(out, run, RP_OVERVIEW_WIDE);
+    return !ferror(out);
 }
 
-static const struct run_file {
-    const char *path;
-    void (*write)(FILE *out, const rp_run *run);
-} run_files[] = {
-    {"results.csv", rp_write_results_csv}, {"warming.csv", rp_write_warming_csv},
-    {"report.md", rp_write_markdown},      {"report.html", rp_write_html},
-    {RP_OVERVIEW_PATH, write_overview},
-};
-
-static bool write_charts(const rp_run *run, size_t scenario, rp_destination to) {
-    for (const rp_chart_kind *kind = rp_chart_kinds; kind->name; kind++) {
-        if (!rp_chart_has_file(run, scenario, kind)) {
-            continue;
-        }
-        FILE *out = to.open(to.context, rp_chart_path_of(scenario, kind).text);
-        if (out == NULL) {
-            return false;
-        }
-        kind->write(out, &run->summaries[scenario]);
-    }
-    return true;
-}
-
-static bool write_all(const rp_run *run, rp_destination to) {
-    for (size_t i = 0; i < SC_COUNT(run_files); i++) {
-        FILE *out = to.open(to.context, run_files[i].path);
-        if (out == NULL) {
-            return false;
-        }
-        run_files[i].write(out, run);
-    }
-    for (size_t i = 0; i < run->count; i++) {
-        if (!write_charts(run, i, to)) {
-            return false;
-        }
-    }
-    return true;
+static bool write_chart(FILE *out, const rp_chart_kind *kind, const rp_summary *summary) {
+    kind->write(out, summary);
+    return !ferror(out);
 }
 
 bool rp_write_files(const rp_results *results, rp_destination to) {
     rp_summary *summaries = rp_summarize_all(results);
     const rp_run run = {results, summaries, results->scenario_count};
-    const bool written = write_all(&run, to);
+    RP_WRITE_FILE(to, "results.csv", rp_write_results_csv, &run);
+    RP_WRITE_FILE(to, "warming.csv", rp_write_warming_csv, &run);
+    RP_WRITE_FILE(to, "report.md", rp_write_markdown, &run);
+    RP_WRITE_FILE(to, "report.html", rp_write_html, &run);
+    RP_WRITE_FILE(to, RP_OVERVIEW_PATH, write_overview, &run);
+    for (size_t i = 0; i < run.count; i++) {
+        for (const rp_chart_kind *kind = rp_chart_kinds; kind->name; kind++) {
+            if (rp_chart_has_file(&run, i, kind)) {
+                RP_WRITE_FILE(to, rp_chart_path_of(i, kind).text, write_chart, kind, &summaries[i]);
+            }
+        }
+    }
     rp_summaries_free(summaries, run.count);
-    return written;
+    return !to.failed;
 }
 
 void rp_visit_unused_charts(const rp_results *results,

@@ -53,7 +53,7 @@ static void write_navigation(FILE *out, const rp_run *run) {
     fputs("<a href=\"#method\">Method</a></div></nav>\n", out);
 }
 
-void rp_write_html(FILE *out, const rp_run *run) {
+bool rp_write_html(FILE *out, const rp_run *run) {
     static const rp_layout layout = {put_overview_chart, put_charts, begin_section, end_section};
     rp_page_begin(out, "pools against malloc", "");
     write_navigation(out, run);
@@ -62,4 +62,5 @@ void rp_write_html(FILE *out, const rp_run *run) {
     rp_put_report(&document, run, &layout);
     fputs("</main>\n", out);
     rp_page_end(out, "");
+    return !document.failed;
 }

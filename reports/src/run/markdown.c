@@ -18,9 +18,10 @@ static void put_charts(rp_document *document, const rp_run *run, size_t scenario
     }
 }
 
-void rp_write_markdown(FILE *out, const rp_run *run) {
+bool rp_write_markdown(FILE *out, const rp_run *run) {
     static const rp_layout layout = {.put_overview_chart = put_overview_chart,
                                      .put_charts = put_charts};
     rp_document document = {.out = out, .format = RP_FORMAT_MARKDOWN};
     rp_put_report(&document, run, &layout);
+    return !document.failed;
 }

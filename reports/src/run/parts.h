@@ -52,12 +52,12 @@ void rp_put_machine(rp_document *document, const rp_results *results);
 void rp_put_method(rp_document *document);
 
 /* spreadsheets.c */
-void rp_write_results_csv(FILE *out, const rp_run *run);
-void rp_write_warming_csv(FILE *out, const rp_run *run);
+bool rp_write_results_csv(FILE *out, const rp_run *run);
+bool rp_write_warming_csv(FILE *out, const rp_run *run);
 
 /* markdown.c, html.c */
-void rp_write_markdown(FILE *out, const rp_run *run);
-void rp_write_html(FILE *out, const rp_run *run);
+bool rp_write_markdown(FILE *out, const rp_run *run);
+bool rp_write_html(FILE *out, const rp_run *run);
 
 static inline bool rp_is_tuned(const rp_figures *warming) {
     return strcmp(warming->entrant->warming, "tuned") == 0;

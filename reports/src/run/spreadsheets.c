@@ -87,7 +87,7 @@ static void put_result(rp_csv *csv, const rp_summary *summary, const rp_figures 
     rp_csv_end_row(csv);
 }
 
-void rp_write_results_csv(FILE *out, const rp_run *run) {
+bool rp_write_results_csv(FILE *out, const rp_run *run) {
     rp_csv csv = {.out = out, .in_header = true};
     put_result(&csv, &run->summaries[0], run->summaries[0].baseline);
     for (size_t s = 0; s < run->count; s++) {
@@ -101,6 +101,7 @@ void rp_write_results_csv(FILE *out, const rp_run *run) {
             put_result(&csv, summary, figures);
         }
     }
+    return !ferror(out);
 }
 
 static void put_warming(rp_csv *csv, const rp_summary *summary, const rp_figures *figures) {
@@ -112,7 +113,7 @@ static void put_warming(rp_csv *csv, const rp_summary *summary, const rp_figures
     rp_csv_end_row(csv);
 }
 
-void rp_write_warming_csv(FILE *out, const rp_run *run) {
+bool rp_write_warming_csv(FILE *out, const rp_run *run) {
     rp_csv csv = {.out = out, .in_header = true};
     put_warming(&csv, &run->summaries[0], run->summaries[0].baseline);
     for (size_t s = 0; s < run->count; s++) {
@@ -120,6 +121,7 @@ void rp_write_warming_csv(FILE *out, const rp_run *run) {
             put_warming(&csv, &run->summaries[s], &run->summaries[s].warmings[i]);
         }
     }
+    return !ferror(out);
 }
 
 static void put_frame(rp_csv *csv, const rp_scenario *scenario, const rp_run_entrant *entrant,

@@ -60,18 +60,17 @@ void rp_tuning_free(rp_tuning *tuning) {
 }
 
 bool rp_write_tuning(const rp_tuning *tuning, rp_destination to) {
-    FILE *out;
-    bool written =
-        RP_WRITE_FILE(out, to, "tuning.md", rp_write_tuning_page, tuning, RP_FORMAT_MARKDOWN) &&
-        RP_WRITE_FILE(out, to, "tuning.html", rp_write_tuning_page, tuning, RP_FORMAT_HTML) &&
-        RP_WRITE_FILE(out, to, "tuning.csv", rp_write_tuning_csv, tuning) &&
-        RP_WRITE_FILE(out, to, "pool_tuning.h", rp_write_tuning_header, tuning) &&
-        RP_WRITE_FILE(out, to, "warm_hints.json", rp_write_warm_hints, tuning);
-    for (size_t s = 0; written && s < tuning->scenario_count; s++) {
+    RP_WRITE_FILE(to, "tuning.md", rp_write_tuning_page, tuning, RP_FORMAT_MARKDOWN);
+    RP_WRITE_FILE(to, "tuning.html", rp_write_tuning_page, tuning, RP_FORMAT_HTML);
+    RP_WRITE_FILE(to, "tuning.csv", rp_write_tuning_csv, tuning);
+    RP_WRITE_FILE(to, "pool_tuning.h", rp_write_tuning_header, tuning);
+    RP_WRITE_FILE(to, "warm_hints.json", rp_write_warm_hints, tuning);
+    for (size_t s = 0; s < tuning->scenario_count; s++) {
         char name[sizeof RP_CURVES_FILE + 20];
         snprintf(name, sizeof name, RP_CURVES_FILE, s + 1);
-        written = rp_open_types(&tuning->scenarios[s]) == 0 ||
-                  RP_WRITE_FILE(out, to, name, rp_write_tuning_curves, &tuning->scenarios[s]);
+        if (rp_open_types(&tuning->scenarios[s]) > 0) {
+            RP_WRITE_FILE(to, name, rp_write_tuning_curves, &tuning->scenarios[s]);
+        }
     }
-    return written;
+    return !to.failed;
 }
