@@ -32,8 +32,7 @@ add_subdirectory(peers)
 add_subdirectory(fuzz)
 
 pkg_check_modules(LIBDW REQUIRED IMPORTED_TARGET libdw libelf)
-find_library(IBERTY_LIBRARY iberty REQUIRED) # for Rust's names
-target_link_libraries(harness PRIVATE PkgConfig::LIBDW "${IBERTY_LIBRARY}")
+target_link_libraries(harness PRIVATE PkgConfig::LIBDW)
 include(install.cmake)
 
 poolbench_unit_tests(bench harness)

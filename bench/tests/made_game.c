@@ -78,10 +78,8 @@ const pb_model *made_model(made_game *game) {
 }
 
 const pb_site *made_site(const pb_model *model, const char *function) {
-    const pb_site_key wanted = pb_key_of_type(function);
     size_t i = 0;
-    while (i < model->site_count &&
-           pb_compare_sites(&model->sites[i].key, &wanted, PB_SAME_FUNCTION) != 0) {
+    while (i < model->site_count && strcmp(model->sites[i].key.function, function) != 0) {
         i++;
     }
     assert_true(i < model->site_count);

@@ -91,6 +91,32 @@ static void a_function_that_has_gone_stands_for_one_renamed_site(void **state) {
             SITES(SITE("fire", 1, 48, 20)), "throw at game.c:2 20");
 }
 
+#define LAMBDA(number) "jobs()::{lambda()#" #number "}::operator()() const"
+
+static void numbered_functions_may_change_numbers_and_places(void **state) {
+    (void)state;
+    const planted *before = SITES(SITE(LAMBDA(1), 1, 48, 500), SITE(LAMBDA(2), 2, 48, 4));
+    compare(SITES(SITE(LAMBDA(2), 2, 48, 500), SITE(LAMBDA(3), 3, 48, 4)), before, "");
+    compare(SITES(SITE(LAMBDA(1), 1, 48, 4), SITE(LAMBDA(2), 2, 48, 500)), before, "");
+    compare(SITES(SITE(LAMBDA(2), 2, 48, 470), SITE(LAMBDA(3), 3, 48, 40)), before,
+            "jobs::{lambda#3} at game.c:3 40");
+}
+
+static void a_busy_function_that_has_gone_hides_no_rise(void **state) {
+    (void)state;
+    const planted *before = SITES(SITE("fire(int)", 1, 48, 500), SITE("fire(char)", 2, 48, 4));
+    compare(SITES(SITE("fire(char)", 2, 48, 40)), before, "fire at game.c:2 40");
+    compare(SITES(SITE("fire(char)", 2, 48, 504)), before, "");
+}
+
+static void a_baseline_with_cut_names_is_compared_site_by_site(void **state) {
+    (void)state;
+    const planted *before = SITES(SITE("operator()", 1, 48, 500), SITE("operator()", 2, 48, 4));
+    compare(SITES(SITE(LAMBDA(1), 5, 48, 500), SITE(LAMBDA(2), 6, 48, 4)), before, "");
+    compare(SITES(SITE(LAMBDA(1), 5, 48, 500), SITE(LAMBDA(2), 6, 48, 40)), before,
+            "jobs::{lambda#2} at game.c:6 40");
+}
+
 static void a_single_burst_is_left_to_the_budget(void **state) {
     (void)state;
     compare(SITES(SITE("fire", 1, 48, 20), {"explode", 2, 200, 5000, .only_frame = 40}),
@@ -178,6 +204,9 @@ int main(void) {
         cmocka_unit_test(a_site_may_move_its_line),
         cmocka_unit_test(a_size_may_change_if_its_functions_total_does_not),
         cmocka_unit_test(a_function_that_has_gone_stands_for_one_renamed_site),
+        cmocka_unit_test(numbered_functions_may_change_numbers_and_places),
+        cmocka_unit_test(a_busy_function_that_has_gone_hides_no_rise),
+        cmocka_unit_test(a_baseline_with_cut_names_is_compared_site_by_site),
         cmocka_unit_test(a_single_burst_is_left_to_the_budget),
         cmocka_unit_test(small_rises_add_up),
         cmocka_unit_test(the_mean_frame_may_meet_its_budget_exactly),

@@ -42,6 +42,28 @@ static void reads_the_interpreted_form(void **state) {
     sc_trace_free(&trace);
 }
 
+/* heaptrack leaves the escapes of Rust's older symbols, and its newer ones as they are. */
+static void names_a_rust_games_own_functions(void **state) {
+    (void)state;
+    static const char *const texts[] = {
+        "/opt/game",
+        "_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$core..clone..Clone$GT$::clone::h00112233445566ff",
+        "_$LT$r..Gun$u20$as$u20$r..Tick$GT$::tick::h1e3119a5e06adc8e",
+        "_RNvXs_Cs6GmmlP4bgsG_1rINtNtCslNYArtu3iFV_5alloc3vec3VecNtB4_3GunENtB4_4Tick4tick"};
+    sc_string file = {0};
+    sc_append(&file, "v 10400 3\n");
+    for (size_t i = 0; i < SC_COUNT(texts); i++) {
+        sc_append(&file, "s %zx %s\n", strlen(texts[i]), texts[i]);
+    }
+    sc_append(&file, "i 10 1 2\ni 20 1 3\ni 30 1 4\nt 2 0\nt 1 1\nt 3 0\nt 1 3\na 8 2\na 8 4\n"
+                     "+ 0\n+ 0\n+ 1\nc a\n");
+    sc_trace trace = load_text(file.text);
+    assert_counts(type_named(&trace, "r::Gun::tick"), 8, 2, 0, 2);
+    assert_counts(type_named(&trace, "alloc::vec::Vec::tick"), 8, 1, 0, 1);
+    sc_trace_free(&trace);
+    sc_string_free(&file);
+}
+
 static void reads_the_raw_form(void **state) {
     (void)state;
     sc_trace trace = load_text(RAW "+ 20 2 a0\n+ 20 1 b0\n- a0\n- f0\n+ 20 2 b0\n- b");
@@ -101,6 +123,7 @@ static void names_the_line_and_cause_of_a_fault(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reads_the_interpreted_form),
+        cmocka_unit_test(names_a_rust_games_own_functions),
         cmocka_unit_test(reads_the_raw_form),
         cmocka_unit_test(reads_format_two),
         cmocka_unit_test(spreads_events_between_clock_readings),

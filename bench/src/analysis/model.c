@@ -32,6 +32,9 @@ bool pb_model_build(sc_stream *stream, pb_phases phases, const pb_frame_watcher 
 }
 
 void pb_model_free(pb_model *model) {
+    for (size_t i = 0; i < model->site_count; i++) {
+        pb_site_key_free(&model->sites[i].key);
+    }
     free(model->sites);
     free(model->stacks);
     free(model->requests);

@@ -12,8 +12,7 @@ static void list_recorded_sites(pb_model *model) {
     model->stack_count = model->facts->origin_count;
     model->stacks = sc_alloc(model->stack_count, sizeof *model->stacks);
     for (uint32_t origin = 0; origin < model->stack_count; origin++) {
-        const uint32_t instance = sc_game_site(model->game, origin);
-        const uint32_t place = sc_game_place(model->game, instance)->first_alike;
+        const uint32_t place = sc_game_site(model->game, origin);
         while (place_count <= place) {
             SC_APPEND(site_of_place, place_count) = 0;
         }
@@ -26,7 +25,7 @@ static void list_recorded_sites(pb_model *model) {
         const uint32_t site = site_of_place[place] - 1;
         model->stacks[origin].site = site;
         model->sites[site].role = sc_game_role(model->game, origin);
-        model->sites[site].grows_buffers |= sc_game_site_grows_buffers(model->game, instance);
+        model->sites[site].grows_buffers |= sc_game_site_grows_buffers(model->game, place);
     }
     free(site_of_place);
 }
@@ -125,14 +124,19 @@ static void make_keys(pb_model *model) {
     const sc_outline *outline = sc_stream_outline(model->stream);
     for (size_t i = 0; i < model->site_count; i++) {
         pb_site *site = &model->sites[i];
-        site->key = pb_key_of_site(site->label, site->is_system, usual_bytes(model, site));
+        const uint32_t bytes = usual_bytes(model, site);
+        site->key = model->game != NULL
+                        ? pb_key_of_place(sc_game_place(model->game, site->place), bytes)
+                        : pb_key_of_site(site->label, site->is_system, bytes);
     }
     if (model->game != NULL) {
         return;
     }
     for (uint32_t t = 0; t < outline->type_count; t++) {
         if (outline->types[t].site == NULL) {
-            pb_site_of_request(model, t)->key = pb_key_of_type(outline->types[t].name);
+            pb_site_key *key = &pb_site_of_request(model, t)->key;
+            pb_site_key_free(key);
+            *key = pb_key_of_type(outline->types[t].name);
         }
     }
 }

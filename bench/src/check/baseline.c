@@ -2,9 +2,16 @@
  * of one function with one usual size. */
 #include "check/baseline.h"
 
+#include "check/successors.h"
+
 #include <stdlib.h>
 
+enum {
+    MOST_EXCESS = 2 /* of an inlined function's rate over the rise of the one that took it in */
+};
+
 typedef struct group {
+    const pb_site_key *key;
     const pb_site *site; /* which names it: the busiest of the new run, or else any */
     double site_rate;    /* that site's in the new run */
     pb_pace now, before;
@@ -13,6 +20,7 @@ typedef struct group {
 
 typedef struct comparison {
     const pb_model *now, *before;
+    pb_site_key *old_keys; /* as the new run would have them */
     double tolerance;
     group *groups; /* in order of function and size */
     size_t count;
@@ -37,6 +45,7 @@ static void add_sites(comparison *runs, const pb_model *model, bool is_new_run) 
         pb_pace *pace = is_new_run ? &single.now : &single.before;
         pb_pace_add(pace, model->sites[i].allocations_in_part);
         single.site = &model->sites[i];
+        single.key = is_new_run ? &single.site->key : &runs->old_keys[i];
         single.site_rate = pb_mean_rate(&single.now);
         if (pb_mean_rate(pace) > 0) {
             runs->groups[runs->count++] = single;
@@ -45,8 +54,8 @@ static void add_sites(comparison *runs, const pb_model *model, bool is_new_run) 
 }
 
 static int by_function_and_size(const void *left, const void *right) {
-    return pb_compare_sites(&((const group *)left)->site->key, &((const group *)right)->site->key,
-                            PB_SAME_FUNCTION_AND_SIZE);
+    return pb_compare_sites(((const group *)left)->key, ((const group *)right)->key,
+                            PB_SAME_FUNCTION | PB_SAME_SIZE);
 }
 
 static void make_groups(comparison *runs) {
@@ -79,21 +88,29 @@ static bool is_offset(const comparison *runs, const group *risen, const group *f
     return rise(function) < rise(risen) / 2 && !has_risen(runs, function);
 }
 
-/* A function that is renamed or inlined takes its size and its rate with it. Gives the group that
- * has gone and accounts for the rise, or NULL. */
+/* A function that is renamed or inlined takes its size and its rate with it. It may have been made
+ * leaner too, but a busy one that has gone does not excuse the rise of one that was there. */
+static bool accounts_for(const comparison *runs, const group *gone, const group *risen) {
+    if (gone->site_rate > 0 || gone->is_claimed || !pb_may_be_renamed(risen->key, gone->key)) {
+        return false;
+    }
+    group both = *risen;
+    join(&both, gone);
+    const bool is_new = pb_mean_rate(&risen->before) == 0;
+    return !has_risen(runs, &both) &&
+           (is_new || pb_steady_rate(&gone->before) <= MOST_EXCESS * rise(risen));
+}
+
+/* Gives the least busy group that has gone and accounts for the rise, or NULL. */
 static group *find_former_self(const comparison *runs, const group *risen) {
+    group *former = NULL;
     for (group *gone = runs->groups; gone < runs->groups + runs->count; gone++) {
-        if (gone->site_rate > 0 || gone->is_claimed ||
-            !pb_may_be_renamed(&risen->site->key, &gone->site->key)) {
-            continue;
-        }
-        group both = *risen;
-        join(&both, gone);
-        if (!has_risen(runs, &both)) {
-            return gone;
+        if (accounts_for(runs, gone, risen) &&
+            (former == NULL || pb_mean_rate(&gone->before) < pb_mean_rate(&former->before))) {
+            former = gone;
         }
     }
-    return NULL;
+    return former;
 }
 
 static void add_finding(rp_check_rule *rule, const group *sites) {
@@ -117,10 +134,10 @@ static void judge_group(const comparison *runs, const group *sites, const group 
 }
 
 static size_t end_of_function(const comparison *runs, size_t first) {
-    const pb_site_key *key = &runs->groups[first].site->key;
+    const pb_site_key *key = runs->groups[first].key;
     size_t end = first + 1;
     while (end < runs->count &&
-           pb_compare_sites(key, &runs->groups[end].site->key, PB_SAME_FUNCTION) == 0) {
+           pb_compare_sites(key, runs->groups[end].key, PB_SAME_FUNCTION) == 0) {
         end++;
     }
     return end;
@@ -155,6 +172,7 @@ static void add_every_rise(const comparison *runs, rp_check_rule *rule) {
 
 rp_check_rule pb_check_baseline(const pb_model *now, const pb_model *before, double tolerance) {
     comparison runs = {.now = now, .before = before, .tolerance = tolerance};
+    runs.old_keys = pb_keys_in_new_run(now, before, tolerance);
     make_groups(&runs);
     const group all = sum_of(&runs, 0, runs.count);
     rp_check_rule rule = {
@@ -166,5 +184,6 @@ rp_check_rule pb_check_baseline(const pb_model *now, const pb_model *before, dou
     }
     rule.failed = rule.finding_count > 0;
     free(runs.groups);
+    free(runs.old_keys);
     return rule;
 }

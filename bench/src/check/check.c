@@ -14,6 +14,7 @@
 
 typedef struct checked_run {
     pb_workload workload;
+    pb_phases phases;
     pb_model model;
 } checked_run;
 
@@ -34,23 +35,54 @@ static bool can_be_judged(const char *path, const pb_workload *workload, const p
 }
 
 /* Close the run on failure too. */
-static bool open_run(const char *path, const pb_workload_request *request, checked_run *run) {
-    pb_phases phases;
-    if (!pb_open_for_model(path, request, &run->workload, &phases)) {
-        return false;
-    }
+static bool open_run(const char *path, const pb_check_request *request, sc_site_detail detail,
+                     checked_run *run) {
+    pb_workload_request workload = request->workload;
+    workload.detail = detail;
+    return pb_open_for_model(path, &workload, &run->workload, &run->phases);
+}
+
+static bool model_run(const char *path, checked_run *run) {
     const sc_outline *outline = run->workload.outline;
     for (uint32_t i = 0; i < outline->note_count; i++) {
         pb_notice("%s: %s", path, outline->notes[i]);
     }
-    if (!can_be_judged(path, &run->workload, &phases)) {
+    if (!can_be_judged(path, &run->workload, &run->phases)) {
         return false;
     }
     sc_error error;
-    if (!pb_model_build(run->workload.stream, phases, NULL, &run->model, &error)) {
+    if (!pb_model_build(run->workload.stream, run->phases, NULL, &run->model, &error)) {
         return pb_error("%s", error.message);
     }
     return true;
+}
+
+static sc_site_detail detail_of(const checked_run *run) {
+    const sc_recorded_game *game = sc_stream_game(run->workload.stream);
+    return game != NULL ? sc_game_facts_of(game)->detail : (sc_site_detail){0};
+}
+
+/* Sites are found in both runs by what both have, or else a deeper stack would make a new site. */
+static bool open_both(const pb_check_request *request, checked_run *now, checked_run *before) {
+    const char *baseline = request->baseline_path;
+    if (!open_run(baseline, request, (sc_site_detail){0}, before)) {
+        return false;
+    }
+    const sc_site_detail old = detail_of(before);
+    if (!open_run(request->path, request, old, now)) {
+        return false;
+    }
+    const sc_site_detail fresh = detail_of(now);
+    if (old.depth > 0 && old.lacks_rust_hashes && fresh.depth > 0 && !fresh.lacks_rust_hashes) {
+        pb_warning("%s does not tell the instances of a Rust function apart, so they are judged "
+                   "together; record the baseline again",
+                   baseline);
+    }
+    if (fresh.depth == 0 || fresh.depth >= old.depth || strcmp(baseline, "-") == 0) {
+        return true;
+    }
+    pb_workload_close(&before->workload);
+    return open_run(baseline, request, (sc_site_detail){.depth = fresh.depth}, before);
 }
 
 static void close_run(checked_run *run) {
@@ -95,7 +127,7 @@ static bool judge_baseline(const pb_check_request *request, const checked_run *n
     if (request->baseline_path == NULL) {
         return true;
     }
-    if (!open_run(request->baseline_path, &request->workload, before)) {
+    if (!model_run(request->baseline_path, before)) {
         return false;
     }
     if (!are_alike(request, now, before)) {
@@ -121,7 +153,10 @@ static bool judge_tuning(const pb_check_request *request, const checked_run *now
 
 static bool judge(const pb_check_request *request, checked_run *now, checked_run *before,
                   rp_check *check) {
-    if (!open_run(request->path, &request->workload, now)) {
+    const bool opened = request->baseline_path != NULL
+                            ? open_both(request, now, before)
+                            : open_run(request->path, request, (sc_site_detail){0}, now);
+    if (!opened || !model_run(request->path, now)) {
         return false;
     }
     const sc_outline *outline = now->workload.outline;

@@ -17,8 +17,10 @@ const pb_command pb_convert_command = {
     .name = "convert",
     .operands = "WORKLOAD -o FILE",
     .summary = "Write a workload as an event log or a compact .pbt file",
-    .details = "Nothing is lost in either form. In CSV, what is not an event is kept in the column "
-               "named poolbench.",
+    .details = "Both forms hold the workload's types, events, frames and notes. In CSV, what is "
+               "not an event is kept in the column named poolbench. A recording's stacks, times, "
+               "exact sizes and other processes are left out, and so are a log's other columns and "
+               "its own ids. The input is never replaced by anything that differs from it.",
     .options = {convert_options, pb_workload_option_table},
     .min_operands = 1,
     .max_operands = 1,

@@ -7,13 +7,30 @@
 #include <scenarios/limits.h>
 
 #include <string.h>
+#include <sys/stat.h>
 
-enum {
-    DEFAULT_DEPTH = 12
-};
+/* Gives the word of the command that names the same file as `path`, or NULL. */
+static const char *find_in_command(char *const *argv, const char *path) {
+    struct stat output;
+    if (stat(path, &output) != 0 || !S_ISREG(output.st_mode)) {
+        return NULL;
+    }
+    for (; *argv != NULL; argv++) {
+        const char *equals = strchr(*argv, '=');
+        const char *names[] = {*argv, equals != NULL ? equals + 1 : ""};
+        for (size_t i = 0; i < SC_COUNT(names); i++) {
+            struct stat file;
+            if (stat(names[i], &file) == 0 && file.st_dev == output.st_dev &&
+                file.st_ino == output.st_ino) {
+                return *argv;
+            }
+        }
+    }
+    return NULL;
+}
 
 static bool parse(const pb_args *args, pb_record_desc *desc) {
-    uint64_t depth = DEFAULT_DEPTH;
+    uint64_t depth = SC_CHANNEL_MAX_DEPTH;
     *desc = (pb_record_desc){.argv = args->program,
                              .path = pb_arg_text(args, "output", ""),
                              .only_process = pb_arg_text(args, "process", NULL),
@@ -31,6 +48,11 @@ static bool parse(const pb_args *args, pb_record_desc *desc) {
     }
     if (strcmp(desc->path, "-") == 0) {
         return pb_error("standard output belongs to the game; give -o a file");
+    }
+    const char *word = find_in_command(desc->argv, desc->path);
+    if (word != NULL) {
+        return pb_error("the recording would replace the command's own '%s'; give -o another file",
+                        word);
     }
     if (desc->keep_running && desc->frames == 0 && desc->seconds == 0) {
         return pb_error("--keep-running needs --frames or --seconds");
@@ -55,7 +77,7 @@ static const pb_option options[] = {
      "more allocation wrappers to walk past: patterns for a function, a source file, a module or "
      "MODULE+0xOFFSET",
      0},
-    {"depth", "N", "calls to keep of each stack (default 12); deeper is slower", 0},
+    {"depth", "N", "calls to keep of each stack (default and most: 128)", 0},
     {"process", "NAME", "record only the processes whose program has this name", 0},
     {0}};
 

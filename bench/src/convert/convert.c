@@ -22,13 +22,26 @@ pb_exit pb_convert(const char *workload, const pb_workload_request *request, con
         return PB_EXIT_USAGE;
     }
     FILE *out = piped ? stdout : pb_output_open(NULL, path);
+    pb_workload input;
+    if (out == NULL || !pb_workload_open(workload, request, &input)) {
+        return PB_EXIT_FAILED;
+    }
+    const bool is_recording = input.is_recording;
     sc_trace trace;
-    if (out == NULL || !pb_workload_load(workload, request, &trace)) {
+    if (!pb_workload_finish(&input, &trace)) {
         return PB_EXIT_FAILED;
     }
     sc_error error;
     const bool written = (compact ? sc_pbt_write : sc_write_event_log)(&trace, out, &error) ||
                          pb_error("%s: %s", path, error.message);
     sc_trace_free(&trace);
-    return written && pb_output_commit() ? PB_EXIT_OK : PB_EXIT_FAILED;
+    if (!written || !pb_output_commit()) {
+        return PB_EXIT_FAILED;
+    }
+    if (is_recording) {
+        pb_warning("%s is a recording. Its stacks, times, exact sizes and other processes are left "
+                   "out, so keep it for profile, check and tune",
+                   workload);
+    }
+    return PB_EXIT_OK;
 }

@@ -24,26 +24,29 @@ typedef struct paths {
 
 static void gather(const pb_model *model, const uint32_t *ranks, pb_place_copier *copier,
                    paths *all) {
-    uint32_t beyond = RP_NO_INDEX; /* stands for the callers that the recorder's depth left out */
+    static const char *const missing_names[] = {
+        [SC_CALLS_CUT] = "(deeper than --depth)", [SC_CALLS_LOST] = "(callers unknown)"};
+    uint32_t missing[] = {RP_NO_INDEX, RP_NO_INDEX, RP_NO_INDEX}; /* stand for the other callers */
     for (uint32_t origin = 0; origin < model->stack_count; origin++) {
         const pb_stack_use *stack = &model->stacks[origin];
         if (stack->all.allocations == 0 && stack->all.allocator_ns == 0) {
             continue;
         }
         uint32_t calls[SC_MAX_CALLS];
-        bool is_cut = false;
-        const size_t length = sc_game_calls(model->game, origin, calls, &is_cut);
+        sc_calls_end end = SC_CALLS_WHOLE;
+        const size_t length = sc_game_calls(model->game, origin, calls, &end);
+        const bool is_cut = end != SC_CALLS_WHOLE;
         SC_APPEND(all->items, all->count) =
             (path){stack, ranks[stack->site], all->place_count, length + is_cut};
         for (size_t i = 0; i < length; i++) {
             const uint32_t place = pb_copy_place(copier, calls[i]);
             SC_APPEND(all->places, all->place_count) = place;
         }
-        if (is_cut && beyond == RP_NO_INDEX) {
-            beyond = pb_add_named_place(all->profile, "(deeper than --depth)");
+        if (is_cut && missing[end] == RP_NO_INDEX) {
+            missing[end] = pb_add_named_place(all->profile, missing_names[end]);
         }
         if (is_cut) {
-            SC_APPEND(all->places, all->place_count) = beyond;
+            SC_APPEND(all->places, all->place_count) = missing[end];
         }
     }
 }
@@ -83,7 +86,8 @@ static void find_callers(paths *all) {
 static int by_function(const void *left, const void *right, void *context) {
     const sc_place *a = (const sc_place *)context + *(const uint32_t *)left;
     const sc_place *b = (const sc_place *)context + *(const uint32_t *)right;
-    return pb_then(strcmp(a->name, b->name), strcmp(a->module, b->module));
+    return pb_then(pb_then(strcmp(a->name, b->name), strcmp(a->module, b->module)),
+                   strcmp(a->file, b->file));
 }
 
 /* Replaces each place on the paths by one place of its function. */

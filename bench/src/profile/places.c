@@ -3,6 +3,8 @@
 static uint32_t add_copy(rp_profile *profile, const sc_place *place) {
     sc_place copy = *place;
     copy.name = sc_copy_text(place->name);
+    copy.brief = copy.name;
+    copy.function = ""; /* the game's lasts no longer than its stream */
     copy.site = sc_copy_text(place->site);
     copy.module = sc_copy_text(place->module);
     copy.file = sc_copy_text(place->file);
@@ -11,14 +13,14 @@ static uint32_t add_copy(rp_profile *profile, const sc_place *place) {
 }
 
 uint32_t pb_copy_place(pb_place_copier *copier, uint32_t game_place) {
-    const uint32_t first = sc_game_place(copier->game, game_place)->first_alike;
-    while (copier->number_count <= first) {
+    while (copier->number_count <= game_place) {
         SC_APPEND(copier->numbers, copier->number_count) = 0;
     }
-    if (copier->numbers[first] == 0) {
-        copier->numbers[first] = add_copy(copier->profile, sc_game_place(copier->game, first)) + 1;
+    if (copier->numbers[game_place] == 0) {
+        copier->numbers[game_place] =
+            add_copy(copier->profile, sc_game_place(copier->game, game_place)) + 1;
     }
-    return copier->numbers[first] - 1;
+    return copier->numbers[game_place] - 1;
 }
 
 uint32_t pb_add_named_place(rp_profile *profile, const char *name) {

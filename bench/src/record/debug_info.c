@@ -1,6 +1,7 @@
 #include "record/debug_info.h"
 
 #include "record/address_ranges.h"
+#include "record/qualified_name.h"
 
 #include <scenarios/base.h>
 
@@ -25,6 +26,8 @@ struct pb_debug_info {
     unit *units;
     size_t unit_count;
     pb_address_ranges unit_ranges;
+    pb_scopes scopes;
+    char *made_names[PB_MAX_INLINED]; /* for the last address, by depth */
 };
 
 static void add_ranges(unit *holder, pb_address_ranges *ranges, Dwarf_Die *die, uint64_t owner) {
@@ -60,6 +63,10 @@ void pb_debug_info_close(pb_debug_info *info) {
         for (size_t i = 0; i < info->unit_count; i++) {
             free(info->units[i].functions.items);
         }
+        for (size_t i = 0; i < PB_MAX_INLINED; i++) {
+            free(info->made_names[i]);
+        }
+        pb_scopes_free(&info->scopes);
         free(info->units);
         free(info->unit_ranges.items);
         dwarf_end(info->dwarf);
@@ -109,14 +116,28 @@ static size_t follow_inlined(Dwarf_Die *chain, size_t count, Dwarf_Addr address)
     return count;
 }
 
-/* A linkage name has the class and namespace that a plain name lacks. */
-static const char *function_name(Dwarf_Die *die, const char *symbol) {
+/* A function has one name whether it is inlined or not, so its symbol is the last resort. A C
+ * symbol that only adds a suffix, as link-time optimisation does, says nothing more. */
+static const char *function_name(pb_debug_info *info, Dwarf_Die *chain, size_t depth,
+                                 const char *symbol) {
+    Dwarf_Die *die = &chain[depth];
     Dwarf_Attribute attribute;
     const char *name = dwarf_formstring(dwarf_attr_integrate(die, DW_AT_linkage_name, &attribute));
-    if (name == NULL && symbol[0] == '\0') {
-        name = dwarf_diename(die);
+    if (name != NULL) {
+        return name;
     }
-    return name != NULL ? name : symbol;
+    free(info->made_names[depth]);
+    info->made_names[depth] = pb_qualified_name(&info->scopes, die);
+    if (info->made_names[depth] != NULL) {
+        return info->made_names[depth];
+    }
+    name = dwarf_diename(die);
+    if (name == NULL) {
+        return symbol;
+    }
+    const bool adds_suffix =
+        strncmp(symbol, name, strlen(name)) == 0 && symbol[strlen(name)] == '.';
+    return symbol[0] == '\0' || adds_suffix ? name : symbol;
 }
 
 static sc_code_source call_of(Dwarf_Die *unit_die, Dwarf_Die *inlined) {
@@ -172,12 +193,12 @@ size_t pb_debug_info_sources(pb_debug_info *info, uint64_t address, const char *
     if (range != NULL &&
         dwarf_offdie(dwarf_cu_getdwarf(holder->body.cu), range->owner, &chain[0]) != NULL) {
         for (size_t depth = follow_inlined(chain, 1, address); --depth > 0;) {
-            source.function = function_name(&chain[depth], "");
+            source.function = function_name(info, chain, depth, "");
             sources[count] = source;
             count += source.function[0] != '\0'; /* a nameless one counts as its caller's line */
             source = call_of(&holder->die, &chain[depth]);
         }
-        symbol = function_name(&chain[0], symbol);
+        symbol = function_name(info, chain, 0, symbol);
     }
     source.function = symbol;
     sources[count] = source;

@@ -17,8 +17,8 @@ pb_debug_info *pb_debug_info_open(Elf *elf);
 void pb_debug_info_close(pb_debug_info *info);
 
 /* Gives the number of sources, innermost first, or 0 for an unknown address. `symbol` is the
- * address's function in the symbol table, or empty. The names may be mangled, and live as long as
- * `info`. Sets `gap` if lines are missing for a known cause. */
+ * address's function in the symbol table, or empty. The names may be mangled, and last until the
+ * next call. Sets `gap` if lines are missing for a known cause. */
 size_t pb_debug_info_sources(pb_debug_info *info, uint64_t address, const char *symbol,
                              sc_code_source sources[PB_MAX_INLINED], pb_name_gap *gap);
 

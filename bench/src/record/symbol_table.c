@@ -1,17 +1,13 @@
 #include "record/symbol_table.h"
 
 #include <scenarios/base.h>
+#include <scenarios/function_name.h>
 
 #include <stdlib.h>
 #include <string.h>
 
-/* From the C++ runtime, whose header is not C, and from libiberty, whose header has no fixed
- * place. */
-char *__cxa_demangle(const char *mangled, char *buffer, size_t *length, int *status);
-char *rust_demangle(const char *mangled, int options);
-
 enum {
-    MAX_NAME_BYTES = 4096 /* templates can expand to megabytes */
+    INDEX_BITS = 32
 };
 
 static int give_elf(Dwfl_Module *module, void **user_data, const char *name, Dwarf_Addr base,
@@ -30,8 +26,8 @@ static int no_debug_file(Dwfl_Module *module, void **user_data, const char *name
 
 static const char *name_of(const pb_symbol_table *table, uint64_t index, GElf_Sym *symbol) {
     GElf_Addr start;
-    const char *name =
-        dwfl_module_getsym_info(table->module, (int)index, symbol, &start, NULL, NULL, NULL);
+    const char *name = dwfl_module_getsym_info(table->module, (int)(uint32_t)index, symbol, &start,
+                                               NULL, NULL, NULL);
     return name != NULL ? name : "";
 }
 
@@ -50,13 +46,20 @@ void pb_symbol_table_read(pb_symbol_table *table, Elf *elf) {
     void **user_data;
     dwfl_module_info(table->module, &user_data, NULL, NULL, NULL, NULL, NULL, NULL);
     *user_data = elf;
+    uint64_t file = 0; /* each file's local symbols follow it */
     for (int i = 1, count = dwfl_module_getsymtab(table->module); i < count; i++) {
-        GElf_Sym symbol;
-        if (name_of(table, (uint64_t)i, &symbol)[0] != '\0' &&
-            GELF_ST_TYPE(symbol.st_info) == STT_FUNC) {
-            pb_address_ranges_add(
-                &table->functions,
-                (pb_address_range){symbol.st_value, symbol.st_value + symbol.st_size, (uint64_t)i});
+        GElf_Sym symbol = {0};
+        const uint64_t index = (uint64_t)i;
+        const bool has_name = name_of(table, index, &symbol)[0] != '\0';
+        if (GELF_ST_TYPE(symbol.st_info) == STT_FILE) {
+            file = index;
+        } else if (has_name && GELF_ST_TYPE(symbol.st_info) == STT_FUNC) {
+            const bool is_static = GELF_ST_BIND(symbol.st_info) == STB_LOCAL &&
+                                   GELF_ST_VISIBILITY(symbol.st_other) == STV_DEFAULT;
+            pb_address_ranges_add(&table->functions,
+                                  (pb_address_range){symbol.st_value,
+                                                     symbol.st_value + symbol.st_size,
+                                                     (is_static ? file << INDEX_BITS : 0) | index});
         }
     }
 }
@@ -72,15 +75,19 @@ const char *pb_symbol_at(pb_symbol_table *table, uint64_t address) {
     return function != NULL ? name_of(table, function->owner, &(GElf_Sym){0}) : "";
 }
 
-/* Up to any template arguments or compiler's suffix: those instances share their lines too. */
+const char *pb_symbol_file_at(pb_symbol_table *table, uint64_t address) {
+    const pb_address_range *function = pb_address_ranges_find(&table->functions, address);
+    const uint64_t file = function != NULL ? function->owner >> INDEX_BITS : 0;
+    return file != 0 ? name_of(table, file, &(GElf_Sym){0}) : "";
+}
+
+/* The same for the instances of a template or a generic function, which share their lines too. */
 static char *source_name(const pb_symbol_table *table, const pb_address_range *function) {
-    char *name = pb_demangle(name_of(table, function->owner, &(GElf_Sym){0}));
-    char *suffix = strstr(name, " [clone");
-    if (suffix != NULL) {
-        *suffix = '\0';
-    }
-    char *rest = name + (name[0] == '<'); /* Rust's <Type>::method */
-    rest[strcspn(rest, "<.@")] = '\0';
+    char *whole = sc_whole_function_name(name_of(table, function->owner, &(GElf_Sym){0}));
+    const bool is_plain_cpp = strchr(whole, '(') != NULL && strchr(whole, '<') == NULL;
+    char *name =
+        sc_short_function_name(whole, is_plain_cpp ? SC_KEEP_PARAMETERS | SC_KEEP_NUMBERS : 0);
+    free(whole);
     return name;
 }
 
@@ -97,16 +104,4 @@ bool pb_symbol_is_folded(pb_symbol_table *table, uint64_t address) {
         free(names[1]);
     }
     return folded;
-}
-
-char *pb_demangle(const char *symbol) {
-    char *mangled = sc_format("%.*s", (int)strcspn(symbol, "@"), symbol);
-    char *name = rust_demangle(mangled, 0); /* first, since Rust's older form is valid C++ too */
-    if (name == NULL && strncmp(mangled, "_Z", 2) == 0) {
-        name = __cxa_demangle(mangled, NULL, NULL, NULL);
-    }
-    free(mangled);
-    name = name != NULL ? name : sc_copy_text(symbol);
-    name[strnlen(name, MAX_NAME_BYTES)] = '\0';
-    return name;
 }

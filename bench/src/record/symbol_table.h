@@ -1,4 +1,4 @@
-/* The functions in a module's symbol table, and their names as programmers write them. */
+/* The functions in a module's symbol table. */
 #ifndef BENCH_RECORD_SYMBOL_TABLE_H
 #define BENCH_RECORD_SYMBOL_TABLE_H
 
@@ -10,7 +10,8 @@
 typedef struct pb_symbol_table {
     Dwfl *session;
     Dwfl_Module *module;
-    pb_address_ranges functions; /* owned by their indexes in the table */
+    /* An owner is the index in the table, with that of a static function's file above it. */
+    pb_address_ranges functions;
 } pb_symbol_table;
 
 /* Reads all that it will need of the file. Free the table before the file. */
@@ -20,10 +21,10 @@ void pb_symbol_table_free(pb_symbol_table *table);
 /* Mangled, or empty for an unknown address. Lives as long as the table. */
 const char *pb_symbol_at(pb_symbol_table *table, uint64_t address);
 
+/* The source file of a static function, or empty. Lives as long as the table. */
+const char *pb_symbol_file_at(pb_symbol_table *table, uint64_t address);
+
 /* Whether functions from different lines of the source share the code at this address. */
 bool pb_symbol_is_folded(pb_symbol_table *table, uint64_t address);
-
-/* A C++ or Rust name made readable, or any other as it is. The caller frees it. */
-char *pb_demangle(const char *symbol);
 
 #endif

@@ -5,6 +5,7 @@
 #include "record/symbol_table.h"
 
 #include <scenarios/base.h>
+#include <scenarios/function_name.h>
 #include <scenarios/module_owner.h>
 
 #include <elfutils/libdwelf.h>
@@ -20,16 +21,12 @@ enum {
 
 typedef struct pb_module_symbols {
     bool opened;
+    bool is_users_build; /* only such a module gets advice on how to build it */
     pb_name_gap gap;
     pb_elf_file file; /* the module, or else its separate debug file */
     pb_symbol_table table;
     pb_debug_info *debug_info;
 } module_symbols;
-
-/* Only such a module gets advice on how to build it. */
-static bool is_users_build(const char *path) {
-    return sc_module_owner_of(path) == SC_MODULE_GAME;
-}
 
 /* Their frames are walked past, and unpacking their debug files takes longer than a short run. */
 static bool is_runtime(const char *path) {
@@ -68,7 +65,7 @@ static pb_name_gap open_module(module_symbols *module, sc_code_file mapped) {
         return dwelf_elf_gnu_debuglink(file->elf, &(GElf_Word){0}) ? PB_GAP_NO_DEBUG_FILE
                                                                    : PB_GAP_NO_DWARF;
     }
-    if (file->bytes <= MOST_EARLY_BYTES && is_users_build(mapped.path)) {
+    if (file->bytes <= MOST_EARLY_BYTES && module->is_users_build) {
         pb_elf_read_dwarf(file);
     }
     return PB_GAP_NONE;
@@ -81,6 +78,7 @@ static module_symbols *module_of(pb_symbols *symbols, sc_code_location location)
     module_symbols *module = &symbols->modules[location.module];
     if (!module->opened) {
         module->opened = true;
+        module->is_users_build = sc_module_owner_of(location.file.path) == SC_MODULE_GAME;
         module->gap = open_module(module, location.file);
     }
     return module;
@@ -89,7 +87,7 @@ static module_symbols *module_of(pb_symbols *symbols, sc_code_location location)
 static void describe(sc_recording *recording, uint32_t location, sc_code_source *sources,
                      size_t count) {
     for (size_t i = 0; i < count; i++) {
-        sources[i].function = pb_demangle(sources[i].function);
+        sources[i].function = sc_whole_function_name(sources[i].function);
     }
     sc_recording_describe(recording, location, sources, count);
     for (size_t i = 0; i < count; i++) {
@@ -102,7 +100,8 @@ void pb_symbols_add_functions(pb_symbols *symbols, sc_recording *recording) {
          symbols->named_locations++) {
         sc_code_location location = sc_recording_location(recording, symbols->named_locations);
         module_symbols *module = module_of(symbols, location);
-        sc_code_source source = {pb_symbol_at(&module->table, location.offset), "", 0};
+        sc_code_source source = {pb_symbol_at(&module->table, location.offset),
+                                 pb_symbol_file_at(&module->table, location.offset), 0};
         if (source.function[0] != '\0') {
             describe(recording, symbols->named_locations, &source, 1);
         }
@@ -131,8 +130,8 @@ static void add_line(pb_symbols *symbols, sc_recording *recording, uint32_t inde
         module->gap = open_debug_info(module);
     }
     pb_name_gap gap = module->gap;
-    if (is_users_build(path) && pb_symbol_is_folded(&module->table, location.offset)) {
-        char *function = pb_demangle(symbol);
+    if (module->is_users_build && pb_symbol_is_folded(&module->table, location.offset)) {
+        char *function = sc_whole_function_name(symbol);
         pb_name_gaps_add(gaps, PB_GAP_FOLDED, function);
         free(function);
     } else if (module->debug_info != NULL) {
@@ -143,7 +142,7 @@ static void add_line(pb_symbols *symbols, sc_recording *recording, uint32_t inde
             describe(recording, index, sources, count);
         }
     }
-    if (gap == PB_GAP_FILE_GONE || is_users_build(path)) {
+    if (gap == PB_GAP_FILE_GONE || module->is_users_build) {
         pb_name_gaps_add(gaps, gap, strrchr(path, '/') + 1);
     }
 }

@@ -122,6 +122,7 @@ bool pb_read_results(const char *path, rp_results *results) {
         pb_error("cannot read %s: %s%s", file, strerror(errno),
                  errno == ENOENT ? "; name the --out folder of a `poolbench run`" : "");
     } else {
+        pb_output_spare(in);
         fclose(in);
     }
     if (in && !read) {

@@ -1,6 +1,5 @@
 #include "sizing/site_names.h"
 
-#include "analysis/order.h"
 #include "analysis/same_site.h"
 
 #include <scenarios/base.h>
@@ -8,100 +7,88 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* One way to find a type among the known ones. */
-typedef struct search {
-    pb_likeness likeness;
-    bool by_name; /* the type's name stands for its function, as a log of pools has it */
-} search;
+/* From the surest to the weakest. All but the first two find a site that a rebuild has moved. */
+static const unsigned likenesses[] = {PB_SAME_PLACE | PB_SAME_SIZE,
+                                      PB_SAME_PLACE | PB_SAME_CLASS,
+                                      PB_SAME_SIGNATURE | PB_SAME_FILE | PB_SAME_SIZE,
+                                      PB_SAME_NAME | PB_SAME_FILE | PB_SAME_SIZE,
+                                      PB_SAME_FILE | PB_SAME_SIZE,
+                                      PB_SAME_SIGNATURE | PB_SAME_SIZE,
+                                      PB_SAME_NAME | PB_SAME_SIZE};
 
-/* From the surest to the weakest. The last two find a site whose line a rebuild has moved. */
-static const search searches[] = {{PB_SAME_PLACE_AND_SIZE, false},
-                                  {PB_SAME_PLACE_AND_CLASS, false},
-                                  {PB_SAME_FUNCTION_AND_SIZE, true},
-                                  {PB_SAME_FUNCTION_AND_SIZE, false}};
-
-typedef struct candidate {
-    pb_known_type type;
-    pb_site_key key; /* for the current search */
-    bool *taken;     /* shared by all of one name */
-} candidate;
-
-static pb_site_key key_for(search how, pb_known_type type) {
-    if (how.by_name) {
-        pb_site_key key = pb_key_of_type(type.name);
-        key.bytes = type.size;
-        return key;
-    }
-    return pb_key_of_site(type.site != NULL ? type.site : "", false, type.size);
-}
-
-static int by_likeness(const void *left, const void *right, void *likeness) {
-    const candidate *a = left;
-    const candidate *b = right;
-    return pb_then(pb_compare_sites(&a->key, &b->key, *(pb_likeness *)likeness),
-                   strcmp(a->type.name, b->type.name));
-}
+typedef struct matching {
+    const pb_known_type *known; /* in order of name */
+    pb_site_keys type_keys, known_keys;
+    unsigned likeness;
+    bool *taken; /* for the first known type of each name */
+    const char **names;
+} matching;
 
 static int by_name(const void *left, const void *right) {
     return strcmp(((const pb_known_type *)left)->name, ((const pb_known_type *)right)->name);
 }
 
-/* The name of the first like candidate that is still free, or NULL. */
-static const char *take(const candidate *sorted, size_t count, const sc_type *type, search how) {
-    const pb_site_key wanted = key_for(how, (pb_known_type){type->name, type->site, type->size});
-    /* A size alone cannot say which site of a stripped game this is. */
-    if (how.likeness == PB_SAME_FUNCTION_AND_SIZE && wanted.function_length == 0) {
-        return NULL;
+static bool take(void *context, size_t type, size_t known) {
+    matching *match = context;
+    if (match->names[type] != NULL) {
+        return true;
     }
-    size_t at = 0;
-    for (size_t end = count; at < end;) {
-        const size_t middle = at + (end - at) / 2;
-        if (pb_compare_sites(&sorted[middle].key, &wanted, how.likeness) < 0) {
-            at = middle + 1;
-        } else {
-            end = middle;
-        }
+    size_t first = known;
+    while (first > 0 && by_name(&match->known[first - 1], &match->known[known]) == 0) {
+        first--;
     }
-    for (; at < count && pb_compare_sites(&sorted[at].key, &wanted, how.likeness) == 0; at++) {
-        if (!*sorted[at].taken) {
-            *sorted[at].taken = true;
-            return sorted[at].type.name;
-        }
+    const bool needs_name = match->likeness == (PB_SAME_FILE | PB_SAME_SIZE);
+    if (match->taken[first] || (needs_name && !pb_shares_a_name(match->type_keys.items[type],
+                                                                match->known_keys.items[known]))) {
+        return false;
     }
-    return NULL;
+    match->taken[first] = true;
+    match->names[type] = match->known[known].name;
+    return true;
 }
 
-static void search_once(const sc_outline *outline, candidate *candidates, size_t count, search how,
-                        const char **names) {
-    for (size_t i = 0; i < count; i++) {
-        candidates[i].key = key_for(how, candidates[i].type);
+/* A log of pools has no sites, and its types' names stand for their functions. */
+static pb_site_key key_of_known(pb_known_type type) {
+    if (type.site != NULL && type.site[0] != '\0') {
+        return pb_key_of_site(type.site, false, type.size);
     }
-    qsort_r(candidates, count, sizeof *candidates, by_likeness, &how.likeness);
-    for (uint32_t t = 0; t < outline->type_count; t++) {
-        if (names[t] == NULL && outline->types[t].site != NULL) {
-            names[t] = take(candidates, count, &outline->types[t], how);
-        }
-    }
+    pb_site_key key = pb_key_of_type(type.name);
+    key.bytes = type.size;
+    return key;
 }
 
 /* For each of the outline's types, a known name or NULL. `known` is in order of name. */
 static const char **match(const sc_outline *outline, const pb_known_type *known, size_t count) {
-    bool *taken = sc_alloc(count, sizeof *taken);
-    candidate *candidates = sc_alloc(count, sizeof *candidates);
-    size_t first = 0;
+    const size_t key_count = count + outline->type_count;
+    pb_site_key *keys = sc_alloc(key_count, sizeof *keys);
+    const pb_site_key **listed = (const pb_site_key **)sc_alloc(key_count, sizeof(void *));
     for (size_t i = 0; i < count; i++) {
-        if (by_name(&known[first], &known[i]) != 0) {
-            first = i;
+        keys[i] = key_of_known(known[i]);
+        listed[i] = &keys[i];
+    }
+    for (uint32_t t = 0; t < outline->type_count; t++) {
+        const sc_type *type = &outline->types[t];
+        if (type->site != NULL) {
+            keys[count + t] = pb_key_of_site(type->site, false, type->size);
+            listed[count + t] = &keys[count + t];
         }
-        candidates[i] = (candidate){.type = known[i], .taken = &taken[first]};
     }
-    const char **names = sc_alloc(outline->type_count, sizeof *names);
-    for (size_t i = 0; i < SC_COUNT(searches); i++) {
-        search_once(outline, candidates, count, searches[i], names);
+    matching found = {.known = known,
+                      .type_keys = {listed + count, outline->type_count},
+                      .known_keys = {listed, count},
+                      .taken = sc_alloc(count, sizeof(bool)),
+                      .names = (const char **)sc_alloc(outline->type_count, sizeof(char *))};
+    for (size_t i = 0; i < SC_COUNT(likenesses); i++) {
+        found.likeness = likenesses[i];
+        pb_offer_like_sites(found.type_keys, found.known_keys, likenesses[i], take, &found);
     }
-    free(candidates);
-    free(taken);
-    return names;
+    for (size_t i = 0; i < key_count; i++) {
+        pb_site_key_free(&keys[i]);
+    }
+    free(keys);
+    free((void *)listed);
+    free(found.taken);
+    return found.names;
 }
 
 void pb_adopt_site_names(sc_outline *outline, pb_known_type *known, size_t count) {

@@ -23,6 +23,9 @@ typedef struct pending_file {
 static pending_file *pending;
 static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP};
 
+static struct stat *inputs;
+static size_t input_count;
+
 static sigset_t hold_signals(void) {
     sigset_t held;
     sigset_t before;
@@ -115,6 +118,46 @@ FILE *pb_output_open(const char *folder, const char *name) {
     return file.stream;
 }
 
+void pb_output_spare(FILE *input) {
+    struct stat file;
+    if (fstat(fileno(input), &file) == 0) {
+        SC_APPEND(inputs, input_count) = file;
+    }
+}
+
+static bool is_input(const char *path) {
+    struct stat file;
+    if (stat(path, &file) != 0) {
+        return false;
+    }
+    for (size_t i = 0; i < input_count; i++) {
+        if (inputs[i].st_dev == file.st_dev && inputs[i].st_ino == file.st_ino) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool have_same_bytes(const char *path, const char *other_path) {
+    FILE *files[] = {fopen(path, "rbe"), fopen(other_path, "rbe")};
+    bool same = files[0] != NULL && files[1] != NULL;
+    for (int byte = 0; same && byte != EOF;) {
+        byte = getc_unlocked(files[0]);
+        same = byte == getc_unlocked(files[1]);
+    }
+    for (size_t i = 0; i < SC_COUNT(files); i++) {
+        if (files[i] != NULL) {
+            fclose(files[i]);
+        }
+    }
+    return same;
+}
+
+static bool would_change_input(const pending_file *file) {
+    return file->temporary_path != NULL && is_input(file->path) &&
+           !have_same_bytes(file->path, file->temporary_path);
+}
+
 bool pb_output_commit(void) {
     sigset_t before = hold_signals();
     bool written = true;
@@ -124,6 +167,10 @@ bool pb_output_commit(void) {
             (file->temporary_path && fsync(fileno(file->stream)) != 0 && errno != EINVAL)) {
             written = pb_error("cannot write %s: %s", file->path,
                                errno ? strerror(errno) : "a write failed; is the disk full?");
+        } else if (would_change_input(file)) {
+            written = pb_error("%s is this command's input, so it is kept and nothing is written; "
+                               "choose another place for the output",
+                               file->path);
         }
     }
     for (pending_file *file = pending; file && written; file = file->next) {

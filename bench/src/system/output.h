@@ -12,6 +12,10 @@
  * measuring. */
 bool pb_output_prepare(const char *folder);
 
+/* Marks an open file as one that the command reads. A commit then fails rather than replace it, by
+ * any of its names, with anything but the same bytes. */
+void pb_output_spare(FILE *input);
+
 /* Starts a file that will replace folder/name, or just `name` when folder is NULL. The stream
  * stays this module's: do not close it. Gives NULL on failure. */
 FILE *pb_output_open(const char *folder, const char *name);

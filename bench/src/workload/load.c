@@ -1,6 +1,7 @@
 #include "workload/load.h"
 
 #include "system/message.h"
+#include "system/output.h"
 #include "workload/select.h"
 
 #include <scenarios/limits.h>
@@ -89,6 +90,7 @@ static bool open_file(const char *path, const pb_workload_request *request, pb_w
     if (file == NULL) {
         return false;
     }
+    pb_output_spare(file);
     sc_load_options load = {.simulation = request->simulation,
                             .fps = request->fps,
                             .default_size = request->default_size,
@@ -96,6 +98,7 @@ static bool open_file(const char *path, const pb_workload_request *request, pb_w
                             .wrapper_count = request->wrappers.count,
                             .own_modules = request->own_modules.items,
                             .own_module_count = request->own_modules.count,
+                            .detail = request->detail,
                             .columns = request->columns.items,
                             .column_count = request->columns.count,
                             .types = request->types.items,
@@ -108,6 +111,7 @@ static bool open_file(const char *path, const pb_workload_request *request, pb_w
     }
     workload->outline = sc_stream_outline(workload->stream);
     workload->format = result.format;
+    workload->is_recording = sc_stream_game(workload->stream) != NULL;
     workload->simulated = result.simulated;
     if (!result.simulated) {
         warn_unused(path, request->simulation.scale > 0, "scale", "its events are fixed");

@@ -21,7 +21,8 @@ typedef struct pb_workload_request {
     uint32_t loading_frames;
     pb_words types;                          /* the only ones to keep */
     pb_words columns, wrappers, own_modules; /* as in sc_load_options */
-    bool shows_notes;                        /* the command prints the trace's notes itself */
+    sc_site_detail detail;
+    bool shows_notes; /* the command prints the trace's notes itself */
 } pb_workload_request;
 
 /* The workloads that a command names, or with none every genre. */
@@ -37,6 +38,7 @@ typedef struct pb_workload {
     sc_outline *outline;
     const char *format; /* a static text */
     bool simulated;     /* a genre or a scenario file, which has further seeds */
+    bool is_recording;  /* or a heaptrack file, even once a part of it has been selected */
     FILE *file;
 } pb_workload;
 

@@ -26,7 +26,7 @@ static size_t write_end(char *to, size_t bytes, const char *text, size_t columns
 rp_place_name rp_name_place(const sc_place *place, size_t columns) {
     rp_place_name name;
     char where[RP_PLACE_MAX_COLUMNS * 2] = "";
-    if (place->file[0]) {
+    if (place->file[0] && place->line != 0) {
         const char *slash = strrchr(place->file, '/');
         char file[sizeof where - 16];
         write_end(file, sizeof file, slash ? slash + 1 : place->file, columns / 2 - 4);

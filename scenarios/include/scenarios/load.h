@@ -12,6 +12,13 @@ enum {
     SC_DEFAULT_SIZE = 64
 };
 
+/* What a recording's sites are found by. Two recordings have like sites only if this is the same.
+ * Zero leaves nothing out. */
+typedef struct sc_site_detail {
+    uint32_t depth;         /* of stacks */
+    bool lacks_rust_hashes; /* which tell a generic function's instances apart, from 1.2 on */
+} sc_site_detail;
+
 /* Zero means the default in every field. */
 typedef struct sc_load_options {
     sc_simulation simulation; /* for scenario files */
@@ -24,6 +31,7 @@ typedef struct sc_load_options {
     /* And patterns of modules that are the game's own, though they lie among the system's. */
     const char *const *own_modules;
     size_t own_module_count;
+    sc_site_detail detail;
     /* For tables: each NAME=HEADING reads the column with that heading as if NAME headed it. */
     const char *const *columns;
     size_t column_count;

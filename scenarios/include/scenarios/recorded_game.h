@@ -4,6 +4,7 @@
 #define SCENARIOS_RECORDED_GAME_H
 
 #include <scenarios/coverage.h>
+#include <scenarios/load.h>
 #include <scenarios/stream.h>
 #include <scenarios/usage.h>
 
@@ -14,20 +15,21 @@ sc_recorded_game *sc_stream_game(sc_stream *stream);
 
 /* A function and a line where those are known, and otherwise an address. */
 typedef struct sc_place {
-    char *name;         /* short, and not unique */
-    char *site;         /* with its file and line, or its address */
-    const char *module; /* without its folder; this and the file are empty where unknown */
+    char *name;           /* the shortest form that no other function of the recording has */
+    const char *brief;    /* the shortest of all, which names its types */
+    const char *function; /* the whole name; empty where unknown */
+    char *site;           /* the name with its file and line, or its address */
+    const char *module;   /* without its folder; this and the file are empty where unknown */
     const char *file;
-    uint32_t line;
-    uint32_t first_alike; /* the first place with this `site`, which a template's instances share */
+    uint32_t line; /* 0 where unknown */
     bool has_function;
     bool is_system;  /* in a driver or a system library */
     bool is_wrapper; /* by its name: one that we know, or that the user gave */
 } sc_place;
 
 enum {
-    SC_PLACE_UNKNOWN, /* the first place stands for an allocation without a stack */
-    SC_MAX_CALLS = 256
+    SC_PLACE_UNKNOWN,   /* the first place stands for an allocation without a stack */
+    SC_MAX_CALLS = 2048 /* of one stack, with those that were inlined */
 };
 
 /* All the allocations of one size from one origin, which is a distinct stack. */
@@ -53,9 +55,10 @@ typedef struct sc_game_facts {
     uint32_t origin_count;
     uint32_t block_count; /* the most that are live at once */
     bool has_threads;
-    bool timed;           /* it has the entries from SC_ENTRY_ALLOCATOR_NS on, and what follows */
-    uint32_t stack_depth; /* at which the recorder cut stacks */
-    uint64_t fault_ns;    /* what one minor page fault cost on its machine */
+    bool timed;            /* it has the entries from SC_ENTRY_ALLOCATOR_NS on, and what follows */
+    uint32_t stack_depth;  /* at which the recorder cut stacks */
+    uint64_t fault_ns;     /* what one minor page fault cost on its machine */
+    sc_site_detail detail; /* all that the file has */
     sc_coverage coverage;
 } sc_game_facts;
 
@@ -64,10 +67,15 @@ const sc_game_facts *sc_game_facts_of(const sc_recorded_game *game);
 /* Valid until the next sc_game_calls. */
 const sc_place *sc_game_place(const sc_recorded_game *game, uint32_t place);
 
-/* Gives the places of the origin's site and then its callers, at least one. `cut` tells whether the
- * recorder's depth left out further callers. */
+typedef enum sc_calls_end {
+    SC_CALLS_WHOLE,
+    SC_CALLS_CUT, /* the recorder's depth left out further callers */
+    SC_CALLS_LOST /* the recorder could not find the next caller */
+} sc_calls_end;
+
+/* Gives the places of the origin's site and then its callers, at least one. */
 size_t sc_game_calls(sc_recorded_game *game, uint32_t origin, uint32_t places[SC_MAX_CALLS],
-                     bool *cut);
+                     sc_calls_end *end);
 
 uint32_t sc_game_site(const sc_recorded_game *game, uint32_t origin);
 bool sc_game_site_grows_buffers(const sc_recorded_game *game, uint32_t place);

@@ -89,16 +89,37 @@ static void add_notes(const sc_recorded_game *game, sc_builder *builder) {
     }
 }
 
+/* A recording from 1.0 does not state its depth, and heaptrack has none to choose. */
+static uint32_t depth_of(const sc_heap *heap) {
+    if (heap->timed) {
+        return heap->stack_depth;
+    }
+    if (heap->coarse) {
+        return UINT32_MAX;
+    }
+    uint32_t *depths = sc_alloc(heap->stack_count, sizeof *depths);
+    uint32_t deepest = 0;
+    for (size_t i = 0; i < heap->stack_count; i++) {
+        const uint32_t caller = heap->stacks[i].caller;
+        depths[i] = caller != SC_HEAP_NONE ? depths[caller] + 1 : 1;
+        deepest = depths[i] > deepest ? depths[i] : deepest;
+    }
+    free(depths);
+    return deepest;
+}
+
 static void gather_facts(sc_recorded_game *game) {
     const sc_heap *heap = &game->heap;
-    game->facts = (sc_game_facts){.requests = heap->requests,
-                                  .request_count = (uint32_t)heap->request_count,
-                                  .origin_count = (uint32_t)heap->origin_count,
-                                  .has_threads = !heap->coarse,
-                                  .timed = heap->timed,
-                                  .stack_depth = heap->stack_depth,
-                                  .fault_ns = heap->fault_ns,
-                                  .coverage = sc_find_coverage(game)};
+    game->facts =
+        (sc_game_facts){.requests = heap->requests,
+                        .request_count = (uint32_t)heap->request_count,
+                        .origin_count = (uint32_t)heap->origin_count,
+                        .has_threads = !heap->coarse,
+                        .timed = heap->timed,
+                        .stack_depth = heap->stack_depth,
+                        .fault_ns = heap->fault_ns,
+                        .detail = {depth_of(heap), !game->places.functions.has_rust_hashes},
+                        .coverage = sc_find_coverage(game)};
 }
 
 static void frame_game(sc_recorded_game *game, const sc_load_options *options,
@@ -195,12 +216,13 @@ const sc_place *sc_game_place(const sc_recorded_game *game, uint32_t place) {
 }
 
 size_t sc_game_calls(sc_recorded_game *game, uint32_t origin, uint32_t places[SC_MAX_CALLS],
-                     bool *cut) {
+                     sc_calls_end *end) {
     const sc_heap *heap = &game->heap;
     size_t count = 0;
     uint32_t depth = 0;
     places[0] = game->sites[origin];
-    for (uint32_t at = heap->origins[origin].stack; at != SC_HEAP_NONE && count < SC_MAX_CALLS;
+    uint32_t at = heap->origins[origin].stack;
+    for (; sc_is_known_call(heap, at) && count < SC_MAX_CALLS;
          at = heap->stacks[at].caller, depth++) {
         uint32_t location = heap->stacks[at].location;
         uint32_t source = 0;
@@ -213,7 +235,11 @@ size_t sc_game_calls(sc_recorded_game *game, uint32_t origin, uint32_t places[SC
             }
         } while (++source < heap->locations[location].source_count && count < SC_MAX_CALLS);
     }
-    *cut = heap->timed && depth >= heap->stack_depth;
+    if (count == SC_MAX_CALLS || (heap->timed && depth >= heap->stack_depth)) {
+        *end = SC_CALLS_CUT;
+    } else {
+        *end = at != SC_HEAP_NONE ? SC_CALLS_LOST : SC_CALLS_WHOLE;
+    }
     return count > 0 ? count : 1;
 }
 

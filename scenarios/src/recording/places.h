@@ -3,10 +3,15 @@
 #ifndef SCENARIOS_RECORDING_PLACES_H
 #define SCENARIOS_RECORDING_PLACES_H
 
+#include "recording/function_table.h"
 #include "recording/heap.h"
+
+#include <scenarios/load.h>
 
 typedef struct sc_places {
     const sc_heap *heap;
+    sc_function_table functions;
+    uint32_t depth;     /* to which stacks are searched for sites */
     bool *system_texts; /* for each of the heap's texts that is a module's path */
     sc_place *items;
     size_t count;
@@ -20,6 +25,9 @@ typedef struct sc_places {
 /* Borrows the heap. */
 void sc_places_init(sc_places *places, const sc_heap *heap, const sc_load_options *options);
 void sc_places_free(sc_places *places);
+
+/* False past a stack's end, and for the empty location where the recorder lost its way. */
+bool sc_is_known_call(const sc_heap *heap, uint32_t stack);
 
 /* `source` counts from the location's innermost, and is 0 for a location that has none. */
 uint32_t sc_place_at(sc_places *places, uint32_t location, uint32_t source);

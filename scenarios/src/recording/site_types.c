@@ -153,12 +153,12 @@ static uint32_t add_type(const grouping *groups, const size_class *group, sc_bui
     const sc_place *place = &groups->places->items[group->site];
     char name[200];
     uint32_t other;
-    snprintf(name, sizeof name, "%s", place->name);
+    snprintf(name, sizeof name, "%.120s", place->brief);
     if (sc_builder_find_type(builder, name, &other)) {
-        snprintf(name, sizeof name, "%s/%" PRIu32, place->name, group->bytes);
+        snprintf(name, sizeof name, "%.120s/%" PRIu32, place->brief, group->bytes);
     }
     if (sc_builder_find_type(builder, name, &other)) {
-        snprintf(name, sizeof name, "%s/%" PRIu32 "#%" PRIu32, place->name, group->bytes,
+        snprintf(name, sizeof name, "%.120s/%" PRIu32 "#%" PRIu32, place->brief, group->bytes,
                  sc_builder_outline(builder)->type_count);
     }
     return sc_builder_add_type(builder, &(sc_type){.name = name,

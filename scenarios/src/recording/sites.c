@@ -21,6 +21,7 @@ typedef struct walker {
     bool in_heap;   /* a reported object, up to the function that reports it */
     uint32_t stack;
     uint32_t source;
+    uint32_t depth;
     uint32_t place; /* SC_PLACE_UNKNOWN past the end of the stack */
 } walker;
 
@@ -31,6 +32,9 @@ typedef struct site_search {
 } site_search;
 
 static void look(sc_places *places, walker *w) {
+    if (w->depth == places->depth || !sc_is_known_call(places->heap, w->stack)) {
+        w->stack = SC_HEAP_NONE;
+    }
     w->place = w->stack == SC_HEAP_NONE
                    ? SC_PLACE_UNKNOWN
                    : sc_place_at(places, places->heap->stacks[w->stack].location, w->source);
@@ -57,6 +61,7 @@ static void step_to_callers(sc_places *places, walker *walkers, size_t count) {
         if (w->source >= heap->locations[stack->location].source_count) {
             w->stack = stack->caller;
             w->source = 0;
+            w->depth++;
         }
         look(places, w);
     }
