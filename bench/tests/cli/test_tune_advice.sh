@@ -94,7 +94,7 @@ equal "$(cell tuned.csv fire, spawns_per_frame) $(cell tuned.csv fire, strategy)
 # A pool that moves objects is never the answer for call sites.
 expect 0 run a.pbt --quick --rounds 2 --allocator system --strategy array --out moved
 lacks stdout "Pooling wins"
-expect 0 run pathfinding --seconds 2 --rounds 2 --allocator system --out paths
+(use_plain_workers && expect 0 run pathfinding --seconds 2 --rounds 2 --allocator system --out paths)
 contains paths/results.csv ",arena,"
 contains paths/warming.csv ",tuned,"
 contains stdout "Worst frame and peak memory"
