@@ -117,6 +117,14 @@ static void a_baseline_with_cut_names_is_compared_site_by_site(void **state) {
             "jobs::{lambda#2} at game.c:6 40");
 }
 
+static void instances_that_the_baseline_merged_are_judged_together(void **state) {
+    (void)state;
+    const planted *now = SITES(SITE("P<A>::grow()", 5, 48, 500), SITE("P<B>::grow()", 5, 48, 4));
+    compare(now, SITES(SITE("grow", 1, 48, 504)), "");
+    compare(now, SITES(SITE("grow", 1, 48, 252)), "P<A>::grow at game.c:5 504");
+    compare(now, SITES(SITE("P<A>::grow()", 1, 48, 500)), "P<B>::grow at game.c:5 4");
+}
+
 static void a_single_burst_is_left_to_the_budget(void **state) {
     (void)state;
     compare(SITES(SITE("fire", 1, 48, 20), {"explode", 2, 200, 5000, .only_frame = 40}),
@@ -207,6 +215,7 @@ int main(void) {
         cmocka_unit_test(numbered_functions_may_change_numbers_and_places),
         cmocka_unit_test(a_busy_function_that_has_gone_hides_no_rise),
         cmocka_unit_test(a_baseline_with_cut_names_is_compared_site_by_site),
+        cmocka_unit_test(instances_that_the_baseline_merged_are_judged_together),
         cmocka_unit_test(a_single_burst_is_left_to_the_budget),
         cmocka_unit_test(small_rises_add_up),
         cmocka_unit_test(the_mean_frame_may_meet_its_budget_exactly),

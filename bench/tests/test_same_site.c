@@ -87,6 +87,15 @@ static void tuned_names_follow_moved_lines_but_not_a_size_alone(void **state) {
     }
 }
 
+static void a_logged_pool_is_the_site_of_its_name_and_size(void **state) {
+    (void)state;
+    pb_known_type known[] = {{"f", "f at a.c:1", 48}, {"g/96", NULL, 96}};
+    sc_type type = {.name = sc_copy_text("g/96"), .site = "g at a.c:9", .size = 96};
+    pb_adopt_site_names(&(sc_outline){.types = &type, .type_count = 1}, known, 2);
+    assert_string_equal(type.name, "g/96");
+    free(type.name);
+}
+
 /* Two sites of one size, whose types have their names by which is busier now. */
 static void assert_tuned_names(const char *const known_sites[2], const char *const sites[2],
                                const char *expected) {
@@ -109,7 +118,7 @@ static void tuned_namesakes_keep_their_own_pools(void **state) {
     assert_tuned_names(TWO("P<A>::f at p.h:1", "P<B>::f at p.h:1"),
                        TWO("P<B>::f at p.h:5", "P<A>::f at p.h:5"), "b a");
     assert_tuned_names(TWO("f::{lambda#1} at a.c:1", "f::{lambda#2} at a.c:2"),
-                       TWO("f::{lambda#3} at a.c:6", "f::{lambda#2} at a.c:5"), "b a");
+                       TWO("f::{lambda#3} at a.c:3", "f::{lambda#2} at a.c:2"), "b a");
 }
 
 static void the_cut_names_of_older_tuning_files_still_match(void **state) {
@@ -128,6 +137,7 @@ int main(void) {
         cmocka_unit_test(each_likeness_forgives_its_own_change),
         cmocka_unit_test(only_a_call_site_can_have_been_renamed),
         cmocka_unit_test(tuned_names_follow_moved_lines_but_not_a_size_alone),
+        cmocka_unit_test(a_logged_pool_is_the_site_of_its_name_and_size),
         cmocka_unit_test(tuned_namesakes_keep_their_own_pools),
         cmocka_unit_test(the_cut_names_of_older_tuning_files_still_match),
     };

@@ -156,6 +156,10 @@ int pb_compare_sites(const pb_site_key *a, const pb_site_key *b, unsigned likene
     return order;
 }
 
+bool pb_is_numbered(const pb_site_key *key) {
+    return strcmp(key->function, key->signature) != 0;
+}
+
 bool pb_may_be_renamed(const pb_site_key *a, const pb_site_key *b) {
     return a->bytes != 0 && pb_compare_sites(a, b, PB_SAME_SIZE) == 0;
 }

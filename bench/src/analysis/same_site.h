@@ -50,6 +50,10 @@ typedef enum pb_likeness {
  * function and size also sorts by function. */
 int pb_compare_sites(const pb_site_key *a, const pb_site_key *b, unsigned likeness);
 
+/* Whether a compiler numbered its function, so that the next build may give that name to another.
+ */
+bool pb_is_numbered(const pb_site_key *key);
+
 /* Whether one may be the other after its function was renamed or inlined. */
 bool pb_may_be_renamed(const pb_site_key *a, const pb_site_key *b);
 

@@ -3,6 +3,7 @@
 #include "check/baseline.h"
 
 #include "check/successors.h"
+#include "system/message.h"
 
 #include <stdlib.h>
 
@@ -20,7 +21,7 @@ typedef struct group {
 
 typedef struct comparison {
     const pb_model *now, *before;
-    pb_site_key *old_keys; /* as the new run would have them */
+    pb_common_keys keys;
     double tolerance;
     group *groups; /* in order of function and size */
     size_t count;
@@ -45,7 +46,7 @@ static void add_sites(comparison *runs, const pb_model *model, bool is_new_run) 
         pb_pace *pace = is_new_run ? &single.now : &single.before;
         pb_pace_add(pace, model->sites[i].allocations_in_part);
         single.site = &model->sites[i];
-        single.key = is_new_run ? &single.site->key : &runs->old_keys[i];
+        single.key = is_new_run ? &runs->keys.now[i] : &runs->keys.before[i];
         single.site_rate = pb_mean_rate(&single.now);
         if (pb_mean_rate(pace) > 0) {
             runs->groups[runs->count++] = single;
@@ -172,7 +173,12 @@ static void add_every_rise(const comparison *runs, rp_check_rule *rule) {
 
 rp_check_rule pb_check_baseline(const pb_model *now, const pb_model *before, double tolerance) {
     comparison runs = {.now = now, .before = before, .tolerance = tolerance};
-    runs.old_keys = pb_keys_in_new_run(now, before, tolerance);
+    runs.keys = pb_find_successors(now, before, tolerance);
+    if (runs.keys.merged_site != NULL) {
+        pb_warning("the baseline does not tell %s from its namesakes, so they are judged together; "
+                   "record the baseline again",
+                   runs.keys.merged_site);
+    }
     make_groups(&runs);
     const group all = sum_of(&runs, 0, runs.count);
     rp_check_rule rule = {
@@ -184,6 +190,7 @@ rp_check_rule pb_check_baseline(const pb_model *now, const pb_model *before, dou
     }
     rule.failed = rule.finding_count > 0;
     free(runs.groups);
-    free(runs.old_keys);
+    free(runs.keys.now);
+    free(runs.keys.before);
     return rule;
 }

@@ -3,6 +3,8 @@
  * namesakes stay apart. */
 #include "check/successors.h"
 
+#include <scenarios/function_name.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,13 +38,15 @@ typedef struct run {
     const pb_model *model;
     pb_site_keys unsettled;
     bool *paired;
+    pb_site_key *keys; /* as they are to be compared */
 } run;
 
 typedef struct pairing {
     run now, before;
     double tolerance;
     struct step step;
-    pb_site_key *keys;
+    pb_site_keys heirs; /* the new run's sites that are paired with a bare name */
+    const char *merged_site;
 } pairing;
 
 static pb_pace pace_of(const run *side, size_t site) {
@@ -51,16 +55,17 @@ static pb_pace pace_of(const run *side, size_t site) {
     return pace;
 }
 
-static bool is_numbered(const pb_site_key *key) {
-    return strcmp(key->function, key->signature) != 0;
+static pb_site_keys no_keys(size_t count) {
+    return (pb_site_keys){(const pb_site_key **)sc_alloc(count, sizeof(void *)), count};
 }
 
 static run list_busy_sites(const pb_model *model) {
     run side = {.model = model,
-                .unsettled = {(const pb_site_key **)sc_alloc(model->site_count, sizeof(void *)),
-                              model->site_count},
-                .paired = sc_alloc(model->site_count, sizeof(bool))};
+                .unsettled = no_keys(model->site_count),
+                .paired = sc_alloc(model->site_count, sizeof(bool)),
+                .keys = sc_alloc(model->site_count, sizeof(pb_site_key))};
     for (size_t i = 0; i < model->site_count; i++) {
+        side.keys[i] = model->sites[i].key;
         const pb_pace pace = pace_of(&side, i);
         if (pb_mean_rate(&pace) > 0 && model->sites[i].key.place[0] != '\0') {
             side.unsettled.items[i] = &model->sites[i].key;
@@ -71,7 +76,7 @@ static run list_busy_sites(const pb_model *model) {
 
 static bool settle(void *context, size_t old_site, size_t new_site) {
     pairing *pairs = context;
-    if (is_numbered(&pairs->keys[old_site])) {
+    if (pb_is_numbered(&pairs->before.keys[old_site])) {
         return true;
     }
     pairs->before.paired[old_site] = true;
@@ -89,8 +94,8 @@ static void drop_paired(run *side) {
 
 static bool meets_condition(const pairing *pairs, size_t old_site, size_t new_site) {
     if (pairs->step.condition == AS_ANOTHER_LINE) {
-        const pb_site_key *key = &pairs->keys[old_site];
-        return !is_numbered(key) && strcmp(key->path, pairs->now.model->sites[new_site].key.path);
+        const pb_site_key *key = &pairs->before.keys[old_site];
+        return !pb_is_numbered(key) && strcmp(key->path, pairs->now.keys[new_site].path) != 0;
     }
     if (pairs->now.paired[new_site]) {
         return false;
@@ -102,14 +107,25 @@ static bool meets_condition(const pairing *pairs, size_t old_site, size_t new_si
             !pb_is_busier(&before, &now, pairs->tolerance));
 }
 
+/* Without scope or parameters, as recordings before 1.2 have what gcc inlined. */
+static bool is_bare(const pb_site_key *key) {
+    char *with_parameters = sc_short_function_name(key->function, SC_KEEP_PARAMETERS);
+    const bool bare = strchr(key->name, ':') == NULL && strcmp(with_parameters, key->name) == 0;
+    free(with_parameters);
+    return bare;
+}
+
 static bool pair(void *context, size_t old_site, size_t new_site) {
     pairing *pairs = context;
-    pb_site_key *key = &pairs->keys[old_site];
+    pb_site_key *key = &pairs->before.keys[old_site];
     const pb_site_key *successor = &pairs->now.model->sites[new_site].key;
     const bool has_name = (pairs->step.likeness & (PB_SAME_SIGNATURE | PB_SAME_NAME)) != 0;
     if (!meets_condition(pairs, old_site, new_site) ||
         !(has_name || pb_shares_a_name(key, successor))) {
         return false;
+    }
+    if (is_bare(key) && !is_bare(successor)) {
+        pairs->heirs.items[new_site] = successor;
     }
     key->function = successor->function;
     key->path = successor->path;
@@ -118,14 +134,34 @@ static bool pair(void *context, size_t old_site, size_t new_site) {
     return true;
 }
 
-pb_site_key *pb_keys_in_new_run(const pb_model *now, const pb_model *before, double tolerance) {
+/* A bare name stood for all the instances of a template on its line. */
+static bool merge_instance(void *context, size_t site, size_t heir) {
+    pairing *pairs = context;
+    pb_site_key *key = &pairs->now.keys[site];
+    if (key->line != pairs->now.keys[heir].line) {
+        return false;
+    }
+    key->function = pairs->now.keys[heir].function;
+    key->path = pairs->now.keys[heir].path;
+    pairs->merged_site = key->place;
+    return true;
+}
+
+/* The number of a function that has gone may be another's now. No new site has its place as a path.
+ */
+static void set_gone_apart(run *before) {
+    for (size_t i = 0; i < before->model->site_count; i++) {
+        if (!before->paired[i] && pb_is_numbered(&before->keys[i])) {
+            before->keys[i].path = (char *)before->keys[i].place;
+        }
+    }
+}
+
+pb_common_keys pb_find_successors(const pb_model *now, const pb_model *before, double tolerance) {
     pairing pairs = {.now = list_busy_sites(now),
                      .before = list_busy_sites(before),
                      .tolerance = tolerance,
-                     .keys = sc_alloc(before->site_count, sizeof(pb_site_key))};
-    for (size_t i = 0; i < before->site_count; i++) {
-        pairs.keys[i] = before->sites[i].key;
-    }
+                     .heirs = no_keys(now->site_count)};
     pb_offer_like_sites(pairs.before.unsettled, pairs.now.unsettled, PB_SAME_FUNCTION, settle,
                         &pairs);
     drop_paired(&pairs.now);
@@ -135,15 +171,14 @@ pb_site_key *pb_keys_in_new_run(const pb_model *now, const pb_model *before, dou
         pb_offer_like_sites(pairs.before.unsettled, pairs.now.unsettled, steps[i].likeness, pair,
                             &pairs);
     }
-    /* The number of one that has gone may be another's now. No new site has its place as a path. */
-    for (size_t i = 0; i < before->site_count; i++) {
-        if (!pairs.before.paired[i] && is_numbered(&pairs.keys[i])) {
-            pairs.keys[i].path = (char *)pairs.keys[i].place;
-        }
-    }
+    drop_paired(&pairs.now);
+    pb_offer_like_sites(pairs.now.unsettled, pairs.heirs, PB_SAME_NAME | PB_SAME_FILE,
+                        merge_instance, &pairs);
+    set_gone_apart(&pairs.before);
+    free((void *)pairs.heirs.items);
     free((void *)pairs.now.unsettled.items);
     free((void *)pairs.before.unsettled.items);
     free(pairs.now.paired);
     free(pairs.before.paired);
-    return pairs.keys;
+    return (pb_common_keys){pairs.now.keys, pairs.before.keys, pairs.merged_site};
 }

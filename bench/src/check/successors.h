@@ -4,8 +4,14 @@
 
 #include "analysis/model.h"
 
-/* Gives a key for each site of `before`, to compare with those of `now`. Free only the array: its
- * texts are the two models'. */
-pb_site_key *pb_keys_in_new_run(const pb_model *now, const pb_model *before, double tolerance);
+/* A key for each site of the two runs, equal in function where they are to be judged together. The
+ * caller frees the two arrays. Their texts are the models'. */
+typedef struct pb_common_keys {
+    pb_site_key *now, *before;
+    const char
+        *merged_site; /* one of the new run's that the baseline counts with another, or NULL */
+} pb_common_keys;
+
+pb_common_keys pb_find_successors(const pb_model *now, const pb_model *before, double tolerance);
 
 #endif

@@ -16,4 +16,7 @@ typedef struct pb_known_type {
  * one whose own means something else there. Reorders `known`. Does nothing if that has no sites. */
 void pb_adopt_site_names(sc_outline *outline, pb_known_type *known, size_t count);
 
+/* How many of the outline's call sites would take a known name. Reorders `known` too. */
+size_t pb_count_known_sites(const sc_outline *outline, pb_known_type *known, size_t count);
+
 #endif

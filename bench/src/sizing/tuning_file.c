@@ -1,15 +1,19 @@
 #include "sizing/tuning_file.h"
 
 #include "system/message.h"
+#include "system/output.h"
 
 #include <errno.h>
 #include <string.h>
 
-bool pb_tuning_file_read(const char *path, rp_tuning_file *file) {
+static bool read_file(const char *path, bool is_spared, rp_tuning_file *file) {
     *file = (rp_tuning_file){.path = path};
     FILE *stream = fopen(path, "rbe");
     if (stream == NULL) {
         return pb_error("cannot open %s: %s", path, strerror(errno));
+    }
+    if (is_spared) {
+        pb_output_spare(stream);
     }
     sc_error error;
     const bool good = rp_read_tuning_file(stream, file, &error);
@@ -18,4 +22,12 @@ bool pb_tuning_file_read(const char *path, rp_tuning_file *file) {
         return pb_error("%s", error.message);
     }
     return true;
+}
+
+bool pb_tuning_file_read(const char *path, rp_tuning_file *file) {
+    return read_file(path, true, file);
+}
+
+bool pb_tuning_file_read_to_update(const char *path, rp_tuning_file *file) {
+    return read_file(path, false, file);
 }

@@ -12,6 +12,9 @@
 /* The content decides the format. Gives false after reporting the cause; free it either way. */
 bool pb_tuning_file_read(const char *path, rp_tuning_file *file);
 
+/* The same for a file that the command's output may replace. */
+bool pb_tuning_file_read_to_update(const char *path, rp_tuning_file *file);
+
 /* The row for each of the outline's types, or NULL; the caller frees the array. They come from the
  * scenario of the outline's name, or else the one with the most of its types. It warns of names
  * that only one side has. Call sites take the names that they have in the file. Gives NULL after

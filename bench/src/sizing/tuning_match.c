@@ -1,4 +1,4 @@
-/* Matches a tuning file's rows to a outline's types. */
+/* Matches a tuning file's rows to an outline's types. */
 #include "sizing/site_names.h"
 #include "sizing/tuning_file.h"
 #include "system/message.h"
@@ -30,12 +30,25 @@ static const rp_tuning_row *find_row(section in, const char *name) {
     return row;
 }
 
+/* The caller frees them. */
+static pb_known_type *known_types_of(section in) {
+    pb_known_type *known = sc_alloc(in.count, sizeof *known);
+    for (size_t i = 0; i < in.count; i++) {
+        known[i] = (pb_known_type){in.rows[i].type, in.rows[i].site, in.rows[i].object_size};
+    }
+    return known;
+}
+
+/* By name, or by call site, whose types a later recording may name otherwise. */
 static size_t shared_types(section in, const sc_outline *outline) {
     size_t shared = 0;
     for (uint32_t t = 0; t < outline->type_count; t++) {
         shared += find_row(in, outline->types[t].name) != NULL;
     }
-    return shared;
+    pb_known_type *known = known_types_of(in);
+    const size_t sites = pb_count_known_sites(outline, known, in.count);
+    free(known);
+    return sites > shared ? sites : shared;
 }
 
 static section best_section(const rp_tuning_file *file, const sc_outline *outline) {
@@ -86,11 +99,7 @@ static void warn_of(strays list, const char *owner, const char *other, const cha
 }
 
 void pb_tuning_file_name_sites(const rp_tuning_file *file, sc_outline *outline) {
-    pb_known_type *known = sc_alloc(file->row_count, sizeof *known);
-    for (size_t i = 0; i < file->row_count; i++) {
-        known[i] =
-            (pb_known_type){file->rows[i].type, file->rows[i].site, file->rows[i].object_size};
-    }
+    pb_known_type *known = known_types_of((section){file->rows, file->row_count});
     pb_adopt_site_names(outline, known, file->row_count);
     free(known);
 }

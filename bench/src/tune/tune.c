@@ -306,7 +306,8 @@ static bool report(tune_job *job) {
 
 static pb_exit tune(tune_job *job) {
     const pb_tune_request *request = job->request;
-    if (request->kept_path != NULL && !pb_tuning_file_read(request->kept_path, &job->earlier)) {
+    if (request->kept_path != NULL &&
+        !pb_tuning_file_read_to_update(request->kept_path, &job->earlier)) {
         return PB_EXIT_FAILED;
     }
     if (!add_workloads(job)) {

@@ -34,6 +34,13 @@ for compiler in "${CXX:-c++} -O2 -g" "${CXX:-c++} -O0" "clang++ -O2 -g"; do
     done
 done
 
+# A tuning file finds its sites whatever their types were called, as those of 1.1 were otherwise.
+expect 0 record -o new.pbt -- new/game
+printf '%s\n' scenario,type,size,site,initial,growth_step,verdict \
+    'old,operator(),64,operator() at /src/namesakes.cpp:1,0,1,pool' >tuning.csv
+expect 3 check new.pbt --tuning tuning.csv
+contains stdout "paths::"
+
 # Recordings of different depths are compared by the sites that both can find.
 expect 0 record -o deep.pbt -- new/game
 expect 0 record -o shallow.pbt --depth 1 -- new/game
