@@ -19,11 +19,12 @@ enum {
 
 /* `version` is "hyperfine MAJOR.MINOR...". */
 static bool is_new_enough(const char *version) {
-    char *rest = strchr(version, ' ');
-    if (rest == NULL) {
+    const char *space = strchr(version, ' ');
+    if (space == NULL) {
         return false;
     }
-    const long major = strtol(rest, &rest, 10);
+    char *rest = NULL;
+    const long major = strtol(space, &rest, 10);
     const long minor = *rest == '.' ? strtol(rest + 1, NULL, 10) : 0;
     return major > 1 || (major == 1 && minor >= 13);
 }
