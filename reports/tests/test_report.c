@@ -80,12 +80,12 @@ static void every_finding_is_worded_with_its_figures(void **state) {
                     "A tie: no pool gains enough over malloc to matter. The best is array.");
     scenario->entrants[ENTRANT_ARRAY].memory.peak_rss_bytes = 8 << 20;
     scenario->entrants[ENTRANT_STACK].memory.peak_rss_bytes = 8 << 20;
-    assert_contains(markdown_of(&results), "malloc wins: even the best pool, array, loses in the "
-                                           "peak memory (8.00 MiB, against 2.00 MiB on jemalloc).");
+    assert_contains(markdown_of(&results), "malloc wins: even the best pool, array, loses in peak "
+                                           "memory (8.00 MiB, against 2.00 MiB on jemalloc).");
     scenario->frame_seconds = 0.02;
     assert_contains(markdown_of(&results),
                     "A trade-off: array gains in the worst frame (125 µs, against 400 µs on "
-                    "jemalloc), but loses in the peak memory");
+                    "jemalloc), but loses in peak memory");
     scenario->entrants[ENTRANT_ARRAY].rounds[0].worst_ns *= 100;
     assert_contains(
         markdown_of(&results),

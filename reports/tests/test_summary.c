@@ -178,6 +178,29 @@ static void a_gain_that_the_noise_could_hide_is_no_tie(void **state) {
     release(&test);
 }
 
+static void a_far_longer_frame_is_never_perhaps_a_gain(void **state) {
+    (void)state;
+    fixture test = make_with_short_frames();
+    set_worst_frame(&test, ENTRANT_ARRAY, 2000e3);
+    test.scenario->entrants[ENTRANT_ARRAY].rounds[0].worst_ns = 20e3;
+    test.scenario->entrants[ENTRANT_ARRAY].rounds[1].worst_ns = 20e3;
+    const rp_figures *array = summarize(&test)->fastest;
+    assert_int_equal(array->weighings[RP_MEASURE_WORST_FRAME].effect, RP_EFFECT_MAY_LOSE);
+    assert_int_equal(array->finding, RP_FINDING_TRADE_OFF);
+    release(&test);
+}
+
+static void quick_calls_that_no_frame_shows_are_no_win(void **state) {
+    (void)state;
+    fixture test = make_with_short_frames();
+    synthetic_slow_down(test.scenario, ENTRANT_STACK, 1.6);
+    set_worst_frame(&test, ENTRANT_STACK, 400e3);
+    const rp_figures *stack = summarize(&test)->best_stable_pool;
+    assert_int_equal(stack->weighings[RP_MEASURE_CALLS].effect, RP_EFFECT_UNDONE);
+    assert_int_equal(stack->finding, RP_FINDING_TIE);
+    release(&test);
+}
+
 static void a_pool_that_moved_what_must_not_move_cannot_win(void **state) {
     (void)state;
     fixture test = make_with_short_frames();
@@ -239,6 +262,8 @@ int main(void) {
         cmocka_unit_test(a_stray_that_the_interval_covers_raises_no_doubt_until_that_is_wide),
         cmocka_unit_test(get_and_return_add_up_to_the_ops),
         cmocka_unit_test(a_negligible_gain_is_a_tie),
+        cmocka_unit_test(a_far_longer_frame_is_never_perhaps_a_gain),
+        cmocka_unit_test(quick_calls_that_no_frame_shows_are_no_win),
         cmocka_unit_test(a_faster_pool_that_loses_elsewhere_does_not_win),
         cmocka_unit_test(a_gain_that_another_malloc_brings_too_is_no_win),
         cmocka_unit_test(a_gain_that_the_noise_could_hide_is_no_tie),

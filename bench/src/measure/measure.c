@@ -164,6 +164,15 @@ static void end_measurement(pb_measurement *measurement) {
     pb_plan_free(&measurement->plan);
 }
 
+static bool has_shared_type(const sc_outline *outline) {
+    for (uint32_t type = 0; type < outline->type_count; type++) {
+        if (outline->types[type].traits & SC_TRAIT_CROSSES_THREADS) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void note_conditions(const pb_measurement *measurement, rp_scenario *scenario) {
     cpu_set_t cores = pb_process_cores(PB_MAX_LANES);
     if (measurement->trace->outline.parallel && CPU_COUNT(&cores) < PB_MAX_LANES) {
@@ -172,6 +181,10 @@ static void note_conditions(const pb_measurement *measurement, rp_scenario *scen
     }
     if (!measurement->trace->outline.parallel && measurement->trace->outline.thread_count > 1) {
         pb_add_note(scenario, "The workload has several threads; it was replayed on one.");
+    }
+    if (!measurement->trace->outline.parallel && has_shared_type(&measurement->trace->outline)) {
+        pb_add_note(scenario, "Some types cross threads. In the game those need a concurrent pool, "
+                              "whichever pool is best on one thread.");
     }
 }
 

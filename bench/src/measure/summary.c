@@ -167,8 +167,12 @@ static void find_world_loads(const sc_trace *trace, rp_scenario *scenario) {
     const sc_outline *outline = &trace->outline;
     scenario->world_loads = sc_alloc(outline->frame_count, sizeof *scenario->world_loads);
     const char *name = "";
+    uint32_t end_of_play = outline->frame_count; /* a recording's shutdown follows it */
+    while (end_of_play > 0 && outline->loading[end_of_play - 1]) {
+        end_of_play--;
+    }
     bool in_play = false;
-    for (uint32_t frame = 0; frame < outline->frame_count; frame++) {
+    for (uint32_t frame = 0; frame < end_of_play; frame++) {
         in_play = in_play || !outline->loading[frame];
         const char *load = in_play ? world_load_in(trace, frame) : NULL;
         if (load != NULL) {

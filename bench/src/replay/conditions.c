@@ -11,7 +11,9 @@
 
 enum {
     AGED_BLOCKS = 1 << 16,
-    AGED_REPLACEMENTS = 2 * AGED_BLOCKS
+    AGED_REPLACEMENTS = 2 * AGED_BLOCKS,
+    STEPS_A_BUFFER = 1024,
+    BUFFER_BYTES = 8192
 };
 
 static uint32_t next_random(uint64_t *state) {
@@ -30,6 +32,12 @@ static void *new_block(uint64_t *random) {
     return memset(block, 1, size);
 }
 
+/* glibc puts off merging and sorting its freed blocks until a large request. A game makes those all
+ * the time; without any, the first one in play would be charged for the whole of the ageing. */
+static void use_buffer(void) {
+    free(sc_required(malloc(BUFFER_BYTES)));
+}
+
 double pb_age_heap(void) {
     static void *blocks[AGED_BLOCKS];
     explicit_bzero((void *)blocks, sizeof blocks); /* so that the list's pages are not counted */
@@ -43,6 +51,9 @@ double pb_age_heap(void) {
         void *volatile *block = &blocks[next_random(&random) % AGED_BLOCKS];
         free(*block);
         *block = i < AGED_REPLACEMENTS ? new_block(&random) : NULL;
+        if ((i + 1) % STEPS_A_BUFFER == 0) {
+            use_buffer();
+        }
     }
     return pb_resident_bytes() - fresh_bytes;
 }

@@ -191,8 +191,11 @@ static rp_usage conclude(pb_type_sums *total, const rp_tuned_scenario *scenario,
     usage.reuse_share = known * ratio((double)total->reuses, spawns);
 
     const bool long_enough = total->windows >= LEAST_WINDOWS;
-    usage.only_grows = long_enough && usage.reuse_share < least_reuse_share &&
-                       total->rising_windows * 2 >= total->windows;
+    /* A short run shows growth only if it returns nothing at all. */
+    const bool rises = long_enough
+                           ? total->rising_windows * 2 >= total->windows
+                           : type->merged.despawns == 0 && usage.play_spawns > usage.largest_burst;
+    usage.only_grows = rises && usage.reuse_share < least_reuse_share;
     usage.swings = long_enough && !usage.only_grows && usage.peak_live >= LEAST_SWINGING_PEAK &&
                    total->quiet_windows * 3 >= total->windows;
     const uint64_t despawns = type->merged.despawns;

@@ -11,6 +11,7 @@ mkdir old/charts
 touch old/charts/scenario-2-frames.svg old/charts/mine.svg
 expect 0 report old
 contains stdout "Fastest: array, at 25.0 µs a frame"
+contains old/report.md "also moved the types that were declared stable"
 cmp "$sample" old/results.json || fail "report changed results.json"
 equal "$(column old/results.csv speedup | tr '\n' ' ')" "1.0000 1.0000 20.0000 1.2500 2.0000 4.0000 "
 contains old/report.html "<svg"

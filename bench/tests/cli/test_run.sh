@@ -55,6 +55,11 @@ lacks ring/results.csv "counts,ring,"
 contains ring/results.csv "queue,ring,"
 contains stdout "Note in queue: The ring cannot grow"
 
+# Where nothing is ever returned, tune finds nothing to pool, however short the run.
+printf '[scenario]\nseconds = 1\n[type block]\nsize = 16KiB\nrate = 600\n' >grows.ini
+expect 0 tune grows.ini --quick --rounds 3 --allocator system --out grows
+contains stdout "There is nothing worth pooling"
+
 # A workload that is all loading, or has no events, has no figures to give.
 printf 'frame,op,type,id\n' >empty.csv
 expect 1 run empty.csv --allocator system

@@ -37,6 +37,7 @@ typedef enum rp_effect {
     RP_EFFECT_GAIN,
     RP_EFFECT_LOSS,
     RP_EFFECT_MATCHED,  /* it gains over the best malloc, but another malloc does as well */
+    RP_EFFECT_UNDONE,   /* its calls gain once it has grown, but its frames do not */
     RP_EFFECT_MAY_GAIN, /* the noise could hide a gain */
     RP_EFFECT_MAY_LOSE
 } rp_effect;

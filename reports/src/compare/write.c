@@ -159,11 +159,12 @@ static void put_verdict(writer *to) {
         rp_heading(&to->document, 2, "poolbench: %s",
                    judged ? "no regression" : "no entrant could be judged");
     }
-    rp_paragraph(&to->document,
-                 "Of %zu entrants judged, %zu regressed and %zu improved beyond both %s and the "
-                 "noise. %zu appeared and %zu vanished.",
-                 judged, regressed, counts[GROUP_IMPROVED], rp_percent(comparison->threshold).text,
-                 counts[GROUP_APPEARED], counts[GROUP_VANISHED]);
+    rp_paragraph(
+        &to->document,
+        "Of the entrants judged (%zu), %zu regressed and %zu improved beyond both %s and the "
+        "noise. %zu appeared and %zu vanished.",
+        judged, regressed, counts[GROUP_IMPROVED], rp_percent(comparison->threshold).text,
+        counts[GROUP_APPEARED], counts[GROUP_VANISHED]);
     put_sensitivity(to, counts[GROUP_UNCLEAR]);
 }
 

@@ -157,6 +157,10 @@ static void put_noise(rp_document *document, const rp_summary *summary) {
         rp_say(&words, ", and pre-emptions took %s of the time",
                rp_percent(summary->preempted_share).text);
     }
+    if (summary->doubt == RP_DOUBT_CONTROL_SCATTERS) {
+        rp_say(&words, ". The control's interval is wide: %s",
+               rp_ratio_interval(summary->control->over_baseline.speedup).text);
+    }
     rp_say(&words, ".");
     rp_sentence_item(document, summary->doubt != RP_DOUBT_NONE ? "In doubt" : "Noise", &words);
 }

@@ -94,7 +94,8 @@ static bool keeps_types_in_stacks(const rp_run *part) {
 
 static void put_caption(rp_document *document, const rp_run *part) {
     rp_sentence words = {0};
-    rp_say(&words, "A get includes writing the object. The speedup is that of the whole frame over "
+    rp_say(&words, "A get includes writing the object, but not a pool's growth. The speedup is "
+                   "that of the whole frame over "
                    "the system malloc, with its 95%% interval.");
     if (keeps_types_in_stacks(part)) {
         rp_say(

@@ -15,6 +15,7 @@ static const char *const effect_names[] = {[RP_EFFECT_UNMEASURED] = "not measure
                                            [RP_EFFECT_GAIN] = "a gain",
                                            [RP_EFFECT_LOSS] = "a loss",
                                            [RP_EFFECT_MATCHED] = "no gain over this malloc",
+                                           [RP_EFFECT_UNDONE] = "no gain in whole frames",
                                            [RP_EFFECT_MAY_GAIN] = "perhaps a gain",
                                            [RP_EFFECT_MAY_LOSE] = "perhaps a loss"};
 
@@ -30,7 +31,8 @@ static void say_effects(rp_sentence *words, const rp_summary *summary, const rp_
     for (rp_measure measure = 0; measure < RP_MEASURE_COUNT; measure++) {
         const rp_weighing weighing = pool->weighings[measure];
         if (weighing.effect == effect) {
-            rp_say(words, "%s the %s (%s, against %s on %s)", opening, measure_names[measure],
+            rp_say(words, "%s %s%s (%s, against %s on %s)", opening,
+                   measure == RP_MEASURE_MEMORY ? "" : "the ", measure_names[measure],
                    amount_text(summary, pool, measure).text,
                    amount_text(summary, weighing.rival, measure).text,
                    weighing.rival->entrant->allocator);

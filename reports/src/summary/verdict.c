@@ -82,7 +82,7 @@ static rp_effect weigh_time(const rp_summary *summary, const rp_figures *pool,
     }
     const double most_saved_ns = fmax(saved_ns, rival_ns - rival_ns / speedup.high);
     const double most_lost_ns = fmax(-saved_ns, rival_ns / speedup.low - rival_ns);
-    if (matters(summary, most_saved_ns)) {
+    if (saved_ns > 0 && matters(summary, most_saved_ns)) {
         return RP_EFFECT_MAY_GAIN;
     }
     return matters(summary, most_lost_ns) ? RP_EFFECT_MAY_LOSE : RP_EFFECT_NEGLIGIBLE;
@@ -135,6 +135,29 @@ static rp_weighing weigh(const rp_summary *summary, const rp_figures *pool, rp_m
     return (rp_weighing){is_promising(over_leader) ? over_leader : RP_EFFECT_MATCHED, leader};
 }
 
+/* Calls are timed on pools that have grown. A game whose pools grow all through play never has
+ * those, so only a gain that its frames show too is real. */
+static void confirm_calls(rp_figures *pool) {
+    const rp_effect frame = pool->weighings[RP_MEASURE_FRAME].effect;
+    rp_effect *calls = &pool->weighings[RP_MEASURE_CALLS].effect;
+    if (is_promising(*calls) && frame != RP_EFFECT_GAIN) {
+        *calls = frame == RP_EFFECT_MAY_GAIN ? RP_EFFECT_MAY_GAIN : RP_EFFECT_UNDONE;
+    }
+}
+
+/* Whether a time that may be a loss would matter at the size that was measured. */
+static bool seems_to_lose(const rp_summary *summary, const rp_figures *pool) {
+    for (rp_measure measure = 0; measure < RP_MEASURE_COUNT; measure++) {
+        const rp_weighing weighing = pool->weighings[measure];
+        const double lost_ns =
+            rp_amount_of(summary, pool, measure) - rp_amount_of(summary, weighing.rival, measure);
+        if (weighing.effect == RP_EFFECT_MAY_LOSE && matters(summary, lost_ns)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool has_effect(const rp_figures *pool, rp_effect effect) {
     for (rp_measure measure = 0; measure < RP_MEASURE_COUNT; measure++) {
         if (pool->weighings[measure].effect == effect) {
@@ -144,13 +167,13 @@ static bool has_effect(const rp_figures *pool, rp_effect effect) {
     return false;
 }
 
-static rp_finding finding_of(const rp_figures *pool) {
+static rp_finding finding_of(const rp_summary *summary, const rp_figures *pool) {
     const bool loses = has_effect(pool, RP_EFFECT_LOSS);
     if (pool->over_best_malloc.outcome == RP_OUTCOME_UNKNOWN) {
         return RP_FINDING_CANNOT_TELL;
     }
     if (has_effect(pool, RP_EFFECT_GAIN)) {
-        return loses ? RP_FINDING_TRADE_OFF : RP_FINDING_POOL_WINS;
+        return loses || seems_to_lose(summary, pool) ? RP_FINDING_TRADE_OFF : RP_FINDING_POOL_WINS;
     }
     if (has_effect(pool, RP_EFFECT_MAY_GAIN)) {
         return RP_FINDING_CANNOT_TELL;
@@ -178,7 +201,8 @@ void rp_reach_verdict(rp_summary *summary) {
         for (rp_measure measure = 0; measure < RP_MEASURE_COUNT; measure++) {
             pool->weighings[measure] = weigh(summary, pool, measure);
         }
-        pool->finding = finding_of(pool);
+        confirm_calls(pool);
+        pool->finding = finding_of(summary, pool);
         summary->best_pool = better_of(summary->best_pool, pool);
         if (pool->entrant->stable) {
             summary->best_stable_pool = better_of(summary->best_stable_pool, pool);

@@ -6,6 +6,10 @@
 /* Version 1 said by a note that a workload's types need stable addresses. */
 static const char STABLE_TYPES_NOTE[] = "The game keeps pointers to what these call sites allocate";
 
+static const char MOVED_TYPES_NOTE[] =
+    "This run is from release 1.1 or before, whose array and ECS pools also moved the types that "
+    "were declared stable. If the workload has any, measure it again.";
+
 static bool starts_with(const json_t *value, const char *start) {
     const char *text = json_string_value(value);
     return text != NULL && strncmp(text, start, strlen(start)) == 0;
@@ -33,11 +37,25 @@ static void upgrade_entrants(const json_t *entrants) {
     }
 }
 
+static bool has_moving_pool(const json_t *entrants) {
+    for (size_t i = 0; i < json_array_size(entrants); i++) {
+        const json_t *entrant = json_array_get(entrants, i);
+        if (json_is_true(json_object_get(entrant, "pooled")) &&
+            json_is_false(json_object_get(entrant, "stable"))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void upgrade_scenario(json_t *scenario) {
-    const json_t *notes = json_object_get(scenario, "notes");
+    json_t *notes = json_object_get(scenario, "notes");
     bool stable = false;
     for (size_t i = 0; i < json_array_size(notes); i++) {
         stable = stable || starts_with(json_array_get(notes, i), STABLE_TYPES_NOTE);
+    }
+    if (!stable && has_moving_pool(json_object_get(scenario, "cells"))) {
+        json_array_append_new(notes, json_string(MOVED_TYPES_NOTE));
     }
     add_column(json_object_get(scenario, "types"), "stable", "name", json_boolean(stable));
     /* Its settings and notes say whether the heap was aged, which it weighed in another way. */
