@@ -27,10 +27,15 @@ typedef struct pb_known_stacks {
     _Alignas(64) unsigned char cells[PB_STACK_CELLS + PB_WALK_MAX_READS][PB_STACK_CELL_BYTES];
 } pb_known_stacks;
 
-/* Gives the key of the caller's stack, or 0. `last_key` is that of the thread's last stack. */
-uint64_t pb_known_stack_find(pb_known_stacks *known, pb_caller caller, uint64_t last_key);
+/* The history after one more stack. It stands for the last three. */
+static inline uint64_t pb_stack_history(uint64_t history, uint64_t key) {
+    return history << 22 | key >> 42;
+}
 
-void pb_known_stack_add(pb_known_stacks *known, pb_caller caller, uint64_t last_key,
+/* Gives the key of the caller's stack, or 0. `history` stands for the thread's last stacks. */
+uint64_t pb_known_stack_find(pb_known_stacks *known, pb_caller caller, uint64_t history);
+
+void pb_known_stack_add(pb_known_stacks *known, pb_caller caller, uint64_t history,
                         const pb_walk_reads *reads, uint64_t key);
 
 void pb_known_stacks_forget(pb_known_stacks *known);

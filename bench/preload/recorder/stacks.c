@@ -77,7 +77,7 @@ uint64_t pb_walk_stack(pb_connection *connection, pb_caller caller) {
     if (atomic_load_explicit(sent_entry(connection, key), memory_order_acquire) != key) {
         send_stack(connection, message, key, depth);
     }
-    pb_known_stack_add(&connection->known_stacks, caller, pb_this_thread.last_key, &reads, key);
+    pb_known_stack_add(&connection->known_stacks, caller, pb_this_thread.history, &reads, key);
     pb_count_recorder_work(start_ticks, stalled_ticks);
     return key;
 }

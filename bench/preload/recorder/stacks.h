@@ -8,11 +8,11 @@
 uint64_t pb_walk_stack(pb_connection *connection, pb_caller caller);
 
 static inline uint64_t pb_stack_key(pb_connection *connection, pb_caller caller) {
-    uint64_t key = pb_known_stack_find(&connection->known_stacks, caller, pb_this_thread.last_key);
+    uint64_t key = pb_known_stack_find(&connection->known_stacks, caller, pb_this_thread.history);
     if (__builtin_expect(key == 0, 0)) {
         key = pb_walk_stack(connection, caller);
     }
-    pb_this_thread.last_key = key;
+    pb_this_thread.history = pb_stack_history(pb_this_thread.history, key);
     return key;
 }
 

@@ -17,7 +17,7 @@ typedef struct pb_thread {
     pb_caller new_caller;
     float free_ns; /* of its last free, until that has been sent */
 
-    uint64_t last_key; /* of its last stack */
+    uint64_t history; /* of its stacks */
 
     uint32_t run_length;
     uint32_t run_calls;  /* that are left in the present run */

@@ -81,7 +81,9 @@ static inline void pb_call_stop(pb_call *call) {
     call->end_beat = pb_beat(call->connection);
 }
 
-/* The time of all the calls that this one stands for. */
+/* The time of all the calls that this one stands for. The processor runs part of a call while it
+ * reads the counter, so the reading adds anything from none to all of its own cost. Taking half off
+ * agrees best with a sampling profiler. */
 static inline float pb_call_ns(const pb_call *call) {
     if (call->weight == 0) {
         return __builtin_expect(call->start_beat == call->end_beat, 1)
@@ -89,7 +91,7 @@ static inline float pb_call_ns(const pb_call *call) {
                    : pb_untimed_call_ns(call->connection, call->start_beat, call->end_beat);
     }
     const float ticks = (float)(int64_t)(call->end_ticks - call->start_ticks);
-    const float ns = (ticks - pb_this_thread.counter_ticks) * call->connection->ns_per_tick;
+    const float ns = (ticks - pb_this_thread.counter_ticks / 2) * call->connection->ns_per_tick;
     return __builtin_expect(__builtin_fabsf(ns) < PB_SLOW_CALL_NS, 1)
                ? ns * (float)call->weight
                : pb_slow_call_ns(call->connection, ns, call->weight);
