@@ -126,6 +126,8 @@ static bool claim(pb_connection *connection) {
                 introduce(channel);
                 connection->ring = shared->rings[i];
                 connection->beats = &shared->beats;
+                connection->watch = &shared->watches[i];
+                memset(connection->watch, 0, sizeof *connection->watch);
                 connection->depth = shared->depth;
                 connection->ns_per_tick = shared->ns_per_tick;
                 populate(connection, sizeof *connection);

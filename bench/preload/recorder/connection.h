@@ -20,6 +20,7 @@ typedef struct pb_connection {
     _Atomic(sc_channel *) channel;
     sc_slot *ring;
     const sc_beats *beats;
+    sc_call_watch *watch;
     uint64_t serial;
     size_t depth;
     float ns_per_tick;

@@ -4,6 +4,7 @@
 
 #include "unwind.h"
 
+#include <scenarios/beats.h>
 #include <scenarios/usage.h>
 
 #include <stdbool.h>
@@ -25,10 +26,13 @@ typedef struct pb_thread {
     uint32_t exact_runs; /* that are left before sampling starts */
     uint32_t beat;       /* the last that it saw */
     uint64_t random;
+    sc_watched_thread *watched; /* set before its first call that is not timed */
+    uint64_t watched_serial;    /* of the connection that has it */
+    float added_ticks;          /* by which a timed call seems too long */
 
     uint64_t next_reading_ticks;
     uint32_t calls_since_audit;
-    float counter_ticks;     /* what reading the counter adds to a call's time */
+    float counter_ticks;     /* the cost of reading the counter */
     float call_ticks;        /* what the recorder adds to an ordinary call that is not timed */
     uint64_t recorder_ticks; /* the recorder's work so far */
     uint64_t stalled_ticks;  /* its waits for the collector so far */

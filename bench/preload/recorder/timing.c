@@ -3,6 +3,7 @@
 #include "hooking/frames.h"
 
 #include <errno.h>
+#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 
@@ -10,6 +11,7 @@ enum {
     READING_NS = 1000 * 1000,
     PROCESS_READING_NS = 10 * 1000 * 1000,
     READINGS_PER_NAME = 256,
+    SLOW_CALL_NS = 50 * 1000,
     RUN_CALLS = 32,
     EXACT_RUNS = 8, /* after each reading */
     RUNS_PER_SAMPLE = 16,
@@ -125,18 +127,53 @@ static uint32_t next_weight(pb_thread *thread) {
     return (thread->random >> 40) % RUNS_PER_SAMPLE == 0 ? RUNS_PER_SAMPLE : 0;
 }
 
+/* A thread that comes too late for a place writes where nobody looks. */
+static void be_watched(pb_thread *thread, const pb_connection *connection) {
+    static _Thread_local sc_watched_thread unwatched;
+    if (thread->watched_serial != connection->serial) {
+        const uint32_t place = atomic_fetch_add(&connection->watch->thread_count, 1);
+        thread->watched =
+            place < SC_WATCHED_THREADS ? &connection->watch->threads[place] : &unwatched;
+        thread->watched_serial = connection->serial;
+    }
+    const int saved_errno = errno;
+    atomic_store_explicit(&thread->watched->core, sched_getcpu(), memory_order_relaxed);
+    errno = saved_errno;
+}
+
+/* The processor runs part of a call while it reads the counter, so a reading adds anything from none
+ * to all of its own cost. Half is the guess that the collector's samples then correct. */
+static float added_ticks(const pb_thread *thread, const sc_call_watch *watch) {
+    const float most = thread->counter_ticks;
+    const float excess = atomic_load_explicit(&watch->excess_ticks, memory_order_relaxed);
+    return most / 2 + (excess > most ? most : excess < -most ? -most : excess);
+}
+
 void pb_plan_calls(pb_connection *connection) {
     pb_thread *thread = &pb_this_thread;
     thread->beat = pb_beat(connection);
     if (sc_ticks() >= thread->next_reading_ticks) {
         pb_send_usage(connection, false);
     }
-    if (thread->run_calls == 0) {
-        end_run(thread);
-        thread->run_calls = RUN_CALLS;
-        thread->run_length = RUN_CALLS;
-        thread->weight = next_weight(thread);
+    if (thread->run_calls != 0) {
+        return;
     }
+    end_run(thread);
+    thread->run_calls = RUN_CALLS;
+    thread->run_length = RUN_CALLS;
+    thread->weight = next_weight(thread);
+    if (thread->weight != 1) {
+        be_watched(thread, connection);
+    }
+    if (thread->weight != 0) {
+        thread->added_ticks = added_ticks(thread, connection->watch);
+    }
+}
+
+/* Only this thread writes the total, so adding to it needs no lock. */
+static void add_to(_Atomic int64_t *total, int64_t amount) {
+    const int64_t sum = atomic_load_explicit(total, memory_order_relaxed) + amount;
+    atomic_store_explicit(total, sum, memory_order_relaxed);
 }
 
 /* Takes the time for which the thread had lost its core out of a slow call's. The last reading was
@@ -158,10 +195,21 @@ static float without_preemption(pb_connection *connection, float call_ns) {
     return call_ns > 0 ? call_ns : 0;
 }
 
-/* Only a call's first PB_SLOW_CALL_NS stand for other calls, which report the rest themselves. */
-float pb_slow_call_ns(pb_connection *connection, float call_ns, uint32_t weight) {
-    const float ns = without_preemption(connection, call_ns);
-    return ns + (float)(weight - 1) * (ns < PB_SLOW_CALL_NS ? ns : PB_SLOW_CALL_NS);
+/* Only a call's first SLOW_CALL_NS stand for other calls, which report the rest themselves. */
+float pb_timed_call_ns(pb_connection *connection, int64_t ticks, uint32_t weight) {
+    pb_thread *thread = &pb_this_thread;
+    const float others = (float)(weight - 1);
+    const float ns = ((float)ticks - thread->added_ticks) * connection->ns_per_tick;
+    if (__builtin_expect(__builtin_fabsf(ns) >= SLOW_CALL_NS, 0)) {
+        const float ran_ns = without_preemption(connection, ns);
+        return ran_ns + others * (ran_ns < SLOW_CALL_NS ? ran_ns : SLOW_CALL_NS);
+    }
+    if (weight > 1) {
+        const float guessed_ticks = ((float)ticks - thread->counter_ticks / 2) * others;
+        add_to(&thread->watched->guessed_ticks, (int64_t)guessed_ticks);
+        add_to(&thread->watched->guessed_calls, weight - 1);
+    }
+    return ns * (float)weight;
 }
 
 /* The call has lasted since the first beat in it, and on average half a beat longer. */
@@ -173,10 +221,15 @@ float pb_untimed_call_ns(pb_connection *connection, uint32_t start_beat, uint32_
         atomic_load(&connection->beats->ticks[(start_beat + 1 + lost) % SC_BEATS_KEPT]);
     float ns = (float)(int64_t)(sc_ticks() - beat_ticks) * connection->ns_per_tick;
     ns += (float)lost * SC_BEAT_NS;
-    if (ns >= PB_SLOW_CALL_NS) {
+    if (ns >= SLOW_CALL_NS) {
         ns = without_preemption(connection, ns);
     }
-    return ns >= PB_SLOW_CALL_NS ? ns - PB_SLOW_CALL_NS + SC_BEAT_NS / 2.0F : 0;
+    if (ns < SLOW_CALL_NS) {
+        return 0;
+    }
+    /* The collector has sampled it, but it says nothing of quick calls. */
+    add_to(&pb_this_thread.watched->guessed_ticks, (int64_t)(SC_BEAT_NS / connection->ns_per_tick));
+    return ns - SLOW_CALL_NS + SC_BEAT_NS / 2.0F;
 }
 
 static pb_connection *send_all_usage(void) {

@@ -3,7 +3,8 @@
  *
  * Two readings of the counter cost more than a quick call does. So calls come in runs: the first
  * runs of each millisecond are all timed, and of the later ones a random few stand for the rest. A
- * slow call that is not timed is still noticed, by the collector's beats that pass during it. */
+ * slow call that is not timed is still noticed, by the collector's beats that pass during it.
+ * The beats also show how far the timed calls are off: see scenarios/beats.h. */
 #ifndef BENCH_PRELOAD_RECORDER_TIMING_H
 #define BENCH_PRELOAD_RECORDER_TIMING_H
 
@@ -14,8 +15,7 @@
 enum {
     /* The recorder's share of one timed call in this many stands for the others. A prime keeps it
      * out of step with the game's loops. */
-    PB_CALLS_PER_AUDIT = 13,
-    PB_SLOW_CALL_NS = 50 * 1000
+    PB_CALLS_PER_AUDIT = 13
 };
 
 /* One call, from the hook's start to its end. */
@@ -24,7 +24,7 @@ typedef struct pb_call {
     uint64_t audit_ticks;            /* when the hook began, or 0 if this call is not audited */
     uint64_t start_ticks, end_ticks; /* of the real function, if it is timed */
     uint32_t weight;                 /* as in pb_thread */
-    uint32_t start_beat, end_beat;
+    uint32_t start_beat, end_beat;   /* if it is not timed */
 } pb_call;
 
 /* Sends the clock and what the thread has used; `with_process` adds what the process has. */
@@ -32,7 +32,7 @@ void pb_send_usage(pb_connection *connection, bool with_process);
 
 /* The slow paths of the functions below. */
 void pb_plan_calls(pb_connection *connection);
-float pb_slow_call_ns(pb_connection *connection, float call_ns, uint32_t weight);
+float pb_timed_call_ns(pb_connection *connection, int64_t ticks, uint32_t weight);
 float pb_untimed_call_ns(pb_connection *connection, uint32_t start_beat, uint32_t end_beat);
 void pb_audit_call(uint64_t hook_ticks, uint64_t real_ticks);
 
@@ -53,7 +53,7 @@ static inline bool pb_call_begin(pb_call *call) {
         return false;
     }
     pb_thread *thread = &pb_this_thread;
-    call->connection = pb_connected();
+    *call = (pb_call){.connection = pb_connected()};
     if (call->connection == NULL) {
         pb_recorder_leave();
         return false;
@@ -63,7 +63,6 @@ static inline bool pb_call_begin(pb_call *call) {
     }
     thread->run_calls--;
     call->weight = thread->weight;
-    call->audit_ticks = 0;
     if (call->weight != 0 && ++thread->calls_since_audit >= PB_CALLS_PER_AUDIT) {
         call->audit_ticks = sc_ticks();
     }
@@ -72,29 +71,33 @@ static inline bool pb_call_begin(pb_call *call) {
 
 /* Goes just before the real function, and pb_call_stop just after. */
 static inline void pb_call_start(pb_call *call) {
-    call->start_beat = pb_beat(call->connection);
-    call->start_ticks = call->weight != 0 ? sc_ticks() : 0;
+    if (call->weight != 0) {
+        call->start_ticks = sc_ticks();
+    } else {
+        call->start_beat = pb_beat(call->connection);
+        atomic_store_explicit(&pb_this_thread.watched->call, call->start_beat + 1,
+                              memory_order_relaxed);
+    }
 }
 
 static inline void pb_call_stop(pb_call *call) {
-    call->end_ticks = call->weight != 0 ? sc_ticks() : 0;
-    call->end_beat = pb_beat(call->connection);
+    if (call->weight != 0) {
+        call->end_ticks = sc_ticks();
+    } else {
+        atomic_store_explicit(&pb_this_thread.watched->call, 0, memory_order_relaxed);
+        call->end_beat = pb_beat(call->connection);
+    }
 }
 
-/* The time of all the calls that this one stands for. The processor runs part of a call while it
- * reads the counter, so the reading adds anything from none to all of its own cost. Taking half off
- * agrees best with a sampling profiler. */
+/* The time of all the calls that this one stands for. */
 static inline float pb_call_ns(const pb_call *call) {
-    if (call->weight == 0) {
-        return __builtin_expect(call->start_beat == call->end_beat, 1)
-                   ? 0
-                   : pb_untimed_call_ns(call->connection, call->start_beat, call->end_beat);
+    if (call->weight != 0) {
+        return pb_timed_call_ns(call->connection, (int64_t)(call->end_ticks - call->start_ticks),
+                                call->weight);
     }
-    const float ticks = (float)(int64_t)(call->end_ticks - call->start_ticks);
-    const float ns = (ticks - pb_this_thread.counter_ticks / 2) * call->connection->ns_per_tick;
-    return __builtin_expect(__builtin_fabsf(ns) < PB_SLOW_CALL_NS, 1)
-               ? ns * (float)call->weight
-               : pb_slow_call_ns(call->connection, ns, call->weight);
+    return __builtin_expect(call->start_beat == call->end_beat, 1)
+               ? 0
+               : pb_untimed_call_ns(call->connection, call->start_beat, call->end_beat);
 }
 
 static inline void pb_call_end(const pb_call *call) {

@@ -2,17 +2,59 @@
 
 #include <scenarios/ticks.h>
 
+#include <errno.h>
+#include <sched.h>
 #include <signal.h>
+#include <stdbool.h>
 #include <sys/time.h>
+#include <unistd.h>
 
-static _Atomic(sc_beats *) kept_beats;
+enum {
+    /* The guess counts as this many calls that were right, so that the first samples do not sway
+     * the correction. That is about ten samples' worth of quick calls. */
+    TRUSTED_CALLS = 150 * 1000
+};
 
-static void beat(int signal_number) {
+static _Atomic(sc_channels *) channels;
+
+void pb_sample_calls(sc_call_watch *watch, uint32_t beat, int64_t ticks, int core) {
+    const uint32_t count = atomic_load(&watch->thread_count);
+    for (uint32_t i = 0; i < count && i < SC_WATCHED_THREADS; i++) {
+        sc_watched_thread *thread = &watch->threads[i];
+        /* A call from an earlier beat is slow, or its thread has lost its core. */
+        const bool in_call = atomic_load(&thread->call) == beat + 1;
+        const int64_t calls = atomic_load(&thread->guessed_calls);
+        const int64_t guessed_ticks = atomic_load(&thread->guessed_ticks);
+        /* A thread on the collector's own core has been standing still. */
+        if (ticks > 0 && atomic_load(&thread->core) != core) {
+            watch->compared_calls += calls - thread->seen_calls;
+            watch->total_excess_ticks += guessed_ticks - thread->seen_ticks - (in_call ? ticks : 0);
+        }
+        thread->seen_calls = calls;
+        thread->seen_ticks = guessed_ticks;
+    }
+    if (count > 0) {
+        const float calls = (float)(watch->compared_calls + TRUSTED_CALLS);
+        atomic_store(&watch->excess_ticks, (float)watch->total_excess_ticks / calls);
+    }
+}
+
+/* The samples come first, since a new count sends each thread into the recorder. */
+static void on_beat(int signal_number) {
     (void)signal_number;
-    sc_beats *beats = atomic_load(&kept_beats);
-    const uint32_t count = atomic_load(&beats->count) + 1;
-    atomic_store(&beats->ticks[count % SC_BEATS_KEPT], sc_ticks());
-    atomic_store(&beats->count, count);
+    const int saved_errno = errno;
+    sc_channels *shared = atomic_load(&channels);
+    sc_beats *beats = &shared->beats;
+    const uint32_t beat = atomic_load(&beats->count);
+    const int64_t ticks = (int64_t)(sc_ticks() - atomic_load(&beats->ticks[beat % SC_BEATS_KEPT]));
+    const bool on_time = (float)ticks * shared->ns_per_tick < 2 * SC_BEAT_NS;
+    const int core = sched_getcpu();
+    for (size_t i = 0; i < SC_CHANNEL_COUNT; i++) {
+        pb_sample_calls(&shared->watches[i], beat, on_time ? ticks : 0, core);
+    }
+    atomic_store(&beats->ticks[(beat + 1) % SC_BEATS_KEPT], sc_ticks());
+    atomic_store(&beats->count, beat + 1);
+    errno = saved_errno;
 }
 
 static void set_period(long us) {
@@ -20,9 +62,9 @@ static void set_period(long us) {
     setitimer(ITIMER_REAL, &timer, NULL);
 }
 
-void pb_beats_start(sc_beats *beats) {
-    atomic_store(&kept_beats, beats);
-    const struct sigaction action = {.sa_handler = beat, .sa_flags = SA_RESTART};
+void pb_beats_start(sc_channels *shared) {
+    atomic_store(&channels, shared);
+    const struct sigaction action = {.sa_handler = on_beat, .sa_flags = SA_RESTART};
     sigaction(SIGALRM, &action, NULL);
     sigset_t alarm_only;
     sigemptyset(&alarm_only);
@@ -33,4 +75,10 @@ void pb_beats_start(sc_beats *beats) {
 
 void pb_beats_stop(void) {
     set_period(0);
+}
+
+void pb_beats_sleep(uint32_t beats) {
+    for (uint32_t i = 0; i < beats; i++) {
+        usleep(2 * SC_BEAT_NS / 1000);
+    }
 }

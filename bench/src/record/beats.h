@@ -1,11 +1,18 @@
-/* Keeps the recorders' coarse clock going, by a timer whose signal goes to poolbench alone. It cuts
- * poolbench's sleeps short. Start it after the game, which would inherit the signal's mask. */
+/* Gives the beats of scenarios/beats.h, by a timer whose signal goes to poolbench alone. */
 #ifndef BENCH_RECORD_BEATS_H
 #define BENCH_RECORD_BEATS_H
 
 #include <scenarios/channel.h>
 
-void pb_beats_start(sc_beats *beats);
+/* Call after starting the game, which would inherit the signal's mask. */
+void pb_beats_start(sc_channels *shared);
 void pb_beats_stop(void);
+
+/* Beats cut other sleeps short. */
+void pb_beats_sleep(uint32_t beats);
+
+/* One beat's look at a process. `beat` is ending, and lasted `ticks`; 0 makes it count for nothing.
+ * `core` is the collector's. */
+void pb_sample_calls(sc_call_watch *watch, uint32_t beat, int64_t ticks, int core);
 
 #endif

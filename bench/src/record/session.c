@@ -23,7 +23,7 @@
 #define MS INT64_C(1000000)
 
 enum {
-    IDLE_US = 1000,
+    IDLE_BEATS = 4,
     FLUSH_MS = 200, /* the most that is lost if poolbench itself is killed */
     ANNOUNCE_WAIT_MS = 1000,
     INTERRUPTED_WAIT_MS = 2000,
@@ -157,7 +157,7 @@ static void collect(record_session *session) {
         /* At once, before the game can overwrite a library that it has loaded. */
         pb_symbols_add_functions(&session->symbols, session->recording);
         if (!busy) {
-            usleep(IDLE_US);
+            pb_beats_sleep(IDLE_BEATS);
         }
         pb_foreground_poll(&session->game);
         int64_t now_ns = pb_now_ns();
@@ -260,7 +260,7 @@ int pb_record(const pb_record_desc *desc) {
         return EXIT_FAILURE;
     }
     start_recording(&session, machine);
-    pb_beats_start(&session.collector.shared->beats);
+    pb_beats_start(session.collector.shared);
     collect(&session);
     pb_beats_stop();
     pb_collector_stop(&session.collector);

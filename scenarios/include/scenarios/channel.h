@@ -8,6 +8,7 @@
 #define SCENARIOS_CHANNEL_H
 
 #include <scenarios/coverage.h>
+#include <scenarios/beats.h>
 #include <scenarios/frame_source.h>
 
 #include <pthread.h>
@@ -89,17 +90,6 @@ typedef struct sc_channel {
     char gaps[SC_GAP_COUNT][SC_CHANNEL_NAME_BYTES]; /* the first file with each; else empty */
 } sc_channel;
 
-enum {
-    SC_BEAT_NS = 500 * 1000,
-    SC_BEATS_KEPT = 4096
-};
-
-/* A coarse clock that the collector keeps, and that costs a recorder only a load. */
-typedef struct sc_beats {
-    _Alignas(64) _Atomic uint32_t count;
-    _Alignas(64) _Atomic uint64_t ticks[SC_BEATS_KEPT]; /* when the count took each value */
-} sc_beats;
-
 typedef struct sc_channels {
     uint32_t version;
     uint32_t depth;    /* return addresses to keep for each allocation */
@@ -111,6 +101,7 @@ typedef struct sc_channels {
     _Atomic uint32_t missed_processes; /* that found no free channel */
     _Atomic uint64_t last_serial;
     sc_beats beats;
+    sc_call_watch watches[SC_CHANNEL_COUNT];
     sc_channel channels[SC_CHANNEL_COUNT];
     _Alignas(64) sc_slot rings[SC_CHANNEL_COUNT][SC_CHANNEL_SLOTS];
 } sc_channels;
