@@ -36,9 +36,11 @@ bench-peers: ## time gamepool beside other pools and mallocs (ROWS="stack ecs" c
 	@cmake --build "$(BUILD)" -j $(JOBS) --target poolbench-peers >&2
 	@"$(BUILD)/poolbench-peers" $(ROWS)
 
-bench-recording: all ## time the recorder beside heaptrack, and check its advice on the example game
+bench-recording: all ## time the recorder beside heaptrack, and check its shares against perf's and its advice
 	@scripts/setup.sh recording
 	@scripts/record-overhead.sh "$(POOLBENCH)"
+	@echo
+	@scripts/record-shares.sh "$(POOLBENCH)"
 	@echo
 	@scripts/record-example.sh "$(POOLBENCH)"
 	@echo

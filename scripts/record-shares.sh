@@ -7,7 +7,7 @@ set -euo pipefail
 export LC_ALL=C.UTF-8
 
 poolbench=$(realpath "${1:?usage: record-shares.sh POOLBENCH [ROUNDS [GAME...]]}")
-rounds=${2:-3}
+rounds=${2:-5}
 shift $(($# > 1 ? 2 : 1))
 (($# > 0)) || set -- godot lua crawl bullet freeciv
 root=$(realpath "$(dirname "$0")/..")
@@ -23,8 +23,10 @@ allocator='^(__GI_)?_*(libc_)?(malloc|calloc|realloc|c?free|memalign|posix_memal
 allocator+='|^_(int|mid)_|^(malloc_consolidate|unlink_chunk|tcache_|sysmalloc|systrim|heap_trim|alloc_perturb)'
 allocator+='|^(__GI_)?_*(s?brk|munmap_chunk|mremap|glibc_morecore)'
 
+quietly() { "$@" </dev/null >log 2>&1 || { cat log >&2 && exit 1; }; }
+
 share_by_perf() {
-    perf record -q -N -e cpu-clock -F 5000 -g -o perf.data -- "${as_player[@]}" "${game[@]}" </dev/null >log 2>&1
+    quietly perf record -q -N -e cpu-clock -F 5000 -g -o perf.data -- "${as_player[@]}" "${game[@]}"
     perf script -i perf.data --no-inline -F ip,sym 2>log | awk -v allocator="$allocator" '
         NF == 0 { placed = 0; next }
         placed || $1 ~ /^ffff............$/ { next }
@@ -35,7 +37,7 @@ share_by_perf() {
 
 share_by_profile() {
     rm -f run.pbt
-    "${as_player[@]}" ./poolbench record -o run.pbt -- "${game[@]}" </dev/null >log 2>&1
+    quietly "${as_player[@]}" ./poolbench record -o run.pbt -- "${game[@]}"
     "$poolbench" profile run.pbt --loading 0 2>log | sed -n 's/^Allocation takes \([0-9.]*\)%.*/\1/p' | grep .
 }
 

@@ -335,8 +335,8 @@ pb_frame_rule pb_frame_rule_find(uintptr_t return_address) {
         found.rbp_offset > 0 || found.rbp_offset % WORD_BYTES != 0) {
         return unknown;
     }
-    return (pb_frame_rule){
-        .kind = found.base_register == RBP ? PB_FRAME_FROM_RBP : PB_FRAME_FROM_RSP,
-        .words = (uint64_t)words,
-        .saved_rbp_words = (uint64_t)(-found.rbp_offset / WORD_BYTES)};
+    return (pb_frame_rule){.kind =
+                               found.base_register == RBP ? PB_FRAME_FROM_RBP : PB_FRAME_FROM_RSP,
+                           .words = (uint64_t)words,
+                           .saved_rbp_words = (uint64_t)(-found.rbp_offset / WORD_BYTES)};
 }

@@ -48,11 +48,13 @@ static __attribute__((noinline)) uint64_t finish_warily(uint64_t print, pb_calle
 }
 
 /* Gives 0 if a word cannot be read. The loads and multiplications do not wait for each other. */
-static inline __attribute__((always_inline)) uint64_t
-fingerprint(const pb_known_stacks *known, pb_caller caller, const volatile uint16_t *places,
-            size_t count) {
+static inline __attribute__((always_inline)) uint64_t fingerprint(const pb_known_stacks *known,
+                                                                  pb_caller caller,
+                                                                  const volatile uint16_t *places,
+                                                                  size_t count) {
     const pb_readable readable = pb_readable_around(caller);
-    const size_t safe_words = (readable.start + readable.bytes - (uintptr_t)caller) / sizeof *caller;
+    const size_t safe_words =
+        (readable.start + readable.bytes - (uintptr_t)caller) / sizeof *caller;
     uint64_t print = atomic_load_explicit(&known->generation, memory_order_relaxed) * MIX;
     print += (uintptr_t)caller;
     for (size_t i = 0; i < count; i++) {

@@ -118,13 +118,12 @@ void pb_send_usage(pb_connection *connection, bool with_process) {
         thread->recorder_ticks < most_ticks ? thread->recorder_ticks : most_ticks;
 }
 
-static uint32_t next_weight(pb_thread *thread) {
-    if (thread->exact_runs > 0) {
-        thread->exact_runs--;
-        return 1;
-    }
-    thread->random = thread->random * UINT64_C(6364136223846793005) + 1;
-    return (thread->random >> 40) % RUNS_PER_SAMPLE == 0 ? RUNS_PER_SAMPLE : 0;
+/* Beats that are late, or that need this thread's core, might miss a slow call. */
+static bool beats_are_steady(const pb_connection *connection, uint64_t now_ticks, int core) {
+    const sc_beats *beats = connection->beats;
+    const uint64_t last_ticks = atomic_load(&beats->ticks[pb_beat(connection) % SC_BEATS_KEPT]);
+    return atomic_load(&beats->core) != core &&
+           (float)(int64_t)(now_ticks - last_ticks) * connection->ns_per_tick < SC_LATE_BEAT_NS;
 }
 
 /* A thread that comes too late for a place writes where nobody looks. */
@@ -136,23 +135,47 @@ static void be_watched(pb_thread *thread, const pb_connection *connection) {
             place < SC_WATCHED_THREADS ? &connection->watch->threads[place] : &unwatched;
         thread->watched_serial = connection->serial;
     }
-    const int saved_errno = errno;
-    atomic_store_explicit(&thread->watched->core, sched_getcpu(), memory_order_relaxed);
-    errno = saved_errno;
 }
 
-/* The processor runs part of a call while it reads the counter, so a reading adds anything from none
- * to all of its own cost. Half is the guess that the collector's samples then correct. */
+static uint32_t next_weight(pb_thread *thread, const pb_connection *connection,
+                            uint64_t now_ticks) {
+    if (thread->exact_runs > 0) {
+        thread->exact_runs--;
+        return 1;
+    }
+    const int saved_errno = errno;
+    const int core = sched_getcpu();
+    errno = saved_errno;
+    if (!beats_are_steady(connection, now_ticks, core)) {
+        return 1;
+    }
+    be_watched(thread, connection);
+    atomic_store_explicit(&thread->watched->core, core, memory_order_relaxed);
+    thread->random = thread->random * UINT64_C(6364136223846793005) + 1;
+    return (thread->random >> 40) % RUNS_PER_SAMPLE == 0 ? RUNS_PER_SAMPLE : 0;
+}
+
+/* The processor runs part of a call while it reads the counter, so a reading adds only part of its
+ * own cost. Games have shown between half and all of it. */
+static float guess_added_ticks(const pb_thread *thread) {
+    return 0.75F * thread->counter_ticks;
+}
+
+/* The collector's samples correct the guess, by at most as much again. */
 static float added_ticks(const pb_thread *thread, const sc_call_watch *watch) {
-    const float most = thread->counter_ticks;
+    const float guess = guess_added_ticks(thread);
     const float excess = atomic_load_explicit(&watch->excess_ticks, memory_order_relaxed);
-    return most / 2 + (excess > most ? most : excess < -most ? -most : excess);
+    if (excess < -guess) {
+        return 0;
+    }
+    return guess + (excess < guess ? excess : guess);
 }
 
 void pb_plan_calls(pb_connection *connection) {
     pb_thread *thread = &pb_this_thread;
     thread->beat = pb_beat(connection);
-    if (sc_ticks() >= thread->next_reading_ticks) {
+    const uint64_t now_ticks = sc_ticks();
+    if (now_ticks >= thread->next_reading_ticks) {
         pb_send_usage(connection, false);
     }
     if (thread->run_calls != 0) {
@@ -161,10 +184,7 @@ void pb_plan_calls(pb_connection *connection) {
     end_run(thread);
     thread->run_calls = RUN_CALLS;
     thread->run_length = RUN_CALLS;
-    thread->weight = next_weight(thread);
-    if (thread->weight != 1) {
-        be_watched(thread, connection);
-    }
+    thread->weight = next_weight(thread, connection, now_ticks);
     if (thread->weight != 0) {
         thread->added_ticks = added_ticks(thread, connection->watch);
     }
@@ -205,7 +225,7 @@ float pb_timed_call_ns(pb_connection *connection, int64_t ticks, uint32_t weight
         return ran_ns + others * (ran_ns < SLOW_CALL_NS ? ran_ns : SLOW_CALL_NS);
     }
     if (weight > 1) {
-        const float guessed_ticks = ((float)ticks - thread->counter_ticks / 2) * others;
+        const float guessed_ticks = ((float)ticks - guess_added_ticks(thread)) * others;
         add_to(&thread->watched->guessed_ticks, (int64_t)guessed_ticks);
         add_to(&thread->watched->guessed_calls, weight - 1);
     }

@@ -1,4 +1,4 @@
-/* Does what a careless hook would turn into a crash, a hang or a wrong answer. */
+/* Does what a careless hook would turn into a crash or a hang: hazards stack|fork LIBRARY */
 #include <poolbench_frame.h>
 
 #include <dlfcn.h>
@@ -8,7 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <ucontext.h>
 #include <unistd.h>
@@ -137,38 +136,11 @@ static int fork_beside_a_visit(void) {
     return wait_for(child);
 }
 
-SITE void *load_level(size_t bytes) {
-    return malloc(bytes);
-}
-
-SITE void churn(void) {
-    for (int i = 0; i < 2000; i++) {
-        free(malloc(32));
-    }
-}
-
-/* In each frame one slow free follows so many quick calls that it is unlikely to be timed. */
-static int free_slowly(void) {
-    const size_t bytes = 64 << 20;
-    for (int frame = 0; frame < 6; frame++) {
-        char *level = load_level(bytes);
-        madvise(level - (size_t)level % 4096, bytes, MADV_NOHUGEPAGE);
-        memset(level, 1, bytes);
-        churn();
-        free(level);
-        poolbench_frame();
-    }
-    return 0;
-}
-
 int main(int argc, char **argv) {
     const char *mode = argc > 1 ? argv[1] : "";
     plugin_path = argc > 2 ? argv[2] : NULL;
     if (strcmp(mode, "stack") == 0) {
         return measure_hooks();
     }
-    if (strcmp(mode, "fork") == 0) {
-        return fork_beside_a_visit() != 0 || fork_beside_dlsym() != 0;
-    }
-    return free_slowly();
+    return fork_beside_a_visit() != 0 || fork_beside_dlsym() != 0;
 }

@@ -47,12 +47,13 @@ static void on_beat(int signal_number) {
     sc_beats *beats = &shared->beats;
     const uint32_t beat = atomic_load(&beats->count);
     const int64_t ticks = (int64_t)(sc_ticks() - atomic_load(&beats->ticks[beat % SC_BEATS_KEPT]));
-    const bool on_time = (float)ticks * shared->ns_per_tick < 2 * SC_BEAT_NS;
+    const bool on_time = (float)ticks * shared->ns_per_tick < SC_LATE_BEAT_NS;
     const int core = sched_getcpu();
     for (size_t i = 0; i < SC_CHANNEL_COUNT; i++) {
         pb_sample_calls(&shared->watches[i], beat, on_time ? ticks : 0, core);
     }
     atomic_store(&beats->ticks[(beat + 1) % SC_BEATS_KEPT], sc_ticks());
+    atomic_store(&beats->core, core);
     atomic_store(&beats->count, beat + 1);
     errno = saved_errno;
 }

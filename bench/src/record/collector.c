@@ -140,6 +140,7 @@ static void close_reader(pb_collector *collector, size_t index) {
         prefer_likelier(&collector->game, reader);
         warn_of_gaps(collector, &collector->shared->channels[index]);
         if (atomic_load(&collector->shared->channels[index].abandoned)) {
+            collector->ended_early = true;
             warn_and_note(collector, sc_format("The recording of '%s' ends early, where one of its "
                                                "threads was suspended inside the recorder.",
                                                reader->name));

@@ -29,6 +29,7 @@ typedef struct pb_collector {
     sc_channels *shared;
     pb_channel_reader readers[SC_CHANNEL_COUNT];
     bool reached_frame_limit;
+    bool ended_early; /* a process's recording did */
     bool warned_of[SC_GAP_COUNT];
     uint64_t processes_seen;
     uint64_t slots_taken;

@@ -240,7 +240,7 @@ static bool finish_recording(record_session *session) {
     } else if (loaded) {
         summarise(session, file_bytes);
     }
-    return loaded;
+    return loaded && !session->collector.ended_early;
 }
 
 int pb_record(const pb_record_desc *desc) {

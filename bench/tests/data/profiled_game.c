@@ -96,6 +96,23 @@ __attribute__((noinline)) static void *stream_audio(void *unused) {
     return unused;
 }
 
+static char *volatile level;
+
+SITE load_level(void) {
+    const size_t bytes = 64 << 20;
+    level = malloc(bytes);
+    madvise(level - (size_t)level % 4096, bytes, MADV_NOHUGEPAGE);
+    memset(level, 1, bytes);
+}
+
+/* One slow free, after so many quick calls that it is unlikely to be timed. */
+SITE unload_level(void) {
+    for (int i = 0; i < 20; i++) {
+        emit_sparks();
+    }
+    free(level);
+}
+
 SITE update(long frame) {
     fire_gun(fault("leak") >= 0);
     emit_sparks();
@@ -107,6 +124,12 @@ SITE update(long frame) {
     }
     if (frame == fault("explode")) {
         explode();
+    }
+    if (frame == 0 && fault("unload") >= 0) {
+        load_level();
+    }
+    if (frame == fault("unload")) {
+        unload_level();
     }
     if (frame == fault("sleep")) {
         nanosleep(&(struct timespec){.tv_nsec = 120000000}, NULL);

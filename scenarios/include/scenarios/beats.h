@@ -3,7 +3,8 @@
  * They are a coarse clock that costs a recorder only a load, and so show a slow call. At each beat
  * the collector also looks which threads are inside such a call, as a sampling profiler would, but
  * without interrupting them. The samples are too few to time a frame or a site. Their sum shows by
- * how much the processor's counter misjudges a call in this game, and the recorder takes that off. */
+ * how much the processor's counter misjudges a call in this game, and the recorder takes that off.
+ */
 #ifndef SCENARIOS_BEATS_H
 #define SCENARIOS_BEATS_H
 
@@ -12,12 +13,14 @@
 
 enum {
     SC_BEAT_NS = 250 * 1000,
+    SC_LATE_BEAT_NS = 2 * SC_BEAT_NS,
     SC_BEATS_KEPT = 4096,
     SC_WATCHED_THREADS = 64
 };
 
 typedef struct sc_beats {
     _Alignas(64) _Atomic uint32_t count;
+    _Atomic int32_t core;                               /* the collector's */
     _Alignas(64) _Atomic uint64_t ticks[SC_BEATS_KEPT]; /* when the count took each value */
 } sc_beats;
 
