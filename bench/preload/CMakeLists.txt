@@ -53,7 +53,9 @@ endif()
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   target_compile_options(poolbench_recorder PRIVATE -mprfchw)
 endif()
-install(FILES include/poolbench_frame.h DESTINATION include)
+target_include_directories(poolbench_recorder PRIVATE
+  $<TARGET_PROPERTY:gamepool,INTERFACE_INCLUDE_DIRECTORIES>)
+install(DIRECTORY include/ DESTINATION include)
 
 if(POOLBENCH_TESTS)
   add_subdirectory(tests)

@@ -31,8 +31,8 @@ static bool turns_the_loop(sc_frame_source source) {
     return sc_loop_source(calls) == source;
 }
 
-void pb_frame_ended(sc_frame_source source, uint64_t presenting_ns) {
-    (void)presenting_ns;
+void pb_frame_ended(sc_frame_source source, uint64_t presenting_ns, uintptr_t target) {
+    (void)presenting_ns, (void)target;
     if (board != NULL) {
         leave_mark(source);
     }

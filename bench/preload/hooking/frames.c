@@ -12,9 +12,25 @@ typedef uintptr_t presenter(uintptr_t, uintptr_t, uintptr_t, uintptr_t);
 
 static _Thread_local bool presenting;
 
-static void end_frame(sc_frame_source source, uint64_t presenting_ns) {
+static uintptr_t target_of(sc_frame_source source, uintptr_t first, uintptr_t second) {
+    switch (source) {
+    case SC_FRAME_SDL_GL_SWAP_BUFFERS:
+    case SC_FRAME_RAYLIB_END_DRAWING:
+        return 0;
+    case SC_FRAME_GLX_SWAP_BUFFERS:
+    case SC_FRAME_EGL_SWAP_BUFFERS:
+    case SC_FRAME_EGL_SWAP_WITH_DAMAGE_KHR:
+    case SC_FRAME_EGL_SWAP_WITH_DAMAGE_EXT:
+    case SC_FRAME_VK_QUEUE_PRESENT:
+        return second;
+    default:
+        return first;
+    }
+}
+
+static void end_frame(sc_frame_source source, uint64_t presenting_ns, uintptr_t target) {
     int saved_errno = errno;
-    pb_frame_ended(source, presenting_ns);
+    pb_frame_ended(source, presenting_ns, target);
     errno = saved_errno;
 }
 
@@ -28,7 +44,7 @@ static __attribute__((noinline)) uintptr_t present(presenter *real, uintptr_t a,
     uint64_t start_ns = sc_clock_ns(CLOCK_MONOTONIC);
     uintptr_t result = real(a, b, c, d);
     presenting = false;
-    end_frame(source, sc_clock_ns(CLOCK_MONOTONIC) - start_ns);
+    end_frame(source, sc_clock_ns(CLOCK_MONOTONIC) - start_ns, target_of(source, a, b));
     return result;
 }
 
@@ -76,5 +92,5 @@ PB_HOOK(vkGetDeviceProcAddr, fetch_from, NULL, pb_function, (void *owner, const 
 /* What poolbench_frame.h looks up. */
 PB_EXPORT void poolbench_recorder_frame(void);
 void poolbench_recorder_frame(void) {
-    end_frame(SC_FRAME_MARKER, 0);
+    end_frame(SC_FRAME_MARKER, 0, 0);
 }

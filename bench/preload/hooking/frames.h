@@ -8,7 +8,8 @@
 
 /* The library defines this. It runs on the game's thread, after the call, which took
  * `presenting_ns`. Where one such call makes another, only the outermost counts; a game may still
- * use several, such as the marker and SDL. */
-void pb_frame_ended(sc_frame_source source, uint64_t presenting_ns);
+ * use several, such as the marker and SDL. `target` is the argument that says
+ * where the frame went, or 0: a window, a renderer, a surface or Vulkan's description. */
+void pb_frame_ended(sc_frame_source source, uint64_t presenting_ns, uintptr_t target);
 
 #endif

@@ -106,6 +106,9 @@ static int visit_definer(struct dl_phdr_info *loaded, size_t size, void *context
     (void)size;
     scan *state = context;
     pb_image image = pb_image_of(loaded);
+    if (pb_module_seen != NULL) {
+        pb_module_seen(&image);
+    }
     if (state->visited++ > 0) {
         for (pb_hook *const *hook = __start_pb_hooks; hook < __stop_pb_hooks; hook++) {
             hook_definitions(*hook, &image, state);
@@ -158,7 +161,7 @@ static int count_loads(struct dl_phdr_info *loaded, size_t size, void *context) 
 }
 
 /* Not inlined, since its locals would cost its callers their tail calls. */
-static __attribute__((noinline)) void hook_new_modules(void) {
+__attribute__((noinline)) void pb_hook_new_modules(void) {
     if (pb_modules_may_be_locked()) {
         return;
     }
@@ -177,18 +180,18 @@ static __attribute__((noinline)) void hook_new_modules(void) {
 
 /* Where these search depends on their return address, so they must end in a tail call. */
 static void *open_library(void *(*real)(const char *, int), const char *path, int flags) {
-    hook_new_modules();
+    pb_hook_new_modules();
     return real(path, flags);
 }
 
 static void *look_up(void *(*real)(void *, const char *), void *library, const char *name) {
-    hook_new_modules();
+    pb_hook_new_modules();
     return real(library, name);
 }
 
 static void *look_up_version(void *(*real)(void *, const char *, const char *), void *library,
                              const char *name, const char *version) {
-    hook_new_modules();
+    pb_hook_new_modules();
     return real(library, name, version);
 }
 
@@ -204,5 +207,5 @@ __attribute__((constructor(101))) static void start(int count, char **words, cha
         environ = environment;
     }
     pb_guard_module_visits();
-    hook_new_modules();
+    pb_hook_new_modules();
 }

@@ -43,6 +43,12 @@ pb_function pb_hook_wrap(const char *name, pb_function real);
 /* Optional: define it to learn of a module whose calls, or some of them, cannot be hooked. */
 void pb_hook_failed(const char *path) __attribute__((weak));
 
+/* Optional too: it is shown each module, the program included, whenever any is new. */
+void pb_module_seen(const pb_image *image) __attribute__((weak));
+
+/* Does now what the next dlopen or dlsym would. It may wait for the loader's lock. */
+void pb_hook_new_modules(void);
+
 /* Each call of `name` becomes handler(real, arguments...), as a tail call, so the handler's return
  * address is the game's. `parameters` and `arguments` are lists in parentheses. */
 #define PB_HOOK(name, handler, filter, result, parameters, arguments)                              \

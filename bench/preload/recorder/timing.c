@@ -1,5 +1,6 @@
 #include "timing.h"
 
+#include "facts.h"
 #include "hooking/frames.h"
 
 #include <errno.h>
@@ -99,6 +100,7 @@ void pb_send_usage(pb_connection *connection, bool with_process) {
         (int64_t)(thread->read_ns - atomic_load(&process_read_ns)) > PROCESS_READING_NS) {
         atomic_store(&process_read_ns, thread->read_ns);
         send_process_usage(connection);
+        pb_send_resident(connection, thread->read_ns);
     }
     pb_send_slot(connection, SC_SLOT_CLOCK, thread->read_ns, 0, 0);
     /* Threads are mostly named just after they start. */
@@ -260,12 +262,13 @@ static pb_connection *send_all_usage(void) {
     return connection;
 }
 
-void pb_frame_ended(sc_frame_source source, uint64_t presenting_ns) {
+void pb_frame_ended(sc_frame_source source, uint64_t presenting_ns, uintptr_t target) {
     if (pb_recorder_enter()) {
         pb_this_thread.presenting_ns += presenting_ns;
         pb_connection *connection = send_all_usage();
         if (connection != NULL) {
-            pb_send_slot(connection, SC_SLOT_FRAME, pb_this_thread.read_ns, source, 0);
+            pb_send_slot(connection, SC_SLOT_FRAME, pb_this_thread.read_ns, source,
+                         pb_window_of(source, target));
         }
         pb_recorder_leave();
     }

@@ -59,6 +59,12 @@ typedef struct pb_site {
     size_t first_size, size_count; /* in the model's sizes */
 } pb_site;
 
+/* From the start of play to its end, and so over any loading in between. */
+static inline pb_live pb_site_growth(const pb_site *site) {
+    return (pb_live){site->at_end.blocks - site->at_start.blocks,
+                     site->at_end.bytes - site->at_start.bytes};
+}
+
 /* A distinct stack, numbered as the game's origins are. */
 typedef struct pb_stack_use {
     uint32_t site;

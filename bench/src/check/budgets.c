@@ -33,10 +33,22 @@ rp_check_rule pb_check_busiest_frame(const pb_model *model, double most_allocati
     return rule;
 }
 
-rp_check_rule pb_check_growth(const pb_model *model, double most_bytes) {
-    rp_check_rule rule = hold_to((double)pb_growth(&model->play).bytes, most_bytes);
+/* Where the blocks behind the game's heaps grow by more than the objects in them, they count. */
+static double play_growth_bytes(const pb_model *model) {
+    int64_t by_role[SC_ROLE_COUNT] = {0};
     for (size_t i = 0; i < model->site_count; i++) {
-        add_share(&rule, &model->sites[i], (double)pb_growth(&model->sites[i].play).bytes);
+        by_role[model->sites[i].role] += pb_site_growth(&model->sites[i]).bytes;
+    }
+    const int64_t objects = by_role[SC_ROLE_OBJECTS];
+    const int64_t backing = by_role[SC_ROLE_BACKING];
+    return (double)(by_role[SC_ROLE_MALLOC] +
+                    (backing > 0 && backing > objects ? backing : objects));
+}
+
+rp_check_rule pb_check_growth(const pb_model *model, double most_bytes) {
+    rp_check_rule rule = hold_to(play_growth_bytes(model), most_bytes);
+    for (size_t i = 0; i < model->site_count; i++) {
+        add_share(&rule, &model->sites[i], (double)pb_site_growth(&model->sites[i]).bytes);
     }
     return rule;
 }

@@ -87,6 +87,9 @@ void pb_foreground_poll(pb_foreground *game) {
     int status;
     pid_t child;
     while ((child = waitpid(-1, &status, WNOHANG)) > 0) {
+        if (game->on_end != NULL) {
+            game->on_end(game->context, child, status);
+        }
         if (child == game->pid && !game->ended) {
             game->ended = true;
             game->status = status;

@@ -16,6 +16,9 @@ typedef struct pb_foreground {
     int64_t ended_ns;
     bool has_descendants; /* still running after it ended, as when a launcher does not wait */
     bool interrupted;     /* poolbench has had a signal that asks it to end */
+    /* Optional, and set after the start: it hears of the command's end and of each orphan's. */
+    void (*on_end)(void *context, pid_t pid, int status);
+    void *context;
 } pb_foreground;
 
 /* `environment` is as in pb_process_desc. Gives false after reporting. */

@@ -20,6 +20,7 @@ static rp_info describe(const pb_workload *workload) {
     const sc_outline *outline = workload->outline;
     const sc_stream *stream = workload->stream;
     rp_info info = {.outline = outline,
+                    .game = sc_stream_game(workload->stream),
                     .types = sc_alloc(outline->type_count, sizeof(const sc_type *)),
                     .events = sc_stream_events_before(stream, outline->frame_count),
                     .peak_live_bytes = sc_stream_peak_live_bytes(stream)};

@@ -19,7 +19,10 @@ rp_profile_frame pb_frame_row(const pb_frame *frame, double length_us, bool time
                             .allocations = frame->use.allocations,
                             .frees = frame->use.frees,
                             .allocated_bytes = frame->use.allocated_bytes,
-                            .live_bytes = frame->live_bytes};
+                            .live_bytes = frame->live_bytes,
+                            .resident_bytes =
+                                frame->resident_bytes > 0 ? (double)frame->resident_bytes : NAN,
+                            .gc_pause_us = NAN};
     if (timed) {
         /* The recorder's cost is an estimate, which must leave room for what was measured. */
         const uint64_t estimate_ns = used[SC_THREAD_RECORDER_NS] + used[SC_THREAD_STALLED_NS];
@@ -89,6 +92,9 @@ static void take_frame(void *context, const pb_frame *frame) {
     list->waits[index] = pb_waits_of_frame(frame, length_us, profile->timed);
     profile->frames[index] = pb_frame_row(frame, length_us, profile->timed);
     profile->frames[index].start_us = start_us;
+    if (list->facts->coverage.has_collected_heap) {
+        profile->frames[index].gc_pause_us = (double)frame->pause_ns / 1e3;
+    }
     add_top_sites(profile, frame, &profile->frames[index]);
     if (frame->number == list->detail_frame) {
         keep_all_sites(profile, frame);

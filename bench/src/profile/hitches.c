@@ -168,13 +168,29 @@ static int slowest_first(const void *left, const void *right) {
                          ((const rp_slow_frame *)right)->extra_us);
 }
 
+/* A game may load in the middle of play. */
+static pb_usual_frame find_usual_of_play(const rp_profile *profile, const pb_frame_waits *waits) {
+    rp_profile_frame *played = sc_alloc(profile->frame_count, sizeof *played);
+    pb_frame_waits *played_waits = sc_alloc(profile->frame_count, sizeof *played_waits);
+    size_t count = 0;
+    for (size_t i = 0; i < profile->frame_count; i++) {
+        if (!profile->frames[i].loading) {
+            played[count] = profile->frames[i];
+            played_waits[count] = waits[i];
+            count++;
+        }
+    }
+    const pb_usual_frame usual = pb_find_usual_frame(played, played_waits, count);
+    free(played);
+    free(played_waits);
+    return usual;
+}
+
 void pb_find_hitches(rp_profile *profile, const pb_frame_waits *waits, double fault_us) {
     if (profile->play.frame_count == 0) {
         return;
     }
-    const uint32_t first = profile->play.first_frame - profile->frames[0].number;
-    const pb_usual_frame usual =
-        pb_find_usual_frame(profile->frames + first, waits + first, profile->play.frame_count);
+    const pb_usual_frame usual = find_usual_of_play(profile, waits);
     for (uint32_t index = 0; index < profile->frame_count; index++) {
         rp_profile_frame *frame = &profile->frames[index];
         rp_slow_frame slow = pb_judge_frame(frame, &waits[index], &usual, fault_us);

@@ -48,6 +48,8 @@ rp_play pb_describe_frames(const rp_profile_frame *frames, size_t count) {
                     .seconds = sum.frame_us / 1e6,
                     .allocations_per_frame = ratio((double)sum.allocations, (double)count),
                     .mean_frame_us = ratio(sum.frame_us, (double)count),
+                    .start_resident_bytes = NAN,
+                    .end_resident_bytes = NAN,
                     .median_frame_us = NAN,
                     .p99_frame_us = NAN,
                     .slowest_frame_us = NAN,
@@ -60,6 +62,8 @@ rp_play pb_describe_frames(const rp_profile_frame *frames, size_t count) {
     if (count > 0) {
         play.first_frame = frames[0].number;
         play.last_frame = frames[count - 1].number;
+        play.start_resident_bytes = frames[0].resident_bytes;
+        play.end_resident_bytes = frames[count - 1].resident_bytes;
         describe_frame_times(frames, count, &play);
     }
     return play;
@@ -73,9 +77,14 @@ double pb_share_of_cpu_time(double allocator_us, double cpu_us, double recorder_
 static void add_up_sites(const pb_model *model, rp_play *play) {
     for (size_t i = 0; i < model->site_count; i++) {
         const pb_site *site = &model->sites[i];
-        play->start_live_bytes += (uint64_t)site->at_start.bytes;
-        play->end_live_bytes += (uint64_t)site->at_end.bytes;
-        if (site->is_system) {
+        if (sc_role_counts_bytes(site->role)) {
+            play->start_live_bytes += (uint64_t)site->at_start.bytes;
+            play->end_live_bytes += (uint64_t)site->at_end.bytes;
+        }
+        if (sc_role_is_reported(site->role)) {
+            play->reported_allocations += site->play.allocations;
+        }
+        if (site->is_system && sc_role_counts_blocks(site->role)) {
             play->system_allocations += site->play.allocations;
         }
     }
@@ -91,18 +100,32 @@ static void find_rates(const pb_model *model, bool timed, rp_play *play) {
                              pb_timed_us(timed, model->recorder_ns));
 }
 
+/* A game may load in the middle of play. */
+static rp_play describe_played_frames(const rp_profile *profile) {
+    rp_profile_frame *played = sc_alloc(profile->frame_count, sizeof *played);
+    size_t count = 0;
+    for (size_t i = 0; i < profile->frame_count; i++) {
+        if (!profile->frames[i].loading) {
+            played[count++] = profile->frames[i];
+        }
+    }
+    const rp_play play = pb_describe_frames(played, count);
+    free(played);
+    return play;
+}
+
 void pb_describe_play(const pb_model *model, rp_profile *profile) {
     const pb_phases *phases = &model->phases;
     const double end_seconds = model->memory.points[model->memory.count - 1].seconds;
     if (profile->frame_count > 0) {
-        const rp_profile_frame *first = &profile->frames[phases->play_first - phases->first];
-        profile->play = pb_describe_frames(first, phases->play_frames);
+        profile->play = describe_played_frames(profile);
         profile->seconds = fmax(0, end_seconds - profile->frames[0].start_us / 1e6);
     } else {
         const double slice_seconds = sc_stream_outline(model->stream)->frame_seconds;
         const double play_end_seconds = fmin(phases->play_end * slice_seconds, end_seconds);
         profile->play = pb_describe_frames(NULL, 0);
-        profile->play.seconds = play_end_seconds - phases->play_first * slice_seconds;
+        const uint32_t loading_slices = phases->play_end - phases->play_frames;
+        profile->play.seconds = play_end_seconds - loading_slices * slice_seconds;
         profile->seconds = fmax(0, end_seconds - phases->first * slice_seconds);
     }
     profile->all = pb_reported_use(profile->timed, &model->all);

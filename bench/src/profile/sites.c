@@ -30,8 +30,8 @@ static void describe_sizes(const pb_size_use *sizes, size_t count, rp_site *site
 }
 
 static rp_site describe_site(const pb_model *model, const pb_site *site, uint32_t place) {
-    const bool timed = model->facts->timed;
-    const pb_live growth = pb_growth(&site->play);
+    const bool timed = model->facts->timed && !sc_role_is_reported(site->role);
+    const pb_live growth = pb_site_growth(site);
     rp_site described = {.place = place,
                          .all = pb_reported_use(timed, &site->all),
                          .play = pb_reported_use(timed, &site->play),
@@ -39,6 +39,7 @@ static rp_site describe_site(const pb_model *model, const pb_site *site, uint32_
                          .live_bytes = (uint64_t)site->at_end.bytes,
                          .growth_bytes = growth.bytes,
                          .growth_blocks = growth.blocks,
+                         .role = site->role,
                          .leaks = site->leaks,
                          .growing_buffer = site->grows_buffers};
     describe_sizes(model->sizes + site->first_size, site->size_count, &described);
@@ -129,6 +130,6 @@ void pb_rank_threads(const pb_model *model, rp_profile *profile) {
 bool pb_looks_like_wrapper(const rp_site *site, const rp_play *play) {
     /* A growing buffer has many sizes of its own, so it takes several callers to doubt it. */
     const uint32_t least_callers = site->growing_buffer ? 2 : 1;
-    return 2 * site->play.allocations > play->use.allocations &&
+    return site->role != SC_ROLE_BACKING && 2 * site->play.allocations > play->use.allocations &&
            site->distinct_sizes >= WRAPPER_SIZES && site->caller_count >= least_callers;
 }

@@ -1,5 +1,6 @@
 #include "record/collector.h"
 
+#include "system/clock.h"
 #include "system/message.h"
 
 #include <scenarios/base.h>
@@ -58,8 +59,10 @@ static void open_reader(pb_collector *collector, size_t index) {
     *reader = (pb_channel_reader){.serial = serial, .pid = channel->pid};
     memcpy(reader->name, channel->name, sizeof reader->name - 1);
     collector->processes_seen++;
+    pb_escapes_clear(&collector->escapes, reader->pid, reader->name);
     if (collector->only_process == NULL || fnmatch(collector->only_process, reader->name, 0) == 0) {
         reader->process = sc_recording_open_process(collector->recording, reader->name);
+        sc_recording_identify(reader->process, (uint32_t)reader->pid);
     }
 }
 
@@ -132,7 +135,8 @@ pb_recorded_program pb_collector_game(const pb_collector *collector) {
     return game;
 }
 
-static void close_reader(pb_collector *collector, size_t index) {
+/* `is_stopped` tells whether the process went on after what has been taken of it. */
+static void close_reader(pb_collector *collector, size_t index, bool is_stopped) {
     pb_channel_reader *reader = &collector->readers[index];
     if (reader->process != NULL) {
         sc_recorded_totals totals = *sc_recording_totals(reader->process);
@@ -144,6 +148,9 @@ static void close_reader(pb_collector *collector, size_t index) {
             warn_and_note(collector, sc_format("The recording of '%s' ends early, where one of its "
                                                "threads was suspended inside the recorder.",
                                                reader->name));
+        }
+        if (is_stopped) {
+            sc_recording_mark_stopped(reader->process);
         }
         sc_recording_close_process(reader->process);
     }
@@ -167,7 +174,7 @@ static void take_back(pb_collector *collector, size_t index) {
     sc_channel *channel = &collector->shared->channels[index];
     atomic_store(&channel->serial, 0);
     drain(collector, index, true);
-    close_reader(collector, index);
+    close_reader(collector, index, collector->reached_frame_limit);
     atomic_store(&channel->tail, atomic_load(&channel->head));
     atomic_store(&channel->abandoned, 0);
     atomic_store(&channel->claimed, 0);
@@ -175,6 +182,8 @@ static void take_back(pb_collector *collector, size_t index) {
 
 bool pb_collector_poll(pb_collector *collector) {
     bool busy = false;
+    /* First, so that a process which joins meanwhile is cleared below. */
+    pb_escapes_look(&collector->escapes, collector->shared, collector->segment, pb_now_ns());
     for (size_t i = 0; i < SC_CHANNEL_COUNT; i++) {
         open_reader(collector, i);
         if (has_ended(collector, &collector->readers[i])) {
@@ -192,8 +201,9 @@ void pb_collector_stop(pb_collector *collector) {
     pb_collector_poll(collector);
     for (size_t i = 0; i < SC_CHANNEL_COUNT; i++) {
         atomic_store(&collector->shared->channels[i].serial, 0);
-        close_reader(collector, i);
+        close_reader(collector, i, true);
     }
+    pb_escapes_finish(&collector->escapes, collector->recording);
     uint32_t missed = atomic_load(&collector->shared->missed_processes);
     if (missed > 0) {
         warn_and_note(collector,

@@ -3,6 +3,8 @@
 #ifndef BENCH_RECORD_COLLECTOR_H
 #define BENCH_RECORD_COLLECTOR_H
 
+#include "record/escapes.h"
+
 #include <scenarios/recording.h>
 
 #include <sys/types.h>
@@ -28,6 +30,7 @@ typedef struct pb_collector {
     int segment; /* the value for SC_CHANNEL_VARIABLE */
     sc_channels *shared;
     pb_channel_reader readers[SC_CHANNEL_COUNT];
+    pb_escapes escapes;
     bool reached_frame_limit;
     bool ended_early; /* a process's recording did */
     bool warned_of[SC_GAP_COUNT];

@@ -60,12 +60,18 @@ static bool start_game(record_session *session) {
     return started;
 }
 
+static void add_status(void *recording, pid_t pid, int status) {
+    sc_recording_add_status(recording, (uint32_t)pid, status);
+}
+
 static void start_recording(record_session *session, pb_calibration machine) {
     session->recording = sc_recording_create(session->destination.stream);
     sc_recording_add_method(session->recording, session->desc->depth, machine.fault_ns);
     for (size_t i = 0; i < session->desc->wrappers.count; i++) {
         sc_recording_add_wrapper(session->recording, session->desc->wrappers.items[i]);
     }
+    session->game.on_end = add_status;
+    session->game.context = session->recording;
     session->collector.recording = session->recording;
     session->collector.only_process = session->desc->only_process;
     session->collector.frame_limit = session->desc->frames;
@@ -263,6 +269,7 @@ int pb_record(const pb_record_desc *desc) {
     pb_beats_start(session.collector.shared);
     collect(&session);
     pb_beats_stop();
+    session.game.on_end = NULL; /* what follows is no part of the recording */
     pb_collector_stop(&session.collector);
     bool ends_game = session.reached_limit && !desc->keep_running;
     if (ends_game) {

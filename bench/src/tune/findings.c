@@ -35,6 +35,9 @@ static void add_times(findings *found, const pb_model *model, const size_t *stud
         if (request->play_allocations == 0 || pb_type_of_request(model, i) == SC_NO_TYPE) {
             continue;
         }
+        if (sc_role_is_reported(pb_site_of_request(model, i)->role)) {
+            continue;
+        }
         const pb_heap_use *stack = &model->stacks[request->stack].play;
         const double share = (double)request->play_allocations / (double)stack->allocations;
         spending *type = &found->spent[studied[pb_type_of_request(model, i)]];

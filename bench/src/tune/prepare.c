@@ -7,6 +7,8 @@
 #include "tune/usage.h"
 #include "tune/verdict.h"
 
+#include <scenarios/heap_mark.h>
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -52,10 +54,14 @@ static void describe_runs(const pb_study *study, rp_tuned_scenario *scenario) {
 
 static rp_tuned_type blank_type(const pb_studied_type *source) {
     const sc_type *merged = &source->merged;
+    char *heap = sc_heap_of_site(merged->site);
+    const bool in_game_heap = heap != NULL;
+    free(heap);
     return (rp_tuned_type){.name = sc_copy_text(merged->name),
                            .site = merged->site != NULL ? sc_copy_text(merged->site) : NULL,
                            .size = merged->size,
                            .call_site = merged->origin == SC_ORIGIN_CALL_SITE,
+                           .in_game_heap = in_game_heap,
                            .is_system = merged->is_system,
                            .growing_buffer = (merged->traits & SC_TRAIT_GROWING_BUFFER) != 0,
                            .lower_bound = source->lower_bound,

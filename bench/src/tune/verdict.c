@@ -90,6 +90,16 @@ static bool is_minor(double site_us, double costliest_us) {
     return site_us < least_site_us && site_us * MINOR_DIVISOR < costliest_us;
 }
 
+static bool ends_in_its_frame(const rp_usage *usage) {
+    return usage->same_frame_share > 0.999;
+}
+
+/* A gamepool pool keeps its sizes, however briefly its objects live. */
+static bool is_in_frame_heap(const rp_tuned_scenario *scenario, const rp_tuned_type *type) {
+    return ends_in_its_frame(&type->usage) && !scenario->sliced &&
+           fnmatch("\\[gamepool*", type->site, 0) != 0;
+}
+
 static rp_reason find_reason(const rp_tuned_scenario *scenario, const rp_tuned_type *type,
                              sc_origin origin) {
     const rp_usage *usage = &type->usage;
@@ -104,6 +114,9 @@ static rp_reason find_reason(const rp_tuned_scenario *scenario, const rp_tuned_t
     }
     if (origin == SC_ORIGIN_ENGINE) {
         return RP_REASON_ENGINE_OBJECT;
+    }
+    if (type->in_game_heap) {
+        return is_in_frame_heap(scenario, type) ? RP_REASON_IN_FRAME_HEAP : RP_REASON_IN_GAME_HEAP;
     }
     if (is_rare(type)) {
         return explain_rarity(type);
@@ -140,6 +153,7 @@ static rp_verdict verdict_for(rp_reason reason) {
     case RP_REASON_COUNT_NEVER_RISES:
     case RP_REASON_COUNTS_TOO_LOW:
     case RP_REASON_ENGINE_OBJECT:
+    case RP_REASON_IN_GAME_HEAP:
     case RP_REASON_TOO_FEW_TO_TIME:
     case RP_REASON_TOO_LARGE_TO_TIME:
     case RP_REASON_NOT_TIMED:
@@ -151,6 +165,7 @@ static rp_verdict verdict_for(rp_reason reason) {
     case RP_REASON_ONLY_LOADING:
     case RP_REASON_STATED_COST_TOO_LOW:
     case RP_REASON_STATED_COST_TOO_RARE:
+    case RP_REASON_IN_FRAME_HEAP:
     case RP_REASON_MADE_ONCE:
     case RP_REASON_RARE:
     case RP_REASON_RARE_BUT_FOR_BURSTS:
@@ -175,7 +190,7 @@ static bool is_capped_voice(const rp_tuned_type *type) {
 static rp_remedy find_remedy(const rp_tuned_scenario *scenario, const rp_tuned_type *type,
                              rp_verdict verdict) {
     const rp_usage *usage = &type->usage;
-    if (usage->leaks) {
+    if (usage->leaks || type->in_game_heap) {
         return RP_REMEDY_NONE;
     }
     if (type->growing_buffer) {
@@ -187,11 +202,10 @@ static rp_remedy find_remedy(const rp_tuned_scenario *scenario, const rp_tuned_t
     if (verdict == RP_VERDICT_DONT_POOL || usage->in_bulk) {
         return RP_REMEDY_NONE;
     }
-    const bool ends_in_its_frame = usage->same_frame_share > 0.999;
-    if (ends_in_its_frame && usage->peak_live == 1) {
+    if (ends_in_its_frame(usage) && usage->peak_live == 1) {
         return RP_REMEDY_HOIST;
     }
-    if (ends_in_its_frame && !usage->several_threads && !scenario->sliced) {
+    if (ends_in_its_frame(usage) && !usage->several_threads && !scenario->sliced) {
         return RP_REMEDY_ARENA;
     }
     return type->mixed_sizes ? RP_REMEDY_SIZE_CLASSES : RP_REMEDY_NONE;

@@ -151,9 +151,14 @@ bool pb_workload_keep(pb_workload *workload, sc_selection part, const char *note
 
 /* Files store a note as its sentence alone, so its start is all there is to go by. */
 static bool is_routine(const char *note) {
-    static const char *const starts[] = {
-        "Frames come from", "What comes before",   "The opening burst", "From frame",
-        "From slice",       "Read as live counts", "Godot's monitors"};
+    static const char *const starts[] = {"The game says what is loading",
+                                         "Frames come from",
+                                         "What comes before",
+                                         "The opening burst",
+                                         "From frame",
+                                         "From slice",
+                                         "Read as live counts",
+                                         "Godot's monitors"};
     bool routine = false;
     for (size_t i = 0; i < SC_COUNT(starts); i++) {
         routine |= strncmp(note, starts[i], strlen(starts[i])) == 0;

@@ -11,6 +11,10 @@
 #include <sys/param.h>
 
 static bool set_loading(uint32_t frames, sc_outline *trace, sc_error *error) {
+    if (trace->loading_declared) {
+        return sc_outline_add_note(
+            trace, "--loading is ignored, since the game's own marks come first.", error);
+    }
     if (frames >= trace->frame_count) {
         return sc_fail(error, "--loading %" PRIu32 " leaves no play: there are %" PRIu32 " frames",
                        frames, trace->frame_count);

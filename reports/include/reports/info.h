@@ -2,7 +2,7 @@
 #ifndef REPORTS_INFO_H
 #define REPORTS_INFO_H
 
-#include <scenarios/trace.h>
+#include <scenarios/recorded_game.h>
 
 #include <stdio.h>
 
@@ -12,6 +12,7 @@ typedef struct rp_info {
     uint32_t loading_frames;
     uint64_t events, loading_events;
     uint64_t peak_live_bytes;
+    const sc_recorded_game *game; /* NULL unless it is a recording */
 } rp_info;
 
 /* These give false after a failed write. */

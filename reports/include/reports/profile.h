@@ -49,6 +49,7 @@ typedef struct rp_site {
     uint64_t live_bytes;    /* at the end of play */
     int64_t growth_bytes;   /* from the start of play to its end */
     int64_t growth_blocks;
+    sc_role role;
     bool leaks;          /* its growth does not slow down */
     bool growing_buffer; /* it enlarges blocks, so it wants reserving */
 
@@ -93,6 +94,8 @@ typedef struct rp_profile_frame {
     uint64_t frees;
     uint64_t allocated_bytes;
     uint64_t live_bytes; /* at its end */
+    double resident_bytes;
+    double gc_pause_us;
     /* In the profile's frame_sites, costliest first: by time, or by allocations without it. */
     uint32_t first_site;
     uint32_t site_count; /* at most RP_FRAME_SITES */
@@ -176,6 +179,8 @@ typedef struct rp_play {
     double page_faults_per_second;  /* of the process */
     double recorder_us_per_frame;   /* taken out of every frame time; NAN if it is still in them */
     uint64_t system_allocations;    /* the part of `use` made by drivers and system libraries */
+    uint64_t reported_allocations;  /* and the part that the game's own heaps made */
+    double start_resident_bytes, end_resident_bytes; /* at the ends of its first and last frames */
     uint64_t start_live_bytes, end_live_bytes;
 } rp_play;
 

@@ -37,6 +37,8 @@ typedef enum rp_reason {
     RP_REASON_COUNT_NEVER_RISES,
     RP_REASON_COUNTS_TOO_LOW,
     RP_REASON_ENGINE_OBJECT,
+    RP_REASON_IN_GAME_HEAP,
+    RP_REASON_IN_FRAME_HEAP,
     RP_REASON_TOO_FEW_TO_TIME,
     RP_REASON_TOO_LARGE_TO_TIME,
     RP_REASON_NOT_TIMED,
@@ -167,9 +169,10 @@ typedef struct rp_tuned_type {
     char *site; /* function, file and line of a recorded call site; otherwise NULL */
     uint32_t size;
     bool call_site;
-    bool is_system;   /* a call site in a driver or a system library */
-    bool mixed_sizes; /* one of many sizes of its site */
-    bool kept;        /* it is only in an earlier tuning file */
+    bool in_game_heap; /* one that the game reports, so it costs no malloc */
+    bool is_system;    /* a call site in a driver or a system library */
+    bool mixed_sizes;  /* one of many sizes of its site */
+    bool kept;         /* it is only in an earlier tuning file */
     bool growing_buffer;
     bool lower_bound;  /* counted from live counts */
     bool uncollected;  /* those counts hold destroyed objects too, until they are collected */

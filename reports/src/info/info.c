@@ -2,6 +2,8 @@
 
 #include <reports/csv.h>
 #include <reports/document.h>
+#include <scenarios/frame_source.h>
+#include <scenarios/heap_mark.h>
 #include <scenarios/words.h>
 
 #include <inttypes.h>
@@ -9,6 +11,7 @@
 
 enum {
     SHOWN_TYPES = 20,
+    SHOWN_ITEMS = 8, /* heaps, or windows */
     NAME_COLUMNS = 40
 };
 
@@ -51,8 +54,71 @@ static void write_totals(rp_document *document, const rp_info *info) {
     rp_item(document, "Peak live", "%s", rp_bytes((double)info->peak_live_bytes).text);
 }
 
+static void write_ending(rp_document *document, const sc_coverage *coverage) {
+    const sc_ending ending = coverage->ending;
+    if (ending.kind == SC_ENDING_EXIT) {
+        rp_item(document, "Ended", "by itself, with status %" PRIu32, ending.code);
+    } else if (ending.kind == SC_ENDING_SIGNAL) {
+        rp_item(document, "Ended", "by signal %" PRIu32, ending.code);
+    } else if (ending.kind == SC_ENDING_STOPPED) {
+        rp_item(document, "Ended", "by poolbench, while the game still ran");
+    } else {
+        rp_item(document, "Ended", "not known%s",
+                coverage->cut_off ? ", since the file is cut off" : "");
+    }
+}
+
+static void write_presenter(rp_document *document, const sc_recorded_game *game,
+                            const sc_presenter *presenter) {
+    const char *thread_name = sc_game_thread_name(game, presenter->thread);
+    sc_string words = {0};
+    sc_append(&words, "%s by %s", rp_count((double)presenter->presents).text,
+              sc_frame_source_function((sc_frame_source)presenter->source));
+    if (presenter->window != 0) {
+        sc_append(&words, " to window %" PRIu32, presenter->window);
+    }
+    if (sc_game_facts_of(game)->timed) {
+        sc_append(&words, ", on thread %" PRIu32, presenter->thread);
+    }
+    if (thread_name[0] != '\0') {
+        sc_append(&words, " (%s)", thread_name);
+    }
+    rp_item(document, presenter->source == SC_FRAME_MARKER ? "Marks" : "Presents", "%s",
+            words.text);
+    sc_string_free(&words);
+}
+
+static void write_coverage(rp_document *document, const sc_recorded_game *game) {
+    const sc_coverage *coverage = &sc_game_facts_of(game)->coverage;
+    if (coverage->peak_resident_bytes > 0) {
+        rp_item(document, "Peak resident", "%s",
+                rp_bytes((double)coverage->peak_resident_bytes).text);
+    }
+    for (size_t i = 0; i < coverage->heap_count && i < SHOWN_ITEMS; i++) {
+        const sc_game_heap *heap = &coverage->heaps[i];
+        rp_item(document, "Heap", "%s, with %s objects", heap->name,
+                rp_count((double)heap->allocations).text);
+    }
+    if (coverage->heap_count > SHOWN_ITEMS) {
+        rp_item(document, "Heaps not shown", "%zu", coverage->heap_count - SHOWN_ITEMS);
+    }
+    for (size_t i = 0; i < coverage->presenter_count && i < SHOWN_ITEMS; i++) {
+        write_presenter(document, game, &coverage->presenters[i]);
+    }
+    if (coverage->presenter_count > SHOWN_ITEMS) {
+        rp_item(document, "Windows and threads not shown", "%zu",
+                coverage->presenter_count - SHOWN_ITEMS);
+    }
+    write_ending(document, coverage);
+}
+
 static void add_remarks(rp_table *table, const sc_type *type) {
     sc_string remarks = {0};
+    char *heap = sc_heap_of_site(type->site);
+    if (heap != NULL) {
+        sc_append(&remarks, "heap %s", heap);
+    }
+    free(heap);
     if (type->prewarm != 0) {
         sc_append_item(&remarks, ", ", "prewarm %" PRIu32, type->prewarm);
     }
@@ -109,6 +175,9 @@ bool rp_write_info(FILE *out, const rp_info *info) {
     rp_document document = {.out = out, .format = RP_FORMAT_TERMINAL};
     rp_heading(&document, 1, "%s", outline->name);
     write_totals(&document, info);
+    if (info->game != NULL) {
+        write_coverage(&document, info->game);
+    }
     write_types(&document, info);
     bool has_heading = false;
     for (size_t i = 0; i < outline->type_count && i < SHOWN_TYPES; i++) {

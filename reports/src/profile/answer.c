@@ -22,11 +22,36 @@ void rp_put_profile_scope(rp_document *document, const rp_profile *profile) {
            rp_count((double)profile->all.allocations).text,
            rp_bytes((double)profile->peak_live_bytes).text);
     if (play->frame_count > 0) {
-        rp_say(&words, " Play is frames %u to %u.", (unsigned)play->first_frame,
+        const uint32_t loading = play->last_frame + 1 - play->first_frame - play->frame_count;
+        rp_say(&words, " Play is frames %u to %u", (unsigned)play->first_frame,
                (unsigned)play->last_frame);
+        if (loading > 0) {
+            rp_say(&words, ", less %s of loading", rp_count(loading).text);
+        }
+        rp_say(&words, ".");
     } else {
         rp_say(&words, " Play is %s of %s.", rp_duration(play->seconds * 1e9).text,
                rp_duration(profile->seconds * 1e9).text);
+    }
+    rp_sentence_paragraph(document, &words);
+}
+
+static void put_headline_with_heaps(rp_document *document, const rp_play *play, rp_number rate,
+                                    const char *each) {
+    const double reported = (double)play->reported_allocations / (double)play->use.allocations;
+    rp_sentence words = {0};
+    rp_say(&words,
+           "Play makes %s allocations %s, %s of them in the game's own heaps, whose time is not "
+           "measured.",
+           rate.text, each, rp_percent(reported).text);
+    if (isfinite(play->share_of_measured_frame)) {
+        rp_say(&words, " malloc takes %s of the measured frame: %s of %s.",
+               rp_percent(play->share_of_measured_frame).text,
+               rp_duration_us(play->allocator_us_per_frame).text,
+               rp_duration_us(play->mean_frame_us).text);
+    } else if (isfinite(play->share_of_cpu_time)) {
+        rp_say(&words, " malloc takes %s of the CPU time.",
+               rp_percent(play->share_of_cpu_time).text);
     }
     rp_sentence_paragraph(document, &words);
 }
@@ -38,6 +63,8 @@ static void put_headline(rp_document *document, const rp_play *play) {
     const char *each = frames ? "a frame" : "a second";
     if (play->use.allocations == 0 && play->use.frees == 0) {
         rp_paragraph(document, "Play makes no allocations.");
+    } else if (play->reported_allocations > 0) {
+        put_headline_with_heaps(document, play, rate, each);
     } else if (isfinite(play->share_of_measured_frame)) {
         rp_paragraph(document,
                      "Allocation takes %s of the measured frame: %s of %s, with %s allocations %s.",
@@ -98,6 +125,10 @@ static void put_memory(rp_document *document, const rp_profile *profile) {
         rp_say(&words, " %s grew most, by %s.",
                rp_name_place(&profile->places[site->place], NAME_COLUMNS).text,
                rp_bytes((double)site->growth_bytes).text);
+    }
+    if (isfinite(play->start_resident_bytes)) {
+        rp_say(&words, " Resident: %s, then %s.", rp_bytes(play->start_resident_bytes).text,
+               rp_bytes(play->end_resident_bytes).text);
     }
     rp_sentence_item(document, "Memory", &words);
 }

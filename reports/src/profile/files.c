@@ -18,6 +18,7 @@ bool rp_print_profile(FILE *out, const rp_profile *profile) {
         rp_put_slowest_frames(&document, profile, 3);
         rp_put_sites(&document, profile, RP_SITES_GAME, 5);
         rp_put_callers(&document, profile, 1);
+        rp_put_sites(&document, profile, RP_SITES_HEAPS, 5);
         rp_put_sites(&document, profile, RP_SITES_SYSTEM, 2);
     }
     if (profile->note_count > 0) {
@@ -40,6 +41,7 @@ static bool write_markdown(FILE *out, const rp_profile *profile) {
     rp_put_slowest_frames(&document, profile, RP_SLOW_FRAMES);
     rp_put_sites(&document, profile, RP_SITES_GAME, MARKDOWN_ROWS);
     rp_put_callers(&document, profile, MARKDOWN_ROWS / 2);
+    rp_put_sites(&document, profile, RP_SITES_HEAPS, MARKDOWN_ROWS);
     rp_put_sites(&document, profile, RP_SITES_SYSTEM, MARKDOWN_ROWS / 2);
     rp_put_growth(&document, profile, MARKDOWN_ROWS / 2);
     rp_put_threads(&document, profile, MARKDOWN_ROWS);

@@ -119,7 +119,9 @@ static void put_frame_sites(rp_document *document, const rp_profile *profile, si
         rp_table_number(&table, site->allocations, rp_count(site->allocations));
         rp_table_number(&table, bytes, rp_bytes(bytes));
         if (profile->timed) {
-            rp_table_number(&table, site->allocator_us, rp_duration_us(site->allocator_us));
+            const bool is_reported = sc_role_is_reported(profile->sites[site->site].role);
+            const double us = is_reported ? NAN : site->allocator_us;
+            rp_table_number(&table, us, rp_duration_us(us));
         }
     }
     rp_document_table(document, &table);

@@ -29,6 +29,7 @@ void rp_put_frame_detail(rp_document *document, const rp_profile *profile, size_
 /* sites.c. A group's table lists its first `most` sites, in the profile's order. */
 typedef enum rp_site_group {
     RP_SITES_GAME,
+    RP_SITES_HEAPS, /* in the game's own, which are not timed */
     RP_SITES_SYSTEM,
     RP_SITES_LOADING, /* those that only loading uses */
     RP_SITE_GROUPS

@@ -14,6 +14,9 @@ rp_site_group rp_group_of_site(const rp_profile *profile, size_t site) {
     if (play->allocations == 0 && play->frees == 0) {
         return RP_SITES_LOADING;
     }
+    if (sc_role_is_reported(profile->sites[site].role)) {
+        return RP_SITES_HEAPS;
+    }
     return rp_site_place(profile, site)->is_system ? RP_SITES_SYSTEM : RP_SITES_GAME;
 }
 
@@ -138,6 +141,7 @@ void rp_put_sites(rp_document *document, const rp_profile *profile, rp_site_grou
                   size_t most) {
     static const char *const titles[] = {
         [RP_SITES_GAME] = "Sites in the game's own code",
+        [RP_SITES_HEAPS] = "Sites in the game's own heaps",
         [RP_SITES_SYSTEM] = "Sites in drivers and system libraries",
         [RP_SITES_LOADING] = "Sites that only loading uses",
     };

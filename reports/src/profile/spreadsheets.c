@@ -2,8 +2,10 @@
 #include "profile/parts.h"
 
 #include <reports/csv.h>
+#include <scenarios/heap_mark.h>
 
 #include <math.h>
+#include <stdlib.h>
 
 static const char *top_site(const rp_profile *profile, const rp_profile_frame *frame) {
     if (frame->site_count == 0) {
@@ -25,6 +27,8 @@ static void put_frame(rp_csv *csv, const rp_profile *profile, const rp_profile_f
     rp_csv_number(csv, "worker_allocator_us", frame->worker_allocator_us, 1);
     rp_csv_number(csv, "recorder_us", frame->recorder_us, 1);
     rp_csv_integer(csv, "loading", frame->loading);
+    rp_csv_number(csv, "resident_bytes", frame->resident_bytes, 0);
+    rp_csv_number(csv, "gc_pause_us", frame->gc_pause_us, 1);
     rp_csv_end_row(csv);
 }
 
@@ -56,6 +60,9 @@ static void put_site(rp_csv *csv, const rp_profile *profile, const rp_site *site
     rp_csv_text(csv, "top_caller",
                 site->caller_count ? profile->places[site->callers[0].place].site : NULL);
     rp_csv_integer(csv, "leaks", site->leaks);
+    char *heap = sc_heap_of_site(place->site);
+    rp_csv_text(csv, "heap", heap);
+    free(heap);
     rp_csv_end_row(csv);
 }
 

@@ -9,6 +9,11 @@ static const char *const plain[] = {
          "replaces another; log its events."),
     [RP_REASON_ENGINE_OBJECT] = ("An engine's object mostly costs construction and collection, "
                                  "which C timings miss; state its cost with --cost."),
+    [RP_REASON_IN_GAME_HEAP] =
+        ("It is in one of the game's own heaps, so it costs no malloc, and "
+         "its time is not measured. Its sizes hold; state its cost with --cost."),
+    [RP_REASON_IN_FRAME_HEAP] = ("It is in one of the game's own heaps and ends within its frame, "
+                                 "as in an arena, so it costs no malloc."),
     [RP_REASON_NOT_TIMED] = "Busier types were timed instead; raise --top to time it.",
     [RP_REASON_TOO_QUICK_TO_TIME] = "Its gets and returns took too little time to measure.",
     [RP_REASON_KEPT] =

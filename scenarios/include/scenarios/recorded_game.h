@@ -89,10 +89,15 @@ typedef enum sc_role {
     SC_ROLE_MALLOC,
     SC_ROLE_OBJECTS, /* in one of the game's own heaps, and so not timed */
     SC_ROLE_ROWS,    /* the same, where the block that holds them is not known */
-    SC_ROLE_BACKING  /* they hold such objects */
+    SC_ROLE_BACKING, /* they hold such objects */
+    SC_ROLE_COUNT
 } sc_role;
 
 sc_role sc_game_role(const sc_recorded_game *game, uint32_t origin);
+
+static inline bool sc_role_is_reported(sc_role role) {
+    return role == SC_ROLE_OBJECTS || role == SC_ROLE_ROWS;
+}
 
 /* What goes into the game's totals, so that nothing is counted twice. */
 static inline bool sc_role_counts_blocks(sc_role role) {

@@ -92,15 +92,21 @@ static void mark_as_backing(sc_recorded_process *process, const sc_live_block *b
     }
 }
 
-/* The object may lie in a block from malloc, and in an object of another heap. */
+/* The object may lie in a block from malloc, and in an object of another heap. One that is older
+ * than the block is left over from memory that was freed without a report. */
 static void find_backing(sc_recorded_process *process, const reported_heap *heap, uint64_t address,
                          uint64_t bytes) {
     sc_live_blocks_order(&process->blocks);
-    mark_as_backing(process, sc_spans_around(&process->blocks.ordered, address, bytes), heap);
+    const sc_live_block *block = sc_spans_around(&process->blocks.ordered, address, bytes);
+    mark_as_backing(process, block, heap);
     for (size_t i = 0; i < process->heaps.count; i++) {
         const reported_heap *other = &process->heaps.items[i];
-        if (other != heap && other->kind != SC_HEAP_ROWS) {
-            mark_as_backing(process, sc_spans_around(&other->objects, address, bytes), heap);
+        if (other == heap || other->kind == SC_HEAP_ROWS) {
+            continue;
+        }
+        const sc_live_block *outer = sc_spans_around(&other->objects, address, bytes);
+        if (outer != NULL && (block == NULL || outer->allocation > block->allocation)) {
+            mark_as_backing(process, outer, heap);
         }
     }
 }

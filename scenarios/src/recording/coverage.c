@@ -14,7 +14,7 @@ static sc_ending find_ending(const sc_heap *heap, uint32_t pid) {
     sc_ending found = {SC_ENDING_UNKNOWN, 0};
     for (size_t i = 0; i < heap->ending_count; i++) {
         const sc_heap_ending *seen = &heap->endings[i];
-        if (seen->pid == pid &&
+        if (pid != 0 && seen->pid == pid &&
             (seen->ending.kind != SC_ENDING_STOPPED || found.kind == SC_ENDING_UNKNOWN)) {
             found = seen->ending;
         }
@@ -140,8 +140,8 @@ static char *describe_free(sc_recorded_game *game, uint32_t origin) {
     const sc_heap *heap = &game->heap;
     sc_string calls = {0};
     size_t count = 0;
-    for (uint32_t at = heap->origins[origin].stack; at != SC_HEAP_NONE && count < CALLS_OF_A_FREE;
-         at = heap->stacks[at].caller) {
+    for (uint32_t at = heap->origins[origin].stack;
+         sc_is_known_call(heap, at) && count < CALLS_OF_A_FREE; at = heap->stacks[at].caller) {
         const uint32_t location = heap->stacks[at].location;
         uint32_t source = 0;
         do {

@@ -26,9 +26,12 @@ static char *make_mark(const sc_heap *heap, uint32_t named_heap, const char *typ
     return mark;
 }
 
-/* Frees the two texts. */
+/* Frees the two texts. A site's types keep their function's name. */
 static uint32_t add_variant(sc_places *places, uint32_t place, char *name, char *site) {
     const uint32_t variant = sc_place_renamed(places, place, name, site);
+    if (variant != SC_PLACE_UNKNOWN && place != SC_PLACE_UNKNOWN) {
+        places->items[variant].brief = places->items[place].brief;
+    }
     free(name);
     free(site);
     return variant;

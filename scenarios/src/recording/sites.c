@@ -49,23 +49,54 @@ static int by_place_and_bytes(const void *left, const void *right) {
     return (a->bytes > b->bytes) - (a->bytes < b->bytes);
 }
 
+static void step_to_caller(sc_places *places, walker *w) {
+    if (w->stack == SC_HEAP_NONE) {
+        return;
+    }
+    const sc_heap_stack *stack = &places->heap->stacks[w->stack];
+    w->in_heap = w->in_heap && places->items[w->place].is_wrapper;
+    w->source++;
+    if (w->source >= places->heap->locations[stack->location].source_count) {
+        w->stack = stack->caller;
+        w->source = 0;
+        w->depth++;
+    }
+    look(places, w);
+}
+
 static void step_to_callers(sc_places *places, walker *walkers, size_t count) {
-    const sc_heap *heap = places->heap;
     for (walker *w = walkers; w < walkers + count; w++) {
-        if (w->stack == SC_HEAP_NONE) {
-            continue;
-        }
-        const sc_heap_stack *stack = &heap->stacks[w->stack];
-        w->in_heap = w->in_heap && places->items[w->place].is_wrapper;
-        w->source++;
-        if (w->source >= heap->locations[stack->location].source_count) {
-            w->stack = stack->caller;
-            w->source = 0;
-            w->depth++;
-        }
-        look(places, w);
+        step_to_caller(places, w);
     }
     qsort(walkers, count, sizeof *walkers, by_place_and_bytes);
+}
+
+static bool is_gamepool(const sc_place *place) {
+    return strncmp(place->function, "gp_", 3) == 0 || strstr(place->file, "include/gamepool/") ||
+           strncmp(place->function, "gamepool::", 10) == 0 ||
+           strncmp(place->module, "libgamepool", 11) == 0;
+}
+
+/* A pool reports from deep inside gamepool, whose static functions have ordinary names. */
+static void leave_gamepool(sc_places *places, walker *w) {
+    walker scout = *w;
+    for (size_t unnamed = 0; scout.stack != SC_HEAP_NONE && unnamed <= MAX_LAYERS;) {
+        const sc_place place = places->items[scout.place];
+        step_to_caller(places, &scout);
+        if (is_gamepool(&place) && scout.stack != SC_HEAP_NONE) {
+            *w = scout;
+            unnamed = 0;
+        } else if (place.line == 0 || strstr(place.file, "pools/src/") != NULL) {
+            unnamed++;
+        } else {
+            break;
+        }
+    }
+}
+
+static bool is_of_pools(const sc_heap *heap, const sc_heap_tag *tag) {
+    const sc_heap_kind kind = heap->named_heaps[tag->heap].kind;
+    return kind == SC_HEAP_POOLS || kind == SC_HEAP_ROWS;
 }
 
 static size_t count_at_first_place(const walker *walkers, size_t count) {
@@ -175,12 +206,15 @@ uint32_t *sc_find_sites(sc_places *places) {
             const uint32_t origin = heap->requests[request].origin;
             const sc_heap_tag *tag = sc_heap_tag_of(heap, origin);
             const uint64_t type = tag != NULL ? tag->type : 0;
-            walkers[count] =
-                (walker){.origin = origin,
-                         .bytes = type << SC_HEAP_SIZE_BITS | heap->requests[request].bytes,
-                         .in_heap = tag != NULL,
-                         .stack = heap->origins[origin].stack};
+            walkers[count] = (walker){
+                .origin = origin,
+                .bytes = type << SC_HEAP_SIZE_BITS | heap->requests[request].bytes,
+                .in_heap = tag != NULL && heap->named_heaps[tag->heap].kind == SC_HEAP_ENGINE,
+                .stack = heap->origins[origin].stack};
             look(places, &walkers[count]);
+            if (tag != NULL && is_of_pools(heap, tag)) {
+                leave_gamepool(places, &walkers[count]);
+            }
             count++;
         }
     }

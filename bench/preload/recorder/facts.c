@@ -1,0 +1,112 @@
+#include "facts.h"
+
+#include "hooking/hook.h"
+#include "readable.h"
+#include "timing.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum {
+    /* A reading takes some microseconds, and memory cannot grow by much in this time. */
+    RESIDENT_READING_NS = 2 * 1000 * 1000,
+    VK_PRESENT_INFO_TYPE = 1000001001,
+    /* The words of a VkPresentInfoKHR. */
+    VK_TYPE_WORD = 0,
+    VK_SWAPCHAINS_WORD = 5
+};
+
+static _Atomic uint64_t resident_read_ns;
+
+void pb_send_fact(sc_slot_kind kind, uint64_t first, uint64_t second) {
+    if (pb_recorder_enter()) {
+        pb_connection *connection = pb_connected();
+        if (connection != NULL) {
+            pb_send_slot(connection, kind, first, second, 0);
+        }
+        pb_recorder_leave();
+    }
+}
+
+/* The second number of statm, or 0. libc's own calls for files are cancellation points. */
+static uint64_t read_resident_pages(void) {
+    const long file = syscall(SYS_openat, AT_FDCWD, "/proc/self/statm", O_RDONLY | O_CLOEXEC);
+    if (file < 0) {
+        return 0;
+    }
+    char text[48] = "";
+    syscall(SYS_read, file, text, sizeof text - 1);
+    syscall(SYS_close, file);
+    const char *space = strchr(text, ' ');
+    uint64_t pages = 0;
+    for (const char *at = space != NULL ? space + 1 : ""; *at >= '0' && *at <= '9'; at++) {
+        pages = pages * 10 + (uint64_t)(*at - '0');
+    }
+    return pages;
+}
+
+void pb_send_resident(pb_connection *connection, uint64_t now_ns) {
+    if ((int64_t)(now_ns - atomic_load(&resident_read_ns)) < RESIDENT_READING_NS) {
+        return;
+    }
+    atomic_store(&resident_read_ns, now_ns);
+    const uint64_t pages = read_resident_pages();
+    if (pages > 0) {
+        pb_send_slot(connection, SC_SLOT_RESIDENT, pages * getauxval(AT_PAGESZ), 0, 0);
+    }
+}
+
+/* Gives 0 for a word that cannot be read. */
+static uintptr_t word_at(uintptr_t address, size_t index) {
+    const uintptr_t *word = (const uintptr_t *)(address + index * sizeof *word);
+    pb_readable readable = pb_thread_stack;
+    return address % sizeof *word == 0 && pb_can_read(&readable, word) ? *word : 0;
+}
+
+/* A Vulkan present may go to several swapchains, and is taken for its first one's. */
+uint64_t pb_window_of(sc_frame_source source, uintptr_t target) {
+    if (source != SC_FRAME_VK_QUEUE_PRESENT) {
+        return target;
+    }
+    if ((uint32_t)word_at(target, VK_TYPE_WORD) != VK_PRESENT_INFO_TYPE) {
+        return 0;
+    }
+    return word_at(word_at(target, VK_SWAPCHAINS_WORD), 0);
+}
+
+/* What poolbench_frame.h looks up. The clock goes first, to place the mark in time. */
+PB_EXPORT void poolbench_recorder_loading(int is_loading);
+void poolbench_recorder_loading(int is_loading) {
+    if (!pb_recorder_enter()) {
+        return;
+    }
+    pb_connection *connection = pb_connected();
+    if (connection != NULL) {
+        pb_send_slot(connection, SC_SLOT_CLOCK, sc_clock_ns(CLOCK_MONOTONIC), 0, 0);
+        pb_send_slot(connection, SC_SLOT_LOADING, is_loading != 0, 0, 0);
+    }
+    pb_recorder_leave();
+}
+
+/* A game may have a runtime linked in, or may ship it under another name. */
+void pb_module_seen(const pb_image *image) {
+    static const struct {
+        const char *file, *function;
+    } signs[SC_RUNTIME_COUNT] = {[SC_RUNTIME_CORECLR] = {"libcoreclr.so", "coreclr_initialize"},
+                                 [SC_RUNTIME_MONO] = {"libmonosgen-", "mono_jit_init"},
+                                 [SC_RUNTIME_LUAJIT] = {"libluajit-", "luaJIT_setmode"},
+                                 [SC_RUNTIME_JVM] = {"libjvm.so", "JNI_CreateJavaVM"},
+                                 [SC_RUNTIME_WINE] = {"ntdll.so", "__wine_main"}};
+    const char *path = image->loaded->dlpi_name;
+    const char *slash = strrchr(path, '/');
+    const char *file = slash != NULL ? slash + 1 : path;
+    for (size_t runtime = 0; runtime < SC_RUNTIME_COUNT; runtime++) {
+        if (strncmp(file, signs[runtime].file, strlen(signs[runtime].file)) == 0 ||
+            pb_image_function(image, signs[runtime].function, NULL) != NULL) {
+            pb_send_fact(SC_SLOT_RUNTIME, runtime, 0);
+        }
+    }
+}
