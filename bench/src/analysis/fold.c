@@ -98,6 +98,21 @@ static void fold_usage(pb_model *model, const pb_table_usage *usage, uint32_t fr
     }
 }
 
+static uint64_t length_ns_of(const sc_game_facts *facts, uint32_t frame) {
+    if (facts == NULL || facts->frame_source == NULL || frame >= facts->frame_end_count) {
+        return 0;
+    }
+    const uint64_t start_us = frame > 0 ? facts->frame_ends[frame - 1].clock_us : 0;
+    return (facts->frame_ends[frame].clock_us - start_us) * 1000;
+}
+
+/* The recorder's cost is an estimate, which must leave room for what was measured. */
+static uint64_t recorder_ns_of(const pb_frame *frame) {
+    const uint64_t *used = frame->thread_usage;
+    const uint64_t room_ns = frame->length_ns - MIN(frame->length_ns, pb_frame_ns(&frame->use));
+    return MIN(used[SC_THREAD_RECORDER_NS] + used[SC_THREAD_STALLED_NS], room_ns);
+}
+
 /* Notes what the sites hold where play, or a part of it, starts. */
 static void begin_play_frame(pb_folder *folder) {
     pb_model *model = folder->model;
@@ -126,6 +141,7 @@ static void keep_as_busiest(pb_model *model, const pb_frame *frame) {
 static void end_play_frame(pb_folder *folder, const pb_frame *frame) {
     pb_model *model = folder->model;
     pb_use_add(&model->play, &frame->use);
+    model->play_frame_ns += frame->length_ns - frame->recorder_ns;
     if (folder->played_frames == 0 ||
         frame->use.allocations > model->busiest_frame.use.allocations) {
         keep_as_busiest(model, frame);
@@ -144,6 +160,7 @@ pb_frame pb_fold_frame(pb_folder *folder, const pb_frame_table *table, uint32_t 
     const uint32_t frame_thread = pb_frame_thread(model->facts, number);
     pb_frame frame = {.number = number,
                       .is_play = pb_is_play(&model->phases, number),
+                      .length_ns = length_ns_of(model->facts, number),
                       .live_bytes = live_bytes,
                       .sites = folder->sites};
     if (frame.is_play) {
@@ -158,6 +175,7 @@ pb_frame pb_fold_frame(pb_folder *folder, const pb_frame_table *table, uint32_t 
     for (size_t i = 0; i < table->usage_count; i++) {
         fold_usage(model, &table->usages[i], frame_thread, &frame);
     }
+    frame.recorder_ns = recorder_ns_of(&frame);
     if (pb_is_covered(&model->phases, number)) {
         pb_use_add(&model->all, &frame.use);
     }

@@ -33,6 +33,11 @@ static inline void pb_use_add(pb_heap_use *sum, const pb_heap_use *more) {
     sum->worker_ns += more->worker_ns;
 }
 
+/* The part of its time in the allocator that is the frames'. */
+static inline uint64_t pb_frame_ns(const pb_heap_use *use) {
+    return use->allocator_ns - use->worker_ns;
+}
+
 typedef struct pb_live {
     int64_t blocks, bytes;
 } pb_live;
@@ -98,6 +103,8 @@ typedef struct pb_frame {
     uint32_t number;
     bool is_play;
     pb_heap_use use;
+    uint64_t length_ns;   /* by the clock; 0 unless it is a recording's true frame */
+    uint64_t recorder_ns; /* the part of that which the recorder added */
     uint64_t thread_usage[SC_THREAD_USAGE_COUNT]; /* of the frame's thread */
     uint64_t live_bytes;                          /* at its end */
     uint64_t resident_bytes;                      /* the last reading; 0 before the first */
@@ -125,6 +132,7 @@ typedef struct pb_model {
     pb_memory_curve memory; /* of a recording; its last point is the end of the covered frames */
     /* These are of play. */
     uint64_t process_usage[SC_PROCESS_USAGE_COUNT];
+    uint64_t play_frame_ns;   /* the frames' lengths, less what the recorder added */
     uint64_t recorder_ns;     /* on all threads */
     uint64_t peak_rise_bytes; /* by how much it raised the most that was ever live */
 } pb_model;
