@@ -1,4 +1,6 @@
 /* Counts a game's allocations by size: the measure of its work, and what pools would serve. */
+#include "count.h"
+
 #include "game/scoreboard.h"
 #include "hooking/hook.h"
 
@@ -7,6 +9,7 @@
 static pb_scoreboard *board;
 static uintptr_t glibc_start, glibc_bytes;
 static _Thread_local pb_counter *counter;
+_Thread_local uint64_t pb_thread_allocations;
 
 static void add_one(_Atomic uint64_t *count) {
     atomic_store_explicit(count, atomic_load_explicit(count, memory_order_relaxed) + 1,
@@ -14,6 +17,7 @@ static void add_one(_Atomic uint64_t *count) {
 }
 
 static void count_call(uintptr_t real, size_t bytes) {
+    pb_thread_allocations++;
     if (counter == NULL) {
         if (board == NULL) {
             return;

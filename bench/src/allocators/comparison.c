@@ -4,6 +4,7 @@
 #include "game/entrant.h"
 #include "game/timer.h"
 #include "game/verdict.h"
+#include "game/work.h"
 #include "measure/schedule.h"
 #include "system/message.h"
 
@@ -20,6 +21,7 @@ static const double short_seconds = 0.05;
 
 typedef struct entrant_samples {
     pb_launch launch;
+    pb_copy_result first_run;
     double rss_bytes[MOST_OBSERVATIONS];
     double anonymous_bytes[MOST_OBSERVATIONS];
     double *wall_seconds, *costs; /* by round */
@@ -28,6 +30,7 @@ typedef struct entrant_samples {
 typedef struct comparison {
     const pb_comparison_settings *settings;
     pb_game game;
+    pb_usual_work usual_work;
     rp_race *result;
     entrant_samples *samples; /* one for each of the result's entrants; the control is last */
     size_t observation_count; /* of each allocator */
@@ -66,10 +69,13 @@ static bool observe(comparison *state, size_t entrant) {
     }
     if (state->observation_count == 0) {
         rp_entrant *entrants = state->result->entrants;
-        pb_entrant_describe(&entrants[entrant], &samples->launch, &state->game, &observation,
-                            entrant > 0 ? &entrants[0] : NULL);
+        pb_entrant_describe(&entrants[entrant], &samples->launch, &observation);
+        samples->first_run = observation.result;
         pb_progress_advance(state->settings->progress,
                             observing_share / (double)state->settings->allocators->count);
+    }
+    if (entrant == 0) {
+        pb_usual_work_add(&state->usual_work, &observation.result);
     }
     samples->rss_bytes[state->observation_count] = observation.memory.rss_bytes;
     samples->anonymous_bytes[state->observation_count] = observation.memory.anonymous_bytes;
@@ -77,7 +83,7 @@ static bool observe(comparison *state, size_t entrant) {
     return true;
 }
 
-/* In their order, since the others are compared with the baseline's first observation. */
+/* In their order, since the game is learnt from the baseline. */
 static bool observe_each(comparison *state) {
     for (size_t i = 0; i < state->settings->allocators->count; i++) {
         if (!observe(state, i)) {
@@ -106,6 +112,11 @@ static bool observe_all(comparison *state) {
         entrant->peak_rss_bytes = rp_quantile(samples->rss_bytes, state->observation_count, 0.5);
         entrant->peak_anonymous_bytes =
             rp_quantile(samples->anonymous_bytes, state->observation_count, 0.5);
+        if (i > 0) {
+            const pb_work_difference difference =
+                pb_compare_work(&state->game, &state->usual_work, &samples->first_run, true);
+            pb_take_work_difference(entrant, difference, &state->usual_work, &samples->first_run);
+        }
     }
     return true;
 }

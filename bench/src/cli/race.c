@@ -21,6 +21,8 @@ static bool parse(const pb_args *args, wordexp_t *rival, pb_race_request *reques
     *request = (pb_race_request){.named = pb_arg_joined(args, "allocator"),
                                  .command = (const char *const *)args->program,
                                  .tuning_path = pb_arg_text(args, "pools", NULL),
+                                 .has_loading = pb_arg_given(args, "loading"),
+                                 .no_settings = pb_arg_given(args, "no-settings"),
                                  .quick = pb_arg_given(args, "quick"),
                                  .one_at_a_time = pb_arg_given(args, "one-at-a-time"),
                                  .folder = pb_arg_text(args, "out", PB_DEFAULT_OUT)};
@@ -34,6 +36,14 @@ static bool parse(const pb_args *args, wordexp_t *rival, pb_race_request *reques
     if (!pb_arg_game(args, &request->game)) {
         return false;
     }
+    if (!pb_arg_integer(args, "loading", 0, 1000000, &request->loading_frames)) {
+        return false;
+    }
+    double fps = 60;
+    if (!pb_arg_number(args, "fps", 0.001, 1e6, &fps)) {
+        return false;
+    }
+    request->game.budget_us = 1e6 / fps;
     if (pb_arg_given(args, "vs") && !split_rival(pb_arg_text(args, "vs", NULL), rival)) {
         return false;
     }
@@ -63,11 +73,14 @@ static const pb_option options[] = {
      "race only these mallocs, each with its known settings or with your own :NAME=VALUE "
      "(default: all that are installed; none with --vs alone)",
      0},
+    {"no-settings", NULL, "race the mallocs without their known settings", 0},
     {"pools", "TUNING_FILE", "also serve the sizes that tune advises from pools", 0},
     {"vs", "'COMMAND'", "also race another build or command line", 0},
     {"frames", "N", "end the game after N presented or marked frames", 0},
     {"seconds", "S", "end the game after S seconds, or the frames that they first held", 0},
-    {"rounds", "N", "rounds of the final (default 10)", 0},
+    {"loading", "N", "take the first N frames as loading (default: marked, or detected)", 0},
+    {"fps", "N", "frames a second, which set a frame's budget (default 60)", 0},
+    {"rounds", "N", "rounds of the final (default: 10, and up to 40 while more would help)", 0},
     {"quick", NULL, "about half the rounds", 0},
     {"one-at-a-time", NULL, "for a game that holds a lock, a port or a save file; noisier", 0},
     {"program", "NAME", "when COMMAND starts several programs, prove and weigh only this one", 0},

@@ -108,7 +108,7 @@ static const char *lost_cause(const pb_copy *copy) {
         return "had not ended after twenty times its first run";
     }
     const bool needs_frames = !game->known && game->frames != 0 && game->seconds == 0;
-    if (needs_frames && copy->board->mark_count == 0 && seconds > first_frame_seconds) {
+    if (needs_frames && copy->board->frames_ended == 0 && seconds > first_frame_seconds) {
         return "presented and marked no frame in a minute, so --frames cannot end it";
     }
     return NULL;
@@ -150,7 +150,9 @@ static void read_scoreboard(const pb_copy *copy, pb_copy_result *result) {
     }
     const uint64_t marked = copy->board->mark_count;
     const size_t stored = marked < PB_MOST_MARKS ? marked : PB_MOST_MARKS;
-    result->frames = pb_frame_times_of(copy->board->marks, stored);
+    result->frames = pb_frame_times_of(copy->board->marks, stored, copy->launch->loading_frames,
+                                       copy->game->budget_us);
+    result->polling_seconds = (double)copy->board->polling_ns * 1e-9;
 }
 
 /* What went wrong, as the middle of a sentence for the caller to free; or NULL. */
@@ -163,7 +165,7 @@ static char *find_fault(const pb_copy *copy, const pb_copy_result *result, const
     }
     if (!isfinite(result->cost)) {
         return sc_format("showed no %s",
-                         copy->game->work == RP_WORK_FRAME ? "frames" : "allocations");
+                         copy->game->work == RP_WORK_FRAME ? "frames of play" : "allocations");
     }
     return NULL;
 }

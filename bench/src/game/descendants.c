@@ -98,15 +98,3 @@ void pb_descendant_signal(const pb_descendant *process, int number) {
         kill(process->id, number);
     }
 }
-
-bool pb_descendant_awake(const pb_descendant *process) {
-    char folder[32];
-    snprintf(folder, sizeof folder, "/proc/%d/task", (int)process->id);
-    const pb_descendants threads = read_all(folder);
-    bool awake = false;
-    for (size_t i = 0; i < threads.count; i++) {
-        awake = awake || threads.items[i].state == 'R' || threads.items[i].state == 'D';
-    }
-    free(threads.items);
-    return awake;
-}

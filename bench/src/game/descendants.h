@@ -30,7 +30,4 @@ bool pb_descendants_only_wait(const pb_descendants *all);
 /* Does nothing if the process has ended, even when another has its id. */
 void pb_descendant_signal(const pb_descendant *process, int number);
 
-/* Whether any of its threads is running, or waiting for a core or a disk. */
-bool pb_descendant_awake(const pb_descendant *process);
-
 #endif

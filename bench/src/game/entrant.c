@@ -4,9 +4,6 @@
 
 #include <math.h>
 
-/* Runs of one game differ by less than this share of their work, and this many allocations more. */
-static const double same_work_share = 0.03;
-static const double stray_allocations = 1000;
 /* Up to this share of the allocations are glibc's own, under any malloc. */
 static const double usual_glibc_share = 0.01;
 
@@ -34,7 +31,11 @@ rp_entrant pb_entrant_record(const pb_launch *launch, const char *name, rp_entra
                           .allocations = NAN,
                           .times = {NAN, NAN, NAN, NAN, NAN},
                           .saved_seconds = NAN,
-                          .predicted_seconds = NAN};
+                          .play_frames = NAN,
+                          .lead = {.loading_speedup = unknown,
+                                   .worst_speedup = unknown,
+                                   .worst_us = unknown,
+                                   .over_budget = unknown}};
     const char *ignored = pb_ignored_setting(launch->allocator);
     if (ignored != NULL) {
         entrant.ineffective = true;
@@ -43,21 +44,8 @@ rp_entrant pb_entrant_record(const pb_launch *launch, const char *name, rp_entra
     return entrant;
 }
 
-static void note_other_work(rp_entrant *entrant, const rp_entrant *baseline) {
-    const double allowed = stray_allocations + same_work_share * baseline->allocations;
-    if (fabs(entrant->frames / baseline->frames - 1) > same_work_share) {
-        pb_entrant_note(entrant, "It did other work than the baseline: %s frames against %s.",
-                        rp_count(entrant->frames).text, rp_count(baseline->frames).text);
-    } else if (fabs(entrant->allocations - baseline->allocations) > allowed) {
-        pb_entrant_note(entrant, "It %s: %s allocations against %s.",
-                        entrant->role == RP_ENTRANT_COMMAND ? "allocates differently"
-                                                            : "did other work than the baseline",
-                        rp_count(entrant->allocations).text, rp_count(baseline->allocations).text);
-    }
-}
-
-void pb_entrant_describe(rp_entrant *entrant, const pb_launch *launch, const pb_game *game,
-                         const pb_observation *observation, const rp_entrant *baseline) {
+void pb_entrant_describe(rp_entrant *entrant, const pb_launch *launch,
+                         const pb_observation *observation) {
     const pb_copy_result *result = &observation->result;
     entrant->peak_rss_bytes = observation->memory.rss_bytes;
     entrant->peak_anonymous_bytes = observation->memory.anonymous_bytes;
@@ -72,9 +60,5 @@ void pb_entrant_describe(rp_entrant *entrant, const pb_launch *launch, const pb_
     if (pb_asks_for_huge_pages(launch->allocator) && !observation->huge_pages) {
         entrant->ineffective = true;
         pb_entrant_note(entrant, "The game was seen with no huge pages.");
-    }
-    /* Where a clock ends the game, a faster entrant is meant to do more. */
-    if (baseline != NULL && game->work != RP_WORK_ALLOCATION) {
-        note_other_work(entrant, baseline);
     }
 }

@@ -7,10 +7,9 @@
 /* With nothing measured yet. It borrows the name, and notes a setting that the malloc ignores. */
 rp_entrant pb_entrant_record(const pb_launch *launch, const char *name, rp_entrant_role role);
 
-/* Takes an observation's counts over, and notes what a reader must know of it. `baseline` is NULL
- * for the baseline itself. */
-void pb_entrant_describe(rp_entrant *entrant, const pb_launch *launch, const pb_game *game,
-                         const pb_observation *observation, const rp_entrant *baseline);
+/* Takes an observation's counts over, and notes what a reader must know of it. */
+void pb_entrant_describe(rp_entrant *entrant, const pb_launch *launch,
+                         const pb_observation *observation);
 
 /* Adds a sentence to its note. */
 void pb_entrant_note(rp_entrant *entrant, const char *format, ...) SC_PRINTF(2);

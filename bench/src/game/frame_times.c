@@ -49,39 +49,72 @@ static pb_mark choose_loop(const pb_mark *marks, size_t mark_count) {
     return loop;
 }
 
-static void describe_lengths(double *lengths_us, size_t count, pb_frame_times *times) {
-    times->mean_seconds = times->play_seconds / (double)count;
+static void describe_play(double *lengths_us, double budget_us, pb_frame_times *times) {
+    const size_t count = times->play_count;
+    times->over_budget = 0;
+    for (size_t i = 0; i < count; i++) {
+        times->over_budget += lengths_us[i] > budget_us;
+    }
+    times->mean_seconds = rp_mean(lengths_us, count).value * 1e-6;
+    times->play_seconds = times->mean_seconds * (double)count;
     times->p50_us = rp_quantile(lengths_us, count, 0.5);
     times->p99_us = rp_quantile(lengths_us, count, 0.99);
     /* rp_quantile has sorted them. */
+    times->worst_us = lengths_us[count - 1];
     const size_t slowest = (count + 99) / 100;
     times->low_1_percent_fps = 1e6 / rp_mean(lengths_us + count - slowest, slowest).value;
 }
 
-pb_frame_times pb_frame_times_of(const pb_mark *marks, size_t mark_count) {
-    pb_frame_times times = {0, NAN, NAN, NAN, NAN, NAN, NAN};
+typedef struct frame_walk {
+    pb_frame_times times;
+    uint64_t loading_frames;
+    bool is_loading;  /* by the game's word */
+    bool was_loading; /* at any time in this frame */
+    pb_mark latest;
+    uint64_t loading_ns, play_wall_ns;
+    double *lengths_us; /* of play */
+} frame_walk;
+
+static void take_frame(frame_walk *walk, const pb_mark *mark) {
+    const uint64_t length_ns = mark->cpu_ns - walk->latest.cpu_ns;
+    const uint64_t frame = walk->times.count++;
+    if (frame == 0 || frame < walk->loading_frames || walk->was_loading) {
+        walk->loading_ns += length_ns;
+    } else {
+        walk->lengths_us[walk->times.play_count++] = (double)length_ns / 1e3;
+        walk->play_wall_ns += mark->wall_ns - walk->latest.wall_ns;
+        walk->times.polling_seconds += (double)(mark->polling_ns - walk->latest.polling_ns) * 1e-9;
+    }
+    walk->was_loading = walk->is_loading;
+    walk->latest = *mark;
+}
+
+pb_frame_times pb_frame_times_of(const pb_mark *marks, size_t mark_count, uint64_t loading_frames,
+                                 double budget_us) {
+    frame_walk walk = {.times = {0, 0, false, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, 0},
+                       .loading_frames = loading_frames,
+                       .lengths_us = sc_alloc(mark_count, sizeof *walk.lengths_us)};
     const pb_mark loop = choose_loop(marks, mark_count);
-    uint64_t first_ns = 0;
-    uint64_t last_ns = 0;
-    double *lengths_us = sc_alloc(mark_count, sizeof *lengths_us);
     for (const pb_mark *mark = marks; mark < marks + mark_count; mark++) {
-        if (mark->process != loop.process || mark->source != loop.source ||
-            mark->cpu_ns < last_ns) {
+        if (mark->process != loop.process) {
             continue;
         }
-        if (times.count == 0) {
-            first_ns = mark->cpu_ns;
-        } else {
-            lengths_us[times.count - 1] = (double)(mark->cpu_ns - last_ns) / 1e3;
+        if (mark->source == PB_MARK_LOADING_BEGINS || mark->source == PB_MARK_LOADING_ENDS) {
+            walk.times.marks_loading = true;
+            walk.is_loading = mark->source == PB_MARK_LOADING_BEGINS;
+            walk.was_loading |= walk.is_loading;
+        } else if (mark->source == loop.source && mark->cpu_ns >= walk.latest.cpu_ns) {
+            take_frame(&walk, mark);
         }
-        last_ns = mark->cpu_ns;
-        times.count++;
     }
-    if (times.count >= SC_LEAST_LOOP_FRAMES) {
-        times.loading_seconds = (double)first_ns * 1e-9;
-        times.play_seconds = (double)(last_ns - first_ns) * 1e-9;
-        describe_lengths(lengths_us, times.count - 1, &times);
+    if (walk.times.count >= SC_LEAST_LOOP_FRAMES) {
+        walk.times.loading_seconds = (double)walk.loading_ns * 1e-9;
     }
-    free(lengths_us);
-    return times;
+    if (walk.times.play_count > 0) {
+        describe_play(walk.lengths_us, budget_us, &walk.times);
+        walk.times.mean_wall_seconds =
+            (double)walk.play_wall_ns * 1e-9 / (double)walk.times.play_count;
+    }
+    free(walk.lengths_us);
+    return walk.times;
 }

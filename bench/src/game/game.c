@@ -10,6 +10,11 @@ enum {
 
 /* A game that sleeps for more of its time than this paces itself. */
 static const double most_sleep_share = 0.25;
+/* One that spends more of its processor time than this on reading the clock has a limit that spins.
+ */
+static const double most_polling_share = 0.1;
+/* Cold caches and a busy machine make no run in turns this many times as long as one alone. */
+static const double most_cost_of_turns = 2;
 
 static bool plays_in_frames(const pb_game *game, const pb_copy_result *first) {
     const pb_frame_times *frames = &first->frames;
@@ -18,7 +23,9 @@ static bool plays_in_frames(const pb_game *game, const pb_copy_result *first) {
     }
     const double closing_seconds =
         first->cpu_seconds - frames->loading_seconds - frames->play_seconds;
-    return frames->count >= LEAST_PLAY_FRAMES && closing_seconds < frames->play_seconds;
+    /* A game that says when it is loading has also said that the rest is play. */
+    return frames->count >= LEAST_PLAY_FRAMES &&
+           (frames->marks_loading || closing_seconds < frames->play_seconds);
 }
 
 static void choose_work(pb_game *game, const pb_copy_result *first) {
@@ -37,9 +44,29 @@ static void choose_work(pb_game *game, const pb_copy_result *first) {
     }
 }
 
-void pb_game_learn(pb_game *game, const pb_copy_result *first, double sleep_share) {
+void pb_game_learn_waiting(pb_game *game, const pb_copy_result *result, pb_waiting waiting) {
+    game->paced |= waiting.sleep_share > most_sleep_share;
+    game->parallel |= waiting.parallel;
+    const double polling_share = game->work == RP_WORK_FRAME
+                                     ? result->frames.polling_seconds / result->frames.play_seconds
+                                     : result->polling_seconds / result->cpu_seconds;
+    if (polling_share > most_polling_share) {
+        game->spin = RP_SPIN_CLOCK;
+    } else if (waiting.restless_worker && game->spin == RP_SPIN_NONE) {
+        game->spin = RP_SPIN_THREADS;
+    }
+}
+
+void pb_game_learn_turns(pb_game *game, double cost_in_turns, double cost_alone) {
+    if (game->spin == RP_SPIN_NONE && game->parallel &&
+        cost_in_turns > most_cost_of_turns * cost_alone) {
+        game->spin = RP_SPIN_THREADS;
+    }
+}
+
+void pb_game_learn(pb_game *game, const pb_copy_result *first, pb_waiting waiting) {
     choose_work(game, first);
-    game->paced = sleep_share > most_sleep_share;
+    pb_game_learn_waiting(game, first, waiting);
     game->backgrounded = first->ending.outlived_command;
     game->core_share = first->cpu_seconds / first->ending.wall_seconds;
     game->run_seconds = first->ending.wall_seconds;

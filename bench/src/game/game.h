@@ -4,6 +4,7 @@
 
 #include "game/family.h"
 #include "game/frame_times.h"
+#include "game/waiting.h"
 
 #include <reports/allocators.h>
 
@@ -13,11 +14,14 @@ typedef struct pb_game {
      * held, so that every entrant does the same work. */
     uint64_t frames;
     double seconds;
+    double budget_us; /* of a frame */
     bool has_hyperfine;
     /* The rest is learnt from the first copy. */
     bool known;
     rp_work work;
-    bool paced;        /* it often waits, as for a clock or a display */
+    bool paced; /* it often waits, as for a clock or a display */
+    rp_spin spin;
+    bool parallel;     /* its threads often run at once */
     bool backgrounded; /* it outlives the command that starts it */
     double core_share; /* its processor time over its wall time */
     double run_seconds;
@@ -29,13 +33,21 @@ typedef struct pb_copy_result {
     char *failure; /* how it ended badly, with its error output; or NULL. Free it */
     pb_ending ending;
     double cpu_seconds;
-    double allocations; /* 0 unless the probe counted them */
+    double allocations;     /* 0 unless the probe counted them */
+    double polling_seconds; /* spent reading the clock; 0 without the probe */
     pb_frame_times frames;
     double cost; /* from pb_game_cost */
 } pb_copy_result;
 
-/* Learns from the first copy, which slept for `sleep_share` of its time. */
-void pb_game_learn(pb_game *game, const pb_copy_result *first, double sleep_share);
+/* Learns from the first copy, which ran alone and with the probe. */
+void pb_game_learn(pb_game *game, const pb_copy_result *first, pb_waiting waiting);
+
+/* Learns from a later such copy too, since a faster entrant may be the one to meet a frame limit.
+ */
+void pb_game_learn_waiting(pb_game *game, const pb_copy_result *result, pb_waiting waiting);
+
+/* Learns from what the baseline cost in turns on one core, and what it had cost alone. */
+void pb_game_learn_turns(pb_game *game, double cost_in_turns, double cost_alone);
 
 /* A copy's seconds for each unit of the game's work. Not finite if it showed no such work. */
 double pb_game_cost(const pb_game *game, const pb_copy_result *result);

@@ -9,8 +9,9 @@
 typedef struct pb_launch {
     const char *const *argv; /* ends in NULL */
     const pb_allocator *allocator;
-    const char *pools; /* for PB_POOLS_VARIABLE, or NULL */
-    bool any_malloc;   /* it may bring its own, or be static: only the program is compared */
+    const char *pools;       /* for PB_POOLS_VARIABLE, or NULL */
+    bool any_malloc;         /* it may bring its own, or be static: only the program is compared */
+    uint64_t loading_frames; /* at the start, besides those that the game marks */
 } pb_launch;
 
 /* The libraries that watch a copy. */

@@ -8,14 +8,8 @@
 
 enum {
     SAMPLE_PERIOD_US = 1000,
-    SAMPLES_PER_LOOK = 8, /* at what costs more to read */
-    LEAST_LOOKS = 4       /* so that one look at a short run does not make it a sleeper */
+    SAMPLES_PER_LOOK = 8 /* at what costs more to read */
 };
-
-typedef struct sleep_count {
-    double looks;
-    double asleep;
-} sleep_count;
 
 static bool has_huge_pages(pid_t id) {
     char text[2048];
@@ -40,42 +34,32 @@ static bool any_has_huge_pages(const pb_descendants *processes) {
     return false;
 }
 
-static bool all_asleep(const pb_descendants *processes) {
-    for (size_t i = 0; i < processes->count; i++) {
-        if (pb_descendant_awake(&processes->items[i])) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static void look(pb_copy *copy, sleep_count *sleep, pb_observation *observation) {
+static void look(pb_copy *copy, pb_looks *looks, pb_observation *observation) {
     const pb_descendants *processes = pb_family_processes(&copy->family);
-    sleep->looks++;
-    if (!copy->game->known && all_asleep(processes)) {
-        sleep->asleep++;
-    }
+    pb_look now = pb_look_at(processes, copy->board->frame_thread);
+    now.wall_seconds = (double)pb_family_running_ns(&copy->family) * 1e-9;
+    now.frames = copy->board->frames_ended;
+    pb_looks_add(looks, now);
     if (!observation->huge_pages && pb_asks_for_huge_pages(copy->launch->allocator)) {
         observation->huge_pages = any_has_huge_pages(processes);
     }
 }
 
-/* Follows the copy until it is over. Gives the share of its time that a game which is not yet known
- * slept: of play, if it has frames. */
-static double watch(pb_copy *copy, const pb_scratch *log, pb_census *census,
-                    pb_observation *observation) {
-    sleep_count loading = {0};
-    sleep_count play = {0};
+/* Follows the copy until it is over. */
+static pb_waiting watch(pb_copy *copy, const pb_scratch *log, pb_census *census,
+                        pb_observation *observation) {
+    pb_looks looks = {0};
     for (size_t sample = 1; !pb_copy_over(copy); sample++) {
         pb_census_update(census, fileno(log->file));
         if (sample % SAMPLES_PER_LOOK == 0) {
-            look(copy, copy->board->mark_count > 0 ? &play : &loading, observation);
+            look(copy, &looks, observation);
         }
         usleep(SAMPLE_PERIOD_US);
     }
     pb_census_update(census, fileno(log->file));
-    const sleep_count *judged = play.looks > 0 ? &play : &loading;
-    return judged->asleep / fmax(judged->looks, LEAST_LOOKS);
+    const pb_waiting waiting = pb_waiting_of(&looks);
+    pb_looks_free(&looks);
+    return waiting;
 }
 
 static void count_calls(const pb_copy *copy, pb_observation *observation) {
@@ -110,11 +94,13 @@ static bool prove_and_weigh(const pb_copy *copy, const pb_census *census,
 static bool observe_copy(pb_copy *copy, const pb_scratch *log, pb_observation *observation) {
     pb_census census = {0};
     pb_census_expect(&census, copy->family.command, copy->launch->argv[0]);
-    const double sleep_share = watch(copy, log, &census, observation);
+    const pb_waiting waiting = watch(copy, log, &census, observation);
     observation->result = pb_copy_end(copy);
     count_calls(copy, observation);
     if (!copy->game->known) {
-        pb_game_learn(copy->game, &observation->result, sleep_share);
+        pb_game_learn(copy->game, &observation->result, waiting);
+    } else if (observation->result.failure == NULL) {
+        pb_game_learn_waiting(copy->game, &observation->result, waiting);
     }
     bool proven = true;
     if (observation->result.failure == NULL) {

@@ -38,18 +38,29 @@ typedef struct pb_counter {
     _Atomic uint64_t by_class[PB_SIZE_CLASSES + 1];
 } pb_counter;
 
+/* In place of a frame's source, for the game's calls of poolbench_loading(). */
+enum {
+    PB_MARK_LOADING_BEGINS = 1000,
+    PB_MARK_LOADING_ENDS
+};
+
 /* The end of a frame. */
 typedef struct pb_mark {
     int32_t process;
     uint32_t source; /* an sc_frame_source */
     uint64_t cpu_ns; /* of the process */
+    uint64_t wall_ns;
+    uint64_t polling_ns; /* the scoreboard's, so far */
 } pb_mark;
 
 typedef struct pb_scoreboard {
     _Atomic bool last_frame_reached;
     _Atomic bool pools_served;
     _Atomic uint32_t counters_taken;
-    _Atomic uint64_t mark_count; /* those beyond PB_MOST_MARKS are not stored */
+    _Atomic uint64_t mark_count;   /* those beyond PB_MOST_MARKS are not stored */
+    _Atomic uint64_t frames_ended; /* by any call */
+    _Atomic int32_t frame_thread;  /* that ended the latest */
+    _Atomic uint64_t polling_ns;   /* in which a thread did nothing but read the clock */
     pb_counter counters[PB_COUNTERS];
     pb_mark marks[PB_MOST_MARKS];
 } pb_scoreboard;

@@ -17,7 +17,7 @@ static void judge_control(rp_race *race) {
 /* Pools and other builds are reported, but are no line to ship. */
 static bool may_win(const rp_entrant *entrant) {
     return entrant->outcome == RP_OUTCOME_FASTER && entrant->role == RP_ENTRANT_ALLOCATOR &&
-           entrant->stage != RP_STAGE_DROPPED;
+           entrant->stage != RP_STAGE_DROPPED && !entrant->other_work;
 }
 
 void pb_judge_entrants(rp_race *race) {
@@ -34,7 +34,8 @@ void pb_judge_entrants(rp_race *race) {
         if (may_win(entrant)) {
             rp_fastest_offer(&fastest, entrant, 1 / entrant->speedup.value);
         }
-        if (entrant->peak_anonymous_bytes < race->leanest->peak_anonymous_bytes) {
+        if (!entrant->other_work &&
+            entrant->peak_anonymous_bytes < race->leanest->peak_anonymous_bytes) {
             race->leanest = entrant;
         }
     }

@@ -6,8 +6,6 @@
 #include <scenarios/base.h>
 
 #include <inttypes.h>
-#include <math.h>
-#include <string.h>
 
 /* Which size classes get a pool: the smallest that are advised, as many as the library serves. The
  * last class stands for the sizes that it cannot serve. */
@@ -73,40 +71,4 @@ char *pb_advised_pools(const rp_tuning_file *file) {
         return NULL;
     }
     return sc_string_finish(&list);
-}
-
-/* A frame. NAN unless tune timed the row against that allocator. */
-static double saved_us_over(const rp_tuning_row *row, const char *allocator) {
-    if (strcmp(allocator, "system") == 0) {
-        return row->saved_us;
-    }
-    return strcmp(allocator, row->best_malloc) == 0 ? row->saved_over_best_us : NAN;
-}
-
-static double saved_us_a_call(const rp_tuning_file *file, size_t size_class,
-                              const char *allocator) {
-    double timed_calls = 0;
-    double saved_us = 0;
-    for (size_t i = 0; i < file->row_count; i++) {
-        const rp_tuning_row *row = &file->rows[i];
-        const double row_saved_us = saved_us_over(row, allocator);
-        if (pb_size_class(row->object_size) == size_class && isfinite(row_saved_us) &&
-            row->spawns_per_frame > 0) {
-            timed_calls += row->spawns_per_frame;
-            saved_us += row_saved_us;
-        }
-    }
-    return timed_calls > 0 ? saved_us / timed_calls : NAN;
-}
-
-double pb_predict_saving(const rp_tuning_file *file, const char *allocator,
-                         const double by_class[PB_SIZE_CLASSES]) {
-    const pooled_sizes pooled = choose_sizes(file);
-    double saved_us = 0;
-    for (size_t size_class = 0; size_class < PB_SIZE_CLASSES; size_class++) {
-        if (pooled.has[size_class]) {
-            saved_us += by_class[size_class] * saved_us_a_call(file, size_class, allocator);
-        }
-    }
-    return saved_us / 1e6;
 }

@@ -2,6 +2,7 @@
 
 #include "game/timer.h"
 #include "measure/schedule.h"
+#include "system/message.h"
 
 #include <reports/judge.h>
 
@@ -18,11 +19,34 @@ typedef struct pairing {
     size_t round;
 } pairing;
 
+bool pb_alone_is_by_cpu(const pb_game *game) {
+    return game->paced || !pb_game_wall_time_tells(game);
+}
+
+/* hyperfine would count loading and sleep. */
+static bool time_play(const pb_launch *launch, pb_game *game, double *cost) {
+    pb_copy_result result;
+    if (!pb_time_copy(launch, game, &result)) {
+        return false;
+    }
+    if (result.failure != NULL) {
+        pb_error("%s", result.failure);
+        free(result.failure);
+        return false;
+    }
+    *cost = pb_alone_is_by_cpu(game) ? result.cost : result.frames.mean_wall_seconds;
+    return true;
+}
+
 static bool time_turn(void *user, size_t which) {
     pairing *pair = user;
+    pb_game *game = &pair->field->game;
     pb_timing timing;
     double *cost = &pair->costs[which][pair->round];
-    if (!pb_time_alone(pair->launches[which], &pair->field->game, 1, &timing, cost)) {
+    const bool timed = game->work == RP_WORK_FRAME || game->paced
+                           ? time_play(pair->launches[which], game, cost)
+                           : pb_time_alone(pair->launches[which], game, 1, &timing, cost);
+    if (!timed) {
         return false;
     }
     pb_progress_advance(&pair->field->progress, 1);

@@ -3,12 +3,18 @@
 #include "game/entrant.h"
 #include "game/timer.h"
 #include "measure/schedule.h"
+#include "race/loading.h"
 #include "race/room.h"
 #include "system/message.h"
 
 #include <reports/judge.h>
 
 #include <math.h>
+#include <sys/param.h>
+
+enum {
+    RUNS_FOR_USUAL_WORK = 5
+};
 
 static pb_race_entrant *add(pb_field *field, pb_launch launch, char *name, rp_entrant_role role) {
     pb_race_entrant *entrant = &SC_APPEND(field->entrants, field->count);
@@ -32,6 +38,83 @@ static bool take_failure(pb_race_entrant *entrant, const char *failure) {
     return true;
 }
 
+static bool report_no_play(const pb_field *field, const pb_race_entrant *entrant, uint64_t frames) {
+    const bool limited = field->game.frames != 0;
+    return pb_error("all %s frames of %s were loading, so there is no play to race; %s",
+                    rp_count((double)frames).text, entrant->launch.argv[0],
+                    limited ? "raise --frames or --seconds"
+                            : "check --loading, or the game's calls of poolbench_loading()");
+}
+
+/* Two builds that show as many frames are compared over the same ones, since each guess may err in
+ * its own way. */
+static void share_loading(pb_field *field, const pb_race_entrant *rival, uint64_t frames) {
+    if ((double)frames != field->entrants[0].record.frames) {
+        return;
+    }
+    const uint64_t most =
+        MAX(rival->launch.loading_frames, field->entrants[0].launch.loading_frames);
+    for (size_t i = 0; i < field->count; i++) {
+        field->entrants[i].launch.loading_frames = most;
+    }
+}
+
+/* For the first run of a command. Brings its count of play's frames up to date. */
+static bool find_play(pb_field *field, pb_race_entrant *entrant, pb_frame_times *frames) {
+    if (field->game.work != RP_WORK_FRAME) {
+        return true;
+    }
+    if (field->guesses_loading && !frames->marks_loading) {
+        uint64_t *loading_frames = &entrant->launch.loading_frames;
+        if (!pb_guess_loading(&entrant->launch, &field->game, loading_frames)) {
+            return false;
+        }
+        frames->play_count = frames->count - MIN(frames->count, MAX(*loading_frames, 1));
+        share_loading(field, entrant, frames->count);
+    }
+    return frames->play_count > 0 || report_no_play(field, entrant, frames->count);
+}
+
+static bool observe_baseline_again(pb_field *field) {
+    pb_observation observation;
+    if (!pb_observe(&field->entrants[0].launch, &field->game, &observation)) {
+        return false;
+    }
+    if (observation.result.failure == NULL) {
+        pb_usual_work_add(&field->usual_work, &observation.result);
+    }
+    free(observation.result.failure);
+    return true;
+}
+
+/* A difference may be the game's own chance, so the first one has the baseline run a few more
+ * times. Gives false after reporting. */
+static bool check_work(pb_field *field, pb_race_entrant *entrant, const pb_copy_result *result,
+                       bool timed) {
+    const pb_usual_work *usual = &field->usual_work;
+    const bool is_build = entrant->record.role == RP_ENTRANT_COMMAND;
+    if (pb_compare_work(&field->game, usual, result, !timed && !is_build) != PB_SAME_WORK) {
+        for (size_t runs = usual->frames.count; runs < RUNS_FOR_USUAL_WORK; runs++) {
+            if (!observe_baseline_again(field)) {
+                return false;
+            }
+        }
+    }
+    /* Where runs vary, one of the many timed ones would stand out by chance. */
+    if (timed && !pb_frames_are_steady(usual)) {
+        return true;
+    }
+    const pb_work_difference difference = pb_compare_work(&field->game, usual, result, !timed);
+    pb_take_work_difference(&entrant->record, difference, usual, result);
+    /* The user asked for a build's figures, so it stays. */
+    if (entrant->record.other_work && !is_build) {
+        entrant->running = false;
+        entrant->record.rounds = 0;
+        entrant->record.speedup = (rp_interval){NAN, NAN, NAN};
+    }
+    return true;
+}
+
 bool pb_field_enter(pb_field *field, pb_launch launch, char *name, rp_entrant_role role) {
     pb_race_entrant *entrant = add(field, launch, name, role);
     pb_observation observation;
@@ -45,13 +128,18 @@ bool pb_field_enter(pb_field *field, pb_launch launch, char *name, rp_entrant_ro
         return goes_on;
     }
     entrant->first_run_seconds = observation.result.cpu_seconds;
-    const rp_entrant *baseline = NULL;
-    if (role == RP_ENTRANT_BASELINE) {
-        field->baseline = observation;
-    } else {
-        baseline = &field->entrants[0].record;
+    pb_entrant_describe(&entrant->record, &launch, &observation);
+    pb_copy_result *result = &observation.result;
+    const bool is_new_command = role == RP_ENTRANT_BASELINE || role == RP_ENTRANT_COMMAND;
+    if (is_new_command && !find_play(field, entrant, &result->frames)) {
+        return false;
     }
-    pb_entrant_describe(&entrant->record, &launch, &field->game, &observation, baseline);
+    if (role != RP_ENTRANT_BASELINE) {
+        return check_work(field, entrant, result, false);
+    }
+    field->marks_loading = result->frames.marks_loading;
+    field->cost_alone = pb_game_cost(&field->game, result);
+    pb_usual_work_add(&field->usual_work, result);
     return true;
 }
 
@@ -103,6 +191,31 @@ static bool check_company(pb_field *field, const pb_race_entrant *entrant,
     return true;
 }
 
+static pb_sample sample_of(const pb_copy_result *result, rp_work work) {
+    const pb_frame_times *frames = &result->frames;
+    if (work != RP_WORK_FRAME) {
+        return (pb_sample){result->cost, NAN, NAN, NAN};
+    }
+    return (pb_sample){result->cost, frames->loading_seconds, frames->worst_us,
+                       frames->over_budget};
+}
+
+/* For a copy that ended well. */
+static bool take_copy(const group_run *run, size_t index) {
+    pb_field *field = run->field;
+    pb_race_entrant *entrant = &field->entrants[run->group->entrants[index]];
+    const pb_copy_result *result = &run->results[index];
+    SC_APPEND(entrant->copies, entrant->copy_count) =
+        (pb_paired_copy){*result, sample_of(&run->results[0], field->game.work),
+                         field->rounds_run + run->group->round};
+    const rp_entrant_role role = entrant->record.role;
+    if (role == RP_ENTRANT_BASELINE || role == RP_ENTRANT_CONTROL) {
+        pb_usual_work_add(&field->usual_work, result);
+        return true;
+    }
+    return check_work(field, entrant, result, true);
+}
+
 static bool take_results(const group_run *run) {
     pb_field *field = run->field;
     for (size_t i = 0; i < run->group->count; i++) {
@@ -111,10 +224,9 @@ static bool take_results(const group_run *run) {
         if (field->at_once > 1 && !check_company(field, entrant, result)) {
             return false;
         }
-        if (result->failure == NULL) {
-            SC_APPEND(entrant->copies, entrant->copy_count) =
-                (pb_paired_copy){*result, run->results[0].cost};
-        } else if (!take_failure(entrant, result->failure)) {
+        const bool goes_on =
+            result->failure == NULL ? take_copy(run, i) : take_failure(entrant, result->failure);
+        if (!goes_on) {
             return false;
         }
     }
@@ -148,7 +260,7 @@ static bool is_running(void *user, size_t entrant) {
     return field->entrants[entrant].running;
 }
 
-bool pb_field_run(pb_field *field, size_t rounds) {
+bool pb_field_run(pb_field *field, size_t rounds, double confidence) {
     /* With room for one copy, all are one group and run one after another. */
     const pb_schedule schedule = {.entrant_count = field->count,
                                   .round_count = rounds,
@@ -159,28 +271,83 @@ bool pb_field_run(pb_field *field, size_t rounds) {
     if (!pb_schedule_rounds(&schedule)) {
         return false;
     }
-    for (size_t i = 0; i < field->count; i++) {
-        pb_race_entrant *entrant = &field->entrants[i];
-        if (entrant->running && entrant->copy_count > 0) {
-            pb_race_entrant_sum_up(entrant, field->game.work);
+    field->rounds_run += rounds;
+    pb_field_sum_up(field, confidence);
+    return true;
+}
+
+static rp_lead lead_over_baseline(const pb_race_entrant *entrant, rp_work work, double confidence) {
+    pb_pair *pairs = sc_alloc(entrant->copy_count, sizeof *pairs);
+    for (size_t i = 0; i < entrant->copy_count; i++) {
+        const pb_paired_copy *copy = &entrant->copies[i];
+        pairs[i] = (pb_pair){sample_of(&copy->result, work), copy->baseline};
+    }
+    const rp_lead lead = pb_lead_of(pairs, entrant->copy_count, confidence);
+    free(pairs);
+    return lead;
+}
+
+static const pb_paired_copy *copy_in_round(const pb_race_entrant *entrant, size_t round) {
+    for (size_t i = 0; i < entrant->copy_count; i++) {
+        if (entrant->copies[i].round == round) {
+            return &entrant->copies[i];
         }
     }
-    return true;
+    return NULL;
+}
+
+static rp_lead lead_over(const pb_race_entrant *entrant, const pb_race_entrant *other, rp_work work,
+                         double confidence) {
+    pb_pair *pairs = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < entrant->copy_count; i++) {
+        const pb_paired_copy *own = &entrant->copies[i];
+        const pb_paired_copy *theirs = copy_in_round(other, own->round);
+        if (theirs != NULL) {
+            pb_pair pair = {sample_of(&own->result, work), sample_of(&theirs->result, work)};
+            /* In two groups of one round, each is measured by its own group's baseline. */
+            pair.other.cost *= own->baseline.cost / theirs->baseline.cost;
+            SC_APPEND(pairs, count) = pair;
+        }
+    }
+    const rp_lead lead = count > 0 ? pb_lead_of(pairs, count, confidence) : (rp_lead){0};
+    free(pairs);
+    return lead;
 }
 
 #define TIMES(entrant, figure) RP_TIMES_OF((entrant)->copies, (entrant)->copy_count, figure)
 #define TYPICAL(entrant, figure) (rp_typical_time(TIMES(entrant, result.figure)).value)
 
-void pb_race_entrant_sum_up(pb_race_entrant *entrant, rp_work work) {
+static void sum_up(pb_race_entrant *entrant, rp_work work, double confidence) {
     rp_entrant *record = &entrant->record;
     record->rounds = (uint32_t)entrant->copy_count;
-    record->speedup = rp_speedup(TIMES(entrant, result.cost), TIMES(entrant, baseline_cost));
+    record->lead = lead_over_baseline(entrant, work, confidence);
+    record->speedup = record->lead.speedup;
     record->times.cpu_seconds = TYPICAL(entrant, cpu_seconds);
     if (work == RP_WORK_FRAME) {
+        record->play_frames = (double)entrant->copies[0].result.frames.play_count;
         record->times.loading_seconds = TYPICAL(entrant, frames.loading_seconds);
         record->times.frame_p50_us = TYPICAL(entrant, frames.p50_us);
         record->times.frame_p99_us = TYPICAL(entrant, frames.p99_us);
         record->times.low_1_percent_fps = TYPICAL(entrant, frames.low_1_percent_fps);
+    }
+}
+
+void pb_field_sum_up(pb_field *field, double confidence) {
+    for (size_t i = 0; i < field->count; i++) {
+        pb_race_entrant *entrant = &field->entrants[i];
+        entrant->record.over_plain = (rp_lead){0};
+        if (!entrant->running || entrant->copy_count == 0) {
+            continue;
+        }
+        sum_up(entrant, field->game.work, confidence);
+        const pb_race_entrant *plain = &field->entrants[entrant->record.plain];
+        if (!entrant->record.is_setting || !plain->running) {
+            continue;
+        }
+        entrant->record.over_plain = entrant->record.plain == 0
+                                         ? entrant->record.lead
+                                         : lead_over(entrant, plain, field->game.work, confidence);
     }
 }
 

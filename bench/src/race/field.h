@@ -3,12 +3,15 @@
 #define BENCH_RACE_FIELD_H
 
 #include "game/observe.h"
+#include "game/work.h"
+#include "race/lead.h"
 #include "system/progress.h"
 
-/* An entrant's copy, and what the baseline's cost in the same group. */
+/* An entrant's copy, and the baseline's in the same group. */
 typedef struct pb_paired_copy {
     pb_copy_result result;
-    double baseline_cost;
+    pb_sample baseline;
+    size_t round; /* of all that the field has run */
 } pb_paired_copy;
 
 typedef struct pb_race_entrant {
@@ -26,22 +29,28 @@ typedef struct pb_field {
     pb_race_entrant *entrants; /* the baseline first */
     size_t count;
     size_t at_once; /* the most copies */
-    pb_observation baseline;
+    size_t rounds_run;
+    bool guesses_loading; /* unless the game marks it */
+    bool marks_loading;
+    double cost_alone; /* the baseline's */
+    pb_usual_work usual_work;
     pb_progress progress; /* counts runs of the game */
 } pb_field;
 
-/* Adds an entrant, which takes the name over, and observes it. One that fails is not running. Gives
- * false after reporting, also for a baseline that fails. */
+/* Adds an entrant, which takes the name over, and observes it. One that fails is not running, nor
+ * is a malloc under which the game does other work. Gives false after reporting, also for a
+ * baseline that fails. */
 bool pb_field_enter(pb_field *field, pb_launch launch, char *name, rp_entrant_role role);
 
 /* Adds the baseline again. */
 void pb_field_enter_control(pb_field *field);
 
-/* Runs those that are running, and brings their records up to date. Gives false after reporting. */
-bool pb_field_run(pb_field *field, size_t rounds);
+/* Runs those that are running, and brings their records up to date, with intervals of that
+ * confidence. Gives false after reporting. */
+bool pb_field_run(pb_field *field, size_t rounds, double confidence);
 
-/* Fills in a record's speedup and times from the entrant's copies. */
-void pb_race_entrant_sum_up(pb_race_entrant *entrant, rp_work work);
+/* Fills in the leads and times of each running entrant's record, from its copies. */
+void pb_field_sum_up(pb_field *field, double confidence);
 
 /* Its next rounds start afresh. */
 void pb_race_entrant_forget(pb_race_entrant *entrant);

@@ -4,7 +4,6 @@
 #include "game/hyperfine.h"
 #include "game/quoting.h"
 #include "game/settings.h"
-#include "game/verdict.h"
 #include "race/advice.h"
 #include "race/alone.h"
 #include "race/choice.h"
@@ -26,9 +25,11 @@ enum {
 
 /* A shorter run is mostly the start of a process. */
 static const double short_seconds = 0.1;
+static const double usual_confidence = 0.95;
 
 typedef struct stage_rounds {
     size_t screening, deciding, final, alone;
+    size_t most_final;
 } stage_rounds;
 
 typedef struct race_state {
@@ -47,8 +48,10 @@ static stage_rounds plan_rounds(const pb_race_request *request) {
     static const stage_rounds full = {.screening = 3, .deciding = 2, .final = 10, .alone = 4};
     static const stage_rounds quick = {.screening = 2, .deciding = 1, .final = 5, .alone = 3};
     stage_rounds rounds = request->quick ? quick : full;
+    rounds.most_final = PB_MOST_ROUNDS_FACTOR * rounds.final;
     if (request->rounds != 0) {
         rounds.final = request->rounds;
+        rounds.most_final = request->rounds;
     }
     return rounds;
 }
@@ -73,11 +76,11 @@ static bool check_inputs(race_state *race) {
     return pb_output_prepare(request->folder);
 }
 
-/* At most. */
+/* As a rule. */
 static size_t count_finalists(const race_state *race, bool with_leader) {
     size_t count = 2; /* the baseline and the control */
     if (with_leader) {
-        count++;
+        count += 2; /* with its plain malloc */
     }
     if (race->request->rival != NULL) {
         count++;
@@ -128,10 +131,42 @@ static void add_known_settings(const pb_race_request *request) {
     }
 }
 
+static size_t plain_length(const char *allocator_name) {
+    return strcspn(allocator_name, ":");
+}
+
+/* A setting must beat its plain malloc, so that is raced even if it was not named. */
+static void add_plain_mallocs(pb_allocators *allocators) {
+    for (size_t i = 1; i < allocators->count && allocators->count < PB_MAX_ALLOCATORS; i++) {
+        const char *name = allocators->items[i].name;
+        pb_allocators_add(allocators, name, plain_length(name), false);
+    }
+}
+
+static void find_plain_mallocs(pb_field *field) {
+    for (size_t i = 1; i < field->count; i++) {
+        rp_entrant *setting = &field->entrants[i].record;
+        const size_t length = plain_length(setting->name);
+        for (size_t other = 0; other < field->count && setting->name[length] != '\0'; other++) {
+            const rp_entrant *plain = &field->entrants[other].record;
+            if (strlen(plain->name) == length && strncmp(plain->name, setting->name, length) == 0) {
+                setting->is_setting = true;
+                setting->plain = other;
+                setting->memory_price =
+                    pb_memory_price(setting->peak_rss_bytes, plain->peak_rss_bytes);
+            }
+        }
+    }
+}
+
 static bool enter_malloc(race_state *race, const pb_allocator *allocator, rp_entrant_role role) {
     const pb_launch launch = {.argv = race->request->command,
                               .allocator = allocator,
-                              .any_malloc = !tries_mallocs(race->request)};
+                              .any_malloc = !tries_mallocs(race->request),
+                              .loading_frames =
+                                  role == RP_ENTRANT_BASELINE
+                                      ? race->request->loading_frames
+                                      : race->field.entrants[0].launch.loading_frames};
     return pb_field_enter(&race->field, launch, sc_copy_text(allocator->name), role);
 }
 
@@ -151,35 +186,40 @@ static bool enter_known_setting(race_state *race, const pb_allocator *allocator)
 }
 
 static bool enter_mallocs(race_state *race) {
-    const pb_allocators *allocators = race->request->allocators;
+    pb_allocators *allocators = race->request->allocators;
     size_t named_count = 1;
+    size_t known_end = 1;
     size_t count = 1;
     if (tries_mallocs(race->request)) {
         named_count = allocators->count;
-        add_known_settings(race->request);
+        if (!race->request->no_settings) {
+            add_known_settings(race->request);
+        }
+        known_end = allocators->count;
+        add_plain_mallocs(allocators);
         count = allocators->count;
     }
     const size_t choosing_runs = count * race->rounds.screening + BEST_FEW * race->rounds.deciding;
     expect_runs(race, count > 2 ? count + choosing_runs : count, count > 1);
     pb_progress_label(&race->field.progress, "each entrant alone");
-    for (size_t i = 0; i < named_count; i++) {
+    for (size_t i = 0; i < count; i++) {
+        const pb_allocator *allocator = &allocators->items[i];
         const rp_entrant_role role = i == 0 ? RP_ENTRANT_BASELINE : RP_ENTRANT_ALLOCATOR;
-        if (!enter_malloc(race, &allocators->items[i], role)) {
+        const bool entered = i >= named_count && i < known_end
+                                 ? enter_known_setting(race, allocator)
+                                 : enter_malloc(race, allocator, role);
+        if (!entered) {
             return false;
         }
     }
-    for (size_t i = named_count; i < count; i++) {
-        if (!enter_known_setting(race, &allocators->items[i])) {
-            return false;
-        }
-    }
+    find_plain_mallocs(&race->field);
     race->mallocs_end = race->field.count;
     return true;
 }
 
 static void fit_copies(race_state *race) {
     pb_field *field = &race->field;
-    if (race->request->one_at_a_time) {
+    if (race->request->one_at_a_time || field->game.spin == RP_SPIN_THREADS) {
         field->at_once = 1;
         return;
     }
@@ -211,23 +251,66 @@ static size_t count_running_mallocs(const race_state *race) {
     return count;
 }
 
-/* Finds the leader, and drops all but the best `most`. */
+static void forget_rounds(pb_field *field) {
+    for (size_t i = 0; i < field->count; i++) {
+        pb_race_entrant_forget(&field->entrants[i]);
+    }
+}
+
+/* Threads that spin fill whole time slices on one core. So once the baseline's first copy shows
+ * that, the rounds start again, with one copy at a time on all cores. */
+static bool run_rounds(race_state *race, size_t rounds, double confidence) {
+    pb_field *field = &race->field;
+    if (field->rounds_run > 0 || field->at_once == 1) {
+        return pb_field_run(field, rounds, confidence);
+    }
+    if (!pb_field_run(field, 1, confidence)) {
+        return false;
+    }
+    const pb_race_entrant *baseline = &field->entrants[0];
+    if (baseline->copy_count > 0) {
+        pb_game_learn_turns(&field->game, baseline->copies[0].result.cost, field->cost_alone);
+    }
+    if (field->game.spin != RP_SPIN_THREADS) {
+        return pb_field_run(field, rounds - 1, confidence);
+    }
+    field->at_once = 1;
+    forget_rounds(field);
+    return pb_field_run(field, rounds, confidence);
+}
+
+static void keep_plain_mallocs(const pb_field *field, pb_candidate *candidates, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const size_t plain = field->entrants[candidates[i].entrant].record.plain;
+        for (size_t other = 0; other < count && candidates[i].kept; other++) {
+            candidates[other].kept |= candidates[other].entrant == plain;
+        }
+    }
+}
+
+/* Finds the leader. Drops all but the best `most`, the steadiest, and their plain mallocs. */
 static void narrow(race_state *race, size_t most) {
     pb_race_entrant *entrants = race->field.entrants;
     pb_candidate candidates[PB_MAX_ALLOCATORS];
     size_t count = 0;
     for (size_t i = 1; i < race->mallocs_end; i++) {
+        const rp_entrant *record = &entrants[i].record;
         if (entrants[i].running) {
-            const double merit = pb_merit(entrants[i].name, entrants[i].record.speedup.value);
-            candidates[count++] = (pb_candidate){.entrant = i, .merit = merit};
+            candidates[count++] = (pb_candidate){
+                .entrant = i,
+                .merit = pb_merit(record->name, record->speedup.value, record->memory_price),
+                .worst_us = record->lead.worst_us.value};
         }
     }
     const pb_candidate *leader = pb_keep_best(candidates, count, most);
     race->leader = leader != NULL ? leader->entrant : 0;
+    pb_keep_steadiest(candidates, count, leader, race->field.game.budget_us);
+    keep_plain_mallocs(&race->field, candidates, count);
     for (size_t i = 0; i < count; i++) {
         if (!candidates[i].kept) {
             entrants[candidates[i].entrant].running = false;
             entrants[candidates[i].entrant].record.stage = RP_STAGE_DROPPED;
+            entrants[candidates[i].entrant].record.over_plain = (rp_lead){0};
         }
     }
 }
@@ -235,7 +318,7 @@ static void narrow(race_state *race, size_t most) {
 static bool choose_leader(race_state *race) {
     if (count_running_mallocs(race) > 1) {
         pb_progress_label(&race->field.progress, "all entrants");
-        if (!pb_field_run(&race->field, race->rounds.screening)) {
+        if (!run_rounds(race, race->rounds.screening, usual_confidence)) {
             return false;
         }
         narrow(race, BEST_FEW);
@@ -244,7 +327,7 @@ static bool choose_leader(race_state *race) {
     if (left > 1) {
         expect_runs(race, (left + 1) * race->rounds.deciding, true);
         pb_progress_label(&race->field.progress, "the best few");
-        if (!pb_field_run(&race->field, race->rounds.deciding)) {
+        if (!run_rounds(race, race->rounds.deciding, usual_confidence)) {
             return false;
         }
     }
@@ -271,7 +354,8 @@ static bool enter_finalists(race_state *race) {
     if (request->rival != NULL) {
         const pb_launch launch = {.argv = request->rival,
                                   .allocator = &request->allocators->items[0],
-                                  .any_malloc = true};
+                                  .any_malloc = true,
+                                  .loading_frames = request->loading_frames};
         char *name = pb_quote_words(request->rival);
         if (!pb_field_enter(&race->field, launch, name, RP_ENTRANT_COMMAND)) {
             return false;
@@ -279,14 +363,6 @@ static bool enter_finalists(race_state *race) {
     }
     pb_field_enter_control(&race->field);
     return true;
-}
-
-/* The rounds that chose the leader would flatter it, so they do not count. */
-static bool run_final(race_state *race) {
-    pb_race_entrant_forget(&race->field.entrants[0]);
-    pb_race_entrant_forget(&race->field.entrants[race->leader]);
-    pb_progress_label(&race->field.progress, "the final");
-    return pb_field_run(&race->field, race->rounds.final);
 }
 
 static void weigh_pools(race_state *race) {
@@ -302,35 +378,75 @@ static void weigh_pools(race_state *race) {
         const bool over_baseline = pools->launch.allocator == field->entrants[0].launch.allocator;
         const pb_race_entrant *beneath = &field->entrants[over_baseline ? 0 : race->leader];
         pb_weigh_pools(&pools->record, &beneath->record);
-        pools->record.predicted_seconds =
-            pb_predict_saving(&race->tuning, beneath->name, field->baseline.by_class);
     }
 }
 
-static void gather_result(race_state *race) {
+static rp_loading_source loading_source(const race_state *race) {
+    if (race->field.marks_loading) {
+        return RP_LOADING_MARKED;
+    }
+    return race->request->has_loading ? RP_LOADING_GIVEN : RP_LOADING_GUESSED;
+}
+
+/* Replaces the result with the field as it stands, judged. */
+static void gather_result(race_state *race, size_t rounds) {
     const pb_field *field = &race->field;
+    const pb_game *game = &field->game;
+    const pb_game *asked = &race->request->game;
+    const bool clock_ended_it = game->seconds > 0 || game->frames != asked->frames;
     rp_race *result = &race->result;
+    free(result->title);
+    free(result->entrants);
     *result = (rp_race){.title = pb_quote_words(race->request->command),
-                        .rounds = (uint32_t)race->rounds.final,
-                        .too_short = field->game.run_seconds < short_seconds,
+                        .rounds = (uint32_t)rounds,
+                        .too_short = game->run_seconds < short_seconds,
                         .least_gain = PB_LEAST_GAIN,
-                        .work = field->game.work,
+                        .budget_us = game->budget_us,
+                        .limit_seconds = clock_ended_it ? asked->seconds : 0,
+                        .loading_source = loading_source(race),
+                        .work = game->work,
                         .by_cpu = true,
-                        .paced = field->game.paced,
-                        .backgrounded = field->game.backgrounded,
+                        .paced = game->paced,
+                        .spin = game->spin,
+                        .backgrounded = game->backgrounded,
                         .at_once = field->at_once,
-                        .alone_by_cpu = !pb_game_wall_time_tells(&field->game)};
+                        .alone_by_cpu = pb_alone_is_by_cpu(game)};
+    weigh_pools(race);
     for (size_t i = 0; i < field->count; i++) {
         SC_APPEND(result->entrants, result->entrant_count) = field->entrants[i].record;
+    }
+    pb_judge_final(result);
+}
+
+/* The rounds that chose the finalists would flatter them, so those do not count. */
+static bool run_final(race_state *race) {
+    const stage_rounds *rounds = &race->rounds;
+    const double confidence =
+        rounds->most_final > rounds->final ? PB_CONFIDENCE_OF_A_LOOK : usual_confidence;
+    forget_rounds(&race->field);
+    pb_progress_label(&race->field.progress, "the final");
+    for (size_t done = 0, more = rounds->final;; more = done) {
+        if (!run_rounds(race, more, confidence)) {
+            return false;
+        }
+        done += more;
+        gather_result(race, done);
+        if (!pb_final_should_go_on(&race->result, rounds->most_final)) {
+            return true;
+        }
+        race->field.progress.total += (double)(done * count_finalists(race, race->leader != 0));
+        pb_progress_label(&race->field.progress, "more rounds, since the final is close");
     }
 }
 
 static bool time_fastest_alone(race_state *race) {
-    if (race->result.fastest == NULL) {
+    rp_race *result = &race->result;
+    if (result->fastest == NULL) {
         return true;
     }
     pb_progress_label(&race->field.progress, "the winner alone");
-    return pb_race_alone(&race->field, race->leader, race->rounds.alone, &race->result.alone);
+    const size_t fastest = (size_t)(result->fastest - result->entrants);
+    return pb_race_alone(&race->field, fastest, race->rounds.alone, &result->alone);
 }
 
 static bool measure(race_state *race) {
@@ -347,9 +463,6 @@ static bool measure(race_state *race) {
     if (!run_final(race)) {
         return false;
     }
-    weigh_pools(race);
-    gather_result(race);
-    pb_judge_entrants(&race->result);
     return time_fastest_alone(race);
 }
 
@@ -386,8 +499,9 @@ static bool run_race(race_state *race) {
 }
 
 bool pb_race(const pb_race_request *request) {
-    race_state race = {
-        .request = request, .rounds = plan_rounds(request), .field.game = request->game};
+    race_state race = {.request = request,
+                       .rounds = plan_rounds(request),
+                       .field = {.game = request->game, .guesses_loading = !request->has_loading}};
     const bool answered = run_race(&race);
     free(race.result.title);
     free(race.result.entrants);

@@ -12,7 +12,10 @@ typedef struct pb_race_request {
     const char *const *rival; /* another command, or NULL */
     const char *tuning_path;  /* or NULL */
     pb_game game;             /* its limits and program */
-    uint64_t rounds;          /* of the final; 0 for the default */
+    uint64_t rounds;          /* of the final; 0 for as many as help */
+    bool has_loading;
+    uint64_t loading_frames;
+    bool no_settings; /* but the user's own */
     bool quick;
     bool one_at_a_time;
     const char *folder;

@@ -8,61 +8,109 @@ expect 2 race --vs 'a | b' -- true
 expect 2 race --frames 0 -- true
 expect 1 race -- ./missing
 
-# Unless SETTING=quick, a frame does four times the work. It ends by itself only if given frames.
+# Unless SETTING=quick, a frame takes many times as long. It ends by itself only if given frames.
 cat >game.c <<'C'
 #include <poolbench_frame.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <time.h>
 #include <unistd.h>
 static int is(const char *name, const char *value) { return getenv(name) && !strcmp(getenv(name), value); }
+static double now(clockid_t clock) { struct timespec t; clock_gettime(clock, &t); return t.tv_sec + t.tv_nsec * 1e-9; }
+/* So much processor time, on any machine. */
+static void work(double us) {
+    const double end = now(CLOCK_THREAD_CPUTIME_ID) + us * 1e-6;
+    while (now(CLOCK_THREAD_CPUTIME_ID) < end) for (volatile int i = 0; i < 20000; i++) {}
+}
+static void *spin(void *unused) { for (;;) {} return unused; }
 int main(int count, char **words) {
     if (is("SETTING", "crash")) { fputs("no <level> file\n", stderr); abort(); }
     if (is("MODE", "lock") && flock(open("lock", O_CREAT | O_RDWR, 0600), LOCK_EX | LOCK_NB)) return 0;
+    if (is("MODE", "worker")) pthread_create(&(pthread_t){0}, NULL, spin, NULL);
+    if (is("MODE", "marked")) poolbench_loading(1);
+    for (int frame = 0; getenv("LOADING_US") && frame < 10; frame++) {
+        for (int i = 0; i < 2000; i++) *(char *volatile)malloc(64) = 1;
+        work(atof(getenv("LOADING_US")));
+        poolbench_frame();
+    }
+    if (is("MODE", "marked")) poolbench_loading(0);
     for (long frame = 0; count < 2 || frame < atol(words[1]); frame++) {
-        for (int i = 0; i < (is("SETTING", "quick") ? 10000 : 40000); i++) {
+        const double end = now(CLOCK_MONOTONIC) + 0.001;
+        if (is("SETTING", "quits") && frame == 20) _exit(0);
+        for (int i = 0; i < 10; i++) {
             void *volatile block = malloc(40);
             free(block);
         }
-        if (is("MODE", "paced")) usleep(25000); /* most of a frame, on a busy machine too */
+        work(is("SETTING", "quick") ? 20 : 200);
+        if (is("MODE", "pause") && !is("SETTING", "steady") && frame == 5) work(25000);
+        if (is("MODE", "paced")) usleep(5000);
+        while (is("MODE", "limit") && now(CLOCK_MONOTONIC) < end) {}
         if (!is("MODE", "bare")) poolbench_frame();
     }
 }
 C
-"${CC:-cc}" -O2 -I "$root/bench/preload/include" game.c -o game
+"${CC:-cc}" -O2 -pthread -I "$root/bench/preload/include" game.c -o game
 csv="poolbench-out/race.csv"
 copies() { find /proc/[0-9]*/exe -maxdepth 0 -lname "$PWD/game" 2>/dev/null | wc -l; }
 none_left() { (($(copies) == 0)); }
 several() { (($(copies) > 1)); }
 
-# The winner, a crash, and a setting that glibc does not know.
-expect 0 race --quick --frames 100 --allocator system:SETTING=quick,system:SETTING=crash \
+# The winner, a crash, one that gives up, and a setting that glibc does not know.
+expect 0 race --quick --frames 50 --allocator system:SETTING=quick,system:SETTING=crash,system:SETTING=quits \
     --allocator system:GLIBC_TUNABLES=glibc.malloc.nonsense=1 -- ./game
 [[ $(head -n 1 $csv) == entrant,role,speedup,speedup_low,speedup_high,verdict,cpu_ms,frame_p50_us,frame_p99_us,peak_rss_bytes,launch,loading_ms,low_1_percent_fps,frames,allocations,rounds,stage,saved_ms,predicted_saved_ms,note* ]] ||
     fail "the columns of race.csv changed"
 equal "$(tail -n 1 stdout)" "    SETTING=quick ./game"
-equal "$(cell $csv system:SETTING=quick verdict) $(cell $csv system:SETTING=quick frames)" "faster 100"
+equal "$(cell $csv system:SETTING=quick verdict) $(cell $csv system:SETTING=quick frames)" "faster 50"
 equal "$(cell $csv system:SETTING=crash verdict)/$(cell $csv system:SETTING=crash speedup)" "failed/"
 equal "$(cell $csv 'system again' role)" control
-contains $csv "did other work than the baseline"
+equal "$(cell $csv system:SETTING=quits verdict)" "other work"
+contains $csv "20 frames against 50"
 contains $csv "This malloc ignores GLIBC_TUNABLES"
 contains poolbench-out/race.html "no &lt;level&gt; file"
 contains stderr "copies of the game will run at once"
 none_left || fail "a copy is still running"
 
 # Another command, judged a frame at a time, or for each allocation if a clock ends it.
-expect 0 race --rounds 3 --vs "env SETTING=quick ./game 100" -- ./game 100
-equal "$(column $csv role | xargs) $(cell $csv env verdict)" "baseline command control faster"
-MODE=paced expect 0 race --rounds 2 --seconds 0.3 --vs ./game -- ./game
+MODE=paced expect 0 race --rounds 2 --loading 0 --seconds 0.3 --vs ./game -- ./game
 contains poolbench-out/race.md "It paces itself"
-MODE=bare expect 0 race --rounds 2 --seconds 0.2 --vs ./game -- ./game
+contains poolbench-out/race.md "the first 300 ms held"
+MODE=bare expect 0 race --rounds 2 --seconds 0.1 --vs ./game -- ./game
 contains poolbench-out/race.md "for each allocation"
-equal "$(cell $csv system frame_p50_us)" ""
+contains poolbench-out/race.md "the first 100 ms from the start"
+equal "$(cell $csv system frame_p50_us)/$(cell $csv ./game verdict)" "/cannot tell"
+
+# A build that loads faster and plays slower is slower, whoever says what is loading.
+loading_race() {
+    SETTING=quick LOADING_US=2000 expect 0 race --rounds 4 "$@" --vs "env SETTING= LOADING_US=0 ./game 50" -- ./game 50
+    equal "$(column $csv role | xargs) $(cell $csv env verdict)" "baseline command control slower"
+}
+loading_race
+equal "$(cell $csv system play_frames)" 50
+loading_race --loading 20
+equal "$(cell $csv system play_frames)" 40
+MODE=marked loading_race
+contains poolbench-out/race.md "as the game marks it"
+expect 1 race --loading 30 --frames 30 --vs ./game -- ./game
+contains stderr "no play to race"
+
+# One pause in a run, and a setting that is raced with its plain malloc only.
+MODE=pause expect 0 race --rounds 6 --loading 0 --no-settings --allocator system,system:SETTING=steady -- ./game 12
+equal "$(column $csv role | xargs)" "baseline allocator control"
+equal "$(cell $csv system:SETTING=steady worst_verdict) $(cell $csv system:SETTING=steady stage)" "better winner"
+
+# Waits that spin.
+MODE=limit expect 0 race --rounds 2 --loading 0 --vs "./game 50" -- ./game 50
+contains poolbench-out/race.md "spins on the clock"
+MODE=worker expect 0 race --rounds 2 --loading 0 --vs "./game 300" -- ./game 300
+contains poolbench-out/race.md "seems to spin"
 
 # script(1) stops whenever its child does.
-expect 0 race --rounds 2 --vs "./game 300" -- script -qec "./game 300" /dev/null
+expect 0 race --rounds 2 --loading 0 --vs "./game 300" -- script -qec "./game 300" /dev/null
 
 # A launcher that has taken turns may miss its game's end. The game's time still counts.
 cat >deaf.c <<'C'
@@ -81,7 +129,7 @@ int main(int count, char **words) {
 }
 C
 "${CC:-cc}" deaf.c -o deaf
-expect 0 race --rounds 3 --vs "env SETTING=quick ./game 300" -- ./deaf ./game 300
+expect 0 race --rounds 3 --loading 0 --vs "env SETTING=quick ./game 300" -- ./deaf ./game 300
 equal "$(cell $csv system frames) $(cell $csv env verdict)" "300 faster"
 
 # A second copy that leaves at once is no gain.
@@ -91,11 +139,10 @@ MODE=lock expect 0 race --rounds 2 --one-at-a-time --vs "./game 100" -- ./game 1
 SETTING=crash expect 1 race --vs ./game -- ./game
 contains stderr "no <level> file"
 
-# 100 frames make 4 million calls, and each saves 2 ns.
 printf '%s\n' type,size,initial,verdict,spawns_per_frame,saved_us_per_frame a,48,10,pool,1000,2 \
     b,40,5,dont_pool,3000, c,512,5,dont_pool,1, >tuning.csv
-expect 0 race --rounds 2 --allocator system:SETTING=x --pools tuning.csv -- ./game 100
-equal "$(cell $csv 'pools over system,' role) $(cell $csv 'pools over system,' predicted_saved_ms)" "pools 8.000"
+expect 0 race --rounds 2 --allocator system:SETTING=x --pools tuning.csv -- ./game 20
+equal "$(cell $csv 'pools over system,' role)" pools
 contains $csv "POOLBENCH_POOLS=48:15"
 sed -i 's/,48,/,4000,/' tuning.csv
 expect 0 race --rounds 2 --allocator system:SETTING=x --pools tuning.csv -- ./game 20

@@ -36,10 +36,44 @@ typedef enum rp_stage {
 /* A race's last word. */
 typedef enum rp_race_advice {
     RP_ADVISE_NO_CHANGE,
-    RP_ADVISE_FASTEST,     /* ship its line */
-    RP_ADVISE_SAME_MALLOC, /* pools or another command gained, and no malloc did */
-    RP_ADVISE_NOTHING_MORE /* they gained, and no malloc was tried */
+    RP_ADVISE_FASTEST,      /* ship its line */
+    RP_ADVISE_SAME_MALLOC,  /* pools or another command gained, and no malloc did */
+    RP_ADVISE_NOTHING_MORE, /* they gained, and no malloc was tried */
+    RP_ADVISE_CANNOT_TELL
 } rp_race_advice;
+
+/* A wait that uses the processor, and so may hide a gain. */
+typedef enum rp_spin {
+    RP_SPIN_NONE,
+    RP_SPIN_CLOCK,  /* it reads the clock until a frame's time is up */
+    RP_SPIN_THREADS /* a worker never sleeps, or the game takes far longer on one core */
+} rp_spin;
+
+/* Who said which frames are loading. */
+typedef enum rp_loading_source {
+    RP_LOADING_GUESSED,
+    RP_LOADING_GIVEN,
+    RP_LOADING_MARKED
+} rp_loading_source;
+
+typedef enum rp_finding {
+    RP_FOUND_NOTHING, /* it was not measured */
+    RP_FOUND_UNSURE,
+    RP_FOUND_SAME,
+    RP_FOUND_BETTER,
+    RP_FOUND_WORSE
+} rp_finding;
+
+/* One entrant against another, in the rounds that both ran. Speedups are the other's time over this
+ * one's. Figures of frames are those of one run's play, and NAN without frames. */
+typedef struct rp_lead {
+    uint32_t rounds;
+    rp_interval speedup, loading_speedup, worst_speedup;
+    rp_interval worst_us, over_budget; /* this one's own */
+    rp_interval spared_frames;         /* the other's frames over budget, less this one's */
+    rp_finding mean;
+    rp_finding worst; /* by the worst frame and the frames over budget together */
+} rp_lead;
 
 /* All are processor time, of all threads. */
 typedef struct rp_run_times {
@@ -62,14 +96,24 @@ typedef struct rp_entrant {
     double frames, allocations; /* of one run */
     char note[1280];
     bool ineffective; /* a setting of its had no effect */
+    bool other_work;  /* than the baseline, so its time says nothing */
     /* The rest is a race's. */
     char *launch;
     bool failed;
     rp_stage stage;
     uint32_t rounds;
     rp_run_times times;
+    double play_frames;
+    rp_lead lead; /* over the baseline */
+    bool is_setting;
+    /* A setting's: the entrant that is its malloc alone, and what it must gain over that. */
+    size_t plain;
+    double memory_price; /* a share, beyond the least gain */
+    rp_lead over_plain;  /* with no rounds unless both were in the final */
+    bool loses_to_plain; /* and would win otherwise */
+    bool open;           /* it neither wins nor is ruled out */
     /* By pools, in one run, over the malloc beneath them. */
-    double saved_seconds, saved_share, predicted_seconds;
+    double saved_seconds, saved_share;
 } rp_entrant;
 
 /* One command's entrants, the baseline first. */
@@ -90,6 +134,10 @@ typedef struct rp_race {
     bool paced, backgrounded;
     /* The rest is a race's. */
     size_t at_once;
+    double budget_us;     /* of a frame */
+    double limit_seconds; /* if --seconds ended the first run; or 0 */
+    rp_loading_source loading_source;
+    rp_spin spin;
     rp_interval alone; /* the fastest's speedup, one process at a time on all cores */
     bool alone_by_cpu;
     bool disagree; /* its two intervals do not meet */

@@ -9,7 +9,24 @@ const char *rp_entrant_verdict(const rp_entrant *entrant) {
     if (entrant->role == RP_ENTRANT_CONTROL) {
         return "control";
     }
-    return entrant->failed ? "failed" : rp_outcome_name(entrant->outcome);
+    if (entrant->failed) {
+        return "failed";
+    }
+    if (entrant->other_work) {
+        return "other work";
+    }
+    switch (entrant->lead.mean) {
+    case RP_FOUND_UNSURE:
+        return "cannot tell";
+    case RP_FOUND_SAME:
+        return rp_outcome_name(RP_OUTCOME_NO_DIFFERENCE);
+    case RP_FOUND_BETTER:
+        return rp_outcome_name(RP_OUTCOME_FASTER);
+    case RP_FOUND_WORSE:
+        return rp_outcome_name(RP_OUTCOME_SLOWER);
+    default:
+        return rp_outcome_name(entrant->outcome);
+    }
 }
 
 rp_interval rp_clamped_interval(rp_interval interval, double scale) {

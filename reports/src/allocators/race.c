@@ -1,5 +1,6 @@
 /* race.html, race.md, race.csv and the terminal's answer. */
 #include "allocators/parts.h"
+#include "allocators/race_words.h"
 #include "render/page.h"
 
 #include <reports/chart.h>
@@ -34,8 +35,18 @@ static void put_entrant(rp_csv *csv, const rp_entrant *entrant) {
     rp_csv_integer(csv, "rounds", entrant->rounds);
     rp_csv_text(csv, "stage", stages[entrant->stage]);
     rp_csv_number(csv, "saved_ms", entrant->saved_seconds * 1e3, 3);
-    rp_csv_number(csv, "predicted_saved_ms", entrant->predicted_seconds * 1e3, 3);
+    rp_csv_number(csv, "predicted_saved_ms", NAN, 3);
     rp_csv_text(csv, "note", entrant->note);
+    const rp_lead *lead = &entrant->lead;
+    const rp_interval unknown = {NAN, NAN, NAN};
+    rp_csv_number(csv, "play_frames", entrant->play_frames, 0);
+    rp_csv_interval(csv, "loading_speedup", lead->loading_speedup, 4);
+    rp_csv_interval(csv, "worst_frame_us", lead->worst_us, 2);
+    rp_csv_interval(csv, "worst_frame_speedup", lead->worst_speedup, 4);
+    rp_csv_interval(csv, "frames_over_budget", rp_clamped_interval(lead->over_budget, 1), 2);
+    rp_csv_text(csv, "worst_verdict", rp_worst_verdict(entrant));
+    rp_csv_interval(csv, "speedup_over_plain",
+                    entrant->over_plain.rounds > 0 ? entrant->over_plain.speedup : unknown, 4);
     rp_csv_end_row(csv);
 }
 
@@ -48,42 +59,12 @@ static bool write_csv(FILE *out, const rp_race *race) {
     return !ferror(out);
 }
 
-typedef struct label {
-    char text[64];
-} label;
-
-/* For a narrow column: settings without their variables, prefixes and long values. */
-static label short_name(const char *name) {
-    static const char *const dropped[] = {
-        "GLIBC_TUNABLES=", "glibc.malloc.",        "MALLOC_CONF=",        "MIMALLOC_",
-        "TCMALLOC_",       "_threshold=268435456", "_threshold=33554432", "=16777216"};
-    char whole[512];
-    snprintf(whole, sizeof whole, "%s", name);
-    for (size_t i = 0; i < SC_COUNT(dropped); i++) {
-        for (char *at; (at = strstr(whole, dropped[i])) != NULL;) {
-            const char *rest = at + strlen(dropped[i]);
-            memmove(at, rest, strlen(rest) + 1);
-        }
-    }
-    label shortened;
-    const size_t length = rp_text_fit(whole, 40);
-    snprintf(shortened.text, sizeof shortened.text, "%.*s%s", (int)(length < 56 ? length : 56),
-             whole, whole[length] != '\0' ? "…" : "");
-    return shortened;
-}
-
 static void add_time(rp_table *table, double seconds) {
     rp_table_number(table, seconds, rp_duration(seconds * 1e9));
 }
 
-/* The table is cut after one of these. */
-enum {
-    COLUMNS_WITHOUT_FRAMES = 5,
-    COLUMNS_ON_TERMINAL = 6
-};
-
 static void add_row(rp_table *table, const rp_race *race, const rp_entrant *entrant) {
-    rp_table_text(table, short_name(entrant->name).text);
+    rp_table_text(table, rp_short_name(entrant->name).text);
     if (entrant == race->fastest) {
         rp_table_stress(table);
     }
@@ -93,38 +74,24 @@ static void add_row(rp_table *table, const rp_race *race, const rp_entrant *entr
     rp_table_text(table, rp_entrant_verdict(entrant));
     add_time(table, entrant->times.cpu_seconds);
     rp_table_number(table, entrant->peak_rss_bytes, rp_bytes(entrant->peak_rss_bytes));
-    if (table->column_count > COLUMNS_WITHOUT_FRAMES) {
-        add_time(table, entrant->times.frame_p99_us / 1e6);
-    }
-    if (table->column_count > COLUMNS_ON_TERMINAL) {
-        add_time(table, entrant->times.frame_p50_us / 1e6);
-        rp_table_number(table, entrant->times.low_1_percent_fps,
-                        rp_rounded(entrant->times.low_1_percent_fps));
-        add_time(table, entrant->times.loading_seconds);
-    }
+}
+
+static bool came_to(const rp_entrant *entrant, rp_stage stage) {
+    return (entrant->stage == RP_STAGE_WINNER ? RP_STAGE_FINAL : entrant->stage) == stage;
 }
 
 /* Of the entrants that came to `stage`. The winner stands among the finalists. */
 static void put_table(rp_document *document, const rp_race *race, rp_stage stage,
                       const char *heading) {
-    static const rp_column columns[] = {
-        {"entrant", RP_ALIGN_LEFT},    {"speedup (95%)", RP_ALIGN_RIGHT},
-        {"verdict", RP_ALIGN_LEFT},    {"CPU", RP_ALIGN_RIGHT},
-        {"peak RSS", RP_ALIGN_RIGHT},  {"frame p99", RP_ALIGN_RIGHT},
-        {"frame p50", RP_ALIGN_RIGHT}, {"1% lows fps", RP_ALIGN_RIGHT},
-        {"loading", RP_ALIGN_RIGHT}};
+    static const rp_column columns[] = {{"entrant", RP_ALIGN_LEFT},
+                                        {"speedup (95%)", RP_ALIGN_RIGHT},
+                                        {"verdict", RP_ALIGN_LEFT},
+                                        {"CPU", RP_ALIGN_RIGHT},
+                                        {"peak RSS", RP_ALIGN_RIGHT}};
     rp_table table = RP_TABLE(columns);
-    if (race->work != RP_WORK_FRAME) {
-        table.column_count = COLUMNS_WITHOUT_FRAMES;
-    } else if (document->format == RP_FORMAT_TERMINAL) {
-        table.column_count = COLUMNS_ON_TERMINAL;
-    }
     for (size_t i = 0; i < race->entrant_count; i++) {
-        const rp_entrant *entrant = &race->entrants[i];
-        const rp_stage reached =
-            entrant->stage == RP_STAGE_WINNER ? RP_STAGE_FINAL : entrant->stage;
-        if (reached == stage) {
-            add_row(&table, race, entrant);
+        if (came_to(&race->entrants[i], stage)) {
+            add_row(&table, race, &race->entrants[i]);
         }
     }
     if (table.cell_count > 0) {
@@ -133,29 +100,46 @@ static void put_table(rp_document *document, const rp_race *race, rp_stage stage
     }
 }
 
-static void put_other_finalist(rp_document *document, const rp_entrant *entrant) {
-    const label name = short_name(entrant->name);
-    if (entrant->failed) {
-        rp_item(document, name.text, "failed");
-        return;
+enum {
+    FRAME_COLUMNS_ON_TERMINAL = 5
+};
+
+static void add_frames_row(rp_table *table, const rp_entrant *entrant) {
+    const rp_lead *lead = &entrant->lead;
+    rp_table_text(table, rp_short_name(entrant->name).text);
+    rp_table_number(table, lead->worst_us.value, rp_worst_frame(lead));
+    rp_table_number(table, lead->over_budget.value, rp_frames_over_budget(lead));
+    rp_table_text(table, rp_worst_verdict(entrant));
+    add_time(table, entrant->times.loading_seconds);
+    if (table->column_count > FRAME_COLUMNS_ON_TERMINAL) {
+        add_time(table, entrant->times.frame_p50_us / 1e6);
+        add_time(table, entrant->times.frame_p99_us / 1e6);
+        rp_table_number(table, entrant->times.low_1_percent_fps,
+                        rp_rounded(entrant->times.low_1_percent_fps));
     }
-    sc_string words = {0};
-    sc_append(&words, "%s, at %s the baseline's speed", rp_entrant_verdict(entrant),
-              rp_ratio_interval(entrant->speedup).text);
-    if (isfinite(entrant->saved_seconds)) {
-        sc_append(&words, ". They %s %s ms a run (%s) over that malloc alone; ",
-                  entrant->saved_seconds >= 0 ? "save" : "lose",
-                  rp_rounded(fabs(entrant->saved_seconds) * 1e3).text,
-                  rp_percent(fabs(entrant->saved_share)).text);
-        if (isfinite(entrant->predicted_seconds)) {
-            sc_append(&words, "tune predicts a saving of %s ms",
-                      rp_rounded(entrant->predicted_seconds * 1e3).text);
-        } else {
-            sc_append(&words, "tune predicts a saving of unknown size");
+}
+
+/* The terminal has the finalists only. */
+static void put_frames_table(rp_document *document, const rp_race *race) {
+    static const rp_column columns[] = {
+        {"entrant", RP_ALIGN_LEFT},      {"worst frame, ms", RP_ALIGN_RIGHT},
+        {"over budget", RP_ALIGN_RIGHT}, {"verdict", RP_ALIGN_LEFT},
+        {"loading", RP_ALIGN_RIGHT},     {"frame p50", RP_ALIGN_RIGHT},
+        {"frame p99", RP_ALIGN_RIGHT},   {"1% lows fps", RP_ALIGN_RIGHT}};
+    const bool terminal = document->format == RP_FORMAT_TERMINAL;
+    rp_table table = RP_TABLE(columns);
+    if (terminal) {
+        table.column_count = FRAME_COLUMNS_ON_TERMINAL;
+    }
+    for (size_t i = 0; i < race->entrant_count; i++) {
+        const rp_entrant *entrant = &race->entrants[i];
+        if (came_to(entrant, RP_STAGE_FINAL) || (!terminal && came_to(entrant, RP_STAGE_DROPPED))) {
+            add_frames_row(&table, entrant);
         }
     }
-    rp_item(document, name.text, "%s", words.text);
-    sc_string_free(&words);
+    rp_heading(document, 2, "Worst frames of a run (95%%), with a budget of %s",
+               rp_duration(race->budget_us * 1e3).text);
+    rp_document_table(document, &table);
 }
 
 /* On a line of its own, unwrapped, so that it can be copied. */
@@ -171,27 +155,17 @@ static void put_launch(rp_document *document, const rp_race *race) {
 }
 
 static void put_winner(rp_document *document, const rp_race *race) {
-    const rp_entrant *baseline = race->entrants;
-    const rp_entrant *winner = race->fastest;
-    char lows[256] = "";
-    if (race->work == RP_WORK_FRAME) {
-        snprintf(lows, sizeof lows, "1%% lows of %s fps against %s, and ",
-                 rp_rounded(winner->times.low_1_percent_fps).text,
-                 rp_rounded(baseline->times.low_1_percent_fps).text);
-    }
-    rp_paragraph(document, "Ship this: %s as fast, with %sa peak of %s against %s.",
-                 rp_ratio_interval(winner->speedup).text, lows,
-                 rp_bytes(winner->peak_rss_bytes).text, rp_bytes(baseline->peak_rss_bytes).text);
+    rp_put_winners_gain(document, race);
     put_launch(document, race);
 }
 
 static void put_fastest(rp_document *document, const rp_race *race) {
     rp_item(document, "Alone on all cores", "%s is %s as fast, by %s time",
-            short_name(race->fastest->name).text, rp_ratio_interval(race->alone).text,
+            rp_short_name(race->fastest->name).text, rp_ratio_interval(race->alone).text,
             race->alone_by_cpu ? "processor" : "wall");
     if (race->disagree) {
-        rp_warning(document, "The two measurements disagree. A run alone includes loading, waiting "
-                             "and contention between threads, which turns on one core leave out.");
+        rp_warning(document, "The two measurements disagree. A run alone includes waiting and "
+                             "contention between threads, which turns on one core leave out.");
     }
     if (race->advice == RP_ADVISE_FASTEST) {
         put_winner(document, race);
@@ -199,12 +173,7 @@ static void put_fastest(rp_document *document, const rp_race *race) {
 }
 
 static void put_answer(rp_document *document, const rp_race *race) {
-    for (size_t i = 0; i < race->entrant_count; i++) {
-        const rp_entrant *entrant = &race->entrants[i];
-        if (entrant->role == RP_ENTRANT_POOLS || entrant->role == RP_ENTRANT_COMMAND) {
-            put_other_finalist(document, entrant);
-        }
-    }
+    rp_put_finalists(document, race);
     if (race->fastest != NULL) {
         put_fastest(document, race);
     }
@@ -212,25 +181,32 @@ static void put_answer(rp_document *document, const rp_race *race) {
         rp_paragraph(document, "Nothing is worth changing.");
     } else if (race->advice == RP_ADVISE_SAME_MALLOC) {
         rp_paragraph(document, "No other malloc or setting is worth a change.");
+    } else if (race->advice == RP_ADVISE_CANNOT_TELL) {
+        rp_put_cannot_tell(document, race);
     }
 }
 
 static void put_evidence(rp_document *document, const rp_race *race) {
     put_table(document, race, RP_STAGE_FINAL, "The final");
     put_table(document, race, RP_STAGE_DROPPED, "Dropped after a few rounds");
+    if (race->work == RP_WORK_FRAME) {
+        put_frames_table(document, race);
+    }
     rp_put_control(document, race);
+    rp_put_coverage(document, race);
     rp_put_caveats(document, race);
+    rp_put_limit_warnings(document, race);
 }
 
 static void put_chart(rp_document *document, const rp_race *race) {
     rp_bar *bars = sc_alloc(race->entrant_count, sizeof *bars);
-    label *labels = sc_alloc(race->entrant_count, sizeof *labels);
+    rp_label *labels = sc_alloc(race->entrant_count, sizeof *labels);
     size_t count = 0;
     for (size_t i = 0; i < race->entrant_count; i++) {
         const rp_entrant *entrant = &race->entrants[i];
         if (isfinite(entrant->speedup.value)) {
             const bool dropped = entrant->stage == RP_STAGE_DROPPED;
-            labels[count] = short_name(entrant->name);
+            labels[count] = rp_short_name(entrant->name);
             bars[count] =
                 (rp_bar){NULL, labels[count].text, entrant->speedup,
                          dropped ? RP_STYLE_GREY : RP_STYLE_BLUE, rp_entrant_verdict(entrant)};

@@ -1,0 +1,12 @@
+/* Which of a command's first frames are loading, when neither the game nor the user says? The guess
+ * needs to know what memory each frame keeps, so the command is recorded once, and the answer is
+ * the one that `profile` would give. */
+#ifndef BENCH_RACE_LOADING_H
+#define BENCH_RACE_LOADING_H
+
+#include "game/launch.h"
+
+/* Gives false after reporting. */
+bool pb_guess_loading(const pb_launch *launch, const pb_game *game, uint64_t *loading_frames);
+
+#endif
