@@ -4,6 +4,8 @@
 
 #include <scenarios/frame_source.h>
 
+#include <string.h>
+
 static void loading_ends_with_the_first_frame_and_lows_are_the_slowest_hundredth(void **state) {
     (void)state;
     /* After 2 s of loading, 200 frames of 1 ms, but for one of 3 ms and one of 5 ms. */

@@ -6,6 +6,7 @@
 #include "race/room.h"
 #include "unit.h"
 
+#include <string.h>
 #include <sys/wait.h>
 
 static void each_setting_must_earn_half_a_percent(void **state) {

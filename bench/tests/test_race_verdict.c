@@ -6,8 +6,11 @@
 enum {
     BUDGET_US = 16667,
     MOST_ENTRANTS = 4,
-    RACES = 400
+    RACES = 2000
 };
+
+/* One in forty, and three standard errors of so many races. */
+static const double seldom = 0.025 + 0.01;
 
 /* How one entrant's copies turn out. A zeroed one is the baseline's equal. */
 typedef struct made_entrant {
@@ -164,10 +167,11 @@ static void added_rounds_do_not_let_an_equal_win_more_often(void **state) {
     const double noises[] = {0.005, 0.02, 0.05, 0.3};
     for (size_t i = 0; i < SC_COUNT(noises); i++) {
         const made_race race = duel(RP_ENTRANT_ALLOCATOR, 0, noises[i]);
-        assert_true(share_that_ends_in(race, RP_ADVISE_FASTEST) <= 0.025);
+        assert_true(share_that_ends_in(race, RP_ADVISE_FASTEST) <= seldom);
     }
 }
 
+/* The mean and the worst frame are two chances. */
 static void chance_pauses_seldom_let_an_equal_win(void **state) {
     (void)state;
     const double chances[] = {0.1, 0.5, 0.9};
@@ -176,7 +180,7 @@ static void chance_pauses_seldom_let_an_equal_win(void **state) {
         race.worst_noise = 0.3;
         race.made[0].pause_us = race.made[1].pause_us = 30000;
         race.made[0].pause_chance = race.made[1].pause_chance = chances[i];
-        assert_true(share_that_ends_in(race, RP_ADVISE_FASTEST) <= 0.05);
+        assert_true(share_that_ends_in(race, RP_ADVISE_FASTEST) <= 2 * seldom);
     }
 }
 
@@ -191,7 +195,7 @@ static void a_gain_is_seldom_called_no_difference_at_any_noise(void **state) {
     const double noises[] = {0.01, 0.05, 0.3};
     for (size_t i = 0; i < SC_COUNT(noises); i++) {
         const made_race race = duel(RP_ENTRANT_ALLOCATOR, 0.03, noises[i]);
-        assert_true(share_that_ends_in(race, RP_ADVISE_NO_CHANGE) <= 0.025);
+        assert_true(share_that_ends_in(race, RP_ADVISE_NO_CHANGE) <= seldom);
     }
 }
 
@@ -307,9 +311,9 @@ static double share_won_by_setting(double gain, double memory_price) {
 
 static void a_setting_must_beat_its_plain_malloc_and_pay_for_memory(void **state) {
     (void)state;
-    assert_true(share_won_by_setting(0, 0) <= 0.025);
+    assert_true(share_won_by_setting(0, 0) <= seldom);
     assert_true(share_won_by_setting(0.03, 0) >= 0.95);
-    assert_true(share_won_by_setting(0.03, 0.03) <= 0.025);
+    assert_true(share_won_by_setting(0.03, 0.03) <= seldom);
     assert_true(share_won_by_setting(0.06, 0.03) >= 0.95);
 }
 
