@@ -156,6 +156,15 @@ gp_status gp_private_concurrent_return(gp_concurrent *pool, void *object, gp_pri
                                                : concurrent_return_unguarded(pool, object, end);
 }
 
+/* For a depot that has no memory for marks, where telling what is idle would take a search. */
+static void *concurrent_next_used(const gp_store *store, gp_walk *walk) {
+    while (walk->chunk != NULL && walk->index >= walk->chunk->used) {
+        walk->chunk = walk->chunk->next;
+        walk->index = 0;
+    }
+    return walk->chunk != NULL ? gp_chunk_object(store, walk->chunk, walk->index++) : NULL;
+}
+
 void *gp_private_concurrent_next(gp_concurrent *pool, gp_walk *walk) {
     gp_mutex_lock(&pool->lock);
     size_t place = 0;
@@ -163,9 +172,29 @@ void *gp_private_concurrent_next(gp_concurrent *pool, gp_walk *walk) {
          !walk->started && (cache = gp_thread_table_next(&pool->caches, &place)) != NULL;) {
         gp_cache_flush(pool, cache, cache->count);
     }
-    void *object = gp_stack_next(&pool->depot, walk);
+    gp_stack *depot = &pool->depot;
+    if (!walk->started && gp_stack_live(depot) != 0 && !gp_stack_start_checking(depot)) {
+        *walk = (gp_walk){.started = true, .part = pool, .chunk = depot->store.first};
+    }
+    void *object =
+        walk->part != NULL ? concurrent_next_used(&depot->store, walk) : gp_stack_next(depot, walk);
     gp_mutex_unlock(&pool->lock);
     return object;
+}
+
+bool gp_private_concurrent_has(gp_concurrent *pool, const void *object) {
+    const gp_store *store = &pool->depot.store;
+    size_t index = 0;
+    gp_mutex_lock(&pool->lock);
+    bool found = gp_store_tracks_objects(store)
+                     ? gp_private_store_slot(store, object) != GP_PRIVATE_NO_SLOT
+                     : gp_store_search(store, object, &index) != NULL;
+    gp_mutex_unlock(&pool->lock);
+    return found;
+}
+
+bool gp_private_concurrent_was_forked(const gp_concurrent *pool) {
+    return pool->was_forked;
 }
 
 gp_status gp_concurrent_prewarm(gp_concurrent *pool, size_t capacity) {
@@ -244,6 +273,7 @@ static void concurrent_before_fork(gp_exit_listener *listener) {
  * were constructing. */
 static void concurrent_in_child(gp_exit_listener *listener) {
     gp_concurrent *pool = concurrent_of(listener);
+    pool->was_forked = true;
     size_t place = 0;
     for (gp_cache *cache; (cache = gp_thread_table_next(&pool->caches, &place)) != NULL;) {
         gp_cache_flush(pool, cache, cache->count);

@@ -27,6 +27,7 @@ struct gp_concurrent {
     bool checked;
     bool intercepts;
     bool closing;
+    bool was_forked;
     bool can_fence_all; /* guarded: gp_fence_all_threads works */
     bool seeks_races;   /* ThreadSanitizer does, and cannot see what `busy` orders */
     /* Every call reads what is above; keep it off the lines that the depot's users write. */

@@ -1,6 +1,8 @@
 /* Which of a stack pool's objects are live: the ownership test, and calls on all of them. */
 #include "stack_internal.h"
 
+#include <string.h>
+
 #include "chunk_map.h"
 
 bool gp_stack_owns(const gp_stack *pool, const void *object) {
@@ -27,6 +29,19 @@ void *gp_private_stack_holder(const gp_stack *pool, const void *address) {
     size_t index = offset / store->stride;
     bool used = store->marks[window->first_slot + index] >= GP_PRIVATE_MARK_IDLE;
     return used ? (void *)(window->start + index * store->stride) : NULL;
+}
+
+bool gp_private_stack_is_busy(const gp_stack *pool) {
+    const gp_store *store = &pool->store;
+    if (store->marks != NULL && gp_stack_live(pool) != 0) {
+        for (const gp_chunk *chunk = store->first; chunk != NULL; chunk = chunk->next) {
+            if (memchr(store->marks + chunk->first_slot, GP_PRIVATE_MARK_HELD, chunk->used) !=
+                NULL) {
+                return true;
+            }
+        }
+    }
+    return store->pending != 0;
 }
 
 /* Splits at the middle of the address range, so the depth is bounded by the bits of an address

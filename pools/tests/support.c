@@ -37,7 +37,8 @@ static void *heap_allocate(void *user, size_t size, size_t alignment) {
     const size_t most_bytes = (size_t)1 << 30;
     size_t offset = block_offset(alignment);
     unsigned char *start = NULL;
-    if (gp_atomic_add(&heap->calls, 1) + 1 != heap->fail_at && size <= most_bytes) {
+    if (gp_atomic_add(&heap->calls, 1) + 1 != heap->fail_at && !heap->is_spent &&
+        size <= most_bytes) {
         start = gp_aligned_allocate(offset + size, 2 * alignment);
     }
     if (start == NULL) {

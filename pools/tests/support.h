@@ -31,6 +31,7 @@ typedef struct test_heap {
     size_t failures; /* how many were refused */
     size_t blocks;   /* held now */
     size_t bytes;    /* held now */
+    bool is_spent;   /* every call fails */
 } test_heap;
 
 gp_allocator test_heap_allocator(test_heap *heap);

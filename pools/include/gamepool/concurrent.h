@@ -73,8 +73,14 @@ GP_API gp_status gp_private_concurrent_return(gp_concurrent *pool, void *object,
                                               gp_private_end *end);
 
 /* Private, for gamepool.hpp: as gp_stack_next, while no other thread uses the pool. It starts by
- * flushing every cache, so it gives an idle object only if that was cached on the way. */
+ * flushing every cache, so it gives an idle object only if that was cached on the way, or if memory
+ * has run out. The pool must not be trimmed on the way. */
 GP_API void *gp_private_concurrent_next(gp_concurrent *pool, gp_walk *walk);
+
+/* Private, for gamepool.hpp: whether the address is that of an object, live or idle; and whether
+ * this process is a child, which may have lost threads in the middle of their calls. */
+GP_API bool gp_private_concurrent_has(gp_concurrent *pool, const void *object);
+GP_API bool gp_private_concurrent_was_forked(const gp_concurrent *pool);
 
 static inline void **gp_private_cache_slots(gp_private_cache *cache) {
     return (void **)(void *)(cache + 1);

@@ -34,6 +34,7 @@ typedef struct gp_ecs_query {
     bool active;  /* whether they are active: a span never mixes the two */
 
     /* The rest is private. */
+    bool sees_lobbies;
     size_t first;
     uint64_t singles; /* rows of a scattered bit-mode word, still to be given one at a time */
     size_t singles_row;

@@ -88,6 +88,14 @@ typedef struct gp_pool_desc {
 #define GP_PRIVATE_PURE
 #endif
 
+/* For the parts of a loop's step. clang finds them too long to inline, and the loop then keeps its
+ * walk in memory and takes nearly twice the time. */
+#ifdef __clang__
+#define GP_PRIVATE_STEP __attribute__((always_inline))
+#else
+#define GP_PRIVATE_STEP
+#endif
+
 typedef void gp_private_end(void *object);
 
 /* A read that the compiler cannot pair with a later store of the same value and remove. */

@@ -112,6 +112,9 @@ GP_API gp_status gp_private_stack_return(gp_stack *pool, void *object, gp_privat
  */
 GP_API void *gp_private_stack_holder(const gp_stack *pool, const void *address);
 
+/* Private, for gamepool.hpp: whether a construct hook is running, or a checked pool's `end`. */
+GP_API bool gp_private_stack_is_busy(const gp_stack *pool);
+
 /* Private: takes a walk on to its next group, or finds its place after the layout has changed. */
 GP_API void *gp_private_stack_walk_on(gp_stack *pool, gp_walk *walk);
 
@@ -237,7 +240,8 @@ static inline uint64_t gp_private_gather_live(const unsigned char *marks, size_t
 
 /* A step within a walk's chunk, for a caller that may know the stride. NULL where the walk needs
  * gp_private_stack_walk_on. */
-static inline void *gp_private_stack_step(gp_stack *pool, gp_walk *walk, size_t stride) {
+GP_PRIVATE_STEP static inline void *gp_private_stack_step(gp_stack *pool, gp_walk *walk,
+                                                          size_t stride) {
     while (GP_PRIVATE_LIKELY(walk->layout == pool->store.layout)) {
         if (GP_PRIVATE_LIKELY(walk->ahead != 0)) {
             size_t place = gp_private_lowest_bit(walk->ahead);
@@ -262,7 +266,7 @@ static inline void *gp_private_stack_step(gp_stack *pool, gp_walk *walk, size_t 
 }
 
 /* The walk's address goes to no call, so that a loop can keep the walk in registers. */
-static inline void *gp_stack_next(gp_stack *pool, gp_walk *walk) {
+GP_PRIVATE_STEP static inline void *gp_stack_next(gp_stack *pool, gp_walk *walk) {
     void *object = gp_private_stack_step(pool, walk, pool->store.stride);
     if (!GP_PRIVATE_LIKELY(object != NULL)) {
         gp_walk moved = *walk;

@@ -27,6 +27,7 @@ static gp_status ecs_command_push(gp_ecs *world, gp_ecs_list *commands, ecs_comm
     size_t end = gp_size_add(commands->count, ecs_command_bytes(command.data_bytes));
     gp_status status = gp_ecs_list_reserve(world, commands, end, 1);
     if (status != GP_OK) {
+        world->lost_command = world->changes_wait;
         return status;
     }
     ecs_command *stored = ecs_command_at(commands, commands->count);
@@ -177,7 +178,14 @@ gp_status gp_ecs_flush(gp_ecs *world, size_t *skipped) {
     }
     world->flush_waits = false;
     gp_status status = world->has_waiting ? gp_ecs_catch_up(world) : GP_OK;
-    return status == GP_OK ? gp_ecs_commands_run(world, &world->commands, skipped) : status;
+    if (status == GP_OK) {
+        status = gp_ecs_commands_run(world, &world->commands, skipped);
+    }
+    if (world->lost_command) {
+        world->lost_command = false;
+        return GP_ERROR_MEMORY;
+    }
+    return status;
 }
 
 gp_status gp_ecs_prewarm_commands(gp_ecs *world, size_t commands, size_t data_bytes) {

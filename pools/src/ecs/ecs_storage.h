@@ -54,7 +54,7 @@ typedef struct gp_private_ecs_table {
     uint32_t column_count;    /* components that have a size; they come first in `components` */
     uint32_t component_count; /* and the tags */
     bool is_home;             /* the table where its pool keeps inactive rows */
-    bool is_lobby;            /* where its pool's new members wait, unseen by queries */
+    bool is_lobby;            /* where new members wait while a query stands on their home */
     bool has_bits;
     uint8_t hints[GP_ECS_HINTS]; /* where a component probably is, by its low bits */
     gp_component *components;
@@ -85,7 +85,6 @@ struct gp_ecs_pool {
     gp_ecs_table *home;
     gp_ecs_template *from;
     size_t away;
-    gp_ecs_table *lobby; /* NULL until a get first has to wait */
     bool trim_waits;
     size_t trim_keep_idle;
     gp_ecs_pool *next;
@@ -108,6 +107,8 @@ struct gp_ecs {
     gp_ecs_list waiting;  /* the same, but run when the last query ends */
     bool changes_wait;    /* in a query, where they would otherwise be refused */
     bool has_waiting, flush_waits;
+    bool has_doomed;           /* a bit of gp_ecs_doomed is set */
+    bool lost_command;         /* for lack of memory, since the last flush */
     uint32_t first_generation; /* of new records; even */
     gp_ecs_table *plain_tables;
     gp_ecs_template *templates;
@@ -125,7 +126,9 @@ gp_status gp_ecs_list_reserve(gp_ecs *world, gp_ecs_list *list, size_t count, si
 /* NULL if it is not registered. */
 const gp_ecs_type *gp_ecs_type_of(const gp_ecs *world, gp_component component);
 
-/* records.c: makes sure of this many spare records. */
+/* records.c: the size of a block of this many. */
+size_t gp_ecs_records_bytes(size_t count);
+/* Makes sure of this many spare records. */
 gp_status gp_ecs_records_reserve(gp_ecs *world, size_t spare, bool for_pool);
 /* The same in two steps. Records are never given back, so a growth that may yet fail holds their
  * block, untouched, until it knows whether they are wanted. */
@@ -160,8 +163,8 @@ size_t gp_ecs_pool_release(gp_ecs_pool *pool);
 /* pool.c: tells the pool's misuse hook of a refused return, and gives the status back. */
 gp_status gp_ecs_pool_refuse(const gp_ecs_pool *pool, gp_entity entity, gp_status status);
 
-/* table.c: makes a pool's lobby, unless it has one. */
-gp_status gp_ecs_table_open_lobby(gp_ecs_pool *pool);
+/* table.c: finds or makes a lobby of the pool on which no query stands. */
+gp_status gp_ecs_table_open_lobby(gp_ecs_pool *pool, gp_ecs_table **lobby);
 
 /* move.c: moves a live entity to a table with the same components and a row to spare. */
 void gp_ecs_relocate(gp_ecs *world, uint32_t index, gp_ecs_table *to);
@@ -224,6 +227,16 @@ static inline uint32_t gp_ecs_table_find(const gp_ecs_table *table, gp_component
 
 static inline size_t gp_ecs_word_count(size_t rows) {
     return (rows + GP_ECS_WORD_ROWS - 1) / GP_ECS_WORD_ROWS;
+}
+
+/* The records are followed by a bit for each: a despawn that waits, and found no memory for a
+ * command. So a despawn never fails. */
+static inline unsigned char *gp_ecs_doomed(const gp_ecs *world) {
+    return (unsigned char *)(world->records + world->record_count);
+}
+
+static inline size_t gp_ecs_doomed_bytes(size_t record_count) {
+    return record_count / 8 + (record_count % 8 != 0);
 }
 
 /* Every active row is below this. */

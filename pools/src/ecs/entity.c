@@ -46,24 +46,24 @@ static gp_status ecs_admit(gp_ecs *world, gp_ecs_table *table, size_t count) {
     return status;
 }
 
-/* Makes sure of a row in the lobby, and a record, for `count` new members. */
-static gp_status ecs_admit_to_lobby(gp_ecs_pool *pool, size_t count) {
+/* Makes sure of a row in a lobby, and a record, for `count` new members. */
+static gp_status ecs_admit_to_lobby(gp_ecs_pool *pool, size_t count, gp_ecs_table **lobby) {
     if (gp_dense_refuses(&pool->home->counts, pool->away, count)) {
         return GP_ERROR_LIMIT;
     }
-    gp_status status = gp_ecs_table_open_lobby(pool);
-    return status == GP_OK ? ecs_admit(pool->world, pool->lobby, count) : status;
+    gp_status status = gp_ecs_table_open_lobby(pool, lobby);
+    return status == GP_OK ? ecs_admit(pool->world, *lobby, count) : status;
 }
 
 /* As gp_ecs_row_reset, whose addresses are those of the home table. */
-static void ecs_reset_lobby_row(const gp_ecs_pool *pool, size_t row, void **components) {
+static void ecs_reset_lobby_row(const gp_ecs_table *lobby, size_t row, void **components) {
+    const gp_ecs_pool *pool = lobby->pool;
     for (size_t i = 0; i < pool->from->part_count; i++) {
         const gp_ecs_part *part = &pool->from->parts[i];
         void *cell = NULL;
         for (size_t column = 0; column < pool->home->column_count; column++) {
             if (part->data == &pool->home->columns[column].data) {
-                cell = memcpy(gp_ecs_cell(&pool->lobby->columns[column], row), part->value,
-                              part->stride);
+                cell = memcpy(gp_ecs_cell(&lobby->columns[column], row), part->value, part->stride);
             }
         }
         if (components != NULL) {
@@ -77,14 +77,15 @@ static gp_status ecs_activate_in_lobby(gp_ecs_pool *pool, gp_entity *entities, s
                                        void **components) {
     gp_ecs *world = pool->world;
     gp_dense_counts *counts = &pool->home->counts;
-    gp_status status = ecs_admit_to_lobby(pool, count);
+    gp_ecs_table *lobby = NULL;
+    gp_status status = ecs_admit_to_lobby(pool, count, &lobby);
     if (status != GP_OK) {
         return status;
     }
     for (size_t i = 0; i < count; i++) {
-        uint32_t row = gp_ecs_row_take_watched(world, pool->lobby);
-        entities[i] = ecs_enter_row(world, pool->lobby, row);
-        ecs_reset_lobby_row(pool, row, components);
+        uint32_t row = gp_ecs_row_take_watched(world, lobby);
+        entities[i] = ecs_enter_row(world, lobby, row);
+        ecs_reset_lobby_row(lobby, row, components);
         gp_observe_get(counts->observer, entities[i].index);
     }
     world->spare_records -= (int64_t)count;

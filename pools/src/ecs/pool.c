@@ -212,7 +212,7 @@ gp_status gp_ecs_pool_trim(gp_ecs_pool *pool, size_t keep_idle) {
 gp_stats gp_ecs_pool_stats(const gp_ecs_pool *pool) {
     const gp_dense_counts *counts = &pool->home->counts;
     size_t bytes = ecs_pool_header_bytes(pool->name) + pool->from->bytes +
-                   (counts->capacity + pool->away) * sizeof(gp_ecs_record);
+                   gp_ecs_records_bytes(counts->capacity + pool->away);
     for (gp_ecs_table *table = pool->home; table != NULL; table = table->next) {
         bytes += gp_ecs_table_bytes(pool->world, table);
     }

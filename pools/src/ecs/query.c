@@ -29,6 +29,7 @@ gp_status gp_ecs_query_begin(gp_ecs *world, const gp_ecs_query_desc *desc, gp_ec
         return GP_ERROR_NOT_FOUND;
     }
     query->desc = *desc;
+    query->sees_lobbies = world->has_waiting; /* otherwise they get only members newer than it */
     query->world = world;
     world->queries++;
     return GP_OK;
@@ -37,7 +38,7 @@ gp_status gp_ecs_query_begin(gp_ecs *world, const gp_ecs_query_desc *desc, gp_ec
 /* Points the query at the table's columns, if the table matches. */
 static bool ecs_query_bind(gp_ecs_query *query, const gp_ecs_table *table) {
     const gp_ecs_query_desc *desc = &query->desc;
-    if (table->is_lobby) {
+    if (table->is_lobby && !query->sees_lobbies) {
         return false;
     }
     for (size_t i = 0; i < GP_ECS_MAX_TERMS && desc->without[i] != 0; i++) {

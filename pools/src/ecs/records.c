@@ -4,6 +4,10 @@
 #include "backing.h"
 #include "platform.h"
 
+size_t gp_ecs_records_bytes(size_t count) {
+    return gp_size_add(gp_size_multiply(count, sizeof(gp_ecs_record)), gp_ecs_doomed_bytes(count));
+}
+
 gp_status gp_ecs_records_prepare(gp_ecs *world, size_t spare, bool for_pool,
                                  gp_ecs_record_block *block) {
     *block = (gp_ecs_record_block){0};
@@ -23,7 +27,7 @@ gp_status gp_ecs_records_prepare(gp_ecs *world, size_t spare, bool for_pool,
     size_t needed = old_count + (size_t)missing;
     size_t slack = for_pool ? old_count / 16 : gp_size_max(old_count, 4);
     size_t count = gp_size_min(gp_size_max(needed, gp_size_add(old_count, slack)), GP_ECS_NONE - 1);
-    size_t bytes = gp_size_multiply(count, sizeof(gp_ecs_record));
+    size_t bytes = gp_ecs_records_bytes(count);
     *block = (gp_ecs_record_block){gp_allocate(&world->backing, bytes, GP_MAX_ALIGN), count};
     world->reserved_bytes += block->records != NULL ? bytes : 0;
     return block->records != NULL ? GP_OK : GP_ERROR_MEMORY;
@@ -34,13 +38,15 @@ void gp_ecs_records_finish(gp_ecs *world, gp_ecs_record_block block, bool wanted
     size_t count = block.count;
     size_t old_count = world->record_count;
     if (records == NULL || !wanted) {
-        gp_ecs_release(world, records, count * sizeof *records);
+        gp_ecs_release(world, records, gp_ecs_records_bytes(count));
         return;
     }
+    memset(records + count, 0, gp_ecs_doomed_bytes(count));
     if (old_count > 0) {
+        memcpy(records + count, gp_ecs_doomed(world), gp_ecs_doomed_bytes(old_count));
         memcpy(records, world->records, old_count * sizeof *records);
     }
-    gp_ecs_release(world, world->records, old_count * sizeof *records);
+    gp_ecs_release(world, world->records, gp_ecs_records_bytes(old_count));
 
     for (size_t i = old_count; i < count; i++) {
         records[i] = (gp_ecs_record){.generation = world->first_generation,

@@ -91,17 +91,19 @@ gp_status gp_ecs_table_for(gp_ecs *world, gp_ecs_pool *pool, const gp_component 
     return status;
 }
 
-/* It comes after the home table, whose components it has, so gp_ecs_table_for never finds it. */
-gp_status gp_ecs_table_open_lobby(gp_ecs_pool *pool) {
-    if (pool->lobby != NULL) {
-        return GP_OK;
-    }
+/* They come after the home table, whose components they have, so gp_ecs_table_for finds none. */
+gp_status gp_ecs_table_open_lobby(gp_ecs_pool *pool, gp_ecs_table **lobby) {
     gp_ecs_table *home = pool->home;
+    for (*lobby = home->next; *lobby != NULL; *lobby = (*lobby)->next) {
+        if ((*lobby)->is_lobby && (*lobby)->readers == 0) {
+            return GP_OK;
+        }
+    }
     gp_status status =
         ecs_table_add(pool->world, pool, home->components, home->component_count, &home->next);
     if (status == GP_OK) {
-        pool->lobby = home->next;
-        pool->lobby->is_lobby = true;
+        *lobby = home->next;
+        (*lobby)->is_lobby = true;
     }
     return status;
 }

@@ -79,7 +79,7 @@ size_t gp_ecs_destroy(gp_ecs *world) {
         world->plain_tables = table->next;
         gp_ecs_table_destroy(world, table);
     }
-    gp_ecs_release(world, world->records, world->record_count * sizeof(gp_ecs_record));
+    gp_ecs_release(world, world->records, gp_ecs_records_bytes(world->record_count));
     gp_ecs_release(world, world->tables.items, world->tables.capacity * sizeof(gp_ecs_table *));
     gp_ecs_release(world, world->types.items, world->types.capacity * sizeof(gp_ecs_type));
     gp_ecs_release(world, world->commands.items, world->commands.capacity);

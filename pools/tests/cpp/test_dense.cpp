@@ -89,14 +89,16 @@ void a_world_may_be_replaced_in_a_loop_over_it(void **) {
     const gp::entity old = old_shots.create();
     old_shots.create();
     World::pool<Position> shots;
+    int visits = 0;
     for (auto [who, position] : world.query<gp::entity, Position>()) {
         world = {};
         shots = world.make_pool({}, Position{});
         shots.create();
         position.x = 1;
         assert_int_equal(world.destroy(who), GP_ERROR_STALE);
+        visits++;
     }
-    assert_int_equal(shots.size(), 1);
+    assert_true(visits == 1 && shots.size() == 1);
     assert_false(world.is_live(old) || world.is_live(gp::entity::unpack(old.pack())));
     assert_true(!old_shots.create() && old_shots.empty() && old_shots.status() == GP_ERROR_STALE);
     assert_false(old_query.begin() != old_query.end());
@@ -121,6 +123,73 @@ void changes_in_a_loop_survive_each_failed_allocation(void **) {
             assert_int_equal(rows, expected);
         },
         nullptr);
+}
+
+std::size_t rows_of(World &world) {
+    std::size_t rows = 0;
+    world.query<Position>().each_span([&](std::size_t count, Position *) { rows += count; });
+    return rows;
+}
+
+void an_inner_loop_sees_what_the_outer_one_created(void **) {
+    World world;
+    auto shots = world.make_pool({}, Position{});
+    shots.create();
+    shots.create();
+    std::size_t made = 2;
+    for ([[maybe_unused]] auto row : world.query<Position>()) {
+        shots.create();
+        assert_int_equal(rows_of(world), ++made);
+        for ([[maybe_unused]] auto inner : world.query<Position>()) {
+            shots.create();
+            assert_int_equal(rows_of(world), ++made);
+        }
+    }
+    assert_int_equal(rows_of(world), made);
+}
+
+void a_loop_without_memory_hides_no_entity_and_drops_no_destroy(void **) {
+    test_heap heap = {};
+    World world(test_heap_allocator(&heap));
+    auto shots = world.make_pool({}, Position{});
+    const gp::entity first = shots.create();
+    for ([[maybe_unused]] auto row : world.query<Position>()) {
+        for (int i = 0; i < 100; i++) {
+            shots.create();
+        }
+        heap.is_spent = true;
+        assert_int_equal(world.destroy(first), GP_OK);
+    }
+    assert_true(!world.is_live(first) && rows_of(world) == 100);
+
+    for (auto [who] : world.query<gp::entity>()) {
+        assert_int_equal(world.add(who, Velocity{}), GP_ERROR_MEMORY);
+    }
+    heap.is_spent = false;
+    assert_int_equal(world.flush(), GP_ERROR_MEMORY); // for whoever did not read the add's result
+    assert_int_equal(world.flush(), GP_OK);
+
+    for ([[maybe_unused]] auto row : world.query<Position>()) {
+        heap.is_spent = true;
+        assert_int_equal(world.clear(), GP_OK);
+    }
+    assert_true(shots.empty());
+}
+
+void a_full_rings_destroy_if_may_create(void **) {
+    gp::ring<int> ring(at_most(4));
+    for (int number = 1; number <= 4; number++) {
+        ring.create(number);
+    }
+    const std::size_t count = ring.destroy_if([&](int number) {
+        if (number == 3) {
+            ring.create(30); // in the slot of 2
+            ring.create(31); // over 1
+        }
+        return number % 2 == 0;
+    });
+    assert_int_equal(count, 2);
+    assert_true(std::vector<int>(ring.begin(), ring.end()) == std::vector<int>({3, 30, 31}));
 }
 
 void size_classes_refuse_a_second_return(void **) {
@@ -267,6 +336,9 @@ int main() {
         cmocka_unit_test(a_clear_forgets_only_its_own_pools_commands),
         cmocka_unit_test(a_world_may_be_replaced_in_a_loop_over_it),
         cmocka_unit_test(changes_in_a_loop_survive_each_failed_allocation),
+        cmocka_unit_test(an_inner_loop_sees_what_the_outer_one_created),
+        cmocka_unit_test(a_loop_without_memory_hides_no_entity_and_drops_no_destroy),
+        cmocka_unit_test(a_full_rings_destroy_if_may_create),
         cmocka_unit_test(size_classes_refuse_a_second_return),
         cmocka_unit_test(an_arena_uses_its_allocators_whole_budget),
         cmocka_unit_test(queries_give_the_right_columns),

@@ -37,12 +37,27 @@ void an_array_follows_a_vector(void **) {
                 model_destroy(index);
             }
         } else if (choice < 88) {
-            array.destroy_if([&](int each) { return (each + id) % 3 == 0; });
-            for (std::size_t index = model.size(); index-- > 0;) {
-                if ((model[index] + id) % 3 == 0) {
+            std::size_t index = model.size();
+            array.destroy_if([&](int each) {
+                assert_int_equal(each, model.at(--index));
+                const bool ends_itself = below(8) == 0;
+                if (ends_itself) {
+                    assert_int_equal(array.destroy_at(index), GP_OK);
                     model_destroy(index);
                 }
-            }
+                if (below(8) == 0) {
+                    model.push_back(*array.create(-id));
+                }
+                if (index > 0 && !ends_itself) {
+                    assert_int_equal(array.destroy_at(index - 1), GP_ERROR_BUSY);
+                }
+                const bool doomed = below(3) == 0;
+                if (doomed && !ends_itself) {
+                    model_destroy(index);
+                }
+                return doomed;
+            });
+            assert_int_equal(index, 0);
         } else if (choice < 93) {
             array.trim(below(4));
         } else if (choice < 98) {
@@ -75,10 +90,26 @@ void a_ring_follows_a_vector(void **) {
         if (choice < 80) {
             change();
         } else if (choice < 87) {
-            const auto doomed = [&](int each) { return (each + i) % 3 == 0; };
-            const auto kept = std::remove_if(model.begin(), model.end(), doomed);
-            assert_int_equal(ring.destroy_if(doomed), model.end() - kept);
-            model.erase(kept, model.end());
+            const int newest = last_id;
+            int previous = 0;
+            std::size_t accepted = 0;
+            const std::size_t count = ring.destroy_if([&](int each) {
+                assert_int_equal(each, *std::upper_bound(model.begin(), model.end(), previous));
+                previous = each;
+                while (below(3) == 0) {
+                    change();
+                }
+                assert_true(std::equal(ring.begin(), ring.end(), model.begin(), model.end()));
+                const bool doomed = below(3) == 0;
+                const auto found = std::find(model.begin(), model.end(), each);
+                if (doomed && found != model.end()) {
+                    model.erase(found);
+                    accepted++;
+                }
+                return doomed;
+            });
+            const auto next = std::upper_bound(model.begin(), model.end(), previous);
+            assert_true(count == accepted && (next == model.end() || *next > newest));
         } else if (choice < 94) {
             const int newest = last_id;
             int previous = 0;
@@ -247,13 +278,13 @@ class WorldProgram {
         loops_++;
         for (auto [who, id] : world_.query<gp::entity, Id>()) {
             if (below(3) == 0) {
-                loops_ == 1 && below(20) == 0 ? loop() : change();
+                loops_ < 3 && below(30) == 0 ? loop() : change();
             }
             assert_true(++visits[id.value] == 1 && world_.get<Id>(who) == &id);
         }
         loops_--;
-        for (const auto &[id, entry] : before) {
-            assert_true(loops_ != 0 || visits[id] == 1);
+        for (const auto &[id, entry] : before) { // also those that an outer loop has created
+            assert_true(visits[id] == 1);
         }
         catch_up();
     }

@@ -120,7 +120,10 @@ class Program {
         const Entry entry = model_.at(id);
         const bool accepted = model_destroy(id);
         assert_int_equal(pools_[entry.pool]->destroy(entry.thing) == GP_OK, accepted);
-        if (accepted && twice && options_.checked.value_or(true)) {
+        if (accepted && twice && (kind_.is_concurrent || options_.checked.value_or(true))) {
+            if (below(2) == 0) {
+                pools_[entry.pool]->trim(0);
+            }
             expected_misuses_++;
             assert_int_not_equal(pools_[entry.pool]->destroy(entry.thing), GP_OK);
         }
@@ -151,8 +154,22 @@ class Program {
     void destroy_some(std::size_t pool) {
         std::size_t accepted = 0;
         const std::size_t count = pools_[pool]->destroy_if([&](Thing &each) {
-            const bool doomed = below(4) == 0;
-            accepted += doomed && model_destroy(each.id);
+            const int id = each.id;
+            if (below(8) == 0) {
+                destroy(id, false);
+                model_add(pool, pools_[pool]->create(), false);
+            } else if (below(4) == 0) {
+                change(pool);
+            }
+            const bool is_live = model_.count(id) != 0;
+            // Such a slot would count towards the limit until its owner goes.
+            const bool is_spared =
+                kind_.is_concurrent && options_.max_live != 0 && is_live && model_.at(id).owned;
+            const bool doomed = !is_spared && below(3) == 0;
+            if (doomed && is_live) {
+                accepted++;
+                model_end(id);
+            }
             return doomed;
         });
         assert_int_equal(count, accepted);

@@ -15,7 +15,11 @@ class adaptive_stack {
         gp_adaptive_desc desc = {};
         desc.pool = objects;
         desc.max_capacity = given.max_capacity;
-        return gp_adaptive_init(&pool_, &desc);
+        const gp_status status = gp_adaptive_init(&pool_, &desc);
+        if (status != GP_OK) {
+            gp_stack_init(stack(), nullptr);
+        }
+        return status;
     }
     gp_stack *stack() noexcept {
         return &pool_.stack;
@@ -52,7 +56,8 @@ class adaptive_pool : public detail::object_pool<adaptive_pool<T>, T, detail::ad
 
     /* As gp_adaptive_update: call it once a frame. */
     gp_status update(double elapsed_s) noexcept {
-        return this->status() == GP_OK ? this->store_.update(elapsed_s) : this->status();
+        const bool is_open = !this->store_.stack()->store.closing;
+        return is_open ? this->store_.update(elapsed_s) : this->status();
     }
 };
 

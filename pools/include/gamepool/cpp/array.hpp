@@ -21,7 +21,7 @@ template <class T> class array {
 
     array() noexcept : array(options{}) {
     }
-    explicit array(const options &given) noexcept {
+    explicit array(const options &given) noexcept : misuse_{given.on_misuse, given.user} {
         gp_array_desc desc = misuse_desc(given.on_misuse, given.user);
         desc.object_size = sizeof(T);
         desc.alignment = alignof(T);
@@ -55,19 +55,41 @@ template <class T> class array {
         return slot != nullptr ? detail::object_at<T>(memcpy(slot, value, sizeof(T))) : nullptr;
     }
 
-    /* As gp_array_return. */
+    /* As gp_array_return. GP_ERROR_BUSY where a running destroy_if would then visit an object
+     * twice.
+     */
     gp_status destroy_at(std::size_t index) noexcept {
+        if (!GP_PRIVATE_LIKELY(index >= unsettled_)) {
+            if (index + 1 != unsettled_) {
+                return refuse();
+            }
+            unsettled_ = index;
+        }
         return gp_array_return(&array_, index);
     }
 
     /* Calls `doomed` once on each object, last to first, and destroys those for which it gives
      * true. Gives their number. It may update its object, and may create more once it is done
-     * with that one; those are not visited. */
+     * with that one; those are not visited. A destroy_if within it is refused. */
     template <class Predicate> std::size_t destroy_if(Predicate doomed) {
+        if (unsettled_ != 0) {
+            refuse();
+            return 0;
+        }
+        struct guard {
+            std::size_t &unsettled;
+            ~guard() { /* also when `doomed` throws */
+                unsettled = 0;
+            }
+        } const settles{unsettled_};
         std::size_t count = 0;
-        for (std::size_t index = size(); index-- > 0;) {
-            if (index < size() && doomed(data()[index]) && destroy_at(index) == GP_OK) {
-                count++;
+        unsettled_ = size();
+        while (unsettled_ != 0) {
+            const std::size_t index = unsettled_ - 1;
+            const bool goes = static_cast<bool>(doomed(data()[index]));
+            if (index < unsettled_) { /* or `doomed` has ended it */
+                unsettled_ = index;
+                count += goes && gp_array_return(&array_, index) == GP_OK;
             }
         }
         return count;
@@ -99,6 +121,7 @@ template <class T> class array {
     }
 
     void clear() noexcept {
+        unsettled_ = 0;
         gp_array_return_all(&array_);
     }
     [[nodiscard]] gp_status status() const noexcept {
@@ -123,6 +146,7 @@ template <class T> class array {
         return gp_array_ref(&array_);
     }
     gp_status set_hooks(gp_misuse_hook *on_misuse = nullptr, void *user = nullptr) noexcept {
+        misuse_ = {on_misuse, user};
         const gp_array_desc desc = misuse_desc(on_misuse, user);
         return gp_array_set_hooks(&array_, &desc);
     }
@@ -134,13 +158,21 @@ template <class T> class array {
         desc.user = user;
         return desc;
     }
+    GP_PRIVATE_NOINLINE gp_status refuse() const noexcept {
+        return misuse_.report({GP_ERROR_BUSY, nullptr, {0, 0}});
+    }
     void take(array &other) noexcept {
+        unsettled_ = 0;
+        other.unsettled_ = 0;
+        misuse_ = other.misuse_;
         array_ = other.array_;
         status_ = std::exchange(other.status_, GP_ERROR_STALE);
         gp_array_init(&other.array_, nullptr);
     }
 
     gp_array array_;
+    std::size_t unsettled_ = 0; /* the objects that a running destroy_if has no answer for yet */
+    detail::misuse_reporter misuse_;
     gp_status status_ = GP_OK;
 };
 

@@ -23,7 +23,9 @@ namespace detail {
 enum class slot_state : std::uintptr_t {
     live,
     owned,
-    ended, /* by a clear, which has yet to return the slot */
+    dying,    /* a destroy_if is running the destructor of an owned object */
+    deserted, /* and has finished; the owner returns the slot, whose word it still reads */
+    ended,    /* by a clear, which has yet to return the slot */
     idle
 };
 
@@ -49,6 +51,10 @@ template <class T> class marked_slots {
         const std::uintptr_t state = *word_of(object) ^ key();
         return state < std::uintptr_t(slot_state::idle) ? slot_state(state) : slot_state::idle;
     }
+    /* The same for one state, in fewer instructions. */
+    GP_PRIVATE_MAY_READ_IDLE bool is(const void *object, slot_state wanted) const noexcept {
+        return *word_of(object) == (key() ^ std::uintptr_t(wanted));
+    }
     void mark(const void *object, slot_state state) const noexcept {
         *word_of(object) = key() ^ std::uintptr_t(state);
     }
@@ -60,6 +66,10 @@ template <class T> class marked_slots {
     gp_status end(const void *object) const noexcept {
         end_slot(slot_of(object));
         return gp_concurrent_return(pool, slot_of(object));
+    }
+    void give_back(const void *object) const noexcept {
+        mark(object, slot_state::idle);
+        gp_concurrent_return(pool, slot_of(object));
     }
     void end_in_clear(const void *object) const noexcept {
         mark(object, slot_state::ended);
@@ -98,6 +108,7 @@ struct owners_record {
     gp_concurrent *pool;
     phase now = phase::running;
     std::atomic<std::size_t> holders{1};
+    std::atomic<std::size_t> deserted{0};
 };
 
 template <class T> class claim<concurrent_pool<T>> {
@@ -108,23 +119,24 @@ template <class T> class claim<concurrent_pool<T>> {
     explicit claim(owners_record *record) noexcept : record_(record) {
     }
     bool holds(const void *object) const noexcept {
-        return record_->now == phase::running ||
-               (record_->now == phase::clearing && marks().state(object) == slot_state::owned);
+        return record_->now != phase::over && marks().is(object, slot_state::owned);
     }
     void end(const void *object) const noexcept {
-        if (GP_PRIVATE_LIKELY(record_->now == phase::running)) {
+        if (!GP_PRIVATE_LIKELY(holds(object))) {
+            leave_ended(object);
+        } else if (GP_PRIVATE_LIKELY(record_->now == phase::running)) {
             marks().end(object);
-            return;
-        }
-        if (holds(object)) {
+        } else {
             marks().end_in_clear(object);
+            record_->leave();
         }
-        record_->leave();
     }
     void release(const void *object) const noexcept {
-        if (holds(object)) {
-            marks().mark(object, slot_state::live);
+        if (!holds(object)) {
+            leave_ended(object);
+            return;
         }
+        marks().mark(object, slot_state::live);
         if (record_->now != phase::running) {
             record_->leave();
         }
@@ -138,6 +150,16 @@ template <class T> class claim<concurrent_pool<T>> {
     }
 
   private:
+    GP_PRIVATE_NOINLINE void leave_ended(const void *object) const noexcept {
+        if (record_->now != phase::running) {
+            record_->leave();
+        } else if (marks().is(object, slot_state::dying)) {
+            marks().mark(object, slot_state::idle);
+        } else {
+            record_->deserted--;
+            marks().give_back(object);
+        }
+    }
     marked_slots<T> marks() const noexcept {
         return marked_slots<T>(record_->pool);
     }
@@ -151,6 +173,7 @@ template <class T> class deleter<concurrent_pool<T>> {
   public:
     gp_status operator()(const T *object) const noexcept {
         const bool is_live = slots_.pool != nullptr && object != nullptr &&
+                             gp_private_concurrent_has(slots_.pool, slots_.slot_of(object)) &&
                              slots_.state(object) == detail::slot_state::live;
         return is_live ? slots_.end(object) : GP_ERROR_STALE;
     }

@@ -12,8 +12,10 @@ class issuer;
 }
 
 /* Null by default. One that is not null may still be stale. A handle also remembers which pool gave
- * it, and is stale in any other. That part depends on how many pools the process has made, so
- * comparisons, hashes, native() and pack() leave it out: send and save pack(), not the bytes. */
+ * it, and is stale in any other and unequal to its handles. That part depends on how many pools the
+ * process has made, so hashes, native() and pack() leave it out: send and save pack(), not the
+ * bytes. A handle that is made from those knows no pool, and equals that of any pool with the same
+ * bits. */
 template <class T> class handle {
   public:
     constexpr handle() noexcept = default;
@@ -33,17 +35,23 @@ template <class T> class handle {
         return handle(gp_handle_unpack(packed));
     }
     friend bool operator==(handle a, handle b) noexcept {
-        return gp_handle_equal(a.untyped_, b.untyped_);
+        return gp_handle_equal(a.untyped_, b.untyped_) && !a.is_foreign_to(b);
     }
     friend bool operator!=(handle a, handle b) noexcept {
         return !(a == b);
     }
     friend bool operator<(handle a, handle b) noexcept {
-        return a.pack() < b.pack();
+        if (a.pack() != b.pack()) {
+            return a.pack() < b.pack();
+        }
+        return a.is_foreign_to(b) && a.issuer_ < b.issuer_;
     }
 
   private:
     friend class detail::issuer;
+    bool is_foreign_to(handle other) const noexcept {
+        return issuer_ != other.issuer_ && issuer_ != 0 && other.issuer_ != 0 && *this;
+    }
     gp_handle untyped_ = {0, 0};
     std::uint32_t issuer_ = 0; /* 0: not known */
 };

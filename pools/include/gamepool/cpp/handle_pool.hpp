@@ -21,11 +21,25 @@ template <class T> class handle_store {
     static constexpr bool destructs() noexcept {
         return !std::is_trivially_destructible_v<T>;
     }
+    static constexpr bool recycles() noexcept {
+        return false;
+    }
 
     gp_status open(const options &given) noexcept {
         const gp_pool_desc desc = describe<T>(given, true);
         handles = issuer::next();
         return gp_handle_pool_init(&pool_, &desc);
+    }
+    void open_empty() noexcept {
+        gp_handle_pool_init(&pool_, nullptr);
+    }
+    /* During its destructor an object still counts as live, but its generation is no longer odd. */
+    bool runs_object_code() noexcept {
+        std::size_t whole = 0;
+        for (std::size_t slot = 0; destructs() && slot < pool_.slot_count; slot++) {
+            whole += pool_.generations[slot] % 2;
+        }
+        return destructs() && whole != stats().live;
     }
     void close() noexcept {
         gp_handle_pool_destroy(&pool_);

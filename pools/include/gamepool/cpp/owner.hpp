@@ -62,8 +62,12 @@ template <class Pool> class claim {
             static_cast<typename Pool::base *>(pool)->end_unowned(object);
         }
     }
-    void release(const void * /*object*/) const noexcept {
-        roster::hand_in(ticket_);
+    void release(const void *object) const noexcept {
+        if (holds(object)) {
+            ticket_->has_owner = false;
+        } else {
+            roster::hand_in(ticket_);
+        }
     }
     std::uintptr_t key(const void * /*object*/) const noexcept {
         return reinterpret_cast<std::uintptr_t>(ticket_);

@@ -3,56 +3,12 @@
 #ifndef GAMEPOOL_CPP_POOL_BASE_HPP
 #define GAMEPOOL_CPP_POOL_BASE_HPP
 
+#include <gamepool/cpp/activity.hpp>
 #include <gamepool/cpp/owner.hpp>
 
 #include <iterator>
 
 namespace gp::detail {
-
-/* A constructor or a clear that is running. Each is on its caller's stack, and in its pool's list.
- */
-class activity {
-  public:
-/* gcc does not always see that the destructor takes the address out of the list again. */
-#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 12
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wdangling-pointer"
-#endif
-    /* `building` is null for a clear. */
-    activity(const activity *&list, const void *building) noexcept
-        : list_(list), outer_(list), building_(building) {
-        list = this;
-    }
-#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ >= 12
-#pragma GCC diagnostic pop
-#endif
-    activity(const activity &) = delete;
-    activity &operator=(const activity &) = delete;
-    ~activity() {
-        list_ = outer_;
-    }
-
-    static bool builds(const activity *list, const void *slot) noexcept {
-        while (list != nullptr && list->building_ != slot) {
-            list = list->outer_;
-        }
-        return list != nullptr;
-    }
-    static bool builds_any(const activity *list) noexcept {
-        while (list != nullptr && list->building_ == nullptr) {
-            list = list->outer_;
-        }
-        return list != nullptr;
-    }
-    static bool clears(const activity *list) noexcept {
-        return builds(list, nullptr);
-    }
-
-  private:
-    const activity *&list_;
-    const activity *outer_;
-    const void *building_;
-};
 
 template <class Store> class pool_base;
 
@@ -65,7 +21,7 @@ template <class Store, class T> class pool_iterator {
     using reference = T &;
 
     pool_iterator() noexcept = default;
-    explicit pool_iterator(const pool_base<Store> *pool) noexcept : pool_(pool) {
+    GP_PRIVATE_STEP explicit pool_iterator(const pool_base<Store> *pool) noexcept : pool_(pool) {
         ++*this;
     }
     T &operator*() const noexcept {
@@ -78,7 +34,7 @@ template <class Store, class T> class pool_iterator {
     gp::handle<value_type> handle() const noexcept {
         return pool_->store_.handles.template stamp<value_type>(at_.handle);
     }
-    pool_iterator &operator++() noexcept {
+    GP_PRIVATE_STEP pool_iterator &operator++() noexcept {
         at_ = pool_->store_.next(walk_, pool_->running_);
         return *this;
     }
@@ -110,7 +66,8 @@ template <class Store> class pool_base {
     pool_base(const pool_base &) = delete;
     pool_base &operator=(const pool_base &) = delete;
 
-    /* GP_OK, or why the pool could not be made. GP_ERROR_STALE once it has been moved from. */
+    /* GP_OK, or why the pool could not be made. GP_ERROR_STALE once it has been moved from, and
+     * GP_ERROR_BUSY if a move into it was refused. */
     [[nodiscard]] gp_status status() const noexcept {
         return status_;
     }
@@ -123,24 +80,29 @@ template <class Store> class pool_base {
 
     /* The objects whose constructors have ended and whose destructors have not begun. Any may be
      * destroyed on the way; one that is created on the way may or may not be visited. */
-    iterator begin() noexcept {
+    GP_PRIVATE_STEP iterator begin() noexcept {
         return iterator(this);
     }
     iterator end() noexcept {
         return {};
     }
-    const_iterator begin() const noexcept {
+    GP_PRIVATE_STEP const_iterator begin() const noexcept {
         return const_iterator(this);
     }
     const_iterator end() const noexcept {
         return {};
     }
 
-    /* Destroys each object for which `doomed` gives true, and gives their number. */
+    /* Destroys each object for which `doomed` gives true, and gives their number. An object that
+     * `doomed` itself has ended is not counted, and its slot's next object is left alone. */
     template <class Predicate> std::size_t destroy_if(Predicate doomed) {
         std::size_t count = 0;
+        activity asking(running_, task::asking);
         for (iterator each = begin(); each != end(); ++each) {
-            if (doomed(*each) && destroy_at(each.at_) == GP_OK) {
+            asking.slot = each.at_.slot;
+            const bool goes = static_cast<bool>(doomed(*each));
+            asking.require_pool();
+            if (goes && asking.slot != nullptr && end_at(each.at_) == GP_OK) {
                 count++;
             }
         }
@@ -151,21 +113,7 @@ template <class Store> class pool_base {
      * children that they own. The rest follow, oldest owner first, and their owners are empty.
      * Meanwhile a create gives nothing, and a destroy of what has already ended is no misuse. */
     void clear() noexcept {
-        if (activity::clears(running_)) {
-            return;
-        }
-        const activity clearing(running_, nullptr);
-        if (Store::destructs() || activity::builds_any(running_)) {
-            end_one_by_one();
-        } else {
-            while (ticket *oldest = oldest_ticket()) {
-                roster_->cancel(oldest);
-            }
-            store_.return_all();
-        }
-        if (roster_) {
-            roster_->clears++;
-        }
+        end_all(Store::destructs());
     }
 
     /* As the C calls of these names. A reference lasts until the pool is moved or ends. */
@@ -173,6 +121,7 @@ template <class Store> class pool_base {
         return store_.prewarm(capacity);
     }
     std::size_t trim(std::size_t keep_idle = 0) noexcept {
+        const activity trimming(running_, task::trimming);
         return store_.trim(keep_idle);
     }
     gp_stats stats() const noexcept {
@@ -196,27 +145,46 @@ template <class Store> class pool_base {
         : misuse_{given.on_misuse, given.user}, status_(store_.open(given)) {
     }
     pool_base(pool_base &&other) noexcept {
-        take(other);
+        if (other.refuses_move()) {
+            store_.open_empty();
+            status_ = GP_ERROR_BUSY;
+        } else {
+            take(other);
+        }
     }
     pool_base &operator=(pool_base &&other) noexcept {
-        if (this != &other) {
-            pool_base heir(std::move(other)); /* which one of our objects may hold */
-            clear();
-            heir.store_.succeed(store_);
-            store_.close();
-            take(heir);
+        if (this == &other) {
+            return *this;
         }
+        if (refuses_move() || other.refuses_move()) {
+            status_ = GP_ERROR_BUSY;
+            return *this;
+        }
+        pool_base heir(std::move(other)); /* which one of our objects may hold */
+        end_objects();
+        heir.store_.succeed(store_);
+        close();
+        take(heir);
         return *this;
     }
+    /* A constructor or a predicate that calls exit ends a static pool, and never returns to it. So
+     * the memory stays for those two, and only their return is fatal. */
     ~pool_base() {
-        clear();
-        store_.close();
+        if (activity::any(running_, task::clearing) || activity::any(running_, task::trimming) ||
+            store_.runs_object_code()) {
+            abort_early_end();
+        }
+        end_objects();
+        if (running_ == nullptr) {
+            close();
+        }
+        activity::orphan_all(running_);
     }
 
     /* Takes a slot, and gives what `build` makes in it; nullptr if there is none. */
     template <class Build> auto create_with(place &made, Build build) -> decltype(build(nullptr)) {
-        if (Store::destructs() && !GP_PRIVATE_LIKELY(running_ == nullptr) &&
-            activity::clears(running_)) {
+        if ((Store::destructs() || Store::recycles()) && !GP_PRIVATE_LIKELY(running_ == nullptr) &&
+            activity::any(running_, task::clearing)) {
             return nullptr;
         }
         made = store_.get();
@@ -229,10 +197,21 @@ template <class Store> class pool_base {
             if constexpr (std::is_trivially_constructible_v<T, Arguments...>) {
                 return construct<T>(slot, std::forward<Arguments>(arguments)...);
             } else {
-                const activity building(running_, slot);
+                activity building(running_, task::building, slot);
                 store_.alert_walks();
-                return construct_or<T>([&] { store_.give_back(made); }, slot,
-                                       std::forward<Arguments>(arguments)...);
+                const auto undo = [&] {
+                    building.require_pool();
+                    if (building.age != nullptr) {
+                        roster::hand_in(building.age);
+                    }
+                    store_.give_back(made);
+                };
+                T *object = construct_or<T>(undo, slot, std::forward<Arguments>(arguments)...);
+                building.require_pool();
+                if (!GP_PRIVATE_LIKELY(building.age == nullptr)) {
+                    roster_->bind(building.age, made);
+                }
+                return object;
             }
         });
     }
@@ -254,19 +233,25 @@ template <class Store> class pool_base {
         if (object == nullptr) {
             return result();
         }
+        retire_ticket(made);
         roster_->bind(issued.unbound, made);
+        issued.unbound->has_owner = true;
         return result(object, claim<Pool>(std::exchange(issued.unbound, nullptr)));
     }
 
     template <class Pool, class T> owner<T, Pool> adopt_object(T *object) noexcept {
         const place at = store_.place_of(object);
         gp_status status = store_.is_live(at) ? GP_OK : GP_ERROR_FOREIGN;
-        if (status == GP_OK && (ticket_of(at) != nullptr || activity::builds(running_, at.slot))) {
+        if (status == GP_OK && (has_owner(at) || activity::builds(running_, at.slot))) {
             status = GP_ERROR_EXISTS;
         }
         if (status != GP_OK) {
             misuse_.report({status, memory_of(object), at.handle});
             return {};
+        }
+        if (ticket *kept = ticket_of(at)) {
+            kept->has_owner = true;
+            return owner<T, Pool>(object, claim<Pool>(kept));
         }
         return make_owner<Pool>([&](place &made) {
             made = at;
@@ -290,16 +275,13 @@ template <class Store> class pool_base {
     }
     GP_PRIVATE_NOINLINE gp_status destroy_with_care(typename Store::key key) noexcept {
         const place at = store_.place_at(key);
-        if (activity::clears(running_) && !store_.is_live(at)) {
+        if (activity::any(running_, task::clearing) && !store_.is_live(at)) {
             return GP_OK;
         }
         if (at.slot != nullptr && activity::builds(running_, at.slot)) {
             return misuse_.report({GP_ERROR_BUSY, at.slot, at.handle});
         }
-        if (ticket *owned = ticket_of(at)) {
-            roster_->cancel(owned);
-        }
-        return store_.end(at);
+        return end_at(at);
     }
 
     mutable Store store_; /* an unchecked pool's first loop makes it checked */
@@ -309,8 +291,22 @@ template <class Store> class pool_base {
     template <class> friend class claim;
     template <class> friend class gp::deleter;
 
-    void end_unowned(place at) noexcept {
-        store_.end(at);
+    gp_status end_at(place at) noexcept {
+        retire_ticket(at);
+        return end_unowned(at);
+    }
+    gp_status end_unowned(place at) noexcept {
+        activity::forget(running_, at.slot);
+        return store_.end(at);
+    }
+    void retire_ticket(place at) noexcept {
+        if (ticket *held = ticket_of(at)) {
+            roster_->retire(held);
+        }
+    }
+    bool has_owner(place at) noexcept {
+        const ticket *held = ticket_of(at);
+        return held != nullptr && held->has_owner;
     }
     ticket *ticket_of(place at) noexcept {
         return roster_ ? roster_->find(at.slot) : nullptr;
@@ -327,7 +323,68 @@ template <class Store> class pool_base {
             roster_->pool = this;
             roster_->handles = store_.issued_by();
         }
-        return roster::issue(roster_);
+        return note_ages(running_) ? roster::issue(roster_) : nullptr;
+    }
+    /* Gives each object that is being built a ticket, outermost first. If it is adopted later, it
+     * is then older than the children that its constructor made. False if memory ran out. */
+    bool note_ages(activity *list) noexcept {
+        if (list == nullptr || list->age != nullptr) {
+            return true;
+        }
+        if (!note_ages(list->outer)) {
+            return false;
+        }
+        if (list->doing == task::building) {
+            list->age = roster::issue(roster_);
+            return list->age != nullptr;
+        }
+        return true;
+    }
+
+    /* The call that runs a constructor or a destructor would go on in a pool that is not there. */
+    bool refuses_move() noexcept {
+        const activity *other_work = running_;
+        while (other_work != nullptr && other_work->doing == task::asking) {
+            other_work = other_work->outer;
+        }
+        const bool refuses = other_work != nullptr || store_.runs_object_code();
+        if (refuses) {
+            misuse_.report({GP_ERROR_BUSY, nullptr, {0, 0}});
+        }
+        return refuses;
+    }
+
+    void end_all(bool destructs) noexcept {
+        if (activity::any(running_, task::clearing)) {
+            return;
+        }
+        const activity clearing(running_, task::clearing);
+        if (destructs || activity::any(running_, task::building)) {
+            end_one_by_one();
+        } else {
+            while (ticket *oldest = oldest_ticket()) {
+                roster_->retire(oldest);
+            }
+            activity::forget_all(running_);
+            store_.return_all();
+        }
+        if (roster_) {
+            roster_->clears++;
+        }
+    }
+    /* Before the memory goes. Recycled objects that have owners need the order of a clear too. */
+    void end_objects() noexcept {
+        if constexpr (Store::recycles()) {
+            if (oldest_ticket() != nullptr) {
+                store_.stop_recycling([this] { end_all(true); });
+                return;
+            }
+        }
+        clear();
+    }
+    void close() noexcept {
+        const activity trimming(running_, task::trimming);
+        store_.close();
     }
 
     /* A destructor may release or adopt an object that a pass has already left behind. */
@@ -335,21 +392,20 @@ template <class Store> class pool_base {
         for (bool found = true; found;) {
             found = false;
             for (iterator each = begin(); each != end(); ++each) {
-                if (ticket_of(each.at_) == nullptr) {
+                if (!has_owner(each.at_)) {
                     found = true;
-                    store_.end(each.at_);
+                    end_at(each.at_);
                 }
             }
             while (ticket *oldest = oldest_ticket()) {
                 found = true;
-                const place at = oldest->object;
-                roster_->cancel(oldest);
-                store_.end(at);
+                end_at(oldest->object);
             }
         }
     }
 
     void take(pool_base &other) noexcept {
+        activity::forget_all(other.running_);
         store_.take(other.store_);
         misuse_ = other.misuse_;
         status_ = std::exchange(other.status_, GP_ERROR_STALE);
@@ -359,7 +415,7 @@ template <class Store> class pool_base {
         }
     }
 
-    const activity *running_ = nullptr;
+    activity *running_ = nullptr;
     link<roster> roster_;
     misuse_reporter misuse_;
     gp_status status_ = GP_OK;

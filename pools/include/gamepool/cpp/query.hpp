@@ -21,34 +21,38 @@ class running_query {
   public:
     running_query(const world_link &shared, const gp_ecs_query_desc &desc) noexcept
         : shared_(shared) {
-        gp_ecs_query_begin(world_of(shared), &desc, &query_);
+        gp_ecs_query_begin(world_of(shared), &desc, &loop_.query);
         if (shared_) {
-            shared_->begin_loop();
+            shared_->begin_loop(&loop_);
         }
     }
     running_query(const running_query &) = delete;
     running_query &operator=(const running_query &) = delete;
     ~running_query() {
-        gp_ecs_query_end(&query_);
+        gp_ecs_query_end(&loop_.query);
         if (shared_) {
-            shared_->end_loop();
+            shared_->end_loop(&loop_);
         }
+    }
+    /* The span's length, which is 0 once the world has ended. */
+    std::size_t count() const noexcept {
+        return loop_.query.count;
     }
     /* The next span's length, or 0 after the last. */
     std::size_t next() noexcept {
-        return world_of(shared_) != nullptr && gp_ecs_query_next(&query_) ? query_.count : 0;
+        return world_of(shared_) != nullptr && gp_ecs_query_next(&loop_.query) ? count() : 0;
     }
     /* nullptr for a tag or the entity, which have no column. */
     template <class Term> Term *column(std::size_t term) const noexcept {
         if constexpr (std::is_empty_v<Term> || std::is_same_v<Term, entity>) {
             return nullptr;
         } else {
-            return static_cast<Term *>(gp_ecs_query_column(&query_, term));
+            return static_cast<Term *>(gp_ecs_query_column(&loop_.query, term));
         }
     }
     template <class Term> decltype(auto) value(Term *column, std::size_t row) const noexcept {
         if constexpr (std::is_same_v<Term, entity>) {
-            return shared_->entities.stamp<gp_ecs>(gp_ecs_query_entity(&query_, row));
+            return shared_->entities.stamp<gp_ecs>(gp_ecs_query_entity(&loop_.query, row));
         } else if constexpr (std::is_empty_v<Term>) {
             return std::remove_const_t<Term>{};
         } else {
@@ -59,12 +63,12 @@ class running_query {
     bool destroy(std::size_t row) const noexcept {
         gp_ecs *world = shared_->world;
         return world != nullptr &&
-               gp_ecs_despawn(world, gp_ecs_query_entity(&query_, row)) == GP_OK;
+               gp_ecs_despawn(world, gp_ecs_query_entity(&loop_.query, row)) == GP_OK;
     }
 
   private:
     world_link shared_;
-    gp_ecs_query query_;
+    world_loop loop_;
 };
 
 } // namespace detail
@@ -75,7 +79,8 @@ class running_query {
  *     for (auto [who, position] : world.query<gp::entity, Position>()) {}
  *
  * A destroy, add, remove, clear, trim or flush in a loop takes effect when the world's outermost
- * loop ends. A create takes effect at once; a running loop may or may not visit the new entity. */
+ * loop ends. A create takes effect at once: a loop that begins afterwards visits the new entity,
+ * and a running one may or may not. */
 template <class World, class... Terms> class query {
     static_assert(sizeof...(Terms) <= GP_ECS_MAX_TERMS, "gp::query: too many terms");
     static_assert((0 + ... + std::is_same_v<Terms, entity>) <= 1 &&
@@ -101,27 +106,26 @@ template <class World, class... Terms> class query {
                 columns_);
         }
         iterator &operator++() noexcept {
-            if (++row_ == count_) {
+            if (++row_ >= running_.count()) {
                 next_span();
             }
             return *this;
         }
         bool operator!=(sentinel) const noexcept {
-            return count_ != 0;
+            return running_.count() != 0;
         }
 
       private:
         friend class query;
         void next_span() noexcept {
             row_ = 0;
-            count_ = running_.next();
-            if (count_ != 0) {
+            if (running_.next() != 0) {
                 columns_ = columns_of(running_);
             }
         }
         detail::running_query running_;
         columns columns_;
-        std::size_t row_ = 0, count_ = 0;
+        std::size_t row_ = 0;
     };
 
     iterator begin() const noexcept {

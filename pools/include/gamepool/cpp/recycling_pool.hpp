@@ -13,6 +13,9 @@ template <class T> struct recycled_slots : plain_slots<T> {
     static constexpr bool destructs() noexcept {
         return false;
     }
+    static constexpr bool recycles() noexcept {
+        return !std::is_trivially_destructible_v<T> || !std::is_trivially_constructible_v<T>;
+    }
     static gp_hooks with_hooks(gp_hooks hooks) noexcept {
         hooks.construct = build;
         hooks.destruct = [](void *slot, void *) { destruct<T>(slot); };

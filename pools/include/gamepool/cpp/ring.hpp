@@ -49,9 +49,10 @@ template <class Ring, class T> class ring_iterator {
     }
 
   private:
+    friend Ring;
     void arrive() noexcept {
         const auto age = static_cast<std::size_t>(number_ - ring_->departed_);
-        object_ = number_ < last_ ? static_cast<T *>(gp_ring_at(&ring_->ring_, age)) : nullptr;
+        object_ = number_ < last_ ? static_cast<T *>(ring_->at(age)) : nullptr;
     }
     Ring *ring_ = nullptr;
     std::uint64_t number_ = 0, last_ = 0;
@@ -105,6 +106,9 @@ template <class T> class ring {
     template <class... Arguments> T *create(Arguments &&...arguments) {
         alignas(T) unsigned char early[sizeof(T)];
         const T *value = detail::construct<T>(early, std::forward<Arguments>(arguments)...);
+        if (gap_width_ != 0 && gp_ring_count(&ring_) == ring_.counts.capacity) {
+            close_gap();
+        }
         const std::size_t overwritten = gp_ring_overwritten(&ring_);
         void *slot = gp_ring_get(&ring_);
         departed_ += gp_ring_overwritten(&ring_) - overwritten;
@@ -113,43 +117,54 @@ template <class T> class ring {
 
     /* As gp_ring_return_many. */
     gp_status destroy_oldest(std::size_t count = 1) noexcept {
+        close_gap();
         const gp_status status = gp_ring_return_many(&ring_, count);
         departed_ += status == GP_OK ? count : 0;
         return status;
     }
 
-    /* Calls `doomed`, which must not change the ring, on each object from the newest to the oldest.
-     * The rest keep their order: those that are older than a destroyed one move up to close the
-     * gap.
-     */
+    /* Calls `doomed` on each object, oldest first, and destroys those for which it gives true. The
+     * rest keep their order, but may move. `doomed` may do what a loop may, and finds the objects
+     * that it has doomed gone. A destroy_if within it is refused. */
     template <class Predicate> std::size_t destroy_if(Predicate doomed) {
-        struct gap {
+        if (sweeping_) {
+            const detail::misuse_reporter misuse = {ring_.desc.on_misuse, ring_.desc.user};
+            misuse.report({GP_ERROR_BUSY, nullptr, {0, 0}});
+            return 0;
+        }
+        struct guard {
             ring &of;
-            std::size_t unseen, width;
-            ~gap() { /* also when `doomed` throws */
-                while (width != 0 && unseen-- > 0) {
-                    of.copy(unseen + width, unseen);
-                }
-                of.destroy_oldest(width);
+            ~guard() { /* also when `doomed` throws */
+                of.close_gap();
+                of.sweeping_ = false;
             }
-        } open{*this, size(), 0};
-        for (; open.unseen > 0; open.unseen--) {
-            const std::size_t age = open.unseen - 1;
-            if (doomed((*this)[age])) {
-                open.width++;
-            } else if (open.width != 0) {
-                copy(age + open.width, age);
+        } const closes{*this};
+        sweeping_ = true;
+        std::size_t count = 0;
+        for (iterator each = begin(); each != end(); ++each) {
+            const bool goes = static_cast<bool>(doomed(*each));
+            if (each.number_ < departed_) {
+                continue; /* `doomed` has ended it */
+            }
+            gap_age_ = static_cast<std::size_t>(each.number_ - departed_);
+            if (goes) {
+                gap_width_++;
+                departed_++;
+                count++;
+            } else if (gap_width_ != 0) {
+                copy(gap_age_, gap_age_ + gap_width_);
+                gap_age_++;
             }
         }
-        return open.width;
+        return count;
     }
 
     /* Index 0 is the oldest. It must be below size(). */
     T &operator[](std::size_t index) noexcept {
-        return *static_cast<T *>(gp_ring_at(&ring_, index));
+        return *static_cast<T *>(at(index));
     }
     const T &operator[](std::size_t index) const noexcept {
-        return *static_cast<const T *>(gp_ring_at(&ring_, index));
+        return *static_cast<const T *>(at(index));
     }
 
     /* Oldest first. A loop may create, destroy_oldest and clear; it does not visit what it creates.
@@ -174,7 +189,7 @@ template <class T> class ring {
         return status_;
     }
     std::size_t size() const noexcept {
-        return gp_ring_count(&ring_);
+        return gp_ring_count(&ring_) - gap_width_;
     }
     [[nodiscard]] bool empty() const noexcept {
         return size() == 0;
@@ -199,10 +214,26 @@ template <class T> class ring {
         desc.user = user;
         return desc;
     }
-    void copy(std::size_t to_age, std::size_t from_age) noexcept {
-        memcpy(detail::memory_of(&(*this)[to_age]), &(*this)[from_age], sizeof(T));
+    void *at(std::size_t age) const noexcept {
+        return gp_ring_at(&ring_, age < gap_age_ ? age : age + gap_width_);
+    }
+    /* Between places in the C ring, which count the gap. */
+    void copy(std::size_t to, std::size_t from) noexcept {
+        memcpy(gp_ring_at(&ring_, to), gp_ring_at(&ring_, from), sizeof(T));
+    }
+    /* Only older objects move, so the one that destroy_if is asking about stays. */
+    void close_gap() noexcept {
+        if (gap_width_ == 0) {
+            return;
+        }
+        for (std::size_t age = gap_age_; age-- > 0;) {
+            copy(age + gap_width_, age);
+        }
+        gp_ring_return_many(&ring_, std::exchange(gap_width_, 0));
     }
     void take(ring &other) noexcept {
+        other.close_gap();
+        other.departed_ += other.size();
         ring_ = other.ring_;
         status_ = std::exchange(other.status_, GP_ERROR_STALE);
         gp_ring_init(&other.ring_, nullptr);
@@ -210,6 +241,8 @@ template <class T> class ring {
 
     gp_ring ring_;
     std::uint64_t departed_ = 0;
+    std::size_t gap_age_ = 0, gap_width_ = 0; /* the slots that a running destroy_if has emptied */
+    bool sweeping_ = false;
     gp_status status_ = GP_OK;
 };
 

@@ -2,7 +2,9 @@
  *
  * An owner holds a ticket, and the ticket names the object. Whatever ends the object cancels the
  * ticket first, so the owner is empty from then on, whoever takes the slot. Nothing points at an
- * owner, which may therefore be moved by memcpy, as some engines' containers do. */
+ * owner, which may therefore be moved by memcpy, as some engines' containers do.
+ *
+ * An object with no owner may have a ticket too, which keeps its age for a later adopt. */
 #ifndef GAMEPOOL_CPP_ROSTER_HPP
 #define GAMEPOOL_CPP_ROSTER_HPP
 
@@ -25,6 +27,7 @@ struct ticket {
     place object; /* its slot is null until the object is built, and once the ticket is cancelled */
     ticket *next_in_bucket = nullptr;
     ticket *older = this, *newer = this; /* a ring of those that are not cancelled */
+    bool has_owner = false;
 };
 
 /* It may outlive the pool's allocator, so its memory is the C heap's. */
@@ -81,6 +84,15 @@ class roster {
         issued->newer->older = issued->older;
         issued->newer = issued;
         count_--;
+    }
+
+    /* For an object that is ending. An owner hands its ticket in itself. */
+    void retire(ticket *issued) noexcept {
+        if (issued->has_owner) {
+            cancel(issued);
+        } else {
+            hand_in(issued);
+        }
     }
 
     /* These give nullptr if there is none. */

@@ -19,6 +19,9 @@ template <class T> struct plain_slots {
     static constexpr bool destructs() noexcept {
         return !std::is_trivially_destructible_v<T>;
     }
+    static constexpr bool recycles() noexcept {
+        return false;
+    }
     static void end_object(void *memory) noexcept {
         destruct<T>(memory);
     }
@@ -79,6 +82,28 @@ template <class Slots, class Stack = plain_stack> class stack_store : public Slo
         desc.hooks = Slots::with_hooks(desc.hooks);
         return this->init(desc, given);
     }
+    /* As a pool that makes nothing. */
+    void open_empty() noexcept {
+        static_cast<Stack &>(*this) = {};
+        gp_stack_init(stack(), nullptr);
+    }
+    /* Whether the C pool is inside a destructor, or a recycled object's constructor. O(objects). */
+    bool runs_object_code() noexcept {
+        return (Slots::destructs() || Slots::recycles()) && gp_private_stack_is_busy(stack());
+    }
+    /* Makes every object live, and calls `return_each`, in which a return runs the destructor. An
+     * observer is not told, since the game never used that many. */
+    template <class Call> void stop_recycling(Call return_each) noexcept {
+        const gp_observer *observer = std::exchange(stack()->store.observer, nullptr);
+        gp_hooks hooks = stack()->store.desc.hooks;
+        hooks.on_return = std::exchange(hooks.destruct, nullptr);
+        gp_stack_set_hooks(stack(), &hooks);
+        for (std::size_t idle = stats().idle; idle > 0; idle--) {
+            this->get_slot();
+        }
+        return_each();
+        stack()->store.observer = observer;
+    }
     void close() noexcept {
         gp_stack_destroy(stack());
     }
@@ -124,7 +149,7 @@ template <class Slots, class Stack = plain_stack> class stack_store : public Slo
     void alert_walks() noexcept {
         stack()->store.layout++;
     }
-    place next(walk &from, const activity *const &running) noexcept {
+    GP_PRIVATE_STEP place next(walk &from, activity *const &running) noexcept {
         void *slot = gp_private_stack_step(stack(), &from.steps, Slots::stride());
         if (!GP_PRIVATE_LIKELY(slot != nullptr)) {
             if (from.tenancy != tenancy_ && from.tenancy != 0) {
@@ -168,7 +193,7 @@ template <class Slots, class Stack = plain_stack> class stack_store : public Slo
         while (slot != nullptr && activity::builds(running, slot)) {
             slot = gp_private_stack_walk_on(stack(), &from);
         }
-        if (activity::builds_any(running)) {
+        if (activity::any(running, task::building)) {
             alert_walks();
         }
         return slot;

@@ -104,7 +104,8 @@ template <class... Components> class world {
     }
 
     /* As gp_ecs_despawn, gp_ecs_add and gp_ecs_remove, but see gp::query for what they do in a
-     * loop. An add leaves a component that is already there as it was. */
+     * loop. An add leaves a component that is already there as it was, and gives GP_ERROR_EXISTS
+     * unless it waits. */
     gp_status destroy(entity which) noexcept {
         return call(gp_ecs_despawn, entities_.accept(which));
     }

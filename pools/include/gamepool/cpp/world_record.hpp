@@ -13,18 +13,32 @@ using entity = handle<gp_ecs>;
 
 namespace detail {
 
+/* A query that is running, in its world's list. */
+struct world_loop {
+    gp_ecs_query query;
+    world_loop *next;
+};
+
 class world_record {
   public:
-    /* A world that ends inside a loop over it keeps its memory until that loop ends. */
+    /* A world that ends inside a loop over it keeps its memory until that loop ends, which
+     * is at its next step. */
     void end_world() noexcept {
         ended_ = std::exchange(world, nullptr);
+        for (world_loop *loop = loops_; loop != nullptr; loop = loop->next) {
+            loop->query.count = 0;
+        }
         release_if_unused();
     }
-    void begin_loop() noexcept {
-        loops_++;
+    void begin_loop(world_loop *loop) noexcept {
+        loop->next = std::exchange(loops_, loop);
     }
-    void end_loop() noexcept {
-        loops_--;
+    void end_loop(const world_loop *loop) noexcept {
+        world_loop **at = &loops_;
+        while (*at != loop) {
+            at = &(*at)->next;
+        }
+        *at = loop->next;
         release_if_unused();
     }
 
@@ -34,12 +48,12 @@ class world_record {
 
   private:
     void release_if_unused() noexcept {
-        if (ended_ != nullptr && loops_ == 0) {
+        if (ended_ != nullptr && loops_ == nullptr) {
             gp_ecs_destroy(std::exchange(ended_, nullptr));
         }
     }
     gp_ecs *ended_ = nullptr;
-    std::size_t loops_ = 0;
+    world_loop *loops_ = nullptr;
 };
 
 using world_link = link<world_record>;
