@@ -5,6 +5,7 @@ enum {
     BEATS = 100000,
     BEAT_TICKS = 500000,
     CALLS_PER_BEAT = 1000,
+    QUICKEST_TICKS = 10,
     GAME_CORE = 1
 };
 
@@ -16,7 +17,7 @@ static float excess_after_play(uint32_t call_age, int64_t ticks, int collector_c
         thread->guessed_calls += CALLS_PER_BEAT;
         thread->guessed_ticks += INT64_C(80) * CALLS_PER_BEAT;
         thread->call = beat % 10 == 0 ? beat + 1 - call_age : 0;
-        pb_sample_calls(&watch, beat, ticks, collector_core);
+        pb_sample_calls(&watch, beat, ticks, collector_core, QUICKEST_TICKS);
     }
     return watch.excess_ticks;
 }
@@ -26,9 +27,10 @@ static void samples_find_the_error_of_a_guess(void **state) {
     assert_true(fabsf(excess_after_play(0, BEAT_TICKS, 0) - 30) < 0.1F);
 }
 
+/* Without samples, the calls are still left the time of the quickest. */
 static void a_call_from_an_earlier_beat_is_no_sample(void **state) {
     (void)state;
-    assert_true(fabsf(excess_after_play(1, BEAT_TICKS, 0) - 80) < 0.2F);
+    assert_true(fabsf(excess_after_play(1, BEAT_TICKS, 0) - (80 - QUICKEST_TICKS)) < 0.2F);
 }
 
 static void a_late_beat_or_a_shared_core_corrects_nothing(void **state) {

@@ -16,7 +16,7 @@ enum {
 PB_HOOK_INLINE void pb_end_allocation(pb_call *call, sc_slot_kind kind, const void *block,
                                       size_t bytes, pb_caller caller) {
     uint64_t key = pb_stack_key(call->connection, caller);
-    uint64_t cost = sc_slot_cost(bytes, pb_call_ns(call));
+    uint64_t cost = pb_call_cost(call, bytes);
     pb_send_slot(call->connection, kind, (uintptr_t)block, cost, key);
     pb_call_end(call);
 }
@@ -34,9 +34,9 @@ PB_HOOK_INLINE bool pb_begin_free(pb_call *call, const void *block) {
 
 PB_HOOK_INLINE void pb_end_free(pb_call *call) {
     pb_call_stop(call);
-    pb_this_thread.free_ns = pb_call_ns(call);
+    pb_this_thread.free_cost = pb_call_cost(call, 0);
     /* A long one must not move to a later frame. */
-    if (__builtin_expect(pb_this_thread.free_ns > PB_LONG_FREE_NS, 0)) {
+    if (__builtin_expect(sc_slot_cost_ns(pb_this_thread.free_cost) > PB_LONG_FREE_NS, 0)) {
         pb_send_free(call->connection, NULL);
     }
     pb_call_end(call);

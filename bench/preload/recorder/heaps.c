@@ -69,7 +69,8 @@ static bool begin_report(report *made, sc_heap_kind kind, const char *heap) {
     }
     pb_call_start(&made->call);
     pb_call_stop(&made->call);
-    made->heap_key = name_key(made->call.connection, SC_SLOT_HEAP, kind, heap != NULL ? heap : "");
+    const char *name = heap != NULL && heap[0] != '\0' ? heap : "unnamed";
+    made->heap_key = name_key(made->call.connection, SC_SLOT_HEAP, kind, name);
     return true;
 }
 

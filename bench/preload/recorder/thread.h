@@ -16,7 +16,7 @@ typedef struct pb_thread {
     uint32_t number; /* 0 until its first event */
     /* The caller of a running operator new, until a malloc beneath it records the block. */
     pb_caller new_caller;
-    float free_ns; /* of its last free, until that has been sent */
+    uint64_t free_cost; /* of its last free, until that has been sent */
 
     uint64_t history; /* of its stacks */
 

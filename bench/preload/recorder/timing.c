@@ -12,10 +12,8 @@ enum {
     READING_NS = 1000 * 1000,
     PROCESS_READING_NS = 10 * 1000 * 1000,
     READINGS_PER_NAME = 256,
-    SLOW_CALL_NS = 50 * 1000,
     RUN_CALLS = 32,
     EXACT_RUNS = 8, /* after each reading */
-    RUNS_PER_SAMPLE = 16,
     COUNTER_READS = 8,
     AUDITS_AVERAGED = 16,
     LONGEST_READING_TICKS = 50000,
@@ -89,7 +87,7 @@ void pb_send_usage(pb_connection *connection, bool with_process) {
     uint64_t start_ticks = sc_ticks();
     uint64_t stalled_ticks = thread->stalled_ticks;
     int saved_errno = errno;
-    if (thread->free_ns != 0) {
+    if (thread->free_cost != 0) {
         pb_send_free(connection, NULL);
     }
     end_run(thread);
@@ -154,7 +152,7 @@ static uint32_t next_weight(pb_thread *thread, const pb_connection *connection,
     be_watched(thread, connection);
     atomic_store_explicit(&thread->watched->core, core, memory_order_relaxed);
     thread->random = thread->random * UINT64_C(6364136223846793005) + 1;
-    return (thread->random >> 40) % RUNS_PER_SAMPLE == 0 ? RUNS_PER_SAMPLE : 0;
+    return (thread->random >> 40) % SC_CALLS_PER_SAMPLE == 0 ? SC_CALLS_PER_SAMPLE : 0;
 }
 
 /* The processor runs part of a call while it reads the counter, so a reading adds only part of its
@@ -217,21 +215,19 @@ static float without_preemption(pb_connection *connection, float call_ns) {
     return call_ns > 0 ? call_ns : 0;
 }
 
-/* Only a call's first SLOW_CALL_NS stand for other calls, which report the rest themselves. */
 float pb_timed_call_ns(pb_connection *connection, int64_t ticks, uint32_t weight) {
     pb_thread *thread = &pb_this_thread;
     const float others = (float)(weight - 1);
     const float ns = ((float)ticks - thread->added_ticks) * connection->ns_per_tick;
-    if (__builtin_expect(__builtin_fabsf(ns) >= SLOW_CALL_NS, 0)) {
-        const float ran_ns = without_preemption(connection, ns);
-        return ran_ns + others * (ran_ns < SLOW_CALL_NS ? ran_ns : SLOW_CALL_NS);
+    if (__builtin_expect(__builtin_fabsf(ns) >= SC_SLOW_CALL_NS, 0)) {
+        return without_preemption(connection, ns);
     }
     if (weight > 1) {
         const float guessed_ticks = ((float)ticks - guess_added_ticks(thread)) * others;
         add_to(&thread->watched->guessed_ticks, (int64_t)guessed_ticks);
         add_to(&thread->watched->guessed_calls, weight - 1);
     }
-    return ns * (float)weight;
+    return ns;
 }
 
 /* The call has lasted since the first beat in it, and on average half a beat longer. */
@@ -243,15 +239,15 @@ float pb_untimed_call_ns(pb_connection *connection, uint32_t start_beat, uint32_
         atomic_load(&connection->beats->ticks[(start_beat + 1 + lost) % SC_BEATS_KEPT]);
     float ns = (float)(int64_t)(sc_ticks() - beat_ticks) * connection->ns_per_tick;
     ns += (float)lost * SC_BEAT_NS;
-    if (ns >= SLOW_CALL_NS) {
+    if (ns >= SC_SLOW_CALL_NS) {
         ns = without_preemption(connection, ns);
     }
-    if (ns < SLOW_CALL_NS) {
+    if (ns < SC_SLOW_CALL_NS) {
         return 0;
     }
     /* The collector has sampled it, but it says nothing of quick calls. */
     add_to(&pb_this_thread.watched->guessed_ticks, (int64_t)(SC_BEAT_NS / connection->ns_per_tick));
-    return ns - SLOW_CALL_NS + SC_BEAT_NS / 2.0F;
+    return ns - SC_SLOW_CALL_NS + SC_BEAT_NS / 2.0F;
 }
 
 static pb_connection *send_all_usage(void) {

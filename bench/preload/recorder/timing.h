@@ -2,9 +2,10 @@
  * pb_recorder_enter and pb_recorder_leave. Nothing here changes errno.
  *
  * Two readings of the counter cost more than a quick call does. So calls come in runs: the first
- * runs of each millisecond are all timed, and of the later ones a random few stand for the rest. A
- * slow call that is not timed is still noticed, by the collector's beats that pass during it.
- * The beats also show how far the timed calls are off: see scenarios/beats.h. */
+ * runs of each millisecond are all timed, and of the later ones a random few, by which the
+ * collector estimates the rest. A slow call that is not timed is still noticed, by the collector's
+ * beats that pass during it. The beats also show how far the timed calls are off: see
+ * scenarios/beats.h. */
 #ifndef BENCH_PRELOAD_RECORDER_TIMING_H
 #define BENCH_PRELOAD_RECORDER_TIMING_H
 
@@ -38,9 +39,8 @@ void pb_audit_call(uint64_t hook_ticks, uint64_t real_ticks);
 
 /* With the time of the thread's previous free, which is all that NULL sends. */
 static inline void pb_send_free(pb_connection *connection, const void *block) {
-    pb_send_slot(connection, SC_SLOT_FREE, (uintptr_t)block,
-                 sc_slot_cost(0, pb_this_thread.free_ns), 0);
-    pb_this_thread.free_ns = 0;
+    pb_send_slot(connection, SC_SLOT_FREE, (uintptr_t)block, pb_this_thread.free_cost, 0);
+    pb_this_thread.free_cost = 0;
 }
 
 static inline uint32_t pb_beat(const pb_connection *connection) {
@@ -89,15 +89,18 @@ static inline void pb_call_stop(pb_call *call) {
     }
 }
 
-/* The time of all the calls that this one stands for. */
-static inline float pb_call_ns(const pb_call *call) {
+/* As a slot has it. */
+static inline uint64_t pb_call_cost(const pb_call *call, size_t bytes) {
     if (call->weight != 0) {
-        return pb_timed_call_ns(call->connection, (int64_t)(call->end_ticks - call->start_ticks),
-                                call->weight);
+        const int64_t ticks = (int64_t)(call->end_ticks - call->start_ticks);
+        const float ns = pb_timed_call_ns(call->connection, ticks, call->weight);
+        return sc_slot_timed_cost(bytes, call->weight > 1 ? SC_CALL_SAMPLED : SC_CALL_EXACT, ns);
     }
-    return __builtin_expect(call->start_beat == call->end_beat, 1)
-               ? 0
-               : pb_untimed_call_ns(call->connection, call->start_beat, call->end_beat);
+    if (__builtin_expect(call->start_beat == call->end_beat, 1)) {
+        return sc_slot_timed_cost(bytes, SC_CALL_UNTIMED, 0);
+    }
+    const float ns = pb_untimed_call_ns(call->connection, call->start_beat, call->end_beat);
+    return sc_slot_timed_cost(bytes, SC_CALL_UNTIMED, ns);
 }
 
 static inline void pb_call_end(const pb_call *call) {

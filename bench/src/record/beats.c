@@ -3,6 +3,7 @@
 #include <scenarios/ticks.h>
 
 #include <errno.h>
+#include <math.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -16,8 +17,19 @@ enum {
 };
 
 static _Atomic(sc_channels *) channels;
+static _Atomic float quickest_call_ticks;
 
-void pb_sample_calls(sc_call_watch *watch, uint32_t beat, int64_t ticks, int core) {
+/* Another core hardly sees a call that is over before its mark has left the processor. Samples that
+ * leave less than the quickest call have missed such calls, and must not shorten the slower ones.
+ */
+static float excess_ticks(const sc_call_watch *watch, float quickest_ticks) {
+    const double calls = (double)watch->compared_calls;
+    const double true_ticks = fmax((double)watch->sampled_ticks, calls * quickest_ticks);
+    return (float)(((double)watch->guessed_ticks - true_ticks) / (calls + TRUSTED_CALLS));
+}
+
+void pb_sample_calls(sc_call_watch *watch, uint32_t beat, int64_t ticks, int core,
+                     float quickest_ticks) {
     const uint32_t count = atomic_load(&watch->thread_count);
     for (uint32_t i = 0; i < count && i < SC_WATCHED_THREADS; i++) {
         sc_watched_thread *thread = &watch->threads[i];
@@ -28,14 +40,14 @@ void pb_sample_calls(sc_call_watch *watch, uint32_t beat, int64_t ticks, int cor
         /* A thread on the collector's own core has been standing still. */
         if (ticks > 0 && atomic_load(&thread->core) != core) {
             watch->compared_calls += calls - thread->seen_calls;
-            watch->total_excess_ticks += guessed_ticks - thread->seen_ticks - (in_call ? ticks : 0);
+            watch->guessed_ticks += guessed_ticks - thread->seen_ticks;
+            watch->sampled_ticks += in_call ? ticks : 0;
         }
         thread->seen_calls = calls;
         thread->seen_ticks = guessed_ticks;
     }
     if (count > 0) {
-        const float calls = (float)(watch->compared_calls + TRUSTED_CALLS);
-        atomic_store(&watch->excess_ticks, (float)watch->total_excess_ticks / calls);
+        atomic_store(&watch->excess_ticks, excess_ticks(watch, quickest_ticks));
     }
 }
 
@@ -50,7 +62,7 @@ static void on_beat(int signal_number) {
     const bool on_time = (float)ticks * shared->ns_per_tick < SC_LATE_BEAT_NS;
     const int core = sched_getcpu();
     for (size_t i = 0; i < SC_CHANNEL_COUNT; i++) {
-        pb_sample_calls(&shared->watches[i], beat, on_time ? ticks : 0, core);
+        pb_sample_calls(&shared->watches[i], beat, on_time ? ticks : 0, core, quickest_call_ticks);
     }
     atomic_store(&beats->ticks[(beat + 1) % SC_BEATS_KEPT], sc_ticks());
     atomic_store(&beats->core, core);
@@ -63,7 +75,8 @@ static void set_period(long us) {
     setitimer(ITIMER_REAL, &timer, NULL);
 }
 
-void pb_beats_start(sc_channels *shared) {
+void pb_beats_start(sc_channels *shared, float quickest_call_ns) {
+    atomic_store(&quickest_call_ticks, quickest_call_ns / shared->ns_per_tick);
     atomic_store(&channels, shared);
     const struct sigaction action = {.sa_handler = on_beat, .sa_flags = SA_RESTART};
     sigaction(SIGALRM, &action, NULL);

@@ -2,12 +2,16 @@
 
 #include <scenarios/ticks.h>
 
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 enum {
     TRIES = 5, /* the quickest counts, since any may be interrupted */
     PAGES = 64,
+    CALL_PAIRS = 1000,
+    /* More would be a checking malloc in poolbench itself, which the game need not have. */
+    MOST_QUICKEST_CALL_NS = 6,
     SPAN_NS = 1000 * 1000
 };
 
@@ -52,13 +56,28 @@ static uint64_t time_fault_ns(void) {
     return best_ns / PAGES;
 }
 
+static float time_quickest_call_ns(void) {
+    float best_ns = MOST_QUICKEST_CALL_NS;
+    for (int round = 0; round < TRIES; round++) {
+        const uint64_t start_ns = sc_clock_ns(CLOCK_MONOTONIC);
+        for (int i = 0; i < CALL_PAIRS; i++) {
+            void *volatile block = malloc(16);
+            free(block);
+        }
+        const float ns = (float)(sc_clock_ns(CLOCK_MONOTONIC) - start_ns) / (2 * CALL_PAIRS);
+        best_ns = ns < best_ns ? ns : best_ns;
+    }
+    return best_ns;
+}
+
 pb_calibration pb_calibrate(void) {
     instant start = read_both_clocks();
     uint64_t fault_ns = time_fault_ns();
+    float quickest_call_ns = time_quickest_call_ns();
     instant end = read_both_clocks();
     while (end.ns - start.ns < SPAN_NS) {
         end = read_both_clocks();
     }
-    return (pb_calibration){(float)(end.ns - start.ns) / (float)(end.ticks - start.ticks),
-                            fault_ns};
+    return (pb_calibration){(float)(end.ns - start.ns) / (float)(end.ticks - start.ticks), fault_ns,
+                            quickest_call_ns};
 }

@@ -67,6 +67,7 @@ static void add_status(void *recording, pid_t pid, int status) {
 static void start_recording(record_session *session, pb_calibration machine) {
     session->recording = sc_recording_create(session->destination.stream);
     sc_recording_add_method(session->recording, session->desc->depth, machine.fault_ns);
+    sc_recording_set_quickest_call(session->recording, machine.quickest_call_ns);
     for (size_t i = 0; i < session->desc->wrappers.count; i++) {
         sc_recording_add_wrapper(session->recording, session->desc->wrappers.items[i]);
     }
@@ -266,7 +267,7 @@ int pb_record(const pb_record_desc *desc) {
         return EXIT_FAILURE;
     }
     start_recording(&session, machine);
-    pb_beats_start(session.collector.shared);
+    pb_beats_start(session.collector.shared, machine.quickest_call_ns);
     collect(&session);
     pb_beats_stop();
     session.game.on_end = NULL; /* what follows is no part of the recording */

@@ -14,6 +14,8 @@
 enum {
     SC_BEAT_NS = 250 * 1000,
     SC_LATE_BEAT_NS = 2 * SC_BEAT_NS,
+    SC_SLOW_CALL_NS = 50 * 1000, /* the beats measure what an untimed call takes beyond this */
+    SC_CALLS_PER_SAMPLE = 16,
     SC_BEATS_KEPT = 4096,
     SC_WATCHED_THREADS = 64
 };
@@ -37,7 +39,7 @@ typedef struct sc_call_watch {
     _Atomic uint32_t thread_count; /* that have asked for a place */
     _Atomic float excess_ticks;    /* of the guesses over the samples, for each call */
     _Alignas(64) int64_t compared_calls;
-    int64_t total_excess_ticks;
+    int64_t guessed_ticks, sampled_ticks; /* of those calls */
     sc_watched_thread threads[SC_WATCHED_THREADS];
 } sc_call_watch;
 

@@ -7,8 +7,8 @@
 #ifndef SCENARIOS_CHANNEL_H
 #define SCENARIOS_CHANNEL_H
 
-#include <scenarios/coverage.h>
 #include <scenarios/beats.h>
+#include <scenarios/coverage.h>
 #include <scenarios/frame_source.h>
 
 #include <pthread.h>
@@ -24,7 +24,7 @@
 #define SC_STACK_LOST 1
 
 enum {
-    SC_CHANNEL_VERSION = 3,
+    SC_CHANNEL_VERSION = 4,
     SC_CHANNEL_COUNT = 32,
     SC_CHANNEL_SLOTS = 1 << 17,
     SC_CHANNEL_NAME_BYTES = 64,
@@ -33,7 +33,8 @@ enum {
     SC_CHANNEL_MODULE_WORDS = 5,        /* before the path */
     SC_SLOT_WORDS = 3,
     SC_SLOT_KIND_BITS = 8,
-    SC_SLOT_SIZE_BITS = 40
+    SC_SLOT_SIZE_BITS = 38,
+    SC_SLOT_TIMING_BITS = 2
 };
 
 /* Each comment lists the slot's words. A cost is what sc_slot_cost packs. Usage is in totals. */
@@ -106,12 +107,27 @@ typedef struct sc_channels {
     _Alignas(64) sc_slot rings[SC_CHANNEL_COUNT][SC_CHANNEL_SLOTS];
 } sc_channels;
 
-/* A block's size, up to a terabyte, under the upper three bytes of the call's time. */
-static inline uint64_t sc_slot_cost(uint64_t bytes, float ns) {
+typedef enum sc_call_timing {
+    SC_CALL_EXACT,   /* among calls that are all timed; with a time of 0, no call at all */
+    SC_CALL_SAMPLED, /* one of about SC_CALLS_PER_SAMPLE */
+    SC_CALL_UNTIMED  /* its time is only what the beats showed beyond SC_SLOW_CALL_NS */
+} sc_call_timing;
+
+/* A block's size, up to 256 GiB, under the timing and the upper three bytes of the call's time. */
+static inline uint64_t sc_slot_timed_cost(uint64_t bytes, sc_call_timing timing, float ns) {
     const uint64_t most_bytes = (UINT64_C(1) << SC_SLOT_SIZE_BITS) - 1;
     uint32_t bits;
     memcpy(&bits, &ns, sizeof bits);
-    return (uint64_t)(bits >> 8) << SC_SLOT_SIZE_BITS | (bytes < most_bytes ? bytes : most_bytes);
+    const uint64_t time = (uint64_t)(bits >> 8) << SC_SLOT_TIMING_BITS | timing;
+    return time << SC_SLOT_SIZE_BITS | (bytes < most_bytes ? bytes : most_bytes);
+}
+
+static inline uint64_t sc_slot_cost(uint64_t bytes, float ns) {
+    return sc_slot_timed_cost(bytes, SC_CALL_EXACT, ns);
+}
+
+static inline sc_call_timing sc_slot_cost_timing(uint64_t cost) {
+    return (sc_call_timing)((cost >> SC_SLOT_SIZE_BITS) % (1 << SC_SLOT_TIMING_BITS));
 }
 
 static inline uint64_t sc_slot_cost_bytes(uint64_t cost) {
@@ -119,7 +135,7 @@ static inline uint64_t sc_slot_cost_bytes(uint64_t cost) {
 }
 
 static inline float sc_slot_cost_ns(uint64_t cost) {
-    uint32_t bits = (uint32_t)(cost >> SC_SLOT_SIZE_BITS) << 8;
+    uint32_t bits = (uint32_t)(cost >> (SC_SLOT_SIZE_BITS + SC_SLOT_TIMING_BITS)) << 8;
     float ns;
     memcpy(&ns, &bits, sizeof ns);
     return ns;

@@ -53,6 +53,9 @@ void sc_recording_flush(sc_recording *recording);
 /* Marks the recording as timed. Call before any process, with what a minor page fault costs. */
 void sc_recording_add_method(sc_recording *recording, uint32_t depth, uint64_t fault_ns);
 
+/* No stack's calls get a lower mean time than this. Call before any process. */
+void sc_recording_set_quickest_call(sc_recording *recording, float ns);
+
 void sc_recording_add_note(sc_recording *recording, const char *note);
 
 /* A shell pattern for a function, a source file, a module or module+offset that allocates on its

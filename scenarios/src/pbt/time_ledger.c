@@ -9,12 +9,14 @@ typedef struct sc_time_account {
     uint32_t thread;
     uint32_t stack;
     uint32_t next; /* 1 + the index of the stack's account on another thread, or 0 */
-    double ns[SC_TIME_USE_COUNT];
+    sc_call_tally tallies[SC_TIME_USE_COUNT];
+    uint64_t units[SC_TIME_USE_COUNT]; /* of the file, once it is settled */
 } sc_time_account;
 
 typedef struct sc_stack_time {
     uint32_t first;                      /* 1 + the index of an account, or 0 */
-    float carried_ns[SC_TIME_USE_COUNT]; /* what rounding, or a total below zero, left over */
+    float carried_ns[SC_TIME_USE_COUNT]; /* what rounding left over */
+    sc_call_history histories[SC_TIME_USE_COUNT];
 } sc_stack_time;
 
 _Static_assert((int)SC_PROCESS_USAGE_COUNT <= (int)SC_THREAD_USAGE_COUNT,
@@ -48,14 +50,18 @@ static sc_time_account *open_account(sc_time_ledger *ledger, uint32_t thread, ui
         SC_APPEND(ledger->stacks, ledger->stack_count) = (sc_stack_time){0};
     }
     sc_time_account *account = &ledger->accounts[ledger->account_count++];
-    *account = (sc_time_account){thread, stack, ledger->stacks[stack].first, {0}};
+    *account =
+        (sc_time_account){.thread = thread, .stack = stack, .next = ledger->stacks[stack].first};
     ledger->stacks[stack].first = (uint32_t)ledger->account_count;
     return account;
 }
 
-void sc_ledger_add_time(sc_time_ledger *ledger, uint32_t thread, uint32_t stack, sc_time_use use,
-                        float ns) {
-    if (!(ns != 0 && ns > -LONGEST_CALL_NS && ns < LONGEST_CALL_NS)) {
+void sc_ledger_add_call(sc_time_ledger *ledger, uint32_t thread, uint32_t stack, sc_time_use use,
+                        uint64_t cost) {
+    const sc_call_timing timing = sc_slot_cost_timing(cost);
+    const float ns = sc_slot_cost_ns(cost);
+    const bool is_call = timing != SC_CALL_EXACT || ns != 0;
+    if (!(is_call && ns > -LONGEST_CALL_NS && ns < LONGEST_CALL_NS)) {
         return;
     }
     uint32_t link = stack < ledger->stack_count ? ledger->stacks[stack].first : 0;
@@ -64,7 +70,7 @@ void sc_ledger_add_time(sc_time_ledger *ledger, uint32_t thread, uint32_t stack,
     }
     sc_time_account *account =
         link != 0 ? &ledger->accounts[link - 1] : open_account(ledger, thread, stack);
-    account->ns[use] += ns;
+    sc_tally_add(&account->tallies[use], &ledger->stacks[stack].histories[use], timing, ns);
 }
 
 /* Threads may send a process's totals out of order, and a vfork child sends its own. */
@@ -91,19 +97,31 @@ void sc_ledger_add_process_usage(sc_time_ledger *ledger, const uint64_t *totals)
     add_totals(&ledger->process_usage, totals, SC_PROCESS_USAGE_COUNT);
 }
 
-/* Turns the accounts' times into whole units, and drops those that have none. */
-static void round_accounts(sc_time_ledger *ledger) {
+static void remember_accounts(sc_time_ledger *ledger) {
+    for (size_t i = 0; i < ledger->account_count; i++) {
+        const sc_time_account *account = &ledger->accounts[i];
+        sc_call_history *histories = ledger->stacks[account->stack].histories;
+        for (size_t use = 0; use < SC_TIME_USE_COUNT; use++) {
+            sc_tally_remember(&account->tallies[use], &histories[use], &ledger->all_stacks[use]);
+        }
+    }
+}
+
+/* Turns the accounts' calls into whole units of time, and drops those that have none. */
+static void settle_accounts(sc_time_ledger *ledger) {
     size_t kept = 0;
     for (size_t i = 0; i < ledger->account_count; i++) {
         sc_time_account account = ledger->accounts[i];
         sc_stack_time *stack = &ledger->stacks[account.stack];
         stack->first = 0;
         for (size_t use = 0; use < SC_TIME_USE_COUNT; use++) {
-            double ns = account.ns[use] + stack->carried_ns[use];
-            account.ns[use] = ns > 0 ? (double)(uint64_t)(ns / SC_PBT_TIME_UNIT_NS + 0.5) : 0;
-            stack->carried_ns[use] = (float)(ns - account.ns[use] * SC_PBT_TIME_UNIT_NS);
+            const double ns = stack->carried_ns[use] +
+                              sc_tally_ns(&account.tallies[use], &stack->histories[use],
+                                          &ledger->all_stacks[use], ledger->quickest_call_ns);
+            account.units[use] = ns > 0 ? (uint64_t)(ns / SC_PBT_TIME_UNIT_NS + 0.5) : 0;
+            stack->carried_ns[use] = (float)(ns - (double)account.units[use] * SC_PBT_TIME_UNIT_NS);
         }
-        if (account.ns[SC_TIME_ALLOCATING] > 0 || account.ns[SC_TIME_FREEING] > 0) {
+        if (account.units[SC_TIME_ALLOCATING] > 0 || account.units[SC_TIME_FREEING] > 0) {
             ledger->accounts[kept++] = account;
         }
     }
@@ -118,7 +136,8 @@ static int by_thread_and_stack(const void *left, const void *right) {
 }
 
 static void write_accounts(sc_time_ledger *ledger) {
-    round_accounts(ledger);
+    remember_accounts(ledger);
+    settle_accounts(ledger);
     const sc_time_account *accounts = ledger->accounts;
     if (ledger->account_count > 1) {
         qsort(ledger->accounts, ledger->account_count, sizeof *accounts, by_thread_and_stack);
@@ -132,8 +151,8 @@ static void write_accounts(sc_time_ledger *ledger) {
         sc_pbt_put(ledger->out, end - first);
         for (size_t i = first; i < end; i++) {
             sc_pbt_put(ledger->out, accounts[i].stack - (i > first ? accounts[i - 1].stack : 0));
-            sc_pbt_put(ledger->out, (uint64_t)accounts[i].ns[SC_TIME_ALLOCATING]);
-            sc_pbt_put(ledger->out, (uint64_t)accounts[i].ns[SC_TIME_FREEING]);
+            sc_pbt_put(ledger->out, accounts[i].units[SC_TIME_ALLOCATING]);
+            sc_pbt_put(ledger->out, accounts[i].units[SC_TIME_FREEING]);
         }
     }
     ledger->account_count = 0;

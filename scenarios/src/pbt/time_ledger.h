@@ -5,6 +5,7 @@
 #define SCENARIOS_PBT_TIME_LEDGER_H
 
 #include "id_map.h"
+#include "pbt/call_estimate.h"
 #include "pbt/encoder.h"
 
 typedef enum sc_time_use {
@@ -30,6 +31,8 @@ typedef struct sc_ledger_thread {
 
 typedef struct sc_time_ledger {
     sc_pbt_encoder *out;
+    float quickest_call_ns;
+    sc_call_history all_stacks[SC_TIME_USE_COUNT];
     struct sc_time_account *accounts;
     struct sc_stack_time *stacks;
     sc_ledger_thread *threads;
@@ -41,15 +44,15 @@ typedef struct sc_time_ledger {
     sc_usage_totals process_usage;
 } sc_time_ledger;
 
-/* Start with only `out` set. */
+/* Start with only `out` and `quickest_call_ns` set. */
 void sc_ledger_free(sc_time_ledger *ledger);
 
 /* Valid until the next call. */
 sc_ledger_thread *sc_ledger_find_thread(sc_time_ledger *ledger, uint32_t number);
 
-/* `ns` may be below zero, where the counter's average cost was more than the call's. */
-void sc_ledger_add_time(sc_time_ledger *ledger, uint32_t thread, uint32_t stack, sc_time_use use,
-                        float ns);
+/* `cost` is a slot's. Its time may be below zero, where the counter's error exceeded the call. */
+void sc_ledger_add_call(sc_time_ledger *ledger, uint32_t thread, uint32_t stack, sc_time_use use,
+                        uint64_t cost);
 
 /* The first totals only set where the count starts. */
 void sc_ledger_add_thread_usage(sc_time_ledger *ledger, uint32_t thread, const uint64_t *totals);

@@ -49,6 +49,10 @@ void sc_recording_add_method(sc_recording *recording, uint32_t depth, uint64_t f
     sc_pbt_put(&recording->out, fault_ns);
 }
 
+void sc_recording_set_quickest_call(sc_recording *recording, float ns) {
+    recording->quickest_call_ns = ns;
+}
+
 void sc_recording_add_note(sc_recording *recording, const char *note) {
     write_text_record(recording, SC_PBT_NOTE, note);
 }
@@ -81,6 +85,7 @@ sc_recorded_process *sc_recording_open_process(sc_recording *recording, const ch
     sc_recorded_process *process = sc_alloc(1, sizeof *process);
     process->recording = recording;
     process->ledger.out = &recording->out;
+    process->ledger.quickest_call_ns = recording->quickest_call_ns;
     process->number = recording->process_count++;
     recording->current_process = process->number;
     write_text_record(recording, SC_PBT_PROCESS, name);
@@ -126,8 +131,7 @@ static inline void add_allocation(sc_recorded_process *process, uint32_t thread,
     const sc_live_block block = {process->totals.allocations, stack, sc_slot_cost_bytes(words[1])};
     put_block(process, thread, words[0], block);
     sc_write_allocation(process, thread, block);
-    sc_ledger_add_time(&process->ledger, thread, stack, SC_TIME_ALLOCATING,
-                       sc_slot_cost_ns(words[1]));
+    sc_ledger_add_call(&process->ledger, thread, stack, SC_TIME_ALLOCATING, words[1]);
 }
 
 /* Gives the stack that allocated the block. */
@@ -150,8 +154,7 @@ static inline uint32_t end_block(sc_recorded_process *process, uint32_t thread, 
 
 static inline void add_free(sc_recorded_process *process, uint32_t thread, const uint64_t *words) {
     sc_ledger_thread *freer = sc_ledger_find_thread(&process->ledger, thread);
-    sc_ledger_add_time(&process->ledger, thread, freer->freed_stack, SC_TIME_FREEING,
-                       sc_slot_cost_ns(words[1]));
+    sc_ledger_add_call(&process->ledger, thread, freer->freed_stack, SC_TIME_FREEING, words[1]);
     if (words[0] != 0) {
         freer->freed_stack = end_block(process, thread, words[0], false);
     }
@@ -162,8 +165,7 @@ static void end_resize(sc_recorded_process *process, uint32_t thread, const uint
     if (words[0] != 0) {
         add_allocation(process, thread, words);
     } else {
-        sc_ledger_add_time(&process->ledger, thread, stack, SC_TIME_FREEING,
-                           sc_slot_cost_ns(words[1]));
+        sc_ledger_add_call(&process->ledger, thread, stack, SC_TIME_FREEING, words[1]);
     }
 }
 

@@ -26,6 +26,7 @@ struct sc_recording {
     uint32_t current_process;
     uint32_t heap_count;
     uint64_t stack_frames;
+    float quickest_call_ns;
     bool stacks_ran_out;
     bool heaps_ran_out;
 };
