@@ -36,10 +36,10 @@ void pb_audit_call(uint64_t hook_ticks, uint64_t real_ticks) {
 
 /* Its cost follows the core's speed, so it is measured throughout. */
 static void measure_counter(pb_thread *thread) {
-    uint64_t first = sc_ticks();
+    uint64_t first = sc_ticks_in_order();
     uint64_t last = first;
     for (int i = 0; i < COUNTER_READS; i++) {
-        last = sc_ticks();
+        last = sc_ticks_in_order();
     }
     float ticks = (float)(last - first) / COUNTER_READS;
     if (thread->readings == 0 || 2 * ticks < thread->counter_ticks) {
@@ -155,15 +155,10 @@ static uint32_t next_weight(pb_thread *thread, const pb_connection *connection,
     return (thread->random >> 40) % SC_CALLS_PER_SAMPLE == 0 ? SC_CALLS_PER_SAMPLE : 0;
 }
 
-/* The processor runs part of a call while it reads the counter, so a reading adds only part of its
- * own cost. Games have shown between half and all of it. */
-static float guess_added_ticks(const pb_thread *thread) {
-    return 0.75F * thread->counter_ticks;
-}
-
-/* The collector's samples correct the guess, by at most as much again. */
+/* A timed call holds one reading of the counter, and cannot overlap with the game's work as the
+ * others do. The collector's samples show what that adds, up to a reading's cost either way. */
 static float added_ticks(const pb_thread *thread, const sc_call_watch *watch) {
-    const float guess = guess_added_ticks(thread);
+    const float guess = thread->counter_ticks;
     const float excess = atomic_load_explicit(&watch->excess_ticks, memory_order_relaxed);
     if (excess < -guess) {
         return 0;
@@ -223,7 +218,7 @@ float pb_timed_call_ns(pb_connection *connection, int64_t ticks, uint32_t weight
         return without_preemption(connection, ns);
     }
     if (weight > 1) {
-        const float guessed_ticks = ((float)ticks - guess_added_ticks(thread)) * others;
+        const float guessed_ticks = ((float)ticks - thread->counter_ticks) * others;
         add_to(&thread->watched->guessed_ticks, (int64_t)guessed_ticks);
         add_to(&thread->watched->guessed_calls, weight - 1);
     }

@@ -64,7 +64,7 @@ static inline bool pb_call_begin(pb_call *call) {
     thread->run_calls--;
     call->weight = thread->weight;
     if (call->weight != 0 && ++thread->calls_since_audit >= PB_CALLS_PER_AUDIT) {
-        call->audit_ticks = sc_ticks();
+        call->audit_ticks = sc_ticks_in_order();
     }
     return true;
 }
@@ -72,7 +72,7 @@ static inline bool pb_call_begin(pb_call *call) {
 /* Goes just before the real function, and pb_call_stop just after. */
 static inline void pb_call_start(pb_call *call) {
     if (call->weight != 0) {
-        call->start_ticks = sc_ticks();
+        call->start_ticks = sc_ticks_in_order();
     } else {
         call->start_beat = pb_beat(call->connection);
         atomic_store_explicit(&pb_this_thread.watched->call, call->start_beat + 1,
@@ -82,7 +82,7 @@ static inline void pb_call_start(pb_call *call) {
 
 static inline void pb_call_stop(pb_call *call) {
     if (call->weight != 0) {
-        call->end_ticks = sc_ticks();
+        call->end_ticks = sc_ticks_in_order();
     } else {
         atomic_store_explicit(&pb_this_thread.watched->call, 0, memory_order_relaxed);
         call->end_beat = pb_beat(call->connection);
@@ -105,7 +105,7 @@ static inline uint64_t pb_call_cost(const pb_call *call, size_t bytes) {
 
 static inline void pb_call_end(const pb_call *call) {
     if (__builtin_expect(call->audit_ticks != 0, 0)) {
-        pb_audit_call(sc_ticks() - call->audit_ticks, call->end_ticks - call->start_ticks);
+        pb_audit_call(sc_ticks_in_order() - call->audit_ticks, call->end_ticks - call->start_ticks);
     }
     pb_recorder_leave();
 }

@@ -69,6 +69,8 @@ contains notes "Unmatched frees in the heap 'other' are left out: 1."
 row Twice 16 7 7
 row Null 16 0 0
 row Nameless 1 1 0
+expect 0 info game.pbt
+contains stdout "Heap: unnamed, with 1 object"
 row Kept 64 1 0
 row Replaced 24 2 1
 row first 8 1 1

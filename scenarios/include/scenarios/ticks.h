@@ -20,4 +20,17 @@ static inline uint64_t sc_ticks(void) {
 #endif
 }
 
+/* Read after all that comes before it, and before all that follows. Otherwise the processor hides
+ * a quick call behind the reading, or puts the game's own waits for memory into it. */
+static inline uint64_t sc_ticks_in_order(void) {
+#ifdef __x86_64__
+    __builtin_ia32_lfence();
+    const uint64_t ticks = sc_ticks();
+    __builtin_ia32_lfence();
+    return ticks;
+#else
+    return sc_ticks();
+#endif
+}
+
 #endif
