@@ -233,8 +233,8 @@ static bool finish_recording(record_session *session) {
         written = sc_fail(&error, "%s", strerror(errno));
     }
     if (!written) {
-        return pb_error("the recording stopped, since %s cannot be written: %s. It is readable up "
-                        "to there%s",
+        return pb_error("the recording stopped, since %s cannot be written: %s. Its complete parts "
+                        "are readable%s",
                         session->desc->path, error.message,
                         session->game.ended ? "" : ", and the game goes on");
     }

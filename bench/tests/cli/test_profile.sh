@@ -31,6 +31,9 @@ expect 1 profile "$formats/recording-v2.pbt" --frame 600
 
 build_game game
 expect 0 record -o a.pbt -- ./game 100 leak=1 explode=20
+# However few of its calls were timed, a frame that allocates has a time.
+expect 0 profile a.pbt --frames 1:99 --out whole
+equal "$(column whole/frames.csv allocator_us | grep -cx '0.0')" 0
 expect 0 profile a.pbt --frames 10:59 --out part
 # The leak's site also churns, and ranks first all the same.
 equal "$(cell part/sites.csv fire_gun growth_bytes) $(cell part/sites.csv fill_cache growth_bytes)" "2400 800"
