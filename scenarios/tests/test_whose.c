@@ -8,15 +8,48 @@
 
 #include <cmocka.h>
 
+/* Gives how many of the presents ended a frame. */
+static size_t show(sc_loop *loop, sc_frame_source source, uint64_t window, size_t times) {
+    size_t frames = 0;
+    for (size_t i = 0; i < times; i++) {
+        frames += sc_loop_present(loop, source, window);
+    }
+    return frames;
+}
+
 static void a_marked_loop_beats_any_presents_but_one_mark_does_not(void **state) {
     (void)state;
-    uint64_t calls[SC_FRAME_SOURCE_COUNT] = {
-        [SC_FRAME_SDL_FLIP] = 3, [SC_FRAME_GLX_SWAP_BUFFERS] = 900};
-    assert_int_equal(sc_loop_source(calls), SC_FRAME_GLX_SWAP_BUFFERS);
-    calls[SC_FRAME_MARKER] = 1;
-    assert_int_equal(sc_loop_source(calls), SC_FRAME_GLX_SWAP_BUFFERS);
-    calls[SC_FRAME_MARKER] = 2;
-    assert_int_equal(sc_loop_source(calls), SC_FRAME_MARKER);
+    sc_loop loop = {0};
+    show(&loop, SC_FRAME_SDL_FLIP, 1, 3);
+    show(&loop, SC_FRAME_GLX_SWAP_BUFFERS, 1, 9);
+    assert_int_equal(loop.source, SC_FRAME_GLX_SWAP_BUFFERS);
+    show(&loop, SC_FRAME_MARKER, 0, 1);
+    assert_int_equal(loop.source, SC_FRAME_GLX_SWAP_BUFFERS);
+    show(&loop, SC_FRAME_MARKER, 0, 1);
+    show(&loop, SC_FRAME_GLX_SWAP_BUFFERS, 1, 900);
+    assert_int_equal(loop.source, SC_FRAME_MARKER);
+}
+
+static void a_frame_is_one_turn_whatever_windows_come_and_go(void **state) {
+    (void)state;
+    sc_loop loop = {0};
+    for (size_t turn = 0; turn < 100; turn++) {
+        show(&loop, SC_FRAME_SDL_FLIP, 1, turn % 10 == 0); /* a tool's window, seldom drawn */
+        show(&loop, SC_FRAME_SDL_FLIP, 2, turn < 70);
+        show(&loop, SC_FRAME_SDL_FLIP, 3, 1);
+        show(&loop, SC_FRAME_SDL_FLIP, 4, turn > 20);
+    }
+    assert_int_equal(sc_frames_of_loop(&loop), 100);
+}
+
+static void a_splash_by_another_call_is_an_earlier_phase_however_long(void **state) {
+    (void)state;
+    sc_loop loop = {0};
+    show(&loop, SC_FRAME_SDL_UPDATE_WINDOW_SURFACE, 1, 5000);
+    show(&loop, SC_FRAME_SDL_GL_SWAP_WINDOW, 2, 100);
+    show(&loop, SC_FRAME_SDL_UPDATE_WINDOW_SURFACE, 1, 5); /* a farewell */
+    assert_int_equal(loop.source, SC_FRAME_SDL_GL_SWAP_WINDOW);
+    assert_int_equal(sc_frames_of_loop(&loop), 100);
 }
 
 static void the_game_has_the_most_frames_or_else_the_most_allocations(void **state) {
@@ -50,6 +83,8 @@ static void an_installed_game_is_neither_the_systems_nor_the_users_build(void **
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_marked_loop_beats_any_presents_but_one_mark_does_not),
+        cmocka_unit_test(a_frame_is_one_turn_whatever_windows_come_and_go),
+        cmocka_unit_test(a_splash_by_another_call_is_an_earlier_phase_however_long),
         cmocka_unit_test(the_game_has_the_most_frames_or_else_the_most_allocations),
         cmocka_unit_test(drivers_are_the_systems_wherever_they_lie),
         cmocka_unit_test(an_installed_game_is_neither_the_systems_nor_the_users_build),

@@ -113,6 +113,12 @@ typedef struct pb_frame {
     size_t site_count;
 } pb_frame;
 
+/* The process's memory at one moment, beside what the recorded heaps can account for. */
+typedef struct pb_footprint {
+    uint64_t resident_bytes; /* 0 if it was not measured */
+    uint64_t known_bytes;    /* the most that they have held so far, with malloc's headers */
+} pb_footprint;
+
 typedef struct pb_model {
     sc_stream *stream;
     sc_recorded_game *game;     /* NULL unless it is a recording */
@@ -130,7 +136,9 @@ typedef struct pb_model {
     pb_heap_use all, play;
     pb_frame busiest_frame; /* the first of play with the most allocations */
     pb_memory_curve memory; /* of a recording; its last point is the end of the covered frames */
+    uint64_t run_cpu_ns;    /* of the process, up to the end of the covered frames */
     /* These are of play. */
+    pb_footprint footprint_at_start, footprint_at_end;
     uint64_t process_usage[SC_PROCESS_USAGE_COUNT];
     uint64_t play_frame_ns;   /* the frames' lengths, less what the recorder added */
     uint64_t recorder_ns;     /* on all threads */

@@ -4,6 +4,10 @@
 
 #include <sys/param.h>
 
+enum {
+    HEADER_BYTES = 16 /* about what malloc adds to a block */
+};
+
 typedef struct pass {
     pb_model *model;
     pb_frame_watcher watcher;
@@ -18,7 +22,8 @@ typedef struct pass {
 
     uint64_t clock_us;
     uint64_t live_bytes;
-    uint64_t resident_bytes;
+    uint64_t known_bytes; /* live in every recorded heap */
+    pb_footprint footprint;
     uint64_t pause_ns; /* in this frame */
     uint64_t peak_bytes, peak_before_frame;
     uint64_t peak_since_point; /* of the memory curve */
@@ -53,13 +58,26 @@ static void begin_frame(pass *state) {
     }
 }
 
+/* Play starts from the last reading before it, or else from its first. */
+static void note_footprint(pass *state) {
+    pb_model *model = state->model;
+    if (state->frame >= model->phases.play_end) {
+        return;
+    }
+    if (state->frame < model->phases.play_first || model->footprint_at_start.resident_bytes == 0) {
+        model->footprint_at_start = state->footprint;
+    }
+    model->footprint_at_end = state->footprint;
+}
+
 static void end_frame(pass *state) {
     pb_model *model = state->model;
     pb_frame frame = pb_fold_frame(&state->folder, &state->table, state->frame, state->live_bytes);
-    frame.resident_bytes = state->resident_bytes;
+    frame.resident_bytes = state->footprint.resident_bytes;
     frame.pause_ns = state->pause_ns;
     state->pause_ns = 0;
     pb_frame_table_clear(&state->table);
+    note_footprint(state);
     if (state->is_play) {
         model->peak_rise_bytes += state->peak_bytes - state->peak_before_frame;
     }
@@ -93,6 +111,8 @@ static inline void count_allocation(pass *state, pb_request_use *request, pb_hea
     request->allocations += state->is_covered;
     request->play_allocations += state->is_play;
     state->live_bytes += counted_bytes(state->model, request);
+    state->known_bytes += request->bytes + HEADER_BYTES;
+    state->footprint.known_bytes = MAX(state->footprint.known_bytes, state->known_bytes);
     state->peak_bytes = MAX(state->peak_bytes, state->live_bytes);
     state->peak_since_point = MAX(state->peak_since_point, state->live_bytes);
 }
@@ -101,6 +121,7 @@ static inline void count_free(pass *state, pb_request_use *request, pb_heap_use 
     cell->frees++;
     cell->freed_bytes += request->bytes;
     request->play_frees += state->is_play;
+    state->known_bytes -= request->bytes + HEADER_BYTES;
     state->live_bytes -= counted_bytes(state->model, request);
 }
 
@@ -164,12 +185,13 @@ static inline void count_entry(pass *state, const sc_entry *entry) {
                                  (pb_table_usage){entry->thread, entry->subject, entry->value});
         break;
     case SC_ENTRY_PROCESS_USAGE:
+        state->model->run_cpu_ns += entry->subject == SC_PROCESS_CPU_NS ? entry->value : 0;
         if (state->is_play) {
             state->model->process_usage[entry->subject] += entry->value;
         }
         break;
     case SC_ENTRY_RESIDENT:
-        state->resident_bytes = entry->value;
+        state->footprint.resident_bytes = entry->value;
         break;
     case SC_ENTRY_PAUSE:
         state->pause_ns += entry->value;

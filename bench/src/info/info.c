@@ -1,5 +1,6 @@
 #include "info/info.h"
 
+#include "analysis/phases.h"
 #include "system/message.h"
 
 #include <reports/info.h>
@@ -24,7 +25,9 @@ static rp_info describe(const pb_workload *workload) {
                     .types = sc_alloc(outline->type_count, sizeof(const sc_type *)),
                     .events = sc_stream_events_before(stream, outline->frame_count),
                     .peak_live_bytes = sc_stream_peak_live_bytes(stream)};
-    for (uint32_t frame = 0; frame < outline->frame_count; frame++) {
+    info.frames = pb_phases_of(workload->stream).shown_end;
+    info.closing_events = info.events - sc_stream_events_before(stream, info.frames);
+    for (uint32_t frame = 0; frame < info.frames; frame++) {
         if (outline->loading[frame]) {
             info.loading_frames++;
             info.loading_events +=

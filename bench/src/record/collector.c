@@ -105,15 +105,11 @@ static void warn_and_note(pb_collector *collector, char *sentence) {
 }
 
 static void warn_of_gaps(pb_collector *collector, const sc_channel *channel) {
-    static const char *const causes[SC_GAP_COUNT] = {
-        [SC_GAP_OWN_MALLOC] = "has a malloc of its own linked in, whose calls are not recorded",
-        [SC_GAP_NAMESPACE] = "was opened with dlmopen, so its allocations are not recorded",
-        [SC_GAP_UNHOOKED] = "could not be hooked, so some allocations or frames are missing"};
     for (size_t gap = 0; gap < SC_GAP_COUNT; gap++) {
         if (channel->gaps[gap][0] != '\0' && !collector->warned_of[gap]) {
             collector->warned_of[gap] = true;
             warn_and_note(collector, sc_format("'%.*s' %s.", SC_CHANNEL_NAME_BYTES,
-                                               channel->gaps[gap], causes[gap]));
+                                               channel->gaps[gap], sc_gap_cause((sc_gap)gap)));
         }
     }
 }

@@ -100,16 +100,6 @@ static bool game_goes_on(record_session *session) {
     return true;
 }
 
-static bool is_shell(const char *name) {
-    static const char *const shells[] = {"sh", "bash", "dash", "zsh", "ksh", "busybox", "env"};
-    for (size_t i = 0; i < SC_COUNT(shells); i++) {
-        if (strcmp(name, shells[i]) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* Nobody should play for an hour to learn that it was in vain. */
 static void warn_early(const record_session *session, const pb_recorded_program *game) {
     if (session->collector.processes_seen == 0) {
@@ -126,7 +116,7 @@ static void watch_start(record_session *session, int64_t now_ns) {
     pb_recorded_program game = pb_collector_game(&session->collector);
     bool late = now_ns - session->started_ns > STARTED_MS * MS;
     if (game.totals.frames >= SC_LEAST_LOOP_FRAMES ||
-        (late && game.totals.allocations > 0 && !is_shell(game.name))) {
+        (late && game.totals.allocations > 0 && !sc_is_shell(game.name))) {
         pb_destination_commit(&session->destination);
     }
     if (late && !session->checked_start) {
@@ -203,7 +193,7 @@ static void summarise(const record_session *session, uint64_t file_bytes) {
               " frames, %.2f bytes an event",
               game->name, session->desc->path, game->totals.allocations, game->totals.frees,
               game->totals.frames, (double)file_bytes / (double)session->collector.event_count);
-    if (is_shell(game->name) && session->desc->only_process == NULL) {
+    if (sc_is_shell(game->name) && session->desc->only_process == NULL) {
         pb_warning("%s is a shell. If it started a game, that is static or setuid, was given its "
                    "own LD_PRELOAD, or allocated less than the shell (name it with --process)",
                    game->name);

@@ -8,9 +8,9 @@
 
 typedef struct rp_info {
     const sc_outline *outline;
-    const sc_type **types; /* the outline's, with the most spawned first */
-    uint32_t loading_frames;
-    uint64_t events, loading_events;
+    const sc_type **types;           /* the outline's, with the most spawned first */
+    uint32_t frames, loading_frames; /* what follows a game's last frame is none */
+    uint64_t events, loading_events, closing_events;
     uint64_t peak_live_bytes;
     const sc_recorded_game *game; /* NULL unless it is a recording */
 } rp_info;

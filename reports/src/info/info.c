@@ -37,10 +37,9 @@ bool rp_write_info_csv(FILE *out, const rp_info *info) {
 static void write_totals(rp_document *document, const rp_info *info) {
     const sc_outline *outline = info->outline;
     rp_item(document, outline->sliced ? "Slices of the clock" : "Frames",
-            "%s (%" PRId64 " to %" PRId64 "), %s s at %s a second",
-            rp_count(outline->frame_count).text, outline->first_frame,
-            outline->first_frame + outline->frame_count - 1,
-            rp_rounded(outline->frame_count * outline->frame_seconds).text,
+            "%s (%" PRId64 " to %" PRId64 "), %s s at %s a second", rp_count(info->frames).text,
+            outline->first_frame, outline->first_frame + info->frames - 1,
+            rp_rounded(info->frames * outline->frame_seconds).text,
             rp_rounded(1 / outline->frame_seconds).text);
     rp_item(document, "Events", "%s%s, of %s type%s on %" PRIu32 " thread%s",
             outline->lower_bound ? "at least " : "", rp_count((double)info->events).text,
@@ -50,6 +49,10 @@ static void write_totals(rp_document *document, const rp_info *info) {
         rp_item(document, "Loading", "%s of the %s, with %s events",
                 rp_count(info->loading_frames).text, outline->sliced ? "slices" : "frames",
                 rp_count((double)info->loading_events).text);
+    }
+    if (info->closing_events > 0) {
+        rp_item(document, "After the last frame", "%s event%s",
+                rp_count((double)info->closing_events).text, info->closing_events == 1 ? "" : "s");
     }
     rp_item(document, "Peak live", "%s", rp_bytes((double)info->peak_live_bytes).text);
 }

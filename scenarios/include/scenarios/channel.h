@@ -66,14 +66,6 @@ typedef enum sc_slot_kind {
     SC_SLOT_MODULE        /* start, end, load bias, file stamp, process id, path with its NUL */
 } sc_slot_kind;
 
-/* Why some of a process's calls are not recorded. */
-typedef enum sc_gap {
-    SC_GAP_OWN_MALLOC, /* the program defines it */
-    SC_GAP_NAMESPACE,  /* a library from dlmopen has a libc of its own */
-    SC_GAP_UNHOOKED,   /* a module could not be hooked */
-    SC_GAP_COUNT
-} sc_gap;
-
 typedef struct sc_slot {
     _Atomic uint32_t published; /* the low bits of the ticket + 1 */
     uint32_t thread_and_kind;

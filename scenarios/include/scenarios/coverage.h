@@ -26,6 +26,29 @@ typedef enum sc_runtime {
     SC_RUNTIME_COUNT
 } sc_runtime;
 
+static inline const char *sc_runtime_name(sc_runtime runtime) {
+    static const char *const names[SC_RUNTIME_COUNT] = {"CoreCLR", "Mono", "LuaJIT", "the JVM",
+                                                        "Wine"};
+    return names[runtime];
+}
+
+/* Why some of a process's calls are not recorded. */
+typedef enum sc_gap {
+    SC_GAP_OWN_MALLOC, /* the program defines it */
+    SC_GAP_NAMESPACE,  /* a library from dlmopen has a libc of its own */
+    SC_GAP_UNHOOKED,   /* a module could not be hooked */
+    SC_GAP_COUNT
+} sc_gap;
+
+/* A recording holds a gap as a note, and is searched for these words, so they must not change. */
+static inline const char *sc_gap_cause(sc_gap gap) {
+    static const char *const causes[SC_GAP_COUNT] = {
+        "has a malloc of its own linked in, whose calls are not recorded",
+        "was opened with dlmopen, so its allocations are not recorded",
+        "could not be hooked, so some allocations or frames are missing"};
+    return causes[gap];
+}
+
 typedef enum sc_ending_kind {
     SC_ENDING_UNKNOWN,
     SC_ENDING_EXIT,    /* by itself; the code is its status */
@@ -61,6 +84,9 @@ typedef struct sc_escaped_program {
 } sc_escaped_program;
 
 typedef struct sc_coverage {
+    const char *program;  /* the process that is taken for the game */
+    uint64_t allocations; /* all that it made */
+    const char *gap;      /* the note on calls that the recorder could not reach, or NULL */
     sc_ending ending;
     bool cut_off; /* the file lacks its end */
     /* Collections were forced to learn when objects die, so its times are not the game's. */
@@ -73,5 +99,10 @@ typedef struct sc_coverage {
     sc_escaped_program *escaped;
     size_t heap_count, presenter_count, escaped_count;
 } sc_coverage;
+
+static inline bool sc_has_unrecorded_runtime(const sc_coverage *coverage, sc_runtime runtime) {
+    const bool is_recorded = runtime == SC_RUNTIME_CORECLR && coverage->has_collected_heap;
+    return coverage->runtimes[runtime] && !is_recorded;
+}
 
 #endif

@@ -40,9 +40,10 @@ typedef struct sc_request {
 
 typedef struct sc_frame_end {
     uint64_t clock_us;
-    uint32_t thread; /* known only in a timed recording */
-    uint32_t source; /* an sc_frame_source */
-    uint32_t window; /* as in sc_presenter */
+    uint64_t allocations; /* since the start */
+    uint32_t thread;      /* known only in a timed recording */
+    uint32_t source;      /* an sc_frame_source */
+    uint32_t window;      /* as in sc_presenter */
 } sc_frame_end;
 
 typedef struct sc_game_facts {
@@ -117,7 +118,7 @@ typedef enum sc_entry_kind {
     SC_ENTRY_FREE,         /* the same */
     SC_ENTRY_RESIZE,       /* nothing: the next free and allocation are one realloc */
     SC_ENTRY_CLOCK,        /* nothing; microseconds since the start */
-    SC_ENTRY_FRAME,        /* an sc_frame_source, which need not be the one that ends frames */
+    SC_ENTRY_FRAME,        /* an sc_frame_source; a present, which need not end a frame */
     SC_ENTRY_RESIDENT,     /* nothing; the bytes that the process has in memory */
     SC_ENTRY_LOADING,      /* nothing; whether the game now says that it is loading */
     SC_ENTRY_PAUSE,        /* the generation that was collected; ns for which the game stood */

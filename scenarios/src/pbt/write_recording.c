@@ -206,8 +206,8 @@ static void add_frame(sc_recorded_process *process, uint32_t thread, const uint6
         sc_pbt_encoder *out = sc_output_on(process, thread);
         sc_pbt_begin(out, SC_PBT_OTHER, SC_PBT_FRAME);
         sc_pbt_put(out, source);
-        process->frame_counts[source]++;
-        process->totals.frames = process->frame_counts[sc_loop_source(process->frame_counts)];
+        sc_loop_present(&process->loop, (sc_frame_source)source, process->window);
+        process->totals.frames = sc_frames_of_loop(&process->loop);
     }
 }
 

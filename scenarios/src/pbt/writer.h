@@ -47,7 +47,7 @@ struct sc_recorded_process {
     uint32_t thread;
     uint64_t clock_us; /* as last written; 0 before the first reading */
     sc_recorded_totals totals;
-    uint64_t frame_counts[SC_FRAME_SOURCE_COUNT];
+    sc_loop loop;
     sc_address_space space;
     sc_id_map stacks; /* by the recorder's key */
     sc_live_blocks blocks;

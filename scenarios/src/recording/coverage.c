@@ -78,10 +78,28 @@ static void list_presenters(const sc_heap_process *process, sc_coverage *coverag
     }
 }
 
+/* A helper's own malloc hides nothing of a game that is known by its frames. */
+static const char *find_gap(const sc_heap *heap, const sc_heap_process *process) {
+    const char *program = heap->texts[process->name];
+    for (size_t i = 0; i < heap->note_count; i++) {
+        const char *note = heap->texts[heap->notes[i]];
+        const bool is_of_helper = process->frame_count > 0 && strstr(note, program) == NULL;
+        for (sc_gap gap = 0; gap < SC_GAP_COUNT; gap++) {
+            if (strstr(note, sc_gap_cause(gap)) && !(gap == SC_GAP_OWN_MALLOC && is_of_helper)) {
+                return note;
+            }
+        }
+    }
+    return NULL;
+}
+
 sc_coverage sc_find_coverage(const sc_recorded_game *game) {
     const sc_heap *heap = &game->heap;
     const sc_heap_process *process = &heap->processes[game->process];
-    sc_coverage coverage = {.ending = find_ending(heap, process->pid),
+    sc_coverage coverage = {.program = heap->texts[process->name],
+                            .allocations = process->allocations,
+                            .gap = find_gap(heap, process),
+                            .ending = find_ending(heap, process->pid),
                             .cut_off = heap->cut_off,
                             .is_sizing_run = heap->is_sizing_run,
                             .peak_resident_bytes = process->peak_resident_bytes,
@@ -108,15 +126,12 @@ static void note_ending(sc_ending ending, sc_builder *builder) {
 }
 
 static void note_runtimes(const sc_coverage *coverage, sc_builder *builder) {
-    static const char *const names[SC_RUNTIME_COUNT] = {"CoreCLR", "Mono", "LuaJIT", "the JVM",
-                                                        "Wine"};
-    for (size_t runtime = 0; runtime < SC_RUNTIME_COUNT; runtime++) {
-        const bool is_recorded = runtime == SC_RUNTIME_CORECLR && coverage->has_collected_heap;
-        if (coverage->runtimes[runtime] && !is_recorded) {
+    for (sc_runtime runtime = 0; runtime < SC_RUNTIME_COUNT; runtime++) {
+        if (sc_has_unrecorded_runtime(coverage, runtime)) {
             sc_builder_note(builder,
                             "The game loaded %s, which has a heap of its own. The objects there "
                             "are not recorded.",
-                            names[runtime]);
+                            sc_runtime_name(runtime));
         }
     }
 }

@@ -108,8 +108,8 @@ void sc_heap_end_frame(sc_heap *heap, sc_frame_source source) {
     } else if (process->frame_counts[source] == SC_MAX_FRAMES) {
         sc_heap_fail(heap, "more frames than the limit of 20 million");
     } else {
-        SC_APPEND(process->frames, process->frame_count) =
-            (sc_frame_end){process->clock_us, heap->thread, source, process->window};
+        SC_APPEND(process->frames, process->frame_count) = (sc_frame_end){
+            process->clock_us, process->allocations, heap->thread, source, process->window};
         process->frame_counts[source]++;
     }
 }

@@ -1,7 +1,5 @@
 #include "recording/frames.h"
 
-#include <scenarios/game_frames.h>
-
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -12,6 +10,7 @@ enum {
     FASTEST_FPS = 250,
     SHUTDOWN_US =
         5000000, /* longer than this after the last frame, the game may still be playing */
+    LEAST_UNSEEN_ALLOCATIONS = 1000,
     LEAST_SHUTDOWN_FREES = 100
 };
 
@@ -27,7 +26,15 @@ static int by_value(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-static void keep_frames_of(sc_heap_process *process, sc_frame_source source) {
+sc_loop sc_loop_of(const sc_heap_process *process) {
+    sc_loop loop = {0};
+    for (size_t i = 0; i < process->frame_count; i++) {
+        sc_loop_present(&loop, process->frames[i].source, process->frames[i].window);
+    }
+    return loop;
+}
+
+static void keep_presents_of(sc_heap_process *process, sc_frame_source source) {
     size_t count = 0;
     for (size_t i = 0; i < process->frame_count; i++) {
         if (process->frames[i].source == source) {
@@ -35,6 +42,45 @@ static void keep_frames_of(sc_heap_process *process, sc_frame_source source) {
         }
     }
     process->frame_count = count;
+}
+
+/* A window that first shows just after another's last present has replaced it, as when the
+ * resolution changes. It takes that one's number, so that no frame is lost between them. */
+static void join_replaced_windows(sc_frame_end *presents, size_t count) {
+    sc_id_map last_presents = {0};
+    sc_id_map numbers = {0};
+    bool is_new;
+    for (size_t i = 0; i < count; i++) {
+        sc_id_map_put(&last_presents, presents[i].window, &is_new)->slot = (uint32_t)i;
+    }
+    bool follows_last = false;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t window = presents[i].window;
+        sc_object *number = sc_id_map_put(&numbers, window, &is_new);
+        if (is_new) {
+            number->slot = follows_last ? presents[i - 1].window : window;
+        }
+        presents[i].window = number->slot;
+        follows_last = sc_id_map_find(&last_presents, window)->slot == i;
+    }
+    sc_id_map_free(&last_presents);
+    sc_id_map_free(&numbers);
+}
+
+/* Leaves the presents that end frames, and gives for each of the source's whether it does. */
+static bool *keep_frames_of(sc_heap_process *process, sc_frame_source source) {
+    keep_presents_of(process, source);
+    join_replaced_windows(process->frames, process->frame_count);
+    bool *ends_frame = sc_alloc(process->frame_count, sizeof *ends_frame);
+    sc_presents presents = {0};
+    for (size_t i = 0; i < process->frame_count; i++) {
+        ends_frame[i] = sc_present_ends_turn(&presents, process->frames[i].window);
+        if (ends_frame[i]) {
+            process->frames[presents.frames - 1] = process->frames[i];
+        }
+    }
+    process->frame_count = presents.frames;
+    return ends_frame;
 }
 
 /* The process has at least two frame ends, all of one source. */
@@ -62,9 +108,15 @@ static void adopt_frames(const sc_heap_process *process, sc_frame_source source,
         outline->frame_seconds = 1 / fps;
         outline->rate_measured = true;
     }
-    sc_builder_note(builder, "Frames come from %s: %" PRIu64 " calls, about %.0f a second.%s",
-                    sc_frame_source_function(source), process->frame_counts[source], fps,
+    sc_string note = {0};
+    sc_append(&note, "Frames come from %s: %" PRIu64 " calls", sc_frame_source_function(source),
+              process->frame_counts[source]);
+    if (process->frame_counts[source] > process->frame_count) {
+        sc_append(&note, " for several windows, in %zu frames", process->frame_count);
+    }
+    sc_builder_note(builder, "%s, about %.0f a second.%s", note.text, fps,
                     plausible || rate_given ? "" : " A replay assumes 60 a second, or its --fps.");
+    sc_string_free(&note);
 }
 
 static sc_framing cut_into_slices(const sc_heap_process *process, const char *reason,
@@ -77,23 +129,37 @@ static sc_framing cut_into_slices(const sc_heap_process *process, const char *re
                     "%s, so its time is cut into slices, %.0f a second (--fps), which --frames and "
                     "--loading count. poolbench_frame() marks true frames.",
                     reason, 1e6 / slice_us);
-    return (sc_framing){SC_FRAME_SOURCE_COUNT, slice_us, (uint32_t)slices + 1};
+    return (sc_framing){
+        .source = SC_FRAME_SOURCE_COUNT, .frame_us = slice_us, .frame_count = (uint32_t)slices + 1};
+}
+
+/* Whether what follows the last frame is too long, or too busy, to be a shutdown. */
+static bool went_on_unseen(const sc_heap_process *process, frame_times times) {
+    const uint64_t by_last_frame = process->frames[process->frame_count - 1].allocations;
+    const uint64_t in_frames = by_last_frame - process->frames[0].allocations;
+    const uint64_t after = process->allocations - by_last_frame;
+    const bool is_busy = after >= LEAST_UNSEEN_ALLOCATIONS && after >= 2 * in_frames;
+    return times.after_us >= times.span_us && (times.after_us >= SHUTDOWN_US || is_busy);
 }
 
 sc_framing sc_choose_framing(sc_heap_process *process, const sc_load_options *options,
                              sc_builder *builder) {
-    const sc_frame_source source = sc_loop_source(process->frame_counts);
-    if (process->frame_counts[source] < SC_LEAST_LOOP_FRAMES) {
+    const sc_loop loop = sc_loop_of(process);
+    const sc_frame_source source = loop.source;
+    if (sc_frames_of_loop(&loop) < SC_LEAST_LOOP_FRAMES) {
         return cut_into_slices(process, "The game presented and marked no frames", builder);
     }
-    keep_frames_of(process, source);
+    bool *ends_frame = keep_frames_of(process, source);
     const frame_times times = time_frames(process);
-    const bool went_on_unseen = times.after_us >= SHUTDOWN_US && times.after_us >= times.span_us;
-    if (source != SC_FRAME_MARKER && went_on_unseen) {
+    if (source != SC_FRAME_MARKER && went_on_unseen(process, times)) {
+        free(ends_frame);
         return cut_into_slices(process, "The game presented frames only at its start", builder);
     }
     adopt_frames(process, source, times.median_us, options->fps > 0, builder);
-    return (sc_framing){.source = source, .frame_count = (uint32_t)process->frame_count + 1};
+    return (sc_framing){.source = source,
+                        .frame_count = (uint32_t)process->frame_count + 1,
+                        .ends_frame = ends_frame,
+                        .present_count = process->frame_counts[source]};
 }
 
 /* The closing frames that free far more than they allocate, if they free much of what was live. */

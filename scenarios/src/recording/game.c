@@ -15,9 +15,9 @@ static bool choose_process(sc_recorded_game *game) {
     sc_recorded_totals best = {0};
     for (uint32_t i = 0; i < game->heap.process_count; i++) {
         const sc_heap_process *process = &game->heap.processes[i];
-        sc_recorded_totals totals = {
-            .allocations = process->allocations,
-            .frames = process->frame_counts[sc_loop_source(process->frame_counts)]};
+        const sc_loop loop = sc_loop_of(process);
+        sc_recorded_totals totals = {.allocations = process->allocations,
+                                     .frames = sc_frames_of_loop(&loop)};
         if (sc_is_likelier_game(&totals, &best)) {
             best = totals;
             game->process = i;
@@ -199,6 +199,7 @@ void sc_game_close(sc_recorded_game *game) {
         sc_places_free(&game->places);
         sc_heap_free(&game->heap);
         sc_coverage_free(&game->facts.coverage);
+        free(game->framing.ends_frame);
         free(game->calls);
         free(game->sites);
         free(game->types);

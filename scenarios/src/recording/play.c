@@ -9,6 +9,7 @@ typedef struct player {
     sc_entry_visitor *visit;
     void *context;
     uint32_t frame;
+    size_t presents; /* so far, by the call that ends frames */
     size_t tick;
     double now_us;
     double call_us; /* how long each call takes, where the clock is too coarse to say */
@@ -43,6 +44,14 @@ static uint32_t pass_to_slice(player *state, const sc_entry *entry) {
     return slice < last ? (uint32_t)slice : last;
 }
 
+static bool ends_frame(player *state, const sc_entry *entry) {
+    const sc_framing *framing = &state->game->framing;
+    if (entry->kind != SC_ENTRY_FRAME || entry->subject != framing->source) {
+        return false;
+    }
+    return state->presents >= framing->present_count || framing->ends_frame[state->presents++];
+}
+
 static bool take(void *context, const sc_entry *entries, size_t count) {
     player *state = context;
     const sc_framing framing = state->game->framing;
@@ -56,7 +65,7 @@ static bool take(void *context, const sc_entry *entries, size_t count) {
         size_t end = i;
         if (framing.source == SC_FRAME_SOURCE_COUNT) {
             frame = pass_to_slice(state, &entries[i]);
-        } else if (entries[i].kind == SC_ENTRY_FRAME && entries[i].subject == framing.source) {
+        } else if (ends_frame(state, &entries[i])) {
             frame++;
             end++;
         }
