@@ -85,8 +85,8 @@ load "$formats/recording-v3.pbt"
 contains rows.csv DrawCall,64,24000,24000,40
 contains rows.csv Bullet,24,3000,3000,150
 expect 0 profile "$formats/recording-v3-collected.pbt" --out out
-equal "$(column out/frames.csv gc_pause_us | xargs)" "0.0 0.0 0.0 0.0 0.0 4500.0 0.0 0.0 0.0 0.0"
-equal "$(cell out/frames.csv 9, resident_bytes)" $((109 << 20))
+equal "$(column out/frames.csv gc_pause_us | xargs)" "0.0 0.0 0.0 0.0 0.0 4500.0 0.0 0.0 0.0"
+equal "$(cell out/frames.csv 8, resident_bytes)" $((109 << 20))
 expect 0 info "$formats/recording-v3-collected.pbt"
 tr -s '\n ' ' ' <stdout >told
 for fact in "Heap: managed, with 30 objects" "This is a sizing run" "to window 2" "by signal 6" \
