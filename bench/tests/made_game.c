@@ -17,6 +17,10 @@ void made_end_frame(made_game *game) {
     send_slot(game, SC_SLOT_FRAME, game->now_us * 1000, SC_FRAME_MARKER, 0);
 }
 
+void made_wait(made_game *game, uint32_t waker, uint64_t ns) {
+    send_slot(game, SC_SLOT_WAIT, game->thread + 1, waker + 1, ns);
+}
+
 void made_begin(made_game *game) {
     *game = (made_game){.now_us = 1};
     game->file = open_memstream(&game->bytes, &game->length);

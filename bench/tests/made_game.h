@@ -37,6 +37,9 @@ void made_free(made_game *game, uint64_t block);
 void made_churn(made_game *game, const char *function, uint32_t line, uint32_t bytes,
                 uint32_t count);
 
+/* The current thread has waited for `waker`. With 0, its work was ready. */
+void made_wait(made_game *game, uint32_t waker, uint64_t ns);
+
 void made_end_frame(made_game *game);
 
 /* Ends the recording and opens it, with every frame but the first as play. */

@@ -1,6 +1,5 @@
 /* The one pass, and the questions that are too small for a file of their own. */
 #include "analysis/advised.h"
-#include "analysis/frame_thread.h"
 #include "made_game.h"
 #include "unit.h"
 
@@ -164,17 +163,6 @@ static void a_log_has_types_for_sites_and_may_load_in_mid_play(void **state) {
     sc_stream_close(stream);
 }
 
-static void a_frame_belongs_to_the_thread_that_ended_it(void **state) {
-    (void)state;
-    const sc_frame_end ends[] = {{.thread = 0}, {.thread = 3}};
-    sc_game_facts facts = {.frame_ends = ends, .frame_end_count = 2, .timed = true};
-    assert_true(pb_is_worker(pb_frame_thread(&facts, 1), 0));
-    assert_false(pb_is_worker(pb_frame_thread(&facts, 1), 3));
-    assert_false(pb_is_worker(pb_frame_thread(&facts, 2), 7));
-    facts.timed = false;
-    assert_int_equal(pb_frame_thread(&facts, 1), PB_NO_THREAD);
-}
-
 static void a_long_memory_curve_stays_short_and_keeps_its_peak(void **state) {
     (void)state;
     pb_memory_curve curve = {0};
@@ -206,7 +194,6 @@ int main(void) {
         cmocka_unit_test(narrower_phases_count_less_but_remember_what_is_live),
         cmocka_unit_test(play_lies_between_the_first_present_and_the_last),
         cmocka_unit_test(a_log_has_types_for_sites_and_may_load_in_mid_play),
-        cmocka_unit_test(a_frame_belongs_to_the_thread_that_ended_it),
         cmocka_unit_test(a_long_memory_curve_stays_short_and_keeps_its_peak),
         cmocka_unit_test(every_row_is_advised_but_dont_pool),
     };

@@ -2,6 +2,7 @@
 
 #include "facts.h"
 #include "hooking/frames.h"
+#include "waits.h"
 
 #include <errno.h>
 #include <sched.h>
@@ -101,6 +102,7 @@ void pb_send_usage(pb_connection *connection, bool with_process) {
         pb_send_resident(connection, thread->read_ns);
     }
     pb_send_slot(connection, SC_SLOT_CLOCK, thread->read_ns, 0, 0);
+    pb_be_joinable();
     /* Threads are mostly named just after they start. */
     uint64_t readings = ++thread->readings;
     uint64_t name[2] = {0};
@@ -116,6 +118,14 @@ void pb_send_usage(pb_connection *connection, bool with_process) {
     pb_count_recorder_work(start_ticks, stalled_ticks);
     thread->recorder_ticks =
         thread->recorder_ticks < most_ticks ? thread->recorder_ticks : most_ticks;
+}
+
+void pb_send_usage_if_older(pb_connection *connection, uint64_t age_ns) {
+    const float left_ns =
+        (float)(int64_t)(pb_this_thread.next_reading_ticks - sc_ticks()) * connection->ns_per_tick;
+    if (READING_NS - left_ns > (float)age_ns) {
+        pb_send_usage(connection, false);
+    }
 }
 
 /* Beats that are late, or that need this thread's core, might miss a slow call. */

@@ -30,6 +30,7 @@ typedef struct pb_call {
 
 /* Sends the clock and what the thread has used; `with_process` adds what the process has. */
 void pb_send_usage(pb_connection *connection, bool with_process);
+void pb_send_usage_if_older(pb_connection *connection, uint64_t age_ns);
 
 /* The slow paths of the functions below. */
 void pb_plan_calls(pb_connection *connection);

@@ -1,7 +1,5 @@
 #include "analysis/fold.h"
 
-#include "analysis/frame_thread.h"
-
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -14,6 +12,7 @@ pb_folder pb_folder_create(pb_model *model) {
 }
 
 void pb_folder_free(pb_folder *folder) {
+    pb_frame_threads_free(&folder->threads);
     free(folder->held);
     free(folder->rows);
     free(folder->sites);
@@ -48,14 +47,19 @@ static pb_heap_use counted_use(pb_heap_use use, sc_role role) {
     return use;
 }
 
-static void fold_cell(pb_folder *folder, const pb_table_cell *cell, uint32_t frame_thread,
-                      pb_frame *frame) {
+static uint64_t part_of(uint64_t amount, double weight) {
+    return weight >= 1 ? amount : MIN(amount, (uint64_t)((double)amount * weight + 0.5));
+}
+
+static void fold_cell(pb_folder *folder, const pb_table_cell *cell, pb_frame *frame) {
     pb_model *model = folder->model;
     pb_stack_use *stack = &model->stacks[cell->stack];
     pb_heap_use use = cell->use;
-    if (pb_is_worker(frame_thread, cell->thread)) {
-        use.worker_allocations = use.allocations;
-        use.worker_ns = use.allocator_ns;
+    const double weight = pb_thread_weight(&folder->threads, cell->thread);
+    use.worker_allocations = use.allocations - part_of(use.allocations, weight);
+    use.worker_ns = use.allocator_ns - part_of(use.allocator_ns, weight);
+    if (folder->threads.ending != PB_NO_THREAD && cell->thread != folder->threads.ending) {
+        frame->awaited_ns += pb_frame_ns(&use);
     }
     pb_use_add(row_of(folder, frame, stack->site), &use);
     use = counted_use(use, model->sites[stack->site].role);
@@ -88,10 +92,19 @@ static void fold_site(pb_folder *folder, const pb_frame_site *row, pb_frame *fra
     folder->rows[row->site] = 0;
 }
 
-static void fold_usage(pb_model *model, const pb_table_usage *usage, uint32_t frame_thread,
-                       pb_frame *frame) {
-    if (usage->thread == frame_thread) {
-        frame->thread_usage[usage->kind] += usage->amount;
+/* An awaited thread sleeps whenever the frame does not need it, so only its work counts. */
+static bool is_work(sc_thread_usage kind) {
+    return kind != SC_THREAD_PRESENTING_NS && kind != SC_THREAD_WAITS &&
+           kind != SC_THREAD_PREEMPTIONS;
+}
+
+static void fold_usage(pb_folder *folder, const pb_table_usage *usage, pb_frame *frame) {
+    pb_model *model = folder->model;
+    const pb_frame_threads *threads = &folder->threads;
+    if (usage->thread == threads->ending ||
+        (threads->ending != PB_NO_THREAD && is_work(usage->kind))) {
+        frame->thread_usage[usage->kind] +=
+            part_of(usage->amount, pb_thread_weight(threads, usage->thread));
     }
     if (frame->is_play && usage->kind == SC_THREAD_RECORDER_NS) {
         model->recorder_ns += usage->amount;
@@ -141,6 +154,7 @@ static void keep_as_busiest(pb_model *model, const pb_frame *frame) {
 static void end_play_frame(pb_folder *folder, const pb_frame *frame) {
     pb_model *model = folder->model;
     pb_use_add(&model->play, &frame->use);
+    model->awaited_ns += frame->awaited_ns;
     model->play_frame_ns += frame->length_ns - frame->recorder_ns;
     if (folder->played_frames == 0 ||
         frame->use.allocations > model->busiest_frame.use.allocations) {
@@ -157,30 +171,32 @@ static void end_play_frame(pb_folder *folder, const pb_frame *frame) {
 pb_frame pb_fold_frame(pb_folder *folder, const pb_frame_table *table, uint32_t number,
                        uint64_t live_bytes) {
     pb_model *model = folder->model;
-    const uint32_t frame_thread = pb_frame_thread(model->facts, number);
+    const uint32_t ending = pb_ending_thread(model->facts, number);
     pb_frame frame = {.number = number,
                       .is_play = pb_is_play(&model->phases, number),
                       .length_ns = length_ns_of(model->facts, number),
+                      .process_faults = table->process_faults,
                       .live_bytes = live_bytes,
                       .sites = folder->sites};
+    pb_weigh_threads(&folder->threads, table, ending, frame.length_ns);
     if (frame.is_play) {
         begin_play_frame(folder);
     }
     for (size_t i = 0; i < table->cell_count; i++) {
-        fold_cell(folder, &table->cells[i], frame_thread, &frame);
+        fold_cell(folder, &table->cells[i], &frame);
     }
     for (size_t i = 0; i < frame.site_count; i++) {
         fold_site(folder, &frame.sites[i], &frame);
     }
     for (size_t i = 0; i < table->usage_count; i++) {
-        fold_usage(model, &table->usages[i], frame_thread, &frame);
+        fold_usage(folder, &table->usages[i], &frame);
     }
     frame.recorder_ns = recorder_ns_of(&frame);
     if (pb_is_covered(&model->phases, number)) {
         pb_use_add(&model->all, &frame.use);
     }
-    if (pb_is_shown(&model->phases, number) && frame_thread != PB_NO_THREAD) {
-        thread_at(model, frame_thread)->has_frames = true;
+    if (pb_is_shown(&model->phases, number) && ending != PB_NO_THREAD) {
+        thread_at(model, ending)->has_frames = true;
     }
     if (frame.is_play) {
         end_play_frame(folder, &frame);

@@ -2,10 +2,11 @@
 #ifndef BENCH_ANALYSIS_FOLD_H
 #define BENCH_ANALYSIS_FOLD_H
 
-#include "analysis/frame_table.h"
+#include "analysis/frame_thread.h"
 
 typedef struct pb_folder {
     pb_model *model;
+    pb_frame_threads threads;
     pb_live *held;          /* by each site, between frames */
     uint32_t *rows;         /* + 1: each site's place among the frame's sites */
     pb_frame_site *sites;   /* room for the frame's */

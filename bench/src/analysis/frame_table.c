@@ -10,6 +10,7 @@ void pb_frame_table_free(pb_frame_table *table) {
     free(table->first_cells);
     free(table->cells);
     free(table->usages);
+    free(table->waits);
 }
 
 void pb_frame_table_clear(pb_frame_table *table) {
@@ -18,6 +19,8 @@ void pb_frame_table_clear(pb_frame_table *table) {
     }
     table->cell_count = 0;
     table->usage_count = 0;
+    table->wait_count = 0;
+    table->process_faults = 0;
 }
 
 void pb_frame_table_add_usage(pb_frame_table *table, pb_table_usage usage) {
@@ -29,6 +32,11 @@ void pb_frame_table_add_usage(pb_frame_table *table, pb_table_usage usage) {
     }
     SC_RESERVE(table->usages, table->usage_capacity, table->usage_count + 1);
     table->usages[table->usage_count++] = usage;
+}
+
+void pb_frame_table_add_wait(pb_frame_table *table, pb_table_wait wait) {
+    SC_RESERVE(table->waits, table->wait_capacity, table->wait_count + 1);
+    table->waits[table->wait_count++] = wait;
 }
 
 pb_heap_use *pb_frame_table_add_cell(pb_frame_table *table, uint32_t stack, uint32_t thread) {

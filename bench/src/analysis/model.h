@@ -91,7 +91,7 @@ typedef struct pb_size_use {
 
 typedef struct pb_thread_use {
     pb_heap_use play;
-    bool has_frames; /* it is the thread of at least one */
+    bool has_frames; /* it ends at least one */
 } pb_thread_use;
 
 typedef struct pb_frame_site {
@@ -105,11 +105,13 @@ typedef struct pb_frame {
     pb_heap_use use;
     uint64_t length_ns;   /* by the clock; 0 unless it is a recording's true frame */
     uint64_t recorder_ns; /* the part of that which the recorder added */
-    uint64_t thread_usage[SC_THREAD_USAGE_COUNT]; /* of the frame's thread */
-    uint64_t live_bytes;                          /* at its end */
-    uint64_t resident_bytes;                      /* the last reading; 0 before the first */
-    uint64_t pause_ns;                            /* for collections */
-    pb_frame_site *sites;                         /* those that did anything, in no order */
+    uint64_t thread_usage[SC_THREAD_USAGE_COUNT]; /* of the frame's threads */
+    uint64_t process_faults;                      /* of all threads */
+    uint64_t awaited_ns; /* the part of its pb_frame_ns that is not on the thread that ends it */
+    uint64_t live_bytes; /* at its end */
+    uint64_t resident_bytes; /* the last reading; 0 before the first */
+    uint64_t pause_ns;       /* for collections */
+    pb_frame_site *sites;    /* those that did anything, in no order */
     size_t site_count;
 } pb_frame;
 
@@ -141,6 +143,7 @@ typedef struct pb_model {
     pb_footprint footprint_at_start, footprint_at_end;
     uint64_t process_usage[SC_PROCESS_USAGE_COUNT];
     uint64_t play_frame_ns;   /* the frames' lengths, less what the recorder added */
+    uint64_t awaited_ns;      /* as in a frame */
     uint64_t recorder_ns;     /* on all threads */
     uint64_t peak_rise_bytes; /* by how much it raised the most that was ever live */
 } pb_model;

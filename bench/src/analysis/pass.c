@@ -184,8 +184,13 @@ static inline void count_entry(pass *state, const sc_entry *entry) {
         pb_frame_table_add_usage(&state->table,
                                  (pb_table_usage){entry->thread, entry->subject, entry->value});
         break;
+    case SC_ENTRY_WAIT:
+        pb_frame_table_add_wait(&state->table,
+                                (pb_table_wait){entry->thread, entry->subject, entry->value});
+        break;
     case SC_ENTRY_PROCESS_USAGE:
         state->model->run_cpu_ns += entry->subject == SC_PROCESS_CPU_NS ? entry->value : 0;
+        state->table.process_faults += entry->subject != SC_PROCESS_CPU_NS ? entry->value : 0;
         if (state->is_play) {
             state->model->process_usage[entry->subject] += entry->value;
         }

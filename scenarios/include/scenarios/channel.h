@@ -48,6 +48,7 @@ typedef enum sc_slot_kind {
     SC_SLOT_FRAME,         /* CLOCK_MONOTONIC in ns, sc_frame_source, the window's handle or 0 */
     SC_SLOT_PROCESS_USAGE, /* each sc_process_usage */
     SC_SLOT_THREAD_NAME,   /* 16 bytes */
+    SC_SLOT_WAIT,          /* the thread that waited, the one that woke it, ns; 0 for no wait */
     SC_SLOT_RESIDENT,      /* bytes */
     SC_SLOT_LOADING,       /* 1 or 0 */
     SC_SLOT_RUNTIME,       /* sc_runtime */

@@ -72,7 +72,8 @@ typedef enum sc_pbt_record {
     SC_PBT_RUNTIME,        /* sc_runtime */
     SC_PBT_ENDING,         /* pid, sc_ending_kind, code */
     SC_PBT_ESCAPED,        /* ms of processor time, name */
-    SC_PBT_SIZING_RUN      /* frames between forced collections */
+    SC_PBT_SIZING_RUN,     /* frames between forced collections */
+    SC_PBT_WAIT            /* the thread that waited, the one that woke it, microseconds */
 } sc_pbt_record;
 
 enum {

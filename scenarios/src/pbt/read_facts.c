@@ -5,6 +5,7 @@
 #include <sys/param.h>
 
 #define MAX_RESIDENT_KIB (UINT64_C(1) << 44)
+#define MAX_WAIT_US (UINT64_C(1) << 34)
 #define MAX_PAUSE_NS (UINT64_C(1) << 44)
 
 /* A kind of ending from a later release is one that we do not know. */
@@ -42,6 +43,13 @@ static void read_pause(sc_pbt_decoder *in, sc_heap *heap) {
     sc_heap_pass_on(heap, (sc_entry){SC_ENTRY_PAUSE, 0, generation, MIN(ns, MAX_PAUSE_NS)});
 }
 
+static void read_wait(sc_pbt_decoder *in, sc_heap *heap) {
+    const uint16_t waiter = (uint16_t)(sc_pbt_get(in) % SC_MAX_THREADS);
+    const uint32_t waker = (uint32_t)(sc_pbt_get(in) % SC_MAX_THREADS);
+    const uint64_t us = sc_pbt_get(in);
+    sc_heap_pass_on(heap, (sc_entry){SC_ENTRY_WAIT, waiter, waker, MIN(us, MAX_WAIT_US) * 1000});
+}
+
 void sc_pbt_read_process_fact(sc_pbt_decoder *in, sc_heap *heap, uint64_t record) {
     sc_heap_process *process = &heap->processes[heap->process];
     if (record == SC_PBT_WINDOW) {
@@ -52,6 +60,8 @@ void sc_pbt_read_process_fact(sc_pbt_decoder *in, sc_heap *heap, uint64_t record
         sc_heap_pass_on(heap, (sc_entry){.kind = SC_ENTRY_LOADING, .value = sc_pbt_get(in) != 0});
     } else if (record == SC_PBT_PAUSE) {
         read_pause(in, heap);
+    } else if (record == SC_PBT_WAIT) {
+        read_wait(in, heap);
     } else if (record == SC_PBT_PROCESS_ID) {
         process->pid = sc_pbt_get_u32(in);
     } else if (record == SC_PBT_RUNTIME) {

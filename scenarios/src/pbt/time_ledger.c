@@ -19,6 +19,11 @@ typedef struct sc_stack_time {
     sc_call_history histories[SC_TIME_USE_COUNT];
 } sc_stack_time;
 
+typedef struct sc_wait_account {
+    uint32_t waiter, waker;
+    uint64_t ns;
+} sc_wait_account;
+
 _Static_assert((int)SC_PROCESS_USAGE_COUNT <= (int)SC_THREAD_USAGE_COUNT,
                "both use the same totals");
 
@@ -27,7 +32,9 @@ void sc_ledger_free(sc_time_ledger *ledger) {
     free(ledger->stacks);
     free(ledger->threads);
     free(ledger->listed_threads);
+    free(ledger->waits);
     sc_id_map_free(&ledger->thread_indexes);
+    sc_id_map_free(&ledger->wait_indexes);
 }
 
 sc_ledger_thread *sc_ledger_find_thread(sc_time_ledger *ledger, uint32_t number) {
@@ -95,6 +102,31 @@ void sc_ledger_add_thread_usage(sc_time_ledger *ledger, uint32_t thread, const u
 
 void sc_ledger_add_process_usage(sc_time_ledger *ledger, const uint64_t *totals) {
     add_totals(&ledger->process_usage, totals, SC_PROCESS_USAGE_COUNT);
+}
+
+static uint64_t key_of_wait(uint32_t waiter, uint32_t waker) {
+    return (uint64_t)waiter << 32 | waker;
+}
+
+void sc_ledger_add_wait(sc_time_ledger *ledger, uint32_t waiter, uint32_t waker, uint64_t ns) {
+    bool added;
+    sc_object *index = sc_id_map_put(&ledger->wait_indexes, key_of_wait(waiter, waker), &added);
+    if (added) {
+        SC_RESERVE(ledger->waits, ledger->wait_capacity, ledger->wait_count + 1);
+        index->slot = (uint32_t)ledger->wait_count++;
+        ledger->waits[index->slot] = (sc_wait_account){waiter, waker, 0};
+    }
+    ledger->waits[index->slot].ns += ns;
+}
+
+static void write_waits(sc_time_ledger *ledger) {
+    for (size_t i = 0; i < ledger->wait_count; i++) {
+        const sc_wait_account wait = ledger->waits[i];
+        SC_PBT_WRITE(ledger->out, SC_PBT_WAIT, NULL, wait.waiter, wait.waker, wait.ns / 1000);
+        sc_object index;
+        sc_id_map_take(&ledger->wait_indexes, key_of_wait(wait.waiter, wait.waker), &index);
+    }
+    ledger->wait_count = 0;
 }
 
 static void remember_accounts(sc_time_ledger *ledger) {
@@ -186,6 +218,7 @@ static void write_thread_usage(sc_pbt_encoder *out, sc_ledger_thread *thread) {
 
 void sc_ledger_write(sc_time_ledger *ledger) {
     write_accounts(ledger);
+    write_waits(ledger);
     for (size_t i = 0; i < ledger->listed_count; i++) {
         write_thread_usage(ledger->out, &ledger->threads[ledger->listed_threads[i]]);
     }

@@ -42,6 +42,9 @@ typedef struct sc_time_ledger {
     sc_id_map thread_indexes;
     size_t last_thread;
     sc_usage_totals process_usage;
+    struct sc_wait_account *waits;
+    size_t wait_count, wait_capacity;
+    sc_id_map wait_indexes;
 } sc_time_ledger;
 
 /* Start with only `out` and `quickest_call_ns` set. */
@@ -57,6 +60,9 @@ void sc_ledger_add_call(sc_time_ledger *ledger, uint32_t thread, uint32_t stack,
 /* The first totals only set where the count starts. */
 void sc_ledger_add_thread_usage(sc_time_ledger *ledger, uint32_t thread, const uint64_t *totals);
 void sc_ledger_add_process_usage(sc_time_ledger *ledger, const uint64_t *totals);
+
+/* A handover for which nobody had to wait has no `ns`, and is written all the same. */
+void sc_ledger_add_wait(sc_time_ledger *ledger, uint32_t waiter, uint32_t waker, uint64_t ns);
 
 /* Writes what has been added since the last time. The process must be the encoder's current one. */
 void sc_ledger_write(sc_time_ledger *ledger);

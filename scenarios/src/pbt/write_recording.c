@@ -292,6 +292,9 @@ void sc_recording_add_slot(sc_recorded_process *process, uint32_t thread_and_kin
         add_frame(process, thread, words);
     } else if (kind == SC_SLOT_PROCESS_USAGE) {
         sc_ledger_add_process_usage(&process->ledger, words);
+    } else if (kind == SC_SLOT_WAIT) {
+        sc_ledger_add_wait(&process->ledger, (uint32_t)words[0] - 1, (uint32_t)words[1] - 1,
+                           words[2]);
     } else if (kind == SC_SLOT_THREAD_NAME) {
         name_thread(process, thread, (const char *)words);
     } else if (kind >= SC_SLOT_RESIDENT && kind <= SC_SLOT_PAUSE) {
