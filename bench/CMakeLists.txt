@@ -22,6 +22,7 @@ set_target_properties(poolbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_B
 # Lazy binding would charge the first timed frame for resolving symbols.
 target_link_options(poolbench PRIVATE LINKER:-z,now)
 poolbench_warnings(poolbench)
+add_dependencies(poolbench gamepool_malloc)
 
 find_package(benchmark REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)

@@ -9,6 +9,9 @@ if(POOLBENCH_SHARED)
   list(APPEND libraries gamepool_shared)
 endif()
 install(TARGETS ${libraries} EXPORT gamepool INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+if(TARGET gamepool_malloc)
+  install(TARGETS gamepool_malloc gamepool_malloc_link EXPORT gamepool)
+endif()
 install(DIRECTORY include/gamepool TYPE INCLUDE)
 install(EXPORT gamepool NAMESPACE gamepool:: FILE gamepool-targets.cmake
         DESTINATION "${package_dir}")
@@ -30,3 +33,8 @@ foreach(library IN LISTS libraries)
   install(FILES "${CMAKE_CURRENT_BINARY_DIR}/${library}.pc"
           DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 endforeach()
+if(TARGET gamepool_malloc)
+  configure_file(cmake/gamepool_malloc.pc.in gamepool_malloc.pc @ONLY)
+  install(FILES "${CMAKE_CURRENT_BINARY_DIR}/gamepool_malloc.pc"
+          DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+endif()

@@ -4,7 +4,7 @@
 # not listed runs there, and a listed one that starts a thread fails under AddressSanitizer.
 set(POOLBENCH_ONE_THREAD_TESTS
   "^(scenarios|reports)\\."
-  "^pools\\.(adaptive|arena|array|columns|ecs|ecs_model|floats|handle|keyed|live|ring|stack|voice)$"
+  "^pools\\.(adaptive|arena|array|columns|ecs|ecs_model|floats|handle|keyed|live|malloc_levels|malloc_model|ring|stack|voice)$"
   "^bench\\.(available_memory|busier|check|game|leak|model|profile|race|same_site|schedule|series)$"
   "^cli\\.(allocators|check|frozen.*|inputs|limits|logger_.*|plugin|profile.*|race|record_.*)$"
   "^cli\\.(run_allocators|setup|lib|usage|one_model|tune_advice)$")

@@ -15,8 +15,9 @@ enum {
 
 /* Code that allocates on its caller's behalf. Others are found by how they are used: sites.c. */
 static const char *const wrapper_modules[] = {
-    "libc.so*",      "libc-*.so",    "ld-linux*",    "libstdc++.so*",          "libc++*.so*",
-    "libheaptrack*", "libjemalloc*", "libmimalloc*", "libpoolbench_recorder*", "libtcmalloc*"};
+    "libc.so*",           "libc-*.so",    "ld-linux*",    "libstdc++.so*",          "libc++*.so*",
+    "libheaptrack*",      "libjemalloc*", "libmimalloc*", "libpoolbench_recorder*", "libtcmalloc*",
+    "libgamepool_malloc*"};
 static const char *const wrapper_files[] = {"*/include/c++/*", "/rustc/*/library/*",
                                             "library/std/src/*", "*/lib/zig/std/*"};
 static const char *const wrapper_functions[] = {
