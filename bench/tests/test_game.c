@@ -1,10 +1,13 @@
 /* The rules by which copies of a game are proven, timed and weighed. */
 #include "game/entrant.h"
+#include "game/first_run.h"
 #include "game/quoting.h"
 #include "game/settings.h"
 #include "unit.h"
 
 #include <scenarios/frame_source.h>
+
+#include <sys/wait.h>
 
 /* Above any real process's id, so that nothing is sampled. */
 enum {
@@ -66,20 +69,40 @@ static void a_started_program_is_owed_until_it_answers(void **state) {
     fclose(log);
 }
 
-static void memory_is_that_of_the_largest_program_that_counts(void **state) {
+static pb_peak_memory peak_of(const char *only_program, pb_peak_memory sum) {
+    pb_weighing weighing = {.only_program = only_program, .counted_sum = sum};
+    pb_weighing_take(&weighing, "/bin/launcher", &(pb_memory_sample){900, 50, 880});
+    pb_weighing_take(&weighing, "/opt/game", &(pb_memory_sample){300, 200, 100});
+    pb_weighing_take(&weighing, "/opt/game", &(pb_memory_sample){500, 10, 20});
+    pb_weighing_take(&weighing, "/bin/unread", &(pb_memory_sample){0});
+    const pb_peak_memory peak = pb_counted_peak(&weighing);
+    pb_weighing_free(&weighing);
+    return peak;
+}
+
+static void memory_is_the_sum_or_the_largest_peak_that_counts(void **state) {
     (void)state;
-    pb_program programs[] = {
-        {.path = "/bin/launcher",
-         .highest = {.peak_kib = 900, .anonymous_kib = 50, .file_kib = 880}},
-        {.path = "/opt/game", .highest = {.peak_kib = 500, .anonymous_kib = 200, .file_kib = 100}},
-        {.path = "/bin/unread"}};
-    const pb_census census = {.programs = programs, .count = 3};
-    assert_close(pb_census_peak_memory(&census, NULL).rss_bytes, 900 * 1024);
-    assert_close(pb_census_peak_memory(&census, "./game").rss_bytes, 500 * 1024);
+    const pb_peak_memory none = {0};
+    assert_close(peak_of(NULL, none).rss_bytes, 900 * 1024);
+    assert_close(peak_of(NULL, (pb_peak_memory){1e6, 1e5}).rss_bytes, 1e6);
+    assert_close(peak_of("./game", none).rss_bytes, 500 * 1024);
     /* The high-water mark caught a peak that the samples missed, and the other way round. */
-    assert_close(pb_census_peak_memory(&census, "game").anonymous_bytes, 400 * 1024);
-    assert_close(pb_census_peak_memory(&census, "launcher").anonymous_bytes, 50 * 1024);
-    assert_true(isnan(pb_census_peak_memory(&census, "unread").rss_bytes));
+    assert_close(peak_of("game", none).anonymous_bytes, 400 * 1024);
+    assert_close(peak_of("launcher", none).anonymous_bytes, 50 * 1024);
+    assert_true(isnan(peak_of("unread", none).rss_bytes));
+}
+
+static bool is_usual(int status, uint64_t play_frames) {
+    return pb_shows_usual_status(
+        &(pb_copy_result){.ending.status = status, .frames.play_count = play_frames});
+}
+
+static void a_status_is_usual_only_after_play_and_never_a_crash(void **state) {
+    (void)state;
+    assert_true(is_usual(W_EXITCODE(255, 0), 10));
+    assert_false(is_usual(W_EXITCODE(255, 0), 9));
+    assert_false(is_usual(W_EXITCODE(0, SIGSEGV), 100));
+    assert_false(is_usual(W_EXITCODE(128 + SIGSEGV, 0), 100));
 }
 
 static void a_setting_is_taken_if_its_value_is_reported(void **state) {
@@ -102,7 +125,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(quoting_keeps_each_word_whole),
         cmocka_unit_test(a_started_program_is_owed_until_it_answers),
-        cmocka_unit_test(memory_is_that_of_the_largest_program_that_counts),
+        cmocka_unit_test(memory_is_the_sum_or_the_largest_peak_that_counts),
+        cmocka_unit_test(a_status_is_usual_only_after_play_and_never_a_crash),
         cmocka_unit_test(a_setting_is_taken_if_its_value_is_reported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -87,22 +87,18 @@ static void paced_copies_must_fit_the_cores_too(void **state) {
     assert_int_equal(pb_copies_that_fit(room, &game, 100, 20), 4);
 }
 
-static void a_copy_that_fails_or_leaves_early_may_be_crowded_out(void **state) {
+static void a_copy_that_does_a_quarter_of_its_work_has_left_early(void **state) {
     (void)state;
-    const rp_entrant_role role = RP_ENTRANT_ALLOCATOR;
-    assert_false(pb_may_be_crowded_out(&(pb_copy_result){.cpu_seconds = 0.5}, role, 2));
-    assert_true(pb_may_be_crowded_out(&(pb_copy_result){.cpu_seconds = 0.48}, role, 2));
-    assert_false(pb_may_be_crowded_out(&(pb_copy_result){.cpu_seconds = 0.001}, role, 0.02));
-    const pb_copy_result refused = {"exited", {.status = W_EXITCODE(1, 0)}, .cpu_seconds = 2};
-    assert_true(pb_may_be_crowded_out(&refused, role, 2));
+    assert_false(pb_left_early(&(pb_copy_result){.cpu_seconds = 0.5}, 2));
+    assert_true(pb_left_early(&(pb_copy_result){.cpu_seconds = 0.48}, 2));
+    assert_false(pb_left_early(&(pb_copy_result){.cpu_seconds = 0.001}, 0.02));
 }
 
-static void a_crash_belongs_to_the_entrant_that_changed_something(void **state) {
+static void crashes_belong_to_an_entrant_that_has_several_and_most(void **state) {
     (void)state;
-    const pb_copy_result crashed = {"crashed", {.status = W_EXITCODE(0, SIGSEGV)}};
-    assert_false(pb_may_be_crowded_out(&crashed, RP_ENTRANT_ALLOCATOR, 2));
-    assert_true(pb_may_be_crowded_out(&crashed, RP_ENTRANT_BASELINE, 2));
-    assert_true(pb_may_be_crowded_out(&crashed, RP_ENTRANT_CONTROL, 2));
+    assert_false(pb_fails_by_itself(2, 2));
+    assert_true(pb_fails_by_itself(3, 5));
+    assert_false(pb_fails_by_itself(3, 6));
 }
 
 static void company_is_blamed_only_if_a_copy_alone_fares_better(void **state) {
@@ -159,8 +155,8 @@ int main(void) {
         cmocka_unit_test(a_lone_candidate_leads_without_a_round),
         cmocka_unit_test(copies_fit_three_fifths_of_the_free_memory),
         cmocka_unit_test(paced_copies_must_fit_the_cores_too),
-        cmocka_unit_test(a_copy_that_fails_or_leaves_early_may_be_crowded_out),
-        cmocka_unit_test(a_crash_belongs_to_the_entrant_that_changed_something),
+        cmocka_unit_test(a_copy_that_does_a_quarter_of_its_work_has_left_early),
+        cmocka_unit_test(crashes_belong_to_an_entrant_that_has_several_and_most),
         cmocka_unit_test(company_is_blamed_only_if_a_copy_alone_fares_better),
         cmocka_unit_test(pools_save_against_the_malloc_beneath_them),
         cmocka_unit_test(a_pool_holds_every_type_of_an_advised_size),

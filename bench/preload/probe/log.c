@@ -20,7 +20,7 @@ typedef struct entry {
 /* Opens the log each time, since programs close descriptors that they do not know. */
 static void append(entry *event) {
     pb_probe_record *record = &event->record;
-    const int status = open("/proc/self/status", O_RDONLY | O_CLOEXEC);
+    const int status = open("/proc/thread-self/status", O_RDONLY | O_CLOEXEC);
     if (status >= 0) {
         pb_memory_sample_read(status, event->status, &record->memory);
         close(status);

@@ -6,6 +6,7 @@
 #include "game/hyperfine.h"
 #include "game/quoting.h"
 #include "game/scratch.h"
+#include "game/timer.h"
 #include "system/machine.h"
 #include "system/message.h"
 #include "system/output.h"
@@ -51,7 +52,10 @@ static bool time_replays(const pb_scratch *trace, const pb_allocator *system, co
     const char *argv[] = {pb_self_path(), "replay", trace->path, "--repeat", replays, NULL};
     const pb_launch launch = {.argv = argv, .allocator = system};
     pb_timing timing;
-    if (!pb_hyperfine_time(&launch, &(pb_game){0}, 1, &timing)) {
+    pb_game replay = {.isolation.real_files = true};
+    const bool timed = pb_time_good_runs(&launch, &replay, 1, &timing);
+    pb_game_free(&replay);
+    if (!timed) {
         return false;
     }
     *seconds = timing.user_seconds + timing.system_seconds;
@@ -143,6 +147,7 @@ static bool run_comparisons(comparison_list *list) {
                         "hyperfine); poolbench race works without it");
     }
     list->settings.game.has_hyperfine = true;
+    list->settings.game.isolation.real_files |= request->command == NULL; /* a replay writes none */
     if (!pb_output_prepare(request->folder)) {
         return false;
     }

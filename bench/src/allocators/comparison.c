@@ -94,7 +94,6 @@ static bool observe_each(comparison *state) {
     return true;
 }
 
-/* The first of these runs also warms the file cache. */
 static bool observe_all(comparison *state) {
     if (!observe_each(state)) {
         return false;
@@ -126,7 +125,7 @@ static void plan_rounds(comparison *state) {
     rp_race *result = state->result;
     const double run_seconds =
         state->observed_seconds / (double)(state->observation_count * settings->allocators->count);
-    state->runs_in_turn = pb_runs_in_turn(run_seconds);
+    state->runs_in_turn = state->game.isolation.view != NULL ? 1 : pb_runs_in_turn(run_seconds);
     result->rounds = settings->rounds;
     if (result->rounds == 0) {
         result->rounds =

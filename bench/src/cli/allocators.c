@@ -81,11 +81,11 @@ const pb_command pb_allocators_command = {
     .summary = "Time a whole program under each malloc",
     .details =
         "Runs COMMAND under the system malloc and each other allocator, through hyperfine, "
-        "and writes allocators.csv and allocators.md. COMMAND must end with status 0, or be ended "
-        "by --frames N or --seconds S; it runs many times, with no input and no shell. Without "
-        "one, the "
-        "built-in workloads are replayed on malloc as whole processes, 20 s of play each.",
-    .options = {options, pb_workload_option_table},
+        "and writes allocators.csv and allocators.md. COMMAND must end by itself, or be ended "
+        "by --frames N or --seconds S; it runs many times, with no input and no shell, in a "
+        "throw-away view of your files. Without one, the built-in workloads are replayed on malloc "
+        "as whole processes, 20 s of play each.",
+    .options = {options, pb_copy_option_table, pb_workload_option_table},
     .max_operands = SIZE_MAX,
     .takes_program = true,
     .run = run};

@@ -82,7 +82,7 @@ static const pb_option options[] = {
     {"fps", "N", "frames a second, which set a frame's budget (default 60)", 0},
     {"rounds", "N", "rounds of the final (default: 10, and up to 40 while more would help)", 0},
     {"quick", NULL, "about half the rounds", 0},
-    {"one-at-a-time", NULL, "for a game that holds a lock, a port or a save file; noisier", 0},
+    {"one-at-a-time", NULL, "for a game whose copies cannot run beside each other; noisier", 0},
     {"program", "NAME", "when COMMAND starts several programs, prove and weigh only this one", 0},
     {"out", "DIR", "where the files go (default: " PB_DEFAULT_OUT ")", 0},
     {0}};
@@ -93,8 +93,9 @@ const pb_command pb_race_command = {
     .summary = "Find the malloc, setting or pools that make an unmodified game fastest",
     .details = "Runs several copies of COMMAND at once, taking turns on one core, and judges their "
                "processor time. Ends with the line to ship, and writes race.html, race.md and "
-               "race.csv. COMMAND runs many times, with no input and no shell.",
-    .options = {options},
+               "race.csv. COMMAND runs many times, with no input and no shell, in a throw-away "
+               "view of your files.",
+    .options = {options, pb_copy_option_table},
     .max_operands = SIZE_MAX,
     .takes_program = true,
     .run = run};

@@ -2,6 +2,7 @@
 
 #include "system/message.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -11,8 +12,25 @@ pb_exit pb_arg_allocators(const pb_args *args, pb_allocators *allocators) {
     return status == PB_ALLOCATOR_UNKNOWN ? PB_EXIT_USAGE : pb_exit_of(status == PB_ALLOCATOR_OK);
 }
 
+const pb_option pb_copy_option_table[] = {
+    {"status", "N",
+     "the exit status of COMMAND when all is well (default: 0, or its own after play)", 0},
+    {"network", NULL, "give COMMAND this machine's network, in place of ports of its own", 0},
+    {"real-files", NULL,
+     "let COMMAND write your real files and use the network, with no throw-away view", 0},
+    {0}};
+
 bool pb_arg_game(const pb_args *args, pb_game *game) {
     *game = (pb_game){.only_program = pb_arg_text(args, "program", NULL)};
+    const char *real_files = getenv(PB_REAL_FILES_VARIABLE);
+    game->isolation.real_files =
+        pb_arg_given(args, "real-files") || (real_files != NULL && strcmp(real_files, "1") == 0);
+    game->isolation.shares_network = pb_arg_given(args, "network");
+    uint64_t status = 0;
+    if (!pb_arg_integer(args, "status", 0, 255, &status)) {
+        return false;
+    }
+    game->status = (int)status;
     if (!pb_arg_integer(args, "frames", 2, 1000000, &game->frames)) {
         return false;
     }

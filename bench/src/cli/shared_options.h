@@ -12,7 +12,10 @@
 /* Finds and proves those of --allocator, or all that are installed. Free them either way. */
 pb_exit pb_arg_allocators(const pb_args *args, pb_allocators *allocators);
 
-/* --program, --frames N and --seconds. */
+/* How the copies of a game run. */
+extern const pb_option pb_copy_option_table[];
+
+/* Those, --program, --frames N and --seconds. */
 bool pb_arg_game(const pb_args *args, pb_game *game);
 
 #define PB_FORMAT_OPTION                                                                           \

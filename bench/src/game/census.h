@@ -12,8 +12,7 @@ typedef struct pb_program {
     char *path;
     char *provider; /* of its malloc; NULL while the probe has not answered from inside it */
     bool settings_arrived;
-    int status_file; /* -1 when it is not being sampled */
-    pb_memory_sample highest;
+    pb_memory_sample highest; /* as the probe read it, at its start and its end */
 } pb_program;
 
 typedef struct pb_census {
@@ -25,19 +24,14 @@ typedef struct pb_census {
 /* Notes a program that should answer. */
 void pb_census_expect(pb_census *census, pid_t id, const char *path);
 
-/* Takes in the log's new records, and samples the memory of each running program. */
-void pb_census_update(pb_census *census, int log);
+/* Takes in the log's new records, and gives whether there were any. */
+bool pb_census_update(pb_census *census, int log);
+
+/* For a program that was seen from outside. It should answer, unless one of its name has. */
+void pb_census_saw(pb_census *census, const char *path);
 
 /* Whether its file has that name, or `only_program` is NULL. */
-bool pb_program_counts(const pb_program *program, const char *only_program);
-
-typedef struct pb_peak_memory {
-    double rss_bytes;
-    double anonymous_bytes;
-} pb_peak_memory;
-
-/* Of the largest program that counts; NAN if none could be read. */
-pb_peak_memory pb_census_peak_memory(const pb_census *census, const char *only_program);
+bool pb_program_counts(const char *path, const char *only_program);
 
 void pb_census_free(pb_census *census);
 

@@ -11,15 +11,17 @@ static const double helper_idle_seconds = 5;
 static const double stranded_idle_seconds = 0.5;
 static const double first_frame_seconds = 60;
 
-/* Gives false with errno set. */
-static bool open_scoreboard(pb_copy *copy) {
-    copy->board_file = memfd_create("poolbench scoreboard", MFD_CLOEXEC);
-    if (copy->board_file < 0 || ftruncate(copy->board_file, sizeof *copy->board) != 0) {
+static bool open_scoreboard(pb_copy *copy, const pb_view *view) {
+    if (!pb_scratch_open_for(&copy->board_file, view)) {
         return false;
     }
-    void *board = mmap(NULL, sizeof *copy->board, PROT_READ, MAP_SHARED, copy->board_file, 0);
+    const int file = fileno(copy->board_file.file);
+    void *board = MAP_FAILED;
+    if (ftruncate(file, sizeof *copy->board) == 0) {
+        board = mmap(NULL, sizeof *copy->board, PROT_READ, MAP_SHARED, file, 0);
+    }
     if (board == MAP_FAILED) {
-        return false;
+        return pb_error("cannot share memory with the game: %s", strerror(errno));
     }
     copy->board = board;
     return true;
@@ -35,8 +37,12 @@ static void ask_for_proof(const pb_allocator *allocator, const pb_scratch *probe
 }
 
 static bool start_family(pb_copy *copy, const pb_scratch *probe_log, const cpu_set_t *cores) {
-    if (!open_scoreboard(copy)) {
-        return pb_error("cannot share memory with the game: %s", strerror(errno));
+    pb_view_use view;
+    if (!pb_launch_view(copy->launch, copy->game, &view)) {
+        return false;
+    }
+    if (!open_scoreboard(copy, view.view)) {
+        return false;
     }
     if (!pb_scratch_open(&copy->errors)) {
         return false;
@@ -47,13 +53,12 @@ static bool start_family(pb_copy *copy, const pb_scratch *probe_log, const cpu_s
     if (!pb_launch_environment(copy->launch, copy->game, instruments, &environment)) {
         return false;
     }
-    pb_environment_add(&environment, PB_SCOREBOARD_VARIABLE "=/proc/%d/fd/%d", (int)getpid(),
-                       copy->board_file);
+    pb_environment_add(&environment, PB_SCOREBOARD_VARIABLE "=%s", copy->board_file.path);
     if (probe_log != NULL) {
         ask_for_proof(copy->launch->allocator, probe_log, &environment);
     }
     const bool started = pb_scratch_start(&copy->family, copy->launch->argv, environment.items,
-                                          cores, &copy->errors);
+                                          cores, view, &copy->errors);
     pb_environment_free(&environment);
     return started;
 }
@@ -155,13 +160,18 @@ static void read_scoreboard(const pb_copy *copy, pb_copy_result *result) {
     result->polling_seconds = (double)copy->board->polling_ns * 1e-9;
 }
 
+static char *describe_ending(int status) {
+    return status != 0 ? pb_process_describe(status)
+                       : sc_copy_text("exited with status 0, which is not its usual one,");
+}
+
 /* What went wrong, as the middle of a sentence for the caller to free; or NULL. */
 static char *find_fault(const pb_copy *copy, const pb_copy_result *result, const char *lost) {
     if (lost != NULL) {
         return sc_copy_text(lost);
     }
-    if (result->ending.status != 0) {
-        return pb_process_describe(result->ending.status);
+    if (!pb_ended_well(copy->launch, copy->game, result->ending.status, result->at_limit)) {
+        return describe_ending(result->ending.status);
     }
     if (!isfinite(result->cost)) {
         return sc_format("showed no %s",
@@ -172,8 +182,10 @@ static char *find_fault(const pb_copy *copy, const pb_copy_result *result, const
 
 pb_copy_result pb_copy_end(pb_copy *copy) {
     const bool cut_short = !pb_family_over(&copy->family, &copy->game->helpers);
-    const char *lost = cut_short && !at_limit(copy) ? lost_cause(copy) : NULL;
-    pb_copy_result result = {.ending = pb_family_end(&copy->family, cut_short)};
+    pb_copy_result result = {.at_limit = at_limit(copy)};
+    const char *lost = cut_short && !result.at_limit ? lost_cause(copy) : NULL;
+    result.endless = lost != NULL;
+    result.ending = pb_family_end(&copy->family, cut_short);
     result.cpu_seconds = result.ending.user_seconds + result.ending.system_seconds;
     read_scoreboard(copy, &result);
     result.cost = pb_game_cost(copy->game, &result);
@@ -192,8 +204,6 @@ void pb_copy_close(pb_copy *copy) {
     if (copy->board != NULL) {
         munmap(copy->board, sizeof *copy->board);
     }
-    if (copy->board_file >= 0) {
-        close(copy->board_file);
-    }
+    pb_scratch_close(&copy->board_file);
     pb_scratch_close(&copy->errors);
 }

@@ -14,7 +14,7 @@ typedef struct pb_copy {
     pb_family family;
     pb_scratch errors;
     pb_scoreboard *board;
-    int board_file;
+    pb_scratch board_file;
     uint64_t busy_ticks; /* of its processes, and when that was seen to rise */
     int64_t busy_ns;
 } pb_copy;

@@ -15,6 +15,7 @@ enum {
     FIELD_PARENT = 4,
     FIELD_USER = 14,
     FIELD_SYSTEM = 15,
+    FIELD_THREADS = 20,
     FIELD_START = 22
 };
 
@@ -43,6 +44,9 @@ static bool read_stat(const char *folder, pid_t id, pb_descendant *process) {
     process->parent = (pid_t)fields[FIELD_PARENT];
     process->cpu_ticks = fields[FIELD_USER] + fields[FIELD_SYSTEM];
     process->start_ticks = fields[FIELD_START];
+    if (process->state == 'Z' && fields[FIELD_THREADS] > 1) {
+        process->state = 'S'; /* only its main thread has ended */
+    }
     return true;
 }
 

@@ -18,6 +18,15 @@ void pb_entrant_note(rp_entrant *entrant, const char *format, ...) {
     free(sentence);
 }
 
+void pb_entrant_note_mishap(rp_entrant *entrant, const char *failure) {
+    if (entrant->mishaps++ == 0) {
+        pb_entrant_note(entrant, "A run failed, perhaps by chance, and was repeated (%.400s).",
+                        failure);
+    } else {
+        pb_entrant_note(entrant, "So did another.");
+    }
+}
+
 rp_entrant pb_entrant_record(const pb_launch *launch, const char *name, rp_entrant_role role) {
     const rp_interval unknown = {NAN, NAN, NAN};
     rp_entrant entrant = {.name = name,
@@ -51,6 +60,13 @@ void pb_entrant_describe(rp_entrant *entrant, const pb_launch *launch,
     entrant->peak_anonymous_bytes = observation->memory.anonymous_bytes;
     entrant->frames = result->frames.count > 0 ? (double)result->frames.count : NAN;
     entrant->allocations = result->allocations > 0 ? result->allocations : NAN;
+    if (observation->usual_status != 0) {
+        pb_entrant_note(entrant, "It exits with status %d after playing, which was taken as usual.",
+                        observation->usual_status);
+    }
+    if (observation->mishap[0] != '\0') {
+        pb_entrant_note_mishap(entrant, observation->mishap);
+    }
     if (observation->glibc_share > usual_glibc_share) {
         pb_entrant_note(entrant,
                         "%s of its allocations still went to glibc, as those of a plug-in that is "

@@ -14,4 +14,7 @@ void pb_entrant_describe(rp_entrant *entrant, const pb_launch *launch,
 /* Adds a sentence to its note. */
 void pb_entrant_note(rp_entrant *entrant, const char *format, ...) SC_PRINTF(2);
 
+/* Counts and notes a run that failed and is repeated. */
+void pb_entrant_note_mishap(rp_entrant *entrant, const char *failure);
+
 #endif

@@ -40,16 +40,29 @@ static const char *spelling_of(const char *name) {
     return spelling;
 }
 
+/* Free it. Gives NULL after reporting. */
+static char *spelling_in(const pb_view *view, const char *name) {
+    if (view == NULL) {
+        const char *spelling = spelling_of(name);
+        return spelling != NULL ? sc_copy_text(spelling) : NULL;
+    }
+    char *path = pb_find_companion(name);
+    char *spelling = path != NULL ? pb_view_preload_path(view, path) : NULL;
+    free(path);
+    return spelling;
+}
+
 bool pb_environment_preload(pb_environment *environment, const char *const *libraries,
                             const char *beneath) {
     sc_string list = {0};
     for (const char *const *name = libraries; *name != NULL; name++) {
-        const char *spelling = spelling_of(*name);
+        char *spelling = spelling_in(environment->view, *name);
         if (spelling == NULL) {
             sc_string_free(&list);
             return false;
         }
         sc_append_item(&list, ":", "%s", spelling);
+        free(spelling);
     }
     if (beneath != NULL) {
         sc_append_item(&list, ":", "%s", beneath);

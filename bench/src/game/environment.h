@@ -2,6 +2,8 @@
 #ifndef BENCH_GAME_ENVIRONMENT_H
 #define BENCH_GAME_ENVIRONMENT_H
 
+#include "game/view.h"
+
 #include <scenarios/base.h>
 
 /* Start from zero. */
@@ -9,6 +11,7 @@ typedef struct pb_environment {
     const char **items; /* for pb_process_desc: NULL, or ending in NULL */
     size_t count;
     size_t capacity;
+    const pb_view *view; /* in which the game runs, or NULL */
 } pb_environment;
 
 /* Adds NAME=VALUE to set a variable, or NAME to remove it. */

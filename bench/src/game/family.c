@@ -23,6 +23,9 @@ enum {
     MOST_SEARCH_NS = 200000000
 };
 
+/* A process that has worked for less may be a launcher or a helper. */
+static const double least_game_seconds = 0.02;
+
 /* The keeper writes it. The endings are read once the keeper is gone. */
 typedef struct pb_family_news {
     _Atomic pid_t command; /* -1 if it could not be started */
@@ -30,9 +33,10 @@ typedef struct pb_family_news {
     _Atomic bool all_ended;
     _Atomic int endings;
     int64_t started_ns;
-    bool failed;       /* the status is final */
-    pb_ending natural; /* of the processes that ended by themselves */
-    pb_ending whole;   /* with those that were killed */
+    bool failed;         /* the status is final */
+    double game_seconds; /* of processor time, of the process whose status it is */
+    pb_ending natural;   /* of the processes that ended by themselves */
+    pb_ending whole;     /* with those that were killed */
 } pb_family_news;
 
 static double seconds_of(struct timeval time) {
@@ -48,15 +52,27 @@ static void add_up(const pb_family_news *news, pb_ending *ending) {
     ending->page_faults = (double)(used.ru_minflt + used.ru_majflt);
 }
 
-static void take_ending(pb_family_news *news, pid_t child, int status) {
+/* While none has worked enough to be the game, any failure may be that of a game at its start. */
+static bool is_likelier_game(const pb_family_news *news, int status, double seconds) {
+    if (seconds < least_game_seconds && news->game_seconds < least_game_seconds) {
+        return status != 0;
+    }
+    return seconds > news->game_seconds;
+}
+
+/* `used` includes the children that it waited for. */
+static void take_ending(pb_family_news *news, pid_t child, int status, const struct rusage *used) {
     const int number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     const bool is_command = child == news->command && !news->command_ended;
     const bool crashed = number == SIGSEGV || number == SIGABRT || number == SIGBUS ||
                          number == SIGILL || number == SIGFPE;
     const bool dismissed = number == SIGTERM || number == SIGHUP || number == SIGPIPE;
-    if (!news->failed && (is_command || !dismissed)) {
+    const bool decides = crashed || (is_command && status != 0);
+    const double seconds = seconds_of(used->ru_utime) + seconds_of(used->ru_stime);
+    if (!news->failed && (decides || (!dismissed && is_likelier_game(news, status, seconds)))) {
         news->natural.status = status;
-        news->failed = crashed || (is_command && status != 0);
+        news->game_seconds = seconds;
+        news->failed = decides;
     }
     news->natural.outlived_command |= news->command_ended && !dismissed;
     add_up(news, &news->natural);
@@ -87,8 +103,9 @@ static void follow(pb_family_news *news, pid_t owner) {
     while (getppid() == owner && cause.si_pid != owner) {
         int status;
         pid_t child;
-        while ((child = waitpid(-1, &status, WNOHANG)) > 0) {
-            take_ending(news, child, status);
+        struct rusage used;
+        while ((child = wait4(-1, &status, WNOHANG, &used)) > 0) {
+            take_ending(news, child, status, &used);
         }
         if (child < 0) {
             return;
@@ -97,13 +114,23 @@ static void follow(pb_family_news *news, pid_t owner) {
     }
 }
 
-static _Noreturn void keep(const pb_process_desc *desc, pb_family_news *news, pid_t owner) {
+static void enter_or_end(pb_view_use view, const char *program) {
+    sc_error error;
+    if (view.view != NULL && !pb_view_enter(view, &error)) {
+        pb_error("cannot start %s in a throw-away view of the files: %s", program, error.message);
+        _exit(1);
+    }
+}
+
+static _Noreturn void keep(const pb_process_desc *desc, pb_view_use view, pb_family_news *news,
+                           pid_t owner) {
     sigset_t all;
     sigset_t usual;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &usual);
     signal(SIGCHLD, SIG_DFL);
     setsid();
+    enter_or_end(view, desc->argv[0]);
     prctl(PR_SET_NAME, "game keeper"); /* not to be killed by poolbench's name */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
@@ -125,7 +152,7 @@ static bool keeper_lives(const pb_family *family) {
            ended.si_pid == 0;
 }
 
-bool pb_family_start(pb_family *family, const pb_process_desc *desc) {
+bool pb_family_start(pb_family *family, const pb_process_desc *desc, pb_view_use view) {
     pb_family_news *news =
         mmap(NULL, sizeof *news, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (news == MAP_FAILED) {
@@ -134,7 +161,7 @@ bool pb_family_start(pb_family *family, const pb_process_desc *desc) {
     const pid_t owner = getpid();
     *family = (pb_family){.news = news, .found_endings = -1, .keeper = fork()};
     if (family->keeper == 0) {
-        keep(desc, news, owner);
+        keep(desc, view, news, owner);
     }
     if (family->keeper < 0) {
         pb_error("cannot start %s: %s", desc->argv[0], strerror(errno));
@@ -168,6 +195,10 @@ const pb_descendants *pb_family_processes(pb_family *family) {
         pb_descendants_find(family->keeper, &family->processes);
     }
     return &family->processes;
+}
+
+void pb_family_expect_change(pb_family *family) {
+    family->found_endings = -1;
 }
 
 bool pb_family_command_ended(const pb_family *family) {

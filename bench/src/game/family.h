@@ -6,11 +6,12 @@
 #define BENCH_GAME_FAMILY_H
 
 #include "game/descendants.h"
+#include "game/view.h"
 #include "system/process.h"
 
 typedef struct pb_ending {
     /* As waitpid gives it: the command's failure, or else a crash of a process that outlived its
-     * parent, or else the failure of the last to end. */
+     * parent, or else the status of the game, which is the process that worked most. */
     int status;
     double wall_seconds; /* until the last process ended, pauses included */
     double user_seconds;
@@ -38,13 +39,16 @@ typedef struct pb_family {
 } pb_family;
 
 /* Gives false after reporting. Otherwise follow with pb_family_end. */
-bool pb_family_start(pb_family *family, const pb_process_desc *desc);
+bool pb_family_start(pb_family *family, const pb_process_desc *desc, pb_view_use view);
 
 /* The family's own clock, which stands while it is paused. */
 int64_t pb_family_running_ns(const pb_family *family);
 
 /* Finds them again only if one has ended or some time has passed, so it is cheap to call often. */
 const pb_descendants *pb_family_processes(pb_family *family);
+
+/* Has the next such call find them again. */
+void pb_family_expect_change(pb_family *family);
 
 bool pb_family_command_ended(const pb_family *family);
 

@@ -88,6 +88,7 @@ bool pb_game_wall_time_tells(const pb_game *game) {
 }
 
 void pb_game_free(pb_game *game) {
+    pb_isolation_free(&game->isolation);
     free(game->helpers.items);
     game->helpers = (pb_helpers){0};
 }

@@ -4,6 +4,7 @@
 
 #include "game/family.h"
 #include "game/frame_times.h"
+#include "game/isolation.h"
 #include "game/waiting.h"
 
 #include <reports/allocators.h>
@@ -15,6 +16,8 @@ typedef struct pb_game {
     uint64_t frames;
     double seconds;
     double budget_us; /* of a frame */
+    int status;       /* with which the user says that it exits when all is well */
+    pb_isolation isolation;
     bool has_hyperfine;
     /* The rest is learnt from the first copy. */
     bool known;
@@ -25,6 +28,7 @@ typedef struct pb_game {
     bool backgrounded; /* it outlives the command that starts it */
     double core_share; /* its processor time over its wall time */
     double run_seconds;
+    double copy_bytes; /* the most that a copy held, with all its processes */
     pb_helpers helpers;
 } pb_game;
 
@@ -32,6 +36,8 @@ typedef struct pb_game {
 typedef struct pb_copy_result {
     char *failure; /* how it ended badly, with its error output; or NULL. Free it */
     pb_ending ending;
+    bool at_limit; /* of frames or seconds */
+    bool endless;  /* it was given up on */
     double cpu_seconds;
     double allocations;     /* 0 unless the probe counted them */
     double polling_seconds; /* spent reading the clock; 0 without the probe */

@@ -9,6 +9,7 @@
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define WORD_VARIABLE "POOLBENCH_WORD_"
@@ -87,7 +88,7 @@ static char *command_line(const char *const *argv, const pb_environment *setting
 
 /* Gives hyperfine's status as waitpid does, or -1. */
 static int run_hyperfine(const char *const *argv, const pb_environment *settings, uint32_t runs,
-                         const pb_scratch *export, const pb_scratch *errors) {
+                         pb_view_use view, const pb_scratch *export, const pb_scratch *errors) {
     pb_environment variables = {0};
     char *line = command_line(argv, settings, &variables);
     const rp_number runs_text = rp_fixed(runs, 0);
@@ -105,7 +106,7 @@ static int run_hyperfine(const char *const *argv, const pb_environment *settings
                            NULL};
     pb_family family;
     int status = -1;
-    if (pb_scratch_start(&family, words, variables.items, NULL, errors)) {
+    if (pb_scratch_start(&family, words, variables.items, NULL, view, errors)) {
         while (!pb_family_command_ended(&family)) {
             usleep(POLL_US);
         }
@@ -153,7 +154,7 @@ static bool read_version_2(json_t *root, json_error_t *problem, pb_timing *timin
 /* Leaves the first exit code that is not 0 in `code`. */
 static bool read_export(const pb_scratch *export, pb_timing *timing, json_int_t *code) {
     json_error_t problem;
-    json_t *root = json_load_file(export->path, 0, &problem);
+    json_t *root = json_load_file(export->our_path, 0, &problem);
     bool understood = false;
     if (json_integer_value(json_object_get(root, "schema_version")) >= 2) {
         understood = read_version_2(root, &problem, timing, code);
@@ -167,52 +168,69 @@ static bool read_export(const pb_scratch *export, pb_timing *timing, json_int_t 
     return true;
 }
 
-/* Frees `ending`, and gives false. */
-static bool report_failure(const char *program, char *ending, const pb_launch *launch,
-                           const pb_scratch *errors) {
+/* Frees `ending`. */
+static char *describe_failure(const char *program, char *ending, const pb_launch *launch,
+                              const pb_scratch *errors) {
     char *output = pb_scratch_end(errors);
-    pb_error("%s %s on the allocator %s, in a timed run; %s", program, ending,
-             launch->allocator->name, output);
+    char *failure = sc_format("%s %s on the allocator %s, in a timed run; %s", program, ending,
+                              launch->allocator->name, output);
     free(output);
     free(ending);
-    return false;
+    return failure;
 }
 
-static bool time_runs(const pb_launch *launch, const pb_game *game, uint32_t runs,
-                      const pb_scratch *export, const pb_scratch *errors, pb_timing *timing) {
+/* One call of hyperfine. */
+typedef struct timed_runs {
+    const pb_launch *launch;
+    pb_game *game;
+    uint32_t count;
+    pb_view_use view;
+    pb_scratch export, errors;
+    char *failure; /* of hyperfine or the command */
+} timed_runs;
+
+/* Gives false after reporting. */
+static bool time_runs(timed_runs *runs, pb_timing *timing) {
+    const pb_launch *launch = runs->launch;
     pb_environment settings = {0};
-    const pb_instruments instruments = {.clock = game->frames != 0};
-    if (!pb_launch_environment(launch, game, instruments, &settings)) {
+    const bool limited = runs->game->frames != 0;
+    if (!pb_launch_environment(launch, runs->game, (pb_instruments){.clock = limited}, &settings)) {
         return false;
     }
-    const int status = run_hyperfine(launch->argv, &settings, runs, export, errors);
+    const int status = run_hyperfine(launch->argv, &settings, runs->count, runs->view,
+                                     &runs->export, &runs->errors);
     pb_environment_free(&settings);
     if (status < 0) {
         return false;
     }
     if (status != 0) {
-        return report_failure("hyperfine", pb_process_describe(status), launch, errors);
+        runs->failure =
+            describe_failure("hyperfine", pb_process_describe(status), launch, &runs->errors);
+        return true;
     }
     json_int_t code = 0;
-    if (!read_export(export, timing, &code)) {
+    if (!read_export(&runs->export, timing, &code)) {
         return false;
     }
-    if (code != 0) {
+    if (code < 0 || !pb_ended_well(launch, runs->game, W_EXITCODE((int)code, 0), limited)) {
         char *ending = sc_format("exited with status %lld", (long long)code);
-        return report_failure(launch->argv[0], ending, launch, errors);
+        runs->failure = describe_failure(launch->argv[0], ending, launch, &runs->errors);
     }
     return true;
 }
 
-bool pb_hyperfine_time(const pb_launch *launch, const pb_game *game, uint32_t runs,
-                       pb_timing *timing) {
-    pb_scratch export = {0};
-    pb_scratch errors = {0};
-    bool timed = false;
-    if (pb_scratch_open(&export) && pb_scratch_open(&errors)) {
-        timed = time_runs(launch, game, runs, &export, &errors, timing);
+bool pb_hyperfine_time(const pb_launch *launch, pb_game *game, uint32_t count, pb_timing *timing,
+                       char **failure) {
+    timed_runs runs = {.launch = launch, .game = game, .count = count};
+    if (!pb_launch_view(launch, game, &runs.view)) {
+        return false;
     }
-    pb_scratch_close(&errors);
-    pb_scratch_close(&export);
+    bool timed = false;
+    if (pb_scratch_open_for(&runs.export, runs.view.view) && pb_scratch_open(&runs.errors)) {
+        timed = time_runs(&runs, timing);
+    }
+    pb_scratch_close(&runs.errors);
+    pb_scratch_close(&runs.export);
+    *failure = runs.failure;
     return timed;
 }

@@ -13,8 +13,9 @@ typedef struct pb_timing {
 /* What `hyperfine --version` prints, for the caller to free; NULL if it is absent or too old. */
 char *pb_hyperfine_version(void);
 
-/* Gives false after reporting, with the status and error output of a command that failed. */
-bool pb_hyperfine_time(const pb_launch *launch, const pb_game *game, uint32_t runs,
-                       pb_timing *timing);
+/* Times `count` runs, which share one view. Gives false after reporting. A command that fails is no
+ * failure of this call: `failure` then has its status and error output, for the caller to free. */
+bool pb_hyperfine_time(const pb_launch *launch, pb_game *game, uint32_t count, pb_timing *timing,
+                       char **failure);
 
 #endif

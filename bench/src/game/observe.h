@@ -5,11 +5,15 @@
 
 #include "game/census.h"
 #include "game/launch.h"
+#include "game/weighing.h"
 
 typedef struct pb_observation {
     pb_copy_result result; /* its times are good for planning only */
     pb_peak_memory memory;
     bool huge_pages;
+    pb_waiting waiting;
+    int usual_status;   /* if its first run showed one other than 0 */
+    char mishap[400];   /* how an earlier try failed, or empty */
     double glibc_share; /* of the allocations, that passed another malloc by */
     double by_class[PB_SIZE_CLASSES];
 } pb_observation;

@@ -9,6 +9,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #define PB_PROBE_LIBRARY "libpoolbench_probe.so"
@@ -44,6 +45,13 @@ typedef struct pb_probe_record {
     char program[PATH_MAX];
     char provider[PATH_MAX];
 } pb_probe_record;
+
+static inline void pb_memory_sample_raise(pb_memory_sample *highest,
+                                          const pb_memory_sample *sample) {
+    highest->peak_kib = MAX(highest->peak_kib, sample->peak_kib);
+    highest->anonymous_kib = MAX(highest->anonymous_kib, sample->anonymous_kib);
+    highest->file_kib = MAX(highest->file_kib, sample->file_kib);
+}
 
 static inline int64_t pb_status_field(const char *status, const char *name) {
     const char *field = strstr(status, name);

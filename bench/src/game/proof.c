@@ -9,7 +9,8 @@ static bool prove(const pb_program *program, const pb_allocator *allocator) {
             return false;
         }
         return pb_error("%s ran without the preloaded libraries; if a launcher starts it, let the "
-                        "launcher keep LD_PRELOAD and the rest of the environment",
+                        "launcher keep LD_PRELOAD and the rest of the environment, and let a "
+                        "sandbox see " PB_VIEW_SHARED " (with --real-files, our /proc)",
                         program->path);
     }
     if (strcmp(program->provider, program->path) == 0) {
@@ -34,7 +35,7 @@ bool pb_prove_programs(const pb_census *census, const pb_launch *launch, const c
     size_t counted = 0;
     for (size_t i = 0; i < census->count; i++) {
         const pb_program *program = &census->programs[i];
-        if (!pb_program_counts(program, only_program)) {
+        if (!pb_program_counts(program->path, only_program)) {
             continue;
         }
         if (!launch->any_malloc && !prove(program, launch->allocator)) {

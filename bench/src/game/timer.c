@@ -95,23 +95,54 @@ bool pb_time_copy(const pb_launch *launch, pb_game *game, pb_copy_result *result
     return pb_time_together(launch, 1, 0, game, result);
 }
 
+/* Whether to run again after a run that ended so. Frees the failure, and reports the last. */
+static bool tries_again(char *failure, int *tries) {
+    if (failure == NULL) {
+        return false;
+    }
+    const bool again = ++*tries < PB_MOST_TRIES;
+    if (again) {
+        pb_warning("a run failed, perhaps by chance, and is repeated: %s", failure);
+    } else {
+        pb_error("%s", failure);
+    }
+    free(failure);
+    return again;
+}
+
+bool pb_time_good_copy(const pb_launch *launch, pb_game *game, pb_copy_result *result) {
+    int tries = 0;
+    do {
+        if (!pb_time_copy(launch, game, result)) {
+            return false;
+        }
+    } while (tries_again(result->failure, &tries));
+    return tries < PB_MOST_TRIES;
+}
+
+bool pb_time_good_runs(const pb_launch *launch, pb_game *game, uint32_t runs, pb_timing *timing) {
+    int tries = 0;
+    char *failure = NULL;
+    do {
+        if (!pb_hyperfine_time(launch, game, runs, timing, &failure)) {
+            return false;
+        }
+    } while (tries_again(failure, &tries));
+    return tries < PB_MOST_TRIES;
+}
+
 bool pb_time_alone(const pb_launch *launch, pb_game *game, uint32_t runs, pb_timing *timing,
                    double *cost) {
     const bool by_wall_time = pb_game_wall_time_tells(game);
     if (by_wall_time && game->has_hyperfine && !game->backgrounded) {
-        if (!pb_hyperfine_time(launch, game, runs, timing)) {
+        if (!pb_time_good_runs(launch, game, runs, timing)) {
             return false;
         }
         *cost = timing->wall_seconds;
         return true;
     }
     pb_copy_result result;
-    if (!pb_time_copy(launch, game, &result)) {
-        return false;
-    }
-    if (result.failure != NULL) {
-        pb_error("%s", result.failure);
-        free(result.failure);
+    if (!pb_time_good_copy(launch, game, &result)) {
         return false;
     }
     const pb_ending *ending = &result.ending;

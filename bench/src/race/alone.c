@@ -2,7 +2,6 @@
 
 #include "game/timer.h"
 #include "measure/schedule.h"
-#include "system/message.h"
 
 #include <reports/judge.h>
 
@@ -26,12 +25,7 @@ bool pb_alone_is_by_cpu(const pb_game *game) {
 /* hyperfine would count loading and sleep. */
 static bool time_play(const pb_launch *launch, pb_game *game, double *cost) {
     pb_copy_result result;
-    if (!pb_time_copy(launch, game, &result)) {
-        return false;
-    }
-    if (result.failure != NULL) {
-        pb_error("%s", result.failure);
-        free(result.failure);
+    if (!pb_time_good_copy(launch, game, &result)) {
         return false;
     }
     *cost = pb_alone_is_by_cpu(game) ? result.cost : result.frames.mean_wall_seconds;

@@ -31,6 +31,7 @@ static bool record(const pb_launch *launch, const pb_game *game, const char *pat
 
     pb_launch recorder = *launch;
     recorder.argv = argv;
+    recorder.state_of = launch->argv;
     pb_game unlimited = *game;
     unlimited.frames = 0;
     unlimited.run_seconds += naming_seconds;
@@ -55,12 +56,12 @@ static bool read_loading(const char *path, uint64_t *loading_frames) {
 
 bool pb_guess_loading(const pb_launch *launch, const pb_game *game, uint64_t *loading_frames) {
     pb_scratch recording;
-    if (!pb_scratch_open(&recording)) {
+    if (!pb_scratch_open_for(&recording, game->isolation.view)) {
         return false;
     }
     bool guessed = record(launch, game, recording.path);
     if (guessed) {
-        guessed = read_loading(recording.path, loading_frames);
+        guessed = read_loading(recording.our_path, loading_frames);
     }
     pb_scratch_close(&recording);
     return guessed;

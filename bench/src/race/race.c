@@ -223,20 +223,16 @@ static void fit_copies(race_state *race) {
         field->at_once = 1;
         return;
     }
-    double largest_bytes = 0;
-    for (size_t i = 0; i < field->count; i++) {
-        largest_bytes = fmax(largest_bytes, field->entrants[i].record.peak_rss_bytes);
-    }
     const size_t finalists = count_finalists(race, field->count > 1);
     const size_t most = finalists > field->count ? finalists : field->count;
     const cpu_set_t cores = pb_process_cores(CPU_SETSIZE);
     const pb_room room = {pb_available_memory(), CPU_COUNT(&cores)};
-    field->at_once = pb_copies_that_fit(room, &field->game, largest_bytes, most);
-    if (field->at_once > 1) {
+    field->at_once = pb_copies_that_fit(room, &field->game, field->game.copy_bytes, most);
+    if (field->at_once > 1 && field->game.isolation.real_files) {
         pb_notice("up to %zu copies of the game will run at once; if it holds a lock, a port or a "
                   "save file, stop now and add --one-at-a-time",
                   field->at_once);
-    } else {
+    } else if (field->at_once == 1) {
         pb_notice("one copy runs at a time, which is noisier: there is no room for two");
     }
 }

@@ -1,7 +1,8 @@
 #include "race/room.h"
 
+#include "game/timer.h"
+
 #include <math.h>
-#include <sys/wait.h>
 
 /* Of the free memory, and of the cores. */
 static const double usable_share = 0.6;
@@ -16,14 +17,12 @@ size_t pb_copies_that_fit(pb_room room, const pb_game *game, double copy_bytes, 
     return (size_t)fmax(1, fmin(fitting, (double)most));
 }
 
-bool pb_may_be_crowded_out(const pb_copy_result *beside_others, rp_entrant_role role,
-                           double first_run_seconds) {
-    const bool is_unchanged = role == RP_ENTRANT_BASELINE || role == RP_ENTRANT_CONTROL;
-    if (WIFSIGNALED(beside_others->ending.status) && !is_unchanged) {
-        return false;
-    }
-    return beside_others->failure != NULL ||
-           beside_others->cpu_seconds <= first_run_seconds / 4 - start_seconds;
+bool pb_left_early(const pb_copy_result *beside_others, double first_run_seconds) {
+    return beside_others->cpu_seconds <= first_run_seconds / 4 - start_seconds;
+}
+
+bool pb_fails_by_itself(size_t own_mishaps, size_t all_mishaps) {
+    return own_mishaps >= PB_MOST_TRIES && 2 * own_mishaps > all_mishaps;
 }
 
 bool pb_fares_better_alone(const pb_copy_result *beside_others, const pb_copy_result *alone) {

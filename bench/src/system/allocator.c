@@ -106,6 +106,39 @@ static bool probe(pb_allocator *allocator, const char *library) {
     return answered;
 }
 
+static bool keeps_system_malloc(const char *library) {
+    pb_allocator system = {0};
+    pb_allocator preloaded = {0};
+    probe(&system, NULL);
+    probe(&preloaded, library);
+    free(system.environment[0]);
+    free(preloaded.environment[0]);
+    return strcmp(system.provider.path, preloaded.provider.path) == 0;
+}
+
+const char *pb_users_preload(void) {
+    static char *kept;
+    if (kept != NULL) {
+        return kept;
+    }
+    const char *given = getenv("LD_PRELOAD");
+    char *libraries = sc_copy_text(given != NULL ? given : "");
+    sc_string list = {0};
+    char *rest = libraries;
+    for (const char *library; (library = strtok_r(rest, ": ", &rest)) != NULL;) {
+        if (keeps_system_malloc(library)) {
+            sc_append_item(&list, ":", "%s", library);
+        } else {
+            pb_notice("%s in your LD_PRELOAD supplies malloc, so the game runs without it; "
+                      "--allocator tries it",
+                      library);
+        }
+    }
+    free(libraries);
+    kept = sc_string_finish(&list);
+    return kept;
+}
+
 /* The loader complains of a name that this system lacks, so each is first tried in silence. */
 static const char *find_soname(const known_allocator *entry, const pb_allocator *system,
                                pb_provider *provider) {

@@ -59,6 +59,10 @@ pb_allocator_status pb_allocators_add(pb_allocators *allocators, const char *ite
 /* Gives NULL if the list has none of that name. */
 const pb_allocator *pb_allocators_named(const pb_allocators *allocators, const char *name);
 
+/* The user's LD_PRELOAD, less any library that supplies malloc, which is named once. Static
+ * storage; empty for none. */
+const char *pb_users_preload(void);
+
 /* Prints this process's provider for pb_allocators_find. */
 void pb_allocator_answer_probe(void);
 

@@ -36,8 +36,12 @@ char *pb_find_companion(const char *name) {
     return NULL;
 }
 
+bool pb_preload_takes(const char *path) {
+    return strpbrk(path, " \t\n:$") == NULL;
+}
+
 char *pb_preload_path(const char *path) {
-    if (!strpbrk(path, " \t\n:$")) {
+    if (pb_preload_takes(path)) {
         return sc_copy_text(path);
     }
     int descriptor = open(path, O_RDONLY | O_CLOEXEC); /* stays open: it is the name */

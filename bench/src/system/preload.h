@@ -11,8 +11,11 @@ const char *pb_self_path(void);
  * ../lib/poolbench once installed. The caller frees it. Gives NULL after reporting. */
 char *pb_find_companion(const char *name);
 
-/* A spelling of `path` for LD_PRELOAD, which splits at spaces and colons, expands `$` and has no
- * quoting. It holds while this process lives. The caller frees it. Gives NULL after reporting. */
+/* LD_PRELOAD splits at spaces and colons, expands `$` and has no quoting. */
+bool pb_preload_takes(const char *path);
+
+/* A spelling of `path` for LD_PRELOAD, which holds while this process lives. The caller frees it.
+ * Gives NULL after reporting. */
 char *pb_preload_path(const char *path);
 
 #endif

@@ -18,6 +18,10 @@ finish() {
 trap finish EXIT
 cd "$scratch"
 
+# Where the system allows no throw-away view, the tests' games run on the scratch folder itself.
+has_view() { [[ -z ${POOLBENCH_REAL_FILES:-} ]]; }
+"$poolbench" probe --view 2>/dev/null || export POOLBENCH_REAL_FILES=1
+
 # A sanitizer's report fails the test even if it comes from a child, or from a run that should fail.
 for options in ASAN_OPTIONS UBSAN_OPTIONS TSAN_OPTIONS; do
     export "$options=${!options:-}:exitcode=86:log_path='$scratch/.sanitizer'"

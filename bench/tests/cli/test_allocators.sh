@@ -42,6 +42,10 @@ cc=${CC:-cc}
 brief=(allocators --rounds 2 --allocator system)
 launcher() { printf '#!/bin/sh\n%s\n' "$1" >launch && chmod +x launch; }
 
+# These games keep a log of their runs, which a view would discard.
+usual=${POOLBENCH_REAL_FILES:-}
+export POOLBENCH_REAL_FILES=1
+
 # Arguments and settings reach every run unchanged, and the order of the runs changes.
 # shellcheck disable=SC2016
 arguments=('a b' '' "it's" '"q"' '#x' '$HOME' '; rm x' '*' '{n}' --help $'\t\\')
@@ -128,8 +132,9 @@ C
 for call in execl execlp execle execv execvp execve execvpe posix_spawn posix_spawnp; do
     rm game.log
     refused "game ran without the preloaded libraries" "${brief[@]}" -- ./calls $call bare
-    equal "$(cat game.log)" ":[a][$call]"
+    equal "$(uniq game.log)" ":[a][$call]"
 done
+POOLBENCH_REAL_FILES=$usual
 expect 0 "${brief[@]}" --out calls-out -- ./calls execle
 
 # A launcher may preload a library that wraps exec, as overlays do.

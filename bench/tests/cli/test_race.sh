@@ -72,7 +72,6 @@ equal "$(cell $csv system:SETTING=quits verdict)" "other work"
 contains $csv "20 frames against 50"
 contains $csv "This malloc ignores GLIBC_TUNABLES"
 contains poolbench-out/race.html "no &lt;level&gt; file"
-contains stderr "copies of the game will run at once"
 none_left || fail "a copy is still running"
 
 # Another command, judged a frame at a time, or for each allocation if a clock ends it.
@@ -133,9 +132,9 @@ expect 0 race --rounds 3 --loading 0 --vs "env SETTING=quick ./game 300" -- ./de
 equal "$(cell $csv system frames) $(cell $csv env verdict)" "300 faster"
 
 # A second copy that leaves at once is no gain.
-MODE=lock expect 1 race --rounds 2 --vs "./game 500" -- ./game 500
+MODE=lock expect 1 race --real-files --rounds 2 --vs "./game 500" -- ./game 500
 contains stderr "add --one-at-a-time ("
-MODE=lock expect 0 race --rounds 2 --one-at-a-time --vs "./game 100" -- ./game 100
+MODE=lock expect 0 race --real-files --rounds 2 --one-at-a-time --vs "./game 100" -- ./game 100
 SETTING=crash expect 1 race --vs ./game -- ./game
 contains stderr "no <level> file"
 

@@ -95,6 +95,7 @@ typedef struct rp_entrant {
     double peak_anonymous_bytes;
     double frames, allocations; /* of one run */
     char note[1280];
+    uint32_t mishaps; /* runs that failed, and were repeated */
     bool ineffective; /* a setting of its had no effect */
     bool other_work;  /* than the baseline, so its time says nothing */
     /* The rest is a race's. */
