@@ -4,16 +4,18 @@
 #include <string.h>
 
 typedef struct sc_name_entry {
-    char *name; /* NULL in an empty entry */
+    size_t end; /* in the table's text, after the name and its NUL; 0 in an empty entry */
     size_t length;
     uint32_t hash;
     uint32_t value;
 } sc_name_entry;
 
+static const char *name_of(const sc_name_table *table, const sc_name_entry *entry) {
+    return table->text + entry->end - 1 - entry->length;
+}
+
 void sc_name_table_free(sc_name_table *table) {
-    for (uint32_t i = 0; i < table->capacity; i++) {
-        free(table->entries[i].name);
-    }
+    free(table->text);
     free(table->entries);
     *table = (sc_name_table){0};
 }
@@ -24,10 +26,10 @@ bool sc_name_table_find(const sc_name_table *table, sc_text name, uint32_t *valu
     }
     uint32_t hash = (uint32_t)sc_text_hash(name, 0);
     uint32_t mask = table->capacity - 1;
-    for (uint32_t at = hash & mask; table->entries[at].name != NULL; at = (at + 1) & mask) {
+    for (uint32_t at = hash & mask; table->entries[at].end != 0; at = (at + 1) & mask) {
         const sc_name_entry *entry = &table->entries[at];
         if (entry->hash == hash && entry->length == name.length &&
-            memcmp(entry->name, name.start, name.length) == 0) {
+            memcmp(name_of(table, entry), name.start, name.length) == 0) {
             *value = entry->value;
             return true;
         }
@@ -37,7 +39,7 @@ bool sc_name_table_find(const sc_name_table *table, sc_text name, uint32_t *valu
 
 static void place(sc_name_entry *entries, uint32_t capacity, sc_name_entry entry) {
     uint32_t at = entry.hash & (capacity - 1);
-    while (entries[at].name != NULL) {
+    while (entries[at].end != 0) {
         at = (at + 1) & (capacity - 1);
     }
     entries[at] = entry;
@@ -47,7 +49,7 @@ static void grow(sc_name_table *table) {
     uint32_t capacity = table->capacity == 0 ? 256 : table->capacity * 2;
     sc_name_entry *entries = sc_alloc(capacity, sizeof *entries);
     for (uint32_t i = 0; i < table->capacity; i++) {
-        if (table->entries[i].name != NULL) {
+        if (table->entries[i].end != 0) {
             place(entries, capacity, table->entries[i]);
         }
     }
@@ -60,17 +62,20 @@ void sc_name_table_add(sc_name_table *table, sc_text name, uint32_t value) {
     if (table->count >= table->capacity / 2) {
         grow(table);
     }
-    char *copy = sc_alloc(name.length + 1, 1);
-    memcpy(copy, name.start, name.length);
+    SC_RESERVE(table->text, table->text_capacity, table->text_bytes + name.length + 1);
+    memcpy(table->text + table->text_bytes, name.start, name.length);
+    table->text_bytes += name.length;
+    table->text[table->text_bytes++] = '\0';
     place(table->entries, table->capacity,
-          (sc_name_entry){copy, name.length, (uint32_t)sc_text_hash(name, 0), value});
+          (sc_name_entry){table->text_bytes, name.length, (uint32_t)sc_text_hash(name, 0), value});
     table->count++;
 }
 
 bool sc_name_table_continues(const sc_name_table *table, sc_text start) {
     for (uint32_t i = 0; i < table->capacity; i++) {
         const sc_name_entry *entry = &table->entries[i];
-        if (entry->length > start.length && memcmp(entry->name, start.start, start.length) == 0) {
+        if (entry->length > start.length &&
+            memcmp(name_of(table, entry), start.start, start.length) == 0) {
             return true;
         }
     }

@@ -8,6 +8,9 @@ typedef struct sc_name_table {
     struct sc_name_entry *entries;
     uint32_t capacity;
     uint32_t count;
+    /* All the names in one block, since a recording has too many to free one by one. */
+    char *text;
+    size_t text_bytes, text_capacity;
 } sc_name_table;
 
 void sc_name_table_free(sc_name_table *table);
