@@ -51,12 +51,17 @@ static uint32_t number_location(sc_stack_table *table, sc_pbt_encoder *out,
 }
 
 uint32_t sc_stack_table_stack(sc_stack_table *table, sc_pbt_encoder *out,
-                              const sc_address_space *space, const uint64_t *addresses,
-                              size_t depth) {
+                              const sc_address_space *space, sc_recent_locations *recent,
+                              const uint64_t *addresses, size_t depth) {
     uint32_t locations[SC_CHANNEL_MAX_DEPTH] = {0};
     for (size_t i = 0; i < depth; i++) {
-        /* One byte back from a return address is the call, which may be on an earlier line. */
-        locations[i] = number_location(table, out, space, addresses[i] - 1);
+        const size_t at = addresses[i] % SC_RECENT_LOCATIONS;
+        if (recent->numbers[at] == 0 || recent->addresses[at] != addresses[i]) {
+            recent->addresses[at] = addresses[i];
+            /* One byte back from a return address is the call, which may be on an earlier line. */
+            recent->numbers[at] = 1 + number_location(table, out, space, addresses[i] - 1);
+        }
+        locations[i] = recent->numbers[at] - 1;
     }
     sc_text text = {(const char *)locations, depth * sizeof *locations};
     uint32_t number = table->stack_numbers.count;

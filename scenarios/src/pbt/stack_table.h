@@ -16,14 +16,25 @@ typedef struct sc_stack_table {
     sc_name_table module_numbers, location_numbers, stack_numbers;
 } sc_stack_table;
 
+enum {
+    SC_RECENT_LOCATIONS = 4096
+};
+
+/* One process's latest return addresses, which new stacks mostly share with earlier ones. Zero it
+ * whenever a module is mapped. */
+typedef struct sc_recent_locations {
+    uint64_t addresses[SC_RECENT_LOCATIONS];
+    uint32_t numbers[SC_RECENT_LOCATIONS]; /* 1 + the location's, or 0 */
+} sc_recent_locations;
+
 void sc_stack_table_free(sc_stack_table *table);
 
 uint32_t sc_stack_table_module(sc_stack_table *table, sc_pbt_encoder *out, sc_code_file file);
 
 /* `addresses` are at most SC_CHANNEL_MAX_DEPTH return addresses, innermost first. */
 uint32_t sc_stack_table_stack(sc_stack_table *table, sc_pbt_encoder *out,
-                              const sc_address_space *space, const uint64_t *addresses,
-                              size_t depth);
+                              const sc_address_space *space, sc_recent_locations *recent,
+                              const uint64_t *addresses, size_t depth);
 
 /* A stack whose allocations are objects in one of the game's own heaps. */
 typedef struct sc_typed_stack {

@@ -18,7 +18,7 @@ sc_recording *sc_recording_create(FILE *file) {
     sc_recording *recording = sc_alloc(1, sizeof *recording);
     sc_pbt_encoder_start(&recording->out, file, SC_PBT_VERSION, ZSTD_LEVEL);
     sc_pbt_begin(&recording->out, SC_PBT_OTHER, SC_PBT_RECORDING);
-    sc_stack_table_stack(&recording->stacks, &recording->out, NULL, NULL, 0);
+    sc_stack_table_stack(&recording->stacks, &recording->out, NULL, NULL, NULL, 0);
     return recording;
 }
 
@@ -237,7 +237,7 @@ static void add_stack(sc_recorded_process *process, uint64_t key, const uint64_t
     bool added;
     sc_object *stack = sc_id_map_put(&process->stacks, key, &added);
     stack->slot = sc_stack_table_stack(&recording->stacks, &recording->out, &process->space,
-                                       addresses, depth);
+                                       &process->recent_locations, addresses, depth);
     if (stack->slot == known) {
         recording->stack_frames += depth;
     }
@@ -266,6 +266,7 @@ static void add_message_slot(sc_recorded_process *process, uint32_t thread, sc_s
         sc_code_file file = {path, message[3], (uint32_t)message[4]};
         sc_mapping mapping = {message[0], message[1], message[2],
                               sc_stack_table_module(&recording->stacks, &recording->out, file)};
+        memset(&process->recent_locations, 0, sizeof process->recent_locations);
         if (!sc_address_space_map(&process->space, mapping)) {
             sc_pbt_encoder_fail(&recording->out, "the game has too many modules");
         }

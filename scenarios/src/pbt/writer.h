@@ -49,6 +49,7 @@ struct sc_recorded_process {
     sc_recorded_totals totals;
     sc_loop loop;
     sc_address_space space;
+    sc_recent_locations recent_locations;
     sc_id_map stacks; /* by the recorder's key */
     sc_live_blocks blocks;
     sc_reported_heaps heaps;
