@@ -105,20 +105,60 @@ static void a_status_is_usual_only_after_play_and_never_a_crash(void **state) {
     assert_false(is_usual(W_EXITCODE(128 + SIGSEGV, 0), 100));
 }
 
-static void a_setting_is_taken_if_its_value_is_reported(void **state) {
-    (void)state;
+static bool is_taken(const char *version, const char *setting) {
     static const char report[] = "glibc.malloc.top_pad: 0x100 (min: 0x0)\n"
                                  "glibc.malloc.hugetlb: 0x0 (min: 0x0)\n"
-                                 "option 'purge_delay': -1\n"
-                                 "option 'reserve_os_memory': 262144 KiB\n";
-    assert_true(pb_setting_is_taken(report, "GLIBC_TUNABLES=glibc.malloc.top_pad=256"));
-    assert_false(pb_setting_is_taken(
-        report, "GLIBC_TUNABLES=glibc.malloc.top_pad=256:glibc.malloc.hugetlb=1"));
-    assert_true(pb_setting_is_taken(report, "MIMALLOC_PURGE_DELAY=-1"));
-    assert_true(pb_setting_is_taken(report, "MIMALLOC_RESERVE_OS_MEMORY=256MiB"));
-    assert_false(pb_setting_is_taken(report, "MIMALLOC_PURGE_DELAY=10"));
-    assert_false(pb_setting_is_taken(report, "MIMALLOC_PAGE_RESET=0"));
-    assert_true(pb_setting_is_taken(report, "NO_MALLOC_READS_THIS=1"));
+                                 "glibc.malloc.tcache_count: 0x10000 (min: 0x0)\n"
+                                 "mimalloc: option 'purge_delay': -1\n"
+                                 "mimalloc: option 'eager_commit': 0\n"
+                                 "mimalloc: option 'reserve_os_memory': 262144 KiB\n";
+    return pb_setting_is_taken(report, version, setting);
+}
+
+static void a_tunable_is_taken_if_it_is_listed_and_malloc_keeps_it(void **state) {
+    (void)state;
+    assert_true(is_taken("glibc", "GLIBC_TUNABLES=glibc.malloc.top_pad=256"));
+    assert_true(is_taken("glibc", "GLIBC_TUNABLES=glibc.malloc.top_pad=0400"));
+    assert_false(is_taken("glibc", "GLIBC_TUNABLES=top_pad=256"));
+    assert_false(is_taken("glibc", "GLIBC_TUNABLES=glibc.malloc.hugetlb=yes"));
+    assert_false(
+        is_taken("glibc", "GLIBC_TUNABLES=glibc.malloc.top_pad=256:glibc.malloc.hugetlb=1"));
+    assert_false(is_taken("glibc", "GLIBC_TUNABLES=glibc.malloc.tcache_count=65536"));
+}
+
+static void an_option_is_taken_if_its_value_is_reported_in_its_own_unit(void **state) {
+    (void)state;
+    assert_true(is_taken("mimalloc", "MIMALLOC_PURGE_DELAY=-1"));
+    assert_true(is_taken("mimalloc", "MIMALLOC_RESERVE_OS_MEMORY=256MiB"));
+    assert_true(is_taken("mimalloc", "MIMALLOC_RESERVE_OS_MEMORY=268435456"));
+    assert_true(is_taken("mimalloc", "MIMALLOC_EAGER_COMMIT=Off"));
+    assert_false(is_taken("mimalloc", "MIMALLOC_EAGER_COMMIT=never"));
+    assert_false(is_taken("mimalloc", "MIMALLOC_PURGE_DELAY=10"));
+    assert_false(is_taken("mimalloc", "MIMALLOC_PAGE_RESET=0"));
+}
+
+static void a_setting_of_another_malloc_is_not_taken(void **state) {
+    (void)state;
+    assert_false(is_taken("jemalloc 5.3", "GLIBC_TUNABLES=glibc.malloc.top_pad=256"));
+    assert_false(is_taken("glibc 2.36", "MALLOC_CONF=narenas:1"));
+    assert_true(is_taken("glibc 2.36", "MALLOC_TOP_PAD_=1"));
+    assert_true(is_taken("", "MALLOC_CONF=narenas:1"));
+    assert_true(is_taken("glibc 2.36", "NO_MALLOC_READS_THIS=1"));
+}
+
+static void a_shell_reads_back_each_word_of_a_command(void **state) {
+    (void)state;
+    char *line = pb_shell_command((const char *[]){"a=b", "-é\n\t%\\'\xff", "it's $5", NULL});
+    assert_null(strpbrk(line, "\n\t\xff"));
+    assert_memory_equal(line, "'a=b' ", 6);
+    char *script = sc_format("printf '[%%s]' %s", line);
+    int status = 0;
+    char *words = pb_process_capture(
+        &(pb_process_desc){.argv = (const char *[]){"sh", "-c", script, NULL}}, 1, &status);
+    assert_string_equal(words, "[a=b][-é\n\t%\\'\xff][it's $5]");
+    free(words);
+    free(script);
+    free(line);
 }
 
 int main(void) {
@@ -127,7 +167,10 @@ int main(void) {
         cmocka_unit_test(a_started_program_is_owed_until_it_answers),
         cmocka_unit_test(memory_is_the_sum_or_the_largest_peak_that_counts),
         cmocka_unit_test(a_status_is_usual_only_after_play_and_never_a_crash),
-        cmocka_unit_test(a_setting_is_taken_if_its_value_is_reported),
+        cmocka_unit_test(a_tunable_is_taken_if_it_is_listed_and_malloc_keeps_it),
+        cmocka_unit_test(an_option_is_taken_if_its_value_is_reported_in_its_own_unit),
+        cmocka_unit_test(a_setting_of_another_malloc_is_not_taken),
+        cmocka_unit_test(a_shell_reads_back_each_word_of_a_command),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

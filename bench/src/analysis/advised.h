@@ -10,4 +10,7 @@
  * file that a user has cut down to sizes has no verdicts. */
 bool pb_is_advised(const rp_tuning_row *row);
 
+/* Whether its verdict is empty or one of tune's, in any case and with any punctuation. */
+bool pb_has_known_verdict(const rp_tuning_row *row);
+
 #endif

@@ -36,7 +36,4 @@ typedef struct pb_instruments {
 bool pb_launch_environment(const pb_launch *launch, const pb_game *game, pb_instruments instruments,
                            pb_environment *environment);
 
-/* The NAME=VALUE words with which a user starts it from a shell. Free them. */
-char *pb_launch_words(const pb_launch *launch);
-
 #endif

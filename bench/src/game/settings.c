@@ -5,7 +5,11 @@
 
 #include <scenarios/base.h>
 
+#include <ctype.h>
 #include <dlfcn.h>
+#include <gnu/libc-version.h>
+#include <math.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -53,57 +57,120 @@ void pb_answer_settings(void) {
     }
 }
 
-/* `setting` is NAME or NAME=VALUE, up to any colon. A value that is no number is not compared. */
-static bool has_value(const char *setting, const char *reported) {
-    const char *equals = setting + strcspn(setting, "=:");
-    if (*equals != '=') {
-        return true;
-    }
-    char *end = NULL;
-    const double wanted = strtod(equals + 1, &end);
-    const bool is_number = end > equals + 1 && (*end == ':' || *end == '\0');
-    return !is_number || strtod(reported, NULL) == wanted;
-}
-
-/* Whether the report has `before`, the setting's name, `between` and then its value. */
-static bool is_reported(const char *report, const char *before, const char *setting,
-                        const char *between) {
-    char *key = sc_format("%s%.*s%s", before, (int)strcspn(setting, "=:"), setting, between);
-    const char *found = strcasestr(report, key);
-    const bool same = found != NULL && has_value(setting, found + strlen(key));
-    free(key);
-    return same;
-}
-
-static bool has_tunables(const char *report, const char *tunables) {
-    while (*tunables != '\0') {
-        if (!is_reported(report, "", tunables, ": ")) {
-            return false;
-        }
-        tunables += strcspn(tunables, ":");
-        if (*tunables == ':') {
-            tunables++;
-        }
-    }
-    return true;
-}
-
 /* The text that follows the prefix, or NULL if it does not start with it. */
 static const char *after(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
 }
 
-bool pb_setting_is_taken(const char *report, const char *setting) {
+/* The number that follows `key` in the report, or NAN. Frees the key. */
+static double reported(const char *report, char *key, bool any_case) {
+    const char *found = any_case ? strcasestr(report, key) : strstr(report, key);
+    /* The end of a longer name is no match. */
+    const bool whole = found != NULL && (found == report || found[-1] == '\n' || found[-1] == ' ');
+    const double value = whole ? strtod(found + strlen(key), NULL) : NAN;
+    free(key);
+    return value;
+}
+
+static bool glibc_is_before(const char *version) {
+    return strverscmp(gnu_get_libc_version(), version) < 0;
+}
+
+/* The loader lists a value that it has parsed, even if malloc then drops it. */
+static bool glibc_takes(const char *tunable, double value) {
+    if (after(tunable, "glibc.malloc.tcache_count=") != NULL) {
+        return value <= UINT16_MAX;
+    }
+    if (after(tunable, "glibc.malloc.tcache_max=") != NULL) {
+        return value <= (glibc_is_before("2.42") ? 1032 : 4 << 20);
+    }
+    if (after(tunable, "glibc.malloc.mxfast=") != NULL) {
+        return value <= 20 * sizeof(size_t) && glibc_is_before("2.43");
+    }
+    if (after(tunable, "glibc.malloc.mmap_threshold=") != NULL) {
+        return value <= 32 << 20 || !glibc_is_before("2.35");
+    }
+    return true;
+}
+
+/* `tunable` is NAME=VALUE, up to any colon. */
+static bool has_tunable(const char *report, const char *tunable, bool on_glibc) {
+    const size_t length = strcspn(tunable, "=:");
+    const double value = reported(report, sc_format("%.*s: ", (int)length, tunable), false);
+    if (isnan(value) || tunable[length] != '=') {
+        return false;
+    }
+    if (after(tunable, "glibc.malloc.") == NULL) {
+        return true;
+    }
+    char *end = NULL;
+    const double wanted = (double)strtoull(tunable + length + 1, &end, 0);
+    const bool is_number = end > tunable + length + 1 && (*end == ':' || *end == '\0');
+    return on_glibc && is_number && value == wanted && glibc_takes(tunable, value);
+}
+
+static bool has_tunables(const char *report, const char *tunables, bool on_glibc) {
+    while (*tunables != '\0') {
+        if (!has_tunable(report, tunables, on_glibc)) {
+            return false;
+        }
+        tunables += strcspn(tunables, ":");
+        tunables += strspn(tunables, ":");
+    }
+    return true;
+}
+
+/* As mimalloc reads it. An option that is a size is given in bytes, and kept in KiB. */
+static bool is_mimalloc_value(const char *text, double value, bool is_size) {
+    static const char *const truths[] = {"false", "true", "no", "yes", "off", "on"};
+    for (size_t i = 0; i < SC_COUNT(truths); i++) {
+        if (strcasecmp(text, truths[i]) == 0) {
+            return value == (double)(i % 2);
+        }
+    }
+    static const char units[] = "KMGT";
+    char *end = NULL;
+    const double number = strtod(text, &end);
+    if (*end == '\0') {
+        return value == (*text == '\0' ? 1 : is_size ? ceil(number / 1024) : number);
+    }
+    const char *unit = strchr(units, toupper((unsigned char)*end));
+    return is_size && unit != NULL && value == ldexp(number, 10 * (int)(unit - units));
+}
+
+static bool has_option(const char *report, const char *option) {
+    const char *equals = strchr(option, '=');
+    char *key = sc_format("option '%.*s': ", (int)(equals - option), option);
+    const bool is_size = strcasestr(key, "reserve_os_memory'") != NULL ||
+                         strcasestr(key, "arena_reserve'") != NULL ||
+                         strcasestr(key, "_size'") != NULL;
+    return is_mimalloc_value(equals + 1, reported(report, key, true), is_size);
+}
+
+/* A malloc that does not say its version may be any. */
+static bool may_be(const char *version, const char *name) {
+    return *version == '\0' || after(version, name) != NULL;
+}
+
+bool pb_setting_is_taken(const char *report, const char *version, const char *setting) {
     const char *tunables = after(setting, "GLIBC_TUNABLES=");
     if (tunables != NULL) {
-        return has_tunables(report, tunables);
+        return has_tunables(report, tunables, may_be(version, "glibc"));
     }
     const char *option = after(setting, "MIMALLOC_");
     if (option != NULL) {
-        return is_reported(report, "option '", option, "': ");
+        return has_option(report, option);
     }
-    if (after(setting, "TCMALLOC_RELEASE_RATE=") != NULL) {
-        return is_reported(report, "", setting, ": ");
+    const char *rate = after(setting, "TCMALLOC_RELEASE_RATE=");
+    if (rate != NULL) {
+        return reported(report, sc_copy_text("TCMALLOC_RELEASE_RATE: "), false) ==
+               strtod(rate, NULL);
+    }
+    if (after(setting, "TCMALLOC_") != NULL) {
+        return may_be(version, "gperftools");
+    }
+    if (after(setting, "MALLOC_") != NULL) {
+        return may_be(version, after(setting, "MALLOC_CONF=") != NULL ? "jemalloc" : "glibc");
     }
     return true;
 }
@@ -119,7 +186,8 @@ const char *pb_ignored_setting(const pb_allocator *allocator) {
     int status = 0;
     char *report = pb_process_capture(&(pb_process_desc){.argv = argv, .environment = environment},
                                       STDERR_FILENO, &status);
-    while (*setting != NULL && pb_setting_is_taken(report != NULL ? report : "", *setting)) {
+    while (*setting != NULL && pb_setting_is_taken(report != NULL ? report : "",
+                                                   allocator->provider.version, *setting)) {
         setting++;
     }
     free(report);

@@ -13,8 +13,9 @@ const char *pb_known_setting(size_t index);
  */
 const char *pb_ignored_setting(const pb_allocator *allocator);
 
-/* Whether what such a process printed shows the NAME=VALUE setting in effect. */
-bool pb_setting_is_taken(const char *report, const char *setting);
+/* Whether what such a process printed shows the NAME=VALUE setting in effect, in the malloc of
+ * that pb_provider version. */
+bool pb_setting_is_taken(const char *report, const char *version, const char *setting);
 
 bool pb_asks_for_huge_pages(const pb_allocator *allocator);
 

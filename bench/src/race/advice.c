@@ -56,7 +56,19 @@ static void warn_of_left_out(const rp_tuning_file *file, const pooled_sizes *poo
     }
 }
 
+static void warn_of_unknown_verdicts(const rp_tuning_file *file) {
+    for (size_t i = 0; i < file->row_count; i++) {
+        const rp_tuning_row *row = &file->rows[i];
+        if (!pb_has_known_verdict(row)) {
+            pb_warning("%s: the verdict '%s' of %s is not pool, inconclusive or dont_pool, so its "
+                       "pool is tried",
+                       file->path, row->verdict, row->type);
+        }
+    }
+}
+
 char *pb_advised_pools(const rp_tuning_file *file) {
+    warn_of_unknown_verdicts(file);
     const pooled_sizes pooled = choose_sizes(file);
     warn_of_left_out(file, &pooled);
     sc_string list = {0};
@@ -67,7 +79,7 @@ char *pb_advised_pools(const rp_tuning_file *file) {
         }
     }
     if (list.length == 0) {
-        pb_error("%s advises no pool with a size, so --pools has nothing to try", file->path);
+        pb_notice("%s advises no pool with a size, so the race goes on without pools", file->path);
         return NULL;
     }
     return sc_string_finish(&list);

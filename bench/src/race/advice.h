@@ -7,7 +7,7 @@
 #include <reports/tuning_file.h>
 
 /* The value for PB_POOLS_VARIABLE: each size with a row that is advised, with the capacity of all
- * that size's rows. Free it. Gives NULL after reporting that there is none. */
+ * that size's rows. Free it. Gives NULL after a notice that there is none. */
 char *pb_advised_pools(const rp_tuning_file *file);
 
 #endif

@@ -1,6 +1,7 @@
 #include "race/field.h"
 
 #include "game/entrant.h"
+#include "game/ship_line.h"
 #include "game/timer.h"
 #include "measure/schedule.h"
 #include "race/loading.h"

@@ -4,6 +4,7 @@
 #include "game/hyperfine.h"
 #include "game/quoting.h"
 #include "game/settings.h"
+#include "game/ship_line.h"
 #include "race/advice.h"
 #include "race/alone.h"
 #include "race/choice.h"
@@ -69,9 +70,6 @@ static bool check_inputs(race_state *race) {
             return false;
         }
         race->pools = pb_advised_pools(&race->tuning);
-        if (race->pools == NULL) {
-            return false;
-        }
     }
     return pb_output_prepare(request->folder);
 }
@@ -393,7 +391,7 @@ static void gather_result(race_state *race, size_t rounds) {
     rp_race *result = &race->result;
     free(result->title);
     free(result->entrants);
-    *result = (rp_race){.title = pb_quote_words(race->request->command),
+    *result = (rp_race){.title = pb_shell_command(race->request->command),
                         .rounds = (uint32_t)rounds,
                         .too_short = game->run_seconds < short_seconds,
                         .least_gain = PB_LEAST_GAIN,
@@ -478,6 +476,15 @@ static bool publish(const race_state *race) {
     return rp_write_race_terminal(stdout, &race->result);
 }
 
+static bool prove_line(race_state *race) {
+    rp_race *result = &race->result;
+    if (result->advice != RP_ADVISE_FASTEST) {
+        return true;
+    }
+    const pb_race_entrant *winner = &race->field.entrants[result->fastest - result->entrants];
+    return pb_prove_ship_line(&winner->launch, &race->field.game, &result->line_doubt);
+}
+
 static bool run_race(race_state *race) {
     if (!check_inputs(race)) {
         return false;
@@ -491,6 +498,9 @@ static bool run_race(race_state *race) {
         return false;
     }
     pb_conclude_race(&race->result);
+    if (!prove_line(race)) {
+        return false;
+    }
     return publish(race);
 }
 
@@ -499,6 +509,7 @@ bool pb_race(const pb_race_request *request) {
                        .rounds = plan_rounds(request),
                        .field = {.game = request->game, .guesses_loading = !request->has_loading}};
     const bool answered = run_race(&race);
+    free(race.result.line_doubt);
     free(race.result.title);
     free(race.result.entrants);
     free(race.pools);

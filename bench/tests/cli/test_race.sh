@@ -146,8 +146,13 @@ contains $csv "POOLBENCH_POOLS=48:15"
 sed -i 's/,48,/,4000,/' tuning.csv
 expect 0 race --rounds 2 --allocator system:SETTING=x --pools tuning.csv -- ./game 20
 contains $csv "the pools served nothing"
-sed -i 's/,pool,/,dont_pool,/' tuning.csv
-expect 1 race --pools tuning.csv -- ./game 20
+sed -i 's/,pool,/,Perhaps,/' tuning.csv
+expect 0 race --rounds 2 --allocator system:SETTING=x --pools tuning.csv -- ./game 20
+contains stderr "the verdict 'Perhaps' of a"
+sed -i "s/,Perhaps,/,Don’t pool,/" tuning.csv
+expect 0 race --rounds 2 --allocator system:SETTING=x --pools tuning.csv -- ./game 20
+contains stderr "goes on without pools"
+lacks $csv "pools over"
 
 # However poolbench ends, no copy stays behind, running or stopped.
 for signal in TERM KILL; do

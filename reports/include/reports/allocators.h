@@ -143,6 +143,7 @@ typedef struct rp_race {
     bool alone_by_cpu;
     bool disagree; /* its two intervals do not meet */
     rp_race_advice advice;
+    char *line_doubt; /* why the winner's line could not be proven, or NULL */
 } rp_race;
 
 #define RP_CALM_SHARE 0.10

@@ -155,6 +155,12 @@ static void put_launch(rp_document *document, const rp_race *race) {
 }
 
 static void put_winner(rp_document *document, const rp_race *race) {
+    if (race->line_doubt != NULL) {
+        rp_warning(document, "%s won, at %s as fast, but its line did not work: %s",
+                   race->fastest->name, rp_ratio_interval(race->fastest->speedup).text,
+                   race->line_doubt);
+        return;
+    }
     rp_put_winners_gain(document, race);
     put_launch(document, race);
 }
