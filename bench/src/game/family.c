@@ -215,7 +215,8 @@ static bool is_helper(const pb_descendant *process, const pb_helpers *helpers) {
 }
 
 bool pb_family_over(pb_family *family, const pb_helpers *helpers) {
-    if (!keeper_lives(family)) {
+    /* The keeper outlives them by the time that taking a view down takes. */
+    if (family->news->all_ended || !keeper_lives(family)) {
         return true;
     }
     if (helpers->count == 0 || !family->news->command_ended) {

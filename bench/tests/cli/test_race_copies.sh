@@ -4,8 +4,6 @@
 source "$(dirname "$0")/record_lib.sh"
 
 cat >game.c <<'C'
-#define _GNU_SOURCE
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <poolbench_frame.h>
 #include <pthread.h>
@@ -15,13 +13,14 @@ cat >game.c <<'C'
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
+extern int quick_heap __attribute__((weak)), overlay __attribute__((weak));
 static int number(const char *name) { return getenv(name) ? atoi(getenv(name)) : 0; }
 static void *play(void *unused) {
     if (number("SHARED")) memset(malloc(24 << 20), 1, 24 << 20);
     for (int i = 0; i < number("FORKS") && fork() != 0; i++) {}
     if (number("OWN")) memset(malloc(8 << 20), 1, 8 << 20), usleep(300000);
     for (int frame = 1; frame <= 20; frame++) {
-        while (clock() < frame * (dlsym(RTLD_DEFAULT, "quick_heap") ? 500 : 2500))
+        while (clock() < frame * (&quick_heap ? 500 : 2500))
             for (volatile int i = 0; i < 20000; i++) {}
         if (number("FRAMES")) poolbench_frame();
     }
@@ -31,8 +30,8 @@ static void *play(void *unused) {
 }
 int main(int count, char **words) {
     for (int i = 1; i < count; i++) printf("[%s]", words[i]);
-    if (number("OVERLAY") && !dlsym(RTLD_DEFAULT, "overlay")) return 8;
-    if (dlsym(RTLD_DEFAULT, "quick_heap")) puts("quick");
+    if (number("OVERLAY") && !&overlay) return 8;
+    if (&quick_heap) puts("quick");
     if (number("EVERY")) {
         const int runs = open("runs", O_WRONLY | O_CREAT | O_APPEND, 0600);
         if (write(runs, "x", 1) == 1 && lseek(runs, 0, SEEK_CUR) % number("EVERY") == 0) abort();
@@ -43,7 +42,7 @@ int main(int count, char **words) {
 }
 C
 cc=${CC:-cc}
-"$cc" -pthread -I "$root/bench/preload/include" game.c -o game -ldl
+"$cc" -pthread -I "$root/bench/preload/include" game.c -fPIC -o game
 csv=poolbench-out/race.csv
 race=(race --rounds 2 --loading 1 --allocator system:A=1)
 launcher() { printf '#!/bin/sh\n%s\n' "$1" >launch && chmod +x launch; }
