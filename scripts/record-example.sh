@@ -20,7 +20,7 @@ build() {
 }
 build -o with_malloc
 "$poolbench" record -o shooter.pbt -- ./with_malloc >/dev/null
-"$poolbench" tune shooter.pbt --allocator system --out . "${@:3}" >&2
+"$poolbench" tune shooter.pbt --out . "${@:3}" >&2
 read -r -a link_flags <<<"${LDFLAGS:-}"
 build -o with_pools -DPOOLED -I. -I"$root/pools/include" "${poolbench%/*}/libgamepool.a" -pthread \
     "${link_flags[@]}"
@@ -48,16 +48,16 @@ read -r malloc_us _ < <(values frame_us with_malloc | quartiles)
 read -r pooled_us _ < <(values frame_us with_pools | quartiles)
 read -r saved_us low_us high_us < <(paste <(values frame_us with_malloc) \
     <(values frame_us with_pools) | awk '{ print $1 - $2 }' | quartiles)
-read -r predicted_us predicted_misses < <(tr -d '\r' <tuning.csv | awk -F, '
+read -r most_us predicted_misses < <(tr -d '\r' <tuning.csv | awk -F, '
     NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i }
     $at["type"] ~ /^(fire_bullet|throw_spark)$/ {
-        saved += $at["saved_us_per_frame"]; misses += $at["misses"] }
+        saved += $at["saves_at_most_us"]; misses += $at["misses"] }
     END { print saved + 0, misses + 0 }')
 
-echo "| | Predicted by tune | Measured in the game |"
+echo "| | By tune | Measured in the game |"
 echo "| --- | ---: | ---: |"
 printf '| Frame with malloc, µs | | %.1f |\n' "$malloc_us"
 printf '| Frame with pools, µs | | %.1f |\n' "$pooled_us"
-printf '| Saving, µs a frame | %.1f | %.1f (quartiles %.1f to %.1f) |\n' \
-    "$predicted_us" "$saved_us" "$low_us" "$high_us"
+printf '| Saving, µs a frame | at most %.1f | %.1f (quartiles %.1f to %.1f) |\n' \
+    "$most_us" "$saved_us" "$low_us" "$high_us"
 echo "| Misses | $predicted_misses | $(values misses with_pools | sort -n | tail -n 1) |"

@@ -14,8 +14,9 @@
 #include "tune/choice.h"
 #include "tune/declarations.h"
 #include "tune/distribution.h"
+#include "tune/keep.h"
+#include "tune/own_heaps.h"
 #include "tune/prepare.h"
-#include "tune/steps.h"
 #include "tune/validation.h"
 #include "tune/verdict.h"
 
@@ -198,21 +199,62 @@ static void rare_and_loading_types_are_not_pooled(void **state) {
                    RP_VERDICT_DONT_POOL, RP_REASON_GROWING_BUFFER);
 }
 
-static void a_site_is_minor_only_when_rare_and_outdone(void **state) {
+static void only_a_declaration_makes_a_ring(void **state) {
     (void)state;
-    rp_tuned_scenario scenario = {.costliest_open_us = 0.2};
-    const sc_type source = {.origin = SC_ORIGIN_CALL_SITE};
-    rp_tuned_type site = {
-        .call_site = true,
-        .usage = {.play_spawns = 600, .spawns_per_frame = 1, .steady_per_second = 60}};
-    assert_int_equal(pb_decide(&scenario, &site, &source).reason, RP_REASON_NOT_TIMED);
-    scenario.costliest_open_us = 60;
-    assert_int_equal(pb_decide(&scenario, &site, &source).reason, RP_REASON_MINOR_SITE);
-    site.size = 1900000;
-    assert_int_equal(pb_decide(&scenario, &site, &source).reason, RP_REASON_NOT_TIMED);
-    site.size = 64;
-    site.usage.spawns_per_frame = 30;
-    assert_int_equal(pb_decide(&scenario, &site, &source).reason, RP_REASON_NOT_TIMED);
+    pattern capped = {.type.cap = 50, .frames = 600, .count = 5, .period = 1, .life = 10};
+    assert_string_equal(tuned(capped)->decision.strategy, "stack");
+    assert_int_equal(tuned(capped)->at_cap, RP_AT_CAP_UNDECLARED);
+    capped.type.traits = SC_TRAIT_REPLACES_OLDEST;
+    assert_string_equal(tuned(capped)->decision.strategy, "ring");
+    capped.type.traits = SC_TRAIT_SKIPS_AT_CAP;
+    capped.type.name = "voice";
+    assert_string_equal(tuned(capped)->decision.strategy, "stack");
+    assert_int_equal(tuned(capped)->decision.remedy, RP_REMEDY_NONE);
+}
+
+static void an_own_heap_is_judged_by_all_its_objects(void **state) {
+    (void)state;
+    const rp_usage brief = {.play_spawns = 9, .same_frame_share = 1};
+    const rp_usage lasting = {.play_spawns = 9};
+    rp_tuned_type types[] = {{.site = "[frame] a", .size = 8, .usage = brief},
+                             {.site = "[zone] b", .size = 8, .usage = brief},
+                             {.site = "[frame: T] c", .size = 16, .usage = brief},
+                             {.site = "[zone] d", .size = 16, .usage = lasting},
+                             {.site = "[slab] e", .size = 16, .usage = lasting},
+                             {.site = "[gamepool] f", .size = 16, .usage = brief},
+                             {.site = "g", .size = 16, .usage = brief}};
+    const rp_heap_kind kinds[] = {RP_HEAP_ARENA, RP_HEAP_GENERAL, RP_HEAP_ARENA, RP_HEAP_GENERAL,
+                                  RP_HEAP_POOL,  RP_HEAP_POOL,    RP_HEAP_MALLOC};
+    pb_classify_heaps(&(rp_tuned_scenario){.types = types, .type_count = SC_COUNT(types)});
+    for (size_t t = 0; t < SC_COUNT(types); t++) {
+        assert_int_equal(types[t].heap, kinds[t]);
+    }
+}
+
+static void kept_pools_stay_with_their_scenario_as_they_were(void **state) {
+    (void)state;
+    tuned((pattern){.frames = 600, .count = 5, .period = 1, .life = 10});
+    tuning.scenarios->name = sc_copy_text("new");
+    const rp_tuning_row advised = {
+        .scenario = "old", .site = "", .verdict = "pool", .strategy = ""};
+    rp_tuning_row rows[] = {advised, advised, advised};
+    rows[0].type = "decal";
+    rows[0].strategy = "ring";
+    rows[0].max_live = 128;
+    rows[0].at_cap = RP_AT_CAP_REPLACE_OLDEST;
+    rows[1].type = "thing";
+    rows[1].max_live = 55;
+    rows[2].scenario = "other";
+    rows[2].type = "stranger";
+    pb_keep_pools(&(rp_tuning_file){.path = "tuning.csv", .rows = rows, .row_count = 3}, &tuning);
+    const rp_tuned_type *types = tuning.scenarios->types;
+    assert_int_equal(tuning.scenarios->type_count, 2);
+    assert_false(types[0].kept);
+    assert_int_equal(types[0].plan.max_live, 55);
+    assert_int_equal(types[0].plan.initial, 55);
+    assert_string_equal(types[1].decision.strategy, "ring");
+    assert_int_equal(types[1].plan.max_live, 128);
+    assert_int_equal(types[1].at_cap, RP_AT_CAP_REPLACE_OLDEST);
 }
 
 static void what_cannot_be_known_is_inconclusive(void **state) {
@@ -517,42 +559,26 @@ static void declarations_take_exact_names_before_patterns(void **state) {
     pb_study_destroy(&study);
 }
 
-static rp_tuned_type timed_site(const char *name, double saved_us, double over_best_us) {
+static rp_tuned_type timed_type(const char *name, double saved_us, double over_best_us) {
     return (rp_tuned_type){
         .name = (char *)name,
-        .call_site = true,
         .timing.saved_over_best_us.value = over_best_us,
         .decision = {RP_VERDICT_POOL, .saved_us = {saved_us, saved_us * 0.9, saved_us * 1.1}}};
 }
 
-static void steps_go_by_effort_and_count_each_saving_once(void **state) {
+static void savings_rank_types_and_overlapping_ones_tie(void **state) {
     (void)state;
-    rp_tuned_type types[] = {timed_site("driver", 500, 100), timed_site("trifle", 0.026, 0.01),
-                             timed_site("audio", 290, 200), timed_site("bullet", 300, 10),
-                             timed_site("scratch", 200, 150)};
-    types[0].is_system = true;
-    types[2].usage.worker_share = 1;
-    types[4].decision.remedy = RP_REMEDY_HOIST;
-    rp_tuned_scenario scenario = {.types = types, .type_count = 5};
-    pb_rank_types(&scenario);
-    pb_choose_steps(&scenario);
-    assert_string_equal(types[0].name, "bullet");
+    rp_tuned_type types[] = {timed_type("c", 200, 0), timed_type("b", 290, 0),
+                             timed_type("a", 300, 0)};
+    pb_rank_types(&(rp_tuned_scenario){.types = types, .type_count = 3});
+    assert_string_equal(types[0].name, "a");
     assert_true(types[1].decision.tied && !types[2].decision.tied);
-    assert_int_equal(types[3].decision.reason, RP_REASON_NOT_OURS);
-    assert_int_equal(types[4].decision.reason, RP_REASON_NEGLIGIBLE);
-    const rp_step *steps = scenario.steps;
-    assert_false(steps[RP_STEP_SETTING].advised);
-    assert_int_equal(steps[RP_STEP_MALLOC].frame_thread_us, 400 + 290 + 50);
-    assert_int_equal(steps[RP_STEP_MALLOC].worker_us, 90);
-    assert_int_equal(steps[RP_STEP_REMOVE].frame_thread_us, 150);
-    assert_int_equal(steps[RP_STEP_POOL].frame_thread_us, 10);
-    assert_int_equal(steps[RP_STEP_POOL].worker_us, 200);
 }
 
 static void a_saving_is_judged_over_the_quickest_malloc_and_only_of_pools(void **state) {
     (void)state;
-    rp_tuned_type types[] = {timed_site("a", 900, 100), timed_site("b", 60, NAN),
-                             timed_site("c", 4000, 4000)};
+    rp_tuned_type types[] = {timed_type("a", 900, 100), timed_type("b", 60, NAN),
+                             timed_type("c", 4000, 4000)};
     types[2].decision.verdict = RP_VERDICT_INCONCLUSIVE;
     const rp_tuned_scenario open = {.types = types, .type_count = 3, .budget_seconds = 1.0 / 60};
     rp_tuned_scenario scenario = open;
@@ -564,26 +590,6 @@ static void a_saving_is_judged_over_the_quickest_malloc_and_only_of_pools(void *
     scenario = open;
     pb_decide_answer(&scenario);
     assert_false(scenario.is_negligible);
-}
-
-static void a_buffers_sizes_are_one_site_and_a_rare_one_is_not_listed(void **state) {
-    (void)state;
-    rp_tuned_type types[4];
-    for (uint32_t t = 0; t < SC_COUNT(types); t++) {
-        types[t] = (rp_tuned_type){
-            .site = t < 3 ? "push" : "rare",
-            .size = 256 >> t,
-            .usage.spawns_per_frame = t < 3 ? 10 : 0.3,
-            .decision = {.verdict = RP_VERDICT_DONT_POOL, .remedy = RP_REMEDY_RESERVE}};
-    }
-    rp_tuned_scenario scenario = {.types = types, .type_count = 4, .frame_seconds = 1.0 / 60};
-    pb_decide_answer(&scenario);
-    assert_int_equal(scenario.buffer_count, 1);
-    assert_near(scenario.buffers[0].calls_per_frame, 30);
-    assert_int_equal(scenario.buffers[0].least_bytes, 64);
-    assert_int_equal(types[2].decision.reserve_bytes, 256);
-    free(scenario.buffers[0].label);
-    free(scenario.buffers);
 }
 
 /* One site recycles its 48-byte blocks and keeps its 16-byte ones. */
@@ -605,7 +611,7 @@ static void only_the_size_that_leaks_loses_its_pool(void **state) {
     made_close(&game);
     assert_int_equal(scenario->leak_count, 1);
     assert_near(scenario->leaks[0].bytes_per_frame, 16);
-    assert_verdict(&scenario->types[0], RP_VERDICT_INCONCLUSIVE, RP_REASON_NOT_TIMED);
+    assert_verdict(&scenario->types[0], RP_VERDICT_INCONCLUSIVE, RP_REASON_BUSY_SITE);
     assert_near(scenario->types[0].usage.game_us, 20 * MADE_CALL_NS / 1e3);
     assert_verdict(&scenario->types[1], RP_VERDICT_DONT_POOL, RP_REASON_LEAK);
     assert_int_equal(scenario->types[1].plan.initial, 0);
@@ -614,14 +620,15 @@ static void only_the_size_that_leaks_loses_its_pool(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_saving_is_judged_over_the_quickest_malloc_and_only_of_pools),
-        cmocka_unit_test(a_buffers_sizes_are_one_site_and_a_rare_one_is_not_listed),
         cmocka_unit_test(only_the_size_that_leaks_loses_its_pool),
-        cmocka_unit_test(steps_go_by_effort_and_count_each_saving_once),
+        cmocka_unit_test(savings_rank_types_and_overlapping_ones_tie),
         cmocka_unit_test(usage_covers_play_and_the_peak_covers_loading),
         cmocka_unit_test(percentiles_are_exact_for_large_values),
         cmocka_unit_test(sizes_round_exactly_and_respect_a_cap),
         cmocka_unit_test(rare_and_loading_types_are_not_pooled),
-        cmocka_unit_test(a_site_is_minor_only_when_rare_and_outdone),
+        cmocka_unit_test(only_a_declaration_makes_a_ring),
+        cmocka_unit_test(an_own_heap_is_judged_by_all_its_objects),
+        cmocka_unit_test(kept_pools_stay_with_their_scenario_as_they_were),
         cmocka_unit_test(what_cannot_be_known_is_inconclusive),
         cmocka_unit_test(a_stated_cost_decides_even_for_rare_types),
         cmocka_unit_test(runs_tune_together_and_a_further_one_validates),

@@ -63,8 +63,9 @@ static void a_large_recordings_header_lists_only_what_may_be_pooled(void **state
     static char names[257][8];
     for (int t = 0; t < 257; t++) {
         snprintf(names[t], sizeof names[t], "s%d", t);
-        types[t] = type_named(names[t], t == 0 ? RP_VERDICT_INCONCLUSIVE : RP_VERDICT_DONT_POOL,
-                              t == 1 ? -1.0 : (double)NAN);
+        types[t] =
+            type_named(names[t], t == 0 ? RP_VERDICT_INCONCLUSIVE : RP_VERDICT_DONT_POOL, NAN);
+        types[t].was_advised = t == 1;
         types[t].call_site = true;
     }
     assert_contains(written(rp_write_tuning_header, types, 256), "POOL_S2_INITIAL");
@@ -103,32 +104,65 @@ static void nothing_worth_pooling_is_not_said_of_the_unknown(void **state) {
     assert_lacks(written(rp_write_tuning_terminal, &type, 1), "nothing worth pooling");
 }
 
-static void thousands_of_sites_fit_a_page(void **state) {
+static size_t count_of(const char *text, const char *part) {
+    size_t count = 0;
+    for (const char *at = strstr(text, part); at != NULL; at = strstr(at + 1, part)) {
+        count++;
+    }
+    return count;
+}
+
+static void a_recordings_answer_fits_a_screen_and_warns_once(void **state) {
     (void)state;
     enum {
-        SITES = 5000
+        SITES = 5000,
+        CHANGES = 20
     };
     rp_tuned_type *types = calloc(SITES, sizeof *types);
     assert_non_null(types);
     for (size_t i = 0; i < SITES; i++) {
-        types[i] = type_named("site", RP_VERDICT_DONT_POOL, NAN);
+        types[i] = type_named("site", i < CHANGES ? RP_VERDICT_POOL : RP_VERDICT_DONT_POOL, NAN);
         types[i].call_site = true;
-        types[i].decision.verdict = i < 20 ? RP_VERDICT_INCONCLUSIVE : RP_VERDICT_DONT_POOL;
+        types[i].usage.lopsided = true;
     }
-    rp_growing_buffer buffer = {"push", 30, 64, 256};
+    rp_change changes[CHANGES];
+    for (size_t i = 0; i < CHANGES; i++) {
+        changes[i] = (rp_change){.site = "push at /src/list.c:7",
+                                 .remedy = RP_REMEDY_RESERVE,
+                                 .block_bytes = 256,
+                                 .memory_bytes = 2048,
+                                 .saving = {.us = 30, .share = 0.03}};
+    }
+    const rp_game_advice advice = {.allocator = {.us = 700, .share = 0.7},
+                                   .try_setting = true,
+                                   .try_malloc = true,
+                                   .changes = changes,
+                                   .change_count = CHANGES};
     const char *text =
         written_as(rp_write_tuning_terminal,
                    (rp_tuned_scenario){
-                       .types = types, .type_count = SITES, .buffers = &buffer, .buffer_count = 1});
-    size_t lines = 0;
-    for (const char *at = text; *at != '\0'; at++) {
-        lines += *at == '\n';
-    }
-    assert_true(lines < 60);
-    assert_contains(text, "The other 4,988 make 49,880 a frame");
-    assert_contains(text, "30.0 calls a frame");
-    assert_contains(text, "Reserve 256 B");
+                       .types = types, .type_count = SITES, .recorded = true, .advice = advice});
+    assert_true(count_of(text, "\n") <= 24);
+    assert_int_equal(count_of(text, "come in bursts"), 1);
+    assert_contains(text, "saves at most");
+    assert_contains(text, "push list.c:7  reserve 256 B");
+    assert_contains(text, "+2.00 KiB");
     free(types);
+}
+
+static void a_declared_cap_reaches_every_file(void **state) {
+    (void)state;
+    rp_tuned_type type = type_named("mine", RP_VERDICT_POOL, 1);
+    type.plan.max_live = 128;
+    type.at_cap = RP_AT_CAP_SKIP;
+    assert_contains(written(rp_write_tuning_header, &type, 1), " GP_SKIP_AT_CAP(desc))");
+    assert_contains(written(rp_write_tuning_csv, &type, 1), ",skip");
+    assert_contains(written(rp_write_warm_hints, &type, 1), "\"at_cap\": \"skip\"");
+    type.at_cap = RP_AT_CAP_REPLACE_OLDEST;
+    assert_contains(written(rp_write_tuning_header, &type, 1), "return the oldest object first");
+    assert_contains(written(rp_write_tuning_terminal, &type, 1), "No ring suits mine");
+    type.decision.strategy = "ring";
+    assert_lacks(written(rp_write_tuning_terminal, &type, 1), "No ring");
 }
 
 static void alike_names_get_identifiers_that_do_not_depend_on_order(void **state) {
@@ -162,7 +196,8 @@ int main(void) {
         cmocka_unit_test(a_large_recordings_header_lists_only_what_may_be_pooled),
         cmocka_unit_test(the_opening_says_what_was_judged),
         cmocka_unit_test(nothing_worth_pooling_is_not_said_of_the_unknown),
-        cmocka_unit_test(thousands_of_sites_fit_a_page),
+        cmocka_unit_test(a_recordings_answer_fits_a_screen_and_warns_once),
+        cmocka_unit_test(a_declared_cap_reaches_every_file),
         cmocka_unit_test(alike_names_get_identifiers_that_do_not_depend_on_order)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -126,7 +126,7 @@ static void refuses_broken_promises(void **state) {
     sc_builder_add_type(builder, &(sc_type){.name = "a", .size = 1});
     assert_fails(builder, "two types");
     builder = with_types(1);
-    sc_builder_outline(builder)->types[0].traits = SC_TRAIT_STABLE | 1 << 6;
+    sc_builder_outline(builder)->types[0].traits = SC_TRAIT_STABLE | (SC_TRAITS_KNOWN + 1);
     assert_fails(builder, "a trait that this version does not know");
     builder = with_types(1);
     sc_builder_outline(builder)->types[0].cap = 1;

@@ -7,7 +7,8 @@ static void opens_the_frozen_sample(void **state) {
     sc_trace trace = load_data_file("formats/scenario-v1.ini");
     assert_true(trace.outline.frame_count == 360 && trace.outline.frame_seconds == 1.0 / 30);
     assert_true(trace.outline.types[0].prewarm == 16 && trace.outline.types[0].cap == 40);
-    assert_int_equal(trace.outline.types[0].traits, SC_TRAIT_STABLE | SC_TRAIT_CROSSES_THREADS);
+    assert_int_equal(trace.outline.types[0].traits,
+                     SC_TRAIT_STABLE | SC_TRAIT_CROSSES_THREADS | SC_TRAIT_REPLACES_OLDEST);
     assert_true(trace.outline.types[1].origin == SC_ORIGIN_ENGINE &&
                 trace.outline.types[1].cost_ns == 20000);
     assert_true(trace.outline.types[1].spawns == 40 && trace.outline.types[1].peak_live == 20);

@@ -2,7 +2,8 @@
  * It prints its mean frame time and a checksum of the play.
  *
  * Record it, tune the recording, and build it again with -DPOOLED and the generated header:
- * scripts/record-example.sh does that, and compares the predicted saving with the real one. */
+ * scripts/record-example.sh does that, and compares tune's bound on the saving with the real one.
+ */
 #define _POSIX_C_SOURCE 200809L
 
 #include <poolbench_frame.h>

@@ -108,6 +108,10 @@ static void fold_usage(pb_folder *folder, const pb_table_usage *usage, pb_frame 
     }
     if (frame->is_play && usage->kind == SC_THREAD_RECORDER_NS) {
         model->recorder_ns += usage->amount;
+        thread_at(model, usage->thread)->game_cpu_ns -= (int64_t)usage->amount;
+    }
+    if (frame->is_play && usage->kind == SC_THREAD_CPU_NS) {
+        thread_at(model, usage->thread)->game_cpu_ns += (int64_t)usage->amount;
     }
 }
 

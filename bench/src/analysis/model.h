@@ -91,7 +91,8 @@ typedef struct pb_size_use {
 
 typedef struct pb_thread_use {
     pb_heap_use play;
-    bool has_frames; /* it ends at least one */
+    int64_t game_cpu_ns; /* in play, without the recorder's */
+    bool has_frames;     /* it ends at least one */
 } pb_thread_use;
 
 typedef struct pb_frame_site {

@@ -156,7 +156,8 @@ const pb_command pb_tune_command = {
     .details = "Writes tuning.html, tuning.md, tuning.csv, pool_tuning.h and warm_hints.json. "
                "Without a WORKLOAD "
                "it tunes every genre. Each genre and scenario file is a scenario of its own; logs "
-               "and recordings tune together, as runs of one game.",
+               "and recordings tune together, as runs of one game. A recording is judged by the "
+               "times measured in it, so the options for timing apply only to the other workloads.",
     .options = {option_table, pb_workload_option_table},
     .max_operands = SIZE_MAX,
     .run = run_tune};

@@ -1,80 +1,15 @@
 #include "tune/answer.h"
 
-#include "analysis/order.h"
+#include "tune/findings.h"
 
 #include <reports/judge.h>
-#include <scenarios/base.h>
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
-static int by_place_then_size(const void *left, const void *right) {
-    const rp_tuned_type *a = *(rp_tuned_type *const *)left;
-    const rp_tuned_type *b = *(rp_tuned_type *const *)right;
-    return pb_then(strcmp(rp_place_of_type(a), rp_place_of_type(b)), pb_rising(a->size, b->size));
-}
-
-static int busiest_first(const void *left, const void *right) {
-    const rp_growing_buffer *a = left;
-    const rp_growing_buffer *b = right;
-    return pb_then(pb_most_first(a->calls_per_frame, b->calls_per_frame),
-                   strcmp(a->label, b->label));
-}
-
-/* `sizes` are one site's types, from the smallest. */
-static void add_buffer(rp_tuned_scenario *scenario, rp_tuned_type *const *sizes, size_t count) {
-    rp_growing_buffer buffer = {.least_bytes = sizes[0]->size,
-                                .reserve_bytes = sizes[count - 1]->size};
-    for (size_t i = 0; i < count; i++) {
-        buffer.calls_per_frame += sizes[i]->usage.spawns_per_frame;
-        sizes[i]->decision.reserve_bytes = buffer.reserve_bytes;
-    }
-    if (buffer.calls_per_frame >= RP_LEAST_SPAWNS_PER_SECOND * scenario->frame_seconds) {
-        buffer.label = sc_copy_text(rp_place_of_type(sizes[0]));
-        SC_APPEND(scenario->buffers, scenario->buffer_count) = buffer;
-    }
-}
-
-static void list_buffers(rp_tuned_scenario *scenario) {
-    rp_tuned_type **sizes = sc_alloc(scenario->type_count, sizeof(rp_tuned_type *));
-    size_t count = 0;
-    for (size_t t = 0; t < scenario->type_count; t++) {
-        rp_tuned_type *type = &scenario->types[t];
-        if (type->decision.remedy == RP_REMEDY_RESERVE && type->usage.spawns_per_frame > 0) {
-            sizes[count++] = type;
-        }
-    }
-    qsort((void *)sizes, count, sizeof(rp_tuned_type *), by_place_then_size);
-    for (size_t first = 0; first < count;) {
-        const char *place = rp_place_of_type(sizes[first]);
-        size_t end = first + 1;
-        while (end < count && strcmp(place, rp_place_of_type(sizes[end])) == 0) {
-            end++;
-        }
-        add_buffer(scenario, sizes + first, end - first);
-        first = end;
-    }
-    free((void *)sizes);
-    if (scenario->buffer_count > 0) {
-        qsort(scenario->buffers, scenario->buffer_count, sizeof *scenario->buffers, busiest_first);
-    }
-}
-
-static double saving_of_steps_us(const rp_tuned_scenario *scenario) {
-    double saved_us = 0;
-    for (size_t kind = 0; kind < RP_STEP_KINDS; kind++) {
-        if (scenario->steps[kind].advised) {
-            saved_us += scenario->steps[kind].frame_thread_us;
-        }
-    }
-    return saved_us;
-}
 
 static void add_up_pools(rp_tuned_scenario *scenario) {
     for (size_t t = 0; t < scenario->type_count; t++) {
         const rp_tuned_type *type = &scenario->types[t];
-        if (type->decision.verdict != RP_VERDICT_POOL || type->kept) {
+        if (type->decision.verdict != RP_VERDICT_POOL || type->kept || type->call_site) {
             continue;
         }
         const double over_best_us = type->timing.saved_over_best_us.value;
@@ -82,17 +17,34 @@ static void add_up_pools(rp_tuned_scenario *scenario) {
         scenario->saved_over_best_us +=
             isnan(over_best_us) ? type->decision.saved_us.value : over_best_us;
     }
+    scenario->is_negligible =
+        rp_is_negligible_time(scenario->saved_over_best_us * 1e3, scenario->budget_seconds);
+}
+
+static rp_game_answer answer_for(const rp_tuned_scenario *scenario) {
+    const rp_game_advice *advice = &scenario->advice;
+    if (isnan(advice->allocator.share)) {
+        return RP_GAME_NOT_TIMED;
+    }
+    const bool has_changes = advice->change_count > 0;
+    if (advice->try_setting || advice->try_malloc ||
+        (has_changes && !isnan(advice->changes[0].saving.us))) {
+        return RP_GAME_WORTH_CHANGING;
+    }
+    return has_changes || advice->has_unseen_heap ? RP_GAME_PARTLY_TIMED : RP_GAME_NEEDS_NO_CHANGE;
+}
+
+static void advise_game(rp_tuned_scenario *scenario) {
+    rp_game_advice *advice = &scenario->advice;
+    advice->try_setting =
+        pb_game_time(scenario, scenario->fault_us, 0).share >= RP_NEGLIGIBLE_SHARE;
+    advice->try_malloc = advice->allocator.share >= RP_NEGLIGIBLE_SHARE;
+    advice->answer = answer_for(scenario);
 }
 
 void pb_decide_answer(rp_tuned_scenario *scenario) {
-    list_buffers(scenario);
+    add_up_pools(scenario);
     if (scenario->recorded) {
-        /* Another malloc is one of the steps, so nothing is left to set against them. */
-        scenario->saved_us = saving_of_steps_us(scenario);
-        scenario->saved_over_best_us = scenario->saved_us;
-    } else {
-        add_up_pools(scenario);
+        advise_game(scenario);
     }
-    scenario->is_negligible =
-        rp_is_negligible_time(scenario->saved_over_best_us * 1e3, scenario->budget_seconds);
 }

@@ -4,8 +4,8 @@
 
 #include <reports/tuning.h>
 
-/* Lists the growing buffers, and judges whether the whole saving is negligible. The scenario's
- * types have been ranked, and its steps chosen. */
+/* Judges whether the pools' whole saving is negligible, and what a recorded game should try. The
+ * scenario's types have been ranked. */
 void pb_decide_answer(rp_tuned_scenario *scenario);
 
 #endif

@@ -38,15 +38,16 @@ static uint32_t barred_traits(needs type, const rp_usage *usage) {
 }
 
 /* The trait of the strategies that are made for this use, and so come first; or 0. */
-static uint32_t suited_trait(needs type, const rp_usage *usage, bool has_cap) {
+static uint32_t suited_trait(needs type, const rp_usage *usage, bool replaces_oldest) {
     if (usage->in_bulk && !type.entity && !usage->changes_thread) {
         return PB_STRATEGY_BULK_ONLY;
     }
     if (type.shared || type.entity) {
         return 0;
     }
-    /* A ring replaces its oldest where a stack would refuse, and cannot outgrow a cap. */
-    if (usage->oldest_first && has_cap) {
+    /* A ring overwrites a live object where a stack would refuse. The events cannot show which the
+     * game wants, so it takes a declaration. */
+    if (usage->oldest_first && replaces_oldest) {
         return PB_STRATEGY_OLDEST_FIRST;
     }
     return usage->swings && !type.call_site ? PB_STRATEGY_ELASTIC : 0;
@@ -60,11 +61,22 @@ static pb_standing standing_of(uint32_t traits, uint32_t suited) {
     return eligible ? PB_ELIGIBLE : PB_ASIDE;
 }
 
+rp_at_cap pb_at_cap(const sc_type *type) {
+    if (type->cap != 0 && (type->traits & SC_TRAIT_SKIPS_AT_CAP) != 0) {
+        return RP_AT_CAP_SKIP;
+    }
+    if (type->cap != 0 && (type->traits & SC_TRAIT_REPLACES_OLDEST) != 0) {
+        return RP_AT_CAP_REPLACE_OLDEST;
+    }
+    return RP_AT_CAP_UNDECLARED;
+}
+
 pb_candidates pb_candidates_for(const sc_type *type, const rp_usage *usage) {
     const needs type_needs = needs_of(type);
     const uint32_t required = required_traits(type_needs, usage);
     const uint32_t barred = barred_traits(type_needs, usage);
-    const uint32_t suited = suited_trait(type_needs, usage, type->cap != 0);
+    const uint32_t suited =
+        suited_trait(type_needs, usage, pb_at_cap(type) == RP_AT_CAP_REPLACE_OLDEST);
     pb_candidates list = {.swept = !type_needs.stable};
     for (size_t i = 0; pb_strategy_at(i) != NULL; i++) {
         if (pb_strategy_at(i)->traits & suited) {

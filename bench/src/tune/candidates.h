@@ -24,6 +24,9 @@ typedef struct pb_candidates {
     size_t count;
 } pb_candidates;
 
+/* Where runs declare both, skipping wins, since it ends no live object. */
+rp_at_cap pb_at_cap(const sc_type *type);
+
 pb_candidates pb_candidates_for(const sc_type *type, const rp_usage *usage);
 
 /* Leaves out those that cannot replay this part of the run, as when it cuts a bulk return. */

@@ -6,8 +6,11 @@
 
 #include <reports/tuning.h>
 
-/* Fills in game_us, worker_share and leaks of the scenario's types, which are the study's, and the
- * scenario's leaks and page faults. Gives false after reporting. */
+/* Fills in the times, reserves and leaks of the scenario's types, which are the study's, and the
+ * scenario's own times, leaks and page faults. Gives false after reporting. */
 bool pb_query_models(const pb_study *study, rp_tuned_scenario *scenario);
+
+/* A time a frame, with its share of the processor time that those calls filled in. */
+rp_game_time pb_game_time(const rp_tuned_scenario *scenario, double us, double worker_us);
 
 #endif

@@ -6,8 +6,9 @@
 #include <reports/tuning.h>
 #include <reports/tuning_file.h>
 
-/* Adds each pool that the file advised and that the scenario no longer sees in play. A zeroed file
- * adds none. */
-void pb_keep_pools(const rp_tuning_file *file, rp_tuned_scenario *scenario);
+/* Gives each of the file's scenarios to one of the tuning's, or warns that it has none. That one
+ * gains each advised pool that it no longer sees in play, at the end of its types, and the caps
+ * that its input cannot declare. Its types must be in order of name. A zeroed file does nothing. */
+void pb_keep_pools(const rp_tuning_file *file, rp_tuning *tuning);
 
 #endif

@@ -2,21 +2,15 @@
 
 #include "sizing/plan.h"
 #include "tune/budget.h"
+#include "tune/changes.h"
 #include "tune/choice.h"
 #include "tune/findings.h"
+#include "tune/own_heaps.h"
 #include "tune/usage.h"
 #include "tune/verdict.h"
 
-#include <scenarios/heap_mark.h>
-
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum {
-    LEAST_MIXED_SIZES = 4,
-    LEAST_TIMED_BUFFER_CALLS = 1000
-};
 
 static bool has_line(const rp_lines *lines, const char *line) {
     for (size_t i = 0; i < lines->count; i++) {
@@ -39,6 +33,7 @@ static void describe_runs(const pb_study *study, rp_tuned_scenario *scenario) {
         scenario->budget_seconds =
             outline->rate_measured ? 1.0 / SC_DEFAULT_FPS : outline->frame_seconds;
         scenario->sliced |= outline->sliced;
+        scenario->recorded |= run->workload.is_recording;
         for (uint32_t i = 0; i < outline->note_count; i++) {
             if (!has_line(&scenario->notes, outline->notes[i])) {
                 SC_APPEND(scenario->notes.items, scenario->notes.count) =
@@ -54,14 +49,11 @@ static void describe_runs(const pb_study *study, rp_tuned_scenario *scenario) {
 
 static rp_tuned_type blank_type(const pb_studied_type *source) {
     const sc_type *merged = &source->merged;
-    char *heap = sc_heap_of_site(merged->site);
-    const bool in_game_heap = heap != NULL;
-    free(heap);
     return (rp_tuned_type){.name = sc_copy_text(merged->name),
                            .site = merged->site != NULL ? sc_copy_text(merged->site) : NULL,
                            .size = merged->size,
                            .call_site = merged->origin == SC_ORIGIN_CALL_SITE,
-                           .in_game_heap = in_game_heap,
+                           .at_cap = pb_at_cap(merged),
                            .is_system = merged->is_system,
                            .growing_buffer = (merged->traits & SC_TRAIT_GROWING_BUFFER) != 0,
                            .lower_bound = source->lower_bound,
@@ -78,16 +70,23 @@ static void decide_all(const pb_study *study, rp_tuned_scenario *scenario) {
     }
 }
 
-/* The first decisions find the costliest type that is open, beside which others may be minor. */
-static void decide_without_timing(const pb_study *study, rp_tuned_scenario *scenario) {
-    decide_all(study, scenario);
-    for (size_t t = 0; t < study->type_count; t++) {
+static void count_calls(rp_tuned_scenario *scenario) {
+    rp_game_advice *advice = &scenario->advice;
+    double system_calls = 0;
+    double reported_calls = 0;
+    for (size_t t = 0; t < scenario->type_count; t++) {
         const rp_tuned_type *type = &scenario->types[t];
-        if (type->decision.reason == RP_REASON_NOT_TIMED) {
-            scenario->costliest_open_us = fmax(scenario->costliest_open_us, pb_likely_us(type));
-        }
+        const double calls = type->site != NULL ? type->usage.spawns_per_frame : 0;
+        advice->calls_per_frame += calls;
+        system_calls += type->is_system ? calls : 0;
+        reported_calls += type->heap != RP_HEAP_MALLOC ? calls : 0;
     }
-    decide_all(study, scenario);
+    if (advice->calls_per_frame > 0) {
+        advice->system_share = system_calls / advice->calls_per_frame;
+        advice->reported_share = reported_calls / advice->calls_per_frame;
+    }
+    advice->sliced = scenario->sliced;
+    advice->frame_seconds = scenario->frame_seconds;
 }
 
 static int busiest_first(const void *left, const void *right, void *context) {
@@ -95,61 +94,29 @@ static int busiest_first(const void *left, const void *right, void *context) {
     return pb_busiest_first(&types[*(const size_t *)left], &types[*(const size_t *)right]);
 }
 
-static bool is_worth_timing(const rp_tuned_type *type) {
-    /* A growing buffer's time says what reserving it, or another malloc, would save. */
-    if (type->decision.reason == RP_REASON_GROWING_BUFFER) {
-        return type->usage.play_spawns >= LEAST_TIMED_BUFFER_CALLS &&
-               type->plan.bytes <= RP_MOST_TIMED_BYTES;
-    }
-    return type->decision.reason == RP_REASON_NOT_TIMED;
-}
-
 static void list_trials(const pb_study *study, const pb_notable_runs *notable, size_t most,
                         rp_tuned_scenario *scenario, pb_trials *trials) {
     size_t *open = sc_alloc(study->type_count, sizeof *open);
     size_t count = 0;
     for (size_t t = 0; t < study->type_count; t++) {
-        if (is_worth_timing(&scenario->types[t])) {
+        if (scenario->types[t].decision.reason == RP_REASON_NOT_TIMED) {
             open[count++] = t;
         }
     }
     qsort_r(open, count, sizeof *open, busiest_first, scenario->types);
     for (size_t i = 0; i < count && i < most; i++) {
         const sc_type *source = &study->types[open[i]].merged;
-        SC_APPEND(trials->items, trials->count) = (pb_trial){
-            .type = open[i],
-            .source = {.size = source->size,
-                       .cap = source->cap,
-                       .traits = source->traits,
-                       .origin = source->origin},
-            .runs = notable[open[i]],
-            .has_curve = scenario->types[open[i]].plan.curve_count > 0 && !source->is_system,
-            .candidates = pb_candidates_for(source, &scenario->types[open[i]].usage)};
+        SC_APPEND(trials->items, trials->count) =
+            (pb_trial){.type = open[i],
+                       .source = {.size = source->size,
+                                  .cap = source->cap,
+                                  .traits = source->traits,
+                                  .origin = source->origin},
+                       .runs = notable[open[i]],
+                       .has_curve = scenario->types[open[i]].plan.curve_count > 0,
+                       .candidates = pb_candidates_for(source, &scenario->types[open[i]].usage)};
     }
     free(open);
-}
-
-static int by_site(const void *left, const void *right) {
-    return strcmp((*(rp_tuned_type *const *)left)->site, (*(rp_tuned_type *const *)right)->site);
-}
-
-static void mark_mixed_sizes(rp_tuned_scenario *scenario) {
-    rp_tuned_type **sited = sc_alloc(scenario->type_count, sizeof(rp_tuned_type *));
-    size_t count = 0;
-    for (size_t t = 0; t < scenario->type_count; t++) {
-        rp_tuned_type *type = &scenario->types[t];
-        if (type->site != NULL && type->usage.play_spawns > 0) {
-            sited[count++] = type;
-        }
-    }
-    qsort((void *)sited, count, sizeof(rp_tuned_type *), by_site);
-    for (size_t last = LEAST_MIXED_SIZES - 1; last < count; last++) {
-        const bool mixed = by_site(&sited[last + 1 - LEAST_MIXED_SIZES], &sited[last]) == 0;
-        for (size_t back = 0; mixed && back < LEAST_MIXED_SIZES; back++) {
-            sited[last - back]->mixed_sizes = true;
-        }
-    }
-    free((void *)sited);
 }
 
 /* From the first run: another seed or playthrough has other scenes. */
@@ -219,13 +186,16 @@ static bool prepare(const pb_study *study, const pb_tune_settings *settings,
     if (!pb_query_models(study, scenario)) {
         return false;
     }
-    mark_mixed_sizes(scenario);
+    pb_classify_heaps(scenario);
+    count_calls(scenario);
     list_scenes(study, settings->initial_factor, scenario);
     plan_pools(study, settings, notable, scenario);
-    decide_without_timing(study, scenario);
+    decide_all(study, scenario);
+    pb_choose_changes(scenario);
     if (settings->budget_bytes > 0) {
         pb_divide_budget(scenario->types, scenario->type_count, settings->budget_bytes);
     }
+    pb_price_changes(scenario);
     plan_curves(study, scenario);
     list_trials(study, notable, settings->most_timed, scenario, trials);
     return pb_trials_cut(trials, study, settings->quick);

@@ -147,26 +147,6 @@ static bool time_curve(const conditions *on, const pb_trial *trial, rp_tuned_typ
     return done;
 }
 
-static void scale(rp_interval *saved, double factor) {
-    *saved = (rp_interval){saved->value * factor, saved->low * factor, saved->high * factor};
-}
-
-/* A replay writes every byte on a heap of its own, and may fault where the game never did. No
- * change can save more than the game spent in the allocator and on needless faults. */
-static void limit_to_game(const rp_tuned_scenario *scenario, rp_tuned_type *type, savings *saved) {
-    const double factor = (type->usage.game_us + scenario->fault_us) / saved->over[0].value;
-    const bool is_over = factor > 0 && factor < 1;
-    if (!is_over) {
-        return;
-    }
-    for (size_t i = 0; i < PB_MAX_ALLOCATORS; i++) {
-        scale(&saved->over[i], factor);
-    }
-    for (size_t i = 0; i < type->timing.count; i++) {
-        scale(&type->timing.strategies[i].allocation_us, factor);
-    }
-}
-
 /* A game has one malloc, so the best is the one that leaves the pools least to save in all. */
 static void name_best_malloc(const pb_trials *trials, const savings *saved,
                              const pb_allocators *allocators, rp_tuned_scenario *scenario) {
@@ -182,14 +162,6 @@ static void name_best_malloc(const pb_trials *trials, const savings *saved,
     for (size_t t = 0; t < trials->count; t++) {
         scenario->types[trials->items[t].type].timing.saved_over_best_us =
             saved[t].over[best - allocators->items];
-    }
-    for (size_t i = 1; i < allocators->count; i++) {
-        /* A replay cannot order those that bring most of the best one's gain. */
-        if (&allocators->items[i] != best &&
-            left_us[0] - left_us[i] > 0.75 * (left_us[0] - fastest.time)) {
-            SC_APPEND(scenario->tied_mallocs.items, scenario->tied_mallocs.count) =
-                sc_copy_text(allocators->items[i].name);
-        }
     }
     scenario->best_malloc = sc_copy_text(best->name);
 }
@@ -208,7 +180,6 @@ bool pb_run_trials(const pb_trials *trials, const pb_allocators *allocators, uin
         if (measured && is_present(&trial->curve)) {
             measured = time_curve(&on, trial, type);
         }
-        limit_to_game(scenario, type, &saved[t]);
         type->decision = pb_decide(scenario, type, &trial->source);
     }
     if (measured && trials->count > 0 && allocators->count > 1) {

@@ -5,7 +5,6 @@
 #include "system/output.h"
 #include "tune/answer.h"
 #include "tune/keep.h"
-#include "tune/steps.h"
 #include "tune/timing.h"
 #include "tune/validation.h"
 #include "tune/verdict.h"
@@ -99,7 +98,7 @@ static bool add_scenario(tune_job *job, pb_study *study, const char *simulation)
     char *name = scenario_name(tuning, study, simulation != NULL);
     rp_tuned_scenario *scenario = &SC_APPEND(tuning->scenarios, tuning->scenario_count);
     pending_scenario *made = &SC_APPEND(job->pending, count);
-    *scenario = (rp_tuned_scenario){.name = name};
+    *scenario = (rp_tuned_scenario){.name = name, .simulated = simulation != NULL};
     *made = (pending_scenario){.simulation = simulation,
                                .next_seed =
                                    job->request->workload.simulation.seed + job->request->seeds,
@@ -141,8 +140,10 @@ static bool load_seed(const char *workload, const tune_job *job, uint64_t seed,
 
 /* A log joins `logs`, unless each is to stand alone. */
 static bool add_workload(tune_job *job, const char *workload, pb_study *logs) {
+    pb_workload_request request = job->request->workload;
+    request.shows_blind_spots = true;
     pb_workload opened;
-    if (!pb_workload_open(workload, &job->request->workload, &opened)) {
+    if (!pb_workload_open(workload, &request, &opened)) {
         return false;
     }
     const bool simulated = opened.simulated;
@@ -269,9 +270,7 @@ static bool time_and_rank(tune_job *job) {
                                      &progress, scenario);
         }
         pb_trials_destroy(trials);
-        pb_keep_pools(&job->earlier, scenario);
         pb_rank_types(scenario);
-        pb_choose_steps(scenario);
         pb_decide_answer(scenario);
     }
     pb_progress_finish(&progress);
@@ -322,6 +321,7 @@ static pb_exit tune(tune_job *job) {
     if (!pb_output_prepare(request->folder)) {
         return PB_EXIT_FAILED;
     }
+    pb_keep_pools(&job->earlier, &job->tuning);
     if (!time_and_rank(job)) {
         return PB_EXIT_FAILED;
     }

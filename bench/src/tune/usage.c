@@ -2,6 +2,7 @@
 
 #include "sizing/demand.h"
 #include "tune/track.h"
+#include "tune/verdict.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,9 +12,6 @@ enum {
     LEAST_SWINGING_PEAK = 64,
     LEAST_WAVE_SPAWNS = 64
 };
-
-/* A type under this share of reuse is not being recycled. */
-static const double least_reuse_share = 0.05;
 
 typedef struct pass {
     const pb_playthrough *run;
@@ -195,7 +193,7 @@ static rp_usage conclude(pb_type_sums *total, const rp_tuned_scenario *scenario,
     const bool rises = long_enough
                            ? total->rising_windows * 2 >= total->windows
                            : type->merged.despawns == 0 && usage.play_spawns > usage.largest_burst;
-    usage.only_grows = rises && usage.reuse_share < least_reuse_share;
+    usage.only_grows = rises && !pb_is_recycled(&usage);
     usage.swings = long_enough && !usage.only_grows && usage.peak_live >= LEAST_SWINGING_PEAK &&
                    total->quiet_windows * 3 >= total->windows;
     const uint64_t despawns = type->merged.despawns;

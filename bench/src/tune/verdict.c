@@ -8,8 +8,6 @@
 #include <string.h>
 
 enum {
-    /* A recording has dozens of sites that run once a frame and would save nanoseconds each. */
-    MINOR_DIVISOR = 20,
     LEAST_LATER_POOLS = 4,
 
     LEAST_TIMED_SPAWNS = 100, /* fewer would time a process's first calls, not the pool */
@@ -21,15 +19,15 @@ static const double most_of_saving = 0.8;
 /* A rare type is worth a pool if its stated cost takes this share of one frame. */
 static const double least_hitch_share = 0.001;
 
-/* A call site that takes less of a frame than this is no reason to change code. */
-static const double least_site_us = 0.1;
-/* And one that takes more than this is a reason, however rare its calls. */
-static const double costly_site_us = 10;
+/* A type under this share of reuse is not being recycled. */
+static const double least_reuse_share = 0.05;
 
-double pb_likely_us(const rp_tuned_type *type) {
-    /* A malloc and a free, and for a block that glibc may map afresh a fault on each page. */
-    const double call_us = 0.02 + (type->size >= 32 << 10 ? type->size / 4096.0 * 0.25 : 0);
-    return fmax(type->usage.game_us, type->usage.spawns_per_frame * call_us);
+bool pb_is_recycled(const rp_usage *usage) {
+    return isnan(usage->reuse_share) || usage->reuse_share >= least_reuse_share;
+}
+
+bool pb_ends_in_its_frame(const rp_usage *usage) {
+    return usage->same_frame_share > 0.999;
 }
 
 static rp_reason judge_stated_cost(const rp_tuned_type *type, double frame_seconds) {
@@ -69,8 +67,7 @@ static bool is_rare(const rp_tuned_type *type) {
     if (usage->play_spawns == 1) {
         return true;
     }
-    const bool costly = type->call_site && !usage->lopsided && pb_likely_us(type) > costly_site_us;
-    return usage->steady_per_second < RP_LEAST_SPAWNS_PER_SECOND && !usage->in_waves && !costly;
+    return usage->steady_per_second < RP_LEAST_SPAWNS_PER_SECOND && !usage->in_waves;
 }
 
 static rp_reason explain_rarity(const rp_tuned_type *type) {
@@ -86,18 +83,22 @@ static rp_reason explain_rarity(const rp_tuned_type *type) {
     return RP_REASON_RARE_BUT_FOR_BURSTS;
 }
 
-static bool is_minor(double site_us, double costliest_us) {
-    return site_us < least_site_us && site_us * MINOR_DIVISOR < costliest_us;
-}
-
-static bool ends_in_its_frame(const rp_usage *usage) {
-    return usage->same_frame_share > 0.999;
-}
-
-/* A gamepool pool keeps its sizes, however briefly its objects live. */
-static bool is_in_frame_heap(const rp_tuned_scenario *scenario, const rp_tuned_type *type) {
-    return ends_in_its_frame(&type->usage) && !scenario->sliced &&
-           fnmatch("\\[gamepool*", type->site, 0) != 0;
+/* No rule here goes by the clock, which follows the machine's load. A site stays minor unless
+ * changes.h finds a change for it. */
+static rp_reason judge_call_site(const rp_tuned_type *type) {
+    static const rp_reason by_heap[] = {[RP_HEAP_GENERAL] = RP_REASON_IN_GAME_HEAP,
+                                        [RP_HEAP_ARENA] = RP_REASON_IN_FRAME_HEAP,
+                                        [RP_HEAP_POOL] = RP_REASON_IN_GAME_POOL};
+    if (type->heap != RP_HEAP_MALLOC) {
+        return by_heap[type->heap];
+    }
+    if (type->growing_buffer) {
+        return RP_REASON_MINOR_SITE;
+    }
+    if (type->usage.play_spawns == 1) {
+        return RP_REASON_MADE_ONCE;
+    }
+    return pb_is_recycled(&type->usage) ? RP_REASON_MINOR_SITE : RP_REASON_NO_REUSE;
 }
 
 static rp_reason find_reason(const rp_tuned_scenario *scenario, const rp_tuned_type *type,
@@ -109,14 +110,17 @@ static rp_reason find_reason(const rp_tuned_scenario *scenario, const rp_tuned_t
     if (usage->leaks) {
         return RP_REASON_LEAK;
     }
+    if (type->is_system) {
+        return RP_REASON_NOT_OURS;
+    }
     if (type->stated_cost_ns > 0) {
         return judge_stated_cost(type, scenario->frame_seconds);
     }
     if (origin == SC_ORIGIN_ENGINE) {
         return RP_REASON_ENGINE_OBJECT;
     }
-    if (type->in_game_heap) {
-        return is_in_frame_heap(scenario, type) ? RP_REASON_IN_FRAME_HEAP : RP_REASON_IN_GAME_HEAP;
+    if (type->call_site) {
+        return judge_call_site(type);
     }
     if (is_rare(type)) {
         return explain_rarity(type);
@@ -137,23 +141,23 @@ static rp_reason find_reason(const rp_tuned_scenario *scenario, const rp_tuned_t
     if (type->timing.count > 0) {
         return judge_timing(&type->timing);
     }
-    if (type->call_site && is_minor(pb_likely_us(type), scenario->costliest_open_us)) {
-        return RP_REASON_MINOR_SITE;
-    }
     return RP_REASON_NOT_TIMED;
 }
 
 /* It has no default, so the compiler asks for the verdict of each new reason. */
-static rp_verdict verdict_for(rp_reason reason) {
+rp_verdict pb_verdict_for(rp_reason reason) {
     switch (reason) {
     case RP_REASON_GAIN:
     case RP_REASON_STATED_COST:
     case RP_REASON_KEPT:
+    case RP_REASON_COSTLY_SITE:
         return RP_VERDICT_POOL;
     case RP_REASON_COUNT_NEVER_RISES:
     case RP_REASON_COUNTS_TOO_LOW:
     case RP_REASON_ENGINE_OBJECT:
     case RP_REASON_IN_GAME_HEAP:
+    case RP_REASON_IN_GAME_POOL:
+    case RP_REASON_BUSY_SITE:
     case RP_REASON_TOO_FEW_TO_TIME:
     case RP_REASON_TOO_LARGE_TO_TIME:
     case RP_REASON_NOT_TIMED:
@@ -173,7 +177,8 @@ static rp_verdict verdict_for(rp_reason reason) {
     case RP_REASON_ONLY_GROWS:
     case RP_REASON_LEAK:
     case RP_REASON_MINOR_SITE:
-    case RP_REASON_NEGLIGIBLE:
+    case RP_REASON_NO_REUSE:
+    case RP_REASON_UNEVEN_GROWTH:
     case RP_REASON_NOT_OURS:
     case RP_REASON_LOSS:
         break;
@@ -181,16 +186,18 @@ static rp_verdict verdict_for(rp_reason reason) {
     return RP_VERDICT_DONT_POOL;
 }
 
+/* The voice pool steals the oldest. */
 static bool is_capped_voice(const rp_tuned_type *type) {
-    return type->plan.max_live > 0 && (fnmatch("*voice*", type->name, FNM_CASEFOLD) == 0 ||
-                                       fnmatch("*sound*", type->name, FNM_CASEFOLD) == 0 ||
-                                       fnmatch("*sfx*", type->name, FNM_CASEFOLD) == 0);
+    return type->plan.max_live > 0 && type->at_cap != RP_AT_CAP_SKIP &&
+           (fnmatch("*voice*", type->name, FNM_CASEFOLD) == 0 ||
+            fnmatch("*sound*", type->name, FNM_CASEFOLD) == 0 ||
+            fnmatch("*sfx*", type->name, FNM_CASEFOLD) == 0);
 }
 
 static rp_remedy find_remedy(const rp_tuned_scenario *scenario, const rp_tuned_type *type,
                              rp_verdict verdict) {
     const rp_usage *usage = &type->usage;
-    if (usage->leaks || type->in_game_heap) {
+    if (usage->leaks || type->call_site) {
         return RP_REMEDY_NONE;
     }
     if (type->growing_buffer) {
@@ -202,13 +209,13 @@ static rp_remedy find_remedy(const rp_tuned_scenario *scenario, const rp_tuned_t
     if (verdict == RP_VERDICT_DONT_POOL || usage->in_bulk) {
         return RP_REMEDY_NONE;
     }
-    if (ends_in_its_frame(usage) && usage->peak_live == 1) {
+    if (pb_ends_in_its_frame(usage) && usage->peak_live == 1) {
         return RP_REMEDY_HOIST;
     }
-    if (ends_in_its_frame(usage) && !usage->several_threads && !scenario->sliced) {
+    if (pb_ends_in_its_frame(usage) && !usage->several_threads && !scenario->sliced) {
         return RP_REMEDY_ARENA;
     }
-    return type->mixed_sizes ? RP_REMEDY_SIZE_CLASSES : RP_REMEDY_NONE;
+    return RP_REMEDY_NONE;
 }
 
 rp_decision pb_decide(const rp_tuned_scenario *scenario, const rp_tuned_type *type,
@@ -216,11 +223,12 @@ rp_decision pb_decide(const rp_tuned_scenario *scenario, const rp_tuned_type *ty
     const pb_candidates candidates = pb_candidates_for(source, &type->usage);
     const rp_type_timing *timing = &type->timing;
     const rp_reason reason = find_reason(scenario, type, source->origin);
-    rp_decision made = {.verdict = verdict_for(reason),
+    rp_decision made = {.verdict = pb_verdict_for(reason),
                         .reason = reason,
                         .strategy = timing->count > 0 ? timing->strategies[timing->chosen].strategy
                                                       : candidates.items[0].strategy->name,
                         .saved_us = {NAN, NAN, NAN},
+                        .at_most_us = NAN,
                         .thread_local_us = NAN};
     if (timing->count > 0) {
         made.saved_us = timing->strategies[timing->chosen].allocation_us;
@@ -243,7 +251,7 @@ rp_decision pb_decide(const rp_tuned_scenario *scenario, const rp_tuned_type *ty
 int pb_busiest_first(const rp_tuned_type *a, const rp_tuned_type *b) {
     int order = pb_rising(a->call_site, b->call_site);
     if (a->call_site && b->call_site) {
-        order = pb_most_first(pb_likely_us(a), pb_likely_us(b));
+        order = pb_most_first(fmax(a->usage.game_us, 0), fmax(b->usage.game_us, 0));
     }
     order = pb_then(order, pb_rising(b->usage.play_spawns, a->usage.play_spawns));
     return pb_then(order, strcmp(a->name, b->name));
@@ -261,42 +269,20 @@ static unsigned place_in_table(const rp_tuned_type *type) {
     return type->decision.verdict == RP_VERDICT_INCONCLUSIVE ? 2 : 3;
 }
 
+static double saving_us(const rp_tuned_type *type) {
+    return type->call_site ? type->decision.at_most_us : type->decision.saved_us.value;
+}
+
 static int by_rank(const void *left, const void *right) {
     const rp_tuned_type *a = left;
     const rp_tuned_type *b = right;
     int order = pb_rising(place_in_table(a), place_in_table(b));
     if (is_new_pool(a) && is_new_pool(b)) {
-        order = pb_most_first(a->decision.saved_us.value, b->decision.saved_us.value);
+        /* A replay's saving and a call site's bound do not compare. */
+        order = pb_then(pb_rising(a->call_site, b->call_site),
+                        pb_most_first(saving_us(a), saving_us(b)));
     }
     return order != 0 ? order : pb_busiest_first(a, b);
-}
-
-static void withdraw(rp_decision *decision, rp_reason reason) {
-    if (decision->verdict != RP_VERDICT_DONT_POOL) {
-        decision->verdict = verdict_for(reason);
-        decision->reason = reason;
-        decision->remedy = RP_REMEDY_NONE;
-        decision->adaptive = false;
-    }
-}
-
-/* These sites were timed for what another malloc would bring. */
-static void withdraw_advice(rp_tuned_scenario *scenario) {
-    double most_us = 0;
-    for (size_t t = 0; t < scenario->type_count; t++) {
-        most_us = fmax(most_us, scenario->types[t].decision.saved_us.value);
-    }
-    for (size_t t = 0; t < scenario->type_count; t++) {
-        const rp_tuned_type *type = &scenario->types[t];
-        rp_decision *decision = &scenario->types[t].decision;
-        if (type->is_system) {
-            withdraw(decision, RP_REASON_NOT_OURS);
-            decision->remedy = RP_REMEDY_NONE;
-        } else if (type->call_site && decision->reason != RP_REASON_STATED_COST &&
-                   is_minor(decision->saved_us.value, most_us)) {
-            withdraw(decision, RP_REASON_NEGLIGIBLE);
-        }
-    }
 }
 
 /* How few of the pools bring most of their saving; 0 if that leaves out too few to matter. */
@@ -314,10 +300,9 @@ static size_t count_first_pools(const rp_tuned_type *pools, size_t count) {
 
 void pb_rank_types(rp_tuned_scenario *scenario) {
     rp_tuned_type *types = scenario->types;
-    withdraw_advice(scenario);
     qsort(types, scenario->type_count, sizeof *types, by_rank);
     size_t pools = 0;
-    while (pools < scenario->type_count && is_new_pool(&types[pools])) {
+    while (pools < scenario->type_count && is_new_pool(&types[pools]) && !types[pools].call_site) {
         pools++;
     }
     for (size_t i = 1; i < pools; i++) {

@@ -144,12 +144,33 @@ bool pb_workload_keep(pb_workload *workload, sc_selection part, const char *note
     if (!sc_stream_select(workload->stream, &part, 1, &kept, &error)) {
         return pb_error("%s: %s", workload->outline->name, error.message);
     }
+    if (sc_stream_game(workload->stream) != NULL) {
+        workload->whole = workload->stream;
+        workload->stream = NULL;
+        workload->part_first = part.first;
+        workload->part_end = part.end;
+    }
     hold(workload, &kept);
     return note == NULL || sc_outline_add_note(workload->outline, note, &error) ||
            pb_error("%s", error.message);
 }
 
 /* Files store a note as its sentence alone, so its start is all there is to go by. */
+static bool starts_with_any(const char *note, const char *const *starts, size_t count) {
+    bool found = false;
+    for (size_t i = 0; i < count; i++) {
+        found |= strncmp(note, starts[i], strlen(starts[i])) == 0;
+    }
+    return found;
+}
+
+static bool is_blind_spot(const pb_workload *workload, const char *note) {
+    static const char *const starts[] = {"The game was ended by signal",
+                                         "The game ended with status", "The game loaded",
+                                         "The file is cut off"};
+    return workload->is_recording && starts_with_any(note, starts, SC_COUNT(starts));
+}
+
 static bool is_routine(const char *note) {
     static const char *const starts[] = {"The game says what is loading",
                                          "Frames come from",
@@ -159,11 +180,7 @@ static bool is_routine(const char *note) {
                                          "From slice",
                                          "Read as live counts",
                                          "Godot's monitors"};
-    bool routine = false;
-    for (size_t i = 0; i < SC_COUNT(starts); i++) {
-        routine |= strncmp(note, starts[i], strlen(starts[i])) == 0;
-    }
-    return routine;
+    return starts_with_any(note, starts, SC_COUNT(starts));
 }
 
 bool pb_workload_open(const char *name, const pb_workload_request *request, pb_workload *workload) {
@@ -188,12 +205,15 @@ bool pb_workload_open(const char *name, const pb_workload_request *request, pb_w
     }
     for (uint32_t i = 0; i < workload->outline->note_count && !request->shows_notes; i++) {
         const char *note = workload->outline->notes[i];
-        (is_routine(note) ? pb_notice : pb_warning)("%s: %s", name, note);
+        if (!request->shows_blind_spots || !is_blind_spot(workload, note)) {
+            (is_routine(note) ? pb_notice : pb_warning)("%s: %s", name, note);
+        }
     }
     return true;
 }
 
 void pb_workload_close(pb_workload *workload) {
+    sc_stream_close(workload->whole);
     sc_stream_close(workload->stream);
     if (workload->file != NULL && workload->file != stdin) {
         fclose(workload->file);

@@ -22,7 +22,8 @@ typedef struct pb_workload_request {
     pb_words types;                          /* the only ones to keep */
     pb_words columns, wrappers, own_modules; /* as in sc_load_options */
     sc_site_detail detail;
-    bool shows_notes; /* the command prints the trace's notes itself */
+    bool shows_notes;       /* the command prints the trace's notes itself */
+    bool shows_blind_spots; /* it says itself what a recording did not see */
 } pb_workload_request;
 
 /* The workloads that a command names, or with none every genre. */
@@ -40,6 +41,10 @@ typedef struct pb_workload {
     bool simulated;     /* a genre or a scenario file, which has further seeds */
     bool is_recording;  /* or a heaptrack file, even once a part of it has been selected */
     FILE *file;
+    /* Once a part of a recording has been selected: all of it, which alone has its stacks and
+     * times, and the frames of that part. Otherwise NULL. */
+    sc_stream *whole;
+    uint32_t part_first, part_end;
 } pb_workload;
 
 /* Opens the workload, makes the request's selection and prints its warnings. A recording that is

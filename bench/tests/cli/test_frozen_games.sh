@@ -7,7 +7,7 @@ make_workloads
 race=$out/race.csv
 timings=$out/allocators.csv
 
-expect 0 tune play.pbt --quick --rounds 3 --allocator system
+expect 0 tune play.pbt --quick --rounds 3 --allocator system --cost fire_gun=1us
 shown 0 race --quick --pools poolbench-out/tuning.csv --frames 20 --rounds 2 -- ./lua_host entities.lua 1000
 wrote "$out" race.html race.md race.csv
 frozen_columns "$race"

@@ -56,7 +56,7 @@ for command in "profile" "info" "check --max-burst 1" "tune --cost 1us --allocat
     lacks stdout "fire_gun"
 done
 flow
-contains said "of the 16.7 ms frame budget"
+contains said "of the frame's processor time"
 
 # Slices of the clock are not frames.
 expect 0 record -o bare.pbt -- ./game 200 unmarked=1
@@ -67,5 +67,5 @@ equal "$(wc -l <bare/frames.csv)" 1
 expect 1 profile bare.pbt --frame 1
 expect 0 tune bare.pbt --quick --rounds 3 --allocator system
 flow
-contains said "a second"
+contains said "of the processor time"
 lacks said "a frame"

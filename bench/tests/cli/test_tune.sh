@@ -105,6 +105,19 @@ refused 1 "missing.csv" busy.csv --validate missing.csv
 refused 1 "busy.csv" busy.csv --out busy.csv/out
 equal "$(cksum out/*)" "$before"
 
+# A type that is renamed only in a converted log's rows no longer fits its markers.
+expect 0 convert pathfinding --seconds 1 -o paths.csv
+sed 's/,path_node,/,node,/' paths.csv >renamed.csv
+refused 1 "returns every 'path_node', but the events there are of 'node'" renamed.csv
+
+# Either file keeps a pool that the game no longer shows, with its kind and its cap.
+sizes survival --seconds 5
+for file in tuning.csv warm_hints.json; do
+    expect 0 tune busy.csv --top 0 --allocator system --keep "out/$file" --out kept
+    contains kept/pool_tuning.h "Strategy: ring"
+    equal "$(grep 'define POOL_DECAL_' kept/pool_tuning.h)" "$(grep 'define POOL_DECAL_' out/pool_tuning.h)"
+done
+
 # `run --tuning` takes either file, and its real pools miss as often as predicted.
 replayed_misses() {
     expect 0 run "$1" --tuning "$2" --strategy stack --allocator system --no-warming --rounds 2 --out run

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The advice that follows from counts. What follows from times is in test_tune.c, with made-up ones.
+# The advice that follows from counts. What follows from times is in test_tune*.c, with made-up ones.
 # shellcheck source=record_lib.sh
 source "$(dirname "$0")/record_lib.sh"
 brief=(--quick --rounds 3 --allocator system)
@@ -20,16 +20,18 @@ cat >apply.c <<'C'
 #include <gamepool/gamepool.h>
 #include "genres/pool_tuning.h"
 #include <string.h>
-static gp_ring_desc ring;
+static gp_ring_desc ring, skipping;
 static gp_pool_desc stack;
 static gp_sound_desc sound;
 int main(void) {
     static const gp_warm_hint hints[] = POOL_ROGUELIKE_WARM_HINTS_SCENE_1;
     POOL_SURVIVAL_DECAL_APPLY(&ring);
     POOL_SURVIVAL_DECAL_APPLY(&stack);
+    POOL_ROGUELIKE_PROJECTILE_APPLY(&stack);
+    POOL_ROGUELIKE_PROJECTILE_APPLY(&skipping);
     POOL_BULLET_HELL_SHOT_VOICE_APPLY(&sound);
     return ring.capacity != 128 || ring.when_full != GP_RING_OVERWRITE_OLDEST || stack.max_live != 128 ||
-           sound.max_voices != 4 || sizeof hints / sizeof *hints != POOL_ROGUELIKE_WARM_HINT_COUNT_SCENE_1;
+           skipping.when_full != GP_RING_DROP_NEW || sound.max_voices != 4 || sizeof hints / sizeof *hints != POOL_ROGUELIKE_WARM_HINT_COUNT_SCENE_1;
 }
 C
 for compiler in "${CC:-cc} -x c" "${CXX:-c++} -x c++"; do
@@ -47,9 +49,9 @@ plain first
 equal "$(cell tuned.csv draw, verdict) $(cell tuned.csv draw, system)" "dont_pool yes"
 equal "$(cell tuned.csv drip, verdict) $(cell tuned.csv drip, initial)" "dont_pool 0"
 equal "$(cell tuned.csv gather, suggestion)" reserve
-equal "$(cell tuned.csv mix, worker_share) $(cell tuned.csv fire, worker_share)" "1.0000 0.0000"
-contains first/tuning.md "Reserve 512 B"
-grep -A 3 "a leak or a cache" first/tuning.md | grep -q drip || fail "the leak is not named"
+equal "$(cell tuned.csv mix, strategy) $(cell tuned.csv fire, worker_share)" "concurrent 0.0000"
+contains first/tuning.md "reserve 512 B"
+grep -A 3 "as a leak does$" first/tuning.md | grep -q drip || fail "the leak is not named"
 expect 0 tune a.pbt "${brief[@]}" --own 'fake*' --top 0 --out own
 plain own
 equal "$(cell tuned.csv draw, suggestion) $(cell tuned.csv draw, system)" "hoist no"
@@ -58,7 +60,7 @@ expect 0 record -o pages.pbt -- ./game pooled pages
 expect 0 tune pages.pbt "${brief[@]}" --top 1 --out pages
 grep -m 1 '^- ' stdout | grep -q "Change a setting" || fail "a setting is not the first step"
 plain pages
-[[ -n $(cell tuned.csv stage_texture, saved_us_per_frame) ]] || fail "the large blocks were not timed first"
+equal "$(cell tuned.csv stage_texture, saved_us_per_frame)" ""
 
 # The loop closes: what is now pooled keeps its macros, and a log does not thin a recording's rates.
 expect 0 record -o b.pbt -- ./game pooled

@@ -80,4 +80,24 @@ GP_PRIVATE_DEFINE_SIZE(sound, gp_sound_desc) {
     desc->max_voices = max_live != 0 ? max_live : gp_private_size_kept(initial, max);
 }
 
+/* Follows GP_APPLY_SIZES for a type that was declared to skip a spawn at its cap: a ring then
+ * refuses a get, as the other pools do anyway. */
+#undef GP_SKIP_AT_CAP
+#ifdef __cplusplus
+#define GP_SKIP_AT_CAP(desc) gp_private_skip(desc)
+#define GP_PRIVATE_SKIP(kind) gp_private_skip
+#else
+#define GP_SKIP_AT_CAP(desc)                                                                       \
+    _Generic((desc), gp_ring_desc * : gp_private_skip_ring, default : gp_private_skip_other)(desc)
+#define GP_PRIVATE_SKIP(kind) gp_private_skip_##kind
+#endif
+
+static inline void GP_PRIVATE_SKIP(ring)(gp_ring_desc *desc) {
+    desc->when_full = GP_RING_DROP_NEW;
+}
+
+static inline void GP_PRIVATE_SKIP(other)(const void *desc) {
+    (void)desc;
+}
+
 #endif

@@ -7,7 +7,9 @@
 #define REPORTS_TUNING_H
 
 #include <reports/destination.h>
+#include <reports/game_advice.h>
 #include <reports/statistics.h>
+#include <reports/tuning_file.h>
 
 #include <stdint.h>
 
@@ -15,6 +17,8 @@ enum {
     RP_TUNING_VERSION = 1,           /* of tuning.csv, warm_hints.json and pool_tuning.h */
     RP_LEAST_SPAWNS_PER_SECOND = 20, /* anything rarer is not worth a change */
     RP_MOST_TIMED_BYTES = 256 << 20, /* a dozen processes hold this much at once */
+    RP_LEAST_SITE_CALLS = 30,        /* the time of fewer is mostly chance */
+    RP_LEAST_MIXED_SIZES = 4,        /* of one site, for size classes */
     RP_CURVE_POINTS = 7,
     RP_TYPE_TIMINGS = 8,
     RP_BUSY_FRAMES = 5
@@ -34,11 +38,14 @@ typedef enum rp_reason {
     RP_REASON_GAIN,
     RP_REASON_STATED_COST,
     RP_REASON_KEPT,
+    RP_REASON_COSTLY_SITE,
+    RP_REASON_BUSY_SITE,
     RP_REASON_COUNT_NEVER_RISES,
     RP_REASON_COUNTS_TOO_LOW,
     RP_REASON_ENGINE_OBJECT,
     RP_REASON_IN_GAME_HEAP,
     RP_REASON_IN_FRAME_HEAP,
+    RP_REASON_IN_GAME_POOL,
     RP_REASON_TOO_FEW_TO_TIME,
     RP_REASON_TOO_LARGE_TO_TIME,
     RP_REASON_NOT_TIMED,
@@ -56,7 +63,8 @@ typedef enum rp_reason {
     RP_REASON_ONLY_GROWS,
     RP_REASON_LEAK,
     RP_REASON_MINOR_SITE,
-    RP_REASON_NEGLIGIBLE,
+    RP_REASON_NO_REUSE,
+    RP_REASON_UNEVEN_GROWTH,
     RP_REASON_NOT_OURS,
     RP_REASON_LOSS
 } rp_reason;
@@ -88,8 +96,26 @@ typedef struct rp_usage {
     bool in_waves;           /* announced ones, or large bursts that come again */
     /* From a timed recording; otherwise NAN and 0. */
     double game_us;      /* in the allocator, a frame */
-    double worker_share; /* of the spawns, made on other threads than the frame's */
+    double worker_us;    /* the part of that which the frame does not wait for */
+    double worker_share; /* of the spawns, made on threads that it does not wait for */
 } rp_usage;
+
+/* For a site that enlarges its blocks: the size to start each buffer at. The counts are of play in
+ * one run, and all is zero where the input does not say how buffers grew. */
+typedef struct rp_reserve {
+    uint32_t bytes;
+    uint64_t extra_bytes;                      /* at most, beyond what the site holds without it */
+    uint64_t calls, enlargements, ended_calls; /* of the site */
+    uint64_t type_calls, type_ended_calls;     /* and of the one type */
+} rp_reserve;
+
+/* What serves a call site. The game's own heaps cost no malloc, and are not timed. */
+typedef enum rp_heap_kind {
+    RP_HEAP_MALLOC,
+    RP_HEAP_GENERAL,
+    RP_HEAP_ARENA, /* all its objects end within their frame */
+    RP_HEAP_POOL   /* gamepool's, or one whose objects have one size */
+} rp_heap_kind;
 
 typedef struct rp_curve_point {
     uint32_t capacity;
@@ -132,16 +158,6 @@ typedef struct rp_type_timing {
     double worst_frame_us[RP_CURVE_POINTS];
 } rp_type_timing;
 
-/* A change that serves better than a pool of one size, or as well for less. */
-typedef enum rp_remedy {
-    RP_REMEDY_NONE,
-    RP_REMEDY_RESERVE,
-    RP_REMEDY_HOIST,
-    RP_REMEDY_ARENA,
-    RP_REMEDY_SIZE_CLASSES,
-    RP_REMEDY_VOICE
-} rp_remedy;
-
 typedef struct rp_decision {
     rp_verdict verdict;
     rp_reason reason;
@@ -150,8 +166,9 @@ typedef struct rp_decision {
     double thread_local_us; /* what that pool would save, if it is clearly more; otherwise NAN */
     bool adaptive;          /* that pool is worth naming too */
     rp_remedy remedy;
-    uint32_t reserve_bytes; /* for RP_REMEDY_RESERVE, if play makes it */
-    bool tied;              /* its saving cannot be told from that of the type ranked before it */
+    size_t change;     /* the number from 1 of the advice's change that serves it, or 0 */
+    double at_most_us; /* its part of that change's saving */
+    bool tied;         /* its saving cannot be told from that of the type ranked before it */
 } rp_decision;
 
 /* How a type fared, with its planned sizes, in the runs that were held back. */
@@ -169,16 +186,18 @@ typedef struct rp_tuned_type {
     char *site; /* function, file and line of a recorded call site; otherwise NULL */
     uint32_t size;
     bool call_site;
-    bool in_game_heap; /* one that the game reports, so it costs no malloc */
-    bool is_system;    /* a call site in a driver or a system library */
-    bool mixed_sizes;  /* one of many sizes of its site */
-    bool kept;         /* it is only in an earlier tuning file */
+    rp_heap_kind heap;
+    rp_at_cap at_cap;
+    bool is_system;   /* a call site in a driver or a system library */
+    bool was_advised; /* by an earlier tuning file, so the game may use its macros */
+    bool kept;        /* it is only in an earlier tuning file */
     bool growing_buffer;
     bool lower_bound;  /* counted from live counts */
     bool uncollected;  /* those counts hold destroyed objects too, until they are collected */
     bool sizes_differ; /* between the runs */
     double stated_cost_ns;
     rp_usage usage;
+    rp_reserve reserve;
     rp_pool_plan plan;
     rp_type_timing timing;
     rp_decision decision;
@@ -208,36 +227,12 @@ typedef struct rp_validation_run {
     uint32_t its_peak;
 } rp_validation_run;
 
-/* What can be done about a recorded game, in order of effort. */
-typedef enum rp_step_kind {
-    RP_STEP_SETTING,
-    RP_STEP_MALLOC,
-    RP_STEP_REMOVE,
-    RP_STEP_POOL,
-    RP_STEP_KINDS
-} rp_step_kind;
-
-/* Its savings are of a frame, beyond those of the steps before it. */
-typedef struct rp_step {
-    bool advised;
-    double frame_thread_us, worker_us; /* on the frame's thread, and on the others */
-    size_t type_count;                 /* that it changes */
-    size_t first_type;                 /* the one that gains most */
-} rp_step;
-
 /* A site, or a log's type, whose growth does not slow down. */
 typedef struct rp_leak {
     char *label;
     double bytes_per_frame;
     uint64_t live_objects, live_bytes; /* as play ends */
 } rp_leak;
-
-/* All the sizes of a site that enlarges its blocks. */
-typedef struct rp_growing_buffer {
-    char *label;
-    double calls_per_frame;
-    uint32_t least_bytes, reserve_bytes;
-} rp_growing_buffer;
 
 typedef struct rp_scene_hint {
     uint32_t scene; /* counted from 1, in order of play */
@@ -253,23 +248,22 @@ typedef struct rp_tuned_scenario {
     size_t validation_count;
     rp_lines notes;      /* of the input */
     bool serial_threads; /* a type that threads share is sized by a replay on one */
-    bool recorded;       /* its types are call sites, and it has steps */
-    rp_step steps[RP_STEP_KINDS];
-    /* A frame: what the advised steps save, or else the pools. The second is over the best malloc
-     * where one was compared, and is the one that is judged. */
+    bool simulated;      /* a genre or a scenario file */
+    bool recorded;       /* a run is a recording, so it has advice */
+    rp_game_advice advice;
+    /* A frame's processor time in the recorded game, and that of all its threads. */
+    double frame_cpu_us, all_cpu_us;
+    double fault_us; /* what the advice's needless faults cost */
+    /* A frame: what the pools of the types that are no call sites save. The second is over the best
+     * malloc where one was compared, and is the one that is judged. */
     double saved_us, saved_over_best_us;
     bool is_negligible;
     rp_leak *leaks; /* the fastest first */
     size_t leak_count;
-    rp_growing_buffer *buffers; /* those worth reserving, the busiest first */
-    size_t buffer_count;
-    double needless_faults, fault_us; /* a frame: beyond those of growing memory, and their cost */
-    rp_lines tied_mallocs;            /* that cannot be told from the best */
-    rp_scene_hint *scene_hints;       /* in order of scene */
+    rp_scene_hint *scene_hints; /* in order of scene */
     size_t scene_hint_count;
-    size_t first_pools;       /* if few of many pools bring most of the saving: how few */
-    double costliest_open_us; /* the likely time a frame beside which a site is minor */
-    bool sliced;              /* a run has no frames: its "frames" are slices of a clock */
+    size_t first_pools; /* if few of many pools bring most of the saving: how few */
+    bool sliced;        /* a run has no frames: its "frames" are slices of a clock */
     double frame_seconds;
     double budget_seconds; /* what a share of a frame is a share of */
     uint64_t play_frames;  /* of all runs */

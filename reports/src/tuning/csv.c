@@ -70,6 +70,17 @@ static void write_usage(rp_csv *csv, const rp_tuned_type *type) {
     rp_csv_number(csv, "validation_misses", validated ? (double)type->validation.misses : NAN, 0);
 }
 
+static void write_change(rp_csv *csv, const rp_tuned_scenario *scenario,
+                         const rp_tuned_type *type) {
+    const rp_change *change = rp_change_of(scenario, type);
+    const bool is_sized = change != NULL && change->block_bytes > 0;
+    const bool reserves = is_sized && change->remedy == RP_REMEDY_RESERVE;
+    rp_csv_number(csv, "saves_at_most_us", change != NULL ? type->decision.at_most_us : NAN,
+                  US_DECIMALS);
+    rp_csv_number(csv, "reserve_bytes", reserves ? (double)change->block_bytes : NAN, 0);
+    rp_csv_number(csv, "change_bytes", is_sized ? (double)change->memory_bytes : NAN, 0);
+}
+
 static void write_type(rp_csv *csv, const rp_tuned_scenario *scenario, const rp_tuned_type *type) {
     write_decision(csv, scenario, type);
     write_savings(csv, scenario, type);
@@ -82,6 +93,8 @@ static void write_type(rp_csv *csv, const rp_tuned_scenario *scenario, const rp_
                   4);
     rp_csv_flag(csv, "system", type->is_system);
     rp_csv_flag(csv, "tied", type->decision.tied);
+    write_change(csv, scenario, type);
+    rp_csv_text(csv, "at_cap", rp_at_cap_name(type->at_cap));
     rp_csv_end_row(csv);
 }
 

@@ -35,6 +35,9 @@ static const char preamble[] =
     "#define GP_APPLY_SIZES(desc, initial, max, step, cap) \\\n"
     "    (void)((desc)->capacity = (initial), (desc)->growth_step = (step), \\\n"
     "           (desc)->max_live = (cap) != 0 ? (cap) : (desc)->max_live)\n"
+    "#endif\n"
+    "#ifndef GP_SKIP_AT_CAP\n"
+    "#define GP_SKIP_AT_CAP(desc) (void)0\n"
     "#endif\n";
 
 /* Octal escapes cannot swallow the next character as hexadecimal ones do, and an escaped question
@@ -62,6 +65,10 @@ static void write_type(FILE *out, const rp_tuned_type *type, const char *id) {
             : type->lower_bound ? "at least "
                                 : "",
             type->usage.peak_live);
+    if (rp_must_replace_by_hand(type)) {
+        fputs("/* At its cap this pool refuses a get, so return the oldest object first. */\n",
+              out);
+    }
     fprintf(out, "#define POOL_%s_NAME ", id);
     write_literal(out, type->name);
     fprintf(out, "\n#define POOL_%s_SIZE %" PRIu32 "\n", id, type->size);
@@ -72,20 +79,22 @@ static void write_type(FILE *out, const rp_tuned_type *type, const char *id) {
         fprintf(out, "#define POOL_%s_MAX_LIVE %" PRIu32 "\n", id, plan->max_live);
     }
     fprintf(out, "#define POOL_%s_APPLY(desc) \\\n", id);
-    fprintf(out, "    GP_APPLY_SIZES(desc, POOL_%s_INITIAL, POOL_%s_MAX, POOL_%s_GROWTH_STEP, ", id,
-            id, id);
+    const bool skips = type->at_cap == RP_AT_CAP_SKIP;
+    fprintf(out, "    %sGP_APPLY_SIZES(desc, POOL_%s_INITIAL, POOL_%s_MAX, POOL_%s_GROWTH_STEP, ",
+            skips ? "(" : "", id, id, id);
     if (plan->max_live > 0) {
-        fprintf(out, "POOL_%s_MAX_LIVE)\n", id);
+        fprintf(out, "POOL_%s_MAX_LIVE)", id);
     } else {
-        fputs("0)\n", out);
+        fputs("0)", out);
     }
+    fputs(skips ? ", \\\n     GP_SKIP_AT_CAP(desc))\n" : "\n", out);
 }
 
 /* An engine's recording has tens of thousands of types, which would make a header of megabytes. */
 static bool is_listed(const rp_tuned_scenario *scenario, size_t index) {
     const rp_tuned_type *type = &scenario->types[index];
     return scenario->type_count <= MOST_UNPOOLED_SITES || !type->call_site ||
-           type->decision.verdict != RP_VERDICT_DONT_POOL || !isnan(type->decision.saved_us.value);
+           type->decision.verdict != RP_VERDICT_DONT_POOL || type->was_advised;
 }
 
 static void write_scene_hints(FILE *out, const rp_tuned_scenario *scenario, const char *lead) {

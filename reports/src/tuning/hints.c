@@ -14,12 +14,13 @@ static json_t *text_json(const char *text) {
 
 static json_t *pool_json(const rp_tuned_type *type) {
     const rp_pool_plan *plan = &type->plan;
-    return json_pack("{s:o, s:I, s:I, s:I, s:I, s:o, s:s, s:s, s:b}", "name", text_json(type->name),
-                     "size", (json_int_t)type->size, "count", (json_int_t)plan->initial, "max",
-                     (json_int_t)plan->max, "growth_step", (json_int_t)plan->growth_step,
-                     "max_live", plan->max_live > 0 ? json_integer(plan->max_live) : json_null(),
-                     "strategy", type->decision.strategy, "verdict",
-                     rp_verdict_name(type->decision.verdict), "lower_bound", type->lower_bound);
+    return json_pack("{s:o, s:I, s:I, s:I, s:I, s:o, s:s, s:s, s:b, s:s*}", "name",
+                     text_json(type->name), "size", (json_int_t)type->size, "count",
+                     (json_int_t)plan->initial, "max", (json_int_t)plan->max, "growth_step",
+                     (json_int_t)plan->growth_step, "max_live",
+                     plan->max_live > 0 ? json_integer(plan->max_live) : json_null(), "strategy",
+                     type->decision.strategy, "verdict", rp_verdict_name(type->decision.verdict),
+                     "lower_bound", type->lower_bound, "at_cap", rp_at_cap_name(type->at_cap));
 }
 
 /* Takes both over, and gives the array, or NULL on failure. */

@@ -112,13 +112,12 @@ static void write_scenario(rp_document *document, const rp_tuned_scenario *scena
     if (html) {
         fputs("<section class=\"answer\">", rp_document_block(document));
     }
-    rp_tuning_answer(document, scenario);
+    rp_tuning_answer(document, scenario, ROWS);
     if (html) {
         fputs("</section>\n", rp_document_block(document));
     }
     rp_tuning_ranking(document, scenario, ROWS);
     rp_tuning_validation(document, scenario, ROWS);
-    rp_tuning_buffers(document, scenario, LIST_ROWS);
     rp_heading(document, 3, "Reasons");
     rp_tuning_reasons(document, scenario, ROWS, true);
     rp_tuning_alternatives(document, scenario, ROWS);
@@ -133,12 +132,7 @@ static void write_scenario(rp_document *document, const rp_tuned_scenario *scena
     write_input(document, scenario);
 }
 
-static void write_method(rp_document *document, const rp_tuning *tuning) {
-    rp_heading(document, 2, "Method");
-    rp_item(document, "Sizes",
-            "Unless a type has its own factors, initial is %s and max is %s times the highest peak "
-            "of any run, loading included. Memory and misses are the stack pool's.",
-            rp_rounded(tuning->initial_factor).text, rp_rounded(tuning->max_factor).text);
+static void write_replay_method(rp_document *document, const rp_tuning *tuning) {
     rp_item(document, "Savings",
             "Each type's play frames are replayed alone, in %u rounds of fresh processes that take "
             "turns. A verdict rests on the time in gets and returns, against the system malloc.",
@@ -149,6 +143,31 @@ static void write_method(rp_document *document, const rp_tuning *tuning) {
     rp_item(document, "Worst frame",
             "The slowest play frame's gets, first writes and returns, measured at each "
             "capacity on the stack pool, or on the concurrent pool where real threads replay.");
+}
+
+static void write_method(rp_document *document, const rp_tuning *tuning) {
+    rp_heading(document, 2, "Method");
+    rp_item(document, "Sizes",
+            "Unless a type has its own factors, initial is %s and max is %s times the highest peak "
+            "of any run, loading included. Memory and misses are the stack pool's.",
+            rp_rounded(tuning->initial_factor).text, rp_rounded(tuning->max_factor).text);
+    bool has_recordings = false;
+    bool has_replays = false;
+    for (size_t s = 0; s < tuning->scenario_count; s++) {
+        const rp_tuned_scenario *scenario = &tuning->scenarios[s];
+        has_recordings |= scenario->recorded;
+        for (size_t t = 0; t < scenario->type_count; t++) {
+            has_replays |= scenario->types[t].timing.count > 0;
+        }
+    }
+    if (has_recordings) {
+        rp_item(document, "Call sites",
+                "A change saves at most the time that the recorded game spent in the calls that it "
+                "ends. What it does to caches shows only in a race.");
+    }
+    if (has_replays) {
+        write_replay_method(document, tuning);
+    }
     rp_item(document, NULL, "An empty cell was not measured.");
 }
 

@@ -72,31 +72,11 @@ void rp_tuning_busiest(rp_document *document, const rp_tuned_scenario *scenario,
     free((void *)made);
 }
 
-void rp_tuning_buffers(rp_document *document, const rp_tuned_scenario *scenario, size_t rows) {
-    if (scenario->buffer_count == 0) {
-        return;
-    }
-    double all_spawns = 0;
-    for (size_t t = 0; t < scenario->type_count; t++) {
-        all_spawns += scenario->types[t].usage.spawns_per_frame;
-    }
-    write_list_heading(document, "Growing buffers: reserve, do not pool", scenario->buffer_count,
-                       rows);
-    for (size_t i = 0; i < rp_at_most(scenario->buffer_count, rows); i++) {
-        const rp_growing_buffer *buffer = &scenario->buffers[i];
-        rp_item(document, buffer->label, "%s calls %s, %s of all, at sizes from %s up. Reserve %s.",
-                rp_rate(scenario, buffer->calls_per_frame).text, rp_per(scenario),
-                rp_percent(buffer->calls_per_frame / all_spawns).text,
-                rp_bytes(buffer->least_bytes).text, rp_bytes(buffer->reserve_bytes).text);
-    }
-}
-
 void rp_tuning_leaks(rp_document *document, const rp_tuned_scenario *scenario, size_t rows) {
     if (scenario->leak_count == 0) {
         return;
     }
-    write_list_heading(document, "Growing without end: a leak or a cache", scenario->leak_count,
-                       rows);
+    write_list_heading(document, "Growing without end, as a leak does", scenario->leak_count, rows);
     for (size_t i = 0; i < rp_at_most(scenario->leak_count, rows); i++) {
         const rp_leak *leak = &scenario->leaks[i];
         rp_item(document, leak->label, "Gains %s bytes %s, and ends play with %s in %s object%s.",

@@ -2,20 +2,53 @@
 #include "tuning/sections.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
-    TERMINAL_NAME_COLUMNS = 44
+    TERMINAL_NAME_COLUMNS = 44,
+    TERMINAL_SITE_COLUMNS = 38
 };
 
-void rp_table_name(rp_table *table, const rp_document *document, const char *name) {
-    if (document->format != RP_FORMAT_TERMINAL || rp_text_width(name) <= TERMINAL_NAME_COLUMNS) {
+/* A C++ name ends in what tells it apart. */
+static void put_end(rp_table *table, const char *name, size_t columns) {
+    if (rp_text_width(name) <= columns) {
         rp_table_text(table, name);
         return;
     }
-    /* A C++ name ends in what tells it apart. */
-    const size_t surplus = rp_text_width(name) - TERMINAL_NAME_COLUMNS + 1;
+    const size_t surplus = rp_text_width(name) - columns + 1;
     rp_table_printf(table, "…%s", name + rp_text_fit(name, surplus));
+}
+
+void rp_table_name(rp_table *table, const rp_document *document, const char *name) {
+    put_end(table, name, document->format == RP_FORMAT_TERMINAL ? TERMINAL_NAME_COLUMNS : SIZE_MAX);
+}
+
+/* The function with its file's name and line. A module and an offset stay only if there is room.
+ * The caller frees it. */
+static char *short_site(const char *site) {
+    const char *at = strstr(site, " at ");
+    if (at != NULL) {
+        const char *slash = strrchr(at, '/');
+        return sc_format("%.*s %s", (int)(at - site), site,
+                         slash != NULL ? slash + 1 : at + strlen(" at "));
+    }
+    const char *module = strrchr(site, '(');
+    if (module == NULL || module == site || strstr(module, "+0x") == NULL ||
+        rp_text_width(site) <= TERMINAL_SITE_COLUMNS) {
+        return sc_copy_text(site);
+    }
+    return sc_format("%.*s", (int)(module - site - 1), site);
+}
+
+void rp_table_site(rp_table *table, const rp_document *document, const char *site) {
+    if (document->format != RP_FORMAT_TERMINAL) {
+        rp_table_text(table, site);
+        return;
+    }
+    char *name = short_site(site);
+    put_end(table, name, TERMINAL_SITE_COLUMNS);
+    free(name);
 }
 
 size_t rp_open_types(const rp_tuned_scenario *scenario) {
@@ -41,6 +74,10 @@ void rp_tuning_sites(rp_document *document, const rp_tuned_scenario *scenario, s
     }
 }
 
+static double saving_us(const rp_tuned_type *type) {
+    return type->decision.change > 0 ? type->decision.at_most_us : type->decision.saved_us.value;
+}
+
 static void write_rest(rp_document *document, const rp_tuned_scenario *scenario, size_t first) {
     size_t verdicts[RP_VERDICT_COUNT] = {0};
     double spawns = 0;
@@ -52,14 +89,14 @@ static void write_rest(rp_document *document, const rp_tuned_scenario *scenario,
         if (t >= first) {
             verdicts[type->decision.verdict]++;
             spawns += type->usage.spawns_per_frame;
-            saved_us += type->decision.verdict == RP_VERDICT_POOL && !type->kept
-                            ? type->decision.saved_us.value
-                            : 0;
+            saved_us +=
+                type->decision.verdict == RP_VERDICT_POOL && !type->kept ? saving_us(type) : 0;
         }
     }
     char pooled[160] = "";
     if (verdicts[RP_VERDICT_POOL] > 0) {
-        snprintf(pooled, sizeof pooled, " (saving %s µs %s)", rp_rate(scenario, saved_us).text,
+        snprintf(pooled, sizeof pooled, " (saving %s%s µs %s)",
+                 scenario->recorded ? "at most " : "", rp_rate(scenario, saved_us).text,
                  rp_per(scenario));
     }
     rp_paragraph(document,
@@ -73,15 +110,16 @@ static void write_rest(rp_document *document, const rp_tuned_scenario *scenario,
 }
 
 void rp_tuning_ranking(rp_document *document, const rp_tuned_scenario *scenario, size_t rows) {
-    const rp_column columns[] = {{"type", RP_ALIGN_LEFT},
-                                 {"bytes", RP_ALIGN_RIGHT},
-                                 {rp_per(scenario), RP_ALIGN_RIGHT},
-                                 {"peak", RP_ALIGN_RIGHT},
-                                 {"initial", RP_ALIGN_RIGHT},
-                                 {"memory", RP_ALIGN_RIGHT},
-                                 {"strategy", RP_ALIGN_LEFT},
-                                 {"saves µs", RP_ALIGN_RIGHT},
-                                 {"verdict", RP_ALIGN_LEFT}};
+    const rp_column columns[] = {
+        {"type", RP_ALIGN_LEFT},
+        {"bytes", RP_ALIGN_RIGHT},
+        {rp_per(scenario), RP_ALIGN_RIGHT},
+        {"peak", RP_ALIGN_RIGHT},
+        {"initial", RP_ALIGN_RIGHT},
+        {"memory", RP_ALIGN_RIGHT},
+        {"strategy", RP_ALIGN_LEFT},
+        {scenario->recorded ? "saves at most µs" : "saves µs", RP_ALIGN_RIGHT},
+        {"verdict", RP_ALIGN_LEFT}};
     if (rows == 0) {
         return;
     }
@@ -99,7 +137,7 @@ void rp_tuning_ranking(rp_document *document, const rp_tuned_scenario *scenario,
         rp_table_text(&table, type->decision.verdict != RP_VERDICT_DONT_POOL
                                   ? type->decision.strategy
                                   : NULL);
-        rp_table_text(&table, rp_rate(scenario, type->decision.saved_us.value).text);
+        rp_table_text(&table, rp_rate(scenario, saving_us(type)).text);
         rp_table_printf(&table, "%s%s", rp_verdict_name(type->decision.verdict),
                         type->decision.tied ? " =" : "");
         tie |= type->decision.tied;
@@ -145,16 +183,14 @@ void rp_tuning_alternatives(rp_document *document, const rp_tuned_scenario *scen
                     "with a pool for each thread.",
                     rp_rate(scenario, type->decision.thread_local_us).text, rp_per(scenario));
         }
-        static const char *const remedies[] = {
+        static const char *const remedies[RP_REMEDY_COUNT] = {
             [RP_REMEDY_HOIST] = "One is live at a time, so a local variable or one kept block does "
                                 "as well as a pool.",
             [RP_REMEDY_ARENA] = "None outlives its frame, so an arena or the scoped pool can "
                                 "return them all at once.",
-            [RP_REMEDY_SIZE_CLASSES] =
-                "Its site asks for many sizes, which one gp_size_classes serves.",
             [RP_REMEDY_VOICE] =
                 "It is a sound with a cap: the voice pool steals the oldest instead of refusing."};
-        if (remedies[type->decision.remedy] != NULL) {
+        if (remedies[type->decision.remedy] != NULL && !type->call_site) {
             rp_item(document, type->name, "%s", remedies[type->decision.remedy]);
         }
         if (type->decision.adaptive) {

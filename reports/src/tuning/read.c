@@ -16,6 +16,7 @@ static void free_row(rp_tuning_row *row) {
     free(row->type);
     free(row->site);
     free(row->verdict);
+    free(row->strategy);
     free(row->best_malloc);
 }
 
@@ -67,6 +68,9 @@ enum {
     SAVED_OVER_BEST,
     MAX,
     MAX_LIVE,
+    PEAK_LIVE,
+    STRATEGY,
+    AT_CAP,
     COLUMN_COUNT,
     REQUIRED_COLUMNS = INITIAL + 1
 };
@@ -86,7 +90,19 @@ static const char *const column_names[COLUMN_COUNT + 1] = {
     [SAVED_OVER_BEST] = "saved_us_over_best",
     [MAX] = "max",
     [MAX_LIVE] = "max_live",
+    [PEAK_LIVE] = "peak_live",
+    [STRATEGY] = "strategy",
+    [AT_CAP] = "at_cap",
 };
+
+static rp_at_cap at_cap_named(const char *name) {
+    for (rp_at_cap at_cap = RP_AT_CAP_SKIP; at_cap <= RP_AT_CAP_REPLACE_OLDEST; at_cap++) {
+        if (strcmp(name, rp_at_cap_name(at_cap)) == 0) {
+            return at_cap;
+        }
+    }
+    return RP_AT_CAP_UNDECLARED;
+}
 
 /* For a figure that sizes no pool. Gives NAN unless the cell holds a number. */
 static double figure_at(sc_sheet *sheet, size_t column) {
@@ -119,6 +135,9 @@ static bool read_row(sc_sheet *sheet, rp_tuning_file *file, sc_error *error) {
     if (!sc_sheet_count(sheet, MAX_LIVE, &row.max_live)) {
         return false;
     }
+    if (!sc_sheet_count(sheet, PEAK_LIVE, &row.peak_live)) {
+        return false;
+    }
     row.type = sc_sheet_text(sheet, TYPE);
     if (row.type == NULL) {
         return false;
@@ -126,6 +145,10 @@ static bool read_row(sc_sheet *sheet, rp_tuning_file *file, sc_error *error) {
     row.scenario = sc_sheet_text(sheet, SCENARIO);
     row.site = sc_sheet_text(sheet, SITE);
     row.verdict = sc_sheet_text(sheet, VERDICT);
+    row.strategy = sc_sheet_text(sheet, STRATEGY);
+    char *at_cap = sc_sheet_text(sheet, AT_CAP);
+    row.at_cap = at_cap != NULL ? at_cap_named(at_cap) : RP_AT_CAP_UNDECLARED;
+    free(at_cap);
     row.best_malloc = sc_sheet_text(sheet, BEST_MALLOC);
     row.spawns_per_frame = figure_at(sheet, SPAWNS);
     row.saved_us = figure_at(sheet, SAVED);
@@ -149,6 +172,17 @@ static bool read_csv(sc_sheet *sheet, rp_tuning_file *file, sc_error *error) {
     return true;
 }
 
+/* These two are for keys that a pool may lack. */
+static uint32_t count_at(const json_t *pool, const char *key) {
+    const double number = json_number_value(json_object_get(pool, key));
+    return is_count(number) ? (uint32_t)number : 0;
+}
+
+static const char *text_at(const json_t *pool, const char *key) {
+    const json_t *text = json_object_get(pool, key);
+    return json_is_string(text) ? json_string_value(text) : "";
+}
+
 static bool read_pool(json_t *pool, const char *scenario, size_t index, rp_tuning_file *file,
                       sc_error *error) {
     const char *name = NULL;
@@ -164,14 +198,16 @@ static bool read_pool(json_t *pool, const char *scenario, size_t index, rp_tunin
                        file->path, index + 1, scenario, UINT32_MAX, unpacked ? "" : ": ",
                        unpacked ? "" : fault.text);
     }
-    const double size = json_number_value(json_object_get(pool, "size"));
-    const json_t *verdict = json_object_get(pool, "verdict");
     SC_APPEND(file->rows, file->row_count) = (rp_tuning_row){
         .scenario = sc_copy_text(scenario),
         .type = sc_copy_text(name),
         .site = sc_copy_text(""),
-        .verdict = sc_copy_text(json_is_string(verdict) ? json_string_value(verdict) : ""),
-        .object_size = is_count(size) ? (uint32_t)size : 0,
+        .verdict = sc_copy_text(text_at(pool, "verdict")),
+        .strategy = sc_copy_text(text_at(pool, "strategy")),
+        .object_size = count_at(pool, "size"),
+        .max = count_at(pool, "max"),
+        .max_live = count_at(pool, "max_live"),
+        .at_cap = at_cap_named(text_at(pool, "at_cap")),
         .initial = (uint32_t)count,
         .growth_step = (uint32_t)growth_step,
         .best_malloc = sc_copy_text(""),

@@ -14,19 +14,24 @@ static const char *const plain[] = {
          "its time is not measured. Its sizes hold; state its cost with --cost."),
     [RP_REASON_IN_FRAME_HEAP] = ("It is in one of the game's own heaps and ends within its frame, "
                                  "as in an arena, so it costs no malloc."),
+    [RP_REASON_IN_GAME_POOL] =
+        "It is in one of the game's own pools already, which these sizes suit.",
+    [RP_REASON_BUSY_SITE] = ("It is among the busiest sites, but this input does not hold its "
+                             "time. Its sizes hold."),
+    [RP_REASON_NO_REUSE] = ("Next to none of its blocks could take a freed one's place, so a pool "
+                            "would have nothing to reuse."),
+    [RP_REASON_UNEVEN_GROWTH] = ("It enlarges blocks, but no size that is cheap to reserve would "
+                                 "end a quarter of its calls."),
     [RP_REASON_NOT_TIMED] = "Busier types were timed instead; raise --top to time it.",
     [RP_REASON_TOO_QUICK_TO_TIME] = "Its gets and returns took too little time to measure.",
     [RP_REASON_KEPT] =
         "It is kept from the earlier tuning, since a pooled type no longer calls malloc.",
-    [RP_REASON_LEAK] =
-        "Its site keeps growing, as a leak or an unbounded cache does, so it has no size.",
+    [RP_REASON_LEAK] = "Its site keeps growing, as a leak does, so it has no size.",
     [RP_REASON_NOT_OURS] =
         "It is in a driver or a system library, where only another malloc or a setting helps.",
     [RP_REASON_NEVER_MADE] = "It is never made.",
     [RP_REASON_ONLY_LOADING] = "It is made only while loading.",
     [RP_REASON_MADE_ONCE] = "It is made once in play.",
-    [RP_REASON_GROWING_BUFFER] =
-        "It looks like a growing buffer: reserve its final size, or keep the buffer between uses.",
     [RP_REASON_ONLY_GROWS] = "Its live count only grows, so a pool would have nothing to reuse.",
 };
 
@@ -43,6 +48,30 @@ static rp_reason_text gain(const rp_tuned_scenario *scenario, const rp_tuned_typ
                type->lower_bound ? "at least " : "", rp_rounded(type->usage.spawns_per_second).text,
                type->decision.strategy, rp_rate(scenario, type->decision.saved_us.value).text,
                rp_per(scenario), rp_bytes((double)type->plan.bytes).text, beside.text);
+}
+
+static rp_reason_text growing_buffer(const rp_change *change) {
+    rp_reason_text said;
+    if (change == NULL || change->block_bytes == 0) {
+        return SAY("It looks like a growing buffer: reserve its usual final size, or keep the "
+                   "buffer between uses.");
+    }
+    return SAY("Its site enlarges buffers: reserve %s there, which adds at most %s.",
+               rp_bytes(change->block_bytes).text, rp_bytes((double)change->memory_bytes).text);
+}
+
+static rp_reason_text minor_site(const rp_tuned_scenario *scenario, const rp_usage *usage) {
+    rp_reason_text said;
+    const rp_number calls = rp_rate(scenario, usage->spawns_per_frame);
+    if (isnan(usage->game_us) || scenario->advice.answer == RP_GAME_NOT_TIMED) {
+        return SAY("Its %s calls %s are too small a part of the game's to be worth a change.",
+                   calls.text, rp_per(scenario));
+    }
+    if (usage->play_spawns < RP_LEAST_SITE_CALLS) {
+        return SAY("It is made only %u times in play.", (unsigned)usage->play_spawns);
+    }
+    return SAY("Its %s calls %s take %s µs in the game, too little to be worth a change.",
+               calls.text, rp_per(scenario), rp_rate(scenario, usage->game_us).text);
 }
 
 rp_reason_text rp_reason_of(const rp_tuned_scenario *scenario, const rp_tuned_type *type) {
@@ -90,18 +119,14 @@ rp_reason_text rp_reason_of(const rp_tuned_scenario *scenario, const rp_tuned_ty
                    "second, and a pool pays from about %d.",
                    rp_frame_word(scenario), (long long)usage->busiest_frame, steady.text,
                    RP_LEAST_SPAWNS_PER_SECOND);
+    case RP_REASON_COSTLY_SITE:
+        return SAY("Its %s calls %s take %s µs in the game, and a change saves at most that.",
+                   rp_rate(scenario, usage->spawns_per_frame).text, rp_per(scenario),
+                   rp_rate(scenario, usage->game_us).text);
     case RP_REASON_MINOR_SITE:
-        return SAY(
-            "Its %s calls and %s %s take too little time to be worth a change, beside the "
-            "costliest site's.",
-            rp_rate(scenario, usage->spawns_per_frame).text,
-            rp_bytes(round((scenario->sliced ? usage->spawns_per_second : usage->spawns_per_frame) *
-                           type->size))
-                .text,
-            rp_per(scenario));
-    case RP_REASON_NEGLIGIBLE:
-        return SAY("A pool would save only %s µs %s.", rp_rate(scenario, saved.value).text,
-                   rp_per(scenario));
+        return minor_site(scenario, usage);
+    case RP_REASON_GROWING_BUFFER:
+        return growing_buffer(rp_change_of(scenario, type));
     case RP_REASON_LOSS:
         return SAY("The %s pool costs %s µs %s more than malloc.", strategy,
                    rp_rate(scenario, -saved.value).text, rp_per(scenario));

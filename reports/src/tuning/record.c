@@ -1,12 +1,47 @@
 #include "tuning/sections.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 const char *rp_verdict_name(rp_verdict verdict) {
     static const char *const names[] = {[RP_VERDICT_POOL] = "pool",
                                         [RP_VERDICT_INCONCLUSIVE] = "inconclusive",
                                         [RP_VERDICT_DONT_POOL] = "dont_pool"};
     return names[verdict];
+}
+
+const char *rp_remedy_name(rp_remedy remedy) {
+    static const char *const names[] = {[RP_REMEDY_NONE] = NULL,
+                                        [RP_REMEDY_RESERVE] = "reserve",
+                                        [RP_REMEDY_HOIST] = "hoist",
+                                        [RP_REMEDY_ARENA] = "arena",
+                                        [RP_REMEDY_SIZE_CLASSES] = "size_classes",
+                                        [RP_REMEDY_VOICE] = "voice"};
+    return names[remedy];
+}
+
+const char *rp_at_cap_name(rp_at_cap at_cap) {
+    static const char *const names[] = {[RP_AT_CAP_UNDECLARED] = NULL,
+                                        [RP_AT_CAP_SKIP] = "skip",
+                                        [RP_AT_CAP_REPLACE_OLDEST] = "replace_oldest"};
+    return names[at_cap];
+}
+
+bool rp_must_replace_by_hand(const rp_tuned_type *type) {
+    return type->at_cap == RP_AT_CAP_REPLACE_OLDEST && type->decision.remedy != RP_REMEDY_VOICE &&
+           strcmp(type->decision.strategy, "ring") != 0;
+}
+
+void rp_game_advice_free(rp_game_advice *advice) {
+    for (size_t i = 0; i < advice->change_count; i++) {
+        free(advice->changes[i].site);
+    }
+    for (size_t i = 0; i < advice->blind_spot_count; i++) {
+        free(advice->blind_spots[i]);
+    }
+    free((void *)advice->blind_spots);
+    free(advice->changes);
+    *advice = (rp_game_advice){0};
 }
 
 static void free_lines(rp_lines *lines) {
@@ -32,13 +67,9 @@ static void free_scenario(rp_tuned_scenario *scenario) {
     for (size_t i = 0; i < scenario->leak_count; i++) {
         free(scenario->leaks[i].label);
     }
-    for (size_t i = 0; i < scenario->buffer_count; i++) {
-        free(scenario->buffers[i].label);
-    }
     free(scenario->leaks);
-    free(scenario->buffers);
     free(scenario->scene_hints);
-    free_lines(&scenario->tied_mallocs);
+    rp_game_advice_free(&scenario->advice);
     free(scenario->types);
     free(scenario->name);
     free(scenario->best_malloc);

@@ -22,11 +22,17 @@ typedef struct rp_reason_text {
 } rp_reason_text;
 rp_reason_text rp_reason_of(const rp_tuned_scenario *scenario, const rp_tuned_type *type);
 
-/* What to do, what it saves and what it costs. */
-void rp_tuning_answer(rp_document *document, const rp_tuned_scenario *scenario);
+/* What to do, what it saves and what it costs. A recording's has at most `changes` rows. */
+void rp_tuning_answer(rp_document *document, const rp_tuned_scenario *scenario, size_t changes);
 
-/* That answer for a recorded game. */
-void rp_tuning_steps(rp_document *document, const rp_tuned_scenario *scenario);
+/* The change that serves the type, or NULL. */
+static inline const rp_change *rp_change_of(const rp_tuned_scenario *scenario,
+                                            const rp_tuned_type *type) {
+    return type->decision.change > 0 ? &scenario->advice.changes[type->decision.change - 1] : NULL;
+}
+
+/* Whether it was declared to replace its oldest object, which its pool does not do. */
+bool rp_must_replace_by_hand(const rp_tuned_type *type);
 
 /* A genre's sizes beside the usual guesses. Nothing for another scenario. */
 void rp_tuning_rules_of_thumb(rp_document *document, const rp_tuned_scenario *scenario);
@@ -46,7 +52,6 @@ void rp_tuning_validation(rp_document *document, const rp_tuned_scenario *scenar
 
 /* Each lists at most `rows` entries, and writes nothing when it has none. */
 void rp_tuning_busiest(rp_document *document, const rp_tuned_scenario *scenario, size_t rows);
-void rp_tuning_buffers(rp_document *document, const rp_tuned_scenario *scenario, size_t rows);
 void rp_tuning_leaks(rp_document *document, const rp_tuned_scenario *scenario, size_t rows);
 void rp_tuning_busy_frames(rp_document *document, const rp_tuned_scenario *scenario, size_t rows);
 
@@ -62,6 +67,9 @@ void rp_tuning_sites(rp_document *document, const rp_tuned_scenario *scenario, s
 /* A name as a table's cell, cut short on a terminal. */
 void rp_table_name(rp_table *table, const rp_document *document, const char *name);
 
+/* The same for a call site, which loses its file's folder there. */
+void rp_table_site(rp_table *table, const rp_document *document, const char *site);
+
 /* A recording without frames has its rates a second, and its steps are slices of the clock. */
 static inline rp_number rp_rate(const rp_tuned_scenario *scenario, double per_frame) {
     return rp_rounded(scenario->sliced ? per_frame / scenario->frame_seconds : per_frame);
@@ -74,9 +82,6 @@ static inline const char *rp_per(const rp_tuned_scenario *scenario) {
 static inline const char *rp_frame_word(const rp_tuned_scenario *scenario) {
     return scenario->sliced ? "slice" : "frame";
 }
-
-/* A saving of a frame, as "0.22% of the 16.7 ms frame budget". */
-rp_number rp_share_of_budget(const rp_tuned_scenario *scenario, double saved_us);
 
 static inline size_t rp_at_most(size_t count, size_t limit) {
     return count < limit ? count : limit;

@@ -22,7 +22,10 @@ enum {
     SC_TRAIT_CROSSES_THREADS = 1 << 2, /* declared so, or its events are on several threads */
     SC_TRAIT_GROWING_BUFFER = 1 << 3,  /* a site that wants reserving, not pooling */
     SC_TRAIT_SIZE_ASSUMED = 1 << 4,    /* the input gave no size, so the default was taken */
-    SC_TRAITS_KNOWN = (1 << 5) - 1
+    /* What a spawn does at the cap. A log that declares only the cap has neither. */
+    SC_TRAIT_SKIPS_AT_CAP = 1 << 5,
+    SC_TRAIT_REPLACES_OLDEST = 1 << 6,
+    SC_TRAITS_KNOWN = (1 << 7) - 1
 };
 
 typedef struct sc_type {

@@ -19,11 +19,14 @@ static const sc_type types[TYPE_COUNT] = {
     [PLAYER_BULLET] = {"player_bullet", .size = 128, .prewarm = 128, .traits = SC_TRAIT_ENTITY},
     [ENEMY_BULLET] = {"enemy_bullet", .size = 128, .prewarm = 2048, .traits = SC_TRAIT_ENTITY},
     [TRAIL_POINT] = {"trail_point", .size = 32},
-    [HIT_PARTICLE] = {"hit_particle", .size = 48, .cap = 8192},
+    [HIT_PARTICLE] = {"hit_particle", .size = 48, .cap = 8192, .traits = SC_TRAIT_SKIPS_AT_CAP},
     [ENEMY] = {"enemy", .size = 256, .traits = SC_TRAIT_ENTITY},
-    [SHOT_VOICE] = {"shot_voice", .size = 96, .prewarm = 4, .cap = 4, .traits = SC_TRAIT_STABLE},
-    [HIT_VOICE] = {"hit_voice", .size = 96, .prewarm = 4, .cap = 4, .traits = SC_TRAIT_STABLE},
-    [BLAST_VOICE] = {"blast_voice", .size = 96, .prewarm = 4, .cap = 4, .traits = SC_TRAIT_STABLE},
+    [SHOT_VOICE] = {"shot_voice", .size = 96, .prewarm = 4, .cap = 4,
+                    .traits = SC_TRAIT_STABLE | SC_TRAIT_REPLACES_OLDEST},
+    [HIT_VOICE] = {"hit_voice", .size = 96, .prewarm = 4, .cap = 4,
+                   .traits = SC_TRAIT_STABLE | SC_TRAIT_REPLACES_OLDEST},
+    [BLAST_VOICE] = {"blast_voice", .size = 96, .prewarm = 4, .cap = 4,
+                     .traits = SC_TRAIT_STABLE | SC_TRAIT_REPLACES_OLDEST},
 };
 
 enum {

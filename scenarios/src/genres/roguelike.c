@@ -20,7 +20,7 @@ static const sc_type types[TYPE_COUNT] = {
     [CASTER] = {"caster", .size = 256, .traits = SC_TRAIT_ENTITY},
     [PROP] = {"prop", .size = 128, .traits = SC_TRAIT_STABLE, .load_name = "floor change"},
     [PROJECTILE] = {"projectile", .size = 128, .prewarm = 64, .cap = 128,
-                    .traits = SC_TRAIT_ENTITY},
+                    .traits = SC_TRAIT_ENTITY | SC_TRAIT_SKIPS_AT_CAP},
     [LOOT] = {"loot", .size = 128, .traits = SC_TRAIT_ENTITY},
     [HIT_PARTICLE] = {"hit_particle", .size = 48},
 };

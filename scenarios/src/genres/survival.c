@@ -21,8 +21,8 @@ static const sc_type types[TYPE_COUNT] = {
     [CREATURE] = {"creature", .size = 256, .traits = SC_TRAIT_ENTITY},
     [PROJECTILE] = {"projectile", .size = 128, .prewarm = 64, .traits = SC_TRAIT_ENTITY},
     [HARVEST_PARTICLE] = {"harvest_particle", .size = 48, .prewarm = 1024},
-    [DROPPED_ITEM] = {"dropped_item", .size = 128, .cap = 256},
-    [DECAL] = {"decal", .size = 64, .cap = 128},
+    [DROPPED_ITEM] = {"dropped_item", .size = 128, .cap = 256, .traits = SC_TRAIT_REPLACES_OLDEST},
+    [DECAL] = {"decal", .size = 64, .cap = 128, .traits = SC_TRAIT_REPLACES_OLDEST},
 };
 
 enum {

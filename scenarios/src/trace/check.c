@@ -114,12 +114,35 @@ static bool marker_fits(const sc_trace *trace, const sc_marker *marker, uint32_t
     return true;
 }
 
+/* The type that a bulk return's first event has, where that is not the marker's own; or NULL. */
+static const char *other_type_at(const sc_trace *trace, const sc_marker *marker) {
+    const sc_outline *outline = &trace->outline;
+    if (marker->kind != SC_MARKER_BULK_RETURN || marker->type >= outline->type_count ||
+        marker->event >= trace->event_count) {
+        return NULL;
+    }
+    const sc_event event = trace->events[marker->event];
+    return event.despawn && event.type != marker->type ? outline->types[event.type].name : NULL;
+}
+
+static bool fail_marker(const sc_trace *trace, const sc_marker *marker, sc_error *error) {
+    const int64_t frame = trace->outline.first_frame + marker->frame;
+    const char *other = other_type_at(trace, marker);
+    if (other == NULL) {
+        return sc_fail(error, "the marker in frame %" PRId64 " does not fit the events", frame);
+    }
+    return sc_fail(error,
+                   "the marker in frame %" PRId64 " returns every '%.200s', but the events there "
+                   "are of '%.200s'; a type that is renamed in the rows must be renamed in its "
+                   "type|name= record too",
+                   frame, trace->outline.types[marker->type].name, other);
+}
+
 static bool check_markers(const sc_trace *trace, sc_error *error) {
     uint32_t done = 0;
     for (uint32_t i = 0; i < trace->outline.marker_count; i++) {
         if (!marker_fits(trace, &trace->outline.markers[i], &done)) {
-            return sc_fail(error, "the marker in frame %" PRId64 " does not fit the events",
-                           trace->outline.first_frame + trace->outline.markers[i].frame);
+            return fail_marker(trace, &trace->outline.markers[i], error);
         }
     }
     return true;

@@ -281,6 +281,10 @@ static void add_types(game_state *game, uint64_t seed) {
         sc_type declared = type->declared;
         declared.cap = (uint32_t)scaled(game, declared.cap);
         declared.prewarm = (uint32_t)scaled(game, declared.prewarm);
+        if (declared.cap != 0) {
+            declared.traits |=
+                type->replaces_oldest ? SC_TRAIT_REPLACES_OLDEST : SC_TRAIT_SKIPS_AT_CAP;
+        }
         sc_builder_add_type(game->builder, &declared);
         /* A stream for each type, so that editing one leaves the others' events alone. */
         uint64_t stream = 0;
