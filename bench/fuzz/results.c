@@ -17,7 +17,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     sc_error error;
     if (rp_read_json(file, &results, &error)) {
         FILE *sink = fopen("/dev/null", "w");
-        rp_write_files(&results, (rp_destination){open_sink, sink});
+        rp_write_files(&results, (rp_destination){.open = open_sink, .context = sink});
         rp_write_terminal(sink, &results);
         rp_write_frames_csv(sink, &results);
         rp_write_json(sink, &results, &error);

@@ -125,7 +125,7 @@ void *gp_private_stack_walk_on(gp_stack *pool, gp_walk *walk) {
         walk_find_place(store, walk);
     }
     walk->detaches = store->detaches;
-    while (walk->ahead != 0 || walk_next_group(pool, walk)) {
+    while (walk->chunk != NULL && (walk->ahead != 0 || walk_next_group(pool, walk))) {
         size_t index = walk->index - GP_PRIVATE_GROUP + gp_private_lowest_bit(walk->ahead);
         walk->ahead &= walk->ahead - 1;
         if (gp_stack_is_live(pool, walk->chunk, index)) {

@@ -63,7 +63,10 @@ void pb_send_resident(pb_connection *connection, uint64_t now_ns) {
 static uintptr_t word_at(uintptr_t address, size_t index) {
     const uintptr_t *word = (const uintptr_t *)(address + index * sizeof *word);
     pb_readable readable = pb_thread_stack;
-    return address % sizeof *word == 0 && pb_can_read(&readable, word) ? *word : 0;
+    if (word == NULL || address % sizeof *word != 0) {
+        return 0;
+    }
+    return pb_can_read(&readable, word) ? *word : 0;
 }
 
 /* A Vulkan present may go to several swapchains, and is taken for its first one's. */

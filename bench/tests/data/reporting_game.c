@@ -98,6 +98,7 @@ static void nested(void) {
     free(block);
 }
 
+// NOLINTBEGIN(clang-analyzer-unix.Malloc): these blocks are meant to be live at the end
 /* One heap's block is freed with its object unreported, and malloc gives it to another heap. */
 static void reused(void) {
     char *block = malloc(500);
@@ -118,6 +119,7 @@ static void grow(bool keeps_objects) {
         poolbench_frame();
     }
 }
+// NOLINTEND(clang-analyzer-unix.Malloc)
 
 static void rows(void) {
     gp_array sparks, smoke;

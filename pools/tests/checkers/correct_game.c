@@ -13,7 +13,8 @@ static gp_stack constructed, filled_by_hand, grown;
 
 static bool construct(void *object, void *user) {
     (void)user;
-    ((path *)object)->steps = (char *)malloc(100) + 8; /* as new[] gives, past its count */
+    char *block = malloc(100);
+    ((path *)object)->steps = block + 8; /* as new[] gives, past its count */
     return true;
 }
 

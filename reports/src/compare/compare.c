@@ -100,17 +100,18 @@ static size_t count_time_tests(const rp_comparison *comparison) {
 static void add_present_entrants(rp_comparison *comparison) {
     size_t tests = count_time_tests(comparison);
     for (size_t s = 0; s < comparison->after->scenario_count; s++) {
+        const rp_summary *summary = &comparison->after_summaries[s];
         rp_scenario_pair pair = pair_for(comparison, s);
         if (pair.before) {
             rp_pair_measure_noise(&pair);
         }
-        for (size_t i = 0; i < pair.after->scenario->entrant_count; i++) {
-            const rp_figures *after = &pair.after->entrants[i];
+        for (size_t i = 0; i < summary->scenario->entrant_count; i++) {
+            const rp_figures *after = &summary->entrants[i];
             if (after->entrant->role == RP_ROLE_CONTROL) {
                 continue;
             }
-            const rp_figures *before = rp_find_entrant(pair.before, after);
-            rp_entrant_change *change = add_change(comparison, pair.after, before, after);
+            const rp_figures *before = pair.before ? rp_find_entrant(pair.before, after) : NULL;
+            rp_entrant_change *change = add_change(comparison, summary, before, after);
             if (before && rp_same_layout(before->entrant, after->entrant)) {
                 judge_time(&pair, comparison->threshold, tests, change);
                 judge_memory(&pair, comparison->threshold, change);

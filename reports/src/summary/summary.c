@@ -84,7 +84,7 @@ static void name_entrants(rp_summary *summary) {
             summary->leanest = NULL;
         }
     }
-    summary->best_malloc = mallocs.entrant;
+    summary->best_malloc = mallocs.entrant ? mallocs.entrant : summary->baseline;
 }
 
 static void measure_noise(rp_summary *summary) {
@@ -173,6 +173,9 @@ rp_summary rp_summarize(const rp_scenario *scenario) {
     summary.warmings = derive_all(&summary, scenario->warmings, scenario->warming_count);
     qsort(summary.entrants, scenario->entrant_count, sizeof *summary.entrants, compare_figures);
     name_entrants(&summary);
+    if (!summary.baseline) {
+        abort(); /* a run has one, and the reader refuses a file without */
+    }
     measure_noise(&summary);
     compare_entrants(&summary);
     summary.doubt = find_doubt(&summary);

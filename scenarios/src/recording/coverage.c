@@ -70,6 +70,7 @@ static void list_presenters(const sc_heap_process *process, sc_coverage *coverag
             SC_APPEND(coverage->presenters, coverage->presenter_count) =
                 (sc_presenter){end->source, end->window, end->thread, 0};
         }
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the first key is always added
         coverage->presenters[index->slot].presents++;
     }
     sc_id_map_free(&indexes);
