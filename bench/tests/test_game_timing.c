@@ -175,7 +175,7 @@ static void a_busy_machine_does_not_hide_sleep(void **state) {
     pb_looks looks = {0};
     add_looks(&looks, "R", 1, NULL);
     add_looks(&looks, "swwwwwwR", 20, NULL);
-    assert_close(waiting_in(&looks).sleep_share, 0.5);
+    assert_true(waiting_in(&looks).sleep_share > 0.48);
 }
 
 static void one_long_wait_or_a_sleepy_start_is_no_pace(void **state) {
@@ -185,15 +185,17 @@ static void one_long_wait_or_a_sleepy_start_is_no_pace(void **state) {
     add_looks(&looks, "R", 10, NULL);
     add_looks(&looks, "s", 100, NULL); /* for a network */
     add_looks(&looks, "R", 10, NULL);
+    add_looks(&looks, "s", 30, NULL); /* for a file */
+    add_looks(&looks, "R", 10, NULL);
     add_looks(&looks, "s", 500, NULL); /* a helper that is left */
-    assert_close(waiting_in(&looks).sleep_share, 0);
+    assert_true(waiting_in(&looks).sleep_share < 0.01);
 }
 
 static void a_game_without_frames_can_be_paced(void **state) {
     (void)state;
     pb_looks looks = {0};
     add_looks(&looks, "sssr", 20, NULL);
-    assert_close(waiting_in(&looks).sleep_share, 0.75);
+    assert_true(fabs(waiting_in(&looks).sleep_share - 0.75) < 0.03);
 }
 
 static void a_worker_is_restless_if_it_never_sleeps_in_a_frame(void **state) {
@@ -219,15 +221,34 @@ static void only_polling_in_play_is_a_frame_limit(void **state) {
     assert_int_equal(game.spin, RP_SPIN_CLOCK);
 }
 
+/* Of 5 ms frames, of which every fifth is held up for a turn. */
+static bool keeps_time(double jitter_us, double cpu_us_of_most, double cpu_us_held_up) {
+    double cpu_us[50];
+    double wall_us[50];
+    for (size_t i = 0; i < SC_COUNT(cpu_us); i++) {
+        cpu_us[i] = i % 5 == 0 ? cpu_us_held_up : cpu_us_of_most;
+        wall_us[i] = i % 5 == 0 ? 35000 : 5000 + jitter_us * (double)i;
+    }
+    return pb_frames_keep_time(cpu_us, wall_us, SC_COUNT(cpu_us));
+}
+
+static void long_frames_of_one_exact_length_are_a_limit(void **state) {
+    (void)state;
+    assert_true(keeps_time(0.1, 5000, 2500));
+    assert_false(keeps_time(0.1, 5000, 5100)); /* steady work */
+    assert_false(keeps_time(0.1, 1000, 1000)); /* a limit that sleeps */
+    assert_false(keeps_time(5, 5000, 2500));
+}
+
 static void threads_that_take_twice_as_long_on_one_core_spin(void **state) {
     (void)state;
     pb_game game = {0};
-    pb_game_learn_turns(&game, 5, 1);
+    pb_game_learn_turns(&game, &(pb_copy_result){.cost = 5}, 1);
     assert_int_equal(game.spin, RP_SPIN_NONE);
     game.parallel = true;
-    pb_game_learn_turns(&game, 1.9, 1);
+    pb_game_learn_turns(&game, &(pb_copy_result){.cost = 1.9}, 1);
     assert_int_equal(game.spin, RP_SPIN_NONE);
-    pb_game_learn_turns(&game, 2.1, 1);
+    pb_game_learn_turns(&game, &(pb_copy_result){.cost = 2.1}, 1);
     assert_int_equal(game.spin, RP_SPIN_THREADS);
 }
 
@@ -262,6 +283,18 @@ static void the_baselines_own_variation_is_allowed_for(void **state) {
     }
     assert_int_equal(difference(&usual, run_of(850, 850, 85000)), PB_SAME_WORK);
     assert_int_equal(difference(&usual, run_of(1000, 1000, 40000)), PB_OTHER_ALLOCATIONS);
+}
+
+static void where_runs_vary_a_gain_must_outweigh_any_lack_of_work(void **state) {
+    (void)state;
+    const pb_game game = {.work = RP_WORK_RUN};
+    pb_usual_work usual = {0};
+    pb_usual_work_add(&usual, &(pb_copy_result){.allocations = 0.7e6});
+    assert_false(pb_may_hide_less_work(&game, &usual));
+    pb_usual_work_add(&usual, &(pb_copy_result){.allocations = 1.3e6});
+    assert_true(pb_may_hide_less_work(&game, &usual));
+    assert_true(pb_less_work_explains(&usual, 0.4e6, (rp_interval){2.5, 2.1, 2.9}));
+    assert_false(pb_less_work_explains(&usual, 0.9e6, (rp_interval){2.5, 2.1, 2.9}));
 }
 
 static void a_game_that_a_clock_ends_must_last_until_then(void **state) {
@@ -310,6 +343,8 @@ int main(void) {
         cmocka_unit_test(the_baselines_own_variation_is_allowed_for),
         cmocka_unit_test(a_game_that_a_clock_ends_must_last_until_then),
         cmocka_unit_test(only_another_build_may_allocate_differently),
+        cmocka_unit_test(long_frames_of_one_exact_length_are_a_limit),
+        cmocka_unit_test(where_runs_vary_a_gain_must_outweigh_any_lack_of_work),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

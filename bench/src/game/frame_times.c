@@ -1,5 +1,7 @@
 #include "game/frame_times.h"
 
+#include "game/waiting.h"
+
 #include <reports/statistics.h>
 #include <scenarios/base.h>
 #include <scenarios/game_frames.h>
@@ -71,8 +73,8 @@ typedef struct frame_walk {
     bool is_loading;  /* by the game's word */
     bool was_loading; /* at any time in this frame */
     pb_mark latest;
-    uint64_t loading_ns, play_wall_ns;
-    double *lengths_us; /* of play */
+    uint64_t loading_ns;
+    double *lengths_us, *wall_us; /* of play */
 } frame_walk;
 
 static void take_frame(frame_walk *walk, const pb_mark *mark) {
@@ -81,8 +83,9 @@ static void take_frame(frame_walk *walk, const pb_mark *mark) {
     if (frame == 0 || frame < walk->loading_frames || walk->was_loading) {
         walk->loading_ns += length_ns;
     } else {
+        walk->wall_us[walk->times.play_count] =
+            (double)(mark->wall_ns - walk->latest.wall_ns) / 1e3;
         walk->lengths_us[walk->times.play_count++] = (double)length_ns / 1e3;
-        walk->play_wall_ns += mark->wall_ns - walk->latest.wall_ns;
         walk->times.polling_seconds += (double)(mark->polling_ns - walk->latest.polling_ns) * 1e-9;
     }
     walk->was_loading = walk->is_loading;
@@ -91,9 +94,11 @@ static void take_frame(frame_walk *walk, const pb_mark *mark) {
 
 pb_frame_times pb_frame_times_of(const pb_mark *marks, size_t mark_count, uint64_t loading_frames,
                                  double budget_us) {
-    frame_walk walk = {.times = {0, 0, false, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, 0},
-                       .loading_frames = loading_frames,
-                       .lengths_us = sc_alloc(mark_count, sizeof *walk.lengths_us)};
+    frame_walk walk = {
+        .times = {0, 0, false, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, 0, false},
+        .loading_frames = loading_frames,
+        .lengths_us = sc_alloc(mark_count, sizeof *walk.lengths_us),
+        .wall_us = sc_alloc(mark_count, sizeof *walk.wall_us)};
     const pb_mark loop = choose_loop(marks, mark_count);
     for (const pb_mark *mark = marks; mark < marks + mark_count; mark++) {
         if (mark->process != loop.process) {
@@ -111,10 +116,12 @@ pb_frame_times pb_frame_times_of(const pb_mark *marks, size_t mark_count, uint64
         walk.times.loading_seconds = (double)walk.loading_ns * 1e-9;
     }
     if (walk.times.play_count > 0) {
+        walk.times.keeps_time =
+            pb_frames_keep_time(walk.lengths_us, walk.wall_us, walk.times.play_count);
         describe_play(walk.lengths_us, budget_us, &walk.times);
-        walk.times.mean_wall_seconds =
-            (double)walk.play_wall_ns * 1e-9 / (double)walk.times.play_count;
+        walk.times.mean_wall_seconds = rp_mean(walk.wall_us, walk.times.play_count).value * 1e-6;
     }
+    free(walk.wall_us);
     free(walk.lengths_us);
     return walk.times;
 }

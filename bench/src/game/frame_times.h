@@ -15,6 +15,7 @@ typedef struct pb_frame_times {
     double low_1_percent_fps; /* the rate of the slowest hundredth of the frames */
     double over_budget;       /* frames */
     double polling_seconds;   /* of play; 0 without the probe */
+    bool keeps_time;          /* see pb_frames_keep_time */
 } pb_frame_times;
 
 /* Whose marks count is decided as for a recording, by scenarios/game_frames.h. Loading is the first

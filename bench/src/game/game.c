@@ -50,16 +50,20 @@ void pb_game_learn_waiting(pb_game *game, const pb_copy_result *result, pb_waiti
     const double polling_share = game->work == RP_WORK_FRAME
                                      ? result->frames.polling_seconds / result->frames.play_seconds
                                      : result->polling_seconds / result->cpu_seconds;
-    if (polling_share > most_polling_share) {
+    if (polling_share > most_polling_share || result->frames.keeps_time) {
         game->spin = RP_SPIN_CLOCK;
     } else if (waiting.restless_worker && game->spin == RP_SPIN_NONE) {
         game->spin = RP_SPIN_THREADS;
     }
 }
 
-void pb_game_learn_turns(pb_game *game, double cost_in_turns, double cost_alone) {
-    if (game->spin == RP_SPIN_NONE && game->parallel &&
-        cost_in_turns > most_cost_of_turns * cost_alone) {
+void pb_game_learn_turns(pb_game *game, const pb_copy_result *in_turns, double cost_alone) {
+    if (game->spin != RP_SPIN_NONE) {
+        return;
+    }
+    if (in_turns->frames.keeps_time) {
+        game->spin = RP_SPIN_CLOCK;
+    } else if (game->parallel && in_turns->cost > most_cost_of_turns * cost_alone) {
         game->spin = RP_SPIN_THREADS;
     }
 }

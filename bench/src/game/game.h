@@ -52,8 +52,9 @@ void pb_game_learn(pb_game *game, const pb_copy_result *first, pb_waiting waitin
  */
 void pb_game_learn_waiting(pb_game *game, const pb_copy_result *result, pb_waiting waiting);
 
-/* Learns from what the baseline cost in turns on one core, and what it had cost alone. */
-void pb_game_learn_turns(pb_game *game, double cost_in_turns, double cost_alone);
+/* Learns from a copy of the baseline that took turns on one core, and from what one had cost alone.
+ */
+void pb_game_learn_turns(pb_game *game, const pb_copy_result *in_turns, double cost_alone);
 
 /* A copy's seconds for each unit of the game's work. Not finite if it showed no such work. */
 double pb_game_cost(const pb_game *game, const pb_copy_result *result);

@@ -29,8 +29,9 @@ pb_look pb_look_at(const pb_descendants *processes, pid_t frame_thread);
 /* The sums of a run's looks. Start from zero. */
 typedef struct pb_looks {
     pb_look latest; /* with the threads as they were when a frame was last seen to end */
+    bool was_asleep;
     size_t count, with_several_awake;
-    double asleep_seconds, cpu_seconds;
+    double asleep_seconds, longest_sleep_seconds, cpu_seconds;
     /* Since the game last made progress: */
     double still_seconds, still_asleep_seconds, still_cpu_seconds;
     uint64_t frames, restless_frames;
@@ -42,12 +43,18 @@ void pb_looks_free(pb_looks *looks);
 
 typedef struct pb_waiting {
     /* Of the time in which it slept or ran. Waiting for a core is left out, so that a busy machine
-     * changes little, and so is any one long wait, as for a network or an idle helper. */
+     * changes little, and so are the longest sleep and any long wait, as for a network or an idle
+     * helper. */
     double sleep_share;
     bool restless_worker; /* a thread that ends no frames went through most without a sleep */
     bool parallel;        /* several threads were often awake at once */
 } pb_waiting;
 
 pb_waiting pb_waiting_of(const pb_looks *looks);
+
+/* Whether frames with these processor and wall times fill a fixed time by spinning, on a clock that
+ * cannot be watched, such as the cycle counter. The shortest are then all of one length. Steady
+ * work can do that too, but it does not use less processor time in a frame that was held up. */
+bool pb_frames_keep_time(const double *cpu_us, const double *wall_us, size_t count);
 
 #endif

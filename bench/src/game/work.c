@@ -57,6 +57,16 @@ pb_work_difference pb_compare_work(const pb_game *game, const pb_usual_work *usu
     return PB_SAME_WORK;
 }
 
+bool pb_may_hide_less_work(const pb_game *game, const pb_usual_work *usual) {
+    return game->work == RP_WORK_RUN &&
+           reach_of_chance(&usual->allocations) > same_work_share * usual->allocations.mean;
+}
+
+bool pb_less_work_explains(const pb_usual_work *usual, double allocations, rp_interval speedup) {
+    const double work_share = (allocations + stray_allocations) / usual->allocations.mean;
+    return work_share < 1 - same_work_share && speedup.low * work_share <= 1;
+}
+
 void pb_take_work_difference(rp_entrant *entrant, pb_work_difference difference,
                              const pb_usual_work *usual, const pb_copy_result *result) {
     if (difference == PB_SAME_WORK || entrant->other_work) {

@@ -25,6 +25,13 @@ typedef enum pb_work_difference {
 pb_work_difference pb_compare_work(const pb_game *game, const pb_usual_work *usual,
                                    const pb_copy_result *result, bool counted_allocations);
 
+/* Whether the baseline's runs vary so much that one run of an entrant could hide a lack of work,
+ * which would then pass for speed. */
+bool pb_may_hide_less_work(const pb_game *game, const pb_usual_work *usual);
+
+/* Whether an entrant whose runs make `allocations` on average is faster only by doing less. */
+bool pb_less_work_explains(const pb_usual_work *usual, double allocations, rp_interval speedup);
+
 /* Notes the difference, and bars the entrant from winning. Another build is free to allocate
  * differently. */
 void pb_take_work_difference(rp_entrant *entrant, pb_work_difference difference,

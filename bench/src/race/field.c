@@ -67,25 +67,38 @@ static bool find_play(pb_field *field, pb_race_entrant *entrant, pb_frame_times 
     }
     if (field->guesses_loading && !frames->marks_loading) {
         uint64_t *loading_frames = &entrant->launch.loading_frames;
-        if (!pb_guess_loading(&entrant->launch, &field->game, loading_frames)) {
+        const pb_guess guess = pb_guess_loading(&entrant->launch, &field->game, loading_frames);
+        if (guess == PB_GUESS_FAILED) {
             return false;
         }
+        field->lacks_guess |= guess == PB_GUESS_NOT_RECORDED;
         frames->play_count = frames->count - MIN(frames->count, MAX(*loading_frames, 1));
         share_loading(field, entrant, frames->count);
     }
     return frames->play_count > 0 || report_no_play(field, entrant, frames->count);
 }
 
-static bool observe_baseline_again(pb_field *field) {
-    pb_observation observation;
-    if (!pb_observe(&field->entrants[0].launch, &field->game, &observation)) {
-        return false;
+static bool count_work(pb_field *field, const pb_launch *launch, size_t runs, pb_usual_work *work) {
+    for (size_t run = work->frames.count; run < runs; run++) {
+        pb_observation observation;
+        if (!pb_observe(launch, &field->game, &observation)) {
+            return false;
+        }
+        if (observation.result.failure == NULL) {
+            pb_usual_work_add(work, &observation.result);
+        }
+        free(observation.result.failure);
     }
-    if (observation.result.failure == NULL) {
-        pb_usual_work_add(&field->usual_work, &observation.result);
-    }
-    free(observation.result.failure);
     return true;
+}
+
+/* The user asked for a build's figures, so it stays. */
+static void stop_if_other_work(pb_race_entrant *entrant) {
+    if (entrant->record.other_work && entrant->record.role != RP_ENTRANT_COMMAND) {
+        entrant->running = false;
+        entrant->record.rounds = 0;
+        entrant->record.speedup = (rp_interval){NAN, NAN, NAN};
+    }
 }
 
 /* A difference may be the game's own chance, so the first one has the baseline run a few more
@@ -94,12 +107,9 @@ static bool check_work(pb_field *field, pb_race_entrant *entrant, const pb_copy_
                        bool timed) {
     const pb_usual_work *usual = &field->usual_work;
     const bool is_build = entrant->record.role == RP_ENTRANT_COMMAND;
-    if (pb_compare_work(&field->game, usual, result, !timed && !is_build) != PB_SAME_WORK) {
-        for (size_t runs = usual->frames.count; runs < RUNS_FOR_USUAL_WORK; runs++) {
-            if (!observe_baseline_again(field)) {
-                return false;
-            }
-        }
+    if (pb_compare_work(&field->game, usual, result, !timed && !is_build) != PB_SAME_WORK &&
+        !count_work(field, &field->entrants[0].launch, RUNS_FOR_USUAL_WORK, &field->usual_work)) {
+        return false;
     }
     /* Where runs vary, one of the many timed ones would stand out by chance. */
     if (timed && !pb_frames_are_steady(usual)) {
@@ -107,11 +117,23 @@ static bool check_work(pb_field *field, pb_race_entrant *entrant, const pb_copy_
     }
     const pb_work_difference difference = pb_compare_work(&field->game, usual, result, !timed);
     pb_take_work_difference(&entrant->record, difference, usual, result);
-    /* The user asked for a build's figures, so it stays. */
-    if (entrant->record.other_work && !is_build) {
-        entrant->running = false;
-        entrant->record.rounds = 0;
-        entrant->record.speedup = (rp_interval){NAN, NAN, NAN};
+    stop_if_other_work(entrant);
+    return true;
+}
+
+bool pb_field_confirm_work(pb_field *field, size_t index) {
+    if (!pb_may_hide_less_work(&field->game, &field->usual_work)) {
+        return true;
+    }
+    pb_race_entrant *entrant = &field->entrants[index];
+    pb_usual_work work = {0};
+    if (!count_work(field, &entrant->launch, RUNS_FOR_USUAL_WORK, &work)) {
+        return false;
+    }
+    const pb_copy_result mean = {.allocations = work.allocations.mean};
+    if (pb_less_work_explains(&field->usual_work, mean.allocations, entrant->record.speedup)) {
+        pb_take_work_difference(&entrant->record, PB_OTHER_ALLOCATIONS, &field->usual_work, &mean);
+        stop_if_other_work(entrant);
     }
     return true;
 }

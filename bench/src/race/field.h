@@ -31,7 +31,7 @@ typedef struct pb_field {
     size_t at_once; /* the most copies */
     size_t rounds_run;
     bool guesses_loading; /* unless the game marks it */
-    bool marks_loading;
+    bool lacks_guess, marks_loading;
     double cost_alone; /* the baseline's */
     pb_usual_work usual_work;
     pb_progress progress; /* counts runs of the game */
@@ -41,6 +41,10 @@ typedef struct pb_field {
  * is a malloc under which the game does other work. Gives false after reporting, also for a
  * baseline that fails. */
 bool pb_field_enter(pb_field *field, pb_launch launch, char *name, rp_entrant_role role);
+
+/* For an entrant that is about to win. Where the game's runs vary, it counts the work of several,
+ * and bars the entrant if that explains its gain. Gives false after reporting. */
+bool pb_field_confirm_work(pb_field *field, size_t index);
 
 /* Adds the baseline again. */
 void pb_field_enter_control(pb_field *field);

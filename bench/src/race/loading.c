@@ -3,9 +3,7 @@
 #include "analysis/phases.h"
 #include "game/scratch.h"
 #include "game/timer.h"
-#include "system/message.h"
 #include "system/preload.h"
-#include "workload/load.h"
 
 /* Naming a large game's functions takes this long, at the most. */
 static const double naming_seconds = 10;
@@ -43,26 +41,31 @@ static bool record(const pb_launch *launch, const pb_game *game, const char *pat
     return ran;
 }
 
-static bool read_loading(const char *path, uint64_t *loading_frames) {
-    pb_workload workload;
-    if (!pb_workload_open(path, &(pb_workload_request){.shows_notes = true}, &workload)) {
-        return pb_error("the game could not be recorded, to find where its loading ends; say it "
-                        "with --loading N, or with poolbench_loading() in the game");
+static pb_guess read_loading(const char *path, uint64_t *loading_frames) {
+    FILE *file = fopen(path, "rbe");
+    if (file == NULL) {
+        return PB_GUESS_NOT_RECORDED;
     }
-    *loading_frames = workload.outline->sliced ? 0 : pb_phases_of(workload.stream).play_first;
-    pb_workload_close(&workload);
-    return true;
+    sc_error error;
+    sc_stream *stream = sc_stream_open(file, path, &(sc_load_options){0}, NULL, &error);
+    const bool has_frames = stream != NULL && !sc_stream_outline(stream)->sliced;
+    if (has_frames) {
+        *loading_frames = pb_phases_of(stream).play_first;
+    }
+    sc_stream_close(stream);
+    fclose(file);
+    return has_frames ? PB_GUESS_MADE : PB_GUESS_NOT_RECORDED;
 }
 
-bool pb_guess_loading(const pb_launch *launch, const pb_game *game, uint64_t *loading_frames) {
+pb_guess pb_guess_loading(const pb_launch *launch, const pb_game *game, uint64_t *loading_frames) {
     pb_scratch recording;
     if (!pb_scratch_open_for(&recording, game->isolation.view)) {
-        return false;
+        return PB_GUESS_FAILED;
     }
-    bool guessed = record(launch, game, recording.path);
-    if (guessed) {
-        guessed = read_loading(recording.our_path, loading_frames);
+    pb_guess guess = PB_GUESS_FAILED;
+    if (record(launch, game, recording.path)) {
+        guess = read_loading(recording.our_path, loading_frames);
     }
     pb_scratch_close(&recording);
-    return guessed;
+    return guess;
 }

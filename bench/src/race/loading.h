@@ -6,7 +6,12 @@
 
 #include "game/launch.h"
 
-/* Gives false after reporting. */
-bool pb_guess_loading(const pb_launch *launch, const pb_game *game, uint64_t *loading_frames);
+typedef enum pb_guess {
+    PB_GUESS_FAILED,       /* and has been reported */
+    PB_GUESS_NOT_RECORDED, /* as when the game has a malloc of its own */
+    PB_GUESS_MADE
+} pb_guess;
+
+pb_guess pb_guess_loading(const pb_launch *launch, const pb_game *game, uint64_t *loading_frames);
 
 #endif

@@ -263,7 +263,7 @@ static bool run_rounds(race_state *race, size_t rounds, double confidence) {
     }
     const pb_race_entrant *baseline = &field->entrants[0];
     if (baseline->copy_count > 0) {
-        pb_game_learn_turns(&field->game, baseline->copies[0].result.cost, field->cost_alone);
+        pb_game_learn_turns(&field->game, &baseline->copies[0].result, field->cost_alone);
     }
     if (field->game.spin != RP_SPIN_THREADS) {
         return pb_field_run(field, rounds - 1, confidence);
@@ -379,6 +379,9 @@ static rp_loading_source loading_source(const race_state *race) {
     if (race->field.marks_loading) {
         return RP_LOADING_MARKED;
     }
+    if (race->field.lacks_guess) {
+        return RP_LOADING_UNKNOWN;
+    }
     return race->request->has_loading ? RP_LOADING_GIVEN : RP_LOADING_GUESSED;
 }
 
@@ -433,6 +436,20 @@ static bool run_final(race_state *race) {
     }
 }
 
+static bool confirm_work(race_state *race) {
+    while (race->result.fastest != NULL) {
+        const size_t fastest = (size_t)(race->result.fastest - race->result.entrants);
+        if (!pb_field_confirm_work(&race->field, fastest)) {
+            return false;
+        }
+        if (!race->field.entrants[fastest].record.other_work) {
+            break;
+        }
+        gather_result(race, race->result.rounds);
+    }
+    return true;
+}
+
 static bool time_fastest_alone(race_state *race) {
     rp_race *result = &race->result;
     if (result->fastest == NULL) {
@@ -455,6 +472,9 @@ static bool measure(race_state *race) {
         return false;
     }
     if (!run_final(race)) {
+        return false;
+    }
+    if (!confirm_work(race)) {
         return false;
     }
     return time_fastest_alone(race);

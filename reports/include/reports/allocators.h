@@ -53,7 +53,8 @@ typedef enum rp_spin {
 typedef enum rp_loading_source {
     RP_LOADING_GUESSED,
     RP_LOADING_GIVEN,
-    RP_LOADING_MARKED
+    RP_LOADING_MARKED,
+    RP_LOADING_UNKNOWN /* a guess needs allocations that can be recorded */
 } rp_loading_source;
 
 typedef enum rp_finding {

@@ -60,10 +60,10 @@ static double play_seconds(const rp_entrant *entrant) {
 }
 
 void rp_put_coverage(rp_document *document, const rp_race *race) {
-    static const char *const sources[] = {[RP_LOADING_GUESSED] =
-                                              "as profile would guess; --loading overrides that",
+    static const char *const sources[] = {[RP_LOADING_GUESSED] = "as profile would guess",
                                           [RP_LOADING_GIVEN] = "as --loading says",
-                                          [RP_LOADING_MARKED] = "as the game marks it"};
+                                          [RP_LOADING_MARKED] = "as the game marks it",
+                                          [RP_LOADING_UNKNOWN] = "for all that is known"};
     const rp_entrant *baseline = race->entrants;
     const rp_number limit = rp_duration(race->limit_seconds * 1e9);
     if (race->work == RP_WORK_ALLOCATION) {
@@ -92,6 +92,10 @@ void rp_put_limit_warnings(rp_document *document, const rp_race *race) {
     if (race->limit_seconds > 0 &&
         play_seconds(baseline) < brief_play_share * baseline->times.loading_seconds) {
         rp_warning(document, "--seconds covered little but start-up. Raise it to judge more play.");
+    }
+    if (race->loading_source == RP_LOADING_UNKNOWN) {
+        rp_warning(document, "No allocations could be recorded, so a loading screen that shows "
+                             "frames would count as play. If there is one, add --loading N.");
     }
     if (race->spin == RP_SPIN_CLOCK) {
         rp_warning(document,
