@@ -50,6 +50,20 @@ static void the_marker_of_the_process_with_most_frames_counts(void **state) {
     assert_close(times.p50_us, 2);
 }
 
+static void a_time_limit_does_not_end_later_runs_in_a_longer_splash(void **state) {
+    (void)state;
+    pb_mark marks[140];
+    for (size_t i = 0; i < SC_COUNT(marks); i++) {
+        marks[i] = (pb_mark){7, i < 100 ? SC_FRAME_SDL_FLIP : SC_FRAME_GLX_SWAP_BUFFERS, 1000 * i};
+    }
+    const pb_copy_result first = {.ending.wall_seconds = 5,
+                                  .frames = pb_frame_times_of(marks, SC_COUNT(marks), 0, 4000)};
+    pb_game game = {.seconds = 5};
+    pb_game_learn(&game, &first, (pb_waiting){0});
+    assert_int_equal(game.frames, 40);
+    assert_int_equal(game.splash_calls, 1 << SC_FRAME_SDL_FLIP);
+}
+
 /* Of 1 s of loading, `play_seconds` of play and whatever is left of 4 s. */
 static pb_game learnt(pb_game game, uint64_t frames, double play_seconds, double sleep_share) {
     const pb_copy_result first = {
@@ -345,6 +359,7 @@ int main(void) {
         cmocka_unit_test(only_another_build_may_allocate_differently),
         cmocka_unit_test(long_frames_of_one_exact_length_are_a_limit),
         cmocka_unit_test(where_runs_vary_a_gain_must_outweigh_any_lack_of_work),
+        cmocka_unit_test(a_time_limit_does_not_end_later_runs_in_a_longer_splash),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

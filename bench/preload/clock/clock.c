@@ -8,20 +8,26 @@
 #include <scenarios/ticks.h>
 
 #include <pthread.h>
+#include <sys/uio.h>
 
 static pb_scoreboard *board;
-static uint64_t last_frame;
-static _Atomic uint64_t frames[SC_FRAME_SOURCE_COUNT];
+static uint64_t last_frame, splash_calls;
+static sc_loop loop;
+static pthread_mutex_t loop_lock = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local pid_t thread;
 
-static void forget_thread(void) {
+static void start_child(void) {
+    loop_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    loop = (sc_loop){0};
     thread = 0;
 }
 
 __attribute__((constructor)) static void start_clock(void) {
-    pthread_atfork(NULL, NULL, forget_thread);
+    pthread_atfork(NULL, NULL, start_child);
     const char *last = getenv(PB_LAST_FRAME_VARIABLE);
     last_frame = last != NULL ? strtoull(last, NULL, 10) : 0;
+    const char *splash = getenv(PB_SPLASH_CALLS_VARIABLE);
+    splash_calls = splash != NULL ? strtoull(splash, NULL, 10) : 0;
     board = pb_scoreboard_find();
 }
 
@@ -33,24 +39,31 @@ static void leave_mark(uint32_t source) {
     }
 }
 
-static bool turns_the_loop(sc_frame_source source) {
-    uint64_t calls[SC_FRAME_SOURCE_COUNT];
-    for (size_t i = 0; i < SC_FRAME_SOURCE_COUNT; i++) {
-        calls[i] = frames[i];
-    }
-    return sc_loop_source(calls) == source;
+static uintptr_t word_at(uintptr_t address, size_t index) {
+    uintptr_t word = 0;
+    const struct iovec to = {&word, sizeof word};
+    const struct iovec from = {(void *)(address + index * sizeof word), sizeof word};
+    return process_vm_readv(getpid(), &to, 1, &from, 1, 0) == sizeof word ? word : 0;
 }
 
 void pb_frame_ended(sc_frame_source source, uint64_t presenting_ns, uintptr_t target) {
-    (void)presenting_ns, (void)target;
+    (void)presenting_ns;
+    const uint64_t window = pb_window_of(source, target, word_at);
+    pthread_mutex_lock(&loop_lock);
+    const bool ends_turn = sc_loop_present(&loop, source, window);
+    const bool is_last =
+        last_frame != 0 && source == loop.source && sc_frames_of_loop(&loop) >= last_frame;
+    pthread_mutex_unlock(&loop_lock);
+    if (!ends_turn) {
+        return;
+    }
     if (board != NULL) {
         leave_mark(source);
         thread = thread != 0 ? thread : gettid();
         board->frame_thread = thread;
         board->frames_ended++;
     }
-    const uint64_t frame = ++frames[source];
-    if (frame == last_frame && turns_the_loop(source)) {
+    if (is_last && (splash_calls >> source & 1) == 0) {
         if (board != NULL) {
             board->last_frame_reached = true;
         }

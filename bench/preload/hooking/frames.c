@@ -6,6 +6,13 @@
 
 #include <errno.h>
 
+enum {
+    VK_PRESENT_INFO_TYPE = 1000001001,
+    /* The words of a VkPresentInfoKHR. */
+    VK_TYPE_WORD = 0,
+    VK_SWAPCHAINS_WORD = 5
+};
+
 /* Each call takes at most four integers or pointers and returns at most one, all in registers, so
  * one signature forwards them all. */
 typedef uintptr_t presenter(uintptr_t, uintptr_t, uintptr_t, uintptr_t);
@@ -26,6 +33,17 @@ static uintptr_t target_of(sc_frame_source source, uintptr_t first, uintptr_t se
     default:
         return first;
     }
+}
+
+uint64_t pb_window_of(sc_frame_source source, uintptr_t target,
+                      uintptr_t (*word_at)(uintptr_t address, size_t index)) {
+    if (source != SC_FRAME_VK_QUEUE_PRESENT) {
+        return target;
+    }
+    if ((uint32_t)word_at(target, VK_TYPE_WORD) != VK_PRESENT_INFO_TYPE) {
+        return 0;
+    }
+    return word_at(word_at(target, VK_SWAPCHAINS_WORD), 0);
 }
 
 static void end_frame(sc_frame_source source, uint64_t presenting_ns, uintptr_t target) {

@@ -4,6 +4,7 @@
 
 #include <scenarios/frame_source.h>
 
+#include <stddef.h>
 #include <stdint.h>
 
 /* The library defines this. It runs on the game's thread, after the call, which took
@@ -11,5 +12,10 @@
  * use several, such as the marker and SDL. `target` is the argument that says
  * where the frame went, or 0: a window, a renderer, a surface or Vulkan's description. */
 void pb_frame_ended(sc_frame_source source, uint64_t presenting_ns, uintptr_t target);
+
+/* The window that a present went to. `word_at` gives 0 for a word that cannot be read. A Vulkan
+ * present may go to several swapchains, and is taken for its first one's. */
+uint64_t pb_window_of(sc_frame_source source, uintptr_t target,
+                      uintptr_t (*word_at)(uintptr_t address, size_t index));
 
 #endif

@@ -1,5 +1,6 @@
 #include "facts.h"
 
+#include "hooking/frames.h"
 #include "hooking/hook.h"
 #include "readable.h"
 #include "timing.h"
@@ -12,11 +13,7 @@
 
 enum {
     /* A reading takes some microseconds, and memory cannot grow by much in this time. */
-    RESIDENT_READING_NS = 2 * 1000 * 1000,
-    VK_PRESENT_INFO_TYPE = 1000001001,
-    /* The words of a VkPresentInfoKHR. */
-    VK_TYPE_WORD = 0,
-    VK_SWAPCHAINS_WORD = 5
+    RESIDENT_READING_NS = 2 * 1000 * 1000
 };
 
 static _Atomic uint64_t resident_read_ns;
@@ -69,15 +66,8 @@ static uintptr_t word_at(uintptr_t address, size_t index) {
     return pb_can_read(&readable, word) ? *word : 0;
 }
 
-/* A Vulkan present may go to several swapchains, and is taken for its first one's. */
-uint64_t pb_window_of(sc_frame_source source, uintptr_t target) {
-    if (source != SC_FRAME_VK_QUEUE_PRESENT) {
-        return target;
-    }
-    if ((uint32_t)word_at(target, VK_TYPE_WORD) != VK_PRESENT_INFO_TYPE) {
-        return 0;
-    }
-    return word_at(word_at(target, VK_SWAPCHAINS_WORD), 0);
+uint64_t pb_recorded_window(sc_frame_source source, uintptr_t target) {
+    return pb_window_of(source, target, word_at);
 }
 
 /* What poolbench_frame.h looks up. The clock goes first, to place the mark in time. */

@@ -10,7 +10,7 @@
 void pb_send_resident(pb_connection *connection, uint64_t now_ns);
 
 /* Gives the handle of the window or swapchain, from what pb_frame_ended was given, or 0. */
-uint64_t pb_window_of(sc_frame_source source, uintptr_t target);
+uint64_t pb_recorded_window(sc_frame_source source, uintptr_t target);
 
 /* Sends one slot, unless the thread is inside the recorder or is not being recorded. */
 void pb_send_fact(sc_slot_kind kind, uint64_t first, uint64_t second);

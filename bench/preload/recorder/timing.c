@@ -269,7 +269,7 @@ void pb_frame_ended(sc_frame_source source, uint64_t presenting_ns, uintptr_t ta
         pb_connection *connection = send_all_usage();
         if (connection != NULL) {
             pb_send_slot(connection, SC_SLOT_FRAME, pb_this_thread.read_ns, source,
-                         pb_window_of(source, target));
+                         pb_recorded_window(source, target));
         }
         pb_recorder_leave();
     }

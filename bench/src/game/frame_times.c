@@ -10,10 +10,11 @@
 
 typedef struct marking_process {
     int32_t id;
-    uint64_t calls[SC_FRAME_SOURCE_COUNT];
+    sc_loop loop;
 } marking_process;
 
-static marking_process *count_calls(const pb_mark *marks, size_t mark_count, size_t *count) {
+/* The clock marks only the presents that end a turn, so their windows no longer matter. */
+static marking_process *follow_loops(const pb_mark *marks, size_t mark_count, size_t *count) {
     marking_process *processes = NULL;
     size_t process_count = 0;
     for (const pb_mark *mark = marks; mark < marks + mark_count; mark++) {
@@ -25,30 +26,39 @@ static marking_process *count_calls(const pb_mark *marks, size_t mark_count, siz
             SC_APPEND(processes, process_count) = (marking_process){.id = mark->process};
         }
         if (mark->source < SC_FRAME_SOURCE_COUNT) { /* the game can write over its marks */
-            processes[index].calls[mark->source]++;
+            sc_loop_present(&processes[index].loop, mark->source, 0);
         }
     }
     *count = process_count;
     return processes;
 }
 
-/* Gives the process and the source of the marks that end the game's frames. */
-static pb_mark choose_loop(const pb_mark *marks, size_t mark_count) {
+static marking_process choose_game(const pb_mark *marks, size_t mark_count) {
     size_t process_count = 0;
-    marking_process *processes = count_calls(marks, mark_count, &process_count);
-    pb_mark loop = {0};
+    marking_process *processes = follow_loops(marks, mark_count, &process_count);
+    marking_process game = {0};
     sc_recorded_totals likeliest = {0};
     for (size_t i = 0; i < process_count; i++) {
-        const sc_frame_source source = sc_loop_source(processes[i].calls);
         /* The clock counts no allocations, so frames alone decide. */
-        const sc_recorded_totals totals = {.allocations = 1, .frames = processes[i].calls[source]};
+        const sc_recorded_totals totals = {.allocations = 1,
+                                           .frames = sc_frames_of_loop(&processes[i].loop)};
         if (sc_is_likelier_game(&totals, &likeliest)) {
             likeliest = totals;
-            loop = (pb_mark){.process = processes[i].id, .source = source};
+            game = processes[i];
         }
     }
     free(processes);
-    return loop;
+    return game;
+}
+
+static uint32_t splash_calls(const sc_loop *loop) {
+    uint32_t calls = 0;
+    for (uint32_t source = 0; source < SC_FRAME_SOURCE_COUNT; source++) {
+        if (source != loop->source && loop->by_source[source].was_a_phase) {
+            calls |= 1U << source;
+        }
+    }
+    return calls;
 }
 
 static void describe_play(double *lengths_us, double budget_us, pb_frame_times *times) {
@@ -95,20 +105,21 @@ static void take_frame(frame_walk *walk, const pb_mark *mark) {
 pb_frame_times pb_frame_times_of(const pb_mark *marks, size_t mark_count, uint64_t loading_frames,
                                  double budget_us) {
     frame_walk walk = {
-        .times = {0, 0, false, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, 0, false},
+        .times = {0, 0, false, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, 0, false, 0},
         .loading_frames = loading_frames,
         .lengths_us = sc_alloc(mark_count, sizeof *walk.lengths_us),
         .wall_us = sc_alloc(mark_count, sizeof *walk.wall_us)};
-    const pb_mark loop = choose_loop(marks, mark_count);
+    const marking_process game = choose_game(marks, mark_count);
+    walk.times.splash_calls = splash_calls(&game.loop);
     for (const pb_mark *mark = marks; mark < marks + mark_count; mark++) {
-        if (mark->process != loop.process) {
+        if (mark->process != game.id) {
             continue;
         }
         if (mark->source == PB_MARK_LOADING_BEGINS || mark->source == PB_MARK_LOADING_ENDS) {
             walk.times.marks_loading = true;
             walk.is_loading = mark->source == PB_MARK_LOADING_BEGINS;
             walk.was_loading |= walk.is_loading;
-        } else if (mark->source == loop.source && mark->cpu_ns >= walk.latest.cpu_ns) {
+        } else if (mark->source == game.loop.source && mark->cpu_ns >= walk.latest.cpu_ns) {
             take_frame(&walk, mark);
         }
     }

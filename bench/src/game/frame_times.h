@@ -16,6 +16,7 @@ typedef struct pb_frame_times {
     double over_budget;       /* frames */
     double polling_seconds;   /* of play; 0 without the probe */
     bool keeps_time;          /* see pb_frames_keep_time */
+    uint32_t splash_calls; /* a bit for each sc_frame_source that the loop's own took over from */
 } pb_frame_times;
 
 /* Whose marks count is decided as for a recording, by scenarios/game_frames.h. Loading is the first

@@ -35,6 +35,7 @@ static void choose_work(pb_game *game, const pb_copy_result *first) {
         game->seconds = 0;
         if (out_of_time) {
             game->frames = first->frames.count;
+            game->splash_calls = first->frames.splash_calls;
         }
     } else if (out_of_time) {
         game->work = RP_WORK_ALLOCATION;

@@ -22,7 +22,8 @@ typedef struct pb_game {
     /* The rest is learnt from the first copy. */
     bool known;
     rp_work work;
-    bool paced; /* it often waits, as for a clock or a display */
+    uint32_t splash_calls; /* as in pb_frame_times */
+    bool paced;            /* it often waits, as for a clock or a display */
     rp_spin spin;
     bool parallel;     /* its threads often run at once */
     bool backgrounded; /* it outlives the command that starts it */

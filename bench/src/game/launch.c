@@ -72,6 +72,7 @@ bool pb_launch_environment(const pb_launch *launch, const pb_game *game, pb_inst
     }
     if (game->frames != 0) {
         pb_environment_add(environment, PB_LAST_FRAME_VARIABLE "=%" PRIu64, game->frames);
+        pb_environment_add(environment, PB_SPLASH_CALLS_VARIABLE "=%" PRIu32, game->splash_calls);
     }
     return true;
 }

@@ -15,6 +15,8 @@
 #define PB_POOLS_LIBRARY "libpoolbench_pools.so"
 #define PB_SCOREBOARD_VARIABLE "POOLBENCH_SCOREBOARD"
 #define PB_LAST_FRAME_VARIABLE "POOLBENCH_LAST_FRAME"
+/* A bit for each sc_frame_source that only shows a splash, and so has no last frame. */
+#define PB_SPLASH_CALLS_VARIABLE "POOLBENCH_SPLASH_CALLS"
 /* BYTES:CAPACITY for each pool, between commas. */
 #define PB_POOLS_VARIABLE "POOLBENCH_POOLS"
 

@@ -97,6 +97,23 @@ contains poolbench-out/race.md "as the game marks it"
 expect 1 race --loading 30 --frames 30 --vs ./game -- ./game
 contains stderr "no play to race"
 
+# A splash by another call is no play, and two windows make one frame.
+echo 'void SDL_Flip(void *surface) {} void SDL_RenderPresent(void *renderer) {}' >display.c
+cat >windows.c <<'C'
+void SDL_Flip(void *), SDL_RenderPresent(void *);
+int main(void) {
+    for (int frame = 0; frame < 100; frame++) SDL_Flip(0);
+    for (long present = 0; present < 80; present++) {
+        for (volatile int i = 0; i < 200000; i++) {}
+        SDL_RenderPresent((void *)(1 + present % 2));
+    }
+}
+C
+"${CC:-cc}" -shared -fPIC display.c -o libdisplay.so
+"${CC:-cc}" windows.c -o windows ./libdisplay.so
+expect 0 race --rounds 2 --loading 0 --vs ./windows -- ./windows
+equal "$(cell $csv system frames)" 40
+
 # One pause in a run, and a setting that is raced with its plain malloc only.
 MODE=pause expect 0 race --rounds 6 --loading 0 --no-settings --allocator system,system:SETTING=steady -- ./game 12
 equal "$(column $csv role | xargs)" "baseline allocator control"

@@ -83,21 +83,6 @@ static inline bool sc_loop_present(sc_loop *loop, sc_frame_source source, uint64
     return true;
 }
 
-/* The call that ends one process's frames, from how often it made each: its own marker if it marks
- * a loop, and otherwise the call that it made most often. */
-static inline sc_frame_source sc_loop_source(const uint64_t calls[SC_FRAME_SOURCE_COUNT]) {
-    if (calls[SC_FRAME_MARKER] >= SC_LEAST_LOOP_FRAMES) {
-        return SC_FRAME_MARKER;
-    }
-    int most_made = 0;
-    for (int source = 1; source < SC_FRAME_SOURCE_COUNT; source++) {
-        if (calls[source] > calls[most_made]) {
-            most_made = source;
-        }
-    }
-    return (sc_frame_source)most_made;
-}
-
 /* What one process did. */
 typedef struct sc_recorded_totals {
     uint64_t allocations;
