@@ -246,7 +246,7 @@ static const char *other_reason(const rp_race *race) {
                "runs with poolbench allocators";
     }
     if (!any_open) {
-        return "no entrant ran to the end and did the same work as the baseline. The notes say "
+        return "no finalist ran to the end and did the same work as the baseline. The notes say "
                "what happened to each";
     }
     if (race->spin == RP_SPIN_CLOCK) {
