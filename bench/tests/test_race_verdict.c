@@ -336,6 +336,19 @@ static void a_dropped_or_failed_entrant_cannot_win(void **state) {
     assert_int_equal(race.records[2].stage, RP_STAGE_NONE);
 }
 
+static void a_leader_that_hitches_leaves_the_final_to_the_runner_up(void **state) {
+    (void)state;
+    made_race race = with_pause(0.2, 1, 30000);
+    race.made[race.count++] = (made_entrant){.role = RP_ENTRANT_ALLOCATOR, .gain = 0.1};
+    run(&race);
+    assert_null(pb_runner_up(&race.result));
+    race.records[2].stage = RP_STAGE_DROPPED;
+    pb_judge_final(&race.result);
+    assert_ptr_equal(pb_runner_up(&race.result), &race.records[2]);
+    race.records[2].memory_price = 0.1;
+    assert_null(pb_runner_up(&race.result));
+}
+
 static void the_run_alone_may_disagree_or_overrule(void **state) {
     (void)state;
     made_race race = duel(RP_ENTRANT_ALLOCATOR, 0.2, 1e-5);
@@ -393,6 +406,7 @@ int main(void) {
         cmocka_unit_test(the_run_alone_may_disagree_or_overrule),
         cmocka_unit_test(pools_or_a_build_that_gain_are_no_line_to_ship),
         cmocka_unit_test(builds_are_not_compared_by_the_allocation),
+        cmocka_unit_test(a_leader_that_hitches_leaves_the_final_to_the_runner_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -142,6 +142,21 @@ bool pb_final_should_go_on(const rp_race *race, size_t most_rounds) {
     return false;
 }
 
+const rp_entrant *pb_runner_up(const rp_race *race) {
+    const rp_entrant *runner_up = NULL;
+    for (size_t i = 1; i < race->entrant_count && race->fastest == NULL; i++) {
+        const rp_entrant *entrant = &race->entrants[i];
+        const bool seemed_to_win =
+            entrant->stage == RP_STAGE_DROPPED && pb_lead_wins(&entrant->lead, race->budget_us) &&
+            entrant->speedup.value > 1 + PB_LEAST_GAIN + entrant->memory_price;
+        if (seemed_to_win &&
+            (runner_up == NULL || entrant->speedup.value > runner_up->speedup.value)) {
+            runner_up = entrant;
+        }
+    }
+    return runner_up;
+}
+
 static bool lie_apart(rp_interval a, rp_interval b) {
     return a.high < b.low || a.low > b.high;
 }

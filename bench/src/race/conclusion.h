@@ -24,6 +24,10 @@ void pb_judge_final(rp_race *race);
 /* For a judged final: whether a question that bears on the answer is open, and could be settled. */
 bool pb_final_should_go_on(const rp_race *race, size_t most_rounds);
 
+/* For a judged final without a winner, as when the leader hitches or fails: the fastest of the
+ * dropped entrants that had seemed to win. Otherwise NULL. */
+const rp_entrant *pb_runner_up(const rp_race *race);
+
 /* Sets each entrant's stage, and the advice. The final has been judged, and the fastest, if there
  * is one, has been timed alone. */
 void pb_conclude_race(rp_race *race);

@@ -255,6 +255,9 @@ static void forget_rounds(pb_field *field) {
  * that, the rounds start again, with one copy at a time on all cores. */
 static bool run_rounds(race_state *race, size_t rounds, double confidence) {
     pb_field *field = &race->field;
+    if (field->game.spin == RP_SPIN_THREADS) {
+        field->at_once = 1; /* a later entrant may have shown it */
+    }
     if (field->rounds_run > 0 || field->at_once == 1) {
         return pb_field_run(field, rounds, confidence);
     }
@@ -450,6 +453,31 @@ static bool confirm_work(race_state *race) {
     return true;
 }
 
+static bool decide(race_state *race) {
+    if (!run_final(race)) {
+        return false;
+    }
+    return confirm_work(race);
+}
+
+static void recall(pb_race_entrant *entrant) {
+    if (entrant->record.stage == RP_STAGE_DROPPED) {
+        entrant->record.stage = RP_STAGE_NONE;
+        entrant->running = true;
+    }
+}
+
+static bool give_runner_up_a_final(race_state *race) {
+    const rp_entrant *runner_up = pb_runner_up(&race->result);
+    if (runner_up == NULL) {
+        return true;
+    }
+    recall(&race->field.entrants[runner_up - race->result.entrants]);
+    recall(&race->field.entrants[runner_up->plain]);
+    expect_runs(race, race->rounds.final, true);
+    return decide(race);
+}
+
 static bool time_fastest_alone(race_state *race) {
     rp_race *result = &race->result;
     if (result->fastest == NULL) {
@@ -471,10 +499,10 @@ static bool measure(race_state *race) {
     if (!enter_finalists(race)) {
         return false;
     }
-    if (!run_final(race)) {
+    if (!decide(race)) {
         return false;
     }
-    if (!confirm_work(race)) {
+    if (!give_runner_up_a_final(race)) {
         return false;
     }
     return time_fastest_alone(race);
