@@ -20,6 +20,7 @@ typedef struct pb_thread {
 
     uint64_t history; /* of its stacks */
 
+    uint64_t run_start_ticks;
     uint32_t run_length;
     uint32_t run_calls;  /* that are left in the present run */
     uint32_t weight;     /* the calls that each of the run's stands for; 0 if they are not timed */
@@ -29,6 +30,7 @@ typedef struct pb_thread {
     sc_watched_thread *watched; /* set before its first call that is not timed */
     uint64_t watched_serial;    /* of the connection that has it */
     float added_ticks;          /* by which a timed call seems too long */
+    float real_ticks;           /* the mean of its latest quick calls that were timed */
 
     uint64_t next_reading_ticks;
     uint32_t calls_since_audit;

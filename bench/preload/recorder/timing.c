@@ -17,6 +17,7 @@ enum {
     EXACT_RUNS = 8, /* after each reading */
     COUNTER_READS = 8,
     AUDITS_AVERAGED = 16,
+    LONGEST_QUICK_CALL_TICKS = 250,
     LONGEST_READING_TICKS = 50000,
     LONGEST_AUDIT_TICKS = 10000 /* a longer one was interrupted */
 };
@@ -67,11 +68,17 @@ static void read_thread(pb_thread *thread, double ns_per_tick) {
     usage[SC_THREAD_PREEMPTIONS] = (uint64_t)used.ru_nivcsw;
 }
 
-/* Counts the recorder's ordinary work in the calls of the run. */
-static void end_run(pb_thread *thread) {
-    const float ticks = thread->call_ticks + (thread->weight != 0 ? 2 * thread->counter_ticks : 0);
-    const uint32_t calls = thread->run_length - thread->run_calls;
-    thread->recorder_ticks += ticks > 0 ? (uint64_t)(ticks * (float)calls) : 0;
+/* Counts the recorder's ordinary work in the calls of the run. In a tight loop the hooks overlap,
+ * and take less than their audits say. The run must keep its real calls' time, or a burst would
+ * vanish from its frame. */
+static void end_run(pb_thread *thread, uint64_t now_ticks) {
+    const float calls = (float)(thread->run_length - thread->run_calls);
+    const float timing_ticks = thread->weight != 0 ? 2 * thread->counter_ticks : 0;
+    const float audited_ticks = (thread->call_ticks + timing_ticks) * calls;
+    const float passed_ticks = (float)(int64_t)(now_ticks - thread->run_start_ticks);
+    const float most_ticks = passed_ticks - thread->real_ticks * calls;
+    const float ticks = audited_ticks < most_ticks ? audited_ticks : most_ticks;
+    thread->recorder_ticks += ticks > 0 ? (uint64_t)ticks : 0;
     thread->run_length = 0;
     thread->run_calls = 0;
 }
@@ -91,7 +98,7 @@ void pb_send_usage(pb_connection *connection, bool with_process) {
     if (thread->free_cost != 0) {
         pb_send_free(connection, NULL);
     }
-    end_run(thread);
+    end_run(thread, start_ticks);
     measure_counter(thread);
     read_thread(thread, connection->ns_per_tick);
     pb_send_message(connection, SC_SLOT_THREAD_USAGE, thread->usage, SC_THREAD_USAGE_COUNT);
@@ -186,7 +193,8 @@ void pb_plan_calls(pb_connection *connection) {
     if (thread->run_calls != 0) {
         return;
     }
-    end_run(thread);
+    end_run(thread, now_ticks);
+    thread->run_start_ticks = now_ticks;
     thread->run_calls = RUN_CALLS;
     thread->run_length = RUN_CALLS;
     thread->weight = next_weight(thread, connection, now_ticks);
@@ -223,9 +231,13 @@ static float without_preemption(pb_connection *connection, float call_ns) {
 float pb_timed_call_ns(pb_connection *connection, int64_t ticks, uint32_t weight) {
     pb_thread *thread = &pb_this_thread;
     const float others = (float)(weight - 1);
-    const float ns = ((float)ticks - thread->added_ticks) * connection->ns_per_tick;
+    const float real_ticks = (float)ticks - thread->added_ticks;
+    const float ns = real_ticks * connection->ns_per_tick;
     if (__builtin_expect(__builtin_fabsf(ns) >= SC_SLOW_CALL_NS, 0)) {
         return without_preemption(connection, ns);
+    }
+    if (real_ticks < LONGEST_QUICK_CALL_TICKS) {
+        thread->real_ticks += (real_ticks - thread->real_ticks) / RUN_CALLS;
     }
     if (weight > 1) {
         const float guessed_ticks = ((float)ticks - thread->counter_ticks) * others;
