@@ -18,32 +18,13 @@ static bool split_rival(const char *line, wordexp_t *words) {
 
 /* The request borrows the words of `rival`. */
 static bool parse(const pb_args *args, wordexp_t *rival, pb_race_request *request) {
-    *request = (pb_race_request){.named = pb_arg_joined(args, "allocator"),
-                                 .command = (const char *const *)args->program,
-                                 .tuning_path = pb_arg_text(args, "pools", NULL),
-                                 .has_loading = pb_arg_given(args, "loading"),
-                                 .no_settings = pb_arg_given(args, "no-settings"),
-                                 .quick = pb_arg_given(args, "quick"),
-                                 .one_at_a_time = pb_arg_given(args, "one-at-a-time"),
-                                 .folder = pb_arg_text(args, "out", PB_DEFAULT_OUT)};
     if (args->operand_count > 0 || args->program == NULL) {
         return pb_error(
             "race needs a command after --, as in: poolbench race -- ./game --benchmark");
     }
-    if (!pb_arg_integer(args, "rounds", 2, 1000, &request->rounds)) {
+    if (!pb_arg_race(args, request)) {
         return false;
     }
-    if (!pb_arg_game(args, &request->game)) {
-        return false;
-    }
-    if (!pb_arg_integer(args, "loading", 0, 1000000, &request->loading_frames)) {
-        return false;
-    }
-    double fps = 60;
-    if (!pb_arg_number(args, "fps", 0.001, 1e6, &fps)) {
-        return false;
-    }
-    request->game.budget_us = 1e6 / fps;
     if (pb_arg_given(args, "vs") && !split_rival(pb_arg_text(args, "vs", NULL), rival)) {
         return false;
     }

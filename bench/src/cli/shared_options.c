@@ -1,6 +1,7 @@
 #include "cli/shared_options.h"
 
 #include "system/message.h"
+#include "system/output.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -35,6 +36,32 @@ bool pb_arg_game(const pb_args *args, pb_game *game) {
         return false;
     }
     return pb_arg_number(args, "seconds", 0.001, 1e6, &game->seconds);
+}
+
+bool pb_arg_race(const pb_args *args, pb_race_request *request) {
+    *request = (pb_race_request){.named = pb_arg_joined(args, "allocator"),
+                                 .command = (const char *const *)args->program,
+                                 .tuning_path = pb_arg_text(args, "pools", NULL),
+                                 .has_loading = pb_arg_given(args, "loading"),
+                                 .no_settings = pb_arg_given(args, "no-settings"),
+                                 .quick = pb_arg_given(args, "quick"),
+                                 .one_at_a_time = pb_arg_given(args, "one-at-a-time"),
+                                 .folder = pb_arg_text(args, "out", PB_DEFAULT_OUT)};
+    if (!pb_arg_integer(args, "rounds", 2, 1000, &request->rounds)) {
+        return false;
+    }
+    if (!pb_arg_game(args, &request->game)) {
+        return false;
+    }
+    if (!pb_arg_integer(args, "loading", 0, 1000000, &request->loading_frames)) {
+        return false;
+    }
+    double fps = 60;
+    if (!pb_arg_number(args, "fps", 0.001, 1e6, &fps)) {
+        return false;
+    }
+    request->game.budget_us = 1e6 / fps;
+    return true;
 }
 
 static const char *format_name(size_t index) {

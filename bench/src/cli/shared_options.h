@@ -4,6 +4,7 @@
 
 #include "cli/command.h"
 #include "game/game.h"
+#include "race/race.h"
 #include "system/allocator.h"
 
 #include <reports/text.h>
@@ -17,6 +18,9 @@ extern const pb_option pb_copy_option_table[];
 
 /* Those, --program, --frames N and --seconds. */
 bool pb_arg_game(const pb_args *args, pb_game *game);
+
+/* All of a race but its allocators and its rival. */
+bool pb_arg_race(const pb_args *args, pb_race_request *request);
 
 #define PB_FORMAT_OPTION                                                                           \
     { "format", "NAME", "text or markdown (default: text on a terminal, otherwise markdown)", 0 }

@@ -3,7 +3,6 @@
 #include "cli/commands.h"
 #include "cli/shared_options.h"
 #include "cli/workload_options.h"
-#include "sizing/plan.h"
 #include "system/message.h"
 #include "system/output.h"
 
@@ -93,7 +92,7 @@ static bool parse_declarations(const pb_args *args, pb_tune_request *request) {
 }
 
 static bool parse_counts(const pb_args *args, pb_tune_request *request) {
-    uint64_t top = request->settings.quick ? 16 : 40;
+    uint64_t top = request->settings.most_timed;
     if (!pb_arg_integer(args, "seeds", 1, 1000, &request->seeds) ||
         !pb_arg_integer(args, "validate-seeds", 0, 1000, &request->validation_seeds) ||
         !pb_arg_integer(args, "top", 0, SC_MAX_TYPES, &top) ||
@@ -130,19 +129,14 @@ static pb_exit parse_and_tune(const pb_args *args, pb_tune_request *request) {
 }
 
 static pb_exit run_tune(const pb_args *args) {
-    const bool quick = pb_arg_given(args, "quick");
     pb_declarations declarations = {0};
-    pb_tune_request request = {.workloads = pb_arg_operands(args),
-                               .validations = pb_arg_values(args, "validate"),
-                               .settings = {.initial_factor = PB_INITIAL_FACTOR,
-                                            .max_factor = PB_MAX_FACTOR,
-                                            .quick = quick},
-                               .declarations = &declarations,
-                               .seeds = 1,
-                               .rounds = quick ? 5 : 12,
-                               .kept_path = pb_arg_text(args, "keep", NULL),
-                               .separate = pb_arg_given(args, "separate"),
-                               .folder = pb_arg_text(args, "out", PB_DEFAULT_OUT)};
+    pb_tune_request request = pb_tune_defaults(pb_arg_given(args, "quick"));
+    request.workloads = pb_arg_operands(args);
+    request.validations = pb_arg_values(args, "validate");
+    request.declarations = &declarations;
+    request.kept_path = pb_arg_text(args, "keep", NULL);
+    request.separate = pb_arg_given(args, "separate");
+    request.folder = pb_arg_text(args, "out", PB_DEFAULT_OUT);
     const pb_exit status = parse_and_tune(args, &request);
     pb_allocators_free(&request.allocators);
     pb_declarations_destroy(&declarations);

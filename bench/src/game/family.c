@@ -214,6 +214,15 @@ static bool is_helper(const pb_descendant *process, const pb_helpers *helpers) {
     return false;
 }
 
+bool pb_are_helpers(const pb_descendants *processes, size_t first, const pb_helpers *helpers) {
+    for (size_t i = first; i < processes->count; i++) {
+        if (!is_helper(&processes->items[i], helpers)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool pb_family_over(pb_family *family, const pb_helpers *helpers) {
     /* The keeper outlives them by the time that taking a view down takes. */
     if (family->news->all_ended || !keeper_lives(family)) {
@@ -222,13 +231,7 @@ bool pb_family_over(pb_family *family, const pb_helpers *helpers) {
     if (helpers->count == 0 || !family->news->command_ended) {
         return false;
     }
-    const pb_descendants *processes = pb_family_processes(family);
-    for (size_t i = 0; i < processes->count; i++) {
-        if (!is_helper(&processes->items[i], helpers)) {
-            return false;
-        }
-    }
-    return true;
+    return pb_are_helpers(pb_family_processes(family), 0, helpers);
 }
 
 void pb_family_take_for_helpers(pb_family *family, pb_helpers *helpers) {

@@ -52,6 +52,9 @@ void pb_family_expect_change(pb_family *family);
 
 bool pb_family_command_ended(const pb_family *family);
 
+/* Whether all those from `first` on are. */
+bool pb_are_helpers(const pb_descendants *processes, size_t first, const pb_helpers *helpers);
+
 /* Whether the command has ended and only helpers are left. */
 bool pb_family_over(pb_family *family, const pb_helpers *helpers);
 

@@ -41,13 +41,17 @@ static bool describe(const pb_profile_request *request, const pb_workload *recor
     return true;
 }
 
-static bool report(const rp_profile *profile, const char *folder) {
+static bool report(const rp_profile *profile, const pb_profile_request *request) {
+    const char *folder = request->folder;
     if (!pb_output_prepare(folder)) {
         return false;
     }
     const bool written = rp_write_profile(profile, PB_DESTINATION(folder));
     if (!pb_output_finish(written)) {
         return false;
+    }
+    if (request->answer.take != NULL) {
+        return request->answer.take(request->answer.user, profile);
     }
     if (!rp_print_profile(stdout, profile) || fflush(stdout) != 0) {
         return false;
@@ -68,7 +72,7 @@ bool pb_profile(const pb_profile_request *request) {
     bool done = describe(request, &recording, &phases, &profile);
     pb_workload_close(&recording);
     if (done) {
-        done = report(&profile, request->folder);
+        done = report(&profile, request);
     }
     rp_profile_free(&profile);
     return done;

@@ -2,6 +2,7 @@
 #ifndef BENCH_PROFILE_PROFILE_H
 #define BENCH_PROFILE_PROFILE_H
 
+#include "system/answer.h"
 #include "workload/load.h"
 
 typedef struct pb_profile_request {
@@ -10,6 +11,7 @@ typedef struct pb_profile_request {
     bool has_frame;
     uint64_t frame; /* to show in detail */
     const char *folder;
+    pb_answer_taker answer; /* of an rp_profile */
 } pb_profile_request;
 
 /* Gives false after reporting. */

@@ -13,6 +13,7 @@
 #include "race/room.h"
 #include "sizing/tuning_file.h"
 #include "system/available_memory.h"
+#include "system/clock.h"
 #include "system/machine.h"
 #include "system/message.h"
 #include "system/output.h"
@@ -418,6 +419,13 @@ static void gather_result(race_state *race, size_t rounds) {
     pb_judge_final(result);
 }
 
+/* More rounds take as long again as the final has. */
+static bool has_time_for_more(const race_state *race, int64_t final_started_ns) {
+    const int64_t end_ns = 2 * pb_now_ns() - final_started_ns;
+    const double seconds = (double)(end_ns - race->field.progress.started_ns) * 1e-9;
+    return race->request->most_seconds == 0 || seconds <= race->request->most_seconds;
+}
+
 /* The rounds that chose the finalists would flatter them, so those do not count. */
 static bool run_final(race_state *race) {
     const stage_rounds *rounds = &race->rounds;
@@ -425,13 +433,15 @@ static bool run_final(race_state *race) {
         rounds->most_final > rounds->final ? PB_CONFIDENCE_OF_A_LOOK : usual_confidence;
     forget_rounds(&race->field);
     pb_progress_label(&race->field.progress, "the final");
+    const int64_t started_ns = pb_now_ns();
     for (size_t done = 0, more = rounds->final;; more = done) {
         if (!run_rounds(race, more, confidence)) {
             return false;
         }
         done += more;
         gather_result(race, done);
-        if (!pb_final_should_go_on(&race->result, rounds->most_final)) {
+        if (!pb_final_should_go_on(&race->result, rounds->most_final) ||
+            !has_time_for_more(race, started_ns)) {
             return true;
         }
         race->field.progress.total += (double)(done * count_finalists(race, race->leader != 0));
@@ -519,6 +529,10 @@ static bool publish(const race_state *race) {
     rp_results_free(&facts);
     if (!pb_output_finish(written)) {
         return false;
+    }
+    const pb_answer_taker answer = race->request->answer;
+    if (answer.take != NULL) {
+        return answer.take(answer.user, &race->result);
     }
     pb_notice("wrote race.html, race.md and race.csv in %s", folder);
     return rp_write_race_terminal(stdout, &race->result);

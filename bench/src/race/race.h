@@ -4,6 +4,7 @@
 
 #include "game/game.h"
 #include "system/allocator.h"
+#include "system/answer.h"
 
 typedef struct pb_race_request {
     pb_allocators *allocators; /* the known settings are added to it */
@@ -18,7 +19,9 @@ typedef struct pb_race_request {
     bool no_settings; /* but the user's own */
     bool quick;
     bool one_at_a_time;
+    double most_seconds; /* the final gets no more rounds that would end later; 0 for no limit */
     const char *folder;
+    pb_answer_taker answer; /* of an rp_race */
 } pb_race_request;
 
 /* Measures, writes the files and prints the answer. Gives false after reporting. */

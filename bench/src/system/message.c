@@ -13,6 +13,12 @@ enum {
     MESSAGE_BYTES = 8192
 };
 
+static char first_error[MESSAGE_BYTES];
+
+const char *pb_first_error(void) {
+    return first_error;
+}
+
 static void print(const char *prefix, const char *format, va_list arguments) {
     char text[MESSAGE_BYTES];
     vsnprintf(text, sizeof text, format, arguments);
@@ -31,6 +37,11 @@ static void print(const char *prefix, const char *format, va_list arguments) {
 
 bool pb_error(const char *format, ...) {
     va_list arguments;
+    if (first_error[0] == '\0') {
+        va_start(arguments, format);
+        vsnprintf(first_error, sizeof first_error, format, arguments);
+        va_end(arguments);
+    }
     va_start(arguments, format);
     print("error: ", format, arguments);
     va_end(arguments);

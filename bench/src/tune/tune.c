@@ -1,5 +1,6 @@
 #include "tune/tune.h"
 
+#include "sizing/plan.h"
 #include "sizing/tuning_file.h"
 #include "system/message.h"
 #include "system/output.h"
@@ -294,6 +295,10 @@ static bool report(tune_job *job) {
     if (!pb_output_finish(written)) {
         return false;
     }
+    const pb_answer_taker answer = job->request->answer;
+    if (answer.take != NULL) {
+        return answer.take(answer.user, &job->tuning);
+    }
     if (!rp_write_tuning_terminal(stdout, &job->tuning)) {
         return false;
     }
@@ -326,6 +331,15 @@ static pb_exit tune(tune_job *job) {
         return PB_EXIT_FAILED;
     }
     return pb_exit_of(report(job));
+}
+
+pb_tune_request pb_tune_defaults(bool quick) {
+    return (pb_tune_request){.settings = {.initial_factor = PB_INITIAL_FACTOR,
+                                          .max_factor = PB_MAX_FACTOR,
+                                          .most_timed = quick ? 16 : 40,
+                                          .quick = quick},
+                             .seeds = 1,
+                             .rounds = quick ? 5 : 12};
 }
 
 pb_exit pb_tune(const pb_tune_request *request) {

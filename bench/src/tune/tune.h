@@ -3,6 +3,7 @@
 #define BENCH_TUNE_TUNE_H
 
 #include "system/allocator.h"
+#include "system/answer.h"
 #include "system/exit.h"
 #include "system/words.h"
 #include "tune/declarations.h"
@@ -19,7 +20,11 @@ typedef struct pb_tune_request {
     bool separate;
     const char *kept_path; /* an earlier tuning file, or NULL */
     const char *folder;
+    pb_answer_taker answer; /* of an rp_tuning */
 } pb_tune_request;
+
+/* Its settings, seeds and rounds where no option changes them. */
+pb_tune_request pb_tune_defaults(bool quick);
 
 pb_exit pb_tune(const pb_tune_request *request);
 

@@ -33,6 +33,9 @@ void rp_document_table(rp_document *document, rp_table *table);
 void rp_fold_begin(rp_document *document, const char *title);
 void rp_fold_end(rp_document *document);
 
+/* Each on a line of its own, unwrapped, so that it can be copied. They end in NULL. */
+void rp_shell_lines(rp_document *document, const char *const *lines);
+
 /* Starts a block that the caller writes to the stream itself, ending it with a newline. */
 FILE *rp_document_block(rp_document *document);
 

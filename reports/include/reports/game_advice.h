@@ -71,6 +71,9 @@ typedef struct rp_game_advice {
 /* What was not seen, the answer, what to race, and the first `most` changes. */
 void rp_put_game_advice(rp_document *document, const rp_game_advice *advice, size_t most);
 
+/* Only the changes to its code, or why there are none. */
+void rp_put_code_advice(rp_document *document, const rp_game_advice *advice, size_t most);
+
 /* A zeroed one may be freed. */
 void rp_game_advice_free(rp_game_advice *advice);
 

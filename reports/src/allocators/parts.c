@@ -67,6 +67,10 @@ void rp_put_caveats(rp_document *document, const rp_race *race) {
             rp_item(document, race->entrants[i].name, "%s", race->entrants[i].note);
         }
     }
+    rp_put_noise_warnings(document, race);
+}
+
+void rp_put_noise_warnings(rp_document *document, const rp_race *race) {
     if (race->disturbed) {
         rp_warning(document,
                    "This run was disturbed: the control's interval reaches beyond %s. Close "

@@ -17,4 +17,7 @@ void rp_put_caveats(rp_document *document, const rp_race *race);
 
 void rp_put_run_facts(rp_document *document, const rp_results *run);
 
+/* Those of the caveats that put every figure in doubt. */
+void rp_put_noise_warnings(rp_document *document, const rp_race *race);
+
 #endif

@@ -142,16 +142,10 @@ static void put_frames_table(rp_document *document, const rp_race *race) {
     rp_document_table(document, &table);
 }
 
-/* On a line of its own, unwrapped, so that it can be copied. */
 static void put_launch(rp_document *document, const rp_race *race) {
-    FILE *out = rp_document_block(document);
-    const bool html = document->format == RP_FORMAT_HTML;
-    const rp_format format = html ? RP_FORMAT_HTML : RP_FORMAT_TERMINAL;
-    fputs(html ? "<pre>" : "    ", out);
-    rp_write_text(out, format, race->fastest->launch);
-    fputc(' ', out);
-    rp_write_text(out, format, race->title);
-    fputs(html ? "</pre>\n" : "\n", out);
+    char *line = sc_format("%s %s", race->fastest->launch, race->title);
+    rp_shell_lines(document, (const char *[]){line, NULL});
+    free(line);
 }
 
 static void put_winner(rp_document *document, const rp_race *race) {
@@ -190,6 +184,20 @@ static void put_answer(rp_document *document, const rp_race *race) {
     } else if (race->advice == RP_ADVISE_CANNOT_TELL) {
         rp_put_cannot_tell(document, race);
     }
+}
+
+void rp_put_race_brief(rp_document *document, const rp_race *race) {
+    for (size_t i = 0; i < race->entrant_count; i++) {
+        const rp_entrant *entrant = &race->entrants[i];
+        const bool matters = i == 0 || entrant == race->fastest || entrant->failed ||
+                             (entrant->other_work && race->advice == RP_ADVISE_CANNOT_TELL);
+        if (matters && entrant->note[0] != '\0') {
+            rp_item(document, entrant->name, "%s", entrant->note);
+        }
+    }
+    rp_put_noise_warnings(document, race);
+    rp_put_limit_warnings(document, race);
+    put_answer(document, race);
 }
 
 static void put_evidence(rp_document *document, const rp_race *race) {

@@ -32,4 +32,7 @@ void rp_put_winners_gain(rp_document *document, const rp_race *race);
 /* The range that is left, and the remedy. */
 void rp_put_cannot_tell(rp_document *document, const rp_race *race);
 
+/* The answer, with the notes and warnings that bear on it. */
+void rp_put_race_brief(rp_document *document, const rp_race *race);
+
 #endif

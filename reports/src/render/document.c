@@ -24,6 +24,16 @@ FILE *rp_document_block(rp_document *document) {
     return document->out;
 }
 
+void rp_shell_lines(rp_document *document, const char *const *lines) {
+    FILE *out = rp_document_block(document);
+    const bool html = document->format == RP_FORMAT_HTML;
+    for (; *lines != NULL; lines++) {
+        fputs(html ? "<pre>" : "    ", out);
+        rp_write_text(out, html ? RP_FORMAT_HTML : RP_FORMAT_TERMINAL, *lines);
+        fputs(html ? "</pre>\n" : "\n", out);
+    }
+}
+
 /* Breaks lines at spaces. The first line has `used` columns taken already. */
 static void write_wrapped(FILE *out, const char *text, size_t used, int indent) {
     while (*text) {

@@ -217,6 +217,20 @@ static void put_worst_burst(rp_document *document, const rp_game_advice *advice)
     }
 }
 
+void rp_put_code_advice(rp_document *document, const rp_game_advice *advice, size_t most) {
+    if (advice->answer != RP_GAME_WORTH_CHANGING) {
+        put_answer(document, advice);
+    }
+    const size_t rows = rp_at_most(advice->change_count, most);
+    if (rows > 0) {
+        put_changes(document, advice, rows);
+        put_legend(document, advice, rows);
+    } else if (advice->answer == RP_GAME_WORTH_CHANGING) {
+        rp_paragraph(document, "Nothing: no site of yours that a pool or a reserve would help "
+                               "takes enough time.");
+    }
+}
+
 void rp_put_game_advice(rp_document *document, const rp_game_advice *advice, size_t most) {
     for (size_t i = 0; i < advice->blind_spot_count; i++) {
         rp_item(document, "Not seen", "%s", advice->blind_spots[i]);

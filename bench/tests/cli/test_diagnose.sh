@@ -1,0 +1,71 @@
+#!/usr/bin/env bash
+# shellcheck source=record_lib.sh
+source "$(dirname "$0")/record_lib.sh"
+use_plain_workers
+
+expect 2 diagnose ./game
+expect 1 diagnose -- ./missing
+
+cat >game.c <<'C'
+#include <poolbench_frame.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+void *volatile kept[2000];
+__attribute__((noinline)) static void spawn_sparks(int count) {
+    for (int i = 0; i < count; i++) kept[i] = malloc(200);
+    for (int i = 0; i < count; i++) free(kept[i]);
+}
+int main(void) {
+    fclose(fopen("save", "w"));
+    for (int frame = 0;; frame++) {
+        spawn_sparks(getenv("WORSE") ? 2000 : 1000);
+        for (volatile int i = 0; i < (getenv("QUICK") ? 0 : 200000); i++) {}
+        poolbench_frame();
+    }
+}
+C
+"${CC:-cc}" -O1 -g -I "$root/bench/preload/include" game.c -o game
+echo "level 57" >save
+
+out="my <results>"
+expect 0 diagnose --quick --frames 100 --allocator system:QUICK=1 --out "$out" -- ./game '<b>'
+! has_view || equal "$(cat save)" "level 57"
+for file in stdout "$out/diagnosis.md" "$out/diagnosis.html"; do
+    contains "$file" "allocations a frame"
+    contains "$file" "QUICK=1 ./game"
+    contains "$file" "spawn_sparks"
+done
+(($(wc -l <stdout) <= 50)) || fail "the answer takes more than a screen"
+lacks "$out/diagnosis.html" "<b>'"
+for page in profile tuning race; do
+    contains "$out/diagnosis.html" "href=\"$page.html\""
+    [[ -s $out/$page.html ]] || fail "$page.html is missing"
+done
+
+# The lines for CI work as they are printed.
+tail -n 2 stdout >lines
+as_printed() { PATH=${poolbench%/*}:$PATH sh lines >stdout 2>stderr; }
+as_printed || fail "check fails the same build"
+WORSE=1 as_printed || status=$?
+equal "${status:-0}" 3
+
+# A stage that fails loses no other.
+rm -r "$out"
+mkdir -p "$out/profile.html"
+expect 1 diagnose --quick --frames 100 --seconds 50 --allocator system:QUICK=1 --out "$out" -- ./game
+contains "$out/diagnosis.md" "Cannot tell: cannot write"
+lacks "$out/diagnosis.md" "(profile.md)"
+contains "$out/diagnosis.md" "spawn_sparks"
+contains "$out/diagnosis.md" "Ship this"
+
+# Killed while it records, it leaves nothing running.
+copies() { find /proc/[0-9]*/exe -maxdepth 0 -lname "$PWD/game" 2>/dev/null; }
+is_recorded() { grep -qs libpoolbench_recorder "$(dirname "$(copies)")/maps"; }
+none_left() { [[ -z $(copies) ]]; }
+"$poolbench" diagnose --seconds 1 --allocator system -- ./game >stdout 2>stderr &
+await is_recorded
+kill -KILL $!
+wait $! || true
+await none_left
+equal "$(ls -A poolbench-out)" ""
