@@ -1,5 +1,5 @@
 /* Whose time is the frame's? Thread 0 ends each frame, which lasts 16 ms. */
-#include "analysis/frame_thread.h"
+#include "analysis/fold.h"
 #include "analysis/shares.h"
 #include "made_game.h"
 #include "unit.h"
@@ -125,6 +125,32 @@ static void a_recordings_waits_reach_its_sites(void **state) {
     made_close(&game);
 }
 
+static void the_share_of_cpu_time_leaves_out_the_recorder(void **state) {
+    (void)state;
+    pb_model model = {
+        .process_usage[SC_PROCESS_CPU_NS] = 120, .recorder_ns = 20, .play.allocator_ns = 20};
+    assert_close(pb_share_of_cpu(&model, 20), 0.2);
+    model.recorder_ns = 110;
+    assert_true(isnan(pb_share_of_cpu(&model, 20)));
+}
+
+static void the_recorders_estimate_leaves_room_for_what_was_measured(void **state) {
+    (void)state;
+    const sc_game_facts facts = {.frame_source = "poolbench_frame",
+                                 .frame_ends = &(sc_frame_end){.clock_us = 1000},
+                                 .frame_end_count = 1,
+                                 .timed = true};
+    pb_model model = {
+        .facts = &facts, .sites = &(pb_site){0}, .stacks = &(pb_stack_use){0}, .site_count = 1};
+    pb_frame_table table = pb_frame_table_create(1);
+    pb_frame_table_at(&table, 0, 0)->allocator_ns = 200000;
+    pb_frame_table_add_usage(&table, (pb_table_usage){0, SC_THREAD_RECORDER_NS, 900000});
+    pb_folder folder = pb_folder_create(&model);
+    assert_int_equal(pb_fold_frame(&folder, &table, 0, 0).recorder_ns, 800000);
+    pb_folder_free(&folder);
+    pb_frame_table_free(&table);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_frame_is_ended_by_the_thread_that_the_recording_names),
@@ -135,6 +161,8 @@ int main(void) {
         cmocka_unit_test(waits_are_followed_from_thread_to_thread),
         cmocka_unit_test(no_more_is_counted_than_fits_in_the_frame),
         cmocka_unit_test(a_recordings_waits_reach_its_sites),
+        cmocka_unit_test(the_share_of_cpu_time_leaves_out_the_recorder),
+        cmocka_unit_test(the_recorders_estimate_leaves_room_for_what_was_measured),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

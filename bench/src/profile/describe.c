@@ -1,5 +1,6 @@
 #include "profile/describe.h"
 
+#include "analysis/coverage.h"
 #include "profile/calls.h"
 #include "profile/hitches.h"
 #include "profile/play.h"
@@ -7,6 +8,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void add_note(rp_profile *profile, char *note) {
     SC_APPEND(profile->notes, profile->note_count) = note;
@@ -24,15 +26,51 @@ static void suggest_wrappers(rp_profile *profile) {
     }
 }
 
+/* An exit status changes none of a profile's figures, so it stays among the notes. */
+static void describe_coverage(const pb_model *model, rp_profile *profile) {
+    const rp_coverage coverage = pb_coverage_of(model);
+    profile->saw_the_heap = rp_saw_the_heap(&coverage);
+    for (rp_blind_spot spot = 0; spot < RP_BLIND_SPOT_COUNT; spot++) {
+        if (coverage.spots[spot] && spot != RP_BLIND_STATUS) {
+            SC_APPEND(profile->unseen, profile->unseen_count) =
+                rp_describe_blind_spot(&coverage, spot);
+        }
+    }
+    profile->is_sizing_run = model->facts->coverage.is_sizing_run;
+    if (profile->is_sizing_run) {
+        SC_APPEND(profile->unseen, profile->unseen_count) =
+            sc_copy_text("This run's collections were forced, so its times and shares are not the "
+                         "game's. Record without --lifetimes for those.");
+    }
+}
+
+static bool is_said_as_unseen(const rp_profile *profile, const char *note) {
+    bool is_said = false;
+    for (size_t i = 0; i < profile->unseen_count; i++) {
+        is_said |= strcmp(profile->unseen[i], note) == 0;
+    }
+    return is_said;
+}
+
+static void copy_notes(const sc_outline *outline, rp_profile *profile) {
+    for (uint32_t i = 0; i < outline->note_count; i++) {
+        if (!is_said_as_unseen(profile, outline->notes[i])) {
+            add_note(profile, sc_copy_text(outline->notes[i]));
+        }
+    }
+}
+
 /* Takes the model's memory curve over. */
-static void fill(pb_model *model, const pb_frame_waits *waits, rp_profile *profile) {
+static void fill(pb_model *model, const pb_frame_clues *clues, rp_profile *profile) {
     pb_place_copier places = {.game = model->game, .profile = profile};
     uint32_t *ranks = pb_rank_sites(model, &places, profile);
     pb_renumber_frame_sites(profile, ranks);
     pb_trace_calls(model, ranks, &places, profile);
     pb_rank_threads(model, profile);
     pb_describe_play(model, profile);
-    pb_find_hitches(profile, waits, (double)model->facts->fault_ns / 1e3);
+    describe_coverage(model, profile);
+    copy_notes(sc_stream_outline(model->stream), profile);
+    pb_find_hitches(profile, clues, (double)model->facts->fault_ns / 1e3);
     suggest_wrappers(profile);
     profile->memory = model->memory.points;
     profile->memory_count = model->memory.count;
@@ -48,21 +86,19 @@ bool pb_describe_recording(sc_stream *stream, pb_phases phases, uint32_t detail_
     *profile = (rp_profile){.name = sc_copy_text(outline->name),
                             .frame_source = facts->frame_source,
                             .timed = facts->timed};
-    for (uint32_t i = 0; i < outline->note_count; i++) {
-        add_note(profile, sc_copy_text(outline->notes[i]));
-    }
     if (phases.play_frames == 0) {
         pb_take_loading_as_play(&phases);
-        add_note(profile, sc_copy_text("All of this is loading, and is profiled as play."));
+        profile->has_only_loading = true;
     }
-    pb_frame_list frames = {.facts = facts, .profile = profile, .detail_frame = detail_frame};
-    const pb_frame_watcher watcher = pb_watch_frames(&frames, &phases);
     pb_model model;
+    pb_frame_list frames = {
+        .facts = facts, .model = &model, .profile = profile, .detail_frame = detail_frame};
+    const pb_frame_watcher watcher = pb_watch_frames(&frames, &phases);
     const bool built = pb_model_build(stream, phases, &watcher, &model, error);
     if (built) {
-        fill(&model, frames.waits, profile);
+        fill(&model, frames.clues, profile);
     }
     pb_model_free(&model);
-    free(frames.waits);
+    free(frames.clues);
     return built;
 }

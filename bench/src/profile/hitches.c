@@ -3,120 +3,109 @@
 #include "analysis/order.h"
 #include "profile/top_list.h"
 
-#include <reports/statistics.h>
-
 #include <math.h>
 #include <stdlib.h>
+
+enum {
+    LEAST_JUDGED_FRAMES = 3 /* of fewer, none is the usual one */
+};
 
 /* A cause must account for this much of a frame's extra time. Not half: a burst of allocation also
  * costs the code that asks for the blocks and first writes them, which is not timed. */
 static const double least_share = 1.0 / 3;
-/* Of a recording without times, whose frames also hold the recorder's cost. */
-static const double untimed_call_us = 0.05;
-/* Three standard deviations of a normal spread, in median absolute deviations. */
-static const double least_deviations = 4.5;
-static const double least_hitch_share = 0.1;
-static const double always_noticed_us = 1000;
-static const double never_noticed_us = 50;
 /* A site with less than this of the first one's extra is not named. */
 static const double least_blame_share = 0.1;
 
-typedef enum figure {
-    FRAME_US,
-    ALLOCATOR_US,
-    WORKER_US,
-    FAULTS,
-    CALLS,
-    WAIT_US,
-    PRESENTING_US,
-    FIGURE_COUNT
-} figure;
-
-static double calls_of(const rp_profile_frame *frame) {
-    return (double)(frame->allocations + frame->frees);
-}
-
-static double figure_of(const rp_profile_frame *frame, const pb_frame_waits *waits, figure wanted) {
-    const double figures[FIGURE_COUNT] = {[FRAME_US] = frame->frame_us,
-                                          [ALLOCATOR_US] = frame->allocator_us,
-                                          [WORKER_US] = frame->worker_allocator_us,
-                                          [FAULTS] = frame->page_faults,
-                                          [CALLS] = calls_of(frame),
-                                          [WAIT_US] = waits->wait_us,
-                                          [PRESENTING_US] = waits->presenting_us};
-    return figures[wanted];
-}
-
-static double median_of(const rp_profile_frame *frames, const pb_frame_waits *waits, size_t count,
-                        figure wanted) {
-    double *values = sc_alloc(count, sizeof *values);
-    for (size_t i = 0; i < count; i++) {
-        values[i] = figure_of(&frames[i], &waits[i], wanted);
-    }
-    const double median = isnan(values[0]) ? NAN : rp_quantile(values, count, 0.5);
-    free(values);
-    return median;
-}
-
-static double median_deviation_us(const rp_profile_frame *frames, size_t count, double median_us) {
-    double *deviations = sc_alloc(count, sizeof *deviations);
-    for (size_t i = 0; i < count; i++) {
-        deviations[i] = fabs(frames[i].frame_us - median_us);
-    }
-    const double deviation_us = rp_quantile(deviations, count, 0.5);
-    free(deviations);
-    return deviation_us;
-}
-
-pb_usual_frame pb_find_usual_frame(const rp_profile_frame *frames, const pb_frame_waits *waits,
-                                   size_t count) {
-    pb_usual_frame usual = {.frame_us = median_of(frames, waits, count, FRAME_US),
-                            .allocator_us = median_of(frames, waits, count, ALLOCATOR_US),
-                            .worker_us = median_of(frames, waits, count, WORKER_US),
-                            .faults = median_of(frames, waits, count, FAULTS),
-                            .calls = median_of(frames, waits, count, CALLS),
-                            .wait_us = median_of(frames, waits, count, WAIT_US),
-                            .presenting_us = median_of(frames, waits, count, PRESENTING_US)};
-    const double unusual_us = least_deviations * median_deviation_us(frames, count, usual.frame_us);
-    const double noticed_us =
-        fmax(fmin(least_hitch_share * usual.frame_us, always_noticed_us), never_noticed_us);
-    usual.least_hitch_us = fmax(unusual_us, noticed_us);
-    return usual;
-}
-
-static bool waited_for_workers(const rp_slow_frame *slow) {
-    const double needed_us = least_share * slow->extra_us;
-    return slow->extra_allocator_us < needed_us && !slow->preempted &&
-           slow->extra_wait_us >= needed_us && slow->extra_worker_allocator_us >= needed_us;
-}
-
-static rp_cause find_cause(const rp_slow_frame *slow, double extra_calls) {
-    const double needed_us = least_share * slow->extra_us;
-    if (isnan(slow->extra_allocator_us)) {
-        return extra_calls * untimed_call_us >= needed_us ? RP_CAUSE_MAYBE_SITES
-                                                          : RP_CAUSE_NOT_ALLOCATION;
-    }
-    /* A fault inside the allocator is in both figures, so they cannot be added. */
-    if (slow->extra_allocator_us >= needed_us || slow->on_workers) {
-        return RP_CAUSE_SITES;
-    }
-    return slow->page_fault_us >= needed_us ? RP_CAUSE_PAGE_FAULTS : RP_CAUSE_NOT_ALLOCATION;
-}
-
-rp_slow_frame pb_judge_frame(const rp_profile_frame *frame, const pb_frame_waits *waits,
-                             const pb_usual_frame *usual, double fault_us) {
+static rp_slow_frame find_extras(const rp_profile_frame *frame, const pb_frame_clues *clues,
+                                 const pb_usual_frame *usual, double fault_us) {
     rp_slow_frame slow = {.extra_us = frame->frame_us - usual->frame_us,
                           .extra_allocator_us = frame->allocator_us - usual->allocator_us,
                           .extra_worker_allocator_us =
                               frame->worker_allocator_us - usual->worker_us,
                           .extra_page_faults = frame->page_faults - usual->faults,
-                          .extra_wait_us = waits->wait_us - usual->wait_us,
-                          .preempted = waits->preempted,
-                          .extra_present_us = waits->presenting_us - usual->presenting_us};
+                          .extra_worker_faults = frame->worker_page_faults - usual->worker_faults,
+                          .extra_pause_us = frame->gc_pause_us - usual->pause_us,
+                          .extra_untimed_calls = clues->untimed_calls - usual->untimed_calls,
+                          .extra_wait_us = clues->wait_us - usual->wait_us,
+                          .extra_present_us = clues->presenting_us - usual->presenting_us};
     slow.page_fault_us = slow.extra_page_faults * fault_us;
-    if (!frame->loading && slow.extra_us >= usual->least_hitch_us) {
-        slow.on_workers = waited_for_workers(&slow);
-        slow.cause = find_cause(&slow, calls_of(frame) - usual->calls);
+    slow.worker_fault_us = slow.extra_worker_faults * fault_us;
+    return slow;
+}
+
+/* A fault inside the allocator is in both figures, so they cannot be added. */
+static rp_cause find_measured_cause(const rp_slow_frame *slow, double needed_us) {
+    if (slow->extra_pause_us >= needed_us) {
+        return RP_CAUSE_COLLECTION;
+    }
+    if (slow->extra_allocator_us >= needed_us) {
+        return RP_CAUSE_SITES;
+    }
+    return slow->page_fault_us >= needed_us ? RP_CAUSE_PAGE_FAULTS : RP_CAUSE_NONE;
+}
+
+static rp_cause find_other_cause(const rp_slow_frame *slow, bool preempted) {
+    if (isnan(slow->extra_wait_us)) {
+        return RP_CAUSE_UNKNOWN;
+    }
+    const double half_us = slow->extra_us / 2;
+    if (preempted && slow->extra_wait_us >= half_us) {
+        return RP_CAUSE_BUSY_MACHINE;
+    }
+    if (slow->extra_present_us >= half_us) {
+        return RP_CAUSE_PRESENTING;
+    }
+    return slow->extra_wait_us >= half_us ? RP_CAUSE_WAITING : RP_CAUSE_RUNNING;
+}
+
+/* Calls without times may be the cause, and so may a worker: a wait for its mutex is not seen. */
+static void suspect_the_unmeasured(rp_slow_frame *slow) {
+    const double needed_us = least_share * slow->extra_us;
+    const bool waited = slow->cause == RP_CAUSE_WAITING;
+    if (slow->extra_untimed_calls * PB_UNTIMED_CALL_US >= needed_us) {
+        slow->cause = RP_CAUSE_MAYBE_SITES;
+    } else if (waited && slow->extra_worker_allocator_us >= needed_us) {
+        slow->cause = RP_CAUSE_WORKER_SITES;
+    } else if (waited && slow->worker_fault_us >= needed_us) {
+        slow->cause = RP_CAUSE_WORKER_FAULTS;
+    }
+}
+
+/* An unseen collector may stop a thread or run on it, but an engine's heap only runs on it. */
+static rp_doubt find_doubt(const rp_slow_frame *slow, rp_doubt of_recording) {
+    if (of_recording == RP_DOUBT_HEAP_UNSEEN) {
+        return of_recording;
+    }
+    if (slow->cause != RP_CAUSE_RUNNING) {
+        return RP_DOUBT_NONE;
+    }
+    const double workers_us = fmax(slow->extra_worker_allocator_us, slow->worker_fault_us);
+    return workers_us >= least_share * slow->extra_us ? RP_DOUBT_WORKERS : of_recording;
+}
+
+rp_slow_frame pb_judge_frame(const rp_profile_frame *frame, const pb_frame_clues *clues,
+                             const pb_usual_frame *usual, pb_hitch_setting setting) {
+    rp_slow_frame slow = find_extras(frame, clues, usual, setting.fault_us);
+    /* One that would have made a hitch with no help from anything else. */
+    const rp_cause sufficient = find_measured_cause(&slow, usual->least_work_hitch_us);
+    const double least_us =
+        sufficient != RP_CAUSE_NONE ? usual->least_work_hitch_us : usual->least_hitch_us;
+    if (frame->loading || slow.extra_us < least_us) {
+        return slow;
+    }
+    slow.cause = find_measured_cause(&slow, least_share * slow.extra_us);
+    if (slow.cause != RP_CAUSE_NONE) {
+        return slow;
+    }
+    slow.cause = find_other_cause(&slow, clues->preempted);
+    slow.second_cause = sufficient;
+    if (sufficient == RP_CAUSE_NONE) {
+        suspect_the_unmeasured(&slow);
+        slow.doubt = find_doubt(&slow, setting.doubt);
+    } else if (slow.cause == RP_CAUSE_BUSY_MACHINE) {
+        /* The game's own cause is the one that will come again. */
+        slow.cause = sufficient;
+        slow.second_cause = RP_CAUSE_BUSY_MACHINE;
     }
     return slow;
 }
@@ -131,9 +120,9 @@ static suspect weigh(const rp_profile *profile, const rp_slow_frame *slow, rp_fr
     double here = share.allocator_us;
     double in_play = site->frame_thread_us;
     if (slow->cause == RP_CAUSE_MAYBE_SITES) {
-        here = share.allocations;
-        in_play = (double)site->play.allocations;
-    } else if (slow->on_workers) {
+        here = isnan(share.allocator_us) ? (double)share.allocations + share.frees : NAN;
+        in_play = (double)(site->play.allocations + site->play.frees);
+    } else if (slow->cause == RP_CAUSE_WORKER_SITES) {
         here = share.worker_allocator_us;
         in_play = site->play.allocator_us - site->frame_thread_us;
     }
@@ -146,7 +135,8 @@ static int likeliest_first(const void *left, const void *right) {
 }
 
 void pb_blame_sites(const rp_profile *profile, rp_slow_frame *slow) {
-    if (slow->cause != RP_CAUSE_SITES && slow->cause != RP_CAUSE_MAYBE_SITES) {
+    if (slow->cause != RP_CAUSE_SITES && slow->cause != RP_CAUSE_MAYBE_SITES &&
+        slow->cause != RP_CAUSE_WORKER_SITES && slow->second_cause != RP_CAUSE_SITES) {
         return;
     }
     const rp_profile_frame *frame = &profile->frames[slow->frame];
@@ -154,56 +144,73 @@ void pb_blame_sites(const rp_profile *profile, rp_slow_frame *slow) {
     size_t count = 0;
     for (uint32_t i = 0; i < frame->site_count; i++) {
         const suspect next = weigh(profile, slow, profile->frame_sites[frame->first_site + i]);
-        count = pb_offer(PB_TOP_LIST(top, likeliest_first), count, &next);
+        if (next.extra > 0) {
+            count = pb_offer(PB_TOP_LIST(top, likeliest_first), count, &next);
+        }
     }
     for (size_t i = 0; i < count; i++) {
-        if (i == 0 || top[i].extra >= least_blame_share * top[0].extra) {
+        if (top[i].extra >= least_blame_share * top[0].extra) {
             slow->sites[slow->site_count++] = top[i].share;
         }
     }
 }
 
-static int slowest_first(const void *left, const void *right) {
-    return pb_most_first(((const rp_slow_frame *)left)->extra_us,
-                         ((const rp_slow_frame *)right)->extra_us);
+static int slowest_first(const void *left, const void *right, void *context) {
+    const uint32_t a = ((const rp_slow_frame *)left)->frame;
+    const uint32_t b = ((const rp_slow_frame *)right)->frame;
+    const rp_profile_frame *frames = context;
+    return pb_then(pb_most_first(frames[a].frame_us, frames[b].frame_us), pb_rising(a, b));
 }
 
-/* A game may load in the middle of play. */
-static pb_usual_frame find_usual_of_play(const rp_profile *profile, const pb_frame_waits *waits) {
-    rp_profile_frame *played = sc_alloc(profile->frame_count, sizeof *played);
-    pb_frame_waits *played_waits = sc_alloc(profile->frame_count, sizeof *played_waits);
-    size_t count = 0;
-    for (size_t i = 0; i < profile->frame_count; i++) {
-        if (!profile->frames[i].loading) {
-            played[count] = profile->frames[i];
-            played_waits[count] = waits[i];
-            count++;
-        }
+static void keep_verdict(rp_profile *profile, const rp_slow_frame *slow) {
+    rp_profile_frame *frame = &profile->frames[slow->frame];
+    frame->cause = slow->cause;
+    if (slow->cause != RP_CAUSE_NONE) {
+        profile->play.hitch_count++;
+        profile->play.hitches_by_cause[slow->cause]++;
     }
-    const pb_usual_frame usual = pb_find_usual_frame(played, played_waits, count);
-    free(played);
-    free(played_waits);
-    return usual;
+    if (slow->cause != RP_CAUSE_NONE || frame->number == profile->play.slowest_frame) {
+        SC_APPEND(profile->slowest, profile->slowest_count) = *slow;
+    }
+    if (profile->detail != NULL && profile->detail->verdict.frame == slow->frame) {
+        profile->detail->verdict = *slow;
+    }
 }
 
-void pb_find_hitches(rp_profile *profile, const pb_frame_waits *waits, double fault_us) {
-    if (profile->play.frame_count == 0) {
+static rp_doubt doubt_of_recording(const rp_profile *profile) {
+    if (!profile->saw_the_heap) {
+        return RP_DOUBT_HEAP_UNSEEN;
+    }
+    return profile->play.reported_allocations > 0 ? RP_DOUBT_HEAPS_UNTIMED : RP_DOUBT_NONE;
+}
+
+void pb_find_hitches(rp_profile *profile, const pb_frame_clues *clues, double fault_us) {
+    const size_t count = profile->play.frame_count;
+    if (count < LEAST_JUDGED_FRAMES || profile->is_sizing_run) {
         return;
     }
-    const pb_usual_frame usual = find_usual_of_play(profile, waits);
-    for (uint32_t index = 0; index < profile->frame_count; index++) {
-        rp_profile_frame *frame = &profile->frames[index];
-        rp_slow_frame slow = pb_judge_frame(frame, &waits[index], &usual, fault_us);
-        slow.frame = index;
-        pb_blame_sites(profile, &slow);
-        frame->cause = slow.cause;
-        profile->play.hitch_count += slow.cause != RP_CAUSE_NONE;
-        if (!frame->loading) {
-            profile->slowest_count = pb_offer(PB_TOP_LIST(profile->slowest, slowest_first),
-                                              profile->slowest_count, &slow);
-        }
-        if (profile->detail != NULL && profile->detail->verdict.frame == index) {
-            profile->detail->verdict = slow;
+    /* A game may load in the middle of play. */
+    rp_profile_frame *played = sc_alloc(count, sizeof *played);
+    pb_frame_clues *played_clues = sc_alloc(count, sizeof *played_clues);
+    for (size_t i = 0, kept = 0; i < profile->frame_count; i++) {
+        if (!profile->frames[i].loading) {
+            played[kept] = profile->frames[i];
+            played_clues[kept++] = clues[i];
         }
     }
+    const pb_hitch_setting setting = {fault_us, doubt_of_recording(profile)};
+    pb_usual_frame usual = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (i % PB_FRAMES_ALIKE == 0) {
+            usual = pb_find_usual_frame_near(played, played_clues, count, i);
+        }
+        rp_slow_frame slow = pb_judge_frame(&played[i], &played_clues[i], &usual, setting);
+        slow.frame = played[i].number - profile->frames[0].number;
+        pb_blame_sites(profile, &slow);
+        keep_verdict(profile, &slow);
+    }
+    qsort_r(profile->slowest, profile->slowest_count, sizeof *profile->slowest, slowest_first,
+            profile->frames);
+    free(played);
+    free(played_clues);
 }

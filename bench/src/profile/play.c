@@ -1,10 +1,14 @@
 #include "profile/play.h"
 
+#include "analysis/shares.h"
 #include "profile/units.h"
 
 #include <reports/statistics.h>
 
 #include <stdlib.h>
+
+/* Workers matter from this much of the frame, if that is also more than the frame's own part. */
+static const double least_worker_share = 0.01;
 
 static double ratio(double part, double whole) {
     return whole > 0 ? part / whole : NAN;
@@ -18,8 +22,10 @@ static int shortest_first(const void *left, const void *right) {
 
 static void describe_frame_times(const rp_profile_frame *frames, size_t count, rp_play *play) {
     double *times_us = sc_alloc(count, sizeof *times_us);
+    size_t slowest = 0;
     for (size_t i = 0; i < count; i++) {
         times_us[i] = frames[i].frame_us;
+        slowest = times_us[i] > times_us[slowest] ? i : slowest;
     }
     qsort(times_us, count, sizeof *times_us, shortest_first);
     const size_t slow_count = (count + 99) / 100;
@@ -28,6 +34,7 @@ static void describe_frame_times(const rp_profile_frame *frames, size_t count, r
         slow_us += times_us[i];
     }
     play->low_1_percent_fps = ratio(1e6 * (double)slow_count, slow_us);
+    play->slowest_frame = frames[slowest].number;
     play->slowest_frame_us = times_us[count - 1];
     play->median_frame_us = rp_quantile(times_us, count, 0.5);
     play->p99_frame_us = rp_quantile(times_us, count, 0.99);
@@ -42,6 +49,8 @@ rp_play pb_describe_frames(const rp_profile_frame *frames, size_t count) {
         sum.allocator_us += frames[i].allocator_us;
         sum.worker_allocator_us += frames[i].worker_allocator_us;
         sum.page_faults += frames[i].page_faults;
+        sum.worker_page_faults += frames[i].worker_page_faults;
+        sum.gc_pause_us += frames[i].gc_pause_us;
         sum.recorder_us += frames[i].recorder_us;
     }
     rp_play play = {.frame_count = (uint32_t)count,
@@ -58,6 +67,10 @@ rp_play pb_describe_frames(const rp_profile_frame *frames, size_t count) {
                     .worker_allocator_us_per_frame = ratio(sum.worker_allocator_us, (double)count),
                     .share_of_measured_frame = ratio(sum.allocator_us, sum.frame_us),
                     .page_faults_per_frame = ratio(sum.page_faults, (double)count),
+                    .worker_page_faults_per_frame = ratio(sum.worker_page_faults, (double)count),
+                    .gc_pause_us_per_frame = ratio(sum.gc_pause_us, (double)count),
+                    .workers_matter = sum.worker_allocator_us >
+                                      fmax(sum.allocator_us, least_worker_share * sum.frame_us),
                     .recorder_us_per_frame = ratio(sum.recorder_us, (double)count)};
     if (count > 0) {
         play.first_frame = frames[0].number;
@@ -67,11 +80,6 @@ rp_play pb_describe_frames(const rp_profile_frame *frames, size_t count) {
         describe_frame_times(frames, count, &play);
     }
     return play;
-}
-
-double pb_share_of_cpu_time(double allocator_us, double cpu_us, double recorder_us) {
-    const double game_us = cpu_us - recorder_us;
-    return game_us > allocator_us ? allocator_us / game_us : NAN;
 }
 
 static void add_up_sites(const pb_model *model, rp_play *play) {
@@ -95,9 +103,9 @@ static void find_rates(const pb_model *model, bool timed, rp_play *play) {
     const double faults = (double)(used[SC_PROCESS_MINOR_FAULTS] + used[SC_PROCESS_MAJOR_FAULTS]);
     play->allocations_per_second = ratio((double)play->use.allocations, play->seconds);
     play->page_faults_per_second = pb_if_timed(timed, ratio(faults, play->seconds));
-    play->share_of_cpu_time =
-        pb_share_of_cpu_time(play->use.allocator_us, pb_timed_us(timed, used[SC_PROCESS_CPU_NS]),
-                             pb_timed_us(timed, model->recorder_ns));
+    play->share_of_cpu_time = pb_share_of_cpu(model, (double)model->play.allocator_ns);
+    play->awaited_us_per_frame = ratio(pb_timed_us(timed, model->awaited_ns), play->frame_count);
+    play->can_show_leaks = model->phases.play_frames >= PB_LEAK_PARTS;
 }
 
 /* A game may load in the middle of play. */

@@ -117,11 +117,13 @@ void pb_rank_threads(const pb_model *model, rp_profile *profile) {
     for (uint32_t number = 0; number < model->thread_count; number++) {
         const pb_thread_use *thread = &model->threads[number];
         if (thread->has_frames || thread->play.allocations + thread->play.frees > 0) {
-            profile->threads[profile->thread_count++] =
-                (rp_profile_thread){.number = number,
-                                    .name = sc_copy_text(sc_game_thread_name(model->game, number)),
-                                    .ends_frames = thread->has_frames,
-                                    .play = pb_reported_use(profile->timed, &thread->play)};
+            profile->threads[profile->thread_count++] = (rp_profile_thread){
+                .number = number,
+                .name = sc_copy_text(sc_game_thread_name(model->game, number)),
+                .ends_frames = thread->has_frames,
+                .is_awaited = model->play_frame_ns > 0 && model->facts->timed &&
+                              2 * thread->play.worker_allocations < thread->play.allocations,
+                .play = pb_reported_use(profile->timed, &thread->play)};
         }
     }
     qsort(profile->threads, profile->thread_count, sizeof *profile->threads, by_importance);

@@ -16,7 +16,7 @@ static inline double pb_timed_us(bool timed, uint64_t ns) {
 }
 
 static inline double pb_frame_thread_us(bool timed, const pb_heap_use *use) {
-    return pb_timed_us(timed, use->allocator_ns - use->worker_ns);
+    return pb_timed_us(timed, pb_frame_ns(use));
 }
 
 static inline rp_heap_use pb_reported_use(bool timed, const pb_heap_use *use) {

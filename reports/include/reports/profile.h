@@ -2,7 +2,8 @@
  * The record owns its arrays and strings, which come from malloc. Names are the user's text.
  *
  * Loading is start-up and shutdown; the rest is play. A free counts at the site that allocated the
- * block. The frame's own thread is the one that ended that frame; every other is a worker. */
+ * block. The frame's threads are the one that ended it and those that it waited for; every other is
+ * a worker. */
 #ifndef REPORTS_PROFILE_H
 #define REPORTS_PROFILE_H
 
@@ -16,7 +17,6 @@
 
 enum {
     RP_FRAME_SITES = 5,
-    RP_SLOW_FRAMES = 10,
     RP_BLAMED_SITES = 3,
     RP_SITE_SIZES = 5,
     RP_SITE_CALLERS = 5,
@@ -45,7 +45,7 @@ typedef struct rp_site {
     uint32_t place;
     rp_heap_use all; /* in every frame that the profile covers */
     rp_heap_use play;
-    double frame_thread_us; /* the part of play.allocator_us on the frame's own thread */
+    double frame_thread_us; /* the part of play.allocator_us on the frame's threads */
     uint64_t live_bytes;    /* at the end of play */
     int64_t growth_bytes;   /* from the start of play to its end */
     int64_t growth_blocks;
@@ -65,20 +65,42 @@ typedef struct rp_site {
 /* One site in one frame, on all threads. */
 typedef struct rp_frame_site {
     uint32_t site;
-    uint32_t allocations;
+    uint32_t allocations, frees;
     uint64_t allocated_bytes;
-    double allocator_us; /* on the frame's own thread */
+    double allocator_us; /* on the frame's threads */
     double worker_allocator_us;
 } rp_frame_site;
 
 typedef enum rp_cause {
-    RP_CAUSE_NONE, /* it is hardly slower than the median frame */
+    RP_CAUSE_NONE, /* it is hardly slower than the frames around it */
+    /* These come from getting or freeing memory. */
     RP_CAUSE_SITES,
     RP_CAUSE_PAGE_FAULTS, /* outside the allocator, as when fresh memory is first written */
-    RP_CAUSE_NOT_ALLOCATION,
-    /* Calls were not timed, and the frame's sites made enough extra calls to be the cause. */
-    RP_CAUSE_MAYBE_SITES
+    RP_CAUSE_COLLECTION,
+    /* These may. */
+    RP_CAUSE_MAYBE_SITES,  /* it made enough extra calls that were not timed */
+    RP_CAUSE_WORKER_SITES, /* it waited for something while a worker allocated */
+    RP_CAUSE_WORKER_FAULTS,
+    /* These do not, unless there is an rp_doubt. */
+    RP_CAUSE_RUNNING,
+    RP_CAUSE_WAITING,
+    RP_CAUSE_PRESENTING,
+    RP_CAUSE_BUSY_MACHINE, /* its thread lost its core, and never slept */
+    RP_CAUSE_UNKNOWN,      /* the file has no times */
+    RP_CAUSE_COUNT
 } rp_cause;
+
+static inline bool rp_cause_is_memory(rp_cause cause) {
+    return cause >= RP_CAUSE_SITES && cause <= RP_CAUSE_WORKER_FAULTS;
+}
+
+/* Why allocation is not ruled out, though the measured time lies elsewhere. */
+typedef enum rp_doubt {
+    RP_DOUBT_NONE,
+    RP_DOUBT_HEAP_UNSEEN,
+    RP_DOUBT_HEAPS_UNTIMED,
+    RP_DOUBT_WORKERS /* they did enough, and a thread that spins for them looks busy */
+} rp_doubt;
 
 typedef struct rp_profile_frame {
     uint32_t number;
@@ -87,9 +109,10 @@ typedef struct rp_profile_frame {
     double start_us; /* on the recording's clock, which has the recorder's cost in it */
     double frame_us; /* less recorder_us, where that is known */
     double recorder_us;
-    double allocator_us; /* on the frame's own thread */
+    double allocator_us; /* on the frame's threads */
     double worker_allocator_us;
-    double page_faults;   /* of the frame's own thread */
+    double page_faults; /* of the frame's threads */
+    double worker_page_faults;
     uint64_t allocations; /* these three on all threads */
     uint64_t frees;
     uint64_t allocated_bytes;
@@ -101,20 +124,24 @@ typedef struct rp_profile_frame {
     uint32_t site_count; /* at most RP_FRAME_SITES */
 } rp_profile_frame;
 
-/* Each "extra" is what the frame has above a usual frame of play. */
+/* Each "extra" is what the frame has above a usual frame around it. */
 typedef struct rp_slow_frame {
     uint32_t frame; /* an index into frames */
     rp_cause cause;
+    /* Where memory alone would have made a hitch, and something else took most of the time, this is
+     * whichever of the two is not the cause. */
+    rp_cause second_cause;
+    rp_doubt doubt;
     double extra_us;
     double extra_allocator_us;
     double extra_worker_allocator_us;
-    bool on_workers; /* the sites that are the cause ran there, while the frame's thread waited */
-    double extra_page_faults;
-    double page_fault_us; /* an estimate of what those faults took */
-    double extra_wait_us; /* that its thread slept, blocked or was kept off the processor */
-    bool preempted;       /* that wait was for the processor, which another thread or program had */
+    double extra_page_faults, extra_worker_faults;
+    double page_fault_us, worker_fault_us; /* estimates of what those faults took */
+    double extra_pause_us;
+    double extra_untimed_calls;
+    double extra_wait_us;    /* in which none of the frame's threads ran */
     double extra_present_us; /* inside the call that shows the frame; it may overlap the wait */
-    rp_frame_site sites[RP_BLAMED_SITES]; /* for the two causes that name sites */
+    rp_frame_site sites[RP_BLAMED_SITES]; /* for the causes that name sites */
     uint32_t site_count;
 } rp_slow_frame;
 
@@ -122,6 +149,7 @@ typedef struct rp_profile_thread {
     uint32_t number; /* from 0, in order of first call */
     char *name;      /* may be empty */
     bool ends_frames;
+    bool is_awaited; /* the frames waited for most of its allocations */
     rp_heap_use play;
 } rp_profile_thread;
 
@@ -169,13 +197,20 @@ typedef struct rp_play {
     double allocations_per_second;
     double allocations_per_frame; /* the mean */
     double mean_frame_us, median_frame_us, p99_frame_us, slowest_frame_us;
-    double low_1_percent_fps;      /* the rate of the slowest hundredth of the frames */
+    double low_1_percent_fps; /* the rate of the slowest hundredth of the frames */
+    uint32_t slowest_frame;   /* its number */
+    uint32_t hitches_by_cause[RP_CAUSE_COUNT];
     uint32_t hitch_count;          /* frames whose cause is not RP_CAUSE_NONE */
-    double allocator_us_per_frame; /* the mean, on the frame's own thread */
+    double allocator_us_per_frame; /* the mean, on the frame's threads */
+    double awaited_us_per_frame;   /* the part of that on threads that do not end the frame */
     double worker_allocator_us_per_frame;
+    bool workers_matter; /* their time would change the answer, had the frame waited for it */
+    bool can_show_leaks;
+    double gc_pause_us_per_frame;
+    double worker_page_faults_per_frame;
     double share_of_measured_frame; /* allocator_us_per_frame over mean_frame_us, from 0 to 1 */
     double share_of_cpu_time;       /* all threads' allocator time over the process's CPU time */
-    double page_faults_per_frame;   /* of the frame's own thread */
+    double page_faults_per_frame;   /* of the frame's threads */
     double page_faults_per_second;  /* of the process */
     double recorder_us_per_frame;   /* taken out of every frame time; NAN if it is still in them */
     uint64_t system_allocations;    /* the part of `use` made by drivers and system libraries */
@@ -189,6 +224,11 @@ typedef struct rp_profile {
     const char *format;       /* a static text such as "heaptrack file" */
     const char *frame_source; /* a static text such as "SDL_RenderPresent"; NULL without frames */
     bool timed;               /* the calls were, so the allocator_us fields are known */
+    bool is_sizing_run;       /* so its frames' times are not the game's */
+    bool has_only_loading;    /* which is then described as play */
+    bool saw_the_heap;        /* as rp_saw_the_heap */
+    char **unseen; /* whole sentences: what was not seen that matters, and how to see it */
+    size_t unseen_count;
 
     rp_heap_use all;
     double seconds;
@@ -199,7 +239,9 @@ typedef struct rp_profile {
     size_t frame_count;
     rp_frame_site *frame_sites;
     size_t frame_site_count;
-    rp_slow_frame slowest[RP_SLOW_FRAMES]; /* of play, slowest first */
+    /* Every hitch and the slowest frame of play, slowest first. None where hitches cannot be told.
+     */
+    rp_slow_frame *slowest;
     size_t slowest_count;
     rp_frame_detail *detail; /* NULL without --frame */
 

@@ -1,5 +1,5 @@
-/* What a profile says first: allocation's share, the frames' times, memory, and whose code it is.
- */
+/* What a profile says first: what it did not see, allocation's share, the frames' times, memory,
+ * and whose code it is. */
 #include "profile/parts.h"
 
 #include <math.h>
@@ -9,109 +9,207 @@ enum {
     MOST_LEAKS = 3
 };
 
-void rp_put_profile_scope(rp_document *document, const rp_profile *profile) {
+/* Never rounds some to none, or most to all. */
+static rp_number share_of(double share) {
+    if (share > 0 && share < 1e-5) {
+        return (rp_number){"under 0.001%"};
+    }
+    return share >= 0.995 && share < 1 ? (rp_number){"over 99%"} : rp_percent(share);
+}
+
+void rp_put_profile_unseen(rp_document *document, const rp_profile *profile) {
+    for (size_t i = 0; i < profile->unseen_count; i++) {
+        rp_warning(document, "%s", profile->unseen[i]);
+    }
+}
+
+static void say_play(rp_sentence *words, const rp_profile *profile) {
     const rp_play *play = &profile->play;
+    const uint32_t loading = play->last_frame + 1 - play->first_frame - play->frame_count;
+    if (profile->has_only_loading) {
+        rp_say(words, " All of this is loading, and is profiled as play.");
+    } else if (play->frame_count == 1) {
+        rp_say(words, " Play is frame %u.", (unsigned)play->first_frame);
+    } else if (play->frame_count > 0) {
+        rp_say(words, " Play is frames %u to %u", (unsigned)play->first_frame,
+               (unsigned)play->last_frame);
+        if (loading > 0) {
+            rp_say(words, ", less %s of loading", rp_count(loading).text);
+        }
+        rp_say(words, ".");
+    } else if (play->seconds > 0) {
+        rp_say(words, " Play is %s of %s.", rp_duration(play->seconds * 1e9).text,
+               rp_duration(profile->seconds * 1e9).text);
+    }
+}
+
+static void put_scope(rp_document *document, const rp_profile *profile) {
     rp_sentence words = {0};
     if (profile->frame_source) {
-        rp_say(&words, "%s frames by %s", rp_count((double)profile->frame_count).text,
+        rp_say(&words, "%s by %s", rp_counted((double)profile->frame_count, "frame").text,
                profile->frame_source);
     } else {
         rp_say(&words, "No frames");
     }
-    rp_say(&words, ", %s allocations, %s live at most.",
-           rp_count((double)profile->all.allocations).text,
+    rp_say(&words, ", %s, %s live at most.",
+           rp_counted((double)profile->all.allocations, "allocation").text,
            rp_bytes((double)profile->peak_live_bytes).text);
-    if (play->frame_count > 0) {
-        const uint32_t loading = play->last_frame + 1 - play->first_frame - play->frame_count;
-        rp_say(&words, " Play is frames %u to %u", (unsigned)play->first_frame,
-               (unsigned)play->last_frame);
-        if (loading > 0) {
-            rp_say(&words, ", less %s of loading", rp_count(loading).text);
-        }
-        rp_say(&words, ".");
-    } else {
-        rp_say(&words, " Play is %s of %s.", rp_duration(play->seconds * 1e9).text,
-               rp_duration(profile->seconds * 1e9).text);
-    }
+    say_play(&words, profile);
     rp_sentence_paragraph(document, &words);
 }
 
-static void put_headline_with_heaps(rp_document *document, const rp_play *play, rp_number rate,
-                                    const char *each) {
-    const double reported = (double)play->reported_allocations / (double)play->use.allocations;
-    rp_sentence words = {0};
-    rp_say(&words,
-           "Play makes %s allocations %s, %s of them in the game's own heaps, whose time is not "
-           "measured.",
-           rate.text, each, rp_percent(reported).text);
+static void say_rate(rp_sentence *words, const rp_play *play) {
+    if (play->frame_count > 0) {
+        rp_say(words, "%s allocations a frame", rp_rounded(play->allocations_per_frame).text);
+    } else if (isfinite(play->allocations_per_second)) {
+        rp_say(words, "%s allocations a second", rp_rounded(play->allocations_per_second).text);
+    } else {
+        rp_say(words, "%s", rp_counted((double)play->use.allocations, "allocation").text);
+    }
+}
+
+static bool has_share(const rp_play *play) {
+    return isfinite(play->share_of_measured_frame) || isfinite(play->share_of_cpu_time);
+}
+
+static void say_share(rp_sentence *words, const rp_play *play, const char *subject) {
     if (isfinite(play->share_of_measured_frame)) {
-        rp_say(&words, " malloc takes %s of the measured frame: %s of %s.",
-               rp_percent(play->share_of_measured_frame).text,
+        rp_say(words, "%s takes %s of the measured frame: %s of %s", subject,
+               share_of(play->share_of_measured_frame).text,
                rp_duration_us(play->allocator_us_per_frame).text,
                rp_duration_us(play->mean_frame_us).text);
-    } else if (isfinite(play->share_of_cpu_time)) {
-        rp_say(&words, " malloc takes %s of the CPU time.",
-               rp_percent(play->share_of_cpu_time).text);
+    } else {
+        rp_say(words, "%s takes %s of the CPU time", subject,
+               share_of(play->share_of_cpu_time).text);
+    }
+}
+
+static void say_use_of_own_heaps(rp_sentence *words, const rp_play *play) {
+    rp_say(words, "Play makes ");
+    say_rate(words, play);
+    rp_say(words, ", %s of them in the game's own heaps, whose time is not measured.",
+           share_of((double)play->reported_allocations / (double)play->use.allocations).text);
+    if (has_share(play)) {
+        say_share(words, play, " malloc");
+        rp_say(words, ".");
+    }
+}
+
+static void say_use_without_share(rp_sentence *words, const rp_profile *profile) {
+    rp_say(words, "%s ", profile->saw_the_heap ? "Play makes" : "The recording of play has");
+    say_rate(words, &profile->play);
+    if (profile->timed) {
+        rp_say(words, ". They take %s in all; too little else was measured to give a share.",
+               rp_duration_us(profile->play.use.allocator_us).text);
+    } else {
+        rp_say(words, ". The file does not hold their time; a new recording would.");
+    }
+}
+
+static void put_headline(rp_document *document, const rp_profile *profile) {
+    const rp_play *play = &profile->play;
+    rp_sentence words = {0};
+    if (play->use.allocations == 0 && play->use.frees == 0) {
+        rp_say(&words, "%s",
+               profile->saw_the_heap ? "Play makes no allocations."
+                                     : "What allocation costs cannot be told: the recording has "
+                                       "none of play's calls, if it makes any.");
+    } else if (play->reported_allocations > 0) {
+        say_use_of_own_heaps(&words, play);
+    } else if (has_share(play)) {
+        say_share(&words, play, profile->saw_the_heap ? "Allocation" : "The recorded allocation");
+        rp_say(&words, ", with ");
+        say_rate(&words, play);
+        rp_say(&words, ".");
+    } else {
+        say_use_without_share(&words, profile);
+    }
+    if (play->workers_matter) {
+        rp_say(&words,
+               " Other threads spend %s more a frame in the allocator. The frame was not seen to "
+               "wait for them; if it does, by spinning or on a mutex, that time counts too.",
+               rp_duration_us(play->worker_allocator_us_per_frame).text);
     }
     rp_sentence_paragraph(document, &words);
 }
 
-static void put_headline(rp_document *document, const rp_play *play) {
-    const bool frames = play->frame_count > 0;
-    const rp_number rate =
-        rp_rounded(frames ? play->allocations_per_frame : play->allocations_per_second);
-    const char *each = frames ? "a frame" : "a second";
-    if (play->use.allocations == 0 && play->use.frees == 0) {
-        rp_paragraph(document, "Play makes no allocations.");
-    } else if (play->reported_allocations > 0) {
-        put_headline_with_heaps(document, play, rate, each);
-    } else if (isfinite(play->share_of_measured_frame)) {
-        rp_paragraph(document,
-                     "Allocation takes %s of the measured frame: %s of %s, with %s allocations %s.",
-                     rp_percent(play->share_of_measured_frame).text,
-                     rp_duration_us(play->allocator_us_per_frame).text,
-                     rp_duration_us(play->mean_frame_us).text, rate.text, each);
-    } else if (isfinite(play->share_of_cpu_time)) {
-        rp_paragraph(document, "Allocation takes %s of the CPU time, with %s allocations %s.",
-                     rp_percent(play->share_of_cpu_time).text, rate.text, each);
-    } else {
-        rp_paragraph(document, "Play makes %s allocations %s. The file does not hold their time.",
-                     rate.text, each);
-    }
-}
-
-static void put_frame_times(rp_document *document, const rp_play *play) {
-    if (!isfinite(play->median_frame_us)) {
+static void put_frame_times(rp_document *document, const rp_profile *profile) {
+    const rp_play *play = &profile->play;
+    if (play->frame_count == 0) {
         return;
     }
     rp_sentence words = {0};
-    rp_say(&words, "median %s, p99 %s, slowest %s; 1%% lows %s fps.",
-           rp_duration_us(play->median_frame_us).text, rp_duration_us(play->p99_frame_us).text,
-           rp_duration_us(play->slowest_frame_us).text, rp_rounded(play->low_1_percent_fps).text);
+    if (play->frame_count == 1 || !isfinite(play->low_1_percent_fps)) {
+        rp_say(&words, "%s, of %s.", rp_counted(play->frame_count, "frame").text,
+               rp_duration_us(play->mean_frame_us).text);
+    } else {
+        rp_say(&words, "median %s, p99 %s, slowest %s; 1%% lows %s fps.",
+               rp_duration_us(play->median_frame_us).text, rp_duration_us(play->p99_frame_us).text,
+               rp_duration_us(play->slowest_frame_us).text,
+               rp_rounded(play->low_1_percent_fps).text);
+    }
     if (isfinite(play->recorder_us_per_frame)) {
         rp_say(&words, " The recorder's own %s a frame is taken out.",
                rp_duration_us(play->recorder_us_per_frame).text);
+    } else {
+        rp_say(&words, " The recorder's own time is in them.");
     }
     rp_sentence_item(document, "Frames", &words);
 }
 
-static void put_workers(rp_document *document, const rp_play *play) {
-    if (play->worker_allocator_us_per_frame > 0) {
-        rp_item(document, "Workers",
-                "%s more a frame on other threads. All threads' allocation is %s of the CPU time.",
-                rp_duration_us(play->worker_allocator_us_per_frame).text,
-                rp_percent(play->share_of_cpu_time).text);
+static void put_hitches(rp_document *document, const rp_profile *profile) {
+    rp_sentence words = {0};
+    if (profile->play.hitch_count > 0) {
+        rp_say_hitch_tally(&words, &profile->play);
+        rp_say(&words, ".");
+    } else if (profile->play.frame_count > 0 && profile->slowest_count == 0) {
+        rp_say(&words, "cannot tell from %s.",
+               profile->is_sizing_run ? "a sizing run"
+                                      : rp_counted(profile->play.frame_count, "frame").text);
+    }
+    rp_sentence_item(document, "Hitches", &words);
+}
+
+static void put_threads(rp_document *document, const rp_play *play) {
+    if (play->awaited_us_per_frame > 0) {
+        rp_item(document, "Threads that the frame waits for",
+                "%s a frame in the allocator, which the share includes.",
+                rp_duration_us(play->awaited_us_per_frame).text);
+    }
+    if (!(play->worker_allocator_us_per_frame > 0)) {
+        return;
+    }
+    rp_sentence words = {0};
+    rp_say(&words, "%s more a frame on other threads.",
+           rp_duration_us(play->worker_allocator_us_per_frame).text);
+    if (isfinite(play->share_of_cpu_time)) {
+        rp_say(&words, " All threads' allocation is %s of the CPU time.",
+               share_of(play->share_of_cpu_time).text);
+    }
+    rp_sentence_item(document, "Workers", &words);
+}
+
+static void put_collections(rp_document *document, const rp_play *play) {
+    if (play->gc_pause_us_per_frame > 0 && play->mean_frame_us > 0) {
+        rp_item(document, "Garbage collection", "%s a frame in pauses, %s of the measured frame.",
+                rp_duration_us(play->gc_pause_us_per_frame).text,
+                share_of(play->gc_pause_us_per_frame / play->mean_frame_us).text);
     }
 }
 
 static void put_page_faults(rp_document *document, const rp_play *play) {
+    rp_sentence words = {0};
     if (isfinite(play->page_faults_per_frame)) {
-        rp_item(document, "Page faults", "%s a frame on the frame's own thread.",
-                rp_rounded(play->page_faults_per_frame).text);
+        rp_say(&words, "%s a frame", rp_rounded(play->page_faults_per_frame).text);
+        if (play->worker_page_faults_per_frame >= 1) {
+            rp_say(&words, ", and %s more on other threads",
+                   rp_rounded(play->worker_page_faults_per_frame).text);
+        }
+        rp_say(&words, ".");
     } else if (isfinite(play->page_faults_per_second)) {
-        rp_item(document, "Page faults", "%s a second.",
-                rp_rounded(play->page_faults_per_second).text);
+        rp_say(&words, "%s a second.", rp_rounded(play->page_faults_per_second).text);
     }
+    rp_sentence_item(document, "Page faults", &words);
 }
 
 static void put_memory(rp_document *document, const rp_profile *profile) {
@@ -120,7 +218,7 @@ static void put_memory(rp_document *document, const rp_profile *profile) {
     rp_say(&words, "%s live as play starts, %s as it ends.",
            rp_bytes((double)play->start_live_bytes).text,
            rp_bytes((double)play->end_live_bytes).text);
-    if (profile->growing_count > 0) {
+    if (profile->growing_count > 0 && profile->sites[profile->by_growth[0]].growth_bytes > 0) {
         const rp_site *site = &profile->sites[profile->by_growth[0]];
         rp_say(&words, " %s grew most, by %s.",
                rp_name_place(&profile->places[site->place], NAME_COLUMNS).text,
@@ -144,7 +242,8 @@ static void put_leaks(rp_document *document, const rp_profile *profile) {
         if (count < MOST_LEAKS) {
             rp_say(&words, "%s%s (%s)", count > 0 ? ", " : "",
                    rp_name_place(&profile->places[site->place], NAME_COLUMNS).text,
-                   rp_bytes((double)site->growth_bytes).text);
+                   site->growth_bytes > 0 ? rp_bytes((double)site->growth_bytes).text
+                                          : rp_counted((double)site->growth_blocks, "block").text);
         }
         count++;
     }
@@ -160,15 +259,19 @@ static void put_leaks(rp_document *document, const rp_profile *profile) {
 
 void rp_put_profile_answer(rp_document *document, const rp_profile *profile) {
     const rp_play *play = &profile->play;
-    put_headline(document, play);
-    put_frame_times(document, play);
-    put_workers(document, play);
+    rp_put_profile_unseen(document, profile);
+    put_scope(document, profile);
+    put_headline(document, profile);
+    put_frame_times(document, profile);
+    put_hitches(document, profile);
+    put_threads(document, play);
+    put_collections(document, play);
     put_page_faults(document, play);
     put_memory(document, profile);
     put_leaks(document, profile);
     if (play->system_allocations > 0) {
         rp_item(document, "Drivers and system libraries", "%s of the allocations.",
-                rp_percent((double)play->system_allocations / (double)play->use.allocations).text);
+                share_of((double)play->system_allocations / (double)play->use.allocations).text);
     }
 }
 

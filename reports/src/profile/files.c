@@ -11,9 +11,9 @@ enum {
 bool rp_print_profile(FILE *out, const rp_profile *profile) {
     rp_document document = {.out = out, .format = RP_FORMAT_TERMINAL};
     if (profile->detail) {
+        rp_put_profile_unseen(&document, profile);
         rp_put_frame_detail(&document, profile, 15, 0);
     } else {
-        rp_put_profile_scope(&document, profile);
         rp_put_profile_answer(&document, profile);
         rp_put_slowest_frames(&document, profile, 3);
         rp_put_sites(&document, profile, RP_SITES_GAME, 5);
@@ -32,7 +32,6 @@ bool rp_print_profile(FILE *out, const rp_profile *profile) {
 static bool write_markdown(FILE *out, const rp_profile *profile) {
     rp_document document = {.out = out, .format = RP_FORMAT_MARKDOWN};
     rp_heading(&document, 1, "Profile of %s", profile->name);
-    rp_put_profile_scope(&document, profile);
     rp_put_profile_answer(&document, profile);
     if (profile->detail) {
         rp_put_frame_detail(&document, profile, MARKDOWN_ROWS, MARKDOWN_CALLS);

@@ -8,65 +8,22 @@ enum {
     NAME_COLUMNS = 56
 };
 
-static void say_sites(rp_sentence *words, const rp_profile *profile, const rp_slow_frame *slow) {
-    for (uint32_t i = 0; i < slow->site_count; i++) {
-        const rp_frame_site *site = &slow->sites[i];
-        rp_say(words, "%s%s (", i ? ", " : "",
-               rp_name_place(rp_site_place(profile, site->site), NAME_COLUMNS).text);
-        if (isfinite(site->allocator_us)) {
-            rp_say(words, "%s, ", rp_duration_us(site->allocator_us).text);
-        }
-        if (site->allocations > 0) {
-            rp_say(words, "%s allocation%s)", rp_count(site->allocations).text,
-                   site->allocations == 1 ? "" : "s");
-        } else {
-            rp_say(words, "freeing its blocks)");
-        }
-    }
-}
-
-void rp_say_cause(rp_sentence *words, const rp_profile *profile, const rp_slow_frame *slow) {
-    switch (slow->cause) {
-    case RP_CAUSE_NONE:
-        rp_say(words, "no hitch");
-        break;
-    case RP_CAUSE_SITES:
-    case RP_CAUSE_MAYBE_SITES:
-        rp_say(words, "%sallocation at ", slow->cause == RP_CAUSE_SITES ? "" : "perhaps ");
-        say_sites(words, profile, slow);
-        break;
-    case RP_CAUSE_PAGE_FAULTS:
-        rp_say(words, "page faults (%s more than usual, about %s)",
-               rp_count(slow->extra_page_faults).text, rp_duration_us(slow->page_fault_us).text);
-        break;
-    case RP_CAUSE_NOT_ALLOCATION:
-        rp_say(words, "not allocation");
-        if (slow->extra_allocator_us > slow->extra_us / 10) {
-            rp_say(words, ", but for %s", rp_duration_us(slow->extra_allocator_us).text);
-        }
-        if (slow->extra_wait_us > slow->extra_us / 10) {
-            rp_say(words, " (of the extra %s, its thread waited %s)",
-                   rp_duration_us(slow->extra_us).text,
-                   rp_duration_us(fmin(slow->extra_wait_us, slow->extra_us)).text);
-        }
-        break;
-    }
-}
-
 /* A cause is a sentence, which a terminal has to wrap. */
-static void put_slowest_list(rp_document *document, const rp_profile *profile, size_t count) {
+static void put_slowest_list(rp_document *document, const rp_profile *profile,
+                             const rp_slow_frame *listed, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        const rp_profile_frame *frame = &profile->frames[profile->slowest[i].frame];
+        const rp_profile_frame *frame = &profile->frames[listed[i].frame];
         char label[sizeof(rp_number) + 32];
         snprintf(label, sizeof label, "Frame %u, %s", (unsigned)frame->number,
                  rp_duration_us(frame->frame_us).text);
         rp_sentence words = {0};
-        rp_say_cause(&words, profile, &profile->slowest[i]);
+        rp_say_cause(&words, profile, &listed[i]);
         rp_sentence_item(document, label, &words);
     }
 }
 
-static void put_slowest_table(rp_document *document, const rp_profile *profile, size_t count) {
+static void put_slowest_table(rp_document *document, const rp_profile *profile,
+                              const rp_slow_frame *listed, size_t count) {
     static const rp_column columns[] = {
         {"frame", RP_ALIGN_RIGHT},        {"time", RP_ALIGN_RIGHT},
         {"in allocator", RP_ALIGN_RIGHT}, {"allocations", RP_ALIGN_RIGHT},
@@ -74,34 +31,56 @@ static void put_slowest_table(rp_document *document, const rp_profile *profile, 
     };
     rp_table table = RP_TABLE(columns);
     for (size_t i = 0; i < count; i++) {
-        const rp_profile_frame *frame = &profile->frames[profile->slowest[i].frame];
+        const rp_profile_frame *frame = &profile->frames[listed[i].frame];
         rp_table_number(&table, frame->number, rp_fixed(frame->number, 0));
         rp_table_number(&table, frame->frame_us, rp_duration_us(frame->frame_us));
         rp_table_number(&table, frame->allocator_us, rp_duration_us(frame->allocator_us));
         rp_table_number(&table, (double)frame->allocations, rp_count((double)frame->allocations));
         rp_table_number(&table, frame->page_faults, rp_count(frame->page_faults));
         rp_sentence words = {0};
-        rp_say_cause(&words, profile, &profile->slowest[i]);
+        rp_say_cause(&words, profile, &listed[i]);
         rp_table_text(&table, words.said.text);
         sc_string_free(&words.said);
     }
     rp_document_table(document, &table);
 }
 
+/* `listed` has room for twice `most`. Gives how many it holds, and whether it skipped any. */
+static size_t list_slowest(const rp_profile *profile, size_t most, rp_slow_frame *listed,
+                           bool *has_gaps) {
+    size_t count = 0;
+    size_t from_memory = 0;
+    for (size_t i = 0; i < profile->slowest_count; i++) {
+        const rp_slow_frame *slow = &profile->slowest[i];
+        const bool is_memory =
+            rp_cause_is_memory(slow->cause) || rp_cause_is_memory(slow->second_cause);
+        if (i < most || (is_memory && from_memory < most)) {
+            *has_gaps |= count < i;
+            listed[count++] = *slow;
+            from_memory += is_memory;
+        }
+    }
+    return count;
+}
+
 void rp_put_slowest_frames(rp_document *document, const rp_profile *profile, size_t most) {
-    const size_t count = profile->slowest_count < most ? profile->slowest_count : most;
-    if (count == 0) {
+    if (profile->slowest_count == 0) {
         return;
     }
-    rp_heading(document, 3, "Slowest frames (%s hitch%s in play)",
+    rp_slow_frame *listed = sc_alloc(2 * most, sizeof *listed);
+    bool has_gaps = false;
+    const size_t count = list_slowest(profile, most, listed, &has_gaps);
+    rp_heading(document, 3, "Slowest frames%s (%s hitch%s in play)",
+               has_gaps ? ", and the slowest from memory" : "",
                rp_count(profile->play.hitch_count).text,
                profile->play.hitch_count == 1 ? "" : "es");
     if (document->format == RP_FORMAT_TERMINAL) {
         document->started = false;
-        put_slowest_list(document, profile, count);
+        put_slowest_list(document, profile, listed, count);
     } else {
-        put_slowest_table(document, profile, count);
+        put_slowest_table(document, profile, listed, count);
     }
+    free(listed);
 }
 
 static void put_frame_sites(rp_document *document, const rp_profile *profile, size_t most) {
@@ -119,9 +98,7 @@ static void put_frame_sites(rp_document *document, const rp_profile *profile, si
         rp_table_number(&table, site->allocations, rp_count(site->allocations));
         rp_table_number(&table, bytes, rp_bytes(bytes));
         if (profile->timed) {
-            const bool is_reported = sc_role_is_reported(profile->sites[site->site].role);
-            const double us = is_reported ? NAN : site->allocator_us;
-            rp_table_number(&table, us, rp_duration_us(us));
+            rp_table_number(&table, site->allocator_us, rp_duration_us(site->allocator_us));
         }
     }
     rp_document_table(document, &table);
@@ -158,32 +135,35 @@ void rp_put_frame_detail(rp_document *document, const rp_profile *profile, size_
     rp_say(&words, "It took %s", rp_duration_us(frame->frame_us).text);
     if (frame->loading) {
         rp_say(&words, ", and is loading");
-    } else {
-        rp_say(&words,
-               ", against a median of %s: ", rp_duration_us(profile->play.median_frame_us).text);
+    } else if (profile->slowest_count > 0) {
+        rp_say(&words, ", against a median of %s around it: ",
+               rp_duration_us(frame->frame_us - detail->verdict.extra_us).text);
         rp_say_cause(&words, profile, &detail->verdict);
     }
     rp_say(&words, ".");
     rp_sentence_paragraph(document, &words);
-    rp_item(document, "Calls", "%s allocations of %s in all, and %s frees; %s live at its end.",
-            rp_count((double)frame->allocations).text,
-            rp_bytes((double)frame->allocated_bytes).text, rp_count((double)frame->frees).text,
+    rp_item(document, "Calls", "%s of %s in all, and %s; %s live at its end.",
+            rp_counted((double)frame->allocations, "allocation").text,
+            rp_bytes((double)frame->allocated_bytes).text,
+            rp_counted((double)frame->frees, "free").text,
             rp_bytes((double)frame->live_bytes).text);
     if (profile->timed) {
-        rp_item(document, "In the allocator", "%s on its own thread, and %s on workers.",
+        rp_item(document, "In the allocator", "%s on the frame's threads, and %s on workers.",
                 rp_duration_us(frame->allocator_us).text,
                 rp_duration_us(frame->worker_allocator_us).text);
-        rp_item(document, "Page faults", "%s on its own thread.",
-                rp_count(frame->page_faults).text);
+        rp_item(document, "Page faults", "%s on the frame's threads, and %s on workers.",
+                rp_count(frame->page_faults).text, rp_count(frame->worker_page_faults).text);
     }
     if (detail->site_count > 0) {
         put_frame_sites(document, profile, most_sites);
     }
     const size_t calls = detail->call_count < most_calls ? detail->call_count : most_calls;
     if (calls > 0) {
-        char title[64];
-        snprintf(title, sizeof title, "Its %s%zu calls, in order",
-                 calls < frame->allocations + frame->frees ? "first " : "", calls);
+        /* The frame's totals leave out the calls that back a heap, which the list has. */
+        const bool is_whole = calls == detail->call_count && calls < RP_FRAME_CALLS;
+        char title[sizeof(rp_number) + 32];
+        snprintf(title, sizeof title, "Its %s%s, in order", is_whole ? "" : "first ",
+                 rp_counted((double)calls, "call").text);
         rp_fold_begin(document, title);
         put_frame_calls(document, profile, calls);
         rp_fold_end(document);

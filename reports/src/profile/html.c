@@ -104,7 +104,6 @@ bool rp_write_profile_html(FILE *out, const rp_profile *profile) {
         profile->note_count > 0 ? "<a href=\"#notes\">Notes</a>" : "");
     rp_document document = {.out = out, .format = RP_FORMAT_HTML};
     rp_heading(&document, 1, "Profile of %s", profile->name);
-    rp_put_profile_scope(&document, profile);
     put_markup(&document, "<section class=\"answer\"><h3>The answer</h3>");
     rp_put_profile_answer(&document, profile);
     put_markup(&document, "</section>\n");

@@ -61,9 +61,9 @@ function rowsOf(numbers, width) {
 
 // One frame's figures and sites.
 
-/** The cause that the table of slowest frames gives, by frame number. @type {Map<number, string>} */
-const causes = new Map([...document.querySelectorAll('#slowest tbody tr')].map(
-    row => [Number(row.firstChild.dataset.v), row.lastChild.textContent]));
+/** Each hitch's cause, by frame number. @type {Map<number, string>} */
+const causes = new Map([...byId('causes').content.children].map(
+    cause => [Number(cause.dataset.frame), cause.textContent]));
 
 /** @param {number[]} frame */
 function showFrame(frame) {
@@ -72,7 +72,7 @@ function showFrame(frame) {
   const facts = [`${count(frame[FRAME.allocations])} allocations`,
                  `${count(frame[FRAME.frees])} frees`, `${size(frame[FRAME.live])} live`];
   if (timed) {
-    facts.unshift(`${time(frame[FRAME.allocator])} in the allocator on its own thread`,
+    facts.unshift(`${time(frame[FRAME.allocator])} in the allocator on its threads`,
                   `${time(frame[FRAME.workers])} on workers`,
                   `${count(frame[FRAME.faults] ?? 0)} page faults`);
   }
@@ -306,7 +306,7 @@ function drawFlameGraph() {
   addTree(zoomed, callers.length, 0);
   flame.replaceChildren(boxes);
   flame.style.height = `${rows * ROW_PIXELS}px`;
-  byId('flame-status').textContent = total === 0 ? 'Nothing was allocated here.' : '';
+  byId('flame-status').textContent = total === 0 ? 'Nothing was recorded here.' : '';
 }
 
 // A site's sizes and callers, inside its row.

@@ -28,6 +28,20 @@ static void write_names(FILE *out, const rp_profile *profile) {
     fputs("</template>\n", out);
 }
 
+static void write_causes(FILE *out, const rp_profile *profile) {
+    fputs("<template id=\"causes\">", out);
+    for (size_t i = 0; i < profile->slowest_count; i++) {
+        const rp_slow_frame *slow = &profile->slowest[i];
+        rp_sentence words = {0};
+        rp_say_cause(&words, profile, slow);
+        fprintf(out, "<p data-frame=\"%u\">", (unsigned)profile->frames[slow->frame].number);
+        rp_write_text(out, RP_FORMAT_HTML, words.said.text);
+        fputs("</p>\n", out);
+        sc_string_free(&words.said);
+    }
+    fputs("</template>\n", out);
+}
+
 static void write_frames(FILE *out, const rp_profile *profile) {
     for (size_t i = 0; i < profile->frame_count; i++) {
         const rp_profile_frame *frame = &profile->frames[i];
@@ -80,8 +94,9 @@ static void write_calls(FILE *out, const rp_profile *profile) {
 void rp_write_page_data(FILE *out, const rp_profile *profile) {
     const rp_slow_frame *first = profile->detail ? &profile->detail->verdict : profile->slowest;
     write_names(out, profile);
+    write_causes(out, profile);
     fprintf(out, "<script type=\"application/json\" id=\"data\">{\"selected\":%u,\"frames\":[",
-            (unsigned)first->frame);
+            first != NULL ? (unsigned)first->frame : 0);
     write_frames(out, profile);
     fputs("],\n\"sites\":[", out);
     write_sites(out, profile);

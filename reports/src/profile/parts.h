@@ -5,10 +5,18 @@
 #include "render/place_name.h"
 #include "render/sentence.h"
 
-#include <reports/profile.h>
+#include <reports/profile_files.h>
 
 static inline rp_number rp_duration_us(double us) {
     return rp_duration(us * 1000);
+}
+
+/* "1 frame", "2 frames". */
+static inline rp_number rp_counted(double count, const char *noun) {
+    rp_number words;
+    snprintf(words.text, sizeof words.text, "%.40s %.40s%s", rp_count(count).text, noun,
+             count == 1 ? "" : "s");
+    return words;
 }
 
 static inline const sc_place *rp_site_place(const rp_profile *profile, size_t site) {
@@ -16,12 +24,19 @@ static inline const sc_place *rp_site_place(const rp_profile *profile, size_t si
 }
 
 /* answer.c */
-void rp_put_profile_scope(rp_document *document, const rp_profile *profile);
-void rp_put_profile_answer(rp_document *document, const rp_profile *profile);
+void rp_put_profile_unseen(rp_document *document, const rp_profile *profile);
 void rp_put_profile_notes(rp_document *document, const rp_profile *profile);
 
-/* frames.c */
+/* causes.c */
+const char *rp_cause_key(rp_cause cause); /* NULL for none */
 void rp_say_cause(rp_sentence *words, const rp_profile *profile, const rp_slow_frame *slow);
+void rp_say_hitch_tally(rp_sentence *words, const rp_play *play);
+
+/* frames.c. The list has the `most` slowest hitches, and as many again of those from memory. */
+enum {
+    RP_SLOW_FRAMES = 10
+};
+
 void rp_put_slowest_frames(rp_document *document, const rp_profile *profile, size_t most);
 void rp_put_frame_detail(rp_document *document, const rp_profile *profile, size_t most_sites,
                          size_t most_calls);
@@ -31,7 +46,7 @@ typedef enum rp_site_group {
     RP_SITES_GAME,
     RP_SITES_HEAPS, /* in the game's own, which are not timed */
     RP_SITES_SYSTEM,
-    RP_SITES_LOADING, /* those that only loading uses */
+    RP_SITES_LOADING, /* those that play does not use */
     RP_SITE_GROUPS
 } rp_site_group;
 

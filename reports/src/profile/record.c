@@ -15,11 +15,16 @@ void rp_profile_free(rp_profile *profile) {
     for (size_t i = 0; i < profile->note_count; i++) {
         free(profile->notes[i]);
     }
+    for (size_t i = 0; i < profile->unseen_count; i++) {
+        free(profile->unseen[i]);
+    }
     if (profile->detail != NULL) {
         free(profile->detail->sites);
         free(profile->detail->calls);
     }
     free(profile->name);
+    free(profile->unseen);
+    free(profile->slowest);
     free(profile->frames);
     free(profile->frame_sites);
     free(profile->detail);

@@ -24,9 +24,24 @@ static bool has_frames(const rp_profile *profile) {
     return profile->play.frame_count > 0;
 }
 
-/* A frame, or a second where there are none. */
+/* A frame, or a second where there are none. A run that its clock did not measure has totals. */
+typedef struct rate_unit {
+    double count;
+    const char *allocations, *bytes, *time; /* the columns' titles */
+} rate_unit;
+
+static rate_unit unit_of(const rp_profile *profile) {
+    if (has_frames(profile)) {
+        return (rate_unit){profile->play.frame_count, "allocs/frame", "bytes/frame", "time/frame"};
+    }
+    if (profile->play.seconds > 0) {
+        return (rate_unit){profile->play.seconds, "allocs/s", "bytes/s", "time/s"};
+    }
+    return (rate_unit){1, "allocations", "bytes", "time"};
+}
+
 static double rate(const rp_profile *profile, double amount) {
-    return amount / (has_frames(profile) ? profile->play.frame_count : profile->play.seconds);
+    return amount / unit_of(profile).count;
 }
 
 static void add_column(rp_table *table, rp_column *columns, bool wanted, rp_column column) {
@@ -36,19 +51,18 @@ static void add_column(rp_table *table, rp_column *columns, bool wanted, rp_colu
 }
 
 static void add_rate_columns(rp_table *table, rp_column *columns, const rp_profile *profile) {
-    const bool frames = has_frames(profile);
-    add_column(table, columns, true,
-               (rp_column){frames ? "allocs/frame" : "allocs/s", RP_ALIGN_RIGHT});
-    add_column(table, columns, true,
-               (rp_column){frames ? "bytes/frame" : "bytes/s", RP_ALIGN_RIGHT});
-    add_column(table, columns, profile->timed,
-               (rp_column){frames ? "time/frame" : "time/s", RP_ALIGN_RIGHT});
+    const rate_unit unit = unit_of(profile);
+    add_column(table, columns, true, (rp_column){unit.allocations, RP_ALIGN_RIGHT});
+    add_column(table, columns, true, (rp_column){unit.bytes, RP_ALIGN_RIGHT});
+    add_column(table, columns, profile->timed, (rp_column){unit.time, RP_ALIGN_RIGHT});
 }
 
 static void put_rates(rp_table *table, const rp_profile *profile, const rp_heap_use *play) {
     const double allocations = rate(profile, (double)play->allocations);
     const double bytes = rate(profile, (double)play->allocated_bytes);
-    rp_table_number(table, allocations, rp_rounded(allocations));
+    const bool only_frees = play->allocations == 0 && play->frees > 0;
+    rp_table_number(table, allocations,
+                    only_frees ? (rp_number){"only frees"} : rp_rounded(allocations));
     rp_table_number(table, bytes, rp_bytes(bytes));
     if (profile->timed) {
         const double us = rate(profile, play->allocator_us);
@@ -57,6 +71,10 @@ static void put_rates(rp_table *table, const rp_profile *profile, const rp_heap_
 }
 
 static void put_sizes(rp_table *table, const rp_site *site) {
+    if (site->distinct_sizes == 0) {
+        rp_table_number(table, NAN, rp_bytes(NAN));
+        return;
+    }
     rp_number text = rp_bytes((double)site->smallest_bytes);
     if (site->smallest_bytes != site->largest_bytes) {
         snprintf(text.text, sizeof text.text, "%.20s–%.20s",
@@ -143,7 +161,7 @@ void rp_put_sites(rp_document *document, const rp_profile *profile, rp_site_grou
         [RP_SITES_GAME] = "Sites in the game's own code",
         [RP_SITES_HEAPS] = "Sites in the game's own heaps",
         [RP_SITES_SYSTEM] = "Sites in drivers and system libraries",
-        [RP_SITES_LOADING] = "Sites that only loading uses",
+        [RP_SITES_LOADING] = "Sites that play does not use",
     };
     size_t count = 0;
     for (size_t i = 0; i < profile->site_count; i++) {
@@ -205,7 +223,8 @@ void rp_put_growth(rp_document *document, const rp_profile *profile, size_t most
         put_signed_bytes(&table, site->growth_bytes);
         rp_table_number(&table, (double)site->growth_blocks, rp_count((double)site->growth_blocks));
         put_signed_bytes(&table, (int64_t)site->live_bytes);
-        rp_table_text(&table, site->leaks ? "yes" : "no");
+        const char *verdict = site->leaks ? "yes" : "no";
+        rp_table_text(&table, profile->play.can_show_leaks ? verdict : "too short to tell");
         rp_table_text(&table, place->module);
     }
     rp_document_table(document, &table);
@@ -221,8 +240,9 @@ void rp_put_threads(rp_document *document, const rp_profile *profile, size_t mos
     add_rate_columns(&table, columns, profile);
     for (size_t i = 0; i < profile->thread_count && i < most; i++) {
         const rp_profile_thread *thread = &profile->threads[i];
+        const char *awaited = thread->is_awaited ? " (the frames wait for it)" : "";
         rp_table_printf(&table, "%u%s%s%s", (unsigned)thread->number, thread->name[0] ? " " : "",
-                        thread->name, thread->ends_frames ? " (ends the frames)" : "");
+                        thread->name, thread->ends_frames ? " (ends the frames)" : awaited);
         put_rates(&table, profile, &thread->play);
     }
     rp_document_table(document, &table);

@@ -29,6 +29,7 @@ static void put_frame(rp_csv *csv, const rp_profile *profile, const rp_profile_f
     rp_csv_integer(csv, "loading", frame->loading);
     rp_csv_number(csv, "resident_bytes", frame->resident_bytes, 0);
     rp_csv_number(csv, "gc_pause_us", frame->gc_pause_us, 1);
+    rp_csv_text(csv, "hitch_cause", rp_cause_key(frame->cause));
     rp_csv_end_row(csv);
 }
 
