@@ -35,16 +35,17 @@ static void what_was_not_timed_is_unknown(void **state) {
     assert_true(isnan(pb_clues_of_frame(&(pb_frame){0}, false).wait_us));
 }
 
-static void a_wait_is_a_preemption_only_if_the_thread_never_slept(void **state) {
+static void a_wait_is_for_a_core_if_the_kernel_says_so_or_the_thread_never_slept(void **state) {
     (void)state;
     pb_frame frame = {.length_ns = 1000000,
                       .thread_usage = {[SC_THREAD_CPU_NS] = 300000,
                                        [SC_THREAD_STALLED_NS] = 100000,
                                        [SC_THREAD_PREEMPTIONS] = 1}};
     assert_close(pb_clues_of_frame(&frame, true).wait_us, 600);
-    assert_true(pb_clues_of_frame(&frame, true).preempted);
+    assert_close(pb_clues_of_frame(&frame, true).core_wait_us, 600);
     frame.thread_usage[SC_THREAD_WAITS] = 1;
-    assert_false(pb_clues_of_frame(&frame, true).preempted);
+    frame.core_wait_ns = 250000;
+    assert_close(pb_clues_of_frame(&frame, true).core_wait_us, 250);
 }
 
 static void play_has_its_share_its_median_and_its_lows(void **state) {
@@ -121,7 +122,8 @@ static const pb_usual_frame usual = {
 /* Of a frame with 3,000 us extra, where a fault takes 1 us. */
 static rp_slow_frame doubted(rp_profile_frame frame, pb_frame_clues clues, rp_doubt doubt) {
     frame.frame_us = 4000;
-    return pb_judge_frame(&frame, &clues, &usual, (pb_hitch_setting){1, doubt});
+    return pb_judge_frame(&frame, &clues, &usual,
+                          (pb_hitch_setting){.fault_us = 1, .doubt = doubt});
 }
 
 static rp_slow_frame judged(rp_profile_frame frame, pb_frame_clues clues) {
@@ -163,7 +165,7 @@ static void every_other_hitch_has_its_cause_too(void **state) {
     assert_int_equal(cause_by_clues((pb_frame_clues){.wait_us = 1600}), RP_CAUSE_WAITING);
     assert_int_equal(cause_by_clues((pb_frame_clues){.wait_us = 1600, .presenting_us = 1600}),
                      RP_CAUSE_PRESENTING);
-    assert_int_equal(cause_by_clues((pb_frame_clues){.wait_us = 1600, .preempted = true}),
+    assert_int_equal(cause_by_clues((pb_frame_clues){.wait_us = 1600, .core_wait_us = 1600}),
                      RP_CAUSE_BUSY_MACHINE);
 }
 
@@ -173,7 +175,8 @@ static void a_longer_wait_does_not_hide_a_burst(void **state) {
     const rp_slow_frame slept = judged(frame, (pb_frame_clues){.wait_us = 2400});
     assert_int_equal(slept.cause, RP_CAUSE_WAITING);
     assert_int_equal(slept.second_cause, RP_CAUSE_SITES);
-    const rp_slow_frame busy = judged(frame, (pb_frame_clues){.wait_us = 2400, .preempted = true});
+    const rp_slow_frame busy =
+        judged(frame, (pb_frame_clues){.wait_us = 2400, .core_wait_us = 2400});
     assert_int_equal(busy.cause, RP_CAUSE_SITES);
     assert_int_equal(busy.second_cause, RP_CAUSE_BUSY_MACHINE);
 }
@@ -203,8 +206,18 @@ static void a_worker_is_suspected_only_if_the_frame_waited(void **state) {
                      RP_CAUSE_WORKER_FAULTS);
     assert_int_equal(cause_of(frame), RP_CAUSE_RUNNING);
     assert_int_equal(judged(frame, (pb_frame_clues){0}).doubt, RP_DOUBT_WORKERS);
-    assert_int_equal(judged(frame, (pb_frame_clues){.wait_us = 2500, .preempted = true}).cause,
+    assert_int_equal(judged(frame, (pb_frame_clues){.wait_us = 2500, .core_wait_us = 2500}).cause,
                      RP_CAUSE_BUSY_MACHINE);
+}
+
+static void a_worker_at_its_usual_pace_is_not_blamed_for_a_sleep(void **state) {
+    (void)state;
+    pb_usual_frame with_audio = usual;
+    with_audio.worker_us = 500;
+    const rp_profile_frame frame = {.frame_us = 4000, .worker_allocator_us = 2000};
+    const pb_frame_clues slept = {.wait_us = 3000};
+    assert_int_equal(pb_judge_frame(&frame, &slept, &with_audio, (pb_hitch_setting){0}).cause,
+                     RP_CAUSE_WAITING);
 }
 
 static void allocation_is_ruled_out_only_where_it_was_seen_and_timed(void **state) {
@@ -322,7 +335,10 @@ static void slower_hitches_do_not_crowd_out_one_from_allocation(void **state) {
     for (uint32_t frame = 1; frame <= 200; frame++) {
         made_churn(&game, "fire", 2, 48, frame == 105 ? 4000 : 10);
         game.now_us += frame == 105 ? 5000 : 0;
-        game.now_us += frame % 10 == 0 ? 50000 : 0;
+        if (frame % 10 == 0) {
+            game.now_us += 50000;
+            made_wait(&game, 0, 50000000);
+        }
         made_end_frame(&game);
     }
     const pb_phases phases = made_model(&game)->phases;
@@ -332,7 +348,8 @@ static void slower_hitches_do_not_crowd_out_one_from_allocation(void **state) {
     made_close(&game);
     assert_int_equal(profile.slowest_count, 21);
     char *text = printed(&profile);
-    assert_non_null(strstr(text, "1 from allocation, 20 from waiting."));
+    assert_non_null(strstr(text, "1 from allocation, 20 from a busy machine."));
+    assert_non_null(strstr(text, "Warning: The frames waited for a core for 24%"));
     assert_non_null(strstr(text, "Frame 105, 21.0 ms: allocation at fire"));
     assert_null(strstr(text, "Frame 40,"));
     free(text);
@@ -363,7 +380,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_frame_is_its_threads_without_the_recorder),
         cmocka_unit_test(what_was_not_timed_is_unknown),
-        cmocka_unit_test(a_wait_is_a_preemption_only_if_the_thread_never_slept),
+        cmocka_unit_test(a_wait_is_for_a_core_if_the_kernel_says_so_or_the_thread_never_slept),
         cmocka_unit_test(play_has_its_share_its_median_and_its_lows),
         cmocka_unit_test(workers_matter_where_they_would_change_the_answer),
         cmocka_unit_test(a_hitch_must_be_both_unusual_and_noticeable),
@@ -374,6 +391,7 @@ int main(void) {
         cmocka_unit_test(a_longer_wait_does_not_hide_a_burst),
         cmocka_unit_test(a_burst_is_a_hitch_however_much_the_waits_vary),
         cmocka_unit_test(a_worker_is_suspected_only_if_the_frame_waited),
+        cmocka_unit_test(a_worker_at_its_usual_pace_is_not_blamed_for_a_sleep),
         cmocka_unit_test(allocation_is_ruled_out_only_where_it_was_seen_and_timed),
         cmocka_unit_test(untimed_calls_are_only_perhaps_the_cause),
         cmocka_unit_test(blame_goes_to_the_sites_above_their_own_mean),

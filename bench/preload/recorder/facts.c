@@ -13,7 +13,8 @@
 
 enum {
     /* A reading takes some microseconds, and memory cannot grow by much in this time. */
-    RESIDENT_READING_NS = 2 * 1000 * 1000
+    RESIDENT_READING_NS = 2 * 1000 * 1000,
+    CORE_WAIT_READING_NS = 500 * 1000 /* of time off the processor */
 };
 
 static _Atomic uint64_t resident_read_ns;
@@ -28,9 +29,9 @@ void pb_send_fact(sc_slot_kind kind, uint64_t first, uint64_t second) {
     }
 }
 
-/* The second number of statm, or 0. libc's own calls for files are cancellation points. */
-static uint64_t read_resident_pages(void) {
-    const long file = syscall(SYS_openat, AT_FDCWD, "/proc/self/statm", O_RDONLY | O_CLOEXEC);
+/* The file's second number, or 0. libc's own calls for files are cancellation points. */
+static uint64_t read_second_number(const char *path) {
+    const long file = syscall(SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
     if (file < 0) {
         return 0;
     }
@@ -38,11 +39,26 @@ static uint64_t read_resident_pages(void) {
     syscall(SYS_read, file, text, sizeof text - 1);
     syscall(SYS_close, file);
     const char *space = strchr(text, ' ');
-    uint64_t pages = 0;
+    uint64_t number = 0;
     for (const char *at = space != NULL ? space + 1 : ""; *at >= '0' && *at <= '9'; at++) {
-        pages = pages * 10 + (uint64_t)(*at - '0');
+        number = number * 10 + (uint64_t)(*at - '0');
     }
-    return pages;
+    return number;
+}
+
+void pb_send_core_wait(pb_connection *connection) {
+    pb_thread *thread = &pb_this_thread;
+    const uint64_t idle_ns = thread->read_ns - thread->usage[SC_THREAD_CPU_NS];
+    if ((int64_t)(idle_ns - thread->idle_ns_at_core_wait) < CORE_WAIT_READING_NS) {
+        return;
+    }
+    thread->idle_ns_at_core_wait = idle_ns;
+    const uint64_t wait_ns = read_second_number("/proc/thread-self/schedstat");
+    if (thread->readings > 0 && wait_ns > thread->core_wait_ns) {
+        pb_send_slot(connection, SC_SLOT_WAIT, thread->number, thread->number,
+                     wait_ns - thread->core_wait_ns);
+    }
+    thread->core_wait_ns = wait_ns > 0 ? wait_ns : thread->core_wait_ns;
 }
 
 void pb_send_resident(pb_connection *connection, uint64_t now_ns) {
@@ -50,7 +66,7 @@ void pb_send_resident(pb_connection *connection, uint64_t now_ns) {
         return;
     }
     atomic_store(&resident_read_ns, now_ns);
-    const uint64_t pages = read_resident_pages();
+    const uint64_t pages = read_second_number("/proc/self/statm");
     if (pages > 0) {
         pb_send_slot(connection, SC_SLOT_RESIDENT, pages * getauxval(AT_PAGESZ), 0, 0);
     }

@@ -40,6 +40,8 @@ typedef struct pb_thread {
     uint64_t stalled_ticks;  /* its waits for the collector so far */
     uint64_t naps;           /* in those waits */
     uint64_t presenting_ns;
+    uint64_t core_wait_ns;         /* the kernel's total, as last read */
+    uint64_t idle_ns_at_core_wait; /* the clock less its processor time, at that reading */
 
     uint64_t readings;
     uint64_t read_ns; /* when `usage` was read */

@@ -102,6 +102,7 @@ void pb_send_usage(pb_connection *connection, bool with_process) {
     measure_counter(thread);
     read_thread(thread, connection->ns_per_tick);
     pb_send_message(connection, SC_SLOT_THREAD_USAGE, thread->usage, SC_THREAD_USAGE_COUNT);
+    pb_send_core_wait(connection);
     if (with_process ||
         (int64_t)(thread->read_ns - atomic_load(&process_read_ns)) > PROCESS_READING_NS) {
         atomic_store(&process_read_ns, thread->read_ns);

@@ -115,6 +115,17 @@ static void fold_usage(pb_folder *folder, const pb_table_usage *usage, pb_frame 
     }
 }
 
+static uint64_t core_wait_ns_of(const pb_folder *folder, const pb_frame_table *table) {
+    uint64_t ns = 0;
+    for (size_t i = 0; i < table->wait_count; i++) {
+        const pb_table_wait *wait = &table->waits[i];
+        if (wait->waiter == wait->waker) {
+            ns += part_of(wait->ns, pb_thread_weight(&folder->threads, wait->waiter));
+        }
+    }
+    return ns;
+}
+
 static uint64_t length_ns_of(const sc_game_facts *facts, uint32_t frame) {
     if (facts == NULL || facts->frame_source == NULL || frame >= facts->frame_end_count) {
         return 0;
@@ -195,6 +206,7 @@ pb_frame pb_fold_frame(pb_folder *folder, const pb_frame_table *table, uint32_t 
     for (size_t i = 0; i < table->usage_count; i++) {
         fold_usage(folder, &table->usages[i], &frame);
     }
+    frame.core_wait_ns = core_wait_ns_of(folder, table);
     frame.recorder_ns = recorder_ns_of(&frame);
     if (pb_is_covered(&model->phases, number)) {
         pb_use_add(&model->all, &frame.use);

@@ -18,7 +18,7 @@ typedef struct pb_table_usage {
 } pb_table_usage;
 
 typedef struct pb_table_wait {
-    uint32_t waiter, waker;
+    uint32_t waiter, waker; /* the same thread for a wait for a core */
     uint64_t ns;
 } pb_table_wait;
 

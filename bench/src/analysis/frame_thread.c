@@ -13,8 +13,9 @@ enum {
 
 /* One thread in the current frame. */
 typedef struct pb_thread_part {
-    uint32_t frame; /* counted from 1; a game may have had far more threads than a frame has */
-    double cpu_ns, allocator_ns, recorder_ns;
+    uint32_t frame;   /* counted from 1; a game may have had far more threads than a frame has */
+    double active_ns; /* running, or ready to */
+    double allocator_ns, recorder_ns;
     double weight;
     uint32_t link; /* its place in the chain of waits, from 1 for the ending thread; else 0 */
 } pb_thread_part;
@@ -59,11 +60,17 @@ static void add_up_parts(pb_frame_threads *threads, const pb_frame_table *table)
         const pb_table_cell *cell = &table->cells[i];
         part_of(threads, cell->thread)->allocator_ns += (double)cell->use.allocator_ns;
     }
+    for (size_t i = 0; i < table->wait_count; i++) {
+        const pb_table_wait *wait = &table->waits[i];
+        if (wait->waiter == wait->waker) {
+            part_of(threads, wait->waiter)->active_ns += (double)wait->ns;
+        }
+    }
     for (size_t i = 0; i < table->usage_count; i++) {
         const pb_table_usage *usage = &table->usages[i];
         pb_thread_part *part = part_of(threads, usage->thread);
         if (usage->kind == SC_THREAD_CPU_NS || usage->kind == SC_THREAD_STALLED_NS) {
-            part->cpu_ns += (double)usage->amount;
+            part->active_ns += (double)usage->amount;
         }
         if (usage->kind == SC_THREAD_RECORDER_NS || usage->kind == SC_THREAD_STALLED_NS) {
             part->recorder_ns += (double)usage->amount;
@@ -117,7 +124,7 @@ static void add_handovers(pb_frame_threads *threads, const pb_frame_table *table
 
 /* A thread's processor time is read only now and then, and lacks its waits for the heap's lock. */
 static double running_ns(const pb_thread_part *part) {
-    return fmax(1, fmax(part->cpu_ns, part->allocator_ns + part->recorder_ns));
+    return fmax(1, fmax(part->active_ns, part->allocator_ns + part->recorder_ns));
 }
 
 static bool keeps_step(const pb_frame_threads *threads, const pb_handover *handover) {

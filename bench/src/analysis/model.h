@@ -107,7 +107,8 @@ typedef struct pb_frame {
     uint64_t length_ns;   /* by the clock; 0 unless it is a recording's true frame */
     uint64_t recorder_ns; /* the part of that which the recorder added */
     uint64_t thread_usage[SC_THREAD_USAGE_COUNT]; /* of the frame's threads */
-    uint64_t process_faults;                      /* of all threads */
+    uint64_t core_wait_ns;   /* of the same, added up even where they waited at once */
+    uint64_t process_faults; /* of all threads */
     uint64_t awaited_ns; /* the part of its pb_frame_ns that is not on the thread that ends it */
     uint64_t live_bytes; /* at its end */
     uint64_t resident_bytes; /* the last reading; 0 before the first */

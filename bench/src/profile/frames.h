@@ -10,10 +10,10 @@
 
 /* What else may explain a frame's length. */
 typedef struct pb_frame_clues {
-    double wait_us; /* in which none of its threads ran, or was held up by the recorder */
+    double wait_us;      /* in which none of its threads ran, or was held up by the recorder */
+    double core_wait_us; /* the part of that for which one of them was ready to run */
     double presenting_us;
     double untimed_calls;
-    bool preempted; /* and it never gave up its core */
 } pb_frame_clues;
 
 typedef struct pb_frame_list {

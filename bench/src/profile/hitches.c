@@ -27,6 +27,7 @@ static rp_slow_frame find_extras(const rp_profile_frame *frame, const pb_frame_c
                           .extra_pause_us = frame->gc_pause_us - usual->pause_us,
                           .extra_untimed_calls = clues->untimed_calls - usual->untimed_calls,
                           .extra_wait_us = clues->wait_us - usual->wait_us,
+                          .extra_core_wait_us = clues->core_wait_us - usual->core_wait_us,
                           .extra_present_us = clues->presenting_us - usual->presenting_us};
     slow.page_fault_us = slow.extra_page_faults * fault_us;
     slow.worker_fault_us = slow.extra_worker_faults * fault_us;
@@ -44,12 +45,12 @@ static rp_cause find_measured_cause(const rp_slow_frame *slow, double needed_us)
     return slow->page_fault_us >= needed_us ? RP_CAUSE_PAGE_FAULTS : RP_CAUSE_NONE;
 }
 
-static rp_cause find_other_cause(const rp_slow_frame *slow, bool preempted) {
+static rp_cause find_other_cause(const rp_slow_frame *slow) {
     if (isnan(slow->extra_wait_us)) {
         return RP_CAUSE_UNKNOWN;
     }
     const double half_us = slow->extra_us / 2;
-    if (preempted && slow->extra_wait_us >= half_us) {
+    if (slow->extra_core_wait_us >= half_us) {
         return RP_CAUSE_BUSY_MACHINE;
     }
     if (slow->extra_present_us >= half_us) {
@@ -58,29 +59,44 @@ static rp_cause find_other_cause(const rp_slow_frame *slow, bool preempted) {
     return slow->extra_wait_us >= half_us ? RP_CAUSE_WAITING : RP_CAUSE_RUNNING;
 }
 
+/* What a worker did beyond its usual pace, at which a longer frame would hold more anyway. */
+static double beyond_pace(const rp_slow_frame *slow, const pb_usual_frame *usual, double extra_us,
+                          double usual_us) {
+    return extra_us - usual_us * slow->extra_us / fmax(usual->frame_us, 1);
+}
+
 /* Calls without times may be the cause, and so may a worker: a wait for its mutex is not seen. */
-static void suspect_the_unmeasured(rp_slow_frame *slow) {
+static void suspect_the_unmeasured(rp_slow_frame *slow, const pb_usual_frame *usual,
+                                   double fault_us) {
     const double needed_us = least_share * slow->extra_us;
     const bool waited = slow->cause == RP_CAUSE_WAITING;
+    const double allocator_us =
+        beyond_pace(slow, usual, slow->extra_worker_allocator_us, usual->worker_us);
+    const double faults_us =
+        beyond_pace(slow, usual, slow->worker_fault_us, usual->worker_faults * fault_us);
     if (slow->extra_untimed_calls * PB_UNTIMED_CALL_US >= needed_us) {
         slow->cause = RP_CAUSE_MAYBE_SITES;
-    } else if (waited && slow->extra_worker_allocator_us >= needed_us) {
+    } else if (waited && allocator_us >= needed_us) {
         slow->cause = RP_CAUSE_WORKER_SITES;
-    } else if (waited && slow->worker_fault_us >= needed_us) {
+    } else if (waited && faults_us >= needed_us) {
         slow->cause = RP_CAUSE_WORKER_FAULTS;
     }
 }
 
 /* An unseen collector may stop a thread or run on it, but an engine's heap only runs on it. */
-static rp_doubt find_doubt(const rp_slow_frame *slow, rp_doubt of_recording) {
-    if (of_recording == RP_DOUBT_HEAP_UNSEEN) {
-        return of_recording;
+static rp_doubt find_doubt(const rp_slow_frame *slow, const pb_usual_frame *usual,
+                           pb_hitch_setting setting) {
+    if (setting.doubt == RP_DOUBT_HEAP_UNSEEN) {
+        return setting.doubt;
     }
-    if (slow->cause != RP_CAUSE_RUNNING) {
-        return RP_DOUBT_NONE;
+    /* On a busy machine a worker's time is a small part of the delay that it causes. */
+    const double third_us = least_share * slow->extra_us;
+    const double needed_us =
+        setting.workers_matter ? fmin(third_us, usual->least_work_hitch_us) : third_us;
+    if (fmax(slow->extra_worker_allocator_us, slow->worker_fault_us) >= needed_us) {
+        return RP_DOUBT_WORKERS;
     }
-    const double workers_us = fmax(slow->extra_worker_allocator_us, slow->worker_fault_us);
-    return workers_us >= least_share * slow->extra_us ? RP_DOUBT_WORKERS : of_recording;
+    return slow->cause == RP_CAUSE_RUNNING ? setting.doubt : RP_DOUBT_NONE;
 }
 
 rp_slow_frame pb_judge_frame(const rp_profile_frame *frame, const pb_frame_clues *clues,
@@ -97,11 +113,11 @@ rp_slow_frame pb_judge_frame(const rp_profile_frame *frame, const pb_frame_clues
     if (slow.cause != RP_CAUSE_NONE) {
         return slow;
     }
-    slow.cause = find_other_cause(&slow, clues->preempted);
+    slow.cause = find_other_cause(&slow);
     slow.second_cause = sufficient;
     if (sufficient == RP_CAUSE_NONE) {
-        suspect_the_unmeasured(&slow);
-        slow.doubt = find_doubt(&slow, setting.doubt);
+        suspect_the_unmeasured(&slow, usual, setting.fault_us);
+        slow.doubt = find_doubt(&slow, usual, setting);
     } else if (slow.cause == RP_CAUSE_BUSY_MACHINE) {
         /* The game's own cause is the one that will come again. */
         slow.cause = sufficient;
@@ -198,7 +214,8 @@ void pb_find_hitches(rp_profile *profile, const pb_frame_clues *clues, double fa
             played_clues[kept++] = clues[i];
         }
     }
-    const pb_hitch_setting setting = {fault_us, doubt_of_recording(profile)};
+    const pb_hitch_setting setting = {fault_us, doubt_of_recording(profile),
+                                      profile->play.workers_matter};
     pb_usual_frame usual = {0};
     for (size_t i = 0; i < count; i++) {
         if (i % PB_FRAMES_ALIKE == 0) {

@@ -9,6 +9,7 @@
 typedef struct pb_hitch_setting {
     double fault_us;
     rp_doubt doubt; /* that the recording leaves of any frame */
+    bool workers_matter;
 } pb_hitch_setting;
 
 /* The frame's extras and its cause, without its index or its sites. */

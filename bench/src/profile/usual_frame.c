@@ -22,6 +22,7 @@ typedef enum figure {
     PAUSE_US,
     UNTIMED_CALLS,
     WAIT_US,
+    CORE_WAIT_US,
     PRESENTING_US,
     FIGURE_COUNT
 } figure;
@@ -34,12 +35,17 @@ typedef struct stretch {
 } stretch;
 
 static double figure_of(const rp_profile_frame *frame, const pb_frame_clues *clues, figure wanted) {
-    const double figures[FIGURE_COUNT] = {
-        [FRAME_US] = frame->frame_us,         [WORK_US] = frame->frame_us - clues->wait_us,
-        [ALLOCATOR_US] = frame->allocator_us, [WORKER_US] = frame->worker_allocator_us,
-        [FAULTS] = frame->page_faults,        [WORKER_FAULTS] = frame->worker_page_faults,
-        [PAUSE_US] = frame->gc_pause_us,      [UNTIMED_CALLS] = clues->untimed_calls,
-        [WAIT_US] = clues->wait_us,           [PRESENTING_US] = clues->presenting_us};
+    const double figures[FIGURE_COUNT] = {[FRAME_US] = frame->frame_us,
+                                          [WORK_US] = frame->frame_us - clues->wait_us,
+                                          [ALLOCATOR_US] = frame->allocator_us,
+                                          [WORKER_US] = frame->worker_allocator_us,
+                                          [FAULTS] = frame->page_faults,
+                                          [WORKER_FAULTS] = frame->worker_page_faults,
+                                          [PAUSE_US] = frame->gc_pause_us,
+                                          [UNTIMED_CALLS] = clues->untimed_calls,
+                                          [WAIT_US] = clues->wait_us,
+                                          [CORE_WAIT_US] = clues->core_wait_us,
+                                          [PRESENTING_US] = clues->presenting_us};
     return figures[wanted];
 }
 
@@ -74,6 +80,7 @@ pb_usual_frame pb_find_usual_frame(const rp_profile_frame *frames, const pb_fram
     usual.pause_us = median_of(&play, PAUSE_US);
     usual.untimed_calls = median_of(&play, UNTIMED_CALLS);
     usual.wait_us = median_of(&play, WAIT_US);
+    usual.core_wait_us = median_of(&play, CORE_WAIT_US);
     usual.presenting_us = median_of(&play, PRESENTING_US);
     const double noticed_us =
         fmax(fmin(least_hitch_share * usual.frame_us, always_noticed_us), never_noticed_us);

@@ -13,7 +13,7 @@ enum {
 /* Each figure is a median of its own, and NAN where the frames lack it. */
 typedef struct pb_usual_frame {
     double frame_us, allocator_us, worker_us, faults, worker_faults, pause_us;
-    double untimed_calls, wait_us, presenting_us;
+    double untimed_calls, wait_us, core_wait_us, presenting_us;
     /* These are above frame_us. The second ignores how much the frames' waits vary, which is all
      * that a busy machine changes. */
     double least_hitch_us, least_work_hitch_us;

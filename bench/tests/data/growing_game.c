@@ -3,7 +3,9 @@
 #include <poolbench_frame.h>
 
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define SITE __attribute__((noinline)) static void
 
@@ -14,7 +16,9 @@ enum {
 };
 
 static void *volatile kept;
-static pthread_barrier_t handover;
+/* The frame wakes the worker and then only polls it, so the worker's time is not the frame's. */
+static sem_t frame_began;
+static _Atomic int mixed_frames;
 
 SITE load_assets(void) {
     for (int i = 0; i < 3000; i++) {
@@ -68,9 +72,9 @@ SITE mix_audio(void) {
 
 static void *work(void *unused) {
     for (int frame = 0; frame < FRAMES; frame++) {
-        pthread_barrier_wait(&handover);
+        sem_wait(&frame_began);
         mix_audio();
-        pthread_barrier_wait(&handover);
+        mixed_frames++;
     }
     return unused;
 }
@@ -88,18 +92,20 @@ SITE play(int frame) {
 
 int main(void) {
     pthread_t worker;
-    pthread_barrier_init(&handover, NULL, 2);
+    sem_init(&frame_began, 0, 0);
     if (pthread_create(&worker, NULL, work, NULL) != 0) {
         return 1;
     }
     for (int frame = 0; frame < FRAMES; frame++) {
-        pthread_barrier_wait(&handover);
+        sem_post(&frame_began);
         if (frame < LOADING_FRAMES) {
             load_assets();
         } else {
             play(frame);
         }
-        pthread_barrier_wait(&handover);
+        while (mixed_frames <= frame) {
+            usleep(10);
+        }
         poolbench_frame();
     }
     return pthread_join(worker, NULL);

@@ -85,7 +85,7 @@ typedef enum rp_cause {
     RP_CAUSE_RUNNING,
     RP_CAUSE_WAITING,
     RP_CAUSE_PRESENTING,
-    RP_CAUSE_BUSY_MACHINE, /* its thread lost its core, and never slept */
+    RP_CAUSE_BUSY_MACHINE, /* it waited for a core */
     RP_CAUSE_UNKNOWN,      /* the file has no times */
     RP_CAUSE_COUNT
 } rp_cause;
@@ -99,7 +99,7 @@ typedef enum rp_doubt {
     RP_DOUBT_NONE,
     RP_DOUBT_HEAP_UNSEEN,
     RP_DOUBT_HEAPS_UNTIMED,
-    RP_DOUBT_WORKERS /* they did enough, and a thread that spins for them looks busy */
+    RP_DOUBT_WORKERS /* they did enough, and not every wait for them is seen */
 } rp_doubt;
 
 typedef struct rp_profile_frame {
@@ -139,8 +139,9 @@ typedef struct rp_slow_frame {
     double page_fault_us, worker_fault_us; /* estimates of what those faults took */
     double extra_pause_us;
     double extra_untimed_calls;
-    double extra_wait_us;    /* in which none of the frame's threads ran */
-    double extra_present_us; /* inside the call that shows the frame; it may overlap the wait */
+    double extra_wait_us;      /* in which none of the frame's threads ran */
+    double extra_core_wait_us; /* a part of that */
+    double extra_present_us;   /* inside the call that shows the frame; it may overlap the wait */
     rp_frame_site sites[RP_BLAMED_SITES]; /* for the causes that name sites */
     uint32_t site_count;
 } rp_slow_frame;
@@ -204,7 +205,8 @@ typedef struct rp_play {
     double allocator_us_per_frame; /* the mean, on the frame's threads */
     double awaited_us_per_frame;   /* the part of that on threads that do not end the frame */
     double worker_allocator_us_per_frame;
-    bool workers_matter; /* their time would change the answer, had the frame waited for it */
+    bool workers_matter;    /* their time would change the answer, had the frame waited for it */
+    double core_wait_share; /* of the frames' time; 0 unless it is enough to distort them */
     bool can_show_leaks;
     double gc_pause_us_per_frame;
     double worker_page_faults_per_frame;

@@ -23,6 +23,22 @@ void rp_put_profile_unseen(rp_document *document, const rp_profile *profile) {
     }
 }
 
+static void put_busy_machine(rp_document *document, const rp_play *play) {
+    if (!(play->core_wait_share > 0)) {
+        return;
+    }
+    rp_sentence words = {0};
+    rp_say(&words,
+           "The frames waited for a core for %s of their time. With cores to spare they may be "
+           "shorter, and allocation's share larger",
+           share_of(play->core_wait_share).text);
+    if (isfinite(play->share_of_cpu_time)) {
+        rp_say(&words, ": it is %s of the CPU time", share_of(play->share_of_cpu_time).text);
+    }
+    rp_say(&words, ". Record again on an idle machine to see.");
+    rp_sentence_warning(document, &words);
+}
+
 static void say_play(rp_sentence *words, const rp_profile *profile) {
     const rp_play *play = &profile->play;
     const uint32_t loading = play->last_frame + 1 - play->first_frame - play->frame_count;
@@ -260,6 +276,7 @@ static void put_leaks(rp_document *document, const rp_profile *profile) {
 void rp_put_profile_answer(rp_document *document, const rp_profile *profile) {
     const rp_play *play = &profile->play;
     rp_put_profile_unseen(document, profile);
+    put_busy_machine(document, play);
     put_scope(document, profile);
     put_headline(document, profile);
     put_frame_times(document, profile);

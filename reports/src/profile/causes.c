@@ -87,9 +87,11 @@ static void say_time_spent(rp_sentence *words, const rp_slow_frame *slow, rp_cau
     } else if (cause == RP_CAUSE_RUNNING) {
         rp_say(words, "the game ran for %s",
                part_of_extra(slow, slow->extra_us - slow->extra_wait_us).text);
+    } else if (cause == RP_CAUSE_BUSY_MACHINE) {
+        rp_say(words, "its thread waited %s for a core",
+               part_of_extra(slow, slow->extra_core_wait_us).text);
     } else {
-        rp_say(words, "its thread waited %s%s", part_of_extra(slow, slow->extra_wait_us).text,
-               cause == RP_CAUSE_BUSY_MACHINE ? " for a core" : "");
+        rp_say(words, "its thread waited %s", part_of_extra(slow, slow->extra_wait_us).text);
     }
 }
 
@@ -136,14 +138,16 @@ static void say_other_cause(rp_sentence *words, const rp_slow_frame *slow) {
         [RP_DOUBT_NONE] = "not allocation",
         [RP_DOUBT_HEAP_UNSEEN] = "perhaps the heap that was not seen",
         [RP_DOUBT_HEAPS_UNTIMED] = "not malloc, but the game's own heaps are not timed",
-        [RP_DOUBT_WORKERS] = "other work, unless it spun for a worker that was getting memory",
+        [RP_DOUBT_WORKERS] = "not its own allocation",
     };
-    const bool is_busy = slow->cause == RP_CAUSE_BUSY_MACHINE;
     const double memory_us = fmax(slow->extra_allocator_us, slow->page_fault_us);
-    if (is_busy && slow->doubt != RP_DOUBT_NONE) {
-        rp_say(words, "a busy machine");
-    } else {
-        rp_say(words, "%s", verdicts[slow->doubt]);
+    const bool is_busy = slow->cause == RP_CAUSE_BUSY_MACHINE;
+    rp_say(words, "%s",
+           is_busy && slow->doubt == RP_DOUBT_HEAP_UNSEEN ? "a busy machine"
+                                                          : verdicts[slow->doubt]);
+    if (slow->doubt == RP_DOUBT_WORKERS) {
+        rp_say(words, ", but workers spent %s more on memory",
+               rp_duration_us(fmax(slow->extra_worker_allocator_us, slow->worker_fault_us)).text);
     }
     if (slow->doubt == RP_DOUBT_NONE && memory_us > slow->extra_us / 10) {
         rp_say(words, ", but for %s", rp_duration_us(memory_us).text);

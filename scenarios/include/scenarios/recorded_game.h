@@ -123,7 +123,7 @@ typedef enum sc_entry_kind {
     SC_ENTRY_LOADING,      /* nothing; whether the game now says that it is loading */
     SC_ENTRY_PAUSE,        /* the generation that was collected; ns for which the game stood */
     SC_ENTRY_ALLOCATOR_NS, /* the origin; the time to allocate and free its blocks */
-    SC_ENTRY_WAIT,         /* the thread that woke this one, or had its work ready; ns waited */
+    SC_ENTRY_WAIT,         /* the thread that woke this one, or itself for a core; ns waited */
     SC_ENTRY_THREAD_USAGE, /* an sc_thread_usage; the amount */
     SC_ENTRY_PROCESS_USAGE /* an sc_process_usage; the amount */
 } sc_entry_kind;
