@@ -1,6 +1,6 @@
 /* A race's verdict, on made-up games. Every sample comes from a fixed seed. */
 #include "race/conclusion.h"
-#include "race/field.h"
+#include "race/tally.h"
 #include "unit.h"
 
 enum {

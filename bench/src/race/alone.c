@@ -22,7 +22,10 @@ bool pb_alone_is_by_cpu(const pb_game *game) {
     return game->paced || !pb_game_wall_time_tells(game);
 }
 
-/* hyperfine would count loading and sleep. */
+bool pb_alone_is_by_play(const pb_game *game) {
+    return game->work == RP_WORK_FRAME || game->paced;
+}
+
 static bool time_play(const pb_launch *launch, pb_game *game, double *cost) {
     pb_copy_result result;
     if (!pb_time_good_copy(launch, game, &result)) {
@@ -37,7 +40,7 @@ static bool time_turn(void *user, size_t which) {
     pb_game *game = &pair->field->game;
     pb_timing timing;
     double *cost = &pair->costs[which][pair->round];
-    const bool timed = game->work == RP_WORK_FRAME || game->paced
+    const bool timed = pb_alone_is_by_play(game)
                            ? time_play(pair->launches[which], game, cost)
                            : pb_time_alone(pair->launches[which], game, 1, &timing, cost);
     if (!timed) {

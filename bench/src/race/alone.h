@@ -11,4 +11,7 @@ bool pb_race_alone(pb_field *field, size_t entrant, size_t rounds, rp_interval *
 /* Whether that is of processor time, since a clock sets the game's wall time. */
 bool pb_alone_is_by_cpu(const pb_game *game);
 
+/* Whether poolbench times it, since hyperfine would count loading or sleep. */
+bool pb_alone_is_by_play(const pb_game *game);
+
 #endif

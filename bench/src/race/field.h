@@ -1,4 +1,4 @@
-/* A race's entrants, and the rounds that they run. */
+/* A race's entrants, and what their untimed runs show. */
 #ifndef BENCH_RACE_FIELD_H
 #define BENCH_RACE_FIELD_H
 
@@ -42,22 +42,21 @@ typedef struct pb_field {
  * baseline that fails. */
 bool pb_field_enter(pb_field *field, pb_launch launch, char *name, rp_entrant_role role);
 
+/* An entrant that fails leaves the race, which cannot go on without the baseline or the control.
+ * Gives false after reporting one of those. */
+bool pb_race_entrant_fail(pb_race_entrant *entrant, const char *failure);
+
+/* Bars the entrant if that copy did other work. A difference may be the game's own chance, so the
+ * first one has the baseline run a few more times. Gives false after reporting. */
+bool pb_field_check_work(pb_field *field, pb_race_entrant *entrant, const pb_copy_result *result,
+                         bool timed);
+
 /* For an entrant that is about to win. Where the game's runs vary, it counts the work of several,
  * and bars the entrant if that explains its gain. Gives false after reporting. */
 bool pb_field_confirm_work(pb_field *field, size_t index);
 
 /* Adds the baseline again. */
 void pb_field_enter_control(pb_field *field);
-
-/* Runs those that are running, and brings their records up to date, with intervals of that
- * confidence. Gives false after reporting. */
-bool pb_field_run(pb_field *field, size_t rounds, double confidence);
-
-/* Fills in the leads and times of each running entrant's record, from its copies. */
-void pb_field_sum_up(pb_field *field, double confidence);
-
-/* Its next rounds start afresh. */
-void pb_race_entrant_forget(pb_race_entrant *entrant);
 
 void pb_field_free(pb_field *field);
 

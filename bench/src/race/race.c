@@ -3,23 +3,21 @@
 #include "game/executable.h"
 #include "game/hyperfine.h"
 #include "game/quoting.h"
-#include "game/settings.h"
 #include "game/ship_line.h"
 #include "race/advice.h"
 #include "race/alone.h"
-#include "race/choice.h"
 #include "race/conclusion.h"
 #include "race/field.h"
+#include "race/lineup.h"
 #include "race/room.h"
+#include "race/rounds.h"
+#include "race/screening.h"
 #include "sizing/tuning_file.h"
 #include "system/available_memory.h"
 #include "system/clock.h"
 #include "system/machine.h"
 #include "system/message.h"
 #include "system/output.h"
-
-#include <math.h>
-#include <string.h>
 
 enum {
     BEST_FEW = 3
@@ -41,8 +39,7 @@ typedef struct race_state {
     rp_tuning_file tuning;
     char *pools; /* those that the tuning file advises, or NULL */
     pb_field field;
-    size_t mallocs_end; /* the entrants before this are the baseline, mallocs and settings */
-    size_t leader;      /* among those; 0 for none */
+    size_t leader; /* among the mallocs and settings; 0 for none */
     rp_race result;
 } race_state;
 
@@ -99,121 +96,13 @@ static void expect_runs(race_state *race, size_t before_final, bool with_leader)
     race->field.progress.total = race->field.progress.done + (double)runs;
 }
 
-static bool tries_mallocs(const pb_race_request *request) {
-    return request->named != NULL || request->rival == NULL || request->tuning_path != NULL;
-}
-
-/* The system allocator is always in the list, so whether the user asked for it is in their words.
- */
-static bool is_asked_for(const pb_race_request *request, const char *malloc_name) {
-    if (strcmp(malloc_name, "system") != 0) {
-        return pb_allocators_named(request->allocators, malloc_name) != NULL;
-    }
-    if (request->named == NULL) {
-        return true;
-    }
-    char *list = sc_format(",%s,", request->named);
-    const bool listed = strstr(list, ",system,") != NULL;
-    free(list);
-    return listed;
-}
-
-/* A malloc that is named without settings is tried with the known ones. */
-static void add_known_settings(const pb_race_request *request) {
-    for (size_t i = 0; pb_known_setting(i) != NULL; i++) {
-        const char *item = pb_known_setting(i);
-        char *malloc_name = sc_format("%.*s", (int)strcspn(item, ":"), item);
-        if (is_asked_for(request, malloc_name)) {
-            pb_allocators_add(request->allocators, item, strlen(item), false);
-        }
-        free(malloc_name);
-    }
-}
-
-static size_t plain_length(const char *allocator_name) {
-    return strcspn(allocator_name, ":");
-}
-
-/* A setting must beat its plain malloc, so that is raced even if it was not named. */
-static void add_plain_mallocs(pb_allocators *allocators) {
-    for (size_t i = 1; i < allocators->count && allocators->count < PB_MAX_ALLOCATORS; i++) {
-        const char *name = allocators->items[i].name;
-        pb_allocators_add(allocators, name, plain_length(name), false);
-    }
-}
-
-static void find_plain_mallocs(pb_field *field) {
-    for (size_t i = 1; i < field->count; i++) {
-        rp_entrant *setting = &field->entrants[i].record;
-        const size_t length = plain_length(setting->name);
-        for (size_t other = 0; other < field->count && setting->name[length] != '\0'; other++) {
-            const rp_entrant *plain = &field->entrants[other].record;
-            if (strlen(plain->name) == length && strncmp(plain->name, setting->name, length) == 0) {
-                setting->is_setting = true;
-                setting->plain = other;
-                setting->memory_price =
-                    pb_memory_price(setting->peak_rss_bytes, plain->peak_rss_bytes);
-            }
-        }
-    }
-}
-
-static bool enter_malloc(race_state *race, const pb_allocator *allocator, rp_entrant_role role) {
-    const pb_launch launch = {.argv = race->request->command,
-                              .allocator = allocator,
-                              .any_malloc = !tries_mallocs(race->request),
-                              .loading_frames =
-                                  role == RP_ENTRANT_BASELINE
-                                      ? race->request->loading_frames
-                                      : race->field.entrants[0].launch.loading_frames};
-    return pb_field_enter(&race->field, launch, sc_copy_text(allocator->name), role);
-}
-
-/* Unlike a user's setting, one of ours is raced only where it has an effect. */
-static bool enter_known_setting(race_state *race, const pb_allocator *allocator) {
-    if (pb_ignored_setting(allocator) != NULL) {
-        return true; /* another version's name for it */
-    }
-    if (!enter_malloc(race, allocator, RP_ENTRANT_ALLOCATOR)) {
-        return false;
-    }
-    pb_race_entrant *entrant = &race->field.entrants[race->field.count - 1];
-    if (entrant->record.ineffective) {
-        entrant->running = false;
-    }
-    return true;
-}
-
 static bool enter_mallocs(race_state *race) {
-    pb_allocators *allocators = race->request->allocators;
-    size_t named_count = 1;
-    size_t known_end = 1;
-    size_t count = 1;
-    if (tries_mallocs(race->request)) {
-        named_count = allocators->count;
-        if (!race->request->no_settings) {
-            add_known_settings(race->request);
-        }
-        known_end = allocators->count;
-        add_plain_mallocs(allocators);
-        count = allocators->count;
-    }
+    const pb_lineup lineup = pb_line_up(race->request);
+    const size_t count = lineup.count;
     const size_t choosing_runs = count * race->rounds.screening + BEST_FEW * race->rounds.deciding;
     expect_runs(race, count > 2 ? count + choosing_runs : count, count > 1);
     pb_progress_label(&race->field.progress, "each entrant alone");
-    for (size_t i = 0; i < count; i++) {
-        const pb_allocator *allocator = &allocators->items[i];
-        const rp_entrant_role role = i == 0 ? RP_ENTRANT_BASELINE : RP_ENTRANT_ALLOCATOR;
-        const bool entered = i >= named_count && i < known_end
-                                 ? enter_known_setting(race, allocator)
-                                 : enter_malloc(race, allocator, role);
-        if (!entered) {
-            return false;
-        }
-    }
-    find_plain_mallocs(&race->field);
-    race->mallocs_end = race->field.count;
-    return true;
+    return pb_enter_lineup(&race->field, race->request, lineup);
 }
 
 static void fit_copies(race_state *race) {
@@ -236,100 +125,23 @@ static void fit_copies(race_state *race) {
     }
 }
 
-static size_t count_running_mallocs(const race_state *race) {
-    size_t count = 0;
-    for (size_t i = 1; i < race->mallocs_end; i++) {
-        if (race->field.entrants[i].running) {
-            count++;
-        }
-    }
-    return count;
-}
-
-static void forget_rounds(pb_field *field) {
-    for (size_t i = 0; i < field->count; i++) {
-        pb_race_entrant_forget(&field->entrants[i]);
-    }
-}
-
-/* Threads that spin fill whole time slices on one core. So once the baseline's first copy shows
- * that, the rounds start again, with one copy at a time on all cores. */
-static bool run_rounds(race_state *race, size_t rounds, double confidence) {
-    pb_field *field = &race->field;
-    if (field->game.spin == RP_SPIN_THREADS) {
-        field->at_once = 1; /* a later entrant may have shown it */
-    }
-    if (field->rounds_run > 0 || field->at_once == 1) {
-        return pb_field_run(field, rounds, confidence);
-    }
-    if (!pb_field_run(field, 1, confidence)) {
-        return false;
-    }
-    const pb_race_entrant *baseline = &field->entrants[0];
-    if (baseline->copy_count > 0) {
-        pb_game_learn_turns(&field->game, &baseline->copies[0].result, field->cost_alone);
-    }
-    if (field->game.spin != RP_SPIN_THREADS) {
-        return pb_field_run(field, rounds - 1, confidence);
-    }
-    field->at_once = 1;
-    forget_rounds(field);
-    return pb_field_run(field, rounds, confidence);
-}
-
-static void keep_plain_mallocs(const pb_field *field, pb_candidate *candidates, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        const size_t plain = field->entrants[candidates[i].entrant].record.plain;
-        for (size_t other = 0; other < count && candidates[i].kept; other++) {
-            candidates[other].kept |= candidates[other].entrant == plain;
-        }
-    }
-}
-
-/* Finds the leader. Drops all but the best `most`, the steadiest, and their plain mallocs. */
-static void narrow(race_state *race, size_t most) {
-    pb_race_entrant *entrants = race->field.entrants;
-    pb_candidate candidates[PB_MAX_ALLOCATORS];
-    size_t count = 0;
-    for (size_t i = 1; i < race->mallocs_end; i++) {
-        const rp_entrant *record = &entrants[i].record;
-        if (entrants[i].running) {
-            candidates[count++] = (pb_candidate){
-                .entrant = i,
-                .merit = pb_merit(record->name, record->speedup.value, record->memory_price),
-                .worst_us = record->lead.worst_us.value};
-        }
-    }
-    const pb_candidate *leader = pb_keep_best(candidates, count, most);
-    race->leader = leader != NULL ? leader->entrant : 0;
-    pb_keep_steadiest(candidates, count, leader, race->field.game.budget_us);
-    keep_plain_mallocs(&race->field, candidates, count);
-    for (size_t i = 0; i < count; i++) {
-        if (!candidates[i].kept) {
-            entrants[candidates[i].entrant].running = false;
-            entrants[candidates[i].entrant].record.stage = RP_STAGE_DROPPED;
-            entrants[candidates[i].entrant].record.over_plain = (rp_lead){0};
-        }
-    }
-}
-
 static bool choose_leader(race_state *race) {
-    if (count_running_mallocs(race) > 1) {
+    if (pb_count_running_mallocs(&race->field) > 1) {
         pb_progress_label(&race->field.progress, "all entrants");
-        if (!run_rounds(race, race->rounds.screening, usual_confidence)) {
+        if (!pb_field_run(&race->field, race->rounds.screening, usual_confidence)) {
             return false;
         }
-        narrow(race, BEST_FEW);
+        pb_narrow(&race->field, BEST_FEW);
     }
-    const size_t left = count_running_mallocs(race);
+    const size_t left = pb_count_running_mallocs(&race->field);
     if (left > 1) {
         expect_runs(race, (left + 1) * race->rounds.deciding, true);
         pb_progress_label(&race->field.progress, "the best few");
-        if (!run_rounds(race, race->rounds.deciding, usual_confidence)) {
+        if (!pb_field_run(&race->field, race->rounds.deciding, usual_confidence)) {
             return false;
         }
     }
-    narrow(race, 1);
+    race->leader = pb_narrow(&race->field, 1);
     expect_runs(race, 0, race->leader != 0);
     return true;
 }
@@ -368,7 +180,7 @@ static void weigh_pools(race_state *race) {
     if (field->game.work == RP_WORK_ALLOCATION) {
         return; /* a clock ends each run, so none is shorter */
     }
-    for (size_t i = race->mallocs_end; i < field->count; i++) {
+    for (size_t i = 1; i < field->count; i++) {
         pb_race_entrant *pools = &field->entrants[i];
         if (pools->record.role != RP_ENTRANT_POOLS) {
             continue;
@@ -431,11 +243,11 @@ static bool run_final(race_state *race) {
     const stage_rounds *rounds = &race->rounds;
     const double confidence =
         rounds->most_final > rounds->final ? PB_CONFIDENCE_OF_A_LOOK : usual_confidence;
-    forget_rounds(&race->field);
+    pb_field_forget_rounds(&race->field);
     pb_progress_label(&race->field.progress, "the final");
     const int64_t started_ns = pb_now_ns();
     for (size_t done = 0, more = rounds->final;; more = done) {
-        if (!run_rounds(race, more, confidence)) {
+        if (!pb_field_run(&race->field, more, confidence)) {
             return false;
         }
         done += more;
@@ -522,9 +334,9 @@ static bool publish(const race_state *race) {
     const char *folder = race->request->folder;
     rp_results facts = {0};
     pb_describe_run(race->request->allocators, &facts);
+    const bool by_hyperfine = race->hyperfine != NULL && !pb_alone_is_by_play(&race->field.game);
     pb_add_fact(&facts.versions, "timer of the winner alone", "%s",
-                race->hyperfine != NULL ? race->hyperfine
-                                        : "poolbench, since hyperfine 1.13 or later is absent");
+                by_hyperfine ? race->hyperfine : "poolbench");
     const bool written = rp_write_race(&race->result, &facts, PB_DESTINATION(folder));
     rp_results_free(&facts);
     if (!pb_output_finish(written)) {
