@@ -8,6 +8,7 @@ target_compile_definitions(harness PUBLIC _GNU_SOURCE "POOLBENCH_VERSION=\"${PRO
 target_compile_options(harness PRIVATE -fno-builtin-malloc -fno-builtin-free -falign-functions=64)
 target_link_libraries(harness PUBLIC gamepool scenarios reports ${CMAKE_DL_LIBS} m)
 poolbench_warnings(harness)
+add_dependencies(harness gamepool_malloc)
 
 string(TOUPPER "${CMAKE_BUILD_TYPE}" config)
 string(STRIP "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${config}} ${POOLBENCH_SANITIZE}" flags)
@@ -16,13 +17,16 @@ string(REPLACE "GNU" "gcc" compiler "${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_V
 set_source_files_properties(src/system/machine.c PROPERTIES
   COMPILE_DEFINITIONS "POOLBENCH_COMPILER=\"${compiler}\";POOLBENCH_FLAGS=\"${flags}\"")
 
+include(GNUInstallDirs)
+set_source_files_properties(src/system/preload.c PROPERTIES
+  COMPILE_DEFINITIONS "POOLBENCH_LIBDIR=\"${CMAKE_INSTALL_LIBDIR}\"")
+
 add_executable(poolbench src/main.c)
 target_link_libraries(poolbench PRIVATE harness)
 set_target_properties(poolbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 # Lazy binding would charge the first timed frame for resolving symbols.
 target_link_options(poolbench PRIVATE LINKER:-z,now)
 poolbench_warnings(poolbench)
-add_dependencies(poolbench gamepool_malloc)
 
 find_package(benchmark REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)

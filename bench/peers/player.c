@@ -1,6 +1,7 @@
 #include "player.h"
 
 #include "peers.h"
+#include "system/allocator.h"
 #include "system/clock.h"
 #include "worst_frame.h"
 
@@ -16,7 +17,19 @@ typedef struct player_state {
     void *state;
 } player_state;
 
+bool pb_peer_is_allocator(const char *name) {
+    for (size_t i = 0; pb_allocator_name(i) != NULL; i++) {
+        if (strcmp(pb_allocator_name(i), name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static const pb_strategy *find_strategy(const char *name) {
+    if (pb_peer_is_allocator(name)) {
+        return &pb_malloc_strategy;
+    }
     static const pb_strategy *const *const lists[] = {pb_peer_pools, pb_wrapped_pools};
     for (size_t i = 0; i < SC_COUNT(lists); i++) {
         for (const pb_strategy *const *strategy = lists[i]; *strategy != NULL; strategy++) {

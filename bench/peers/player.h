@@ -10,4 +10,7 @@ bool pb_peer_entrant_exists(const char *name);
 /* Its turns give the time of a step. */
 extern const pb_player pb_peer_player;
 
+/* Such a name stands for malloc on that allocator. */
+bool pb_peer_is_allocator(const char *name);
+
 #endif

@@ -60,6 +60,15 @@ static const pb_entrant *fastest(const race_state *race, const char *const *name
     return best.entrant;
 }
 
+/* "malloc" enters on each allocator but our own, and an allocator's name on that one. */
+static bool enters_on(const char *name, const pb_allocators *allocators, size_t index) {
+    const pb_allocator *allocator = &allocators->items[index];
+    if (strncmp(name, "malloc", strlen("malloc")) == 0) {
+        return !rp_is_own_malloc(allocator->provider.path);
+    }
+    return pb_peer_is_allocator(name) ? strcmp(allocator->name, name) == 0 : index == 0;
+}
+
 static void enter(race_state *race, const char *const *names, size_t name_count) {
     const pb_allocators *allocators = race->settings->allocators;
     for (const char *const *name = names; name < names + name_count && *name != NULL; name++) {
@@ -67,7 +76,10 @@ static void enter(race_state *race, const char *const *names, size_t name_count)
             continue;
         }
         const bool on_each = strncmp(*name, "malloc", strlen("malloc")) == 0;
-        for (size_t i = 0; i < (on_each ? allocators->count : 1); i++) {
+        for (size_t i = 0; i < allocators->count; i++) {
+            if (!enters_on(*name, allocators, i)) {
+                continue;
+            }
             pb_entrant *entrant = &race->entrants[race->count++];
             entrant->allocator = &allocators->items[i];
             entrant->task = (pb_task){.load = race->work->load, .steps = race->work->steps};
@@ -174,7 +186,9 @@ bool pb_peer_race(const pb_peer_work *work, const pb_peer_settings *settings, rp
     const pb_row *rows[PB_MAX_WORK_ROWS];
     size_t row_count = 0;
     for (const pb_row *row = work->rows; row < work->rows + PB_MAX_WORK_ROWS; row++) {
-        if (pb_row_chosen(settings, row->name)) {
+        const bool lacks_ours = row->name != NULL && pb_peer_is_allocator(row->ours) &&
+                                pb_allocators_named(settings->allocators, row->ours) == NULL;
+        if (pb_row_chosen(settings, row->name) && !lacks_ours) {
             rows[row_count++] = row;
             enter(race, &row->ours, 1);
             enter(race, row->rivals, PB_MAX_RIVALS);
@@ -183,7 +197,7 @@ bool pb_peer_race(const pb_peer_work *work, const pb_peer_settings *settings, rp
     enter(race, work->others, settings->brief ? 0 : PB_MAX_RIVALS);
 
     pb_progress_label(settings->progress, work->title);
-    const bool measured = run_rounds(race);
+    const bool measured = row_count == 0 || run_rounds(race);
     for (size_t i = 0; measured && i < row_count; i++) {
         mark_shown(race, fastest(race, &rows[i]->ours, 1));
         mark_shown(race, fastest(race, rows[i]->rivals, PB_MAX_RIVALS));

@@ -77,6 +77,13 @@ const pb_peer_work pb_peer_works[] = {
      {{"concurrent-handoff", "concurrent", {"malloc", "moodycamel"},
        0.3, false}}},
 
+    {"two threads, churn on each", {PB_PATTERN_CHURN, 64, 2048, 2, false}, 0, 256, 5, 10, {"malloc"},
+     {{"heap-churn", "gamepool", {"mimalloc"}, 1.0, false}}},
+    {"two threads, random batch", {PB_PATTERN_RANDOM, 64, 2048, 2, false}, 0, 16, 5, 10, {"malloc"},
+     {{"heap-random", "gamepool", {"mimalloc"}, 1.0, false}}},
+    {"producer to consumer", {PB_PATTERN_HANDOFF, 64, 128, 2, false}, 0, 256, 5, 8, {"malloc"},
+     {{"heap-handoff", "gamepool", {"mimalloc"}, 1.0, false}}},
+
     {"deactivate, activate and rewrite, 10k entities", {PB_PATTERN_CHURN, 64, 10000, 1, false},
      PB_BURST, 128, 5, 10, {"EnTT group", "ECS bit"},
      {{"ecs-cycle-10k", "ECS tag", {"EnTT tag"}, 0.6, false},

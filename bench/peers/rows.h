@@ -9,7 +9,8 @@ enum {
     PB_MAX_WORK_ROWS = 10
 };
 
-/* An entrant whose name starts with "malloc" enters once for each allocator. */
+/* An entrant whose name starts with "malloc" enters once for each allocator but gamepool's own.
+ * One that is named after an allocator is malloc on that allocator. */
 typedef struct pb_row {
     const char *name; /* what selects it */
     const char *ours;

@@ -16,7 +16,7 @@ foreach(script IN LISTS scripts)
 endforeach()
 
 # A sanitized poolbench takes from an ordinary build what cannot have a sanitizer: the children that
-# run on a game's malloc, and the preloaded library that holds gamepool.
+# run on a game's malloc.
 if(POOLBENCH_SANITIZE)
   set(POOLBENCH_PLAIN_BUILD "${PROJECT_SOURCE_DIR}/build" CACHE PATH
     "An ordinary build of the same sources, for the tests of a sanitized one")
@@ -24,6 +24,4 @@ if(POOLBENCH_SANITIZE)
   target_sources(poolbench PRIVATE "${CMAKE_CURRENT_LIST_DIR}/sanitized/plain_children.c")
   target_link_options(poolbench PRIVATE LINKER:--wrap=pb_self_path)
   file(CREATE_LINK "${POOLBENCH_PLAIN_BUILD}/poolbench" "${PROJECT_BINARY_DIR}/poolbench-plain" SYMBOLIC)
-  file(CREATE_LINK "${POOLBENCH_PLAIN_BUILD}/libpoolbench_pools.so"
-    "${PROJECT_BINARY_DIR}/libpoolbench_pools.so" SYMBOLIC)
 endif()

@@ -126,23 +126,11 @@ static rp_tuning_row row(char *verdict, uint32_t size, uint32_t initial) {
 static void a_pool_holds_every_type_of_an_advised_size(void **state) {
     (void)state;
     rp_tuning_row rows[] = {row("pool", 48, 10), row("dont_pool", 33, 5), row("dont_pool", 512, 7),
-                            row("", 16, 3), row("pool", 32769, 1)};
+                            row("", 16, 3), row("pool", 65537, 1)};
     char *pools = pb_advised_pools(&(rp_tuning_file){"tuning.csv", rows, SC_COUNT(rows)});
-    assert_string_equal(pools, "16:3,48:15");
+    assert_string_equal(pools, "gamepool:GAMEPOOL_MALLOC_WARM=16:3,48:15");
     free(pools);
     assert_null(pb_advised_pools(&(rp_tuning_file){"tuning.csv", rows + 1, 2}));
-}
-
-static void only_the_smallest_sizes_are_pooled_when_there_are_too_many(void **state) {
-    (void)state;
-    rp_tuning_row rows[PB_MOST_POOLS + 1];
-    for (uint32_t i = 0; i < SC_COUNT(rows); i++) {
-        rows[i] = row("pool", (PB_MOST_POOLS + 1 - i) * PB_SIZE_STEP, 1);
-    }
-    char *pools = pb_advised_pools(&(rp_tuning_file){"tuning.csv", rows, SC_COUNT(rows)});
-    assert_memory_equal(pools, "16:1,", 5);
-    assert_string_equal(strrchr(pools, ','), ",2032:1");
-    free(pools);
 }
 
 int main(void) {
@@ -160,7 +148,6 @@ int main(void) {
         cmocka_unit_test(company_is_blamed_only_if_a_copy_alone_fares_better),
         cmocka_unit_test(pools_save_against_the_malloc_beneath_them),
         cmocka_unit_test(a_pool_holds_every_type_of_an_advised_size),
-        cmocka_unit_test(only_the_smallest_sizes_are_pooled_when_there_are_too_many),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

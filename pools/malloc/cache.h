@@ -29,7 +29,10 @@ extern _Thread_local gpm_thread_cache gpm_cache;
 GPM_INLINE void *gpm_cache_get(size_t size_class, size_t steps) {
     gpm_block *block = gpm_cache.lists[size_class];
     if (GPM_LIKELY(block != NULL)) {
-        gpm_cache.lists[size_class] = block->next;
+        gpm_block *next = block->next;
+        gpm_cache.lists[size_class] = next;
+        /* A list's order is that of the frees, which the processor cannot foresee. */
+        __builtin_prefetch(next, 1);
         gpm_cache.steps_taken += (int64_t)steps;
     }
     return block;

@@ -3,6 +3,7 @@
 #include <reports/number.h>
 
 #include <math.h>
+#include <string.h>
 
 double rp_time_in_round(rp_times times, size_t round) {
     size_t stride = times.stride_bytes ? times.stride_bytes / sizeof(double) : 1;
@@ -55,4 +56,12 @@ void rp_fastest_offer(rp_fastest *fastest, const void *entrant, double typical_t
         (isnan(fastest->time) && !isnan(typical_time))) {
         *fastest = (rp_fastest){entrant, typical_time};
     }
+}
+
+bool rp_is_own_malloc(const char *provider) {
+    if (provider == NULL) {
+        return false;
+    }
+    const char *slash = strrchr(provider, '/');
+    return strcmp(slash != NULL ? slash + 1 : provider, "libgamepool_malloc.so") == 0;
 }

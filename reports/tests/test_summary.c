@@ -2,6 +2,7 @@
 #include "synthetic.h"
 
 #include <reports/summary.h>
+#include <scenarios/base.h>
 
 typedef struct fixture {
     rp_results results;
@@ -60,6 +61,17 @@ static void the_floor_and_the_control_never_win(void **state) {
     assert_string_equal(summary->best_stable_pool->label, "stack");
     assert_string_equal(summary->best_malloc->label, "malloc (jemalloc)");
     assert_int_equal(summary->ranked_count, 4);
+    release(&test);
+}
+
+static void our_own_malloc_is_never_the_best_malloc(void **state) {
+    (void)state;
+    fixture test = make((synthetic_run){0});
+    rp_run_entrant *ours = &test.scenario->entrants[ENTRANT_JEMALLOC];
+    free(ours->provider);
+    ours->provider = sc_copy_text("libgamepool_malloc.so");
+    const rp_summary *summary = summarize(&test);
+    assert_ptr_equal(summary->best_malloc, summary->baseline);
     release(&test);
 }
 
@@ -257,6 +269,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(figures_follow_from_the_samples),
         cmocka_unit_test(the_floor_and_the_control_never_win),
+        cmocka_unit_test(our_own_malloc_is_never_the_best_malloc),
         cmocka_unit_test(a_gain_inside_the_controls_stray_is_no_difference),
         cmocka_unit_test(preemptions_that_were_taken_out_raise_no_doubt_until_they_are_many),
         cmocka_unit_test(a_stray_that_the_interval_covers_raises_no_doubt_until_that_is_wide),

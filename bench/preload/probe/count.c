@@ -1,4 +1,4 @@
-/* Counts a game's allocations by size: the measure of its work, and what pools would serve. */
+/* Counts a game's allocations: the measure of its work. */
 #include "count.h"
 
 #include "game/scoreboard.h"
@@ -16,7 +16,7 @@ static void add_one(_Atomic uint64_t *count) {
                           memory_order_relaxed);
 }
 
-static void count_call(uintptr_t real, size_t bytes) {
+static void count_call(uintptr_t real) {
     pb_thread_allocations++;
     if (counter == NULL) {
         if (board == NULL) {
@@ -24,31 +24,30 @@ static void count_call(uintptr_t real, size_t bytes) {
         }
         counter = &board->counters[board->counters_taken++ % PB_COUNTERS];
     }
-    add_one(&counter->by_class[pb_size_class(bytes)]);
+    add_one(&counter->allocations);
     if (real - glibc_start < glibc_bytes) {
         add_one(&counter->on_glibc);
     }
 }
 
 /* Every such call takes at most three integers or pointers, so one signature forwards them all. */
-static void *pass_on(void *(*real)(size_t, size_t, size_t), size_t a, size_t b, size_t c,
-                     size_t bytes) {
-    count_call((uintptr_t)real, bytes);
+static void *pass_on(void *(*real)(size_t, size_t, size_t), size_t a, size_t b, size_t c) {
+    count_call((uintptr_t)real);
     return real(a, b, c);
 }
 
-#define COUNT(name, filter, bytes)                                                                 \
-    PB_HOOK(name, pass_on, filter, void *, (size_t a, size_t b, size_t c), (a, b, c, bytes))
+#define COUNT(name, filter)                                                                        \
+    PB_HOOK(name, pass_on, filter, void *, (size_t a, size_t b, size_t c), (a, b, c))
 
-COUNT(malloc, NULL, a)
-COUNT(calloc, NULL, (a * b))
-COUNT(realloc, NULL, a == 0 ? b : 0)
-COUNT(_Znwm, pb_replaces_malloc, a)
-COUNT(_Znam, pb_replaces_malloc, a)
-COUNT(_ZnwmRKSt9nothrow_t, pb_replaces_malloc, a)
-COUNT(_ZnamRKSt9nothrow_t, pb_replaces_malloc, a)
-COUNT(strdup, pb_replaces_malloc, 0)
-COUNT(strndup, pb_replaces_malloc, 0)
+COUNT(malloc, NULL)
+COUNT(calloc, NULL)
+COUNT(realloc, NULL)
+COUNT(_Znwm, pb_replaces_malloc)
+COUNT(_Znam, pb_replaces_malloc)
+COUNT(_ZnwmRKSt9nothrow_t, pb_replaces_malloc)
+COUNT(_ZnamRKSt9nothrow_t, pb_replaces_malloc)
+COUNT(strdup, pb_replaces_malloc)
+COUNT(strndup, pb_replaces_malloc)
 
 static int find_glibc(struct dl_phdr_info *loaded, size_t size, void *unused) {
     (void)size, (void)unused;

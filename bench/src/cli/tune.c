@@ -125,6 +125,10 @@ static pb_exit parse_and_tune(const pb_args *args, pb_tune_request *request) {
     if (status != PB_EXIT_OK) {
         return status;
     }
+    if (!pb_arg_given(args, "allocator")) {
+        pb_allocators_drop_own(
+            &request->allocators); /* the best malloc is the best of the others */
+    }
     return pb_tune(request);
 }
 

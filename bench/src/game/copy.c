@@ -133,10 +133,10 @@ static size_t counters_used(const pb_scoreboard *board) {
     return taken < PB_COUNTERS ? taken : PB_COUNTERS;
 }
 
-double pb_copy_allocations(const pb_copy *copy, size_t size_class) {
+static double count_allocations(const pb_copy *copy) {
     uint64_t total = 0;
     for (size_t i = 0; i < counters_used(copy->board); i++) {
-        total += copy->board->counters[i].by_class[size_class];
+        total += copy->board->counters[i].allocations;
     }
     return (double)total;
 }
@@ -150,9 +150,7 @@ double pb_copy_glibc_allocations(const pb_copy *copy) {
 }
 
 static void read_scoreboard(const pb_copy *copy, pb_copy_result *result) {
-    for (size_t size_class = 0; size_class <= PB_SIZE_CLASSES; size_class++) {
-        result->allocations += pb_copy_allocations(copy, size_class);
-    }
+    result->allocations = count_allocations(copy);
     const uint64_t marked = copy->board->mark_count;
     const size_t stored = marked < PB_MOST_MARKS ? marked : PB_MOST_MARKS;
     result->frames = pb_frame_times_of(copy->board->marks, stored, copy->launch->loading_frames,

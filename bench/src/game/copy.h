@@ -31,8 +31,7 @@ bool pb_copy_over(pb_copy *copy);
 pb_copy_result pb_copy_end(pb_copy *copy);
 void pb_copy_close(pb_copy *copy);
 
-/* What the probe counted: the allocations of one size class, and those that glibc served. */
-double pb_copy_allocations(const pb_copy *copy, size_t size_class);
+/* What the probe counted: the allocations that glibc served. */
 double pb_copy_glibc_allocations(const pb_copy *copy);
 
 #endif

@@ -44,18 +44,13 @@ static char *preload_beneath(const pb_allocator *allocator, const pb_view *view)
 
 bool pb_launch_environment(const pb_launch *launch, const pb_game *game, pb_instruments instruments,
                            pb_environment *environment) {
-    /* The last of ours starts first, so the pools lie beneath the probe, which counts every call.
-     */
-    const char *libraries[4] = {NULL};
+    const char *libraries[3] = {NULL};
     size_t count = 0;
     if (instruments.probe) {
         libraries[count++] = PB_PROBE_LIBRARY;
     }
     if (instruments.clock) {
         libraries[count++] = PB_CLOCK_LIBRARY;
-    }
-    if (launch->pools != NULL) {
-        libraries[count] = PB_POOLS_LIBRARY;
     }
     environment->view = game->isolation.view;
     char *beneath = preload_beneath(launch->allocator, environment->view);
@@ -66,9 +61,6 @@ bool pb_launch_environment(const pb_launch *launch, const pb_game *game, pb_inst
     }
     for (char *const *setting = pb_allocator_settings(launch->allocator); *setting; setting++) {
         pb_environment_add(environment, "%s", *setting);
-    }
-    if (launch->pools != NULL) {
-        pb_environment_add(environment, PB_POOLS_VARIABLE "=%s", launch->pools);
     }
     if (game->frames != 0) {
         pb_environment_add(environment, PB_LAST_FRAME_VARIABLE "=%" PRIu64, game->frames);

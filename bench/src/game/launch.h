@@ -9,7 +9,6 @@
 typedef struct pb_launch {
     const char *const *argv; /* ends in NULL */
     const pb_allocator *allocator;
-    const char *pools;       /* for PB_POOLS_VARIABLE, or NULL */
     bool any_malloc;         /* it may bring its own, or be static: only the program is compared */
     uint64_t loading_frames; /* at the start, besides those that the game marks */
     const char *const *state_of; /* the command that `argv` wraps, or NULL */
@@ -31,7 +30,7 @@ typedef struct pb_instruments {
     bool clock;
 } pb_instruments;
 
-/* Adds LD_PRELOAD with the user's own, the allocator's settings, the pools and the game's last
+/* Adds LD_PRELOAD with the user's own, the allocator's settings and the game's last
  * frame. Gives false after reporting. */
 bool pb_launch_environment(const pb_launch *launch, const pb_game *game, pb_instruments instruments,
                            pb_environment *environment);

@@ -70,9 +70,6 @@ static pb_waiting watch(pb_copy *copy, const pb_scratch *log, pb_census *census,
 }
 
 static void count_calls(const pb_copy *copy, pb_observation *observation) {
-    for (size_t size_class = 0; size_class < PB_SIZE_CLASSES; size_class++) {
-        observation->by_class[size_class] = pb_copy_allocations(copy, size_class);
-    }
     const double allocations = observation->result.allocations;
     if (pb_allocator_library(copy->launch->allocator) != NULL && allocations > 0) {
         observation->glibc_share = pb_copy_glibc_allocations(copy) / allocations;
@@ -99,11 +96,6 @@ static bool prove_and_weigh(const pb_copy *copy, pb_census *census, pb_weighing 
     }
     observation->memory = pb_counted_peak(weighing);
     copy->game->copy_bytes = fmax(copy->game->copy_bytes, pb_whole_peak(weighing).rss_bytes);
-    if (launch->pools != NULL && !copy->board->pools_served) {
-        observation->result.failure =
-            sc_copy_text("the pools served nothing: the game asked for none of their "
-                         "sizes, or a limit on addresses kept them from opening");
-    }
     return true;
 }
 

@@ -15,7 +15,6 @@ typedef struct pb_observation {
     int usual_status;   /* if its first run showed one other than 0 */
     char mishap[400];   /* how an earlier try failed, or empty */
     double glibc_share; /* of the allocations, that passed another malloc by */
-    double by_class[PB_SIZE_CLASSES];
 } pb_observation;
 
 /* Gives false after reporting a program that did not run on the allocator. A command that fails is

@@ -54,7 +54,8 @@ bool pb_prove_programs(const pb_census *census, const pb_launch *launch, const c
 
 bool pb_prove_settings_accepted(const pb_allocator *allocator, const pb_scratch *errors) {
     static const char *const complaints[] = {
-        "<jemalloc>: Invalid conf", "<jemalloc>: Malformed conf", "<jemalloc>: Conf string ends"};
+        "<jemalloc>: Invalid conf", "<jemalloc>: Malformed conf", "<jemalloc>: Conf string ends",
+        "gamepool_malloc: GAMEPOOL_MALLOC_WARM is ignored"};
     char start[4096];
     const ssize_t length = pread(fileno(errors->file), start, sizeof start - 1, 0);
     start[length > 0 ? length : 0] = '\0';

@@ -12,32 +12,20 @@
 #include <unistd.h>
 
 #define PB_CLOCK_LIBRARY "libpoolbench_clock.so"
-#define PB_POOLS_LIBRARY "libpoolbench_pools.so"
 #define PB_SCOREBOARD_VARIABLE "POOLBENCH_SCOREBOARD"
 #define PB_LAST_FRAME_VARIABLE "POOLBENCH_LAST_FRAME"
 /* A bit for each sc_frame_source that only shows a splash, and so has no last frame. */
 #define PB_SPLASH_CALLS_VARIABLE "POOLBENCH_SPLASH_CALLS"
-/* BYTES:CAPACITY for each pool, between commas. */
-#define PB_POOLS_VARIABLE "POOLBENCH_POOLS"
 
 enum {
-    PB_SIZE_STEP = 16,
-    PB_SIZE_CLASSES = 2048,
-    PB_MOST_POOLS = 127,
     PB_COUNTERS = 64,
     PB_MOST_MARKS = 1 << 20
 };
 
-/* PB_SIZE_CLASSES for a size of 0, and for one that is too large to pool. */
-static inline size_t pb_size_class(size_t bytes) {
-    const size_t size_class = (bytes - 1) / PB_SIZE_STEP;
-    return size_class < PB_SIZE_CLASSES ? size_class : PB_SIZE_CLASSES;
-}
-
 /* One thread's allocations. Threads beyond PB_COUNTERS share, and may lose a few counts. */
 typedef struct pb_counter {
+    _Alignas(64) _Atomic uint64_t allocations;
     _Atomic uint64_t on_glibc;
-    _Atomic uint64_t by_class[PB_SIZE_CLASSES + 1];
 } pb_counter;
 
 /* In place of a frame's source, for the game's calls of poolbench_loading(). */
@@ -57,7 +45,6 @@ typedef struct pb_mark {
 
 typedef struct pb_scoreboard {
     _Atomic bool last_frame_reached;
-    _Atomic bool pools_served;
     _Atomic uint32_t counters_taken;
     _Atomic uint64_t mark_count;   /* those beyond PB_MOST_MARKS are not stored */
     _Atomic uint64_t frames_ended; /* by any call */

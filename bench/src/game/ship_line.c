@@ -29,10 +29,6 @@ static void add_library(sc_string *libraries, sc_string *folders, const char *pa
 static void add_preload(pb_environment *variables, const pb_launch *launch) {
     sc_string libraries = {0};
     sc_string folders = {0};
-    char *pools = launch->pools != NULL ? pb_find_companion(PB_POOLS_LIBRARY) : NULL;
-    if (pools != NULL) {
-        add_library(&libraries, &folders, pools);
-    }
     const char *library = pb_allocator_library(launch->allocator);
     if (library != NULL) {
         /* A bare name outlasts an upgrade, and a path may be one that only we can open. */
@@ -54,7 +50,6 @@ static void add_preload(pb_environment *variables, const pb_launch *launch) {
     }
     sc_string_free(&folders);
     sc_string_free(&libraries);
-    free(pools);
 }
 
 static pb_environment variables_of(const pb_launch *launch) {
@@ -62,9 +57,6 @@ static pb_environment variables_of(const pb_launch *launch) {
     add_preload(&variables, launch);
     for (char *const *setting = pb_allocator_settings(launch->allocator); *setting; setting++) {
         pb_environment_add(&variables, "%s", *setting);
-    }
-    if (launch->pools != NULL) {
-        pb_environment_add(&variables, PB_POOLS_VARIABLE "=%s", launch->pools);
     }
     return variables;
 }

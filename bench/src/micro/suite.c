@@ -195,7 +195,9 @@ static const pb_entrant *find_best_malloc(const micro_case *timed_case, size_t m
     rp_fastest fastest = {&timed_case->entrants[0], NAN};
     for (size_t i = 0; i < malloc_count; i++) {
         const pb_entrant *entrant = &timed_case->entrants[i];
-        rp_fastest_offer(&fastest, entrant, rp_typical_time(pb_entrant_times(entrant)).value);
+        if (!rp_is_own_malloc(entrant->allocator->provider.path)) {
+            rp_fastest_offer(&fastest, entrant, rp_typical_time(pb_entrant_times(entrant)).value);
+        }
     }
     return fastest.entrant;
 }

@@ -1,59 +1,39 @@
 #include "race/advice.h"
 
 #include "analysis/advised.h"
+#include "system/allocator.h"
 #include "system/message.h"
 
 #include <scenarios/base.h>
 
 #include <inttypes.h>
+#include <stdlib.h>
 
-/* Which size classes get a pool: the smallest that are advised, as many as the library serves. The
- * last class stands for the sizes that it cannot serve. */
-typedef struct pooled_sizes {
-    bool has[PB_SIZE_CLASSES + 1];
-} pooled_sizes;
+/* As gamepool_malloc has them. */
+enum {
+    STEP_BYTES = 16,
+    POOLED_BYTES = 64 << 10,
+    STEPS = POOLED_BYTES / STEP_BYTES
+};
 
-static pooled_sizes choose_sizes(const rp_tuning_file *file) {
-    pooled_sizes advised = {{false}};
-    for (size_t i = 0; i < file->row_count; i++) {
-        if (pb_is_advised(&file->rows[i])) {
-            advised.has[pb_size_class(file->rows[i].object_size)] = true;
-        }
-    }
-    pooled_sizes pooled = {{false}};
-    size_t count = 0;
-    for (size_t size_class = 0; size_class < PB_SIZE_CLASSES; size_class++) {
-        if (advised.has[size_class] && count < PB_MOST_POOLS) {
-            pooled.has[size_class] = true;
-            count++;
-        }
-    }
-    return pooled;
-}
+typedef struct warmed_size {
+    bool advised;
+    uint64_t capacity;
+} warmed_size;
 
-static uint64_t capacity_of(const rp_tuning_file *file, size_t size_class) {
-    uint64_t capacity = 0;
-    for (size_t i = 0; i < file->row_count; i++) {
-        if (pb_size_class(file->rows[i].object_size) == size_class) {
-            capacity += file->rows[i].initial;
-        }
-    }
-    return capacity;
-}
-
-static void warn_of_left_out(const rp_tuning_file *file, const pooled_sizes *pooled) {
+/* Gives the number of advised rows whose sizes have no pool. */
+static size_t add_up(const rp_tuning_file *file, warmed_size sizes[STEPS]) {
     size_t left_out = 0;
-    for (size_t i = 0; i < file->row_count; i++) {
-        const rp_tuning_row *row = &file->rows[i];
-        if (pb_is_advised(row) && !pooled->has[pb_size_class(row->object_size)]) {
+    for (const rp_tuning_row *row = file->rows; row < file->rows + file->row_count; row++) {
+        if (row->object_size > 0 && row->object_size <= POOLED_BYTES) {
+            warmed_size *size = &sizes[(row->object_size - 1) / STEP_BYTES];
+            size->advised |= pb_is_advised(row);
+            size->capacity += row->initial;
+        } else if (pb_is_advised(row)) {
             left_out++;
         }
     }
-    if (left_out > 0) {
-        pb_warning(
-            "%s: %zu advised types are not pooled: the pools serve %d sizes, of 1 to %d bytes",
-            file->path, left_out, PB_MOST_POOLS, PB_SIZE_CLASSES * PB_SIZE_STEP);
-    }
+    return left_out;
 }
 
 static void warn_of_unknown_verdicts(const rp_tuning_file *file) {
@@ -69,18 +49,25 @@ static void warn_of_unknown_verdicts(const rp_tuning_file *file) {
 
 char *pb_advised_pools(const rp_tuning_file *file) {
     warn_of_unknown_verdicts(file);
-    const pooled_sizes pooled = choose_sizes(file);
-    warn_of_left_out(file, &pooled);
+    warmed_size *sizes = sc_alloc(STEPS, sizeof *sizes);
+    const size_t left_out = add_up(file, sizes);
+    if (left_out > 0) {
+        pb_warning("%s: %zu advised types are not warmed: the heap pools sizes of 1 to %d bytes",
+                   file->path, left_out, POOLED_BYTES);
+    }
     sc_string list = {0};
-    for (size_t size_class = 0; size_class < PB_SIZE_CLASSES; size_class++) {
-        if (pooled.has[size_class]) {
-            sc_append_item(&list, ",", "%zu:%" PRIu64, (size_class + 1) * PB_SIZE_STEP,
-                           capacity_of(file, size_class));
+    for (size_t step = 0; step < STEPS; step++) {
+        if (sizes[step].advised) {
+            sc_append_item(&list, ",", "%zu:%" PRIu64, (step + 1) * STEP_BYTES,
+                           sizes[step].capacity);
         }
     }
+    free(sizes);
     if (list.length == 0) {
         pb_notice("%s advises no pool with a size, so the race goes on without pools", file->path);
         return NULL;
     }
-    return sc_string_finish(&list);
+    char *name = sc_format(PB_OWN_ALLOCATOR ":GAMEPOOL_MALLOC_WARM=%s", list.text);
+    sc_string_free(&list);
+    return name;
 }

@@ -37,7 +37,7 @@ typedef struct race_state {
     stage_rounds rounds;
     char *hyperfine; /* its version, or NULL */
     rp_tuning_file tuning;
-    char *pools; /* those that the tuning file advises, or NULL */
+    char *pools; /* the heap, warmed as the tuning file advises, or NULL */
     pb_field field;
     size_t leader; /* among the mallocs and settings; 0 for none */
     rp_race result;
@@ -82,7 +82,7 @@ static size_t count_finalists(const race_state *race, bool with_leader) {
         count++;
     }
     if (race->pools != NULL) {
-        count += 2;
+        count++;
     }
     return count;
 }
@@ -146,19 +146,20 @@ static bool choose_leader(race_state *race) {
     return true;
 }
 
-static bool enter_pools_over(race_state *race, size_t beneath) {
-    pb_launch launch = race->field.entrants[beneath].launch;
-    launch.pools = race->pools;
-    char *name = sc_format("pools over %s", launch.allocator->name);
-    return pb_field_enter(&race->field, launch, name, RP_ENTRANT_POOLS);
+static bool enter_pools(race_state *race) {
+    pb_allocators *allocators = race->request->allocators;
+    if (pb_allocators_add(allocators, race->pools, strlen(race->pools), true) != PB_ALLOCATOR_OK) {
+        return false;
+    }
+    pb_launch launch = race->field.entrants[0].launch;
+    launch.allocator = pb_allocators_named(allocators, race->pools);
+    return pb_field_enter(&race->field, launch, sc_copy_text("pools over system"),
+                          RP_ENTRANT_POOLS);
 }
 
 static bool enter_finalists(race_state *race) {
     const pb_race_request *request = race->request;
-    if (race->pools != NULL && !enter_pools_over(race, 0)) {
-        return false;
-    }
-    if (race->pools != NULL && race->leader != 0 && !enter_pools_over(race, race->leader)) {
+    if (race->pools != NULL && !enter_pools(race)) {
         return false;
     }
     if (request->rival != NULL) {
@@ -185,9 +186,7 @@ static void weigh_pools(race_state *race) {
         if (pools->record.role != RP_ENTRANT_POOLS) {
             continue;
         }
-        const bool over_baseline = pools->launch.allocator == field->entrants[0].launch.allocator;
-        const pb_race_entrant *beneath = &field->entrants[over_baseline ? 0 : race->leader];
-        pb_weigh_pools(&pools->record, &beneath->record);
+        pb_weigh_pools(&pools->record, &field->entrants[0].record);
     }
 }
 

@@ -17,13 +17,15 @@ typedef struct known_allocator {
     const char *name;
     const char *package;
     const char *sonames[3];
+    const char *companion; /* in place of those two, for the one that ships with poolbench */
 } known_allocator;
 
 static const known_allocator known[] = {
-    {"system", NULL, {NULL}},
-    {"jemalloc", "libjemalloc-dev", {"libjemalloc.so.2"}},
-    {"mimalloc", "libmimalloc-dev", {"libmimalloc.so.2", "libmimalloc.so.3"}},
-    {"tcmalloc", "libtcmalloc-minimal4", {"libtcmalloc_minimal.so.4", "libtcmalloc.so.4"}},
+    {"system", NULL, {NULL}, NULL},
+    {"jemalloc", "libjemalloc-dev", {"libjemalloc.so.2"}, NULL},
+    {"mimalloc", "libmimalloc-dev", {"libmimalloc.so.2", "libmimalloc.so.3"}, NULL},
+    {"tcmalloc", "libtcmalloc-minimal4", {"libtcmalloc_minimal.so.4", "libtcmalloc.so.4"}, NULL},
+    {PB_OWN_ALLOCATOR, NULL, {NULL}, "libgamepool_malloc.so"},
 };
 
 const char *pb_allocator_name(size_t index) {
@@ -155,8 +157,21 @@ static const char *find_soname(const known_allocator *entry, const pb_allocator 
     return *soname;
 }
 
+static bool prove_companion(pb_allocator *allocator, const char *name) {
+    char *path = pb_find_companion(name);
+    char *spelling = path != NULL ? pb_preload_path(path) : NULL;
+    const bool started = spelling != NULL && probe(allocator, spelling);
+    const bool proven = started && strcmp(allocator->provider.path, path) == 0;
+    free(spelling);
+    free(path);
+    return proven;
+}
+
 static bool prove_known(pb_allocator *allocator, const known_allocator *entry,
                         const pb_allocator *system) {
+    if (entry->companion != NULL) {
+        return prove_companion(allocator, entry->companion);
+    }
     if (!entry->package) {
         return probe(allocator, NULL);
     }
@@ -270,8 +285,13 @@ pb_allocator_status pb_allocators_find(const char *list, pb_allocators *allocato
     *allocators = (pb_allocators){.items = sc_alloc(PB_MAX_ALLOCATORS, sizeof(pb_allocator))};
     pb_allocator_status status = pb_allocators_add(allocators, "system", strlen("system"), true);
     for (size_t i = 1; !list && status == PB_ALLOCATOR_OK && i < SC_COUNT(known); i++) {
-        if (pb_allocators_add(allocators, known[i].name, strlen(known[i].name), false) !=
+        if (pb_allocators_add(allocators, known[i].name, strlen(known[i].name), false) ==
             PB_ALLOCATOR_OK) {
+            continue;
+        }
+        if (known[i].package == NULL) {
+            pb_notice("%s does not start, so it is left out", known[i].name);
+        } else {
             pb_notice("%s is not installed, so it is left out (Debian package: %s)", known[i].name,
                       known[i].package);
         }
@@ -290,6 +310,14 @@ void pb_allocators_free(pb_allocators *allocators) {
     }
     free(allocators->items);
     *allocators = (pb_allocators){0};
+}
+
+void pb_allocators_drop_own(pb_allocators *allocators) {
+    pb_allocator *last = &allocators->items[allocators->count - 1];
+    if (strcmp(last->name, PB_OWN_ALLOCATOR) == 0) {
+        release(last);
+        allocators->count--;
+    }
 }
 
 const pb_allocator *pb_allocators_named(const pb_allocators *allocators, const char *name) {

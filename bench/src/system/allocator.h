@@ -8,6 +8,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* gamepool_malloc, which ships with poolbench. */
+#define PB_OWN_ALLOCATOR "gamepool"
+
 enum {
     PB_MAX_ALLOCATORS = 32,
     PB_MAX_ALLOCATOR_SETTINGS = 8
@@ -55,6 +58,9 @@ void pb_allocators_free(pb_allocators *allocators);
 /* Adds the first `length` bytes of one such item. Unless it is required, its absence is silent. */
 pb_allocator_status pb_allocators_add(pb_allocators *allocators, const char *item, size_t length,
                                       bool required);
+
+/* Takes our own out of a list of all that are installed. */
+void pb_allocators_drop_own(pb_allocators *allocators);
 
 /* Gives NULL if the list has none of that name. */
 const pb_allocator *pb_allocators_named(const pb_allocators *allocators, const char *name);

@@ -20,7 +20,7 @@ const char *pb_self_path(void) {
 }
 
 char *pb_find_companion(const char *name) {
-    static const char *const places[] = {".", "../lib/poolbench"};
+    static const char *const places[] = {".", "../lib/poolbench", ("../" POOLBENCH_LIBDIR)};
     const char *self = pb_self_path();
     int folder_length = (int)(strrchr(self, '/') - self);
     for (size_t i = 0; i < SC_COUNT(places); i++) {

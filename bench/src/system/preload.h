@@ -8,7 +8,8 @@
 const char *pb_self_path(void);
 
 /* The path of a file that ships with poolbench: beside the program in a build tree, or in
- * ../lib/poolbench once installed. The caller frees it. Gives NULL after reporting. */
+ * ../lib/poolbench or the folder of libraries once installed. The caller frees it. Gives NULL after
+ * reporting. */
 char *pb_find_companion(const char *name);
 
 /* LD_PRELOAD splits at spaces and colons, expands `$` and has no quoting. */

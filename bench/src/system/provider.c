@@ -17,6 +17,8 @@ static void read_version(const void *base, char *version, size_t size) {
     int (*jemalloc)(const char *, void *, size_t *, void *, size_t);
     int (*mimalloc)(void);
     const char *(*tcmalloc)(int *, int *, const char **);
+    const char *(*gamepool)(void);
+    *(void **)&gamepool = function_in(base, "gp_malloc_version");
     *(void **)&glibc = function_in(base, "gnu_get_libc_version");
     *(void **)&jemalloc = function_in(base, "mallctl");
     *(void **)&mimalloc = function_in(base, "mi_version");
@@ -32,6 +34,8 @@ static void read_version(const void *base, char *version, size_t size) {
         snprintf(version, size, "mimalloc %d", mimalloc());
     } else if (tcmalloc) {
         snprintf(version, size, "%s", tcmalloc(NULL, NULL, NULL));
+    } else if (gamepool) {
+        snprintf(version, size, "gamepool_malloc %s", gamepool());
     }
 }
 

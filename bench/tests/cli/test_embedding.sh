@@ -24,6 +24,7 @@ for route in subdirectory fetch; do
             >stdout 2>stderr || fail "$game does not configure"
         cmake --build "$game" -j 2 >stdout 2>stderr || fail "$game does not build"
         equal "$("$game/game")" "game: ok"
+        equal "$("$game/on_the_heap")" libgamepool_malloc.so
 
         nm -D --defined-only "$game/libgameplay.so" >exported
         contains exported " main"

@@ -19,7 +19,8 @@ expect 0 record -o play.pbt -- bash -c 'for i in {1..200}; do :; done'
 expect 0 info play.pbt --csv
 (($(column stdout spawns | head -n 1) > 0)) || fail "the recording is empty"
 expect 0 run "$prefix/share/poolbench/examples/shooter.ini" --seconds 2 --rounds 2 \
-    --strategy stack --allocator system
+    --strategy stack --allocator gamepool
+contains poolbench-out/results.csv ",malloc,gamepool,"
 contains poolbench-out/results.csv ",stack,system,"
 
 for language in C CXX; do
@@ -27,6 +28,7 @@ for language in C CXX; do
         -DCMAKE_PREFIX_PATH="$prefix" >stdout
     cmake --build "$language" >stdout
     equal "$("$language/game")" "game: ok"
+    equal "$("$language/on_the_heap")" libgamepool_malloc.so
 done
 
 # pkg-config escapes the spaces in its answer, which `read` undoes.
@@ -36,6 +38,11 @@ read -a flags < <(PKG_CONFIG_PATH=$(dirname "$prefix"/lib*/pkgconfig/gamepool.pc
 "${CC:-cc}" -std=c11 "$consumers/game.c" "${flags[@]}" -o game_c
 "${CXX:-c++}" -std=c++17 "$consumers/game.cpp" "${flags[@]}" -o game_cpp
 equal "$(./game_c && ./game_cpp)" $'game: ok\ngame: ok'
+# shellcheck disable=SC2162
+read -a flags < <(PKG_CONFIG_PATH=$(dirname "$prefix"/lib*/pkgconfig/gamepool.pc) \
+    pkg-config --libs gamepool_malloc)
+"${CC:-cc}" -Wl,--as-needed "$consumers/on_the_heap.c" "${flags[@]}" -ldl -o on_the_heap
+equal "$(LD_LIBRARY_PATH=$(dirname "$prefix"/lib*/libgamepool_malloc.so) ./on_the_heap)" libgamepool_malloc.so
 
 contains "$prefix/share/man/man1/poolbench.1" ".SS poolbench record"
 contains "$prefix/share/zsh/vendor-completions/_poolbench" "#compdef poolbench"

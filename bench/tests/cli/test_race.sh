@@ -159,10 +159,8 @@ printf '%s\n' type,size,initial,verdict,spawns_per_frame,saved_us_per_frame a,48
     b,40,5,dont_pool,3000, c,512,5,dont_pool,1, >tuning.csv
 expect 0 race --rounds 2 --allocator system:SETTING=x --pools tuning.csv -- ./game 20
 equal "$(cell $csv 'pools over system,' role)" pools
-contains $csv "POOLBENCH_POOLS=48:15"
-sed -i 's/,48,/,4000,/' tuning.csv
-expect 0 race --rounds 2 --allocator system:SETTING=x --pools tuning.csv -- ./game 20
-contains $csv "the pools served nothing"
+contains $csv "libgamepool_malloc.so"
+contains $csv "GAMEPOOL_MALLOC_WARM=48:15"
 sed -i 's/,pool,/,Perhaps,/' tuning.csv
 expect 0 race --rounds 2 --allocator system:SETTING=x --pools tuning.csv -- ./game 20
 contains stderr "the verdict 'Perhaps' of a"

@@ -71,7 +71,7 @@ for site in 48:spawn_bullet 72:spawn_enemy 88:spawn_pickup; do
 done
 
 # These three supply new and delete themselves.
-for name in jemalloc mimalloc tcmalloc; do
+for name in jemalloc mimalloc tcmalloc gamepool; do
     allocator=$(malloc_library $name)
     expect_preloaded "$allocator" 0 record -o maps.pbt -- cat /proc/self/maps
     contains stdout "lib$name"

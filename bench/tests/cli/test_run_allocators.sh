@@ -60,3 +60,11 @@ jemalloc=$(malloc_library jemalloc)
 expect_preloaded "$jemalloc" 0 run "${small[@]}" --allocator jemalloc --out preloaded
 contains preloaded/results.csv "ui_list,malloc,jemalloc,"
 contains preloaded/results.json '"libc.so.6"'
+
+# Our own heap has its row in the opening table, and is never the best malloc.
+expect 0 run "${small[@]}" --allocator gamepool --out own
+grep -q '^ui_list  *malloc (gamepool) ' stdout || fail "the opening table lacks our heap"
+equal "$(column own/results.csv best_malloc | sort -u)" system
+expect 0 micro --quick --rounds 2 --allocator gamepool --strategy stack --case lifo --size 64 --threads 1 --out own
+contains own/micro.csv ,gamepool,
+equal "$(column own/micro.csv best_malloc | sort -u)" system

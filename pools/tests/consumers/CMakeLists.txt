@@ -18,6 +18,12 @@ set_target_properties(game PROPERTIES CXX_STANDARD 17)
 target_link_libraries(game PRIVATE gamepool::gamepool)
 install(TARGETS game)
 
+# It calls no malloc itself, so a linker that drops unneeded libraries would drop the heap.
+add_executable(on_the_heap on_the_heap.c)
+set_source_files_properties(on_the_heap.c PROPERTIES LANGUAGE ${LANGUAGE})
+target_link_options(on_the_heap PRIVATE LINKER:--as-needed)
+target_link_libraries(on_the_heap PRIVATE gamepool::malloc ${CMAKE_DL_LIBS})
+
 # The same code as a library of the game's.
 add_library(gameplay SHARED $<IF:$<STREQUAL:${LANGUAGE},C>,game.c,game.cpp>)
 set_target_properties(gameplay PROPERTIES CXX_STANDARD 17)

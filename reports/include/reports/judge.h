@@ -49,4 +49,9 @@ typedef struct rp_fastest {
 
 void rp_fastest_offer(rp_fastest *fastest, const void *entrant, double typical_time);
 
+/* Whether this library's name or path, which may be NULL, is gamepool_malloc. It competes as any
+ * malloc does, but "the best malloc" is the best of the others: it is what our own work is measured
+ * against. */
+bool rp_is_own_malloc(const char *provider);
+
 #endif

@@ -96,10 +96,11 @@ void rp_put_method(rp_document *document) {
             "each strategy runs in a fresh process that proves which library supplies malloc. A "
             "round's processes take turns every few milliseconds, so they share the machine's "
             "ups and downs.");
-    rp_item(document, "Speedup",
-            "the system malloc's time for the play frames over the strategy's, growth included. It "
-            "is the geometric mean of the rounds' ratios, with Student's 95%% interval in "
-            "brackets. The best malloc is the fastest allocator measured.");
+    rp_item(
+        document, "Speedup",
+        "the system malloc's time for the play frames over the strategy's, growth included. It "
+        "is the geometric mean of the rounds' ratios, with Student's 95%% interval in "
+        "brackets. The best malloc is the fastest allocator measured, other than gamepool's own.");
     rp_item(
         document, "Verdict",
         "each pool is weighed against the best malloc in a frame's gets and returns, the mean "

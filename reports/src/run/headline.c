@@ -3,6 +3,8 @@
 #include "render/sentence.h"
 #include "run/parts.h"
 
+#include <reports/judge.h>
+
 #include <stdlib.h>
 
 const char *rp_scenario_labels(const rp_scenario *scenario) {
@@ -55,6 +57,12 @@ const rp_figures **rp_headline_rows(const rp_summary *summary, size_t *count) {
     *count = 0;
     add_once(rows, count, summary->baseline);
     add_once(rows, count, summary->best_malloc);
+    for (size_t i = 0; i < summary->ranked_count; i++) {
+        const rp_run_entrant *entrant = summary->entrants[i].entrant;
+        if (!entrant->pooled && rp_is_own_malloc(entrant->provider)) {
+            add_once(rows, count, &summary->entrants[i]);
+        }
+    }
     for (size_t pool = 0; rp_main_pools[pool] != NULL; pool++) {
         for (size_t i = 0; i < summary->ranked_count; i++) {
             if (strcmp(summary->entrants[i].label, rp_main_pools[pool]) == 0) {

@@ -72,7 +72,8 @@ static void name_entrants(rp_summary *summary) {
         if (!summary->fastest) {
             summary->fastest = figures;
         }
-        if (!entrant->pooled || entrant->role == RP_ROLE_BASELINE) {
+        const bool is_other_malloc = !entrant->pooled && !rp_is_own_malloc(entrant->provider);
+        if (is_other_malloc || entrant->role == RP_ROLE_BASELINE) {
             rp_fastest_offer(&mallocs, figures, figures->frame_ns);
         }
         if (rp_peak_memory(entrant) < least_bytes) {

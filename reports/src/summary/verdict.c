@@ -112,7 +112,7 @@ static const rp_figures *leading_malloc(const rp_summary *summary, rp_measure me
     const rp_figures *leader = summary->best_malloc;
     for (size_t i = 0; i < summary->ranked_count; i++) {
         const rp_figures *other = &summary->entrants[i];
-        if (!other->entrant->pooled &&
+        if (!other->entrant->pooled && !rp_is_own_malloc(other->entrant->provider) &&
             rp_amount_of(summary, other, measure) < rp_amount_of(summary, leader, measure)) {
             leader = other;
         }
