@@ -18,9 +18,10 @@ __attribute__((noinline)) static void spawn_sparks(int count) {
 }
 int main(void) {
     fclose(fopen("save", "w"));
-    for (int frame = 0;; frame++) {
+    const int steps = getenv("QUICK") ? 0 : 200000;
+    for (;;) {
         spawn_sparks(getenv("WORSE") ? 2000 : 1000);
-        for (volatile int i = 0; i < (getenv("QUICK") ? 0 : 200000); i++) {}
+        for (volatile int i = 0; i < steps; i++) {}
         poolbench_frame();
     }
 }
