@@ -15,8 +15,9 @@
 #define BASELINE_NAME "baseline.pbt"
 #define NEW_NAME "new.pbt"
 
-/* With the other stages, and the runs that follow the final, this makes five minutes. */
-static const double race_seconds = 240;
+/* With the other stages, a runner-up's final and the winner's runs alone, this keeps a game of two
+ * seconds under five minutes. */
+static const double race_seconds = 180;
 
 static char *recording_path(const pb_race_request *request) {
     return sc_format("%s%s/" RP_RECORDING_NAME, request->folder[0] == '-' ? "./" : "",
@@ -66,7 +67,7 @@ static bool run_tune(const void *user, pb_answer_taker answer) {
 static bool run_race(const void *user, pb_answer_taker answer) {
     pb_race_request request = *(const pb_race_request *)user;
     request.no_settings = request.quick;
-    request.most_seconds = request.quick ? race_seconds / 4 : race_seconds;
+    request.most_seconds = request.quick ? race_seconds / 3 : race_seconds;
     request.quick = true;
     request.answer = answer;
     return pb_race(&request);

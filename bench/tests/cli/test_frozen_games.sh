@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The released command lines of race and allocators.
+# The released command lines of race, allocators and diagnose.
 # shellcheck source=frozen_lib.sh
 source "$(dirname "$0")/frozen_lib.sh"
 need_hyperfine
@@ -45,4 +45,11 @@ replays odd.csv "${log_options[@]}"
 replays design.ini "${design_options[@]}"
 replays play.pbt "${recording_options[@]}"
 
-all_were_run race allocators
+copies=(--status 0 --network --real-files)
+shown 0 race --vs ./game-new --rounds 2 "${copies[@]}" -- ./game
+shown 0 allocators --allocator system --rounds 2 "${copies[@]}" -- ./game
+shown 0 diagnose --quick --frames 20 --seconds 60 --loading 1 --allocator system --program shooter \
+    --one-at-a-time "${copies[@]}" --out diagnosis -- ./game
+wrote diagnosis diagnosis.html diagnosis.md recording.pbt profile.html tuning.csv race.csv
+
+all_were_run race allocators diagnose

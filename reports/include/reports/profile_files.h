@@ -12,6 +12,9 @@ bool rp_write_profile(const rp_profile *profile, rp_destination to);
 /* What was not seen, the share, and a few items: the top of each report. */
 void rp_put_profile_answer(rp_document *document, const rp_profile *profile);
 
+/* Less of it: what was not seen, the share, hitches and leaks. */
+void rp_put_profile_brief(rp_document *document, const rp_profile *profile);
+
 /* The answer on one screen, or the chosen frame's. Gives false if a write
  * failed. */
 bool rp_print_profile(FILE *out, const rp_profile *profile);

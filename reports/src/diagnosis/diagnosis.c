@@ -1,5 +1,4 @@
 #include "allocators/race_words.h"
-#include "profile/parts.h"
 #include "render/page.h"
 
 #include <reports/diagnosis.h>
@@ -10,7 +9,11 @@ enum {
 };
 
 void rp_word_profile(rp_document *document, const void *record) {
-    rp_put_profile_answer(document, record);
+    if (document->format == RP_FORMAT_TERMINAL) {
+        rp_put_profile_brief(document, record);
+    } else {
+        rp_put_profile_answer(document, record);
+    }
 }
 
 void rp_word_tuning(rp_document *document, const void *record) {

@@ -292,6 +292,15 @@ void rp_put_profile_answer(rp_document *document, const rp_profile *profile) {
     }
 }
 
+void rp_put_profile_brief(rp_document *document, const rp_profile *profile) {
+    rp_put_profile_unseen(document, profile);
+    put_busy_machine(document, &profile->play);
+    put_headline(document, profile);
+    put_hitches(document, profile);
+    put_collections(document, &profile->play);
+    put_leaks(document, profile);
+}
+
 void rp_put_profile_notes(rp_document *document, const rp_profile *profile) {
     for (size_t i = 0; i < profile->note_count; i++) {
         rp_item(document, NULL, "%s", profile->notes[i]);
