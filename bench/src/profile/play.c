@@ -75,8 +75,6 @@ rp_play pb_describe_frames(const rp_profile_frame *frames, size_t count) {
     if (count > 0) {
         play.first_frame = frames[0].number;
         play.last_frame = frames[count - 1].number;
-        play.start_resident_bytes = frames[0].resident_bytes;
-        play.end_resident_bytes = frames[count - 1].resident_bytes;
         describe_frame_times(frames, count, &play);
     }
     return play;
@@ -95,6 +93,13 @@ static void add_up_sites(const pb_model *model, rp_play *play) {
         if (site->is_system && sc_role_counts_blocks(site->role)) {
             play->system_allocations += site->play.allocations;
         }
+    }
+}
+
+static void find_resident(const pb_model *model, rp_play *play) {
+    if (model->footprint_at_start.resident_bytes > 0) {
+        play->start_resident_bytes = (double)model->footprint_at_start.resident_bytes;
+        play->end_resident_bytes = (double)model->footprint_at_end.resident_bytes;
     }
 }
 
@@ -140,5 +145,6 @@ void pb_describe_play(const pb_model *model, rp_profile *profile) {
     profile->peak_live_bytes = pb_peak_live_bytes(&model->memory);
     profile->play.use = pb_reported_use(profile->timed, &model->play);
     add_up_sites(model, &profile->play);
+    find_resident(model, &profile->play);
     find_rates(model, profile->timed, &profile->play);
 }

@@ -20,6 +20,40 @@ equal "$(cell old/sites.csv stream_audio play_own_thread_us)" 0.0
 equal "$(cell old/frames.csv 49, worker_allocator_us)" 0.0
 [[ $(cell old/frames.csv 50, worker_allocator_us) != 0.0 ]] || fail "the worker's time is missing"
 
+equal "$(cell old/frames.csv 20, hitch_cause) $(cell old/frames.csv 30, hitch_cause)" "allocation waiting"
+equal "$(cell old/frames.csv 40, hitch_cause)" page_faults
+contains old/profile.html '<p data-frame="40">page faults'
+
+# One frame has no usual frame beside it.
+expect 0 profile "$formats/recording-v2.pbt" --frames 20:20 --out one
+contains stdout "cannot tell from 1 frame."
+lacks stdout "no hitch"
+
+# A game that keeps its objects in one large block gets no "not allocation".
+cat >zone.c <<'C'
+#include <poolbench_frame.h>
+#include <stdlib.h>
+#include <unistd.h>
+void *volatile zone;
+int main(void) {
+    zone = malloc(16 << 20);
+    for (int frame = 0; frame < 40; frame++) {
+        usleep(frame == 30 ? 200000 : 100);
+        poolbench_frame();
+    }
+}
+C
+"${CC:-cc}" -g -I "$root/bench/preload/include" zone.c -o zone
+expect 0 record -o zone.pbt -- ./zone
+expect 0 profile zone.pbt --out zoned
+[[ $(head -n 1 stdout) == Warning:* ]] || fail "the unseen heap is not said first"
+for report in stdout zoned/profile.md zoned/profile.html; do
+    tr -d "\\" <"$report" | tr -s ' \n' ' ' >said
+    contains said poolbench_heap.h
+    lacks said "not allocation"
+    lacks said "makes no allocations"
+done
+
 # What a file lacks is empty, never 0.
 expect 0 profile "$formats/recording-v1.pbt" --out older
 equal "$(column older/frames.csv allocator_us | sort -u)$(column older/frames.csv page_faults | sort -u)" ""

@@ -217,7 +217,7 @@ typedef struct rp_play {
     double recorder_us_per_frame;   /* taken out of every frame time; NAN if it is still in them */
     uint64_t system_allocations;    /* the part of `use` made by drivers and system libraries */
     uint64_t reported_allocations;  /* and the part that the game's own heaps made */
-    double start_resident_bytes, end_resident_bytes; /* at the ends of its first and last frames */
+    double start_resident_bytes, end_resident_bytes;
     uint64_t start_live_bytes, end_live_bytes;
 } rp_play;
 

@@ -118,7 +118,7 @@ static void say_use_without_share(rp_sentence *words, const rp_profile *profile)
         rp_say(words, ". They take %s in all; too little else was measured to give a share.",
                rp_duration_us(profile->play.use.allocator_us).text);
     } else {
-        rp_say(words, ". The file does not hold their time; a new recording would.");
+        rp_say(words, ". The file holds no times of calls; poolbench record measures them.");
     }
 }
 

@@ -136,15 +136,16 @@ static void say_one_cause(rp_sentence *words, const rp_profile *profile, const r
 static void say_other_cause(rp_sentence *words, const rp_slow_frame *slow) {
     static const char *const verdicts[] = {
         [RP_DOUBT_NONE] = "not allocation",
-        [RP_DOUBT_HEAP_UNSEEN] = "perhaps the heap that was not seen",
+        [RP_DOUBT_HEAP_UNSEEN] = "other code, or the heap that was not seen",
         [RP_DOUBT_HEAPS_UNTIMED] = "not malloc, but the game's own heaps are not timed",
         [RP_DOUBT_WORKERS] = "not its own allocation",
     };
     const double memory_us = fmax(slow->extra_allocator_us, slow->page_fault_us);
-    const bool is_busy = slow->cause == RP_CAUSE_BUSY_MACHINE;
-    rp_say(words, "%s",
-           is_busy && slow->doubt == RP_DOUBT_HEAP_UNSEEN ? "a busy machine"
-                                                          : verdicts[slow->doubt]);
+    if (slow->doubt == RP_DOUBT_HEAP_UNSEEN && slow->cause != RP_CAUSE_RUNNING) {
+        say_time_spent(words, slow, slow->cause);
+        return;
+    }
+    rp_say(words, "%s", verdicts[slow->doubt]);
     if (slow->doubt == RP_DOUBT_WORKERS) {
         rp_say(words, ", but workers spent %s more on memory",
                rp_duration_us(fmax(slow->extra_worker_allocator_us, slow->worker_fault_us)).text);

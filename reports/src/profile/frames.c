@@ -98,7 +98,8 @@ static void put_frame_sites(rp_document *document, const rp_profile *profile, si
         rp_table_number(&table, site->allocations, rp_count(site->allocations));
         rp_table_number(&table, bytes, rp_bytes(bytes));
         if (profile->timed) {
-            rp_table_number(&table, site->allocator_us, rp_duration_us(site->allocator_us));
+            const double us = site->allocator_us + site->worker_allocator_us;
+            rp_table_number(&table, us, rp_duration_us(us));
         }
     }
     rp_document_table(document, &table);

@@ -53,7 +53,7 @@ static void write_frames(FILE *out, const rp_profile *profile) {
             const rp_frame_site *site = &profile->frame_sites[frame->first_site + s];
             fputc(',', out);
             WRITE_NUMBERS(out, site->site, site->allocations, (double)site->allocated_bytes,
-                          site->allocator_us);
+                          site->allocator_us + site->worker_allocator_us);
         }
         fputc(']', out);
     }
