@@ -179,6 +179,12 @@ static void a_longer_wait_does_not_hide_a_burst(void **state) {
         judged(frame, (pb_frame_clues){.wait_us = 2400, .core_wait_us = 2400});
     assert_int_equal(busy.cause, RP_CAUSE_SITES);
     assert_int_equal(busy.second_cause, RP_CAUSE_BUSY_MACHINE);
+    const rp_profile_frame small_burst = {.frame_us = 11000, .allocator_us = 600};
+    const pb_frame_clues also_ran = {.wait_us = 6000, .core_wait_us = 6000};
+    const rp_slow_frame mixed =
+        pb_judge_frame(&small_burst, &also_ran, &usual, (pb_hitch_setting){0});
+    assert_int_equal(mixed.cause, RP_CAUSE_BUSY_MACHINE);
+    assert_int_equal(mixed.second_cause, RP_CAUSE_SITES);
 }
 
 static void a_burst_is_a_hitch_however_much_the_waits_vary(void **state) {

@@ -99,6 +99,14 @@ static rp_doubt find_doubt(const rp_slow_frame *slow, const pb_usual_frame *usua
     return slow->cause == RP_CAUSE_RUNNING ? setting.doubt : RP_DOUBT_NONE;
 }
 
+/* Of the extra time that was no wait for a core. */
+static bool explains_the_rest(const rp_slow_frame *slow, rp_cause cause) {
+    const double spent_us[RP_CAUSE_COUNT] = {[RP_CAUSE_COLLECTION] = slow->extra_pause_us,
+                                             [RP_CAUSE_SITES] = slow->extra_allocator_us,
+                                             [RP_CAUSE_PAGE_FAULTS] = slow->page_fault_us};
+    return spent_us[cause] >= least_share * (slow->extra_us - slow->extra_core_wait_us);
+}
+
 rp_slow_frame pb_judge_frame(const rp_profile_frame *frame, const pb_frame_clues *clues,
                              const pb_usual_frame *usual, pb_hitch_setting setting) {
     rp_slow_frame slow = find_extras(frame, clues, usual, setting.fault_us);
@@ -118,7 +126,7 @@ rp_slow_frame pb_judge_frame(const rp_profile_frame *frame, const pb_frame_clues
     if (sufficient == RP_CAUSE_NONE) {
         suspect_the_unmeasured(&slow, usual, setting.fault_us);
         slow.doubt = find_doubt(&slow, usual, setting);
-    } else if (slow.cause == RP_CAUSE_BUSY_MACHINE) {
+    } else if (slow.cause == RP_CAUSE_BUSY_MACHINE && explains_the_rest(&slow, sufficient)) {
         /* The game's own cause is the one that will come again. */
         slow.cause = sufficient;
         slow.second_cause = RP_CAUSE_BUSY_MACHINE;
