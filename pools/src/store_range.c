@@ -1,4 +1,4 @@
-/* A checked pool on the default allocator reserves a range of addresses once it outgrows a page.
+/* A checked pool on the default allocator reserves a range of addresses once it outgrows 1 KiB.
  * Its later chunks lie there side by side, each at the place of its slots, so a return needs no
  * search. Only the pages that chunks touch are memory, and only they count as reserved bytes.
  *
@@ -8,7 +8,7 @@
 
 #include "sanitizer.h"
 
-#define RANGE_SMALL_POOL_BYTES ((size_t)4096)
+#define RANGE_SMALL_POOL_BYTES ((size_t)1024)
 #define RANGE_LEAST_MIB ((size_t)128)
 /* For all pools together. It allows 512 ranges, which are about a thousand of the system's
  * mappings, and an eighth of the smallest address space that 64-bit systems have. */

@@ -46,7 +46,7 @@ static void skip_without_ranges(void) {
 
 static void only_a_large_pool_on_the_default_allocator_has_a_range(void **state) {
     (void)state;
-    gp_stack small = grown((gp_pool_desc){.object_size = 64}, 64);
+    gp_stack small = grown((gp_pool_desc){.object_size = 64}, 16);
     assert_null(small.store.range);
     gp_stack_destroy(&small);
 

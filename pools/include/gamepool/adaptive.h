@@ -74,7 +74,7 @@ static inline gp_status gp_adaptive_return(gp_adaptive *pool, void *object) {
     return gp_stack_return(&pool->stack, object);
 }
 
-GP_PRIVATE_STEP static inline void *gp_adaptive_next(gp_adaptive *pool, gp_walk *walk) {
+static inline void *gp_adaptive_next(gp_adaptive *pool, gp_walk *walk) {
     return gp_stack_next(&pool->stack, walk);
 }
 

@@ -88,12 +88,12 @@ typedef struct gp_pool_desc {
 #define GP_PRIVATE_PURE
 #endif
 
-/* For the parts of a loop's step. clang finds them too long to inline, and the loop then keeps its
- * walk in memory and takes nearly twice the time. */
-#ifdef __clang__
-#define GP_PRIVATE_STEP __attribute__((always_inline))
+/* For the C++ fast paths that clang finds too long to inline, and that then take nearly twice the
+ * time. A loop in C is slower with it. */
+#if defined(__clang__) && defined(__cplusplus)
+#define GP_PRIVATE_INLINED __attribute__((always_inline))
 #else
-#define GP_PRIVATE_STEP
+#define GP_PRIVATE_INLINED
 #endif
 
 typedef void gp_private_end(void *object);

@@ -194,6 +194,19 @@ static inline gp_status gp_stack_return(gp_stack *pool, void *object) {
     return status;
 }
 
+/* A return for a caller that has tried the checked path. A second inline copy of that path would
+ * cost the caller's loop its registers. */
+static inline gp_status gp_private_stack_return_otherwise(gp_stack *pool, void *object) {
+    size_t count = pool->count;
+    if (count < pool->ceiling && object != NULL) {
+        GP_PRIVATE_PREFETCH(object);
+        pool->idle[count] = object;
+        pool->count = count + 1;
+        return GP_OK;
+    }
+    return gp_private_stack_return(pool, object, NULL);
+}
+
 /* For gamepool.hpp: a return that calls `end` on an object that it accepts. */
 static inline gp_status gp_private_stack_end(gp_stack *pool, void *object, gp_private_end *end) {
     size_t slot;
@@ -210,7 +223,7 @@ static inline gp_status gp_private_stack_end(gp_stack *pool, void *object, gp_pr
     } else {
         return gp_private_stack_return(pool, object, end);
     }
-    return gp_stack_return(pool, object);
+    return gp_private_stack_return_otherwise(pool, object);
 }
 
 #define GP_PRIVATE_GROUP ((size_t)64)
@@ -240,8 +253,8 @@ static inline uint64_t gp_private_gather_live(const unsigned char *marks, size_t
 
 /* A step within a walk's chunk, for a caller that may know the stride. NULL where the walk needs
  * gp_private_stack_walk_on. */
-GP_PRIVATE_STEP static inline void *gp_private_stack_step(gp_stack *pool, gp_walk *walk,
-                                                          size_t stride) {
+GP_PRIVATE_INLINED static inline void *gp_private_stack_step(gp_stack *pool, gp_walk *walk,
+                                                             size_t stride) {
     while (GP_PRIVATE_LIKELY(walk->layout == pool->store.layout)) {
         if (GP_PRIVATE_LIKELY(walk->ahead != 0)) {
             size_t place = gp_private_lowest_bit(walk->ahead);
@@ -266,7 +279,7 @@ GP_PRIVATE_STEP static inline void *gp_private_stack_step(gp_stack *pool, gp_wal
 }
 
 /* The walk's address goes to no call, so that a loop can keep the walk in registers. */
-GP_PRIVATE_STEP static inline void *gp_stack_next(gp_stack *pool, gp_walk *walk) {
+static inline void *gp_stack_next(gp_stack *pool, gp_walk *walk) {
     void *object = gp_private_stack_step(pool, walk, pool->store.stride);
     if (!GP_PRIVATE_LIKELY(object != NULL)) {
         gp_walk moved = *walk;

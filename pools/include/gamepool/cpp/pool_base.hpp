@@ -21,7 +21,7 @@ template <class Store, class T> class pool_iterator {
     using reference = T &;
 
     pool_iterator() noexcept = default;
-    GP_PRIVATE_STEP explicit pool_iterator(const pool_base<Store> *pool) noexcept : pool_(pool) {
+    GP_PRIVATE_INLINED explicit pool_iterator(const pool_base<Store> *pool) noexcept : pool_(pool) {
         ++*this;
     }
     T &operator*() const noexcept {
@@ -34,7 +34,7 @@ template <class Store, class T> class pool_iterator {
     gp::handle<value_type> handle() const noexcept {
         return pool_->store_.handles.template stamp<value_type>(at_.handle);
     }
-    GP_PRIVATE_STEP pool_iterator &operator++() noexcept {
+    GP_PRIVATE_INLINED pool_iterator &operator++() noexcept {
         at_ = pool_->store_.next(walk_, pool_->running_);
         return *this;
     }
@@ -80,13 +80,13 @@ template <class Store> class pool_base {
 
     /* The objects whose constructors have ended and whose destructors have not begun. Any may be
      * destroyed on the way; one that is created on the way may or may not be visited. */
-    GP_PRIVATE_STEP iterator begin() noexcept {
+    GP_PRIVATE_INLINED iterator begin() noexcept {
         return iterator(this);
     }
     iterator end() noexcept {
         return {};
     }
-    GP_PRIVATE_STEP const_iterator begin() const noexcept {
+    GP_PRIVATE_INLINED const_iterator begin() const noexcept {
         return const_iterator(this);
     }
     const_iterator end() const noexcept {

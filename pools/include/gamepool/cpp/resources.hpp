@@ -177,12 +177,12 @@ class size_classes final : public detail::resource {
     }
 
     /* The resource's calls, inline where the type is known. */
-    [[nodiscard]] void *allocate(std::size_t size,
-                                 std::size_t alignment = alignof(std::max_align_t)) {
+    [[nodiscard]] GP_PRIVATE_INLINED void *
+    allocate(std::size_t size, std::size_t alignment = alignof(std::max_align_t)) {
         return size_classes::do_allocate(size, alignment);
     }
-    void deallocate(void *block, std::size_t size,
-                    std::size_t alignment = alignof(std::max_align_t)) {
+    GP_PRIVATE_INLINED void deallocate(void *block, std::size_t size,
+                                       std::size_t alignment = alignof(std::max_align_t)) {
         size_classes::do_deallocate(block, size, alignment);
     }
 
@@ -214,14 +214,15 @@ class size_classes final : public detail::resource {
     }
 
   private:
-    void *do_allocate(std::size_t size, std::size_t alignment) override {
+    GP_PRIVATE_INLINED void *do_allocate(std::size_t size, std::size_t alignment) override {
         void *block = detail::or_bad_alloc(gp_size_classes_get_aligned(&classes_, size, alignment));
         if (alignment <= GP_PRIVATE_CLASS_STEP || is_marked(size, alignment)) { /* it has room */
             write_mark(block, 0);
         }
         return block;
     }
-    void do_deallocate(void *block, std::size_t size, std::size_t alignment) override {
+    GP_PRIVATE_INLINED void do_deallocate(void *block, std::size_t size,
+                                          std::size_t alignment) override {
         if (GP_PRIVATE_LIKELY(is_marked(size, alignment) && block != nullptr)) {
             const std::uintptr_t returned = ~reinterpret_cast<std::uintptr_t>(block);
             std::uintptr_t found = 0;

@@ -135,7 +135,7 @@ template <class Slots, class Stack = plain_stack> class stack_store : public Slo
         } else {
             std::size_t number = 0;
             if (!GP_PRIVATE_LIKELY(gp_private_stack_accepts(stack(), at.slot, &number))) {
-                return gp_stack_return(stack(), at.slot);
+                return gp_private_stack_return_otherwise(stack(), at.slot);
             }
             stack()->count = gp_private_stack_list(stack(), at.slot, number);
             return GP_OK;
@@ -149,7 +149,7 @@ template <class Slots, class Stack = plain_stack> class stack_store : public Slo
     void alert_walks() noexcept {
         stack()->store.layout++;
     }
-    GP_PRIVATE_STEP place next(walk &from, activity *const &running) noexcept {
+    GP_PRIVATE_INLINED place next(walk &from, activity *const &running) noexcept {
         void *slot = gp_private_stack_step(stack(), &from.steps, Slots::stride());
         if (!GP_PRIVATE_LIKELY(slot != nullptr)) {
             if (from.tenancy != tenancy_ && from.tenancy != 0) {
