@@ -55,6 +55,11 @@ for platform; do
         # No Mono or Gecko: Wine would offer to download them.
         export WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
         export WINEPATH=$work/windows/cmocka/bin
+        # Left alone, Wine's server ends after each test, and resets a test that is just starting.
+        mkdir -p "$WINEPREFIX"
+        wineserver --wait
+        wineserver --persistent
+        trap 'wineserver --kill' EXIT
         wine wineboot --init
         test_platform windows Windows AMD64 x86_64-w64-mingw32-gcc wine
         ;;
