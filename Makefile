@@ -46,7 +46,7 @@ bench-recording: all ## time the recorder beside heaptrack, and check its shares
 	@echo
 	@scripts/hitches.sh "$(POOLBENCH)"
 
-bench-games: all ## profile, tune and race five real programs (GAMES="lua godot" chooses)
+bench-games: all ## race gamepool_malloc against the best other malloc in eight real programs (GAMES="lua godot" chooses)
 	@scripts/setup.sh allocators games
 	@scripts/bench-games.sh "$(POOLBENCH)" "$(OUT)/games" $(GAMES)
 

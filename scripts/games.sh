@@ -35,6 +35,21 @@ prepare_game() {
             as_player=(setpriv --reuid=nobody --regid=nogroup --clear-groups)
         fi
         ;;
+    warzone)
+        # Two computer players, and a script that ends their game after two minutes of its time.
+        mkdir -p warzone/tests
+        echo 'function endGame() { gameOverMessage(true); }
+            function eventStartLevel() { queue("endGame", 120000); }' >warzone/tests/end.js
+        echo '{"challenge": {"map": "Sk-HighGround", "maxPlayers": 2, "bases": 3, "powerLevel": 1, "version": 2},
+            "scripts": {"extra": "end.js"},
+            "player_0": {"team": 0, "ai": "multiplay/skirmish/semperfi.js"},
+            "player_1": {"team": 1, "ai": "multiplay/skirmish/semperfi.js", "difficulty": "Medium"}}' \
+            >warzone/tests/short.json
+        game=(warzone2100 "--configdir=$PWD/warzone" --nosound --headless --autogame --skirmish=short.json)
+        ;;
+    doom)
+        game=(chocolate-doom -iwad freedoom1.wad -nosound -nogui -nomouse -window -geometry 320x200 -timedemo demo1)
+        ;;
     *) echo "$0: there is no game $1" >&2 && exit 2 ;;
     esac
 }

@@ -35,3 +35,11 @@ foreach(source IN LISTS programs)
     set_target_properties(pools_frozen_${name}_shared PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   endif()
 endforeach()
+
+if(TARGET gamepool::malloc AND NOT POOLBENCH_SANITIZE)
+  add_executable(pools_frozen_malloc_v1_2 malloc_v1_2.c)
+  target_link_libraries(pools_frozen_malloc_v1_2 PRIVATE gamepool::malloc ${CMAKE_DL_LIBS})
+  add_test(NAME pools.frozen_malloc_v1_2 COMMAND pools_frozen_malloc_v1_2)
+  set_tests_properties(pools.frozen_malloc_v1_2 PROPERTIES LABELS pools
+    ENVIRONMENT GAMEPOOL_MALLOC_WARM=64:20000,256:500 FAIL_REGULAR_EXPRESSION ignored)
+endif()
