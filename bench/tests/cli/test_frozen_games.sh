@@ -36,6 +36,9 @@ contains settings/allocators.csv '"jemalloc:MALLOC_CONF=narenas:1,tcache:false"'
 shown 0 allocators --allocator system --rounds 2 --frames 10 -- ./shooter 100000000
 equal "$(distinct "$timings" verdict)" "baseline control"
 
+shown 0 allocators --allocator gamepool --rounds 2 -- ./game --benchmark
+contains "$timings" ,gamepool,
+
 # Without a command, workloads are replayed.
 replays() {
     shown 0 allocators --allocator system --rounds 2 --workload "${@:2}"

@@ -6,9 +6,22 @@
 #include <string.h>
 
 int main(void) {
-    static const char *const replaced[] = {
-        "malloc", "calloc", "realloc", "reallocarray", "free", "aligned_alloc", "posix_memalign", "memalign",
-        "valloc", "pvalloc", "free_sized", "free_aligned_sized", "malloc_usable_size", "malloc_trim", "_Znwm", "_ZdlPv"};
+    static const char *const replaced[] = {"malloc",
+                                           "calloc",
+                                           "realloc",
+                                           "reallocarray",
+                                           "free",
+                                           "aligned_alloc",
+                                           "posix_memalign",
+                                           "memalign",
+                                           "valloc",
+                                           "pvalloc",
+                                           "free_sized",
+                                           "free_aligned_sized",
+                                           "malloc_usable_size",
+                                           "malloc_trim",
+                                           "_Znwm",
+                                           "_ZdlPv"};
     for (size_t i = 0; i < sizeof replaced / sizeof *replaced; i++) {
         Dl_info library;
         if (dladdr(dlsym(RTLD_DEFAULT, replaced[i]), &library) == 0 ||
