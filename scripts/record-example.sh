@@ -48,7 +48,7 @@ read -r malloc_us _ < <(values frame_us with_malloc | quartiles)
 read -r pooled_us _ < <(values frame_us with_pools | quartiles)
 read -r saved_us low_us high_us < <(paste <(values frame_us with_malloc) \
     <(values frame_us with_pools) | awk '{ print $1 - $2 }' | quartiles)
-read -r most_us predicted_misses < <(tr -d '\r' <tuning.csv | awk -F, '
+read -r most_us predicted_misses < <(sed 's/"[^"]*"//g; s/\r//' tuning.csv | awk -F, '
     NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i }
     $at["type"] ~ /^(fire_bullet|throw_spark)$/ {
         saved += $at["saves_at_most_us"]; misses += $at["misses"] }

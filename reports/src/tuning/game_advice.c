@@ -93,7 +93,7 @@ static void put_code_step(rp_document *document, const rp_game_advice *advice) {
                           : "");
     } else if (advice->try_malloc) {
         rp_item(document, "Leave the code",
-                "no site of yours that a pool or a reserve would help takes enough of that time.");
+                "no few sites of yours take enough for pools or reserves there to save 1%%.");
     }
     if (advice->change_count > timed) {
         rp_item(document, "Not timed",

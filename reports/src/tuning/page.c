@@ -116,6 +116,9 @@ static void write_scenario(rp_document *document, const rp_tuned_scenario *scena
     if (html) {
         fputs("</section>\n", rp_document_block(document));
     }
+    if (scenario->recorded && scenario->type_count > 0) {
+        rp_heading(document, 3, "Types, each with a pool's sizes");
+    }
     rp_tuning_ranking(document, scenario, ROWS);
     rp_tuning_validation(document, scenario, ROWS);
     rp_heading(document, 3, "Reasons");

@@ -1,6 +1,8 @@
 /* The short form: a screen for a recording or one scenario, or a few lines for each of several. */
 #include "tuning/sections.h"
 
+#include <stdlib.h>
+
 enum {
     ROWS = 12,
     CHANGE_ROWS = 5,
@@ -8,20 +10,24 @@ enum {
     LIST_ROWS = 3
 };
 
-static bool has_logged_types(const rp_tuned_scenario *scenario) {
+/* Those of a log that was tuned with a recording. */
+static void put_logged_types(rp_document *document, const rp_tuned_scenario *scenario) {
+    rp_tuned_scenario logged = *scenario;
+    logged.recorded = false;
+    logged.types = sc_alloc(scenario->type_count, sizeof *logged.types);
+    logged.type_count = 0;
     for (size_t t = 0; t < scenario->type_count; t++) {
         if (!scenario->types[t].call_site && !scenario->types[t].kept) {
-            return true;
+            logged.types[logged.type_count++] = scenario->types[t];
         }
     }
-    return false;
+    rp_tuning_ranking(document, &logged, rp_at_most(logged.type_count, PROFILE_ROWS));
+    free(logged.types);
 }
 
-/* Its answer has its table, unless a log was tuned with it. */
+/* Its answer has the table of its call sites. */
 static void put_recording(rp_document *document, const rp_tuned_scenario *scenario) {
-    if (has_logged_types(scenario)) {
-        rp_tuning_ranking(document, scenario, rp_at_most(rp_open_types(scenario), PROFILE_ROWS));
-    }
+    put_logged_types(document, scenario);
     rp_tuning_validation(document, scenario, LIST_ROWS);
     rp_tuning_leaks(document, scenario, LIST_ROWS);
 }
