@@ -140,6 +140,7 @@ static _Noreturn void keep(const pb_process_desc *desc, pb_view_use view, pb_fam
     news->command = pb_process_start(&command);
     follow(news, owner);
     kill_all();
+    news->natural.written_bytes = view.view != NULL ? pb_view_written_bytes() : 0;
     news->whole = news->natural;
     add_up(news, &news->whole);
     news->all_ended = true;

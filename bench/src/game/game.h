@@ -29,7 +29,7 @@ typedef struct pb_game {
     bool backgrounded; /* it outlives the command that starts it */
     double core_share; /* its processor time over its wall time */
     double run_seconds;
-    double copy_bytes; /* the most that a copy held, with all its processes */
+    double copy_bytes; /* the most that a copy held, in its processes and its view */
     pb_helpers helpers;
 } pb_game;
 

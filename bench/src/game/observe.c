@@ -95,7 +95,9 @@ static bool prove_and_weigh(const pb_copy *copy, pb_census *census, pb_weighing 
         pb_weighing_take(weighing, census->programs[i].path, &census->programs[i].highest);
     }
     observation->memory = pb_counted_peak(weighing);
-    copy->game->copy_bytes = fmax(copy->game->copy_bytes, pb_whole_peak(weighing).rss_bytes);
+    const double held_bytes =
+        pb_whole_peak(weighing).rss_bytes + observation->result.ending.written_bytes;
+    copy->game->copy_bytes = fmax(copy->game->copy_bytes, held_bytes);
     return true;
 }
 

@@ -300,6 +300,13 @@ static bool mount_planned(pb_view_use use, size_t index, sc_error *error) {
     return mounted;
 }
 
+/* An overlay answers for the file system of its top layer, which all of a copy's overlays share. */
+double pb_view_written_bytes(void) {
+    struct statvfs system = {0};
+    statvfs("/", &system);
+    return (double)(system.f_blocks - system.f_bfree) * (double)system.f_frsize;
+}
+
 static bool make_network(void) {
     if (unshare(CLONE_NEWNET) != 0) {
         return false;

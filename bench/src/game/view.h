@@ -29,6 +29,9 @@ void pb_view_close(pb_view *view);
 /* Moves the calling process, which must have one thread, into a fresh view for good. */
 bool pb_view_enter(pb_view_use use, sc_error *error);
 
+/* For a process that has entered: the memory that holds what was written in its view. */
+double pb_view_written_bytes(void);
+
 /* Our path of PB_VIEW_SHARED. */
 const char *pb_view_shared(const pb_view *view);
 

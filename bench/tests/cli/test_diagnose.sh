@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
 # shellcheck source=record_lib.sh
 source "$(dirname "$0")/record_lib.sh"
-use_plain_workers
 
 expect 2 diagnose ./game
 expect 1 diagnose -- ./missing

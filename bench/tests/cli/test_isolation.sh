@@ -49,17 +49,17 @@ C
 race=(race --rounds 2 --loading 1 --allocator system:A=1)
 
 # Without a view, nothing runs unless the user says so.
-without_view() { POOLBENCH_REAL_FILES='' "$@" "$poolbench" "${race[@]}" -- touch harmed 2>stderr; }
-forbid='echo 0 >/proc/sys/user/max_mnt_namespaces && exec "$@"'
+refuses_without_view() {
+    ! POOLBENCH_REAL_FILES='' "$@" "$poolbench" "${race[@]}" -- touch harmed 2>stderr || fail "it ran without a view"
+    contains stderr "add --real-files"
+    [[ ! -e harmed ]] || fail "a file was written"
+}
+forbidding=(unshare -Ur sh -c 'echo 0 >/proc/sys/user/max_mnt_namespaces && exec "$@"' -)
 if ! has_view; then
-    ! without_view env || fail "the game ran without a view"
-elif unshare -Ur sh -c "$forbid" - true 2>/dev/null; then
-    ! without_view unshare -Ur sh -c "$forbid" - || fail "the game ran without a view"
-else
-    echo "add --real-files" >stderr
+    refuses_without_view env
+elif "${forbidding[@]}" true 2>/dev/null; then
+    refuses_without_view "${forbidding[@]}"
 fi
-contains stderr "add --real-files"
-[[ ! -e harmed ]] || fail "a file was written"
 has_view || exit 0
 
 mkdir -p "files/a, b:c" files/disk run
