@@ -17,7 +17,7 @@ typedef struct pb_ending {
     double user_seconds;
     double system_seconds;
     double page_faults;
-    double written_bytes; /* that its view held at the end */
+    double written_bytes;  /* that its view held at the end */
     bool outlived_command; /* as when a launcher starts its game in the background */
 } pb_ending;
 

@@ -15,8 +15,7 @@ static const char *plain_program;
 __attribute__((constructor)) static void choose_children(int count, char **words) {
     const char *command = count > 1 ? words[1] : "";
     if (strcmp(command, "race") == 0 || strcmp(command, "allocators") == 0 ||
-        strcmp(command, "diagnose") == 0 ||
-        getenv("POOLBENCH_PLAIN_CHILDREN") != NULL) {
+        strcmp(command, "diagnose") == 0 || getenv("POOLBENCH_PLAIN_CHILDREN") != NULL) {
         plain_program = pb_find_companion("poolbench-plain");
     }
 }
