@@ -56,9 +56,8 @@ static bool take_copy(const group_run *run, size_t index) {
     pb_field *field = run->field;
     pb_race_entrant *entrant = &field->entrants[run->group->entrants[index]];
     const pb_copy_result *result = &run->results[index];
-    SC_APPEND(entrant->copies, entrant->copy_count) =
-        (pb_paired_copy){*result, pb_sample_of(&run->results[0], field->game.work),
-                         run->group->round};
+    SC_APPEND(entrant->copies, entrant->copy_count) = (pb_paired_copy){
+        *result, pb_sample_of(&run->results[0], field->game.work), run->group->round};
     const rp_entrant_role role = entrant->record.role;
     if (role == RP_ENTRANT_BASELINE || role == RP_ENTRANT_CONTROL) {
         pb_usual_work_add(&field->usual_work, result);
