@@ -84,6 +84,20 @@ static void a_failed_turn_is_the_last_of_all(void **state) {
     check_text(&seen, "01");
 }
 
+static void every_entrant_has_two_turns_in_a_row_equally_often(void **state) {
+    (void)state;
+    for (size_t count = 2; count <= 16; count++) {
+        size_t doubles[16] = {0};
+        for (size_t rotation = 0; rotation < 2 * count; rotation++) {
+            const size_t last = pb_schedule_order(count, rotation, count - 1);
+            doubles[last] += last == pb_schedule_order(count, rotation + 1, 0);
+        }
+        for (size_t entrant = 1; entrant < count; entrant++) {
+            assert_int_equal(doubles[entrant], doubles[0]);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_baseline_joins_every_group),
@@ -91,6 +105,7 @@ int main(void) {
         cmocka_unit_test(a_failed_group_ends_the_rounds),
         cmocka_unit_test(turns_rotate_until_each_has_had_its_last),
         cmocka_unit_test(a_failed_turn_is_the_last_of_all),
+        cmocka_unit_test(every_entrant_has_two_turns_in_a_row_equally_often),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,6 +9,9 @@
 size_t pb_schedule_order(size_t count, size_t rotation, size_t place) {
     if (rotation / count % 2 == 1) {
         place = count - 1 - place;
+        /* Backwards too. Otherwise two of three entrants would each have two turns in a row, and
+         * so warm caches, and the third never. */
+        rotation = count - rotation % count;
     }
     const size_t first_row = place % 2 == 1 ? (place + 1) / 2 : count - place / 2;
     return (first_row + rotation) % count;
