@@ -99,7 +99,8 @@ static void no_huge_pages(void) {
 }
 
 static void blocked(void) {
-    char *above = (char *)(((uintptr_t)malloc(1) + 6 * MIB) & ~(2 * MIB - 1));
+    const void *in_the_range = malloc(1);
+    char *above = (char *)(((uintptr_t)in_the_range + 6 * MIB) & ~(2 * MIB - 1));
     REQUIRE(mmap(above, MIB, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == above);
     memset(above, 7, MIB);
     void *list = NULL;
