@@ -93,10 +93,11 @@ static bool splits_as_meant(const pb_launch *launch, const char *line) {
     const char *argv[] = {shell_for(line), "-c", script, NULL};
     int status = 0;
     char *split = pb_process_capture(&(pb_process_desc){.argv = argv}, STDOUT_FILENO, &status);
-    const bool same = split != NULL && strcmp(split, meant.text) == 0;
+    char *wanted = sc_string_finish(&meant);
+    const bool same = split != NULL && strcmp(split, wanted) == 0;
     free(split);
     free(script);
-    sc_string_free(&meant);
+    free(wanted);
     return same;
 }
 

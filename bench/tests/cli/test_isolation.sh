@@ -98,6 +98,7 @@ DESKTOP=1 XDG_RUNTIME_DIR=$PWD/run ./desktop "$poolbench" "${race[@]}" -- ./game
 
 # With a mount inside the working folder, which is HOME too; and as an ordinary user whose files lie
 # in folders that are not theirs.
+# shellcheck disable=SC2016 # the inner shell expands these
 with_mount='mount -t tmpfs none files/disk && printf x >files/disk/save && chmod 666 files/disk/save &&
     HOME=$PWD "$@" -- ./game files files/link files/disk && [ "$(cat files/disk/save)" = x ]'
 if ((EUID != 0)); then

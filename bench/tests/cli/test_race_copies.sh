@@ -43,12 +43,12 @@ int main(int count, char **words) {
 C
 cc=${CC:-cc}
 "$cc" -pthread -I "$root/bench/preload/include" game.c -fPIC -o game
-csv=poolbench-out/race.csv
+csv="poolbench-out/race.csv"
 race=(race --rounds 2 --loading 1 --allocator system:A=1)
 launcher() { printf '#!/bin/sh\n%s\n' "$1" >launch && chmod +x launch; }
 
 # A status is usual after play, or if the user says so. It is the game's, and not a helper's.
-FRAMES=1 STATUS=255 expect 0 "${race[@]}",system:STATUS=0 -- ./game
+FRAMES=1 STATUS=255 expect 0 "${race[@]}" --allocator system:STATUS=0 -- ./game
 contains stdout 255
 equal "$(cell $csv system:STATUS=0 verdict)" failed
 STATUS=7 expect 1 "${race[@]}" -- ./game
