@@ -35,6 +35,7 @@ target_link_libraries(harness PUBLIC PkgConfig::JANSSON PRIVATE benchmark::bench
 add_subdirectory(preload)
 add_subdirectory(peers)
 add_subdirectory(fuzz)
+add_subdirectory(generated)
 
 pkg_check_modules(LIBDW REQUIRED IMPORTED_TARGET libdw libelf)
 target_link_libraries(harness PRIVATE PkgConfig::LIBDW)

@@ -2,6 +2,7 @@
 
 #include "check/baseline.h"
 #include "check/budgets.h"
+#include "check/loading_totals.h"
 #include "profile/describe.h"
 
 #include <stdlib.h>
@@ -24,7 +25,10 @@ static void check_model(const pb_model *model) {
         require(model->sites[i].at_end.blocks >= 0 && model->sites[i].at_end.bytes >= 0);
     }
     require(allocations == model->play.allocations);
-    require(!pb_check_baseline(model, model, 0).failed);
+    pb_groups groups = pb_group_sites(model, model, 0);
+    require(pb_check_baseline(&groups).finding_count == 0);
+    require(!pb_check_loading(&groups).failed);
+    pb_groups_free(&groups);
     free(pb_check_mean_frame(model, 0).findings);
     free(pb_check_busiest_frame(model, 0).findings);
     free(pb_check_growth(model, 0).findings);

@@ -43,7 +43,7 @@ static const pb_model *record(made_game *game, const planted *sites) {
 /* The findings' labels and values, in their order; then frees them. */
 static void assert_findings(rp_check_rule rule, const char *expected) {
     sc_string found = {0};
-    for (size_t i = 0; i < rule.finding_count; i++) {
+    for (size_t i = 0; rule.failed && i < rule.finding_count; i++) {
         const rp_finding *finding = &rule.findings[i];
         sc_append_item(&found, "; ", "%s %g%s", finding->label, finding->value,
                        finding->leaks ? " leaks" : "");
@@ -59,7 +59,9 @@ static void compare(const planted *now, const planted *before, const char *expec
     made_game games[2];
     const pb_model *new_model = record(&games[0], now);
     const pb_model *old_model = record(&games[1], before);
-    assert_findings(pb_check_baseline(new_model, old_model, 0.1), expected);
+    pb_groups groups = pb_group_sites(new_model, old_model, 0.1);
+    assert_findings(pb_check_baseline(&groups), expected);
+    pb_groups_free(&groups);
     made_close(&games[0]);
     made_close(&games[1]);
 }
@@ -131,13 +133,29 @@ static void a_single_burst_is_left_to_the_budget(void **state) {
             SITES(SITE("fire", 1, 48, 20)), "");
 }
 
-/* Each rises by a fifth, which chance explains in one site and not in the four together. */
+static void a_burst_that_dwarfs_the_baseline_fails(void **state) {
+    (void)state;
+    compare(SITES(SITE("fire", 1, 48, 1), {"explode", 2, 200, 4000, .only_frame = 40}),
+            SITES(SITE("fire", 1, 48, 1)), "explode at game.c:2 50");
+}
+
+static void a_count_that_never_varies_gets_no_room_for_chance(void **state) {
+    (void)state;
+    compare(SITES(SITE("a", 1, 8, 6)), SITES(SITE("a", 1, 8, 5)), "a at game.c:1 6");
+}
+
+/* Each has three uneven bursts, which chance explains in one site and not in six. */
 static void small_rises_add_up(void **state) {
     (void)state;
-    compare(SITES(SITE("a", 1, 8, 6)), SITES(SITE("a", 1, 8, 5)), "");
-    compare(SITES(SITE("a", 1, 8, 6), SITE("b", 2, 8, 6), SITE("c", 3, 8, 6), SITE("d", 4, 8, 6)),
-            SITES(SITE("a", 1, 8, 5), SITE("b", 2, 8, 5), SITE("c", 3, 8, 5), SITE("d", 4, 8, 5)),
-            "a at game.c:1 6; b at game.c:2 6; c at game.c:3 6; d at game.c:4 6");
+    static const char *const names[] = {"a", "b", "c", "d", "e", "f"};
+    planted sites[2 + 3 * SC_COUNT(names)] = {SITE("fire", 1, 48, 1)};
+    for (uint32_t i = 0; i < 3 * SC_COUNT(names); i++) {
+        sites[1 + i] = (planted){names[i / 3], 2, 8, 8, .only_frame = 3 + 4 * i + 2 * (i % 3 / 2)};
+    }
+    compare(SITES(sites[0], sites[1], sites[2], sites[3]), SITES(sites[0]), "");
+    compare(sites, SITES(sites[0]),
+            "a at game.c:2 0.3; b at game.c:2 0.3; c at game.c:2 0.3; d at game.c:2 0.3; "
+            "e at game.c:2 0.3; f at game.c:2 0.3");
 }
 
 static const planted budgeted[] = {SITE("fire", 1, 48, 10),
@@ -217,6 +235,8 @@ int main(void) {
         cmocka_unit_test(a_baseline_with_cut_names_is_compared_site_by_site),
         cmocka_unit_test(instances_that_the_baseline_merged_are_judged_together),
         cmocka_unit_test(a_single_burst_is_left_to_the_budget),
+        cmocka_unit_test(a_burst_that_dwarfs_the_baseline_fails),
+        cmocka_unit_test(a_count_that_never_varies_gets_no_room_for_chance),
         cmocka_unit_test(small_rises_add_up),
         cmocka_unit_test(the_mean_frame_may_meet_its_budget_exactly),
         cmocka_unit_test(a_burst_is_the_busiest_frame_with_its_sites),

@@ -53,7 +53,13 @@ static void finds_start_up_and_nothing_else(void **state) {
         {"a late crowd", {steady, {70, 71, 1, 3000, 999}}, 0},
         {"a few lasting objects in play", {steady, {0, 80, 1, 2, 999}}, 0},
         {"a lasting first frame", {steady, {0, 1, 1, 5000, 999}}, 1},
-        {"passing first frames", {steady, {0, 3, 1, 5000, 0}}, 3},
+        {"a passing first frame", {steady, {0, 1, 1, 5000, 0}}, 1},
+        {"busy first frames that keep nothing", {steady, {0, 60, 1, 5000, 0}}, 0},
+        {"a screen after a far larger first frame",
+         {steady, {0, 1, 1, 20000, 999}, {1, 21, 1, 60, 999}},
+         21},
+        {"a second level", {steady, {0, 1, 1, 3000, 999}, {80, 81, 1, 9000, 999}}, 1},
+        {"a screen that outlasts play", {{0, 160, 1, 10, 999}, {160, FRAMES, 1, 50, 1}}, 160},
         {"start-up no busier than play", {{0, 60, 1, 50, 999}, {60, FRAMES, 1, 50, 5}}, 60}};
     for (size_t i = 0; i < SC_COUNT(cases); i++) {
         sc_trace trace = play(cases[i].flows);

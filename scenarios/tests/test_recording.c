@@ -154,7 +154,7 @@ static void takes_the_games_frames_and_their_rate(void **state) {
     sc_trace trace = load(&g);
     assert_int_equal(trace.outline.frame_count, 6);
     assert_between(trace.outline.frame_seconds, 0.03999, 0.04001);
-    assert_true(notes_mention(&trace, "SDL_GL_SwapWindow: 5 calls, about 25 a second"));
+    assert_true(notes_mention(&trace, "SDL_GL_SwapWindow: 5 calls, usually 25 a second"));
     const bool *loading = trace.outline.loading;
     assert_memory_equal(loading, ((bool[]){true, false, false, false, false, true}), 6);
     sc_trace_free(&trace);

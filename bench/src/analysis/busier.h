@@ -2,40 +2,26 @@
 #ifndef BENCH_ANALYSIS_BUSIER_H
 #define BENCH_ANALYSIS_BUSIER_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "analysis/pace.h"
 
-enum {
-    PB_RATE_PARTS = 8
-};
+#include <reports/check.h>
 
-/* How a run is cut. Play is cut by its frames. A run without frames is cut as a whole, by its
- * calls, since its time varies; it then counts as one frame, so that a rate is a total. */
-typedef struct pb_parts {
-    uint32_t count;
-    double frames[PB_RATE_PARTS];
-} pb_parts;
-
-pb_parts pb_parts_of_play(uint32_t play_frames);
-pb_parts pb_parts_of_whole_run(void);
-
-/* The allocations of one site, or of several, in one run. */
-typedef struct pb_pace {
-    const pb_parts *parts;
-    uint64_t allocations[PB_RATE_PARTS];
-} pb_pace;
-
-void pb_pace_add(pb_pace *sum, const uint64_t allocations[PB_RATE_PARTS]);
-
-/* Allocations a frame. The steady rate leaves out the busiest part, where a level may have loaded.
- */
-double pb_mean_rate(const pb_pace *pace);
-double pb_steady_rate(const pb_pace *pace);
-
-/* Whether it allocates throughout the run, and not in a burst or two. */
-bool pb_is_steady(const pb_pace *pace);
+typedef struct pb_change {
+    rp_rise kind;
+    rp_measure measure;
+    double now, before; /* in that measure */
+    double added;       /* the allocations of the new run beyond those that the baseline suggests */
+    double factor;      /* by which the new run's speed alone multiplies the baseline's mean rate */
+} pb_change;
 
 /* `tolerance` is a share. With 0, nothing is put down to chance. */
-bool pb_is_busier(const pb_pace *now, const pb_pace *before, double tolerance);
+pb_change pb_compare_paces(const pb_pace *now, const pb_pace *before, double tolerance);
+
+/* For paces whose difference in speed has been allowed for. */
+rp_rise pb_compare_by_frame(const pb_pace *now, const pb_pace *before, double tolerance);
+
+static inline bool pb_is_busier(const pb_pace *now, const pb_pace *before, double tolerance) {
+    return pb_compare_paces(now, before, tolerance).kind == RP_BUSIER;
+}
 
 #endif

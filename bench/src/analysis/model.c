@@ -14,14 +14,11 @@ static void find_leaks(pb_model *model) {
     }
 }
 
-bool pb_model_build(sc_stream *stream, pb_phases phases, const pb_frame_watcher *watcher,
-                    pb_model *model, sc_error *error) {
-    *model = (pb_model){.stream = stream, .game = sc_stream_game(stream), .phases = phases};
+static bool build(pb_model *model, const pb_frame_watcher *watcher, sc_error *error) {
+    model->game = sc_stream_game(model->stream);
     if (model->game != NULL) {
         model->facts = sc_game_facts_of(model->game);
     }
-    model->parts = sc_stream_outline(stream)->sliced ? pb_parts_of_whole_run()
-                                                     : pb_parts_of_play(phases.play_frames);
     pb_list_sites(model);
     if (!pb_make_pass(model, watcher, error)) {
         return false;
@@ -31,10 +28,23 @@ bool pb_model_build(sc_stream *stream, pb_phases phases, const pb_frame_watcher 
     return true;
 }
 
+bool pb_model_build(sc_stream *stream, pb_phases phases, const pb_frame_watcher *watcher,
+                    pb_model *model, sc_error *error) {
+    *model = (pb_model){.stream = stream, .phases = phases};
+    return build(model, watcher, error);
+}
+
+bool pb_model_build_without_drivers(sc_stream *stream, pb_phases phases, pb_model *model,
+                                    sc_error *error) {
+    *model = (pb_model){.stream = stream, .phases = phases, .leaves_out_drivers = true};
+    return build(model, NULL, error);
+}
+
 void pb_model_free(pb_model *model) {
     for (size_t i = 0; i < model->site_count; i++) {
         pb_site_key_free(&model->sites[i].key);
     }
+    free(model->parts);
     free(model->sites);
     free(model->stacks);
     free(model->requests);

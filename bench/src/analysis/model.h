@@ -7,9 +7,9 @@
 #ifndef BENCH_ANALYSIS_MODEL_H
 #define BENCH_ANALYSIS_MODEL_H
 
-#include "analysis/busier.h"
 #include "analysis/leak.h"
 #include "analysis/memory_curve.h"
+#include "analysis/pace.h"
 #include "analysis/phases.h"
 #include "analysis/same_site.h"
 
@@ -48,6 +48,14 @@ static inline pb_live pb_growth(const pb_heap_use *use) {
                      (int64_t)(use->allocated_bytes - use->freed_bytes)};
 }
 
+/* A site's part in the frames that are loading, in a run that has frames. The screen is all of
+ * them but the first, and on it only the frame's own thread counts. */
+typedef struct pb_loading_use {
+    uint64_t allocations, on_screen;
+    int64_t kept_bytes, kept_on_screen; /* the second is in blocks */
+    uint32_t screen_frames;             /* in which it allocates */
+} pb_loading_use;
+
 /* Wherever there is an `all`, it is of the covered frames, loading included. */
 typedef struct pb_site {
     const char *label; /* unique; lasts as long as the stream, unless a log's type is renamed */
@@ -57,7 +65,8 @@ typedef struct pb_site {
     bool grows_buffers;
     sc_role role; /* which says how much of it is in the totals */
     pb_heap_use all, play;
-    uint64_t allocations_in_part[PB_RATE_PARTS];
+    pb_pace pace;
+    pb_loading_use loading;
     pb_live at_start, at_end; /* of play */
     pb_floors floors;
     bool leaks;
@@ -128,7 +137,8 @@ typedef struct pb_model {
     sc_recorded_game *game;     /* NULL unless it is a recording */
     const sc_game_facts *facts; /* the same */
     pb_phases phases;
-    pb_parts parts;
+    pb_parts *parts;
+    bool leaves_out_drivers;
 
     pb_site *sites;
     pb_stack_use *stacks;
@@ -163,6 +173,10 @@ typedef struct pb_frame_watcher {
  * NULL. Fails if the file cannot be read again; free the model either way. */
 bool pb_model_build(sc_stream *stream, pb_phases phases, const pb_frame_watcher *watcher,
                     pb_model *model, sc_error *error);
+
+/* The same as if drivers and system libraries had made no allocations. */
+bool pb_model_build_without_drivers(sc_stream *stream, pb_phases phases, pb_model *model,
+                                    sc_error *error);
 
 /* A zeroed one may be freed. */
 void pb_model_free(pb_model *model);

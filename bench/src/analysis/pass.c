@@ -1,6 +1,7 @@
 #include "analysis/pass.h"
 
 #include "analysis/fold.h"
+#include "analysis/pacing.h"
 
 #include <sys/param.h>
 
@@ -13,6 +14,7 @@ typedef struct pass {
     pb_frame_watcher watcher;
     pb_frame_table table;
     pb_folder folder;
+    pb_pacer pacer;
 
     uint32_t frame;
     bool is_covered, is_play, shows_calls;
@@ -52,10 +54,6 @@ static void begin_frame(pass *state) {
     if (state->frame == phases->first) {
         state->peak_since_point = state->live_bytes;
     }
-    if (state->is_play && !state->parts_go_by_calls) {
-        state->rate_part = (uint32_t)((uint64_t)state->folder.played_frames *
-                                      state->model->parts.count / phases->play_frames);
-    }
 }
 
 /* Play starts from the last reading before it, or else from its first. */
@@ -80,6 +78,9 @@ static void end_frame(pass *state) {
     note_footprint(state);
     if (state->is_play) {
         model->peak_rise_bytes += state->peak_bytes - state->peak_before_frame;
+    }
+    if (pb_is_shown(&model->phases, state->frame)) {
+        pb_pacer_add_frame(&state->pacer, &frame);
     }
     if (state->watcher.take_frame != NULL && pb_is_shown(&model->phases, state->frame)) {
         state->watcher.take_frame(state->watcher.context, &frame);
@@ -111,8 +112,6 @@ static inline void count_allocation(pass *state, pb_request_use *request, pb_hea
     request->allocations += state->is_covered;
     request->play_allocations += state->is_play;
     state->live_bytes += counted_bytes(state->model, request);
-    state->known_bytes += request->bytes + HEADER_BYTES;
-    state->footprint.known_bytes = MAX(state->footprint.known_bytes, state->known_bytes);
     state->peak_bytes = MAX(state->peak_bytes, state->live_bytes);
     state->peak_since_point = MAX(state->peak_since_point, state->live_bytes);
 }
@@ -121,16 +120,21 @@ static inline void count_free(pass *state, pb_request_use *request, pb_heap_use 
     cell->frees++;
     cell->freed_bytes += request->bytes;
     request->play_frees += state->is_play;
-    state->known_bytes -= request->bytes + HEADER_BYTES;
     state->live_bytes -= counted_bytes(state->model, request);
 }
 
-/* Gives whether the current call counts towards the rates, and sets its part. */
-static inline bool enter_rate_part(pass *state) {
-    if (!state->parts_go_by_calls) {
-        return state->is_play;
+static inline void count_footprint(pass *state, uint64_t bytes, bool is_free) {
+    if (is_free) {
+        state->known_bytes -= bytes + HEADER_BYTES;
+    } else {
+        state->known_bytes += bytes + HEADER_BYTES;
+        state->footprint.known_bytes = MAX(state->footprint.known_bytes, state->known_bytes);
     }
-    if (!state->is_covered) {
+}
+
+/* In a run without frames: gives whether the current call counts, and sets its part. */
+static inline bool enter_rate_part(pass *state) {
+    if (!state->parts_go_by_calls || !state->is_covered) {
         return false;
     }
     while (state->rate_part + 1 < PB_RATE_PARTS &&
@@ -144,13 +148,19 @@ static inline bool enter_rate_part(pass *state) {
 static inline void count_call(pass *state, uint32_t index, uint32_t thread, bool is_free) {
     pb_model *model = state->model;
     pb_request_use *request = &model->requests[index];
+    const bool has_part = enter_rate_part(state);
+    count_footprint(state, request->bytes, is_free);
+    if (model->leaves_out_drivers && pb_site_of_request(model, index)->is_system) {
+        return;
+    }
     pb_heap_use *cell = pb_frame_table_at(&state->table, request->stack, thread);
-    const bool has_rate = enter_rate_part(state);
     if (is_free) {
         count_free(state, request, cell);
     } else {
         count_allocation(state, request, cell);
-        pb_site_of_request(model, index)->allocations_in_part[state->rate_part] += has_rate;
+    }
+    if (has_part && !is_free) {
+        pb_site_of_request(model, index)->pace.allocations[state->rate_part]++;
     }
     if (state->shows_calls) {
         const uint32_t site = model->stacks[request->stack].site;
@@ -234,6 +244,7 @@ bool pb_make_pass(pb_model *model, const pb_frame_watcher *watcher, sc_error *er
     pass state = {.model = model,
                   .table = pb_frame_table_create(model->stack_count),
                   .folder = pb_folder_create(model),
+                  .pacer = pb_pacer_create(model),
                   .parts_go_by_calls = sc_stream_outline(model->stream)->sliced,
                   .covered_calls = sc_stream_events_before(model->stream, model->phases.end) -
                                    sc_stream_events_before(model->stream, model->phases.first)};
@@ -245,6 +256,7 @@ bool pb_make_pass(pb_model *model, const pb_frame_watcher *watcher, sc_error *er
                             ? sc_game_play(model->game, take_entries, &state, error)
                             : sc_stream_play(model->stream, take_events, &state, error);
     advance_to(&state, model->phases.end);
+    pb_pacer_finish(&state.pacer);
     pb_folder_free(&state.folder);
     pb_frame_table_free(&state.table);
     return played;

@@ -39,3 +39,8 @@ void pb_take_loading_as_play(pb_phases *phases) {
     phases->loading_is_play = true;
     find_play(phases);
 }
+
+void pb_take_guess_as_play(pb_phases *phases, const sc_outline *outline) {
+    phases->guess_end = outline->guessed_loading_frames;
+    find_play(phases);
+}

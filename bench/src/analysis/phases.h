@@ -11,6 +11,7 @@ typedef struct pb_phases {
     uint32_t first, end;           /* the frames that are covered */
     uint32_t shown_end;            /* what follows a recording's last present is no frame */
     bool loading_is_play;          /* see pb_take_loading_as_play */
+    uint32_t guess_end;            /* see pb_take_guess_as_play */
     uint32_t play_first, play_end; /* a log may mark loading between these too */
     uint32_t play_frames;
 } pb_phases;
@@ -22,6 +23,9 @@ pb_phases pb_phases_of(sc_stream *stream);
 /* For frames that hold no play, and are to be described all the same. */
 void pb_take_loading_as_play(pb_phases *phases);
 
+/* Takes as play the frames that were only guessed to be loading, but for the first. */
+void pb_take_guess_as_play(pb_phases *phases, const sc_outline *outline);
+
 static inline bool pb_is_covered(const pb_phases *phases, uint32_t frame) {
     return frame >= phases->first && frame < phases->end;
 }
@@ -31,7 +35,8 @@ static inline bool pb_is_shown(const pb_phases *phases, uint32_t frame) {
 }
 
 static inline bool pb_is_play(const pb_phases *phases, uint32_t frame) {
-    return pb_is_shown(phases, frame) && (phases->loading_is_play || !phases->loading[frame]);
+    const bool is_taken = phases->loading_is_play || (frame > 0 && frame < phases->guess_end);
+    return pb_is_shown(phases, frame) && (is_taken || !phases->loading[frame]);
 }
 
 #endif

@@ -104,9 +104,9 @@ static size_t sort_requests(const pb_model *model, pb_size_use *sizes) {
     return count;
 }
 
-/* Among the allocations whose rates are compared: see pb_parts. */
+/* Among the allocations whose rates are compared, if it has any: see pb_parts. */
 static uint32_t usual_bytes(const pb_model *model, const pb_site *site) {
-    const bool whole_run = sc_stream_outline(model->stream)->sliced;
+    const bool whole_run = model->parts->play_frames == 0 || site->play.allocations == 0;
     uint32_t bytes = 0;
     uint64_t most = 0;
     for (size_t i = 0; i < site->size_count; i++) {

@@ -1,196 +1,232 @@
-/* A rebuild moves lines and addresses, so sites are compared in groups that it leaves alone: those
- * of one function with one usual size. */
 #include "check/baseline.h"
 
-#include "check/successors.h"
-#include "system/message.h"
+#include "analysis/busier.h"
+#include "analysis/chance.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum {
-    MOST_EXCESS = 2 /* of an inlined function's rate over the rise of the one that took it in */
+    MOST_EXCESS = 2, /* of an inlined function's rate over the rise of the one that took it in */
+    NOTABLE_ALLOCATIONS = 100,
+    HUGE_BURST = 10, /* times the baseline's whole play */
+    LEAST_HUGE_BURST = 1000
 };
 
-typedef struct group {
-    const pb_site_key *key;
-    const pb_site *site; /* which names it: the busiest of the new run, or else any */
-    double site_rate;    /* that site's in the new run */
-    pb_pace now, before;
-    bool is_claimed; /* it has gone, and has stood for a renamed one */
-} group;
+static const double rounding = 0.001;
+static const double notable_share = 0.01; /* of the baseline's play */
 
 typedef struct comparison {
-    const pb_model *now, *before;
-    pb_common_keys keys;
-    double tolerance;
-    group *groups; /* in order of function and size */
-    size_t count;
+    const pb_groups *groups;
+    double rate_before; /* of the whole game */
+    double frames;      /* of the new run */
+    bool *is_claimed;   /* each group: it has gone, and has stood for a renamed one */
+    /* The groups whose rises add up, with the baseline's as they would be at the new run's speed.
+     */
+    pb_group sum;
+    rp_check_rule rule;
 } comparison;
 
-static group empty_group(const comparison *runs) {
-    return (group){.now.parts = &runs->now->parts, .before.parts = &runs->before->parts};
+static pb_change change_of(const comparison *runs, const pb_group *sites) {
+    return pb_compare_paces(&sites->now.pace, &sites->before.pace, runs->groups->tolerance);
 }
 
-static void join(group *into, const group *more) {
-    pb_pace_add(&into->now, more->now.allocations);
-    pb_pace_add(&into->before, more->before.allocations);
-    if (into->site == NULL || more->site_rate > into->site_rate) {
-        into->site = more->site;
-        into->site_rate = more->site_rate;
-    }
+static bool has_risen(const comparison *runs, const pb_group *sites) {
+    return change_of(runs, sites).kind == RP_BUSIER;
 }
 
-static void add_sites(comparison *runs, const pb_model *model, bool is_new_run) {
-    for (size_t i = 0; i < model->site_count; i++) {
-        group single = empty_group(runs);
-        pb_pace *pace = is_new_run ? &single.now : &single.before;
-        pb_pace_add(pace, model->sites[i].allocations_in_part);
-        single.site = &model->sites[i];
-        single.key = is_new_run ? &runs->keys.now[i] : &runs->keys.before[i];
-        single.site_rate = pb_mean_rate(&single.now);
-        if (pb_mean_rate(pace) > 0) {
-            runs->groups[runs->count++] = single;
-        }
-    }
-}
-
-static int by_function_and_size(const void *left, const void *right) {
-    return pb_compare_sites(((const group *)left)->key, ((const group *)right)->key,
-                            PB_SAME_FUNCTION | PB_SAME_SIZE);
-}
-
-static void make_groups(comparison *runs) {
-    runs->groups = sc_alloc(runs->now->site_count + runs->before->site_count, sizeof(group));
-    add_sites(runs, runs->now, true);
-    add_sites(runs, runs->before, false);
-    qsort(runs->groups, runs->count, sizeof(group), by_function_and_size);
-    group *groups = runs->groups;
-    size_t kept = 0;
-    for (size_t i = 0; i < runs->count; i++) {
-        if (kept > 0 && by_function_and_size(&groups[kept - 1], &groups[i]) == 0) {
-            join(&groups[kept - 1], &groups[i]);
-        } else {
-            groups[kept++] = groups[i];
-        }
-    }
-    runs->count = kept;
-}
-
-static bool has_risen(const comparison *runs, const group *sites) {
-    return pb_is_busier(&sites->now, &sites->before, runs->tolerance);
-}
-
-static double rise(const group *sites) {
-    return pb_steady_rate(&sites->now) - pb_steady_rate(&sites->before);
+static double rise(const comparison *runs, const pb_group *sites) {
+    return change_of(runs, sites).added / runs->frames;
 }
 
 /* A site whose size has changed leaves its function's total about as it was. */
-static bool is_offset(const comparison *runs, const group *risen, const group *function) {
-    return rise(function) < rise(risen) / 2 && !has_risen(runs, function);
+static bool is_offset(const comparison *runs, const pb_group *risen, const pb_group *function) {
+    return rise(runs, function) < rise(runs, risen) / 2 && !has_risen(runs, function);
+}
+
+/* The end of loading may be guessed a little earlier in one run than in the other. */
+static bool has_left_loading(const comparison *runs, const pb_group *risen,
+                             const pb_group *function) {
+    const double left =
+        (double)function->before.loading.allocations - (double)function->now.loading.allocations;
+    const bool is_earlier =
+        runs->groups->now->phases.play_first < runs->groups->before->phases.play_first;
+    return (is_earlier || !pb_is_spread(&risen->now.pace)) && left > 0 &&
+           left * (1 + runs->groups->tolerance) >= rise(runs, risen) * runs->frames;
 }
 
 /* A function that is renamed or inlined takes its size and its rate with it. It may have been made
  * leaner too, but a busy one that has gone does not excuse the rise of one that was there. */
-static bool accounts_for(const comparison *runs, const group *gone, const group *risen) {
-    if (gone->site_rate > 0 || gone->is_claimed || !pb_may_be_renamed(risen->key, gone->key)) {
+static bool accounts_for(const comparison *runs, const pb_group *gone, const pb_group *risen) {
+    if (pb_total_of(&gone->now.pace) > 0 || pb_total_of(&gone->before.pace) == 0 ||
+        !pb_may_be_renamed(risen->key, gone->key)) {
         return false;
     }
-    group both = *risen;
-    join(&both, gone);
-    const bool is_new = pb_mean_rate(&risen->before) == 0;
+    pb_group both = *risen;
+    pb_join_groups(&both, gone);
+    const bool is_new = pb_total_of(&risen->before.pace) == 0;
     return !has_risen(runs, &both) &&
-           (is_new || pb_steady_rate(&gone->before) <= MOST_EXCESS * rise(risen));
+           (is_new || pb_steady_rate(&gone->before.pace) <= MOST_EXCESS * rise(runs, risen));
 }
 
-/* Gives the least busy group that has gone and accounts for the rise, or NULL. */
-static group *find_former_self(const comparison *runs, const group *risen) {
-    group *former = NULL;
-    for (group *gone = runs->groups; gone < runs->groups + runs->count; gone++) {
-        if (accounts_for(runs, gone, risen) &&
-            (former == NULL || pb_mean_rate(&gone->before) < pb_mean_rate(&former->before))) {
-            former = gone;
+/* Claims the least busy group that has gone and accounts for the rise. Gives whether there is one.
+ */
+static bool claim_former_self(comparison *runs, const pb_group *risen) {
+    const pb_group *groups = runs->groups->items;
+    const pb_group *former = NULL;
+    for (size_t i = 0; i < runs->groups->count; i++) {
+        if (!runs->is_claimed[i] && accounts_for(runs, &groups[i], risen) &&
+            (former == NULL ||
+             pb_total_of(&groups[i].before.pace) < pb_total_of(&former->before.pace))) {
+            former = &groups[i];
         }
     }
-    return former;
+    if (former != NULL) {
+        runs->is_claimed[former - groups] = true;
+    }
+    return former != NULL;
 }
 
-static void add_finding(rp_check_rule *rule, const group *sites) {
-    SC_APPEND(rule->findings, rule->finding_count) =
-        (rp_finding){.label = sites->site->label,
-                     .value = pb_mean_rate(&sites->now),
-                     .before = pb_mean_rate(&sites->before)};
+/* A few allocations in a corner of play differ between any two runs of a real game. */
+static bool is_worth_naming(const comparison *runs, const pb_group *sites, pb_change change) {
+    const double added = change.added;
+    const double notable = notable_share * runs->rate_before * runs->frames;
+    if (change.kind < RP_BUSIER_LATER) {
+        return change.kind != RP_NOT_BUSIER && added >= fmax(notable, NOTABLE_ALLOCATIONS);
+    }
+    return pb_is_spread(&sites->now.pace) || runs->groups->tolerance == 0 ||
+           change.measure == RP_A_BURST || added >= fmin(notable, NOTABLE_ALLOCATIONS);
 }
 
-static void judge_group(const comparison *runs, const group *sites, const group *function,
-                        rp_check_rule *rule) {
-    if (!pb_is_steady(&sites->now) || !has_risen(runs, sites) || is_offset(runs, sites, function)) {
+static void add_finding(comparison *runs, const pb_group *sites, pb_change change) {
+    rp_finding finding = pb_finding_for(sites);
+    finding.value = change.now;
+    finding.before = change.before;
+    finding.measure = change.measure;
+    finding.change = change.kind;
+    finding.weight = change.added / runs->frames;
+    SC_APPEND(runs->rule.findings, runs->rule.finding_count) = finding;
+}
+
+/* Bursts that both runs have were judged by their number and size, which the sum cannot do. */
+static bool is_summed(const pb_group *sites) {
+    return pb_total_of(&sites->before.pace) == 0 || pb_total_of(&sites->now.pace) == 0 ||
+           !pb_is_bursty(&sites->before.pace) || !pb_is_bursty(&sites->now.pace);
+}
+
+static void judge_group(comparison *runs, const pb_group *sites, const pb_group *function) {
+    const pb_change change = change_of(runs, sites);
+    if (change.kind != RP_NOT_BUSIER && has_left_loading(runs, sites, function)) {
         return;
     }
-    group *former = find_former_self(runs, sites);
-    if (former != NULL) {
-        former->is_claimed = true;
-    } else {
-        add_finding(rule, sites);
+    if (is_summed(sites)) {
+        pb_pace_add(&runs->sum.now.pace, &sites->now.pace, 1);
+        pb_pace_add(&runs->sum.before.pace, &sites->before.pace, change.factor);
+    }
+    if (is_worth_naming(runs, sites, change) && !is_offset(runs, sites, function) &&
+        !claim_former_self(runs, sites)) {
+        add_finding(runs, sites, change);
     }
 }
 
-static size_t end_of_function(const comparison *runs, size_t first) {
-    const pb_site_key *key = runs->groups[first].key;
-    size_t end = first + 1;
-    while (end < runs->count &&
-           pb_compare_sites(key, runs->groups[end].key, PB_SAME_FUNCTION) == 0) {
-        end++;
-    }
-    return end;
-}
-
-static group sum_of(const comparison *runs, size_t first, size_t end) {
-    group sum = empty_group(runs);
-    for (size_t i = first; i < end; i++) {
-        join(&sum, &runs->groups[i]);
-    }
-    return sum;
-}
-
-static void judge_groups(const comparison *runs, rp_check_rule *rule) {
-    for (size_t first = 0; first < runs->count;) {
-        const size_t end = end_of_function(runs, first);
-        const group function = sum_of(runs, first, end);
-        for (size_t i = first; i < end; i++) {
-            judge_group(runs, &runs->groups[i], &function, rule);
+static void judge_groups(comparison *runs) {
+    const pb_group *end = runs->groups->items + runs->groups->count;
+    for (const pb_group *first = runs->groups->items; first < end;) {
+        pb_group function = pb_empty_group(runs->groups);
+        const pb_group *next = first;
+        for (; next < end && pb_compare_sites(first->key, next->key, PB_SAME_FUNCTION) == 0;
+             next++) {
+            pb_join_groups(&function, next);
         }
-        first = end;
-    }
-}
-
-static void add_every_rise(const comparison *runs, rp_check_rule *rule) {
-    for (const group *sites = runs->groups; sites < runs->groups + runs->count; sites++) {
-        if (pb_mean_rate(&sites->now) > pb_mean_rate(&sites->before)) {
-            add_finding(rule, sites);
+        for (; first < next; first++) {
+            if (pb_total_of(&first->now.pace) + pb_total_of(&first->before.pace) > 0) {
+                judge_group(runs, first, &function);
+            }
         }
     }
 }
 
-rp_check_rule pb_check_baseline(const pb_model *now, const pb_model *before, double tolerance) {
-    comparison runs = {.now = now, .before = before, .tolerance = tolerance};
-    runs.keys = pb_find_successors(now, before, tolerance);
-    if (runs.keys.merged_site != NULL) {
-        pb_warning("the baseline does not tell %s from its namesakes, so they are judged together; "
-                   "record the baseline again",
-                   runs.keys.merged_site);
+/* Many sites may each rise by too little to tell, and no burst of any size is left unjudged. */
+static rp_rise judge_sum(const comparison *runs) {
+    const double tolerance = runs->groups->tolerance;
+    double added = 0;
+    for (size_t i = 0; i < runs->rule.finding_count; i++) {
+        const rp_finding *finding = &runs->rule.findings[i];
+        added += finding->change < RP_BUSIER_LATER ? finding->weight : 0;
     }
-    make_groups(&runs);
-    const group all = sum_of(&runs, 0, runs.count);
-    rp_check_rule rule = {
-        .asked = true, .value = pb_mean_rate(&all.now), .limit = pb_mean_rate(&all.before)};
-    judge_groups(&runs, &rule);
-    /* Many sites may each rise by too little to tell. */
-    if (rule.finding_count == 0 && has_risen(&runs, &all)) {
-        add_every_rise(&runs, &rule);
+    if (added > fmax(HUGE_BURST, tolerance) * runs->rate_before &&
+        added * runs->frames > LEAST_HUGE_BURST) {
+        return RP_BUSIER;
     }
-    rule.failed = rule.finding_count > 0;
-    free(runs.groups);
-    free(runs.keys.now);
-    free(runs.keys.before);
-    return rule;
+    pb_pace now = runs->sum.now.pace;
+    pb_pace before = runs->sum.before.pace;
+    now.rhythm = (pb_rhythm){0};
+    before.rhythm = (pb_rhythm){0};
+    if (pb_mean_rate(&now) - pb_mean_rate(&before) <= tolerance * runs->rate_before) {
+        return RP_NOT_BUSIER;
+    }
+    return pb_compare_by_frame(&now, &before, tolerance);
+}
+
+static void name_every_rise(comparison *runs, rp_rise kind) {
+    free(runs->rule.findings);
+    runs->rule.findings = NULL;
+    runs->rule.finding_count = 0;
+    for (size_t i = 0; i < runs->groups->count; i++) {
+        const pb_group *sites = &runs->groups->items[i];
+        pb_change change = change_of(runs, sites);
+        change.kind = kind;
+        if (change.added > rounding) {
+            add_finding(runs, sites, change);
+        }
+    }
+}
+
+static rp_rise gravest_change(const rp_check_rule *rule) {
+    rp_rise gravest = RP_NOT_BUSIER;
+    for (size_t i = 0; i < rule->finding_count; i++) {
+        gravest = rule->findings[i].change > gravest ? rule->findings[i].change : gravest;
+    }
+    return gravest;
+}
+
+static void keep_findings_from(rp_check_rule *rule, rp_rise least) {
+    size_t kept = 0;
+    for (size_t i = 0; i < rule->finding_count; i++) {
+        if (rule->findings[i].change >= least) {
+            rule->findings[kept++] = rule->findings[i];
+        }
+    }
+    rule->finding_count = kept;
+}
+
+static double rate_of(const pb_model *model) {
+    double rate = 0;
+    for (size_t i = 0; i < model->site_count; i++) {
+        rate += pb_mean_rate(&model->sites[i].pace);
+    }
+    return rate;
+}
+
+rp_check_rule pb_check_baseline(const pb_groups *groups) {
+    comparison runs = {.groups = groups,
+                       .rate_before = rate_of(groups->before),
+                       .frames = pb_frames_of(groups->now->parts),
+                       .is_claimed = sc_alloc(groups->count, sizeof(bool)),
+                       .sum = pb_empty_group(groups)};
+    runs.rule =
+        (rp_check_rule){.asked = true, .value = rate_of(groups->now), .limit = runs.rate_before};
+    judge_groups(&runs);
+    const rp_rise of_sum = judge_sum(&runs);
+    if (of_sum >= RP_BUSIER_LATER && of_sum > gravest_change(&runs.rule)) {
+        name_every_rise(&runs, of_sum);
+    }
+    const rp_rise gravest = gravest_change(&runs.rule);
+    if (gravest >= RP_BUSIER_LATER) {
+        runs.rule.failed = gravest == RP_BUSIER;
+        runs.rule.doubt = runs.rule.failed ? RP_NO_DOUBT : RP_DOUBT_SITES;
+        keep_findings_from(&runs.rule, runs.rule.failed ? RP_BUSIER : RP_BUSIER_LATER);
+    }
+    free(runs.is_claimed);
+    return runs.rule;
 }

@@ -1,13 +1,11 @@
-/* Which steady sites are new or busier than in a baseline. docs/checking.md has the rules. */
+/* Which sites are new or busier in play than in a baseline. docs/checking.md has the rules. */
 #ifndef BENCH_CHECK_BASELINE_H
 #define BENCH_CHECK_BASELINE_H
 
-#include "analysis/model.h"
+#include "check/groups.h"
 
-#include <reports/check.h>
-
-/* `tolerance` is as for pb_is_busier. The caller frees the findings, which are in no order and
- * borrow the models' labels. */
-rp_check_rule pb_check_baseline(const pb_model *now, const pb_model *before, double tolerance);
+/* The caller frees the findings, which are in no order and borrow the models' labels. Where none
+ * fails the rule, they are the rises that are in doubt or were excused. */
+rp_check_rule pb_check_baseline(const pb_groups *groups);
 
 #endif

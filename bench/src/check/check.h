@@ -15,9 +15,13 @@ typedef struct pb_check_request {
     const char *tuning_path;
     double tolerance; /* a share */
     double most_per_frame, most_in_a_frame, most_growth_bytes;
+    uint32_t exit_status; /* with which the game may end, besides 0 */
+    bool leaves_out_drivers;
+    bool ignores_unseen_heaps;
     rp_format format;
 } pb_check_request;
 
-pb_exit pb_check(const pb_check_request *request);
+/* Prints the verdict on `out`, also when it is that nothing can be judged. */
+pb_exit pb_check(const pb_check_request *request, FILE *out);
 
 #endif

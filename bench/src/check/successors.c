@@ -3,6 +3,8 @@
  * namesakes stay apart. */
 #include "check/successors.h"
 
+#include "analysis/busier.h"
+
 #include <scenarios/function_name.h>
 
 #include <stdlib.h>
@@ -49,12 +51,6 @@ typedef struct pairing {
     const char *merged_site;
 } pairing;
 
-static pb_pace pace_of(const run *side, size_t site) {
-    pb_pace pace = {.parts = &side->model->parts};
-    pb_pace_add(&pace, side->model->sites[site].allocations_in_part);
-    return pace;
-}
-
 static pb_site_keys no_keys(size_t count) {
     return (pb_site_keys){(const pb_site_key **)sc_alloc(count, sizeof(void *)), count};
 }
@@ -66,8 +62,7 @@ static run list_busy_sites(const pb_model *model) {
                 .keys = sc_alloc(model->site_count, sizeof(pb_site_key))};
     for (size_t i = 0; i < model->site_count; i++) {
         side.keys[i] = model->sites[i].key;
-        const pb_pace pace = pace_of(&side, i);
-        if (pb_mean_rate(&pace) > 0 && model->sites[i].key.place[0] != '\0') {
+        if (pb_total_of(&model->sites[i].pace) > 0 && model->sites[i].key.place[0] != '\0') {
             side.unsettled.items[i] = &model->sites[i].key;
         }
     }
@@ -100,11 +95,10 @@ static bool meets_condition(const pairing *pairs, size_t old_site, size_t new_si
     if (pairs->now.paired[new_site]) {
         return false;
     }
-    const pb_pace now = pace_of(&pairs->now, new_site);
-    const pb_pace before = pace_of(&pairs->before, old_site);
-    return pairs->step.condition == AT_ANY_RATE ||
-           (!pb_is_busier(&now, &before, pairs->tolerance) &&
-            !pb_is_busier(&before, &now, pairs->tolerance));
+    const pb_pace *now = &pairs->now.model->sites[new_site].pace;
+    const pb_pace *before = &pairs->before.model->sites[old_site].pace;
+    return pairs->step.condition == AT_ANY_RATE || (!pb_is_busier(now, before, pairs->tolerance) &&
+                                                    !pb_is_busier(before, now, pairs->tolerance));
 }
 
 /* Without scope or parameters, as recordings before 1.2 have what gcc inlined. */

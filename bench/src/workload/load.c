@@ -175,7 +175,7 @@ static bool is_routine(const char *note) {
     static const char *const starts[] = {"The game says what is loading",
                                          "Frames come from",
                                          "What comes before",
-                                         "The opening burst",
+                                         "The opening ",
                                          "From frame",
                                          "From slice",
                                          "Read as live counts",

@@ -2,6 +2,7 @@
 #ifndef REPORTS_CHECK_H
 #define REPORTS_CHECK_H
 
+#include <reports/coverage.h>
 #include <reports/text.h>
 
 #include <stdbool.h>
@@ -9,6 +10,7 @@
 
 typedef enum rp_rule_kind {
     RP_CHECK_BASELINE, /* allocations a frame, or in all without frames; the limit is the old one */
+    RP_CHECK_LOADING,  /* its allocations, against the baseline's */
     RP_CHECK_BUDGET,   /* allocations in the mean frame of play */
     RP_CHECK_BURST,    /* and in the busiest */
     RP_CHECK_GROWTH,   /* bytes */
@@ -16,29 +18,79 @@ typedef enum rp_rule_kind {
     RP_CHECK_KIND_COUNT
 } rp_rule_kind;
 
+typedef enum rp_measure {
+    RP_A_FRAME,
+    RP_A_SECOND,
+    RP_A_BURST, /* in each frame in which it allocates */
+    RP_IN_ALL,
+    RP_BYTES_KEPT
+} rp_measure;
+
+/* How a site compares with the baseline's, from the mildest. */
+typedef enum rp_rise {
+    RP_NOT_BUSIER,
+    RP_WITHIN_CHANCE,
+    RP_ONE_BURST,
+    RP_BUSIER_LATER,    /* only after the point at which the baseline ends */
+    RP_BUSIER_OR_SPEED, /* by one measure, and the runs do not show which is the site's */
+    RP_BUSIER
+} rp_rise;
+
+/* Why a rule that did not fail has not passed either. */
+typedef enum rp_doubt {
+    RP_NO_DOUBT,
+    RP_DOUBT_RUN,  /* see rp_saw_the_run */
+    RP_DOUBT_HEAP, /* see rp_saw_the_heap */
+    RP_DOUBT_BASELINE,
+    RP_DOUBT_LITTLE_WORK,
+    RP_DOUBT_UNKNOWN_WORK, /* a run without frames was stopped */
+    RP_DOUBT_SITES,        /* its findings may be busier */
+    RP_DOUBT_LOADING       /* it fails if the guess at loading is wrong */
+} rp_doubt;
+
 /* A site, or a log's type, with its part in a rule's figure. */
 typedef struct rp_finding {
     const char *label;
+    size_t other_sites; /* without names, and counted with it */
     double value;
     double before; /* the baseline's figure, or for misses the tuned size */
     double peak;   /* for misses: what it needs */
     int64_t frame; /* for misses: the first */
     bool leaks;    /* its growth does not slow down */
+    /* Against a baseline. */
+    rp_measure measure;
+    rp_rise change;
+    double weight; /* by which they are ordered */
 } rp_finding;
 
 typedef struct rp_check_rule {
     bool asked, failed;
+    rp_doubt doubt;
     double value, limit;
-    rp_finding *findings; /* the worst first; only in a rule that failed */
+    double kept_bytes, kept_bytes_before; /* by loading */
+    double value_with_loading;            /* for RP_DOUBT_LOADING */
+    rp_finding *findings;                 /* the worst first */
     size_t finding_count;
 } rp_check_rule;
 
+typedef struct rp_checked_run {
+    rp_coverage coverage;
+    uint32_t play_frames;
+    uint32_t guessed_frames; /* of loading */
+    double seconds;          /* of play, or of all that has no frames; 0 in a log */
+    uint64_t allocations;    /* with loading */
+    size_t site_count;       /* of the game's own */
+} rp_checked_run;
+
 typedef struct rp_check {
     const char *name;
-    bool failed; /* any of its rules */
+    const char *obstacle;     /* why no rule could be applied, or NULL */
+    bool failed, is_in_doubt; /* any of its rules */
     bool has_frames;
     bool has_sites; /* otherwise it has types */
-    uint32_t play_frames;
+    bool has_baseline;
+    bool leaves_out_drivers;
+    rp_checked_run now, before;
     int64_t busiest_frame;
     double tolerance; /* a share */
     rp_check_rule rules[RP_CHECK_KIND_COUNT];

@@ -1,11 +1,12 @@
 /* One line a rule, and the sites behind each failure: short enough for a pull request's comment. */
 #include <reports/check.h>
-#include <reports/document.h>
 
-enum {
-    MOST_ROWS = 10,
-    MOST_FIGURES = 4
-};
+#include "check/findings.h"
+#include "render/sentence.h"
+
+#include <reports/number.h>
+
+#include <math.h>
 
 static rp_number amount(const rp_check *check, rp_rule_kind kind, double value) {
     if (kind == RP_CHECK_GROWTH) {
@@ -16,112 +17,181 @@ static rp_number amount(const rp_check *check, rp_rule_kind kind, double value) 
     return is_rate ? rp_rounded(value) : rp_count(value);
 }
 
-static void write_line(rp_document *document, const rp_check *check, rp_rule_kind kind) {
+static void say_work(rp_sentence *words, const rp_check *check, const rp_checked_run *run) {
+    rp_say(words, "%s allocations at %s of its own %s", rp_count((double)run->allocations).text,
+           rp_count((double)run->site_count).text, check->has_sites ? "sites" : "types");
+    if (check->has_frames) {
+        rp_say(words, ", with %s frames of play", rp_count(run->play_frames).text);
+    } else {
+        rp_say(words, ", in %s", rp_duration(run->seconds * 1e9).text);
+    }
+}
+
+static void say_doubt(rp_sentence *words, const rp_check *check, rp_rule_kind kind) {
     const rp_check_rule *rule = &check->rules[kind];
-    const char *verdict = rule->failed ? "FAILED" : "Passed";
+    switch (rule->doubt) {
+    case RP_NO_DOUBT:
+        break;
+    case RP_DOUBT_RUN:
+        rp_say(words, " That may not be the game's whole run.");
+        break;
+    case RP_DOUBT_HEAP:
+        rp_say(words, " That counts only the recorded heaps.");
+        break;
+    case RP_DOUBT_BASELINE:
+        rp_say(words, " The baseline may not be the game's whole run.");
+        break;
+    case RP_DOUBT_LITTLE_WORK:
+        rp_say(words, " This run did not do the same work, and may have stopped early. It made ");
+        say_work(words, check, &check->now);
+        rp_say(words, ", and the baseline ");
+        say_work(words, check, &check->before);
+        rp_say(words, ". If that is intended, it is the new baseline.");
+        break;
+    case RP_DOUBT_UNKNOWN_WORK:
+        rp_say(words, " A run without frames was stopped from outside, so its count follows the "
+                      "machine's speed. Let the game end by itself, or mark its frames with "
+                      "poolbench_frame().");
+        break;
+    case RP_DOUBT_SITES:
+        rp_say(words, " The runs differ in length or speed, which may explain the rises below. "
+                      "Record both in the same way, on like machines.");
+        break;
+    case RP_DOUBT_LOADING:
+        rp_say(
+            words,
+            " But the first %s frames are loading only by a guess, and look much like play. With "
+            "them the figure is %s. Say what is loading, with --loading or poolbench_loading().",
+            rp_count(check->now.guessed_frames).text,
+            amount(check, kind, rule->value_with_loading).text);
+        break;
+    }
+}
+
+static void say_growth(rp_sentence *words, const rp_check *check) {
+    const rp_check_rule *rule = &check->rules[RP_CHECK_GROWTH];
+    rp_say(words, "Live memory %s by %s in play, and may grow by %s.",
+           rule->value < 0 ? "shrinks" : "grows", rp_bytes(fabs(rule->value)).text,
+           rp_bytes(rule->limit).text);
+    const double resident_growth = (double)check->now.coverage.resident_growth_bytes;
+    if (!rule->failed && resident_growth > rule->limit) {
+        rp_say(words, " Resident memory, with the recorder's own, grows by %s.",
+               rp_bytes(resident_growth).text);
+    }
+}
+
+static void say_figures(rp_sentence *words, const rp_check *check, rp_rule_kind kind) {
+    const rp_check_rule *rule = &check->rules[kind];
     const rp_number value = amount(check, kind, rule->value);
     const rp_number limit = amount(check, kind, rule->limit);
     if (kind == RP_CHECK_BASELINE) {
-        rp_item(
-            document, verdict,
-            "%s steady %s is new or busier by over %s. Allocations %s: %s, and %s in the baseline.",
-            rule->failed ? "A" : "No", check->has_sites ? "site" : "type",
-            rp_percent(check->tolerance).text, check->has_frames ? "a frame" : "in all", value.text,
-            limit.text);
-    } else if (kind == RP_CHECK_BUDGET) {
-        rp_item(document, verdict,
-                "The mean frame makes %s allocations, and the budget is %s. The busiest, frame "
-                "%lld, makes %s.",
-                value.text, limit.text, (long long)check->busiest_frame,
-                rp_count(check->rules[RP_CHECK_BURST].value).text);
-    } else if (kind == RP_CHECK_BURST) {
-        rp_item(document, verdict,
-                "The busiest frame, %lld, makes %s allocations, and the budget is %s.",
-                (long long)check->busiest_frame, value.text, limit.text);
-    } else if (kind == RP_CHECK_GROWTH) {
-        rp_item(document, verdict, "Live memory %s by %s in play, and may grow by %s.",
-                rule->value < 0 ? "shrinks" : "grows",
-                rp_bytes(rule->value < 0 ? -rule->value : rule->value).text, limit.text);
-    } else {
-        rp_item(document, verdict, "The tuned sizes give %s %s in %s pools.", value.text,
-                rule->value == 1 ? "miss" : "misses", limit.text);
-    }
-}
-
-typedef struct finding_table {
-    const char *title;
-    const char *figures[MOST_FIGURES]; /* the columns after the label, up to the first NULL */
-} finding_table;
-
-static finding_table table_for(const rp_check *check, rp_rule_kind kind) {
-    const char *first_at = check->has_frames ? "first at frame" : "first at slice";
-    const finding_table tables[RP_CHECK_KIND_COUNT] = {
-        [RP_CHECK_BASELINE] = {"New or busier", {"now", "baseline", "change"}},
-        [RP_CHECK_BUDGET] = {"Most made in play", {"a frame"}},
-        [RP_CHECK_BURST] = {"In the busiest frame", {"allocations"}},
-        [RP_CHECK_GROWTH] = {"Growth", {"growth", "leaks"}},
-        [RP_CHECK_MISSES] = {"Misses", {"misses", "tuned size", "needs", first_at}}};
-    return tables[kind];
-}
-
-static void add_row(rp_table *table, const rp_check *check, rp_rule_kind kind,
-                    const rp_finding *found) {
-    rp_table_text(table, found->label);
-    rp_table_text(table, amount(check, kind, found->value).text);
-    if (kind == RP_CHECK_MISSES) {
-        rp_table_text(table, rp_count(found->before).text);
-        rp_table_text(table, rp_count(found->peak).text);
-        rp_table_printf(table, "%lld", (long long)found->frame);
-    } else if (kind == RP_CHECK_GROWTH) {
-        rp_table_text(table, found->leaks ? "yes" : "no");
-    } else if (kind == RP_CHECK_BASELINE) {
-        rp_table_text(table, amount(check, kind, found->before).text);
-        if (found->before > 0) {
-            rp_table_printf(table, "+%s", rp_percent(found->value / found->before - 1).text);
-        } else {
-            rp_table_text(table, "new");
+        if (rule->doubt == RP_NO_DOUBT) {
+            rp_say(words, "%s %s is new or busier by over %s%s. ", rule->failed ? "A" : "No",
+                   check->has_sites ? "site" : "type", rp_percent(check->tolerance).text,
+                   rule->finding_count > 0 && !rule->failed ? ", but for chance" : "");
         }
+        rp_say(words, "Allocations %s: %s, and %s in the baseline.",
+               check->has_frames ? "a frame" : "in all", value.text, limit.text);
+    } else if (kind == RP_CHECK_LOADING) {
+        rp_say(words,
+               "Outside play, the game's own code makes %s allocations and keeps %s; in the "
+               "baseline, %s and %s.",
+               value.text, rp_bytes(fmax(rule->kept_bytes, 0)).text, limit.text,
+               rp_bytes(fmax(rule->kept_bytes_before, 0)).text);
+    } else if (kind == RP_CHECK_BUDGET) {
+        rp_say(words,
+               "The mean frame makes %s allocations, and the budget is %s. The busiest, frame "
+               "%lld, makes %s.",
+               value.text, limit.text, (long long)check->busiest_frame,
+               rp_count(check->rules[RP_CHECK_BURST].value).text);
+    } else if (kind == RP_CHECK_BURST) {
+        rp_say(words, "The busiest frame, %lld, makes %s allocations, and the budget is %s.",
+               (long long)check->busiest_frame, value.text, limit.text);
+    } else if (kind == RP_CHECK_GROWTH) {
+        say_growth(words, check);
+    } else {
+        rp_say(words, "The tuned sizes give %s %s in %s pools.", value.text,
+               rule->value == 1 ? "miss" : "misses", limit.text);
     }
 }
 
-static void write_findings(rp_document *document, const rp_check *check, rp_rule_kind kind) {
+static void put_rule(rp_document *document, const rp_check *check, rp_rule_kind kind) {
     const rp_check_rule *rule = &check->rules[kind];
-    const finding_table words = table_for(check, kind);
-    rp_column columns[1 + MOST_FIGURES] = {{check->has_sites ? "site" : "type", RP_ALIGN_LEFT}};
-    rp_table table = {.columns = columns, .column_count = 1};
-    for (size_t i = 0; i < MOST_FIGURES && words.figures[i] != NULL; i++) {
-        columns[table.column_count++] = (rp_column){words.figures[i], RP_ALIGN_RIGHT};
+    const char *unless_failed = rule->doubt != RP_NO_DOUBT ? "Cannot tell" : "Passed";
+    rp_sentence words = {0};
+    say_figures(&words, check, kind);
+    say_doubt(&words, check, kind);
+    rp_sentence_item(document, rule->failed ? "FAILED" : unless_failed, &words);
+}
+
+static void put_blind_spots(rp_document *document, const rp_check *check) {
+    rp_put_blind_spots(document, "Not seen", &check->now.coverage);
+    if (check->rules[RP_CHECK_BASELINE].doubt == RP_DOUBT_BASELINE) {
+        rp_put_blind_spots(document, "Not seen in the baseline", &check->before.coverage);
     }
-    for (size_t i = 0; i < rule->finding_count && i < MOST_ROWS; i++) {
-        add_row(&table, check, kind, &rule->findings[i]);
+}
+
+static bool has_doubt(const rp_check *check, rp_doubt doubt) {
+    bool found = false;
+    for (rp_rule_kind kind = 0; kind < RP_CHECK_KIND_COUNT; kind++) {
+        found |= check->rules[kind].doubt == doubt;
     }
-    if (rule->finding_count > MOST_ROWS) {
-        rp_heading(document, 3, "%s (%d of %zu)", words.title, MOST_ROWS, rule->finding_count);
+    return found;
+}
+
+static void say_play(rp_sentence *words, const rp_checked_run *run) {
+    rp_say(words, "%s frames of play", rp_count(run->play_frames).text);
+    if (run->guessed_frames > 1) {
+        rp_say(words, ", after %s that seem to be loading", rp_count(run->guessed_frames).text);
+    }
+}
+
+static void put_method(rp_document *document, const rp_check *check) {
+    rp_sentence words = {0};
+    if (check->has_frames) {
+        rp_say(&words, "Judged by counts, in ");
+        say_play(&words, &check->now);
+        if (check->has_baseline) {
+            rp_say(&words, ". The baseline has ");
+            say_play(&words, &check->before);
+        }
+        rp_say(&words, ".");
     } else {
-        rp_heading(document, 3, "%s", words.title);
+        rp_say(&words, "The run has no frames, so the counts are those of the whole run.");
     }
-    rp_document_table(document, &table);
+    if (check->leaves_out_drivers) {
+        rp_say(&words, " Drivers and system libraries are left out.");
+    }
+    if (has_doubt(check, RP_DOUBT_HEAP)) {
+        rp_say(&words, " To judge only what was recorded, give --ignore-unseen-heaps.");
+    }
+    if (check->now.coverage.spots[RP_BLIND_STATUS]) {
+        rp_say(&words, " If that status means success, give --exit-status %u.",
+               (unsigned)check->now.coverage.ending.code);
+    }
+    rp_sentence_paragraph(document, &words);
 }
 
 bool rp_write_check(FILE *out, const rp_check *check, rp_format format) {
     rp_document document = {.out = out, .format = format};
+    const char *unless_failed = check->is_in_doubt ? "CANNOT TELL" : "passed";
     rp_heading(&document, 2, "Allocation check of %s: %s", check->name,
-               check->failed ? "FAILED" : "passed");
+               check->failed ? "FAILED" : unless_failed);
+    put_blind_spots(&document, check);
+    if (check->obstacle != NULL) {
+        rp_item(&document, "Cannot tell", "%s.", check->obstacle);
+        return rp_document_finish(&document);
+    }
     for (rp_rule_kind kind = 0; kind < RP_CHECK_KIND_COUNT; kind++) {
         if (check->rules[kind].asked) {
-            write_line(&document, check, kind);
+            put_rule(&document, check, kind);
         }
     }
     for (rp_rule_kind kind = 0; kind < RP_CHECK_KIND_COUNT; kind++) {
         if (check->rules[kind].finding_count > 0) {
-            write_findings(&document, check, kind);
+            rp_put_findings(&document, check, kind);
         }
     }
-    if (check->has_frames) {
-        rp_paragraph(&document, "Judged by counts, in %s frames of play.",
-                     rp_count(check->play_frames).text);
-    } else {
-        rp_paragraph(&document, "The run has no frames, so the counts are those of the whole run.");
-    }
+    put_method(&document, check);
     return rp_document_finish(&document);
 }

@@ -4,8 +4,8 @@
 
 #include <scenarios/trace.h>
 
-/* Marks an opening burst as loading and adds a note, unless the trace's loading is known or a
- * marker covers the burst already. sc_stream_open calls it. */
+/* Marks a guessed opening as loading and adds a note, unless the trace's loading is known or a
+ * marker covers it already. sc_stream_open calls it. */
 bool sc_trace_detect_loading(sc_trace *trace, sc_error *error);
 
 /* Makes the first `frames` frames loading, in place of what was marked or detected at the start. */

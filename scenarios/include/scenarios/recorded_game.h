@@ -23,8 +23,9 @@ typedef struct sc_place {
     const char *file;
     uint32_t line; /* 0 where unknown */
     bool has_function;
-    bool is_system;  /* in a driver or a system library */
-    bool is_wrapper; /* by its name: one that we know, or that the user gave */
+    bool is_system;      /* in a driver or a system library */
+    bool is_wrapper;     /* by its name: one that we know, or that the user gave */
+    bool is_walked_past; /* some stack's site is further up, since this serves its callers */
 } sc_place;
 
 enum {
@@ -77,6 +78,10 @@ typedef enum sc_calls_end {
 /* Gives the places of the origin's site and then its callers, at least one. */
 size_t sc_game_calls(sc_recorded_game *game, uint32_t origin, uint32_t places[SC_MAX_CALLS],
                      sc_calls_end *end);
+
+/* Finds the sites of two recordings again, so that a function that is a wrapper in one is so in
+ * both. Their outlines' types stay as they were. */
+void sc_share_wrappers(sc_recorded_game *a, sc_recorded_game *b);
 
 uint32_t sc_game_site(const sc_recorded_game *game, uint32_t origin);
 bool sc_game_site_grows_buffers(const sc_recorded_game *game, uint32_t place);

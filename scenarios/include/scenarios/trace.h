@@ -95,6 +95,7 @@ typedef struct sc_outline {
     bool lower_bound;      /* made from live counts, so spawns and despawns are lower bounds */
     bool loading_known;    /* the markers say all about loading, so none is detected */
     bool loading_declared; /* by a recorded game itself, which no option overrides */
+    uint32_t guessed_loading_frames; /* the first ones, by a guess; no file stores this */
 
     sc_type *types;
     uint32_t type_count;

@@ -114,7 +114,7 @@ static void adopt_frames(const sc_heap_process *process, sc_frame_source source,
     if (process->frame_counts[source] > process->frame_count) {
         sc_append(&note, " for several windows, in %zu frames", process->frame_count);
     }
-    sc_builder_note(builder, "%s, about %.0f a second.%s", note.text, fps,
+    sc_builder_note(builder, "%s, usually %.0f a second.%s", note.text, fps,
                     plausible || rate_given ? "" : " A replay assumes 60 a second, or its --fps.");
     sc_string_free(&note);
 }

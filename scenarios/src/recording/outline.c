@@ -89,8 +89,7 @@ static inline void count_allocation(census *counts, uint32_t frame, sc_entry cal
     }
     add_live_bytes(counts, call.subject, type->size);
     counts->births[call.value] = frame;
-    counts->frames.spawns[frame]++;
-    counts->frames.lasting[frame]++;
+    sc_count_spawn(&counts->frames, frame, type->size);
     if (counts->previous.kind == SC_ENTRY_FREE && (counts->resizing || counts->game->heap.coarse)) {
         count_replacement(counts, counts->previous.subject, call.subject);
     }
@@ -102,9 +101,7 @@ static inline void count_free(census *counts, uint32_t frame, sc_entry call) {
     note_thread(counts, call);
     type->despawns++;
     counts->live_bytes -= counted_bytes(counts->game, call.subject, type->size);
-    counts->frames.despawns[frame]++;
-    uint32_t birth = counts->births[call.value];
-    counts->frames.lasting[birth] -= frame - birth < counts->frames.long_life;
+    sc_count_despawn(&counts->frames, frame, counts->births[call.value], type->size);
     if (counts->previous.kind == SC_ENTRY_ALLOCATE && !counts->resizing) {
         count_replacement(counts, call.subject, counts->previous.subject);
     }
@@ -151,6 +148,18 @@ static void mark_growing_buffers(census *counts) {
     }
 }
 
+static uint64_t *frame_lengths_us(const sc_game_facts *facts) {
+    if (facts->frame_source == NULL) {
+        return NULL;
+    }
+    uint64_t *lengths_us = sc_alloc((size_t)facts->frame_end_count + 1, sizeof *lengths_us);
+    for (uint32_t frame = 1; frame < facts->frame_end_count; frame++) {
+        lengths_us[frame] =
+            facts->frame_ends[frame].clock_us - facts->frame_ends[frame - 1].clock_us;
+    }
+    return lengths_us;
+}
+
 static bool take_census(census *counts, sc_error *error) {
     sc_recorded_game *game = counts->game;
     counts->first_threads = sc_alloc(counts->outline->type_count, sizeof *counts->first_threads);
@@ -158,6 +167,7 @@ static bool take_census(census *counts, sc_error *error) {
     counts->last_steps = sc_alloc(game->site_count, sizeof *counts->last_steps);
     game->grows_buffers = sc_alloc(game->site_count, sizeof *game->grows_buffers);
     sc_frame_counts_init(&counts->frames, game->framing.frame_count);
+    counts->frames.lengths_us = frame_lengths_us(&game->facts);
     const bool taken = sc_game_play(game, count_entries, counts, error);
     if (taken) {
         mark_growing_buffers(counts);

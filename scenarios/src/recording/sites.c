@@ -184,6 +184,9 @@ static void assign_sites(const site_search *search, walker *walkers, size_t coun
                             ? count_wrapper_layers(search, walkers + at, same)
                             : 0;
         for (size_t layer = 0; layer < layers; layer++) {
+            for (size_t i = at; i < at + same; i++) {
+                search->places->items[walkers[i].place].is_walked_past = true;
+            }
             step_to_callers(search->places, walkers + at, same);
         }
         if (layers > 0) {

@@ -1,39 +1,34 @@
-/* Finds the start-up at the head of a log or a recording. It shows in one of two ways:
- *
- * - When frames are presented ones, start-up is the first frame or few, far busier than any later.
- * - When frames are slices of time, it is no busier than play, but it is when the lasting objects
- *   are made. A steady game that fills up from empty makes short-lived ones, and one that only
- *   grows never stops making lasting ones, so neither counts. */
 #include <scenarios/loading.h>
 
 #include "trace/check.h"
 #include "trace/frame_counts.h"
+#include "trace/loading_guess.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 
-enum {
-    LEAST_FRAMES = 8,
-    LEAST_OBJECTS = 100,
-    CONTRAST = 10 /* how many times the later rate start-up must be */
-};
-
-static const char note_start[] = "The opening burst ";
+static const char note_start[] = "The opening ";
 
 void sc_frame_counts_init(sc_frame_counts *counts, uint32_t frame_count) {
     *counts = (sc_frame_counts){.frame_count = frame_count, .long_life = frame_count / 4};
     counts->spawns = sc_alloc(frame_count, sizeof *counts->spawns);
     counts->despawns = sc_alloc(frame_count, sizeof *counts->despawns);
     counts->lasting = sc_alloc(frame_count, sizeof *counts->lasting);
+    counts->passing = sc_alloc(frame_count, sizeof *counts->passing);
+    counts->bytes = sc_alloc(frame_count, sizeof *counts->bytes);
+    counts->lasting_bytes = sc_alloc(frame_count, sizeof *counts->lasting_bytes);
 }
 
 void sc_frame_counts_free(sc_frame_counts *counts) {
     free(counts->spawns);
     free(counts->despawns);
     free(counts->lasting);
+    free(counts->passing);
+    free(counts->bytes);
+    free(counts->lasting_bytes);
+    free(counts->lengths_us);
 }
 
 static uint64_t sum(const uint64_t *counts, uint32_t end) {
@@ -46,25 +41,6 @@ static uint64_t sum(const uint64_t *counts, uint32_t end) {
 
 static uint64_t events_before(const sc_frame_counts *counts, uint32_t end) {
     return sum(counts->spawns, end) + sum(counts->despawns, end);
-}
-
-static uint32_t busy_opening_frames(const sc_frame_counts *counts) {
-    uint32_t half = counts->frame_count / 2;
-    uint64_t total = 0;
-    uint64_t most = 0;
-    for (uint32_t frame = half; frame < counts->frame_count; frame++) {
-        uint64_t spawns = counts->spawns[frame];
-        total += spawns;
-        most = spawns > most ? spawns : most;
-    }
-    uint64_t least = CONTRAST * total / MAX(counts->frame_count - half, 1);
-    least = least > 2 * most ? least : 2 * most;
-    least = least > LEAST_OBJECTS ? least : LEAST_OBJECTS;
-    uint32_t end = 0;
-    while (end < half && counts->spawns[end] >= least) {
-        end++;
-    }
-    return end < half && total > 0 ? end : 0;
 }
 
 static void count_frames(const sc_trace *trace, sc_frame_counts *counts) {
@@ -80,45 +56,14 @@ static void count_frames(const sc_trace *trace, sc_frame_counts *counts) {
             uint32_t *birth = &born[first_slot[event.type] + event.slot];
             if (!event.despawn) {
                 *birth = frame;
-                counts->spawns[frame]++;
-                counts->lasting[frame]++;
+                sc_count_spawn(counts, frame, trace->outline.types[event.type].size);
             } else {
-                counts->despawns[frame]++;
-                if (frame - *birth < counts->long_life) {
-                    counts->lasting[*birth]--;
-                }
+                sc_count_despawn(counts, frame, *birth, trace->outline.types[event.type].size);
             }
         }
     }
     free(born);
     free(first_slot);
-}
-
-static uint32_t building_frames(const sc_frame_counts *counts) {
-    const uint64_t *lasting = counts->lasting;
-    const uint32_t frames = counts->frame_count;
-    const uint32_t known = frames - counts->long_life; /* whose objects had time to prove lasting */
-    /* The rate falls where the running total is furthest ahead of an even spread. */
-    double total = (double)sum(lasting, known);
-    double lead = 0;
-    double best = 0;
-    uint32_t end = 0;
-    for (uint32_t frame = 0; frame < known; frame++) {
-        lead += (double)lasting[frame] - total / known;
-        if (lead > best) {
-            best = lead;
-            end = frame + 1;
-        }
-    }
-    double made = (double)sum(lasting, end);
-    if (made < LEAST_OBJECTS || end > frames / 2) {
-        return 0;
-    }
-    bool stops = made >= total / 3 && made / end >= CONTRAST * (total - made) / (known - end);
-    bool is_not_play = made >= (double)sum(counts->spawns, end) / 10;
-    bool opens = end <= 1 + frames / 20 || (double)sum(lasting, end / 2) >= made / 20;
-    bool play_follows = events_before(counts, end) < events_before(counts, frames);
-    return stops && is_not_play && opens && play_follows ? end : 0;
 }
 
 void sc_outline_set_loading(sc_outline *outline, uint32_t frames) {
@@ -136,6 +81,7 @@ void sc_outline_set_loading(sc_outline *outline, uint32_t frames) {
     outline->markers = markers;
     outline->marker_count = count;
     outline->loading_known = true;
+    outline->guessed_loading_frames = 0;
     sc_outline_flag_loading(outline);
 
     count = 0;
@@ -149,32 +95,33 @@ void sc_outline_set_loading(sc_outline *outline, uint32_t frames) {
     outline->note_count = count;
 }
 
-static bool mark_opening(sc_outline *outline, const sc_frame_counts *counts, uint32_t frames,
+static bool mark_opening(sc_outline *outline, const sc_frame_counts *counts, sc_opening opening,
                          sc_error *error) {
+    const uint32_t frames = opening.frames;
     char span[80];
     char note[256];
     snprintf(span, sizeof span, frames == 1 ? "%s %" PRId64 : "%ss %" PRId64 " to %" PRId64,
              outline->sliced ? "slice" : "frame", outline->first_frame,
              outline->first_frame + frames - 1);
     snprintf(note, sizeof note,
-             "%s(%s, %" PRIu64 " of %" PRIu64
+             "%s%s (%s, %" PRIu64 " of %" PRIu64
              " events) is taken as loading, not play; --loading overrides that.",
-             note_start, span, events_before(counts, frames),
-             events_before(counts, counts->frame_count));
+             note_start, opening.has_screen ? "screen" : "burst", span,
+             events_before(counts, frames), events_before(counts, counts->frame_count));
     sc_outline_set_loading(outline, frames);
+    outline->guessed_loading_frames = frames;
     return sc_outline_add_note(outline, note, error);
 }
 
 bool sc_outline_detect_loading(sc_outline *outline, const sc_frame_counts *counts,
                                sc_error *error) {
-    bool settled = outline->loading_known || outline->frame_count < LEAST_FRAMES;
+    bool settled = outline->loading_known || outline->frame_count < SC_LEAST_FRAMES_TO_GUESS;
     outline->loading_known = true;
     if (settled) {
         return true;
     }
-    uint32_t building = building_frames(counts);
-    uint32_t busy = busy_opening_frames(counts);
-    uint32_t frames = busy > building ? busy : building;
+    const sc_opening opening = sc_guess_opening(counts);
+    const uint32_t frames = opening.frames;
     if (outline->marker_count > 0 && outline->markers[0].kind == SC_MARKER_LOADING &&
         outline->markers[0].frame == 0 && outline->markers[0].frames >= frames) {
         return true;
@@ -184,7 +131,7 @@ bool sc_outline_detect_loading(sc_outline *outline, const sc_frame_counts *count
         sc_outline_set_loading(outline, 0);
         return true;
     }
-    return mark_opening(outline, counts, frames, error);
+    return mark_opening(outline, counts, opening, error);
 }
 
 bool sc_trace_detect_loading(sc_trace *trace, sc_error *error) {

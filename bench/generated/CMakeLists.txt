@@ -1,0 +1,15 @@
+# Games with known truth, on which `check` is tried.
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(poolbench-pairs ${sources})
+target_link_libraries(poolbench-pairs PRIVATE harness)
+set_target_properties(poolbench-pairs PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+poolbench_warnings(poolbench-pairs)
+
+poolbench_has_test(wanted bench.pairs)
+if(POOLBENCH_TESTS AND wanted)
+  poolbench_guard_threads(poolbench-pairs)
+  add_test(NAME bench.pairs COMMAND poolbench-pairs --properties 12)
+  poolbench_schedule_test(bench.pairs)
+else()
+  set_target_properties(poolbench-pairs PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()

@@ -1,0 +1,19 @@
+/* `check` never passes what it did not see. These say what stands in a verdict's way. */
+#ifndef BENCH_CHECK_DOUBTS_H
+#define BENCH_CHECK_DOUBTS_H
+
+#include "analysis/model.h"
+#include "check/check.h"
+
+#include <reports/check.h>
+
+/* Fills in the check's two runs, and puts each judged rule in doubt that they cannot support.
+ * `before` is NULL without a baseline. */
+void pb_cast_doubts(const pb_check_request *request, const pb_model *now, const pb_model *before,
+                    rp_check *check);
+
+/* Whether many of the frames that were guessed to be loading do what play does, as they would if
+ * they were play with a leak. */
+bool pb_loading_may_be_play(const pb_model *model);
+
+#endif

@@ -1,0 +1,109 @@
+#include "check/groups.h"
+
+#include "analysis/order.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+typedef struct member {
+    const pb_site_key *key;
+    const pb_site *site;
+    bool is_new;
+} member;
+
+pb_group pb_empty_group(const pb_groups *groups) {
+    return (pb_group){.now.pace.parts = groups->now->parts,
+                      .before.pace.parts = groups->before->parts};
+}
+
+static void join_runs(pb_group_run *into, const pb_group_run *more) {
+    pb_pace_add(&into->pace, &more->pace, 1);
+    into->loading.allocations += more->loading.allocations;
+    into->loading.kept_bytes += more->loading.kept_bytes;
+    into->loading.on_screen += more->loading.on_screen;
+    into->loading.kept_on_screen += more->loading.kept_on_screen;
+    into->loading.screen_frames = MAX(into->loading.screen_frames, more->loading.screen_frames);
+    into->closing_allocations += more->closing_allocations;
+    into->bytes_at_end += more->bytes_at_end;
+    into->site_count += more->site_count;
+}
+
+static bool is_busier_site(const pb_site *site, const pb_site *other) {
+    return pb_then(pb_rising(site->play.allocations, other->play.allocations),
+                   pb_rising(site->all.allocations, other->all.allocations)) > 0;
+}
+
+void pb_join_groups(pb_group *into, const pb_group *more) {
+    join_runs(&into->now, &more->now);
+    join_runs(&into->before, &more->before);
+    const bool names_it =
+        more->has_new_site && (!into->has_new_site || is_busier_site(more->site, into->site));
+    if (into->site == NULL || names_it) {
+        into->key = more->key;
+        into->site = more->site;
+        into->has_new_site = more->has_new_site;
+    }
+}
+
+static pb_group group_of(const pb_groups *groups, const member *one) {
+    const pb_site *site = one->site;
+    pb_group group = pb_empty_group(groups);
+    group.key = one->key;
+    group.site = site;
+    group.has_new_site = one->is_new;
+    *(one->is_new ? &group.now : &group.before) =
+        (pb_group_run){.pace = site->pace,
+                       .loading = site->loading,
+                       .closing_allocations = site->all.allocations - site->play.allocations -
+                                              site->loading.allocations,
+                       .bytes_at_end = site->at_end.bytes,
+                       .site_count = 1};
+    return group;
+}
+
+static size_t list_members(const pb_model *model, const pb_site_key *keys, bool is_new,
+                           member *members) {
+    size_t count = 0;
+    for (size_t i = 0; i < model->site_count; i++) {
+        if (model->sites[i].all.allocations > 0) {
+            members[count++] = (member){&keys[i], &model->sites[i], is_new};
+        }
+    }
+    return count;
+}
+
+static int by_function_and_size(const void *left, const void *right) {
+    return pb_compare_sites(((const member *)left)->key, ((const member *)right)->key,
+                            PB_SAME_FUNCTION | PB_SAME_SIZE);
+}
+
+pb_groups pb_group_sites(const pb_model *now, const pb_model *before, double tolerance) {
+    pb_groups groups = {.now = now, .before = before, .tolerance = tolerance};
+    groups.keys = pb_find_successors(now, before, tolerance);
+    member *members = sc_alloc(now->site_count + before->site_count, sizeof *members);
+    size_t count = list_members(now, groups.keys.now, true, members);
+    count += list_members(before, groups.keys.before, false, members + count);
+    qsort(members, count, sizeof *members, by_function_and_size);
+    for (size_t i = 0; i < count; i++) {
+        const pb_group single = group_of(&groups, &members[i]);
+        if (i > 0 && by_function_and_size(&members[i - 1], &members[i]) == 0) {
+            pb_join_groups(&groups.items[groups.count - 1], &single);
+        } else {
+            SC_APPEND(groups.items, groups.count) = single;
+        }
+    }
+    free(members);
+    return groups;
+}
+
+void pb_groups_free(pb_groups *groups) {
+    free(groups->items);
+    free(groups->keys.now);
+    free(groups->keys.before);
+}
+
+rp_finding pb_finding_for(const pb_group *group) {
+    const bool is_stripped = !group->site->key.path[0] && group->site->key.place[0] != '\0';
+    return (rp_finding){.label = group->site->label,
+                        .other_sites = is_stripped ? MAX(group->now.site_count, 1) - 1 : 0};
+}

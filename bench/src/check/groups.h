@@ -1,0 +1,44 @@
+/* A rebuild moves lines and addresses, so two runs' sites are compared in groups that it leaves
+ * alone: those of one function with one usual size. */
+#ifndef BENCH_CHECK_GROUPS_H
+#define BENCH_CHECK_GROUPS_H
+
+#include "check/successors.h"
+
+#include <reports/check.h>
+
+/* A group's sites in one run. */
+typedef struct pb_group_run {
+    pb_pace pace;
+    pb_loading_use loading;
+    uint64_t closing_allocations; /* after the last frame */
+    int64_t bytes_at_end;
+    size_t site_count;
+} pb_group_run;
+
+typedef struct pb_group {
+    const pb_site_key *key;
+    const pb_site *site; /* which names it: the busiest of the new run, or else any */
+    bool has_new_site;
+    pb_group_run now, before;
+} pb_group;
+
+typedef struct pb_groups {
+    const pb_model *now, *before;
+    double tolerance;
+    pb_common_keys keys;
+    pb_group *items; /* in order of function and size */
+    size_t count;
+} pb_groups;
+
+/* Borrows the models. */
+pb_groups pb_group_sites(const pb_model *now, const pb_model *before, double tolerance);
+void pb_groups_free(pb_groups *groups);
+
+pb_group pb_empty_group(const pb_groups *groups);
+void pb_join_groups(pb_group *into, const pb_group *more);
+
+/* The group's label, with no figures yet. */
+rp_finding pb_finding_for(const pb_group *group);
+
+#endif
