@@ -18,7 +18,7 @@ ASAN = -DPOOLBENCH_SANITIZE=address,undefined $(PLAIN)
 TSAN = -DPOOLBENCH_SANITIZE=thread $(PLAIN)
 
 .PHONY: all bench bench-recording bench-peers compare-allocators tune test test-asan test-tsan lint format clean help
-.PHONY: bench-games soak test-benchmarks test-cross test-bare install package amalgamate
+.PHONY: bench-check bench-games soak test-benchmarks test-cross test-bare install package amalgamate
 
 all: ## build poolbench and libgamepool.a
 	@scripts/setup.sh build
@@ -35,6 +35,10 @@ bench-peers: ## time gamepool beside other pools and mallocs (ROWS="stack ecs" c
 	@$(call configure,$(BUILD)) >&2
 	@cmake --build "$(BUILD)" -j $(JOBS) --target poolbench-peers >&2
 	@"$(BUILD)/poolbench-peers" $(ROWS)
+
+bench-check: all ## count check's verdicts on 500 generated games, unchanged and with a planted rise
+	@cmake --build "$(BUILD)" -j $(JOBS) --target poolbench-pairs >&2
+	@"$(BUILD)/poolbench-pairs" 500 2>"$(BUILD)/pairs.log"
 
 bench-recording: all ## time the recorder beside heaptrack, and check its shares against perf's and its advice
 	@scripts/setup.sh recording

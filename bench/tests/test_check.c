@@ -144,6 +144,14 @@ static void a_count_that_never_varies_gets_no_room_for_chance(void **state) {
     compare(SITES(SITE("a", 1, 8, 6)), SITES(SITE("a", 1, 8, 5)), "a at game.c:1 6");
 }
 
+static void one_more_a_frame_is_chance_only_in_a_large_game_that_varies(void **state) {
+    (void)state;
+    const planted *before = SITES(SITE("draw", 1, 8, 200), SITE("menu", 2, 16, 2));
+    compare(SITES(SITE("draw", 1, 8, 199), SITE("menu", 2, 16, 3)), before, "");
+    compare(SITES(SITE("draw", 1, 8, 200), SITE("menu", 2, 16, 3)), before, "menu at game.c:2 3");
+    compare(SITES(SITE("draw", 1, 8, 199), SITE("menu", 2, 16, 4)), before, "menu at game.c:2 4");
+}
+
 /* Each has three uneven bursts, which chance explains in one site and not in six. */
 static void small_rises_add_up(void **state) {
     (void)state;
@@ -237,6 +245,7 @@ int main(void) {
         cmocka_unit_test(a_single_burst_is_left_to_the_budget),
         cmocka_unit_test(a_burst_that_dwarfs_the_baseline_fails),
         cmocka_unit_test(a_count_that_never_varies_gets_no_room_for_chance),
+        cmocka_unit_test(one_more_a_frame_is_chance_only_in_a_large_game_that_varies),
         cmocka_unit_test(small_rises_add_up),
         cmocka_unit_test(the_mean_frame_may_meet_its_budget_exactly),
         cmocka_unit_test(a_burst_is_the_busiest_frame_with_its_sites),

@@ -13,6 +13,7 @@ enum {
     LEAST_HUGE_BURST = 1000
 };
 
+static const double about_one = 1.1;
 static const double rounding = 0.001;
 static const double notable_share = 0.01; /* of the baseline's play */
 
@@ -20,7 +21,8 @@ typedef struct comparison {
     const pb_groups *groups;
     double rate_before; /* of the whole game */
     double frames;      /* of the new run */
-    bool *is_claimed;   /* each group: it has gone, and has stood for a renamed one */
+    size_t differing_groups;
+    bool *is_claimed; /* each group: it has gone, and has stood for a renamed one */
     /* The groups whose rises add up, with the baseline's as they would be at the new run's speed.
      */
     pb_group sum;
@@ -99,7 +101,7 @@ static bool is_worth_naming(const comparison *runs, const pb_group *sites, pb_ch
 }
 
 static void add_finding(comparison *runs, const pb_group *sites, pb_change change) {
-    rp_finding finding = pb_finding_for(sites);
+    rp_finding finding = pb_finding_for(sites, sites->now.playing_sites);
     finding.value = change.now;
     finding.before = change.before;
     finding.measure = change.measure;
@@ -114,8 +116,20 @@ static bool is_summed(const pb_group *sites) {
            !pb_is_bursty(&sites->before.pace) || !pb_is_bursty(&sites->now.pace);
 }
 
+/* A game that is not seeded draws some things once, as a menu does its background, and they then
+ * differ by one in every frame. No variation within a run shows that. */
+static bool is_drawn_by_lot(const comparison *runs, const pb_group *sites, pb_change change) {
+    const double added = change.added / runs->frames;
+    return runs->differing_groups > 1 && runs->groups->tolerance > 0 &&
+           change.measure == RP_A_FRAME && pb_steady_rate(&sites->before.pace) >= about_one / 2 &&
+           added <= about_one && added < notable_share * runs->rate_before;
+}
+
 static void judge_group(comparison *runs, const pb_group *sites, const pb_group *function) {
-    const pb_change change = change_of(runs, sites);
+    pb_change change = change_of(runs, sites);
+    if (change.kind >= RP_BUSIER_LATER && is_drawn_by_lot(runs, sites, change)) {
+        change.kind = RP_WITHIN_CHANCE;
+    }
     if (change.kind != RP_NOT_BUSIER && has_left_loading(runs, sites, function)) {
         return;
     }
@@ -208,10 +222,19 @@ static double rate_of(const pb_model *model) {
     return rate;
 }
 
+static size_t count_differing(const pb_groups *groups) {
+    size_t count = 0;
+    for (const pb_group *at = groups->items; at < groups->items + groups->count; at++) {
+        count += fabs(pb_mean_rate(&at->now.pace) - pb_mean_rate(&at->before.pace)) > rounding;
+    }
+    return count;
+}
+
 rp_check_rule pb_check_baseline(const pb_groups *groups) {
     comparison runs = {.groups = groups,
                        .rate_before = rate_of(groups->before),
                        .frames = pb_frames_of(groups->now->parts),
+                       .differing_groups = count_differing(groups),
                        .is_claimed = sc_alloc(groups->count, sizeof(bool)),
                        .sum = pb_empty_group(groups)};
     runs.rule =

@@ -25,7 +25,8 @@ static void join_runs(pb_group_run *into, const pb_group_run *more) {
     into->loading.screen_frames = MAX(into->loading.screen_frames, more->loading.screen_frames);
     into->closing_allocations += more->closing_allocations;
     into->bytes_at_end += more->bytes_at_end;
-    into->site_count += more->site_count;
+    into->playing_sites += more->playing_sites;
+    into->loading_sites += more->loading_sites;
 }
 
 static bool is_busier_site(const pb_site *site, const pb_site *other) {
@@ -57,7 +58,8 @@ static pb_group group_of(const pb_groups *groups, const member *one) {
                        .closing_allocations = site->all.allocations - site->play.allocations -
                                               site->loading.allocations,
                        .bytes_at_end = site->at_end.bytes,
-                       .site_count = 1};
+                       .playing_sites = pb_total_of(&site->pace) > 0,
+                       .loading_sites = site->loading.allocations > 0};
     return group;
 }
 
@@ -102,8 +104,8 @@ void pb_groups_free(pb_groups *groups) {
     free(groups->keys.before);
 }
 
-rp_finding pb_finding_for(const pb_group *group) {
+rp_finding pb_finding_for(const pb_group *group, size_t site_count) {
     const bool is_stripped = !group->site->key.path[0] && group->site->key.place[0] != '\0';
     return (rp_finding){.label = group->site->label,
-                        .other_sites = is_stripped ? MAX(group->now.site_count, 1) - 1 : 0};
+                        .other_sites = is_stripped ? MAX(site_count, 1) - 1 : 0};
 }

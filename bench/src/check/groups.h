@@ -13,7 +13,7 @@ typedef struct pb_group_run {
     pb_loading_use loading;
     uint64_t closing_allocations; /* after the last frame */
     int64_t bytes_at_end;
-    size_t site_count;
+    size_t playing_sites, loading_sites; /* that allocate then */
 } pb_group_run;
 
 typedef struct pb_group {
@@ -38,7 +38,7 @@ void pb_groups_free(pb_groups *groups);
 pb_group pb_empty_group(const pb_groups *groups);
 void pb_join_groups(pb_group *into, const pb_group *more);
 
-/* The group's label, with no figures yet. */
-rp_finding pb_finding_for(const pb_group *group);
+/* The group's label for so many of its sites, with no figures yet. */
+rp_finding pb_finding_for(const pb_group *group, size_t site_count);
 
 #endif

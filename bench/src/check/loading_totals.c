@@ -80,7 +80,7 @@ static bool counts_bytes(const pb_group *group) {
 
 static void add_finding(rp_check_rule *rule, const pb_group *group, rp_measure measure, double now,
                         double before) {
-    rp_finding finding = pb_finding_for(group);
+    rp_finding finding = pb_finding_for(group, group->now.loading_sites);
     finding.value = now;
     finding.before = before;
     finding.measure = measure;

@@ -88,7 +88,7 @@ static void say_figures(rp_sentence *words, const rp_check *check, rp_rule_kind 
         if (rule->doubt == RP_NO_DOUBT) {
             rp_say(words, "%s %s is new or busier by over %s%s. ", rule->failed ? "A" : "No",
                    check->has_sites ? "site" : "type", rp_percent(check->tolerance).text,
-                   rule->finding_count > 0 && !rule->failed ? ", but for chance" : "");
+                   check->tolerance > 0 && !rule->failed ? ", beyond chance" : "");
         }
         rp_say(words, "Allocations %s: %s, and %s in the baseline.",
                check->has_frames ? "a frame" : "in all", value.text, limit.text);
