@@ -247,7 +247,7 @@ rp_check_rule pb_check_baseline(const pb_groups *groups) {
     const rp_rise gravest = gravest_change(&runs.rule);
     if (gravest >= RP_BUSIER_LATER) {
         runs.rule.failed = gravest == RP_BUSIER;
-        runs.rule.doubt = runs.rule.failed ? RP_NO_DOUBT : RP_DOUBT_SITES;
+        runs.rule.doubt = runs.rule.failed ? RP_SURE : RP_UNSURE_SITES;
         keep_findings_from(&runs.rule, runs.rule.failed ? RP_BUSIER : RP_BUSIER_LATER);
     }
     free(runs.is_claimed);

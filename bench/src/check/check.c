@@ -58,7 +58,7 @@ static bool doubt_guessed_loading(const pb_check_request *request, const pb_chec
     }
     for (rp_rule_kind kind = 0; kind < RP_CHECK_KIND_COUNT; kind++) {
         if (rules[kind].failed && !check->rules[kind].failed) {
-            check->rules[kind].doubt = RP_DOUBT_LOADING;
+            check->rules[kind].doubt = RP_UNSURE_LOADING;
             check->rules[kind].value_with_loading = rules[kind].value;
         }
         free(rules[kind].findings);
@@ -149,7 +149,7 @@ static void conclude(rp_check *check) {
     for (rp_rule_kind kind = 0; kind < RP_CHECK_KIND_COUNT; kind++) {
         rp_check_rule *rule = &check->rules[kind];
         check->failed |= rule->failed;
-        check->is_in_doubt |= rule->doubt != RP_NO_DOUBT;
+        check->is_in_doubt |= rule->doubt != RP_SURE;
         if (rule->finding_count > 0) {
             qsort(rule->findings, rule->finding_count, sizeof *rule->findings, weightiest_first);
         }

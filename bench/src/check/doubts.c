@@ -77,18 +77,18 @@ static bool did_unknown_work(const pb_model *now, const pb_model *before, const 
     return !is_as_long || !is_idle(now, &check->now) || !is_idle(before, &check->before);
 }
 
-static rp_doubt doubt_of_comparison(const pb_model *now, const pb_model *before,
-                                    const rp_check *check) {
+static rp_check_doubt doubt_of_comparison(const pb_model *now, const pb_model *before,
+                                          const rp_check *check) {
     if (!rp_saw_the_run(&check->now.coverage)) {
-        return RP_DOUBT_RUN;
+        return RP_UNSURE_RUN;
     }
     if (!rp_saw_the_run(&check->before.coverage)) {
-        return RP_DOUBT_BASELINE;
+        return RP_UNSURE_BASELINE;
     }
     if (did_little(check)) {
-        return RP_DOUBT_LITTLE_WORK;
+        return RP_UNSURE_LITTLE_WORK;
     }
-    return did_unknown_work(now, before, check) ? RP_DOUBT_UNKNOWN_WORK : RP_NO_DOUBT;
+    return did_unknown_work(now, before, check) ? RP_UNSURE_UNKNOWN_WORK : RP_SURE;
 }
 
 /* A heap that is only suspected, and is as it was in the baseline, leaves a comparison standing. */
@@ -104,8 +104,8 @@ static bool misses_heap(const rp_check *check, rp_rule_kind kind) {
            (grows_more || rp_has_blind_spot(now, RP_BLIND_GAP, RP_BLIND_RUNTIME));
 }
 
-static void put_in_doubt(rp_check_rule *rule, rp_doubt doubt) {
-    if (doubt != RP_NO_DOUBT) {
+static void put_in_doubt(rp_check_rule *rule, rp_check_doubt doubt) {
+    if (doubt != RP_SURE) {
         rule->doubt = doubt;
         rule->failed = false;
         rule->finding_count = 0;
@@ -116,10 +116,10 @@ static void put_in_doubt(rp_check_rule *rule, rp_doubt doubt) {
 static void doubt_rule(const pb_check_request *request, rp_check *check, rp_rule_kind kind) {
     rp_check_rule *rule = &check->rules[kind];
     if (!rp_saw_the_run(&check->now.coverage) && (!rule->failed || kind == RP_CHECK_BUDGET)) {
-        put_in_doubt(rule, RP_DOUBT_RUN);
-    } else if (!rule->failed && rule->doubt == RP_NO_DOUBT && !request->ignores_unseen_heaps &&
+        put_in_doubt(rule, RP_UNSURE_RUN);
+    } else if (!rule->failed && rule->doubt == RP_SURE && !request->ignores_unseen_heaps &&
                misses_heap(check, kind)) {
-        put_in_doubt(rule, RP_DOUBT_HEAP);
+        put_in_doubt(rule, RP_UNSURE_HEAP);
     }
 }
 
@@ -132,9 +132,9 @@ void pb_cast_doubts(const pb_check_request *request, const pb_model *now, const 
     }
     accept_status(request, check, &check->now.coverage);
     if (before != NULL) {
-        const rp_doubt doubt = doubt_of_comparison(now, before, check);
+        const rp_check_doubt doubt = doubt_of_comparison(now, before, check);
         put_in_doubt(&check->rules[RP_CHECK_BASELINE], doubt);
-        check->rules[RP_CHECK_LOADING].asked &= doubt == RP_NO_DOUBT;
+        check->rules[RP_CHECK_LOADING].asked &= doubt == RP_SURE;
         put_in_doubt(&check->rules[RP_CHECK_LOADING], doubt);
     }
     for (rp_rule_kind kind = 0; kind < RP_CHECK_KIND_COUNT; kind++) {

@@ -71,7 +71,14 @@ static double added_allocations(const comparison *runs, const pb_group *group) {
         return 0;
     }
     const double added = made_by(runs, &group->now) - made_by(runs, &group->before);
-    return added > 0 ? fmax(added - excused_by_length(runs, group), 0) : added;
+    if (added > 0) {
+        return fmax(added - excused_by_length(runs, group), 0);
+    }
+    /* Nor is it a saving that such a group makes less because loading is shorter. */
+    const bool goes_on_in_play =
+        pb_is_spread(&group->now.pace) && pb_is_spread(&group->before.pace);
+    const bool is_shorter = runs->now.seconds < runs->before.seconds;
+    return is_shorter && goes_on_in_play ? 0 : added;
 }
 
 static bool counts_bytes(const pb_group *group) {

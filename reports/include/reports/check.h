@@ -37,16 +37,16 @@ typedef enum rp_rise {
 } rp_rise;
 
 /* Why a rule that did not fail has not passed either. */
-typedef enum rp_doubt {
-    RP_NO_DOUBT,
-    RP_DOUBT_RUN,  /* see rp_saw_the_run */
-    RP_DOUBT_HEAP, /* see rp_saw_the_heap */
-    RP_DOUBT_BASELINE,
-    RP_DOUBT_LITTLE_WORK,
-    RP_DOUBT_UNKNOWN_WORK, /* a run without frames was stopped */
-    RP_DOUBT_SITES,        /* its findings may be busier */
-    RP_DOUBT_LOADING       /* it fails if the guess at loading is wrong */
-} rp_doubt;
+typedef enum rp_check_doubt {
+    RP_SURE,
+    RP_UNSURE_RUN,  /* see rp_saw_the_run */
+    RP_UNSURE_HEAP, /* see rp_saw_the_heap */
+    RP_UNSURE_BASELINE,
+    RP_UNSURE_LITTLE_WORK,
+    RP_UNSURE_UNKNOWN_WORK, /* a run without frames was stopped */
+    RP_UNSURE_SITES,        /* its findings may be busier */
+    RP_UNSURE_LOADING       /* it fails if the guess at loading is wrong */
+} rp_check_doubt;
 
 /* A site, or a log's type, with its part in a rule's figure. */
 typedef struct rp_finding {
@@ -65,10 +65,10 @@ typedef struct rp_finding {
 
 typedef struct rp_check_rule {
     bool asked, failed;
-    rp_doubt doubt;
+    rp_check_doubt doubt;
     double value, limit;
     double kept_bytes, kept_bytes_before; /* by loading */
-    double value_with_loading;            /* for RP_DOUBT_LOADING */
+    double value_with_loading;            /* for RP_UNSURE_LOADING */
     rp_finding *findings;                 /* the worst first */
     size_t finding_count;
 } rp_check_rule;

@@ -30,34 +30,34 @@ static void say_work(rp_sentence *words, const rp_check *check, const rp_checked
 static void say_doubt(rp_sentence *words, const rp_check *check, rp_rule_kind kind) {
     const rp_check_rule *rule = &check->rules[kind];
     switch (rule->doubt) {
-    case RP_NO_DOUBT:
+    case RP_SURE:
         break;
-    case RP_DOUBT_RUN:
+    case RP_UNSURE_RUN:
         rp_say(words, " That may not be the game's whole run.");
         break;
-    case RP_DOUBT_HEAP:
+    case RP_UNSURE_HEAP:
         rp_say(words, " That counts only the recorded heaps.");
         break;
-    case RP_DOUBT_BASELINE:
+    case RP_UNSURE_BASELINE:
         rp_say(words, " The baseline may not be the game's whole run.");
         break;
-    case RP_DOUBT_LITTLE_WORK:
+    case RP_UNSURE_LITTLE_WORK:
         rp_say(words, " This run did not do the same work, and may have stopped early. It made ");
         say_work(words, check, &check->now);
         rp_say(words, ", and the baseline ");
         say_work(words, check, &check->before);
         rp_say(words, ". If that is intended, it is the new baseline.");
         break;
-    case RP_DOUBT_UNKNOWN_WORK:
+    case RP_UNSURE_UNKNOWN_WORK:
         rp_say(words, " A run without frames was stopped from outside, so its count follows the "
                       "machine's speed. Let the game end by itself, or mark its frames with "
                       "poolbench_frame().");
         break;
-    case RP_DOUBT_SITES:
+    case RP_UNSURE_SITES:
         rp_say(words, " The runs differ in length or speed, which may explain the rises below. "
                       "Record both in the same way, on like machines.");
         break;
-    case RP_DOUBT_LOADING:
+    case RP_UNSURE_LOADING:
         rp_say(
             words,
             " But the first %s frames are loading only by a guess, and look much like play. With "
@@ -85,7 +85,7 @@ static void say_figures(rp_sentence *words, const rp_check *check, rp_rule_kind 
     const rp_number value = amount(check, kind, rule->value);
     const rp_number limit = amount(check, kind, rule->limit);
     if (kind == RP_CHECK_BASELINE) {
-        if (rule->doubt == RP_NO_DOUBT) {
+        if (rule->doubt == RP_SURE) {
             rp_say(words, "%s %s is new or busier by over %s%s. ", rule->failed ? "A" : "No",
                    check->has_sites ? "site" : "type", rp_percent(check->tolerance).text,
                    check->tolerance > 0 && !rule->failed ? ", beyond chance" : "");
@@ -117,7 +117,7 @@ static void say_figures(rp_sentence *words, const rp_check *check, rp_rule_kind 
 
 static void put_rule(rp_document *document, const rp_check *check, rp_rule_kind kind) {
     const rp_check_rule *rule = &check->rules[kind];
-    const char *unless_failed = rule->doubt != RP_NO_DOUBT ? "Cannot tell" : "Passed";
+    const char *unless_failed = rule->doubt != RP_SURE ? "Cannot tell" : "Passed";
     rp_sentence words = {0};
     say_figures(&words, check, kind);
     say_doubt(&words, check, kind);
@@ -126,12 +126,12 @@ static void put_rule(rp_document *document, const rp_check *check, rp_rule_kind 
 
 static void put_blind_spots(rp_document *document, const rp_check *check) {
     rp_put_blind_spots(document, "Not seen", &check->now.coverage);
-    if (check->rules[RP_CHECK_BASELINE].doubt == RP_DOUBT_BASELINE) {
+    if (check->rules[RP_CHECK_BASELINE].doubt == RP_UNSURE_BASELINE) {
         rp_put_blind_spots(document, "Not seen in the baseline", &check->before.coverage);
     }
 }
 
-static bool has_doubt(const rp_check *check, rp_doubt doubt) {
+static bool has_doubt(const rp_check *check, rp_check_doubt doubt) {
     bool found = false;
     for (rp_rule_kind kind = 0; kind < RP_CHECK_KIND_COUNT; kind++) {
         found |= check->rules[kind].doubt == doubt;
@@ -162,7 +162,7 @@ static void put_method(rp_document *document, const rp_check *check) {
     if (check->leaves_out_drivers) {
         rp_say(&words, " Drivers and system libraries are left out.");
     }
-    if (has_doubt(check, RP_DOUBT_HEAP)) {
+    if (has_doubt(check, RP_UNSURE_HEAP)) {
         rp_say(&words, " To judge only what was recorded, give --ignore-unseen-heaps.");
     }
     if (check->now.coverage.spots[RP_BLIND_STATUS]) {

@@ -15,8 +15,8 @@ typedef struct finding_table {
 static finding_table table_for(const rp_check *check, rp_rule_kind kind) {
     const rp_check_rule *rule = &check->rules[kind];
     if (kind == RP_CHECK_BASELINE && !rule->failed) {
-        return (finding_table){rule->doubt != RP_NO_DOUBT ? "May be busier"
-                                                          : "Rises that fail no build",
+        return (finding_table){rule->doubt != RP_SURE ? "May be busier"
+                                                      : "Rises that fail no build",
                                {"now", "baseline", "change", "measure", "why"}};
     }
     const char *first_at = check->has_frames ? "first at frame" : "first at slice";

@@ -174,15 +174,15 @@ static uint32_t count_longer(const uint64_t *lengths_us, span frames, double tha
 static bool is_quick_screen(const sc_frame_counts *counts, span screen, span play) {
     const uint64_t *lengths_us = counts->lengths_us;
     const double screen_us = mean(lengths_us, screen);
-    const double slow_us = fmax(SPEED_CONTRAST * screen_us, QUICKEST_PLAY_US);
+    const double slow_us = SPEED_CONTRAST * screen_us;
     const span last = {screen.end - MIN(EDGE_FRAMES, screen.end - screen.first), screen.end};
     const bool is_quick =
         count_longer(lengths_us, play, slow_us) >= 0.9 * (play.end - play.first) &&
         count_longer(lengths_us, last, slow_us / 2) <= EDGE_FRAMES / 2;
     const double churn = mean(counts->passing, screen);
     const double churn_in_play = mean(counts->passing, play);
-    return is_quick && (2 * churn < churn_in_play ||
-                        (churn <= churn_in_play && loads_behind(counts, screen, play)));
+    const bool is_idle = 2 * churn < churn_in_play && mean(lengths_us, play) >= QUICKEST_PLAY_US;
+    return is_quick && (is_idle || (churn <= churn_in_play && loads_behind(counts, screen, play)));
 }
 
 static uint32_t end_of_screen(const sc_frame_counts *counts, uint32_t first) {
