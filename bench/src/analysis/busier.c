@@ -45,10 +45,10 @@ static double length_of(const comparison *runs, const pb_pace *pace) {
 }
 
 /* The first `length` of a run, cut anew into equal stretches. */
-static pb_series series_of(const comparison *runs, const pb_pace *pace, double length,
-                           bool has_peaks) {
-    pb_series series = {.count = MIN(runs->now->parts->count, runs->before->parts->count),
-                        .length = length};
+static pb_rate_series series_of(const comparison *runs, const pb_pace *pace, double length,
+                                bool has_peaks) {
+    pb_rate_series series = {.count = MIN(runs->now->parts->count, runs->before->parts->count),
+                             .length = length};
     const double stretch = length / (double)series.count;
     double start = 0;
     for (size_t part = 0; part < pace->parts->count; part++) {
@@ -66,7 +66,7 @@ static pb_series series_of(const comparison *runs, const pb_pace *pace, double l
 }
 
 typedef struct series_pair {
-    pb_series now, before;
+    pb_rate_series now, before;
 } series_pair;
 
 /* Of each whole run, or with `only_shared` of as much of each as the shorter has. */

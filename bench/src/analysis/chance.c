@@ -12,7 +12,7 @@ enum {
 static const double rare_rate = 4.5;
 static const double rare_count = 3.3;
 
-double pb_series_mean(const pb_series *series) {
+double pb_series_mean(const pb_rate_series *series) {
     double sum = 0;
     for (size_t i = 0; i < series->count; i++) {
         sum += series->rates[i];
@@ -20,8 +20,8 @@ double pb_series_mean(const pb_series *series) {
     return sum / (double)series->count;
 }
 
-static pb_series halved(const pb_series *series) {
-    pb_series half = {.count = series->count / 2, .length = series->length};
+static pb_rate_series halved(const pb_rate_series *series) {
+    pb_rate_series half = {.count = series->count / 2, .length = series->length};
     for (size_t i = 0; i < half.count; i++) {
         half.rates[i] = (series->rates[2 * i] + series->rates[2 * i + 1]) / 2;
     }
@@ -30,7 +30,7 @@ static pb_series halved(const pb_series *series) {
 
 /* The squares of the baseline's ups and downs that the new run does not repeat, at that scale. What
  * the new run adds counts for no more than the baseline's own, so no rise can excuse itself. */
-static double unrepeated(const pb_series *now, const pb_series *before, double scale) {
+static double unrepeated(const pb_rate_series *now, const pb_rate_series *before, double scale) {
     double squares = 0;
     for (size_t i = 1; i < before->count; i++) {
         const double change = before->rates[i] - before->rates[i - 1];
@@ -40,7 +40,8 @@ static double unrepeated(const pb_series *now, const pb_series *before, double s
     return squares;
 }
 
-static double variance_of_mean(const pb_series *now, const pb_series *before, double growth) {
+static double variance_of_mean(const pb_rate_series *now, const pb_rate_series *before,
+                               double growth) {
     const double own = unrepeated(now, before, 0);
     const double paired = fmin(unrepeated(now, before, 1), unrepeated(now, before, 1 / growth));
     const double count = (double)before->count;
@@ -48,14 +49,14 @@ static double variance_of_mean(const pb_series *now, const pb_series *before, do
 }
 
 /* A load that wanders slowly shows only between long stretches, so each length is tried. */
-double pb_chance_in_rate(const pb_series *now, const pb_series *before) {
+double pb_chance_in_rate(const pb_rate_series *now, const pb_rate_series *before) {
     const double rate_before = pb_series_mean(before);
     if (rate_before <= 0) {
         return 0;
     }
     const double growth = fmax(pb_series_mean(now) / rate_before, 1);
-    pb_series fresh = *now;
-    pb_series old = *before;
+    pb_rate_series fresh = *now;
+    pb_rate_series old = *before;
     double variance = 0;
     do {
         variance = fmax(variance, variance_of_mean(&fresh, &old, growth));

@@ -7,16 +7,16 @@
 #include <stddef.h>
 
 /* A site's rates in equal stretches of a run. */
-typedef struct pb_series {
+typedef struct pb_rate_series {
     double rates[PB_RATE_PARTS];
     size_t count;
     double length; /* of them all, in the unit of the rates */
-} pb_series;
+} pb_rate_series;
 
-double pb_series_mean(const pb_series *series);
+double pb_series_mean(const pb_rate_series *series);
 
 /* The largest rise in the mean rate that chance explains. The series have the same count. */
-double pb_chance_in_rate(const pb_series *now, const pb_series *before);
+double pb_chance_in_rate(const pb_rate_series *now, const pb_rate_series *before);
 
 /* Whether a site allocates in short bursts with pauses between them. */
 bool pb_is_bursty(const pb_pace *pace);

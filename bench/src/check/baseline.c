@@ -25,30 +25,31 @@ typedef struct comparison {
     bool *is_claimed; /* each group: it has gone, and has stood for a renamed one */
     /* The groups whose rises add up, with the baseline's as they would be at the new run's speed.
      */
-    pb_group sum;
+    pb_site_group sum;
     rp_check_rule rule;
 } comparison;
 
-static pb_change change_of(const comparison *runs, const pb_group *sites) {
+static pb_change change_of(const comparison *runs, const pb_site_group *sites) {
     return pb_compare_paces(&sites->now.pace, &sites->before.pace, runs->groups->tolerance);
 }
 
-static bool has_risen(const comparison *runs, const pb_group *sites) {
+static bool has_risen(const comparison *runs, const pb_site_group *sites) {
     return change_of(runs, sites).kind == RP_BUSIER;
 }
 
-static double rise(const comparison *runs, const pb_group *sites) {
+static double rise(const comparison *runs, const pb_site_group *sites) {
     return change_of(runs, sites).added / runs->frames;
 }
 
 /* A site whose size has changed leaves its function's total about as it was. */
-static bool is_offset(const comparison *runs, const pb_group *risen, const pb_group *function) {
+static bool is_offset(const comparison *runs, const pb_site_group *risen,
+                      const pb_site_group *function) {
     return rise(runs, function) < rise(runs, risen) / 2 && !has_risen(runs, function);
 }
 
 /* The end of loading may be guessed a little earlier in one run than in the other. */
-static bool has_left_loading(const comparison *runs, const pb_group *risen,
-                             const pb_group *function) {
+static bool has_left_loading(const comparison *runs, const pb_site_group *risen,
+                             const pb_site_group *function) {
     const double left =
         (double)function->before.loading.allocations - (double)function->now.loading.allocations;
     const bool is_earlier =
@@ -59,12 +60,13 @@ static bool has_left_loading(const comparison *runs, const pb_group *risen,
 
 /* A function that is renamed or inlined takes its size and its rate with it. It may have been made
  * leaner too, but a busy one that has gone does not excuse the rise of one that was there. */
-static bool accounts_for(const comparison *runs, const pb_group *gone, const pb_group *risen) {
+static bool accounts_for(const comparison *runs, const pb_site_group *gone,
+                         const pb_site_group *risen) {
     if (pb_total_of(&gone->now.pace) > 0 || pb_total_of(&gone->before.pace) == 0 ||
         !pb_may_be_renamed(risen->key, gone->key)) {
         return false;
     }
-    pb_group both = *risen;
+    pb_site_group both = *risen;
     pb_join_groups(&both, gone);
     const bool is_new = pb_total_of(&risen->before.pace) == 0;
     return !has_risen(runs, &both) &&
@@ -73,9 +75,9 @@ static bool accounts_for(const comparison *runs, const pb_group *gone, const pb_
 
 /* Claims the least busy group that has gone and accounts for the rise. Gives whether there is one.
  */
-static bool claim_former_self(comparison *runs, const pb_group *risen) {
-    const pb_group *groups = runs->groups->items;
-    const pb_group *former = NULL;
+static bool claim_former_self(comparison *runs, const pb_site_group *risen) {
+    const pb_site_group *groups = runs->groups->items;
+    const pb_site_group *former = NULL;
     for (size_t i = 0; i < runs->groups->count; i++) {
         if (!runs->is_claimed[i] && accounts_for(runs, &groups[i], risen) &&
             (former == NULL ||
@@ -90,7 +92,7 @@ static bool claim_former_self(comparison *runs, const pb_group *risen) {
 }
 
 /* A few allocations in a corner of play differ between any two runs of a real game. */
-static bool is_worth_naming(const comparison *runs, const pb_group *sites, pb_change change) {
+static bool is_worth_naming(const comparison *runs, const pb_site_group *sites, pb_change change) {
     const double added = change.added;
     const double notable = notable_share * runs->rate_before * runs->frames;
     if (change.kind < RP_BUSIER_LATER) {
@@ -100,7 +102,7 @@ static bool is_worth_naming(const comparison *runs, const pb_group *sites, pb_ch
            change.measure == RP_A_BURST || added >= fmin(notable, NOTABLE_ALLOCATIONS);
 }
 
-static void add_finding(comparison *runs, const pb_group *sites, pb_change change) {
+static void add_finding(comparison *runs, const pb_site_group *sites, pb_change change) {
     rp_finding finding = pb_finding_for(sites, sites->now.playing_sites);
     finding.value = change.now;
     finding.before = change.before;
@@ -111,21 +113,22 @@ static void add_finding(comparison *runs, const pb_group *sites, pb_change chang
 }
 
 /* Bursts that both runs have were judged by their number and size, which the sum cannot do. */
-static bool is_summed(const pb_group *sites) {
+static bool is_summed(const pb_site_group *sites) {
     return pb_total_of(&sites->before.pace) == 0 || pb_total_of(&sites->now.pace) == 0 ||
            !pb_is_bursty(&sites->before.pace) || !pb_is_bursty(&sites->now.pace);
 }
 
 /* A game that is not seeded draws some things once, as a menu does its background, and they then
  * differ by one in every frame. No variation within a run shows that. */
-static bool is_drawn_by_lot(const comparison *runs, const pb_group *sites, pb_change change) {
+static bool is_drawn_by_lot(const comparison *runs, const pb_site_group *sites, pb_change change) {
     const double added = change.added / runs->frames;
     return runs->differing_groups > 1 && runs->groups->tolerance > 0 &&
            change.measure == RP_A_FRAME && pb_steady_rate(&sites->before.pace) >= about_one / 2 &&
            added <= about_one && added < notable_share * runs->rate_before;
 }
 
-static void judge_group(comparison *runs, const pb_group *sites, const pb_group *function) {
+static void judge_group(comparison *runs, const pb_site_group *sites,
+                        const pb_site_group *function) {
     pb_change change = change_of(runs, sites);
     if (change.kind >= RP_BUSIER_LATER && is_drawn_by_lot(runs, sites, change)) {
         change.kind = RP_WITHIN_CHANCE;
@@ -144,10 +147,10 @@ static void judge_group(comparison *runs, const pb_group *sites, const pb_group 
 }
 
 static void judge_groups(comparison *runs) {
-    const pb_group *end = runs->groups->items + runs->groups->count;
-    for (const pb_group *first = runs->groups->items; first < end;) {
-        pb_group function = pb_empty_group(runs->groups);
-        const pb_group *next = first;
+    const pb_site_group *end = runs->groups->items + runs->groups->count;
+    for (const pb_site_group *first = runs->groups->items; first < end;) {
+        pb_site_group function = pb_empty_group(runs->groups);
+        const pb_site_group *next = first;
         for (; next < end && pb_compare_sites(first->key, next->key, PB_SAME_FUNCTION) == 0;
              next++) {
             pb_join_groups(&function, next);
@@ -187,7 +190,7 @@ static void name_every_rise(comparison *runs, rp_rise kind) {
     runs->rule.findings = NULL;
     runs->rule.finding_count = 0;
     for (size_t i = 0; i < runs->groups->count; i++) {
-        const pb_group *sites = &runs->groups->items[i];
+        const pb_site_group *sites = &runs->groups->items[i];
         pb_change change = change_of(runs, sites);
         change.kind = kind;
         if (change.added > rounding) {
@@ -224,7 +227,7 @@ static double rate_of(const pb_model *model) {
 
 static size_t count_differing(const pb_groups *groups) {
     size_t count = 0;
-    for (const pb_group *at = groups->items; at < groups->items + groups->count; at++) {
+    for (const pb_site_group *at = groups->items; at < groups->items + groups->count; at++) {
         count += fabs(pb_mean_rate(&at->now.pace) - pb_mean_rate(&at->before.pace)) > rounding;
     }
     return count;

@@ -11,9 +11,9 @@ typedef struct member {
     bool is_new;
 } member;
 
-pb_group pb_empty_group(const pb_groups *groups) {
-    return (pb_group){.now.pace.parts = groups->now->parts,
-                      .before.pace.parts = groups->before->parts};
+pb_site_group pb_empty_group(const pb_groups *groups) {
+    return (pb_site_group){.now.pace.parts = groups->now->parts,
+                           .before.pace.parts = groups->before->parts};
 }
 
 static void join_runs(pb_group_run *into, const pb_group_run *more) {
@@ -34,7 +34,7 @@ static bool is_busier_site(const pb_site *site, const pb_site *other) {
                    pb_rising(site->all.allocations, other->all.allocations)) > 0;
 }
 
-void pb_join_groups(pb_group *into, const pb_group *more) {
+void pb_join_groups(pb_site_group *into, const pb_site_group *more) {
     join_runs(&into->now, &more->now);
     join_runs(&into->before, &more->before);
     const bool names_it =
@@ -46,9 +46,9 @@ void pb_join_groups(pb_group *into, const pb_group *more) {
     }
 }
 
-static pb_group group_of(const pb_groups *groups, const member *one) {
+static pb_site_group group_of(const pb_groups *groups, const member *one) {
     const pb_site *site = one->site;
-    pb_group group = pb_empty_group(groups);
+    pb_site_group group = pb_empty_group(groups);
     group.key = one->key;
     group.site = site;
     group.has_new_site = one->is_new;
@@ -87,7 +87,7 @@ pb_groups pb_group_sites(const pb_model *now, const pb_model *before, double tol
     count += list_members(before, groups.keys.before, false, members + count);
     qsort(members, count, sizeof *members, by_function_and_size);
     for (size_t i = 0; i < count; i++) {
-        const pb_group single = group_of(&groups, &members[i]);
+        const pb_site_group single = group_of(&groups, &members[i]);
         if (i > 0 && by_function_and_size(&members[i - 1], &members[i]) == 0) {
             pb_join_groups(&groups.items[groups.count - 1], &single);
         } else {
@@ -104,7 +104,7 @@ void pb_groups_free(pb_groups *groups) {
     free(groups->keys.before);
 }
 
-rp_finding pb_finding_for(const pb_group *group, size_t site_count) {
+rp_finding pb_finding_for(const pb_site_group *group, size_t site_count) {
     const bool is_stripped = !group->site->key.path[0] && group->site->key.place[0] != '\0';
     return (rp_finding){.label = group->site->label,
                         .other_sites = is_stripped ? MAX(site_count, 1) - 1 : 0};

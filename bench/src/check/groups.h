@@ -16,18 +16,18 @@ typedef struct pb_group_run {
     size_t playing_sites, loading_sites; /* that allocate then */
 } pb_group_run;
 
-typedef struct pb_group {
+typedef struct pb_site_group {
     const pb_site_key *key;
     const pb_site *site; /* which names it: the busiest of the new run, or else any */
     bool has_new_site;
     pb_group_run now, before;
-} pb_group;
+} pb_site_group;
 
 typedef struct pb_groups {
     const pb_model *now, *before;
     double tolerance;
     pb_common_keys keys;
-    pb_group *items; /* in order of function and size */
+    pb_site_group *items; /* in order of function and size */
     size_t count;
 } pb_groups;
 
@@ -35,10 +35,10 @@ typedef struct pb_groups {
 pb_groups pb_group_sites(const pb_model *now, const pb_model *before, double tolerance);
 void pb_groups_free(pb_groups *groups);
 
-pb_group pb_empty_group(const pb_groups *groups);
-void pb_join_groups(pb_group *into, const pb_group *more);
+pb_site_group pb_empty_group(const pb_groups *groups);
+void pb_join_groups(pb_site_group *into, const pb_site_group *more);
 
 /* The group's label for so many of its sites, with no figures yet. */
-rp_finding pb_finding_for(const pb_group *group, size_t site_count);
+rp_finding pb_finding_for(const pb_site_group *group, size_t site_count);
 
 #endif

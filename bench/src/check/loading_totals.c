@@ -48,7 +48,7 @@ static double made_in_first_frames(const pb_pace *pace, double frames) {
 
 /* What a group makes only because loading is longer: it draws the screen, goes on as it does in
  * play, or did the same work in frames that were taken as the baseline's play. */
-static double excused_by_length(const comparison *runs, const pb_group *group) {
+static double excused_by_length(const comparison *runs, const pb_site_group *group) {
     const pb_group_run *before = &group->before;
     const double more_frames = runs->now.frames - runs->before.frames;
     const double more_seconds = runs->now.seconds - runs->before.seconds;
@@ -66,7 +66,7 @@ static double excused_by_length(const comparison *runs, const pb_group *group) {
     return excused;
 }
 
-static double added_allocations(const comparison *runs, const pb_group *group) {
+static double added_allocations(const comparison *runs, const pb_site_group *group) {
     if (group->site->is_system || !sc_role_counts_blocks(group->site->role)) {
         return 0;
     }
@@ -81,12 +81,12 @@ static double added_allocations(const comparison *runs, const pb_group *group) {
     return is_shorter && goes_on_in_play ? 0 : added;
 }
 
-static bool counts_bytes(const pb_group *group) {
+static bool counts_bytes(const pb_site_group *group) {
     return !group->site->is_system && sc_role_counts_bytes(group->site->role);
 }
 
-static void add_finding(rp_check_rule *rule, const pb_group *group, rp_measure measure, double now,
-                        double before) {
+static void add_finding(rp_check_rule *rule, const pb_site_group *group, rp_measure measure,
+                        double now, double before) {
     rp_finding finding = pb_finding_for(group, group->now.loading_sites);
     finding.value = now;
     finding.before = before;
@@ -102,9 +102,9 @@ static bool exceeds(const comparison *runs, double added, double before, double 
 }
 
 static void judge_allocations(const comparison *runs, rp_check_rule *rule) {
-    const pb_group *end = runs->groups->items + runs->groups->count;
+    const pb_site_group *end = runs->groups->items + runs->groups->count;
     double added = 0;
-    for (const pb_group *group = runs->groups->items; group < end; group++) {
+    for (const pb_site_group *group = runs->groups->items; group < end; group++) {
         if (!group->site->is_system && sc_role_counts_blocks(group->site->role)) {
             rule->value += made_by(runs, &group->now);
             rule->limit += made_by(runs, &group->before);
@@ -112,7 +112,7 @@ static void judge_allocations(const comparison *runs, rp_check_rule *rule) {
         }
     }
     rule->failed = exceeds(runs, added, rule->limit, SPARE_ALLOCATIONS);
-    for (const pb_group *group = runs->groups->items; rule->failed && group < end; group++) {
+    for (const pb_site_group *group = runs->groups->items; rule->failed && group < end; group++) {
         if (added_allocations(runs, group) > 0) {
             add_finding(rule, group, RP_IN_ALL, made_by(runs, &group->now),
                         made_by(runs, &group->before));
@@ -122,9 +122,9 @@ static void judge_allocations(const comparison *runs, rp_check_rule *rule) {
 
 /* What the baseline made a little later, in play, it holds by the end as well. */
 static void judge_bytes(const comparison *runs, rp_check_rule *rule) {
-    const pb_group *end = runs->groups->items + runs->groups->count;
+    const pb_site_group *end = runs->groups->items + runs->groups->count;
     double added_at_end = 0;
-    for (const pb_group *group = runs->groups->items; group < end; group++) {
+    for (const pb_site_group *group = runs->groups->items; group < end; group++) {
         if (counts_bytes(group)) {
             rule->kept_bytes += (double)group->now.loading.kept_bytes;
             rule->kept_bytes_before += (double)group->before.loading.kept_bytes;
@@ -136,7 +136,7 @@ static void judge_bytes(const comparison *runs, rp_check_rule *rule) {
         return;
     }
     rule->failed = true;
-    for (const pb_group *group = runs->groups->items; group < end; group++) {
+    for (const pb_site_group *group = runs->groups->items; group < end; group++) {
         const double now = (double)group->now.loading.kept_bytes;
         const double before = (double)group->before.loading.kept_bytes;
         if (counts_bytes(group) && now > fmax(before, 0)) {
