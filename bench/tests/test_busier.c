@@ -169,6 +169,8 @@ static void variation_that_both_runs_share_is_not_chance(void **state) {
     (void)state;
     const run before = with_scene(even(800, 10), 200, 300, 1000);
     assert_change(with_scene(even(800, 12), 200, 300, 1200), before, RP_BUSIER);
+    assert_change(with_scene(even(800, 0), 500, 600, 130), with_scene(even(800, 0), 200, 300, 100),
+                  RP_BUSIER);
 }
 
 static void a_run_is_compared_with_as_much_as_the_other_has(void **state) {

@@ -131,6 +131,20 @@ static bool has_larger_bursts(const comparison *runs) {
            rise * now->frames > LEAST_SIZE_RISE;
 }
 
+/* A scene's edges look like variation when they fall differently, but its level is steady. */
+static bool has_higher_level(const comparison *runs) {
+    const pb_rhythm *now = &runs->now->rhythm;
+    const pb_rhythm *before = &runs->before->rhythm;
+    if (runs->clock_share > 0 || before->frames == 0 || pb_is_bursty(runs->before) ||
+        now->allocations < pb_total_of(runs->now) ||
+        before->allocations < pb_total_of(runs->before)) {
+        return false;
+    }
+    const double usual = burst_size(runs->before);
+    return burst_size(runs->now) - usual >
+           hypot(runs->tolerance * usual, pb_chance_in_burst_size(now, before));
+}
+
 static bool has_higher_rate(const comparison *runs, bool only_shared) {
     const series_pair all = both_series(runs, only_shared, true);
     const series_pair calm = both_series(runs, only_shared, false);
@@ -146,7 +160,8 @@ static bool has_higher_rate(const comparison *runs, bool only_shared) {
             return false;
         }
     }
-    return exceeds(runs, &calm, pb_chance_in_rate(&calm.now, &calm.before));
+    return has_higher_level(runs) ||
+           exceeds(runs, &calm, pb_chance_in_rate(&calm.now, &calm.before));
 }
 
 static double misfit_at(const series_pair *pair, double scale) {
@@ -255,7 +270,8 @@ static pb_change compare_both_ways(comparison runs) {
 /* A fixed amount of work, however many frames and seconds it took. */
 static bool has_same_total(const pb_pace *now, const pb_pace *before) {
     const double total = pb_total_of(before);
-    return total >= LEAST_EQUAL_TOTAL && !is_constant(before) &&
+    const double lengths = pb_frames_of(now->parts) / pb_frames_of(before->parts);
+    return total >= LEAST_EQUAL_TOTAL && fabs(lengths - 1) >= same_length && !is_constant(before) &&
            fabs(pb_total_of(now) - total) <= same_total * total;
 }
 

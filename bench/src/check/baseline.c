@@ -122,9 +122,11 @@ static bool is_summed(const pb_site_group *sites) {
  * differ by one in every frame. No variation within a run shows that. */
 static bool is_drawn_by_lot(const comparison *runs, const pb_site_group *sites, pb_change change) {
     const double added = change.added / runs->frames;
+    const pb_pace *before = &sites->before.pace;
+    const bool was_in_every_frame = before->rhythm.frames >= 0.9 * pb_frames_of(before->parts);
     return runs->differing_groups > 1 && runs->groups->tolerance > 0 &&
-           change.measure == RP_A_FRAME && pb_steady_rate(&sites->before.pace) >= about_one / 2 &&
-           added <= about_one && added < notable_share * runs->rate_before;
+           change.measure == RP_A_FRAME && was_in_every_frame && added <= about_one &&
+           added < notable_share * runs->rate_before;
 }
 
 static void judge_group(comparison *runs, const pb_site_group *sites,
