@@ -6,7 +6,6 @@
 #include <stdlib.h>
 
 enum {
-    MOST_COLUMNS = 16,
     MOST_TITLE_LINES = 100,
     HEAD_BYTES = 1 << 16
 };
@@ -17,7 +16,7 @@ struct sc_sheet {
     sc_rows rows;
     const char *const *names;
     size_t required;
-    size_t places[MOST_COLUMNS];
+    size_t *places; /* one for each of the names */
     size_t header_cells;
 };
 
@@ -37,6 +36,7 @@ bool sc_sheet_close(sc_sheet *sheet) {
     const bool whole = failure == NULL && !sheet->rows.failed;
     sc_rows_free(&sheet->rows);
     sc_input_destroy(sheet->input);
+    free(sheet->places);
     free(sheet);
     return whole;
 }
@@ -101,7 +101,12 @@ static bool read_header(sc_sheet *sheet) {
         return false;
     }
     sheet->header_cells = rows->filled;
-    for (size_t column = 0; column < MOST_COLUMNS && sheet->names[column] != NULL; column++) {
+    size_t name_count = 0;
+    while (sheet->names[name_count] != NULL) {
+        name_count++;
+    }
+    sheet->places = sc_alloc(name_count, sizeof *sheet->places);
+    for (size_t column = 0; column < name_count; column++) {
         sheet->places[column] = SC_NO_COLUMN;
         for (size_t i = 0; i < rows->count; i++) {
             if (!is_named(rows->cells[i], sheet->names[column])) {
