@@ -63,6 +63,11 @@ struct misuse_reporter {
     }
 };
 
+/* Under the sanitizers, gcc takes an empty optional's value for one that is read. */
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
 template <class T> gp_pool_desc describe(const options &given, bool checked_by_default) noexcept {
     gp_pool_desc desc = {};
     desc.object_size = sizeof(T);
@@ -77,6 +82,9 @@ template <class T> gp_pool_desc describe(const options &given, bool checked_by_d
     desc.hooks = misuse_hooks(given.on_misuse, given.user);
     return desc;
 }
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic pop
+#endif
 
 /* With parentheses, or with braces for an aggregate. A constant is none any more once it has been
  * forwarded, so braces would refuse 0 for a float; C++20's parentheses take it too. */
