@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(poolbench VERSION 1.1.0 LANGUAGES C
+project(poolbench VERSION 1.2.0 LANGUAGES C
         DESCRIPTION "Object pools for games, and a harness that measures whether to use them")
 
 # A game that adds this folder to its own build gets the library and nothing else.

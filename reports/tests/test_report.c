@@ -77,7 +77,7 @@ static void every_finding_is_worded_with_its_figures(void **state) {
     rp_scenario *scenario = results.scenarios;
     scenario->frame_seconds = 0.1;
     assert_contains(markdown_of(&results),
-                    "A tie: no pool gains enough over malloc to matter. The best is array.");
+                    "A tie: no pool gains enough over malloc to matter. The best pool is array.");
     scenario->entrants[ENTRANT_ARRAY].memory.peak_rss_bytes = 8 << 20;
     scenario->entrants[ENTRANT_STACK].memory.peak_rss_bytes = 8 << 20;
     assert_contains(markdown_of(&results), "malloc wins: even the best pool, array, loses in peak "

@@ -3,7 +3,7 @@
 #define GAMEPOOL_VERSION_H
 
 #define GP_VERSION_MAJOR 1
-#define GP_VERSION_MINOR 1
+#define GP_VERSION_MINOR 2
 #define GP_VERSION_PATCH 0
 
 /* A number that rises with every release: #if GP_VERSION >= GP_MAKE_VERSION(1, 1, 0) */

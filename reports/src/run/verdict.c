@@ -81,7 +81,7 @@ static void say_finding(rp_sentence *words, const rp_summary *summary, const rp_
         rp_say(words, ". More --rounds may tell.");
         break;
     default:
-        rp_say(words, "A tie: no pool gains enough over malloc to matter. The best is %s",
+        rp_say(words, "A tie: no pool gains enough over malloc to matter. The best pool is %s",
                pool->label);
         say_effects(words, summary, pool, RP_EFFECT_MAY_LOSE, ", which may lose in");
         rp_say(words, ".");
