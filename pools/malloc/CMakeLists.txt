@@ -33,6 +33,7 @@ target_compile_options(gamepool_malloc PRIVATE -O2 -fno-sanitize=all -fno-lto -f
 target_link_options(gamepool_malloc PRIVATE -fno-sanitize=all LINKER:-z,now LINKER:-z,nodelete)
 set_target_properties(gamepool_malloc PROPERTIES EXPORT_NAME malloc_library
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+add_library(gamepool::malloc_library ALIAS gamepool_malloc)
 if(NOT PROJECT_IS_TOP_LEVEL AND NOT POOLBENCH_INSTALL)
   set_target_properties(gamepool_malloc PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
@@ -43,3 +44,5 @@ add_library(gamepool::malloc ALIAS gamepool_malloc_link)
 set_target_properties(gamepool_malloc_link PROPERTIES EXPORT_NAME malloc)
 target_link_libraries(gamepool_malloc_link INTERFACE
   -Wl,--push-state,--no-as-needed gamepool_malloc -Wl,--pop-state)
+# A C++ runtime that is linked statically has std::__throw_bad_alloc only if something asks for it.
+target_link_options(gamepool_malloc_link INTERFACE LINKER:-u,_ZSt17__throw_bad_allocv)

@@ -15,12 +15,13 @@ typedef enum next_call {
     REALLOC,
     FREE,
     USABLE_SIZE,
+    TRIM,
     CALL_COUNT
 } next_call;
 
 static void *function_for(next_call call) {
-    static const char *const names[CALL_COUNT] = {"malloc",  "calloc", "memalign",
-                                                  "realloc", "free",   "malloc_usable_size"};
+    static const char *const names[CALL_COUNT] = {
+        "malloc", "calloc", "memalign", "realloc", "free", "malloc_usable_size", "malloc_trim"};
     static void *functions[CALL_COUNT];
     void *function = __atomic_load_n(&functions[call], __ATOMIC_RELAXED);
     if (function != NULL) {
@@ -79,4 +80,8 @@ void gpm_next_free(void *block) {
     const int saved_errno = errno;
     ((void (*)(void *))function_for(FREE))(block);
     errno = saved_errno;
+}
+
+bool gpm_next_trim(void) {
+    return ((int (*)(size_t))function_for(TRIM))(0) != 0;
 }

@@ -18,6 +18,9 @@ void *gpm_next_resize(void *block, size_t bytes);
 void gpm_next_free(void *block);
 size_t gpm_next_usable_size(void *block);
 
+/* True if any memory went back to the system. */
+bool gpm_next_trim(void);
+
 #pragma GCC visibility pop
 
 #endif

@@ -36,6 +36,8 @@ for route in subdirectory fetch; do
         fi
         lacks "$game/compile_commands.json" /bench/
         cmake --install "$game" --prefix "$PWD/$game/installed" >stdout
+        equal "$("$game/installed/shipped/on_the_heap")" libgamepool_malloc.so
+        rm -r "$game/installed/shipped"
         equal "$(cd "$game/installed" && find . -type f)" ./bin/game
     done
 done

@@ -28,7 +28,8 @@ for language in C CXX; do
         -DCMAKE_PREFIX_PATH="$prefix" >stdout
     cmake --build "$language" >stdout
     equal "$("$language/game")" "game: ok"
-    equal "$("$language/on_the_heap")" libgamepool_malloc.so
+    cmake --install "$language" --prefix "$PWD/$language/installed" >stdout
+    equal "$("$language/installed/shipped/on_the_heap")" libgamepool_malloc.so
 done
 
 # pkg-config escapes the spaces in its answer, which `read` undoes.

@@ -2,6 +2,7 @@
  */
 #include "export.h"
 #include "heap.h"
+#include "next_malloc.h"
 
 #include <errno.h>
 #include <malloc.h>
@@ -111,7 +112,8 @@ GPM_EXPORT size_t malloc_usable_size(void *block) {
 
 GPM_EXPORT int malloc_trim(size_t pad) {
     (void)pad;
-    return gpm_trim();
+    const bool trimmed = gpm_trim();
+    return gpm_next_trim() || trimmed;
 }
 
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

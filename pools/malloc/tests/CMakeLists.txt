@@ -41,10 +41,12 @@ endfunction()
 
 program_on_the_heap(calls.c interface foreign double_free)
 program_on_the_heap(system.c small_program few_addresses little_data no_huge_pages blocked warm)
-program_on_the_heap(lives.c fork thread_exit)
+program_on_the_heap(lives.c fork fork_library fork_streams thread_exit)
 if(CMAKE_CXX_COMPILER_LOADED)
   program_on_the_heap(operators.cpp forms failure)
   program_on_the_heap(replaced.cpp forms)
+  program_on_the_heap(static_runtime.cpp failure)
+  target_link_options(malloc_static_runtime PRIVATE -static-libstdc++)
   # A program in C, whose plug-in brings the C++ runtime.
   add_library(malloc_plugin MODULE programs/operators.cpp)
   target_compile_options(malloc_plugin PRIVATE -fno-builtin -fsized-deallocation)

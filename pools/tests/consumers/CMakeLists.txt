@@ -23,6 +23,10 @@ add_executable(on_the_heap on_the_heap.c)
 set_source_files_properties(on_the_heap.c PROPERTIES LANGUAGE ${LANGUAGE})
 target_link_options(on_the_heap PRIVATE LINKER:--as-needed)
 target_link_libraries(on_the_heap PRIVATE gamepool::malloc ${CMAKE_DL_LIBS})
+# Shipped as the manual says.
+set_target_properties(on_the_heap PROPERTIES INSTALL_RPATH "$ORIGIN")
+install(TARGETS on_the_heap DESTINATION shipped)
+install(FILES $<TARGET_FILE:gamepool::malloc_library> DESTINATION shipped)
 
 # The same code as a library of the game's.
 add_library(gameplay SHARED $<IF:$<STREQUAL:${LANGUAGE},C>,game.c,game.cpp>)

@@ -33,14 +33,28 @@ static void *churn_until_stopped(void *unused) {
     return unused;
 }
 
-static void *churn_once(void *unused) {
+static void *churn_and_flush(void *unused) {
     churn();
+    fflush(NULL);
     return unused;
 }
 
-/* Before the heap's own, so these run while it holds its locks. */
+static pthread_mutex_t library_lock = PTHREAD_MUTEX_INITIALIZER;
+static atomic_bool fork_begun;
+
+static void lock_library(void) {
+    fork_begun = 1;
+    pthread_mutex_lock(&library_lock);
+}
+
+static void unlock_library(void) {
+    pthread_mutex_unlock(&library_lock);
+}
+
+/* As a library's constructor may, before the heap's has run and before anything has allocated. */
 static void register_fork_handlers(void) {
     pthread_atfork(churn, churn, churn);
+    pthread_atfork(lock_library, unlock_library, unlock_library);
 }
 
 __attribute__((section(".preinit_array"),
@@ -52,26 +66,85 @@ static void run_thread(void *(*work)(void *), void *argument) {
     REQUIRE(pthread_join(thread, NULL) == 0);
 }
 
+static void fork_and_use_the_child(void) {
+    alarm(120); /* ends a deadlock */
+    const pid_t child = fork();
+    if (child == 0) {
+        alarm(120);
+        churn();
+        run_thread(churn_and_flush, NULL);
+        _exit(0);
+    }
+    int status = 1;
+    REQUIRE(waitpid(child, &status, 0) == child && status == 0);
+}
+
 static void fork_among_threads(void) {
+    fork_and_use_the_child(); /* the C library takes no locks while there is one thread */
     pthread_t threads[THREADS];
     for (size_t i = 0; i < THREADS; i++) {
         REQUIRE(pthread_create(&threads[i], NULL, churn_until_stopped, NULL) == 0);
     }
     for (int i = 0; i < 40; i++) {
-        const pid_t child = fork();
-        if (child == 0) {
-            alarm(120); /* ends a deadlock */
-            churn();
-            run_thread(churn_once, NULL);
-            _exit(0);
-        }
-        int status = 1;
-        REQUIRE(waitpid(child, &status, 0) == child && status == 0);
+        fork_and_use_the_child();
     }
     stopping = 1;
     for (size_t i = 0; i < THREADS; i++) {
         pthread_join(threads[i], NULL);
     }
+}
+
+static atomic_bool holding;
+
+/* The pause lets the fork get as far as it can. */
+static void churn_during_the_fork(void) {
+    holding = 1;
+    while (!fork_begun) {
+        usleep(1000);
+    }
+    usleep(50000);
+    churn();
+}
+
+static pthread_t start_holder(void *(*hold)(void *)) {
+    pthread_t thread;
+    REQUIRE(pthread_create(&thread, NULL, hold, NULL) == 0);
+    while (!holding) {
+        usleep(1000);
+    }
+    return thread;
+}
+
+static void *hold_library(void *unused) {
+    pthread_mutex_lock(&library_lock);
+    churn_during_the_fork();
+    unlock_library();
+    return unused;
+}
+
+static void fork_beside_a_library(void) {
+    const pthread_t holder = start_holder(hold_library);
+    fork_and_use_the_child();
+    pthread_join(holder, NULL);
+}
+
+/* As getline does. */
+static void *hold_stream(void *unused) {
+    flockfile(stdout);
+    churn_during_the_fork();
+    funlockfile(stdout);
+    return unused;
+}
+
+/* Flushing holds the list of streams, which fork needs, while it waits for the held one. */
+static void fork_beside_streams(void) {
+    const pthread_t holder = start_holder(hold_stream);
+    pthread_t flusher;
+    REQUIRE(pthread_create(&flusher, NULL, churn_and_flush, NULL) == 0);
+    usleep(50000);
+    fork_and_use_the_child();
+    pthread_join(holder, NULL);
+    pthread_join(flusher, NULL);
 }
 
 static pthread_key_t key;
@@ -112,6 +185,10 @@ static void thread_exit(void) {
 }
 
 int main(int count, char **words) {
-    const test_case cases[] = {{"fork", fork_among_threads}, {"thread_exit", thread_exit}, {0}};
+    const test_case cases[] = {{"fork", fork_among_threads},
+                               {"fork_library", fork_beside_a_library},
+                               {"fork_streams", fork_beside_streams},
+                               {"thread_exit", thread_exit},
+                               {0}};
     return run_case(cases, count, words);
 }

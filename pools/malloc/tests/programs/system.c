@@ -3,6 +3,7 @@
 #include "cases.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -105,8 +106,11 @@ static void blocked(void) {
     memset(above, 7, MIB);
     void *list = NULL;
     REQUIRE(load(&list, 16 * MIB, 4 * KIB) == 16 * MIB);
+    void *last = malloc(4 * KIB); /* keeps the C library from shortening its own heap */
     unload(&list);
     REQUIRE(above[0] == 7 && memcmp(above, above + 1, MIB - 1) == 0);
+    REQUIRE(malloc_trim(0) == 1 && status_bytes("RssAnon:") < 6 * MIB);
+    free(last);
 }
 
 static void warm(void) {
