@@ -5,6 +5,8 @@
 # against the best of them.
 # The game `repeat` instead races Godot against 3% more steps, RACES (20) times.
 set -euo pipefail
+# shellcheck source=offline.sh
+source "$(dirname "$0")/offline.sh"
 export LC_ALL=C.UTF-8
 
 poolbench=$(realpath "${1:?usage: bench-games.sh POOLBENCH OUT [GAME...]}")

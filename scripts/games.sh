@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The real programs that the benchmarks run, offline. Source this in an empty folder, with `root` set.
+# The real programs that the benchmarks run. Source this after offline.sh, in an empty folder, with `root` set.
 # shellcheck disable=SC2034,SC2154
 cp "$root"/bench/examples/recorded/* "$root/bench/preload/include/poolbench_frame.h" .
 touch project.godot

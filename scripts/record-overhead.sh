@@ -3,6 +3,8 @@
 # Runs Godot's allocation-heavy scene alone, under `poolbench record` and under heaptrack, in
 # rotating order, and prints a markdown table of the medians. Needs godot3-server and heaptrack.
 set -euo pipefail
+# shellcheck source=offline.sh
+source "$(dirname "$0")/offline.sh"
 export LC_ALL=C
 
 poolbench=$(realpath "${1:?usage: record-overhead.sh POOLBENCH [ROUNDS [STEPS]]}")

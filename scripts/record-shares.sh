@@ -4,6 +4,8 @@
 # profile` and by perf's samples of an unrecorded run. Both cover the whole run and count the kernel's
 # work inside malloc, so perf must be allowed to sample the kernel, and libc6-dbg must be installed.
 set -euo pipefail
+# shellcheck source=offline.sh
+source "$(dirname "$0")/offline.sh"
 export LC_ALL=C.UTF-8
 
 poolbench=$(realpath "${1:?usage: record-shares.sh POOLBENCH [ROUNDS [GAME...]]}")
