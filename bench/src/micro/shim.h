@@ -1,4 +1,6 @@
-/* Google Benchmark, for cases that are written in C. */
+/* Google Benchmark, for cases that are written in C. A case brings its own second thread, since the
+ * library's threads start cold in every run, and versions 1.7 and 1.9 count their time differently.
+ */
 #ifndef BENCH_MICRO_SHIM_H
 #define BENCH_MICRO_SHIM_H
 
