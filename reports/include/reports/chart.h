@@ -48,7 +48,7 @@ typedef struct rp_chart {
     const rp_rule *rules;
     size_t rule_count;
     const char *legend[RP_STYLE_COUNT]; /* what each style means, for bars and dots */
-    unsigned width;                     /* in pixels; 480 still reads on a phone */
+    unsigned width;                     /* in pixels; 440 still reads on a phone */
     unsigned plot_height;               /* of lines and dots; 200 */
 } rp_chart;
 
@@ -86,7 +86,8 @@ typedef struct rp_dot {
     rp_style style;
 } rp_dot;
 
-void rp_write_line_chart(FILE *out, const rp_chart *chart, const rp_series *series, size_t count);
+/* Gives its height in pixels. */
+double rp_write_line_chart(FILE *out, const rp_chart *chart, const rp_series *series, size_t count);
 void rp_write_bar_chart(FILE *out, const rp_chart *chart, const rp_bar *bars, size_t count);
 
 /* `rows` give the groups, labels and styles. Each group has its own scale in each panel, so there

@@ -33,7 +33,7 @@ void rp_document_table(rp_document *document, rp_table *table);
 void rp_fold_begin(rp_document *document, const char *title);
 void rp_fold_end(rp_document *document);
 
-/* Each on a line of its own, unwrapped, so that it can be copied. They end in NULL. */
+/* Each on a line of its own, unwrapped, and on a page with a Copy button. They end in NULL. */
 void rp_shell_lines(rp_document *document, const char *const *lines);
 
 /* Starts a block that the caller writes to the stream itself, ending it with a newline. */

@@ -47,6 +47,13 @@ void rp_table_printf(rp_table *table, const char *format, ...)
 /* Shows `shown`; an HTML page sorts by `value`. */
 void rp_table_number(rp_table *table, double value, rp_number shown);
 
+/* The same for a last cell that was added as text. A right-aligned column without values cannot be
+ * sorted. */
+void rp_table_sort_by(rp_table *table, double value);
+
+/* On a page, makes the last cell a link to the element whose id is formatted here. */
+void rp_table_link(rp_table *table, const char *format, ...) SC_PRINTF(2);
+
 /* Makes the last cell bold, in the formats that can. */
 void rp_table_stress(rp_table *table);
 

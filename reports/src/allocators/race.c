@@ -63,8 +63,18 @@ static void add_time(rp_table *table, double seconds) {
     rp_table_number(table, seconds, rp_duration(seconds * 1e9));
 }
 
+/* Two names that had to be cut short may look alike, and a page has room for them whole. */
+static const char *shown_name(rp_format format, const rp_entrant *entrant, const rp_label *label) {
+    const bool is_cut = strstr(label->text, "…") != NULL;
+    return is_cut && format != RP_FORMAT_TERMINAL ? entrant->name : label->text;
+}
+
+static void add_name(rp_table *table, rp_format format, const rp_entrant *entrant) {
+    const rp_label label = rp_short_name(entrant->name);
+    rp_table_text(table, shown_name(format, entrant, &label));
+}
+
 static void add_row(rp_table *table, const rp_race *race, const rp_entrant *entrant) {
-    rp_table_text(table, rp_short_name(entrant->name).text);
     if (entrant == race->fastest) {
         rp_table_stress(table);
     }
@@ -91,6 +101,7 @@ static void put_table(rp_document *document, const rp_race *race, rp_stage stage
     rp_table table = RP_TABLE(columns);
     for (size_t i = 0; i < race->entrant_count; i++) {
         if (came_to(&race->entrants[i], stage)) {
+            add_name(&table, document->format, &race->entrants[i]);
             add_row(&table, race, &race->entrants[i]);
         }
     }
@@ -106,7 +117,6 @@ enum {
 
 static void add_frames_row(rp_table *table, const rp_entrant *entrant) {
     const rp_lead *lead = &entrant->lead;
-    rp_table_text(table, rp_short_name(entrant->name).text);
     rp_table_number(table, lead->worst_us.value, rp_worst_frame(lead));
     rp_table_number(table, lead->over_budget.value, rp_frames_over_budget(lead));
     rp_table_text(table, rp_worst_verdict(entrant));
@@ -134,6 +144,7 @@ static void put_frames_table(rp_document *document, const rp_race *race) {
     for (size_t i = 0; i < race->entrant_count; i++) {
         const rp_entrant *entrant = &race->entrants[i];
         if (came_to(entrant, RP_STAGE_FINAL) || (!terminal && came_to(entrant, RP_STAGE_DROPPED))) {
+            add_name(&table, document->format, entrant);
             add_frames_row(&table, entrant);
         }
     }
@@ -167,17 +178,22 @@ static void put_fastest(rp_document *document, const rp_race *race) {
         rp_warning(document, "The two measurements disagree. A run alone includes waiting and "
                              "contention between threads, which turns on one core leave out.");
     }
-    if (race->advice == RP_ADVISE_FASTEST) {
-        put_winner(document, race);
-    }
 }
 
+/* A page is read from its top, and a terminal from its last line. */
 static void put_answer(rp_document *document, const rp_race *race) {
+    const bool has_winner = race->advice == RP_ADVISE_FASTEST;
+    const bool terminal = document->format == RP_FORMAT_TERMINAL;
+    if (has_winner && !terminal) {
+        put_winner(document, race);
+    }
     rp_put_finalists(document, race);
     if (race->fastest != NULL) {
         put_fastest(document, race);
     }
-    if (race->advice == RP_ADVISE_NO_CHANGE) {
+    if (has_winner && terminal) {
+        put_winner(document, race);
+    } else if (race->advice == RP_ADVISE_NO_CHANGE) {
         rp_paragraph(document, "Nothing is worth changing.");
     } else if (race->advice == RP_ADVISE_SAME_MALLOC) {
         rp_paragraph(document, "No other malloc or setting is worth a change.");
@@ -212,7 +228,8 @@ static void put_evidence(rp_document *document, const rp_race *race) {
     rp_put_limit_warnings(document, race);
 }
 
-static void put_chart(rp_document *document, const rp_race *race) {
+static void draw_speedups(FILE *out, const void *record, unsigned width) {
+    const rp_race *race = record;
     rp_bar *bars = sc_alloc(race->entrant_count, sizeof *bars);
     rp_label *labels = sc_alloc(race->entrant_count, sizeof *labels);
     size_t count = 0;
@@ -221,9 +238,9 @@ static void put_chart(rp_document *document, const rp_race *race) {
         if (isfinite(entrant->speedup.value)) {
             const bool dropped = entrant->stage == RP_STAGE_DROPPED;
             labels[count] = rp_short_name(entrant->name);
-            bars[count] =
-                (rp_bar){NULL, labels[count].text, entrant->speedup,
-                         dropped ? RP_STYLE_GREY : RP_STYLE_BLUE, rp_entrant_verdict(entrant)};
+            bars[count] = (rp_bar){NULL, shown_name(RP_FORMAT_HTML, entrant, &labels[count]),
+                                   entrant->speedup, dropped ? RP_STYLE_GREY : RP_STYLE_BLUE,
+                                   rp_entrant_verdict(entrant)};
             count++;
         }
     }
@@ -231,8 +248,8 @@ static void put_chart(rp_document *document, const rp_race *race) {
                             .subtitle =
                                 "With 95% intervals. Grey entrants were dropped after a few rounds",
                             .x = {.unit = RP_UNIT_RATIO},
-                            .width = 1040};
-    rp_write_bar_chart(rp_document_block(document), &chart, bars, count);
+                            .width = width};
+    rp_write_bar_chart(out, &chart, bars, count);
     free(labels);
     free(bars);
 }
@@ -241,7 +258,7 @@ static bool write_page(FILE *out, const rp_race *race, const rp_results *run, rp
     const bool html = format == RP_FORMAT_HTML;
     rp_document document = {.out = out, .format = format};
     if (html) {
-        rp_page_begin(out, race->title, rp_allocators_page_css);
+        rp_page_begin(out, race->title, "");
         fputs("<main>\n", out);
     }
     rp_heading(&document, 1, "Race of %s", race->title);
@@ -251,7 +268,7 @@ static bool write_page(FILE *out, const rp_race *race, const rp_results *run, rp
     put_answer(&document, race);
     if (html) {
         fputs("</section>\n", rp_document_block(&document));
-        put_chart(&document, race);
+        rp_page_chart(rp_document_block(&document), draw_speedups, race);
     }
     put_evidence(&document, race);
     rp_heading(&document, 2, "Machine and method");

@@ -65,7 +65,7 @@ static void put_answers(rp_document *document, const rp_diagnosis *diagnosis) {
 static bool write_page(FILE *out, const rp_diagnosis *diagnosis, rp_format format) {
     rp_document document = {.out = out, .format = format};
     if (format == RP_FORMAT_HTML) {
-        rp_page_begin(out, diagnosis->command, rp_allocators_page_css);
+        rp_page_begin(out, diagnosis->command, "");
         fputs("<main>\n", out);
     }
     rp_heading(&document, 1, "Diagnosis of %s", diagnosis->command);

@@ -37,7 +37,8 @@ static void put_frames(rp_document *document, const rp_profile *profile) {
     put_markup(document, "</div></section>\n");
 }
 
-static void put_memory(rp_document *document, const rp_profile *profile) {
+static void draw_memory(FILE *out, const void *record, unsigned width) {
+    const rp_profile *profile = record;
     rp_point live[RP_MEMORY_POINTS];
     rp_point peak[RP_MEMORY_POINTS];
     const bool frames = profile->frame_count > 0;
@@ -56,10 +57,14 @@ static void put_memory(rp_document *document, const rp_profile *profile) {
         .subtitle = "As the game asked for them, without the allocator's own overhead",
         .x = {frames ? "frame" : "time", frames ? RP_UNIT_COUNT : RP_UNIT_NS, false},
         .y = {.unit = RP_UNIT_BYTES},
-        .width = 1040,
+        .width = width,
     };
+    rp_write_line_chart(out, &chart, series, SC_COUNT(series));
+}
+
+static void put_memory(rp_document *document, const rp_profile *profile) {
     put_markup(document, "<section id=\"memory\"><h2>Memory</h2>\n");
-    rp_write_line_chart(document->out, &chart, series, SC_COUNT(series));
+    rp_page_chart(document->out, draw_memory, profile);
     rp_put_growth(document, profile, GROWTH_ROWS);
     put_markup(document, "</section>\n");
 }

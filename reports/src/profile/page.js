@@ -1,3 +1,4 @@
+/* global element */
 // The moving parts of profile.html. Names reach the page only as text nodes.
 
 /** @typedef {{name: string, label: string, system: boolean}} Place */
@@ -23,14 +24,6 @@ const places = [...byId('places').content.children].map(place => ({
 /** @param {string} id @returns {HTMLElement} */
 function byId(id) {
   return document.getElementById(id);
-}
-
-/** @param {string} tag @param {object} properties @param {...(Node|string)} children
- *  @returns {HTMLElement} */
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
 }
 
 /** @param {number} value @returns {string} */

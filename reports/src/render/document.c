@@ -28,9 +28,9 @@ void rp_shell_lines(rp_document *document, const char *const *lines) {
     FILE *out = rp_document_block(document);
     const bool html = document->format == RP_FORMAT_HTML;
     for (; *lines != NULL; lines++) {
-        fputs(html ? "<pre>" : "    ", out);
+        fputs(html ? "<div class=\"shell\"><pre>" : "    ", out);
         rp_write_text(out, html ? RP_FORMAT_HTML : RP_FORMAT_TERMINAL, *lines);
-        fputs(html ? "</pre>\n" : "\n", out);
+        fputs(html ? "</pre></div>\n" : "\n", out);
     }
 }
 

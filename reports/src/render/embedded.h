@@ -3,12 +3,10 @@
 #ifndef REPORTS_RENDER_EMBEDDED_H
 #define REPORTS_RENDER_EMBEDDED_H
 
-extern const char rp_allocators_page_css[];
 extern const char rp_profile_page_css[];
 extern const char rp_profile_page_js[];
 extern const char rp_render_chart_canvas_css[];
 extern const char rp_render_page_css[];
-extern const char rp_render_page_js[]; /* sorts tables, with empty cells last in both directions */
-extern const char rp_tuning_page_css[];
+extern const char rp_render_page_js[];
 
 #endif

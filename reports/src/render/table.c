@@ -5,15 +5,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    UNBROKEN_COLUMNS = 22 /* a page may break longer text over lines */
+};
+
 typedef struct rp_table_cell {
     char *text;
     double value;
     bool stressed;
+    char *link; /* an id, or NULL */
 } table_cell;
 
 /* Takes `text`. */
 static void add_cell(rp_table *table, char *text, double value) {
-    SC_APPEND(table->cells, table->cell_count) = (table_cell){text, value, false};
+    SC_APPEND(table->cells, table->cell_count) = (table_cell){.text = text, .value = value};
 }
 
 void rp_table_text(rp_table *table, const char *text) {
@@ -30,6 +35,17 @@ void rp_table_printf(rp_table *table, const char *format, ...) {
 
 void rp_table_number(rp_table *table, double value, rp_number shown) {
     add_cell(table, sc_copy_text(shown.text), value);
+}
+
+void rp_table_sort_by(rp_table *table, double value) {
+    table->cells[table->cell_count - 1].value = value;
+}
+
+void rp_table_link(rp_table *table, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    table->cells[table->cell_count - 1].link = sc_vformat(format, arguments);
+    va_end(arguments);
 }
 
 void rp_table_stress(rp_table *table) {
@@ -100,6 +116,34 @@ static const char *html_class(const rp_table *table, size_t column) {
     return table->columns[column].align == RP_ALIGN_RIGHT ? " class=\"n\"" : "";
 }
 
+/* Small values, such as a frame's time in seconds, need more to keep their order. */
+static int sorting_decimals(double value) {
+    if (value == floor(value)) {
+        return 0;
+    }
+    return fabs(value) < 1 ? 10 : 4;
+}
+
+static void write_html_cell(const rp_table *table, FILE *out, const table_cell *cell,
+                            size_t column) {
+    const bool is_long = table->columns[column].align == RP_ALIGN_LEFT &&
+                         rp_text_width(cell->text) > UNBROKEN_COLUMNS;
+    fprintf(out, "<td%s", is_long ? " class=\"long\"" : html_class(table, column));
+    if (isfinite(cell->value)) {
+        fprintf(out, " data-v=\"%s\"", rp_fixed(cell->value, sorting_decimals(cell->value)).text);
+    }
+    fputc('>', out);
+    if (cell->link != NULL) {
+        fputs("<a href=\"#", out);
+        rp_write_text(out, RP_FORMAT_HTML, cell->link);
+        fputs("\">", out);
+    }
+    fputs(cell->stressed ? "<b>" : "", out);
+    rp_write_text(out, RP_FORMAT_HTML, cell->text);
+    fputs(cell->stressed ? "</b>" : "", out);
+    fputs(cell->link != NULL ? "</a></td>" : "</td>", out);
+}
+
 static void write_html(const rp_table *table, FILE *out) {
     fputs("<div class=\"table\"><table>\n<thead><tr>", out);
     for (size_t column = 0; column < table->column_count; column++) {
@@ -109,16 +153,9 @@ static void write_html(const rp_table *table, FILE *out) {
     }
     fputs("</tr></thead>\n<tbody>\n", out);
     for (size_t i = 0; i < table->cell_count; i++) {
-        const table_cell *cell = &table->cells[i];
         size_t column = i % table->column_count;
-        fprintf(out, "%s<td%s", column == 0 ? "<tr>" : "", html_class(table, column));
-        if (isfinite(cell->value)) {
-            int decimals = cell->value == floor(cell->value) ? 0 : 4;
-            fprintf(out, " data-v=\"%s\"", rp_fixed(cell->value, decimals).text);
-        }
-        fputs(cell->stressed ? "><b>" : ">", out);
-        rp_write_text(out, RP_FORMAT_HTML, cell->text);
-        fputs(cell->stressed ? "</b></td>" : "</td>", out);
+        fputs(column == 0 ? "<tr>" : "", out);
+        write_html_cell(table, out, &table->cells[i], column);
         fputs(column + 1 == table->column_count ? "</tr>\n" : "", out);
     }
     fputs("</tbody></table></div>\n", out);
@@ -141,6 +178,7 @@ bool rp_table_write(const rp_table *table, FILE *out, rp_format format) {
 void rp_table_free(rp_table *table) {
     for (size_t i = 0; i < table->cell_count; i++) {
         free(table->cells[i].text);
+        free(table->cells[i].link);
     }
     free(table->cells);
     *table = (rp_table){.columns = table->columns, .column_count = table->column_count};

@@ -16,7 +16,6 @@ extern const rp_chart_kind rp_chart_kinds[];
 
 enum {
     RP_OVERVIEW_WIDE = 860,
-    RP_OVERVIEW_NARROW = 400,
     /* All files stay open until they are put in place together, so their number has a bound.
      * Later scenarios have charts in report.html only. */
     RP_MAX_SCENARIOS_WITH_FILES = 100

@@ -1,16 +1,14 @@
-/* report.html: one file that needs no network, and no script but for sorting tables. */
+/* report.html: one file that needs no network, and can be read without its script. */
 #include "render/page.h"
 #include "run/charts.h"
 #include "run/outline.h"
 
-/* A phone gets a chart laid out for its width, since the wide one would shrink past reading. */
+static void draw_overview(FILE *out, const void *run, unsigned width) {
+    rp_write_overview_chart(out, run, width);
+}
+
 static void put_overview_chart(rp_document *document, const rp_run *run) {
-    FILE *out = rp_document_block(document);
-    fputs("<div class=\"wide\">", out);
-    rp_write_overview_chart(out, run, 960);
-    fputs("</div>\n<div class=\"narrow\">", out);
-    rp_write_overview_chart(out, run, RP_OVERVIEW_NARROW);
-    fputs("</div>\n", out);
+    rp_page_chart(rp_document_block(document), draw_overview, run);
 }
 
 static void put_charts(rp_document *document, const rp_run *run, size_t scenario) {

@@ -87,6 +87,7 @@ static void add_cost_row(rp_table *table, const rp_summary *summary, const rp_fi
     add_ns(table, op_ns.value);
     rp_table_printf(table, "%s%s%s", rp_rounded(op_ns.low).text, isnan(op_ns.low) ? "" : "–",
                     rp_rounded(op_ns.high).text);
+    rp_table_sort_by(table, op_ns.low);
     add_ns(table, figures->get_ns);
     add_ns(table, figures->return_ns);
     add_ns(table, figures->iterate_ns);

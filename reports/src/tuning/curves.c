@@ -4,13 +4,13 @@
 #include <reports/chart.h>
 
 #include <math.h>
+#include <stdlib.h>
 
 enum {
-    MOST_DRAWN = 8,
+    MOST_IN_FILE = 8,
     MOST_LISTED = 40,
     PANEL_WIDTH = 320,
-    PLOT_HEIGHT = 110,
-    ROW_HEIGHT = PLOT_HEIGHT + 126 /* with titles, legend and axis */
+    PLOT_HEIGHT = 110
 };
 
 typedef struct panel {
@@ -19,7 +19,12 @@ typedef struct panel {
     size_t series_count;
 } panel;
 
-static void draw_row(FILE *out, const rp_tuned_type *type, size_t row) {
+static size_t panel_count(const rp_tuned_type *type) {
+    return isnan(type->timing.worst_frame_us[0]) ? 2 : 3;
+}
+
+/* Gives its height. */
+static double draw_panel(FILE *out, const rp_tuned_type *type, size_t which) {
     rp_point misses[RP_CURVE_POINTS];
     rp_point start[RP_CURVE_POINTS];
     rp_point peak[RP_CURVE_POINTS];
@@ -38,35 +43,65 @@ static void draw_row(FILE *out, const rp_tuned_type *type, size_t row) {
                               {"at the peak", peak, count, RP_STYLE_ORANGE, false}},
                              2},
                             {RP_UNIT_NS, {{"worst frame", worst, count, RP_STYLE_BLUE, false}}, 1}};
-    const size_t drawn = isnan(type->timing.worst_frame_us[0]) ? 2 : 3;
     const rp_rule initial = {type->plan.initial, "initial"};
-    for (size_t p = 0; p < drawn; p++) {
-        const rp_chart chart = {.title = type->name,
-                                .x = {"capacity", RP_UNIT_COUNT, false},
-                                .y = {NULL, panels[p].unit, false},
-                                .rules = &initial,
-                                .rule_count = 1,
-                                .width = PANEL_WIDTH,
-                                .plot_height = PLOT_HEIGHT};
-        fprintf(out, "<g transform=\"translate(%zu %zu)\">\n", p * PANEL_WIDTH, row * ROW_HEIGHT);
-        rp_write_line_chart(out, &chart, panels[p].series, panels[p].series_count);
-        fputs("</g>\n", out);
+    const rp_chart chart = {.title = type->name,
+                            .x = {"capacity", RP_UNIT_COUNT, false},
+                            .y = {NULL, panels[which].unit, false},
+                            .rules = &initial,
+                            .rule_count = 1,
+                            .width = PANEL_WIDTH,
+                            .plot_height = PLOT_HEIGHT};
+    return rp_write_line_chart(out, &chart, panels[which].series, panels[which].series_count);
+}
+
+/* Gives their height. */
+static double draw_rows(FILE *out, const rp_tuned_scenario *scenario) {
+    double top = 0;
+    for (size_t t = 0; t < rp_at_most(rp_open_types(scenario), MOST_IN_FILE); t++) {
+        double height = 0;
+        for (size_t p = 0; p < panel_count(&scenario->types[t]); p++) {
+            fprintf(out, "<g transform=\"translate(%zu %s)\">\n", p * PANEL_WIDTH,
+                    rp_fixed(top, 0).text);
+            height = fmax(height, draw_panel(out, &scenario->types[t], p));
+            fputs("</g>\n", out);
+        }
+        top += height;
     }
+    return top;
 }
 
 bool rp_write_tuning_curves(FILE *out, const rp_tuned_scenario *scenario) {
-    const size_t rows = rp_at_most(rp_open_types(scenario), MOST_DRAWN);
-    fprintf(out,
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%zu\" "
-            "viewBox=\"0 0 %d %zu\">\n",
-            3 * PANEL_WIDTH, rows * ROW_HEIGHT, 3 * PANEL_WIDTH, rows * ROW_HEIGHT);
-    for (size_t t = 0; t < rows; t++) {
-        draw_row(out, &scenario->types[t], t);
+    char *rows = NULL;
+    size_t length = 0;
+    FILE *held = open_memstream(&rows, &length); /* their height has to be written first */
+    if (held == NULL) {
+        return false;
     }
-    return fputs("</svg>\n", out) != EOF;
+    const rp_number height = rp_fixed(draw_rows(held, scenario), 0);
+    const bool drawn = fclose(held) == 0;
+    if (drawn) {
+        fprintf(out,
+                "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%s\" "
+                "viewBox=\"0 0 %d %s\">\n%s</svg>\n",
+                3 * PANEL_WIDTH, height.text, 3 * PANEL_WIDTH, height.text, rows);
+    }
+    free(rows);
+    return drawn && !ferror(out);
 }
 
-void rp_tuning_curves(rp_document *document, const rp_tuned_scenario *scenario, size_t number) {
+/* Each panel stands alone, so that a narrow window can put them below each other. */
+static void put_panels(FILE *out, const rp_tuned_scenario *scenario, size_t number, size_t rows) {
+    for (size_t t = 0; t < rp_at_most(rp_open_types(scenario), rows); t++) {
+        fprintf(out, "<div class=\"charts small\" id=\"" RP_CURVE_ID "\">\n", number, t + 1);
+        for (size_t p = 0; p < panel_count(&scenario->types[t]); p++) {
+            draw_panel(out, &scenario->types[t], p);
+        }
+        fputs("</div>\n", out);
+    }
+}
+
+void rp_tuning_curves(rp_document *document, const rp_tuned_scenario *scenario, size_t number,
+                      size_t rows) {
     static const rp_column columns[] = {
         {"type", RP_ALIGN_LEFT},         {"capacity", RP_ALIGN_RIGHT},
         {"misses", RP_ALIGN_RIGHT},      {"memory at start", RP_ALIGN_RIGHT},
@@ -76,7 +111,7 @@ void rp_tuning_curves(rp_document *document, const rp_tuned_scenario *scenario, 
     }
     rp_heading(document, 3, "Capacity curves");
     if (document->format == RP_FORMAT_HTML) {
-        rp_write_tuning_curves(rp_document_block(document), scenario);
+        put_panels(rp_document_block(document), scenario, number, rows);
     } else {
         fprintf(rp_document_block(document),
                 "![Capacity against misses, memory and the worst frame](" RP_CURVES_FILE ")\n",
@@ -88,14 +123,16 @@ void rp_tuning_curves(rp_document *document, const rp_tuned_scenario *scenario, 
         for (size_t i = 0; i < type->plan.curve_count; i++) {
             const rp_curve_point *point = &type->plan.curve[i];
             rp_table_text(&table, type->name);
-            rp_table_text(&table, rp_count(point->capacity).text);
+            rp_table_number(&table, point->capacity, rp_count(point->capacity));
             if (point->capacity == type->plan.initial) {
                 rp_table_stress(&table);
             }
-            rp_table_text(&table, rp_count((double)point->misses).text);
-            rp_table_text(&table, rp_bytes((double)point->start_bytes).text);
-            rp_table_text(&table, rp_bytes((double)point->peak_bytes).text);
-            rp_table_text(&table, rp_rounded(type->timing.worst_frame_us[i]).text);
+            rp_table_number(&table, (double)point->misses, rp_count((double)point->misses));
+            rp_table_number(&table, (double)point->start_bytes,
+                            rp_bytes((double)point->start_bytes));
+            rp_table_number(&table, (double)point->peak_bytes, rp_bytes((double)point->peak_bytes));
+            rp_table_number(&table, type->timing.worst_frame_us[i],
+                            rp_rounded(type->timing.worst_frame_us[i]));
         }
     }
     rp_fold_begin(document, "The curves' values, with the initial size in bold");

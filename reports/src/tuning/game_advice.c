@@ -137,6 +137,7 @@ static void put_saving(rp_table *table, const rp_game_advice *advice, const rp_g
         rp_table_printf(table, "%s, %s%s", time.text, share.text,
                         saving->is_of_all_threads ? "*" : "");
     }
+    rp_table_sort_by(table, saving->us);
 }
 
 static void put_changes(rp_document *document, const rp_game_advice *advice, size_t rows) {
@@ -149,11 +150,12 @@ static void put_changes(rp_document *document, const rp_game_advice *advice, siz
     for (const rp_change *change = advice->changes; change < advice->changes + rows; change++) {
         rp_table_site(&table, document, change->site);
         put_remedy(&table, change);
-        rp_table_text(&table, rate(advice, change->calls_per_frame).text);
+        rp_table_number(&table, change->calls_per_frame, rate(advice, change->calls_per_frame));
         put_saving(&table, advice, &change->saving);
         rp_table_printf(&table, "%s%s",
                         change->remedy == RP_REMEDY_RESERVE && change->block_bytes > 0 ? "+" : "",
                         change->block_bytes > 0 ? rp_bytes((double)change->memory_bytes).text : "");
+        rp_table_sort_by(&table, change->block_bytes > 0 ? (double)change->memory_bytes : NAN);
     }
     rp_document_table(document, &table);
 }

@@ -19,13 +19,15 @@ static void write_sizes(rp_document *document, const rp_tuned_scenario *scenario
     for (size_t t = 0; t < rp_at_most(scenario->type_count, ROWS); t++) {
         const rp_tuned_type *type = &scenario->types[t];
         rp_table_text(&table, type->name);
-        rp_table_text(&table, rp_rounded(type->usage.spawns_per_second).text);
-        rp_table_text(&table, rp_count(type->usage.peak_live).text);
-        rp_table_text(&table, rp_count(type->plan.initial).text);
-        rp_table_text(&table, rp_count(type->plan.max).text);
-        rp_table_text(&table, rp_count(type->plan.growth_step).text);
-        rp_table_text(&table, type->plan.max_live > 0 ? rp_count(type->plan.max_live).text : NULL);
-        rp_table_text(&table, rp_count((double)type->plan.misses).text);
+        rp_table_number(&table, type->usage.spawns_per_second,
+                        rp_rounded(type->usage.spawns_per_second));
+        rp_table_number(&table, type->usage.peak_live, rp_count(type->usage.peak_live));
+        rp_table_number(&table, type->plan.initial, rp_count(type->plan.initial));
+        rp_table_number(&table, type->plan.max, rp_count(type->plan.max));
+        rp_table_number(&table, type->plan.growth_step, rp_count(type->plan.growth_step));
+        const double cap = type->plan.max_live > 0 ? (double)type->plan.max_live : NAN;
+        rp_table_number(&table, cap, rp_count(cap));
+        rp_table_number(&table, (double)type->plan.misses, rp_count((double)type->plan.misses));
     }
     rp_heading(document, 3, "Sizes");
     rp_document_table(document, &table);
@@ -38,6 +40,7 @@ static void add_interval(rp_table *table, rp_interval saved) {
         rp_table_printf(table, "%s (%s to %s)", rp_rounded(saved.value).text,
                         rp_rounded(saved.low).text, rp_rounded(saved.high).text);
     }
+    rp_table_sort_by(table, saved.value);
 }
 
 static void write_timings(rp_document *document, const rp_tuned_scenario *scenario) {
@@ -105,8 +108,31 @@ static void write_input(rp_document *document, const rp_tuned_scenario *scenario
     }
 }
 
+/* Where a link of the navigation leads. */
+static void put_anchor(rp_document *document, const char *name, size_t number) {
+    if (document->format == RP_FORMAT_HTML) {
+        fprintf(rp_document_block(document), "<div id=\"%s-%zu\"></div>\n", name, number);
+    }
+}
+
+static void write_navigation(FILE *out, const rp_tuning *tuning) {
+    fputs("<nav><div>", out);
+    if (tuning->scenario_count == 1) {
+        fputs("<a href=\"#top\">Answer</a><a href=\"#types-1\">Types</a>", out);
+        fputs(rp_open_types(tuning->scenarios) > 0 ? "<a href=\"#curves-1\">Curves</a>" : "", out);
+    } else {
+        for (size_t s = 0; s < tuning->scenario_count; s++) {
+            fprintf(out, "<a href=\"#scenario-%zu\">", s + 1);
+            rp_write_text(out, RP_FORMAT_HTML, tuning->scenarios[s].name);
+            fputs("</a>\n", out);
+        }
+    }
+    fputs("<a href=\"#method-1\">Method</a></div></nav>\n", out);
+}
+
 static void write_scenario(rp_document *document, const rp_tuned_scenario *scenario,
                            size_t number) {
+    put_anchor(document, "scenario", number);
     rp_heading(document, 2, "%s", scenario->name);
     const bool html = document->format == RP_FORMAT_HTML;
     if (html) {
@@ -116,10 +142,11 @@ static void write_scenario(rp_document *document, const rp_tuned_scenario *scena
     if (html) {
         fputs("</section>\n", rp_document_block(document));
     }
+    put_anchor(document, "types", number);
     if (scenario->recorded && scenario->type_count > 0) {
         rp_heading(document, 3, "Types, each with a pool's sizes");
     }
-    rp_tuning_ranking(document, scenario, ROWS);
+    rp_tuning_ranking(document, scenario, number, ROWS);
     rp_tuning_validation(document, scenario, ROWS);
     rp_heading(document, 3, "Reasons");
     rp_tuning_reasons(document, scenario, ROWS, true);
@@ -128,7 +155,8 @@ static void write_scenario(rp_document *document, const rp_tuned_scenario *scena
     rp_tuning_sites(document, scenario, ROWS);
     write_sizes(document, scenario);
     rp_tuning_rules_of_thumb(document, scenario);
-    rp_tuning_curves(document, scenario, number);
+    put_anchor(document, "curves", number);
+    rp_tuning_curves(document, scenario, number, ROWS);
     rp_tuning_busiest(document, scenario, ROWS);
     rp_tuning_leaks(document, scenario, LIST_ROWS);
     rp_tuning_busy_frames(document, scenario, LIST_ROWS);
@@ -149,6 +177,7 @@ static void write_replay_method(rp_document *document, const rp_tuning *tuning) 
 }
 
 static void write_method(rp_document *document, const rp_tuning *tuning) {
+    put_anchor(document, "method", 1);
     rp_heading(document, 2, "Method");
     rp_item(document, "Sizes",
             "Unless a type has its own factors, initial is %s and max is %s times the highest peak "
@@ -177,7 +206,8 @@ static void write_method(rp_document *document, const rp_tuning *tuning) {
 bool rp_write_tuning_page(FILE *out, const rp_tuning *tuning, rp_format format) {
     rp_document document = {.out = out, .format = format};
     if (format == RP_FORMAT_HTML) {
-        rp_page_begin(out, "Pool tuning", rp_tuning_page_css);
+        rp_page_begin(out, "Pool tuning", "");
+        write_navigation(out, tuning);
         fputs("<main>\n", out);
     }
     rp_heading(&document, 1, "Pool tuning");

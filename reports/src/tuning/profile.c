@@ -53,12 +53,16 @@ void rp_tuning_busiest(rp_document *document, const rp_tuned_scenario *scenario,
         for (size_t i = 0; i < rp_at_most(count, rows); i++) {
             const rp_tuned_type *type = made[i];
             rp_table_name(&table, document, type->name);
-            rp_table_text(&table, rp_rate(scenario, type->usage.spawns_per_frame).text);
-            rp_table_text(&table, rp_count(type->usage.largest_burst).text);
-            rp_table_text(&table, rp_count(type->usage.p99_live).text);
-            rp_table_text(&table, rp_count(type->usage.lifetime_p50_frames).text);
-            rp_table_text(&table, rp_count(type->usage.lifetime_p99_frames).text);
-            rp_table_text(&table, rp_percent(type->usage.same_frame_share).text);
+            rp_table_number(&table, type->usage.spawns_per_frame,
+                            rp_rate(scenario, type->usage.spawns_per_frame));
+            rp_table_number(&table, type->usage.largest_burst, rp_count(type->usage.largest_burst));
+            rp_table_number(&table, type->usage.p99_live, rp_count(type->usage.p99_live));
+            rp_table_number(&table, type->usage.lifetime_p50_frames,
+                            rp_count(type->usage.lifetime_p50_frames));
+            rp_table_number(&table, type->usage.lifetime_p99_frames,
+                            rp_count(type->usage.lifetime_p99_frames));
+            rp_table_number(&table, type->usage.same_frame_share,
+                            rp_percent(type->usage.same_frame_share));
             rp_table_text(&table, type->decision.remedy != RP_REMEDY_NONE
                                       ? rp_remedy_name(type->decision.remedy)
                                       : rp_verdict_name(type->decision.verdict));

@@ -109,7 +109,8 @@ static void write_rest(rp_document *document, const rp_tuned_scenario *scenario,
                  rp_count((double)verdicts[RP_VERDICT_DONT_POOL]).text);
 }
 
-void rp_tuning_ranking(rp_document *document, const rp_tuned_scenario *scenario, size_t rows) {
+void rp_tuning_ranking(rp_document *document, const rp_tuned_scenario *scenario, size_t number,
+                       size_t rows) {
     const rp_column columns[] = {
         {"type", RP_ALIGN_LEFT},
         {"bytes", RP_ALIGN_RIGHT},
@@ -129,15 +130,19 @@ void rp_tuning_ranking(rp_document *document, const rp_tuned_scenario *scenario,
     for (size_t t = 0; t < rows; t++) {
         const rp_tuned_type *type = &scenario->types[t];
         rp_table_name(&table, document, type->name);
-        rp_table_text(&table, rp_count(type->size).text);
-        rp_table_text(&table, rp_rate(scenario, type->usage.spawns_per_frame).text);
-        rp_table_text(&table, rp_count(type->usage.peak_live).text);
-        rp_table_text(&table, rp_count(type->plan.initial).text);
-        rp_table_text(&table, rp_bytes((double)type->plan.bytes).text);
+        if (t < rp_open_types(scenario)) {
+            rp_table_link(&table, RP_CURVE_ID, number, t + 1);
+        }
+        rp_table_number(&table, type->size, rp_count(type->size));
+        rp_table_number(&table, type->usage.spawns_per_frame,
+                        rp_rate(scenario, type->usage.spawns_per_frame));
+        rp_table_number(&table, type->usage.peak_live, rp_count(type->usage.peak_live));
+        rp_table_number(&table, type->plan.initial, rp_count(type->plan.initial));
+        rp_table_number(&table, (double)type->plan.bytes, rp_bytes((double)type->plan.bytes));
         rp_table_text(&table, type->decision.verdict != RP_VERDICT_DONT_POOL
                                   ? type->decision.strategy
                                   : NULL);
-        rp_table_text(&table, rp_rate(scenario, saving_us(type)).text);
+        rp_table_number(&table, saving_us(type), rp_rate(scenario, saving_us(type)));
         rp_table_printf(&table, "%s%s", rp_verdict_name(type->decision.verdict),
                         type->decision.tied ? " =" : "");
         tie |= type->decision.tied;

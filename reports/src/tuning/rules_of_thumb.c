@@ -35,9 +35,9 @@ void rp_tuning_rules_of_thumb(rp_document *document, const rp_tuned_scenario *sc
             if (strcmp(guess->type, type->name) == 0) {
                 rp_table_text(&table, type->name);
                 rp_table_text(&table, guess->objects);
-                rp_table_text(&table, rp_count(type->plan.initial).text);
+                rp_table_number(&table, type->plan.initial, rp_count(type->plan.initial));
                 rp_table_text(&table, guess->initial);
-                rp_table_text(&table, rp_count(type->plan.max).text);
+                rp_table_number(&table, type->plan.max, rp_count(type->plan.max));
                 rp_table_text(&table, guess->most);
             }
         }

@@ -40,8 +40,10 @@ void rp_tuning_rules_of_thumb(rp_document *document, const rp_tuned_scenario *sc
 /* As tuning.csv names it; NULL for none. */
 const char *rp_remedy_name(rp_remedy remedy);
 
-/* The first `rows` types as a table, and the rest summed up. */
-void rp_tuning_ranking(rp_document *document, const rp_tuned_scenario *scenario, size_t rows);
+/* The first `rows` types as a table, and the rest summed up. On a page, an open type links to its
+ * curves, in scenario `number`. */
+void rp_tuning_ranking(rp_document *document, const rp_tuned_scenario *scenario, size_t number,
+                       size_t rows);
 
 /* For the same types: the reasons that the table does not show, and other pools worth a look. */
 void rp_tuning_reasons(rp_document *document, const rp_tuned_scenario *scenario, size_t rows,
@@ -55,8 +57,11 @@ void rp_tuning_busiest(rp_document *document, const rp_tuned_scenario *scenario,
 void rp_tuning_leaks(rp_document *document, const rp_tuned_scenario *scenario, size_t rows);
 void rp_tuning_busy_frames(rp_document *document, const rp_tuned_scenario *scenario, size_t rows);
 
-/* For a page: the picture of scenario `number`, counted from 1, and its values. */
-void rp_tuning_curves(rp_document *document, const rp_tuned_scenario *scenario, size_t number);
+/* For a page: the picture of scenario `number`, counted from 1, and its values. HTML draws the open
+ * types among the first `rows`, each under an id made of `number` and its own. */
+#define RP_CURVE_ID "curves-%zu-%zu"
+void rp_tuning_curves(rp_document *document, const rp_tuned_scenario *scenario, size_t number,
+                      size_t rows);
 
 /* How many types are not judged dont_pool. The ranking puts them first. */
 size_t rp_open_types(const rp_tuned_scenario *scenario);

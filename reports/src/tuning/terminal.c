@@ -21,7 +21,7 @@ static void put_logged_types(rp_document *document, const rp_tuned_scenario *sce
             logged.types[logged.type_count++] = scenario->types[t];
         }
     }
-    rp_tuning_ranking(document, &logged, rp_at_most(logged.type_count, PROFILE_ROWS));
+    rp_tuning_ranking(document, &logged, 0, rp_at_most(logged.type_count, PROFILE_ROWS));
     free(logged.types);
 }
 
@@ -33,7 +33,7 @@ static void put_recording(rp_document *document, const rp_tuned_scenario *scenar
 }
 
 static void put_many_types(rp_document *document, const rp_tuned_scenario *scenario) {
-    rp_tuning_ranking(document, scenario, rp_at_most(rp_open_types(scenario), ROWS));
+    rp_tuning_ranking(document, scenario, 0, rp_at_most(rp_open_types(scenario), ROWS));
     rp_tuning_validation(document, scenario, PROFILE_ROWS);
     if (rp_open_types(scenario) == 0) {
         rp_tuning_busiest(document, scenario, PROFILE_ROWS);
@@ -42,7 +42,7 @@ static void put_many_types(rp_document *document, const rp_tuned_scenario *scena
 }
 
 static void put_few_types(rp_document *document, const rp_tuned_scenario *scenario, bool alone) {
-    rp_tuning_ranking(document, scenario, ROWS);
+    rp_tuning_ranking(document, scenario, 0, ROWS);
     if (alone) {
         rp_tuning_reasons(document, scenario, ROWS, false);
         rp_tuning_alternatives(document, scenario, ROWS);

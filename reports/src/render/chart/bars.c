@@ -14,6 +14,7 @@ enum {
 typedef struct bar_layout {
     double group_width; /* 0 when there is no column for them */
     double label_width;
+    double group_room; /* for a name above its bars */
     double height;
 } bar_layout;
 
@@ -26,7 +27,8 @@ static double space_above(const bar_layout *layout, const rp_bar *bars, size_t i
     if (!starts_group(bars, i)) {
         return 0;
     }
-    return (i > 0 ? GROUP_GAP_PIXELS : 0) + (layout->group_width > 0 ? 0 : ROW_PIXELS);
+    const double name = ROW_PIXELS + rp_wrapped_extra(bars[i].group, layout->group_room);
+    return (i > 0 ? GROUP_GAP_PIXELS : 0) + (layout->group_width > 0 ? 0 : name);
 }
 
 static rp_number value_text(rp_unit unit, const rp_bar *bar) {
@@ -46,7 +48,7 @@ static double reach(const rp_bar *bar) {
 }
 
 static bar_layout lay_out(rp_canvas *canvas, const rp_bar *bars, size_t count) {
-    bar_layout layout = {0};
+    bar_layout layout = {.group_room = (canvas->width - 2 * RP_CANVAS_MARGIN) / 1.1};
     rp_scale_include(&canvas->x, 0);
     for (size_t i = 0; i < count; i++) {
         if (bars[i].group && canvas->width >= GROUP_COLUMN_MIN_WIDTH) {
@@ -56,7 +58,9 @@ static bar_layout lay_out(rp_canvas *canvas, const rp_bar *bars, size_t count) {
         rp_scale_include(&canvas->x, bars[i].value.value);
         rp_scale_include(&canvas->x, reach(&bars[i]));
     }
-    layout.group_width = fmin(layout.group_width, canvas->width * 0.22);
+    if (layout.group_width > canvas->width * 0.22) {
+        layout.group_width = 0;
+    }
     layout.label_width = fmin(layout.label_width, canvas->width * 0.36);
     canvas->x.low_pixel = RP_CANVAS_MARGIN + layout.group_width + layout.label_width + 8;
     double room = canvas->width - RP_CANVAS_MARGIN - canvas->x.low_pixel;
@@ -71,8 +75,9 @@ static bar_layout lay_out(rp_canvas *canvas, const rp_bar *bars, size_t count) {
             length = fmin(length, (room - text_width) / share);
         }
         layout.height += space_above(&layout, bars, i) + ROW_PIXELS;
+        layout.height += rp_wrapped_extra(bars[i].label, layout.label_width);
     }
-    canvas->x.high_pixel = canvas->x.low_pixel + fmax(length, room / 3);
+    canvas->x.high_pixel = canvas->x.low_pixel + fmax(length, room / 4);
     return layout;
 }
 
@@ -114,17 +119,17 @@ void rp_write_bar_chart(FILE *out, const rp_chart *chart, const rp_bar *bars, si
     for (size_t i = 0; i < count; i++) {
         y += space_above(&layout, bars, i) + ROW_PIXELS;
         if (starts_group(bars, i)) {
-            bool beside = layout.group_width > 0;
-            rp_point at = {RP_CANVAS_MARGIN, y + 4 - (beside ? 0 : ROW_PIXELS)};
-            double room = beside ? layout.group_width - 8 : canvas.width - 2 * RP_CANVAS_MARGIN;
-            rp_canvas_text(&canvas, at, "bold halo", bars[i].group, room / 1.1);
+            const double above = ROW_PIXELS + rp_wrapped_extra(bars[i].group, layout.group_room);
+            rp_point at = {RP_CANVAS_MARGIN, y + 4 - (layout.group_width > 0 ? 0 : above)};
+            rp_canvas_wrapped(&canvas, at, "bold halo", bars[i].group, layout.group_room);
         }
-        rp_canvas_text(&canvas, (rp_point){canvas.x.low_pixel - 8, y + 4}, "end", bars[i].label,
-                       layout.label_width);
+        rp_canvas_wrapped(&canvas, (rp_point){canvas.x.low_pixel - 8, y + 4}, "end", bars[i].label,
+                          layout.label_width);
         draw_bar(&canvas, &bars[i], y);
         double text_x = rp_scale_pixel(&canvas.x, reach(&bars[i])) + 5;
         rp_canvas_text(&canvas, (rp_point){text_x, y + 4}, "halo",
                        value_text(canvas.x.axis.unit, &bars[i]).text, canvas.width - text_x);
+        y += rp_wrapped_extra(bars[i].label, layout.label_width);
     }
     rp_canvas_close(&canvas);
 }

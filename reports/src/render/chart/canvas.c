@@ -3,10 +3,18 @@
 #include "render/embedded.h"
 
 #include <reports/text.h>
+#include <scenarios/base.h>
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 #define CHARACTER_PIXELS 6.7
+
+enum {
+    LINE_PIXELS = 15,
+    LEAST_LINE_COLUMNS = 6 /* the widest character, which is one that is spelt out */
+};
 
 unsigned rp_style_index(rp_style style) {
     return (unsigned)style % RP_STYLE_COUNT;
@@ -35,6 +43,44 @@ void rp_canvas_text(const rp_canvas *canvas, rp_point at, const char *classes, c
     fputs("</text>\n", out);
 }
 
+/* The bytes of the text's first line, which ends after a space or a mark where it can. */
+static size_t line_length(const char *text, double room) {
+    const size_t columns = (size_t)fmax((room + 0.5) / CHARACTER_PIXELS, LEAST_LINE_COLUMNS);
+    const size_t fitting = rp_text_fit(text, columns);
+    if (text[fitting] == '\0' || text[fitting] == ' ') {
+        return fitting;
+    }
+    for (size_t length = fitting; length > fitting / 3; length--) {
+        if (strchr(" :,_/=", text[length - 1]) != NULL) {
+            return length;
+        }
+    }
+    return fitting;
+}
+
+static const char *next_line(const char *text, double room) {
+    text += line_length(text, room);
+    return text + strspn(text, " ");
+}
+
+double rp_wrapped_extra(const char *text, double room) {
+    double extra = 0;
+    while (text != NULL && *(text = next_line(text, room)) != '\0') {
+        extra += LINE_PIXELS;
+    }
+    return extra;
+}
+
+void rp_canvas_wrapped(const rp_canvas *canvas, rp_point at, const char *classes, const char *text,
+                       double room) {
+    for (; text != NULL && *text != '\0'; text = next_line(text, room)) {
+        char *line = sc_format("%.*s", (int)line_length(text, room), text);
+        rp_canvas_text(canvas, at, classes, line, INFINITY);
+        free(line);
+        at.y += LINE_PIXELS;
+    }
+}
+
 void rp_canvas_line(const rp_canvas *canvas, rp_point from, rp_point to, const char *classes) {
     fprintf(canvas->out, "<path d=\"M%s %sL%s %s\" class=\"%s\"/>\n", RP_PX(from.x), RP_PX(from.y),
             RP_PX(to.x), RP_PX(to.y), classes);
@@ -59,7 +105,7 @@ rp_canvas rp_canvas_make(FILE *out, const rp_chart *chart) {
                         .chart = chart,
                         .x = rp_scale_begin(chart->x),
                         .y = rp_scale_begin(chart->y),
-                        .width = chart->width ? fmax(chart->width, 320) : 480};
+                        .width = chart->width ? fmax(chart->width, 320) : 440};
     for (size_t i = 0; i < chart->rule_count; i++) {
         rp_scale_include(&canvas.x, chart->rules[i].x);
     }
@@ -98,13 +144,16 @@ static double lay_out_header(const rp_canvas *canvas, bool draw) {
     const rp_chart *chart = canvas->chart;
     double room = canvas->width - 2 * RP_CANVAS_MARGIN;
     double title_y = chart->title ? 24 : 6;
-    double y = title_y + (chart->subtitle ? 17 : 0);
+    const double title_room = room / 1.25;
+    const double subtitle_room = room * 1.05;
+    double y = title_y + rp_wrapped_extra(chart->title, title_room) + (chart->subtitle ? 17 : 0);
     if (draw) {
-        rp_canvas_text(canvas, (rp_point){RP_CANVAS_MARGIN, title_y}, "title", chart->title,
-                       room / 1.15);
-        rp_canvas_text(canvas, (rp_point){RP_CANVAS_MARGIN, y}, "dim", chart->subtitle,
-                       room * 1.08);
+        rp_canvas_wrapped(canvas, (rp_point){RP_CANVAS_MARGIN, title_y}, "title", chart->title,
+                          title_room);
+        rp_canvas_wrapped(canvas, (rp_point){RP_CANVAS_MARGIN, y}, "dim", chart->subtitle,
+                          subtitle_room);
     }
+    y += rp_wrapped_extra(chart->subtitle, subtitle_room);
     double x = INFINITY;
     for (size_t i = 0; i < canvas->key_count; i++) {
         const rp_key *key = &canvas->keys[i];
@@ -115,8 +164,9 @@ static double lay_out_header(const rp_canvas *canvas, bool draw) {
         }
         if (draw) {
             draw_swatch(canvas, key, (rp_point){x, y - 4});
-            rp_canvas_text(canvas, (rp_point){x + 21, y}, "key", key->name, room - 21);
+            rp_canvas_wrapped(canvas, (rp_point){x + 21, y}, "key", key->name, room - 21);
         }
+        y += rp_wrapped_extra(key->name, room - 21);
         x += width + 8;
     }
     bool labels_above = chart->y.title != NULL;
@@ -148,7 +198,8 @@ void rp_canvas_open(rp_canvas *canvas, double plot_height) {
     canvas->top = lay_out_header(canvas, false);
     canvas->bottom = canvas->top + plot_height;
     rp_number width = rp_fixed(canvas->width, 0);
-    rp_number height = rp_fixed(canvas->bottom + (canvas->chart->x.title ? 44 : 28), 0);
+    canvas->height = canvas->bottom + (canvas->chart->x.title ? 44 : 28);
+    rp_number height = rp_fixed(canvas->height, 0);
     FILE *out = canvas->out;
     fprintf(out,
             "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"rp\" width=\"%s\" height=\"%s\" "

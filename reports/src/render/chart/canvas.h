@@ -32,7 +32,8 @@ typedef struct rp_canvas {
     rp_scale x;
     rp_scale y;
     double width;
-    double top; /* of the plot */
+    double height; /* known once it is open */
+    double top;    /* of the plot */
     double bottom;
 } rp_canvas;
 
@@ -58,6 +59,12 @@ double rp_label_width(const char *text);
 /* Text wider than `room` is cut short, and shown whole on hovering. */
 void rp_canvas_text(const rp_canvas *canvas, rp_point at, const char *classes, const char *text,
                     double room);
+
+/* Text wider than `room` goes on in lines below `at`, which take rp_wrapped_extra pixels. */
+void rp_canvas_wrapped(const rp_canvas *canvas, rp_point at, const char *classes, const char *text,
+                       double room);
+double rp_wrapped_extra(const char *text, double room);
+
 void rp_canvas_line(const rp_canvas *canvas, rp_point from, rp_point to, const char *classes);
 void rp_canvas_bar(const rp_canvas *canvas, rp_point corner, rp_point size, rp_style style);
 void rp_canvas_dot(const rp_canvas *canvas, rp_point at, rp_style style);

@@ -40,7 +40,8 @@ static void draw_series(const rp_canvas *canvas, const rp_series *series) {
     }
 }
 
-void rp_write_line_chart(FILE *out, const rp_chart *chart, const rp_series *series, size_t count) {
+double rp_write_line_chart(FILE *out, const rp_chart *chart, const rp_series *series,
+                           size_t count) {
     rp_canvas canvas = rp_canvas_make(out, chart);
     for (size_t i = 0; i < count; i++) {
         rp_swatch swatch = series[i].filled ? RP_SWATCH_AREA : RP_SWATCH_LINE;
@@ -57,4 +58,5 @@ void rp_write_line_chart(FILE *out, const rp_chart *chart, const rp_series *seri
     }
     rp_canvas_rules(&canvas);
     rp_canvas_close(&canvas);
+    return canvas.height;
 }

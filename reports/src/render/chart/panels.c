@@ -18,6 +18,7 @@ typedef struct band {
     const rp_bar *rows;
     size_t row_count;
     double label_width;
+    double group_width;
     double panel_width;
 } band;
 
@@ -30,10 +31,21 @@ static size_t end_of_group(const band *layout, size_t first) {
     return end;
 }
 
+static double row_height(const band *layout, size_t row) {
+    return ROW_PIXELS + rp_wrapped_extra(layout->rows[row].label, layout->label_width);
+}
+
+static double group_height(const band *layout, size_t first) {
+    return GROUP_PIXELS + rp_wrapped_extra(layout->rows[first].group, layout->group_width);
+}
+
 static double band_height(const band *layout) {
-    double height = TITLE_PIXELS + (double)layout->row_count * ROW_PIXELS;
+    double height = TITLE_PIXELS;
+    for (size_t row = 0; row < layout->row_count; row++) {
+        height += row_height(layout, row);
+    }
     for (size_t first = 0; first < layout->row_count; first = end_of_group(layout, first)) {
-        height += GROUP_PIXELS;
+        height += group_height(layout, first);
     }
     return height;
 }
@@ -51,7 +63,8 @@ static void draw_bars(const rp_canvas *canvas, const band *layout, const rp_pane
     }
     for (size_t row = first; row < end; row++) {
         const double value = panel->values[row];
-        const double y = at.y + (double)(row - first) * ROW_PIXELS;
+        const double y = at.y;
+        at.y += row_height(layout, row);
         if (!isfinite(value) || value <= 0) {
             continue;
         }
@@ -74,17 +87,17 @@ static void draw_band(const rp_canvas *canvas, const band *layout, const rp_pane
         const size_t end = end_of_group(layout, first);
         rp_canvas_line(canvas, (rp_point){RP_CANVAS_MARGIN, y + 6},
                        (rp_point){canvas->width - RP_CANVAS_MARGIN, y + 6}, "grid");
-        y += GROUP_PIXELS;
-        rp_canvas_text(canvas, (rp_point){RP_CANVAS_MARGIN, y - 4}, "bold",
-                       layout->rows[first].group, (canvas->width - 2 * RP_CANVAS_MARGIN) / 1.1);
+        rp_canvas_wrapped(canvas, (rp_point){RP_CANVAS_MARGIN, y + GROUP_PIXELS - 4}, "bold",
+                          layout->rows[first].group, layout->group_width);
+        y += group_height(layout, first);
         for (size_t place = 0; place < panel_count; place++) {
             const rp_point at = {panel_left(layout, place), y + ROW_PIXELS / 2.0};
             draw_bars(canvas, layout, &panels[place], first, end, at);
         }
         for (size_t row = first; row < end; row++) {
             const rp_point at = {panel_left(layout, 0) - 8, y + ROW_PIXELS / 2.0 + 4};
-            rp_canvas_text(canvas, at, "end", layout->rows[row].label, layout->label_width);
-            y += ROW_PIXELS;
+            rp_canvas_wrapped(canvas, at, "end", layout->rows[row].label, layout->label_width);
+            y += row_height(layout, row);
         }
     }
 }
@@ -93,7 +106,9 @@ void rp_write_panel_chart(FILE *out, const rp_chart *chart, const rp_bar *rows, 
                           const rp_panel *panels, size_t panel_count) {
     rp_canvas canvas = rp_canvas_make(out, chart);
     rp_canvas_add_legend(&canvas, RP_SWATCH_BAR);
-    band layout = {.rows = rows, .row_count = row_count};
+    band layout = {.rows = rows,
+                   .row_count = row_count,
+                   .group_width = (canvas.width - 2 * RP_CANVAS_MARGIN) / 1.1};
     for (size_t row = 0; row < row_count; row++) {
         layout.label_width = fmax(layout.label_width, rp_label_width(rows[row].label));
     }
