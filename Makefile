@@ -110,7 +110,11 @@ bench-loading: all ## time loading an event log beside awk, at 1 and 10 million 
 	@scripts/setup.sh loading
 	@scripts/bench-loading.sh "$(POOLBENCH)"
 
-.PHONY: fuzz bench-loading
+bench-pages: all ## time the profile.html of an hour's recording in Chromium
+	@scripts/setup.sh pages
+	@scripts/bench-pages.sh "$(POOLBENCH)"
+
+.PHONY: fuzz bench-loading bench-pages
 
 lint: strict-build ## the linters of C, C++, shell, JavaScript and CSS, and the strict warnings as errors
 	@scripts/lint.sh "$(LINT_BUILD)"

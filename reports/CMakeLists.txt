@@ -16,7 +16,7 @@ function(squeeze_css variable)
   set(${variable} "${css}" PARENT_SCOPE)
 endfunction()
 
-# Each style sheet and script becomes a string: src/profile/page.js is rp_profile_page_js.
+# Each style sheet and script becomes a string: src/render/page.js is rp_render_page_js.
 file(GLOB_RECURSE web_files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/src"
   src/*.css src/*.js)
 foreach(file IN LISTS web_files)

@@ -33,6 +33,7 @@ static void put_slowest_table(rp_document *document, const rp_profile *profile,
     for (size_t i = 0; i < count; i++) {
         const rp_profile_frame *frame = &profile->frames[listed[i].frame];
         rp_table_number(&table, frame->number, rp_fixed(frame->number, 0));
+        rp_table_link(&table, "frame-%u", (unsigned)frame->number);
         rp_table_number(&table, frame->frame_us, rp_duration_us(frame->frame_us));
         rp_table_number(&table, frame->allocator_us, rp_duration_us(frame->allocator_us));
         rp_table_number(&table, (double)frame->allocations, rp_count((double)frame->allocations));
@@ -94,7 +95,7 @@ static void put_frame_sites(rp_document *document, const rp_profile *profile, si
     for (size_t i = 0; i < detail->site_count && i < most; i++) {
         const rp_frame_site *site = &detail->sites[i];
         const double bytes = (double)site->allocated_bytes;
-        rp_table_text(&table, rp_name_place(rp_site_place(profile, site->site), NAME_COLUMNS).text);
+        rp_table_site_name(&table, document, profile, site->site, NAME_COLUMNS);
         rp_table_number(&table, site->allocations, rp_count(site->allocations));
         rp_table_number(&table, bytes, rp_bytes(bytes));
         if (profile->timed) {
@@ -122,7 +123,7 @@ static void put_frame_calls(rp_document *document, const rp_profile *profile, si
         rp_table_text(&table, call->is_free ? "free" : "allocate");
         rp_table_number(&table, (double)call->bytes, rp_count((double)call->bytes));
         rp_table_number(&table, call->thread, rp_count(call->thread));
-        rp_table_text(&table, rp_name_place(rp_site_place(profile, call->site), NAME_COLUMNS).text);
+        rp_table_site_name(&table, document, profile, call->site, NAME_COLUMNS);
     }
     rp_document_table(document, &table);
 }

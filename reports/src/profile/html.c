@@ -1,12 +1,14 @@
-/* profile.html. The answer, the tables and the memory chart need no script; page.js adds the frame
- * timeline, the flame graph and each site's sizes and callers. */
+/* profile.html. The answer, the tables and the memory chart need no script. The scripts add the
+ * frame timeline, the flame graph and each site's sizes and callers. */
 #include "profile/parts.h"
 #include "render/page.h"
 
 #include <reports/chart.h>
 
+#include <stdlib.h>
+
 enum {
-    SITE_ROWS = 2000,
+    SITE_ROWS = 20000,
     GROWTH_ROWS = 15,
     CALL_ROWS = 5000
 };
@@ -18,7 +20,8 @@ static void put_markup(rp_document *document, const char *markup) {
 static void put_frames(rp_document *document, const rp_profile *profile) {
     put_markup(document,
                "<section id=\"frames\"><h2>Frames</h2>\n"
-               "<p>Click a frame for its sites, or use the arrow keys. Drag to zoom.</p>\n"
+               "<p>Click a frame for its cause and its sites, and drag to zoom. The arrow keys "
+               "step by frames, Page Up and Page Down by hitches, and + and - zoom.</p>\n"
                "<div class=\"card\"><div class=\"controls\">"
                "<label>Frame <input id=\"frame-number\" type=\"number\"></label>"
                "<label>Show <select id=\"frame-measure\"><option value=\"time\">time</option>"
@@ -29,9 +32,10 @@ static void put_frames(rp_document *document, const rp_profile *profile) {
     }
     put_markup(document, "</select></label><button id=\"frame-reset\">All frames</button>"
                          "<span id=\"frame-legend\"></span></div>\n"
-                         "<canvas id=\"timeline\" tabindex=\"0\" role=\"img\" "
-                         "aria-label=\"Each frame as a bar\"></canvas>\n"
-                         "<div id=\"frame-panel\" aria-live=\"polite\"></div></div>\n"
+                         "<p id=\"frame-error\" role=\"alert\"></p>\n"
+                         "<canvas id=\"timeline\" tabindex=\"0\" role=\"slider\" "
+                         "aria-label=\"Timeline of frames\"></canvas>\n"
+                         "<div id=\"frame-panel\"></div></div>\n"
                          "<div id=\"slowest\">");
     rp_put_slowest_frames(document, profile, RP_SLOW_FRAMES);
     put_markup(document, "</div></section>\n");
@@ -72,31 +76,39 @@ static void put_memory(rp_document *document, const rp_profile *profile) {
 static void put_flame_graph(rp_document *document, const rp_profile *profile) {
     put_markup(document,
                "<section id=\"calls\"><h2>Flame graph</h2>\n"
-               "<p>Callers are above, and sites below. Click a call to zoom. Grey is drivers and "
-               "system libraries.</p>\n<div class=\"card\"><div class=\"controls\">"
+               "<p>Callers are above, and sites below. Grey is drivers and system libraries. "
+               "Click a call to zoom, or use the arrow keys and Enter. Escape resets the "
+               "zoom.</p>\n<div class=\"card\"><div class=\"controls\">"
                "<label>Width <select id=\"flame-measure\"><option value=\"0\">allocations</option>"
                "<option value=\"1\">bytes</option>");
     if (profile->timed) {
         put_markup(document, "<option value=\"2\">time in the allocator</option>");
     }
     put_markup(document, "</select></label><label>In <select id=\"flame-part\">"
-                         "<option value=\"0\">play</option>"
-                         "<option value=\"3\">loading and play</option></select></label>"
-                         "<label>Find <input id=\"flame-find\" type=\"search\"></label></div>\n"
-                         "<div id=\"flame\"></div><p id=\"flame-status\"></p></div></section>\n");
+                         "<option value=\"play\">play</option>"
+                         "<option value=\"all\">loading and play</option></select></label>"
+                         "<label>Find <input id=\"flame-find\" type=\"search\"></label>"
+                         "<button id=\"flame-next\">Next match</button>"
+                         "<button id=\"flame-reset\">Reset zoom</button>"
+                         "<span id=\"flame-found\" role=\"status\"></span></div>\n"
+                         "<div id=\"flame\" role=\"group\" aria-label=\"Calls\"></div>"
+                         "<p id=\"flame-status\"></p>\n"
+                         "<div id=\"flame-site\" role=\"region\" aria-label=\"Chosen site\" "
+                         "tabindex=\"-1\"></div></div></section>\n");
 }
 
 static void put_sites(rp_document *document, const rp_profile *profile) {
-    put_markup(document, "<section id=\"sites\"><h2>Sites</h2>\n"
+    put_markup(document, "<section id=\"sites\" class=\"one-filter\"><h2>Sites</h2>\n"
                          "<p>Click a site for its sizes and callers, or a heading to sort. "
                          "A free counts at the site that allocated the block.</p>\n");
     for (int group = 0; group < RP_SITE_GROUPS; group++) {
-        fprintf(rp_document_block(document), "<div data-group=\"%d\">", group);
         rp_put_sites(document, profile, (rp_site_group)group, SITE_ROWS);
-        put_markup(document, "</div>\n");
     }
-    rp_put_threads(document, profile, SITE_ROWS);
+    if (profile->site_count == 0) {
+        rp_paragraph(document, "No allocation was recorded.");
+    }
     put_markup(document, "</section>\n");
+    rp_put_threads(document, profile, SITE_ROWS);
 }
 
 bool rp_write_profile_html(FILE *out, const rp_profile *profile) {
@@ -130,6 +142,9 @@ bool rp_write_profile_html(FILE *out, const rp_profile *profile) {
     }
     put_markup(&document, "</main>\n");
     rp_write_page_data(out, profile);
-    rp_page_end(out, rp_profile_page_js);
+    char *script = sc_format("%s%s%s%s", rp_profile_data_js, rp_profile_frames_js,
+                             rp_profile_flame_js, rp_profile_sites_js);
+    rp_page_end(out, script);
+    free(script);
     return rp_document_finish(&document);
 }

@@ -1,4 +1,4 @@
-/* What the page's script reads; page.js describes the shapes. The JSON holds only numbers. Names
+/* What the page's scripts read; data.js describes the shapes. The JSON holds only numbers. Names
  * are HTML text beside it, so they are escaped as all others are and can never end the script. */
 #include "profile/parts.h"
 
@@ -23,6 +23,10 @@ static void write_names(FILE *out, const rp_profile *profile) {
         rp_write_text(out, RP_FORMAT_HTML, place->name);
         fputs("</i><i>", out);
         rp_write_text(out, RP_FORMAT_HTML, place->site);
+        fputs("</i><i>", out);
+        rp_write_text(out, RP_FORMAT_HTML, place->module);
+        fputc(' ', out);
+        rp_write_text(out, RP_FORMAT_HTML, place->file);
         fputs("</i></p>\n", out);
     }
     fputs("</template>\n", out);
@@ -63,8 +67,10 @@ static void write_sites(FILE *out, const rp_profile *profile) {
     for (size_t i = 0; i < profile->site_count; i++) {
         const rp_site *site = &profile->sites[i];
         fputs(i ? ",\n[" : "[", out);
-        WRITE_NUMBERS(out, site->place, rp_group_of_site(profile, i), (double)site->all.allocations,
-                      site->distinct_sizes, site->growing_buffer);
+        WRITE_NUMBERS(out, site->place, (double)site->all.allocations, site->distinct_sizes,
+                      site->growing_buffer, (double)site->play.allocations,
+                      (double)site->play.allocated_bytes, site->play.allocator_us,
+                      (double)site->growth_bytes);
         fputs(",[", out);
         for (uint32_t s = 0; s < site->size_count; s++) {
             fputs(s ? "," : "", out);

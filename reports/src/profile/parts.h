@@ -50,6 +50,10 @@ typedef enum rp_site_group {
     RP_SITE_GROUPS
 } rp_site_group;
 
+/* A site's name as a cell, cut to `columns`. A page has it whole, as a link. */
+void rp_table_site_name(rp_table *table, const rp_document *document, const rp_profile *profile,
+                        size_t site, size_t columns);
+
 rp_site_group rp_group_of_site(const rp_profile *profile, size_t site);
 void rp_put_sites(rp_document *document, const rp_profile *profile, rp_site_group group,
                   size_t most);
@@ -64,7 +68,7 @@ bool rp_write_profile_sites(FILE *out, const rp_profile *profile);
 bool rp_write_folded_stacks(FILE *out, const rp_profile *profile);
 bool rp_write_timeline(FILE *out, const rp_profile *profile);
 
-/* What page.js reads. */
+/* What data.js reads. */
 void rp_write_page_data(FILE *out, const rp_profile *profile);
 
 #endif

@@ -2,6 +2,7 @@
 #include "profile/parts.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     TERMINAL_NAME_COLUMNS = 46,
@@ -18,6 +19,23 @@ rp_site_group rp_group_of_site(const rp_profile *profile, size_t site) {
         return RP_SITES_HEAPS;
     }
     return rp_site_place(profile, site)->is_system ? RP_SITES_SYSTEM : RP_SITES_GAME;
+}
+
+void rp_table_site_name(rp_table *table, const rp_document *document, const rp_profile *profile,
+                        size_t site, size_t columns) {
+    const sc_place *place = rp_site_place(profile, site);
+    if (document->format != RP_FORMAT_HTML) {
+        rp_table_text(table, rp_name_place(place, columns).text);
+        return;
+    }
+    if (place->file[0] != '\0' && place->line != 0) {
+        const char *slash = strrchr(place->file, '/');
+        rp_table_printf(table, "%s %s:%u", place->name, slash ? slash + 1 : place->file,
+                        (unsigned)place->line);
+    } else {
+        rp_table_text(table, place->site);
+    }
+    rp_table_link(table, "site-%zu", site);
 }
 
 static bool has_frames(const rp_profile *profile) {
@@ -107,8 +125,8 @@ static void put_play_sites(rp_document *document, const rp_profile *profile, rp_
         const rp_site *site = &profile->sites[i];
         const sc_place *place = rp_site_place(profile, i);
         listed++;
-        rp_table_text(&table,
-                      rp_name_place(place, wide ? NAME_COLUMNS : TERMINAL_NAME_COLUMNS).text);
+        rp_table_site_name(&table, document, profile, i,
+                           wide ? NAME_COLUMNS : TERMINAL_NAME_COLUMNS);
         put_rates(&table, profile, &site->play);
         if (workers) {
             const double share = 1 - site->frame_thread_us / site->play.allocator_us;
@@ -133,7 +151,7 @@ static void put_loading_sites(rp_document *document, const rp_profile *profile, 
         if (rp_group_of_site(profile, i) == RP_SITES_LOADING) {
             const rp_heap_use *all = &profile->sites[i].all;
             listed++;
-            rp_table_text(&table, rp_name_place(rp_site_place(profile, i), NAME_COLUMNS).text);
+            rp_table_site_name(&table, document, profile, i, NAME_COLUMNS);
             rp_table_number(&table, (double)all->allocations, rp_count((double)all->allocations));
             put_signed_bytes(&table, (int64_t)all->allocated_bytes);
             rp_table_number(&table, all->allocator_us, rp_duration_us(all->allocator_us));
@@ -219,7 +237,7 @@ void rp_put_growth(rp_document *document, const rp_profile *profile, size_t most
     for (size_t i = 0; i < profile->growing_count && i < most; i++) {
         const rp_site *site = &profile->sites[profile->by_growth[i]];
         const sc_place *place = &profile->places[site->place];
-        rp_table_text(&table, rp_name_place(place, NAME_COLUMNS).text);
+        rp_table_site_name(&table, document, profile, profile->by_growth[i], NAME_COLUMNS);
         put_signed_bytes(&table, site->growth_bytes);
         rp_table_number(&table, (double)site->growth_blocks, rp_count((double)site->growth_blocks));
         put_signed_bytes(&table, (int64_t)site->live_bytes);

@@ -35,32 +35,33 @@ class Table {
     this.show();
   }
 
-  /** Gives the number of rows that match the filter. @returns {number} */
+  /** A row's `detail` is a further row that stays below it.
+   *  @returns {HTMLTableRowElement[]} those that match the filter */
   show() {
     const matching = this.rows.filter(row => this.texts.get(row).includes(this.wanted));
-    this.body.replaceChildren(...matching.slice(0, this.most));
+    this.body.replaceChildren(
+        ...matching.slice(0, this.most).flatMap(row => row.detail ? [row, row.detail] : row));
     this.more.hidden = matching.length <= this.most;
     this.footer.hidden = this.more.hidden && matching.length > 0;
     this.tally.textContent = matching.length === 0 ? 'No match.'
         : `${this.most.toLocaleString('en')} of ${matching.length.toLocaleString('en')} rows.`;
     this.setTabStop(this.links()[0]);
-    return matching.length;
+    return matching;
   }
 
   showMore() {
     const firstNew = this.most;
     this.most += ROWS_AT_ONCE;
-    this.show();
-    const row = this.body.rows[firstNew];
+    const row = this.show()[firstNew];
     const target = row.querySelector('a') ?? Object.assign(row, {tabIndex: -1});
     target.focus();
   }
 
-  /** @param {string} text @returns {number} as show does */
+  /** @param {string} text @returns {number} the rows that match */
   filter(text) {
     this.wanted = text.trim().toLowerCase();
     this.most = ROWS_AT_ONCE;
-    return this.show();
+    return this.show().length;
   }
 
   /** Figures sort only by the values that the writer gave, since 488 B is less than 1.34 MiB.

@@ -108,6 +108,25 @@ static void write_input(rp_document *document, const rp_tuned_scenario *scenario
     }
 }
 
+/* The answer counts sites and the table types, so their numbers of pools may differ. */
+static void relate_types_to_sites(rp_document *document, const rp_tuned_scenario *scenario) {
+    size_t sites = 0;
+    for (size_t i = 0; i < scenario->advice.change_count; i++) {
+        sites += isnan(scenario->advice.changes[i].saving.us) ? 0U : 1U;
+    }
+    size_t pools = 0;
+    for (size_t t = 0; t < scenario->type_count; t++) {
+        const rp_decision *decision = &scenario->types[t].decision;
+        pools += decision->change > 0 && decision->verdict == RP_VERDICT_POOL;
+    }
+    if (pools != sites && sites > 0) {
+        rp_paragraph(document,
+                     "The answer's %zu site%s %zu type%s with the verdict pool. A site has a type "
+                     "for each size, and a reserve needs no pool.",
+                     sites, sites == 1 ? " has" : "s have", pools, pools == 1 ? "" : "s");
+    }
+}
+
 /* Where a link of the navigation leads. */
 static void put_anchor(rp_document *document, const char *name, size_t number) {
     if (document->format == RP_FORMAT_HTML) {
@@ -145,6 +164,7 @@ static void write_scenario(rp_document *document, const rp_tuned_scenario *scena
     put_anchor(document, "types", number);
     if (scenario->recorded && scenario->type_count > 0) {
         rp_heading(document, 3, "Types, each with a pool's sizes");
+        relate_types_to_sites(document, scenario);
     }
     rp_tuning_ranking(document, scenario, number, ROWS);
     rp_tuning_validation(document, scenario, ROWS);

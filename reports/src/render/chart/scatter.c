@@ -7,7 +7,7 @@
 
 enum {
     MAX_LABELS = 48,
-    LABEL_MAX_PIXELS = 150,
+    LABEL_MAX_PIXELS = 220,
     LABEL_HEIGHT_PIXELS = 13,
     DOT_RADIUS_PIXELS = 5
 };
@@ -61,9 +61,9 @@ static bool covers_dot(const scatter *plot, box area) {
 static bool is_free(const scatter *plot, box label) {
     const rp_canvas *canvas = &plot->canvas;
     return label.middle.x - label.half.x >= canvas->x.low_pixel &&
-           label.middle.x + label.half.x <= canvas->width - 2 && label.middle.y >= canvas->top &&
-           label.middle.y + label.half.y <= canvas->bottom && !covers_label(plot, label) &&
-           !covers_dot(plot, label);
+           label.middle.x + label.half.x <= canvas->width - RP_CANVAS_MARGIN &&
+           label.middle.y >= canvas->top && label.middle.y + label.half.y <= canvas->bottom &&
+           !covers_label(plot, label) && !covers_dot(plot, label);
 }
 
 /* A leader must not cross a label, nor pass a dot that it could be taken to point at. Dots that
