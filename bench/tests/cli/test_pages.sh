@@ -25,7 +25,9 @@ expect 0 tune "<img src=y>large.pbt" --out large
 cat >idle.c <<'C'
 #include <poolbench_frame.h>
 #include <stdlib.h>
+#include <unistd.h>
 int main(void) {
+    if (!getenv("LD_PRELOAD")) usleep(200000); /* race has to see its line to ship running */
     poolbench_loading(1);
     void *volatile level = malloc(64);
     poolbench_frame();

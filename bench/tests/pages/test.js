@@ -117,7 +117,9 @@ describe('the pages', () => {
     await browser.clickAt({x: await xOf(21), y});
     assert.doesNotMatch(await browser.text('#frame-panel'), /explode/);
     await browser.press('ArrowLeft');
-    assert.match(await browser.text('#frame-panel'), /^Frame 20: .*explode at <\/script><img><b>.*16,000/);
+    assert.match(await browser.text('#frame-panel'), /^Frame 20: .*explode.*16,000/);
+    await browser.click('#frame-panel a', 'explode');
+    assert.match(await browser.text('#flame-site'), /^explode at <\/script><img><b>/);
     assert.equal(await countOf('img'), 0);
   });
 

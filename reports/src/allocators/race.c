@@ -182,7 +182,7 @@ static void put_fastest(rp_document *document, const rp_race *race) {
 
 /* A page is read from its top, and a terminal from its last line. */
 static void put_answer(rp_document *document, const rp_race *race) {
-    const bool has_winner = race->advice == RP_ADVISE_FASTEST;
+    const bool has_winner = race->fastest != NULL && race->advice == RP_ADVISE_FASTEST;
     const bool terminal = document->format == RP_FORMAT_TERMINAL;
     if (has_winner && !terminal) {
         put_winner(document, race);

@@ -25,7 +25,7 @@ const flame = {
 };
 
 /** @type {(call: number) => number} */
-const valueOf = call => call < 0 ? flame.total : data.calls[call][flame.field] ?? 0;
+const amountOf = call => call < 0 ? flame.total : data.calls[call][flame.field] ?? 0;
 /** @type {(call: number) => number} */
 const parentOf = call => data.calls[call][1];
 /** @type {(call: number) => boolean} */
@@ -41,7 +41,7 @@ function describeWidth(value) {
  *  @returns {string} what was found */
 function findMatches() {
   const named = [...data.calls.keys()].filter(isWanted);
-  flame.matches = named.filter(call => valueOf(call) > 0).sort((a, b) => valueOf(b) - valueOf(a));
+  flame.matches = named.filter(call => amountOf(call) > 0).sort((a, b) => amountOf(b) - amountOf(a));
   flame.leadsToMatch.fill(0);
   const matching = new Set(flame.matches);
   let sum = 0;
@@ -51,7 +51,7 @@ function findMatches() {
       flame.leadsToMatch[call] = 1;
       if (matching.has(call)) outermost = call;
     }
-    if (outermost === match) sum += valueOf(match);
+    if (outermost === match) sum += amountOf(match);
   }
   const found = flame.matches.length;
   if (found > 0) return `${count(found)} match${found > 1 ? 'es' : ''}: ${describeWidth(sum)}`;
@@ -73,14 +73,14 @@ function drawFlameGraph() {
   const graph = byId('flame'), fullWidth = graph.clientWidth;
   const hadFocus = graph.contains(document.activeElement);
   const drawn = document.createDocumentFragment();
-  const widthOf = value => value / valueOf(flame.zoomed) * fullWidth;
+  const widthOf = value => value / amountOf(flame.zoomed) * fullWidth;
   let rows = 0;
   flame.boxes.clear();
 
   /** @type {(call: number, row: number, x: number, width: number) => void} */
   const addCall = (call, row, x, width) => {
     const {name, system} = call < 0 ? {name: 'all', system: false} : places[data.calls[call][0]];
-    const title = `${name}: ${describeWidth(valueOf(call))}`;
+    const title = `${name}: ${describeWidth(amountOf(call))}`;
     const box = Object.assign(makeBox('button', name, row, x, width), {
       call, title, ariaLabel: title, tabIndex: -1,
       className: isWanted(call) ? 'found' : system ? 'system' : '',
@@ -92,7 +92,7 @@ function drawFlameGraph() {
   /** One box stands for all the callees that are too narrow for their own.
    *  @type {(calls: number[], row: number, x: number) => void} */
   const addRest = (calls, row, x) => {
-    const value = calls.reduce((sum, call) => sum + valueOf(call), 0);
+    const value = calls.reduce((sum, call) => sum + amountOf(call), 0);
     const found = calls.some(call => flame.leadsToMatch[call]);
     if (widthOf(value) < LEAST_BOX_PIXELS && !found) return;
     const name = `${count(calls.length)} narrow call${calls.length > 1 ? 's' : ''}`;
@@ -105,12 +105,12 @@ function drawFlameGraph() {
   };
   /** @type {(call: number, row: number, x: number) => void} */
   const addTree = (call, row, x) => {
-    addCall(call, row, x, widthOf(valueOf(call)));
-    const used = callees.get(call).filter(callee => valueOf(callee) > 0);
-    const isWide = callee => widthOf(valueOf(callee)) >= LEAST_BOX_PIXELS;
-    for (const callee of used.filter(isWide).sort((a, b) => valueOf(b) - valueOf(a))) {
+    addCall(call, row, x, widthOf(amountOf(call)));
+    const used = callees.get(call).filter(callee => amountOf(callee) > 0);
+    const isWide = callee => widthOf(amountOf(callee)) >= LEAST_BOX_PIXELS;
+    for (const callee of used.filter(isWide).sort((a, b) => amountOf(b) - amountOf(a))) {
       addTree(callee, row + 1, x);
-      x += widthOf(valueOf(callee));
+      x += widthOf(amountOf(callee));
     }
     addRest(used.filter(callee => !isWide(callee)), row + 1, x);
   };
@@ -139,8 +139,8 @@ function setCurrent(call) {
 /** After a change of the width, the part of the run or what is looked for. */
 function updateFlameGraph() {
   flame.field = (byId('flame-part').value === 'all' ? ALL : PLAY) + Number(byId('flame-measure').value);
-  flame.total = callees.get(-1).reduce((sum, call) => sum + valueOf(call), 0);
-  if (valueOf(flame.zoomed) === 0) flame.zoomed = -1;
+  flame.total = callees.get(-1).reduce((sum, call) => sum + amountOf(call), 0);
+  if (amountOf(flame.zoomed) === 0) flame.zoomed = -1;
   byId('flame-found').textContent = findMatches();
   byId('flame-next').disabled = flame.matches.length === 0;
   drawFlameGraph();
