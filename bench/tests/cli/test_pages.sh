@@ -16,6 +16,8 @@ profile_of() {
 # Its file names hold markup.
 build_game "<script>game" "-fdebug-prefix-map=$root/bench/tests/data=</script><img><b>"
 profile_of small "./<script>game" 60 explode=20 leak=1
+expect 0 profile "<img src=y>small.pbt" --frame 20 --out one_frame
+profile_of frameless "./<script>game" 20 unmarked=1
 profile_of threaded "./<script>game" 20 worker=10
 "$root/bench/tests/pages/large_game.sh" large_game
 profile_of large ./large_game 1001 14
@@ -33,7 +35,7 @@ int main(void) {
     poolbench_frame();
     poolbench_loading(0);
     for (int frame = 0; frame < 20; frame++) {
-        const int steps = getenv("QUICK") ? 10000 : 400000;
+        const int steps = getenv("QUICK") ? 10000 : 1500000;
         for (volatile int i = 0; i < steps; i++) {}
         poolbench_frame();
     }

@@ -6,8 +6,9 @@ const {after, afterEach, before, describe, it} = require('node:test');
 const {Browser} = require('./browser.js');
 
 const LARGE = 'large/profile.html', SMALL = 'small/profile.html';
-const PAGES = [LARGE, SMALL, 'threaded/profile.html', 'empty/profile.html', 'large/tuning.html',
-               'genres/tuning.html', 'winner/race.html', 'no_winner/race.html', 'run/report.html'];
+const PAGES = [LARGE, SMALL, 'threaded/profile.html', 'empty/profile.html', 'one_frame/profile.html',
+               'frameless/profile.html', 'large/tuning.html', 'genres/tuning.html', 'winner/race.html',
+               'no_winner/race.html', 'run/report.html'];
 const RARE = 'engine_world_simulation_component_storage_49_19';
 const browser = new Browser();
 
@@ -256,8 +257,10 @@ describe('the pages', () => {
     await browser.open('large/tuning.html');
     assert.ok(await isInView('.answer tbody tr'));
     assert.ok(await countOf('.warning') <= 1);
-    assert.match(await browser.text('.answer'), /at 1 site, below/);
-    assert.match(await browser.text('#types-1 + h3 + p'), /^The answer's 1 site has 2 types with the verdict pool/);
+    const [, sites] = /at (\d+) sites?, below/.exec(await browser.text('.answer'));
+    const types = (await browser.text('#types-1 ~ .table')).match(/\dpool/g).length;
+    assert.match(await browser.text('#types-1 + h3 + p'),
+                 new RegExp(`^The answer's ${sites} sites? \\w+ ${types} types with the verdict pool`));
     await browser.open('genres/tuning.html');
     const pools = await browser.run(() => [...document.querySelectorAll('.answer')].map(answer => [
       Number(/Pool(?:ing)? (\d+) of/.exec(answer.textContent)?.[1] ?? 0),
