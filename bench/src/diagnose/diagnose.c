@@ -4,6 +4,7 @@
 #include "diagnose/stage.h"
 #include "game/executable.h"
 #include "game/quoting.h"
+#include "game/recording.h"
 #include "profile/profile.h"
 #include "system/message.h"
 #include "system/output.h"
@@ -97,7 +98,7 @@ static void word_lines(const pb_race_request *request, rp_diagnosis *diagnosis) 
     diagnosis->keep_line = pb_shell_command((const char *[]){"cp", path, BASELINE_NAME, NULL});
     free(path);
 
-    char **words = pb_record_words(request, "poolbench", NEW_NAME);
+    char **words = pb_record_words(request->command, &request->game, "poolbench", NEW_NAME);
     char *record = pb_shell_command((const char *const *)words);
     pb_record_words_free(words);
     /* Not &&: `record` ends as the game did, and `check` judges how that was. */

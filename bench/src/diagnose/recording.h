@@ -8,8 +8,4 @@
 /* Writes RP_RECORDING_NAME in the request's folder. Gives false after reporting. */
 bool pb_record_protected(const pb_race_request *request);
 
-/* The words of that `record` command, for a user or for us: they end in NULL. */
-char **pb_record_words(const pb_race_request *request, const char *poolbench, const char *path);
-void pb_record_words_free(char **words);
-
 #endif

@@ -7,8 +7,7 @@
 #include <sys/wait.h>
 
 pb_start *pb_launch_start(const pb_launch *launch, pb_game *game) {
-    return pb_isolation_start(&game->isolation,
-                              launch->state_of != NULL ? launch->state_of : launch->argv);
+    return pb_isolation_start(&game->isolation, launch->argv);
 }
 
 bool pb_launch_view(const pb_launch *launch, pb_game *game, pb_view_use *view) {

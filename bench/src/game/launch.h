@@ -11,7 +11,6 @@ typedef struct pb_launch {
     const pb_allocator *allocator;
     bool any_malloc;         /* it may bring its own, or be static: only the program is compared */
     uint64_t loading_frames; /* at the start, besides those that the game marks */
-    const char *const *state_of; /* the command that `argv` wraps, or NULL */
 } pb_launch;
 
 /* What the first run of its command left. It moves when another command has had one. */

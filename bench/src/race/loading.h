@@ -12,6 +12,6 @@ typedef enum pb_guess {
     PB_GUESS_MADE
 } pb_guess;
 
-pb_guess pb_guess_loading(const pb_launch *launch, const pb_game *game, uint64_t *loading_frames);
+pb_guess pb_guess_loading(const pb_launch *launch, pb_game *game, uint64_t *loading_frames);
 
 #endif
