@@ -24,7 +24,8 @@ typedef struct warmed_size {
 /* Gives the number of advised rows whose sizes have no pool. */
 static size_t add_up(const rp_tuning_file *file, warmed_size sizes[STEPS]) {
     size_t left_out = 0;
-    for (const rp_tuning_row *row = file->rows; row < file->rows + file->row_count; row++) {
+    for (size_t i = 0; i < file->row_count; i++) {
+        const rp_tuning_row *row = &file->rows[i];
         if (row->object_size > 0 && row->object_size <= POOLED_BYTES) {
             warmed_size *size = &sizes[(row->object_size - 1) / STEP_BYTES];
             size->advised |= pb_is_advised(row);

@@ -64,7 +64,7 @@ static bool check_inputs(race_state *race) {
         return false;
     }
     if (request->tuning_path != NULL) {
-        if (!pb_tuning_file_read(request->tuning_path, &race->tuning)) {
+        if (!pb_tuning_file_read_advice(request->tuning_path, &race->tuning)) {
             return false;
         }
         race->pools = pb_advised_pools(&race->tuning);

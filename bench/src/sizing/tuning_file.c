@@ -25,6 +25,13 @@ static bool read_file(const char *path, bool is_spared, rp_tuning_file *file) {
 }
 
 bool pb_tuning_file_read(const char *path, rp_tuning_file *file) {
+    if (!read_file(path, true, file)) {
+        return false;
+    }
+    return file->row_count > 0 || pb_error("%s lists no pools", path);
+}
+
+bool pb_tuning_file_read_advice(const char *path, rp_tuning_file *file) {
     return read_file(path, true, file);
 }
 

@@ -12,7 +12,10 @@
 /* The content decides the format. Gives false after reporting the cause; free it either way. */
 bool pb_tuning_file_read(const char *path, rp_tuning_file *file);
 
-/* The same for a file that the command's output may replace. */
+/* The same, but it may list no pools, as when `tune` found none. */
+bool pb_tuning_file_read_advice(const char *path, rp_tuning_file *file);
+
+/* As the last, for a file that the command's output may replace. */
 bool pb_tuning_file_read_to_update(const char *path, rp_tuning_file *file);
 
 /* The row for each of the outline's types, or NULL; the caller frees the array. They come from the

@@ -168,6 +168,9 @@ sed -i "s/,Perhaps,/,Don’t pool,/" tuning.csv
 expect 0 race --rounds 2 --allocator system:SETTING=x --pools tuning.csv -- ./game 20
 contains stderr "goes on without pools"
 lacks $csv "pools over"
+sed -i '2,$d' tuning.csv
+expect 0 race --rounds 2 --allocator system:SETTING=x --pools tuning.csv -- ./game 20
+contains stderr "goes on without pools"
 
 # However poolbench ends, no copy stays behind, running or stopped.
 for signal in TERM KILL; do

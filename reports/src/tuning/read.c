@@ -38,7 +38,7 @@ static int by_scenario_then_type(const void *left, const void *right) {
 
 static bool sort_rows(rp_tuning_file *file, sc_error *error) {
     if (file->row_count == 0) {
-        return sc_fail(error, "%s lists no pools", file->path);
+        return true;
     }
     qsort(file->rows, file->row_count, sizeof *file->rows, by_scenario_then_type);
     for (const rp_tuning_row *row = file->rows + 1; row < file->rows + file->row_count; row++) {
@@ -246,6 +246,9 @@ static bool read_hints(json_t *root, rp_tuning_file *file, sc_error *error) {
         return false;
     }
     json_t *scenarios = json_object_get(root, "scenarios");
+    if (!json_is_array(scenarios)) {
+        return sc_fail(error, "%s needs a list of scenarios", file->path);
+    }
     for (size_t i = 0; i < json_array_size(scenarios); i++) {
         if (!read_scenario(json_array_get(scenarios, i), i, file, error)) {
             return false;
