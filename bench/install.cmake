@@ -18,7 +18,7 @@ install_generated(zsh poolbench.zsh "${CMAKE_INSTALL_DATADIR}/zsh/vendor-complet
 install(DIRECTORY ../scenarios/examples ../scenarios/loggers
         DESTINATION "${CMAKE_INSTALL_DATADIR}/poolbench")
 install(DIRECTORY ../docs TYPE DOC)
-install(FILES ../README.md ../CHANGELOG.md TYPE DOC)
+install(FILES ../README.md ../CHANGELOG.md ../CONTRIBUTING.md TYPE DOC)
 install(FILES ../LICENSE TYPE DOC RENAME copyright)
 
 # poolbench_plugin.h is installed as one file, with the replay's loop inside it.
