@@ -174,6 +174,13 @@ describe('the pages', () => {
     await leadsTo('load_level');
     await browser.click('#memory a', 'remember_score');
     await leadsTo('remember_score');
+    await browser.run(() => new Promise(done => {
+      addEventListener('popstate', () => done());
+      history.back();
+    }));
+    await browser.painted();
+    assert.ok(await isInView('#memory a'));
+    await browser.click('#memory a', 'remember_score');
     assert.ok(await isInView('#flame button.found'));
     await browser.click('#flame-site li a', 'main');
     await leadsTo('main');

@@ -205,7 +205,7 @@ function startFlameGraph() {
   graph.onclick = event => 'call' in event.target && zoomTo(event.target.call);
   graph.onkeydown = moveAmongCalls;
   graph.addEventListener('focusin', event => 'call' in event.target && setCurrent(event.target.call));
-  graph.onpointerover = event => {
+  graph.onpointermove = event => {
     if (event.target.title) byId('flame-status').textContent = event.target.title;
   };
   byId('flame-measure').oninput = byId('flame-part').oninput = updateFlameGraph;

@@ -45,6 +45,7 @@ function showPlace(place, site) {
   const inFunction = [...data.sites.keys()].filter(
       other => places[data.sites[other][0]].func === places[place].func);
   site ??= inFunction.find(other => data.sites[other][0] === place);
+  history.pushState(null, '', `#place-${place}`); // so that Back returns to the link
   showFunction(places[place]);
   panel.replaceChildren(site !== undefined ? describeSite(site) : element('div', {className: 'site'},
       element('p', {}, element('b', {}, places[place].label)),
@@ -52,7 +53,6 @@ function showPlace(place, site) {
               inFunction.length > 0 ? ' The costliest sites in its function are:' : ''),
       element('ul', {}, ...inFunction.slice(0, MOST_LISTED).map(other =>
           element('li', {}, link('site', other, places[data.sites[other][0]].label))))));
-  history.pushState(null, '', '#calls'); // so that Back returns to the link
   panel.scrollIntoView({block: 'end'});
   panel.focus({preventScroll: true});
 }
