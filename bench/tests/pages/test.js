@@ -172,6 +172,7 @@ describe('the pages', () => {
     await browser.press('Enter');
     await browser.click('#frame-panel a', 'load_level');
     await leadsTo('load_level');
+    await browser.click('nav a', 'Sites');
     await browser.click('#memory a', 'remember_score');
     await leadsTo('remember_score');
     await browser.run(() => new Promise(done => {

@@ -45,7 +45,6 @@ function showPlace(place, site) {
   const inFunction = [...data.sites.keys()].filter(
       other => places[data.sites[other][0]].func === places[place].func);
   site ??= inFunction.find(other => data.sites[other][0] === place);
-  history.pushState(null, '', `#place-${place}`); // so that Back returns to the link
   showFunction(places[place]);
   panel.replaceChildren(site !== undefined ? describeSite(site) : element('div', {className: 'site'},
       element('p', {}, element('b', {}, places[place].label)),
@@ -60,8 +59,15 @@ function showPlace(place, site) {
 /** @param {number} number */
 function showFrameNumber(number) {
   goToFrame(number);
-  location.hash = 'frames';
+  byId('frames').scrollIntoView();
   byId('timeline').focus({preventScroll: true});
+}
+
+/** Lets Back return to this spot. It would go to the section instead, if the address named one.
+ *  @param {string} section */
+function leaveLink(section) {
+  history.replaceState(null, '', location.href.split('#')[0]);
+  history.pushState(null, '', section);
 }
 
 // In two tables the whole row stands for its link.
@@ -72,8 +78,9 @@ addEventListener('click', event => {
   if (!kind) return;
   event.preventDefault();
   const index = Number(digits);
+  if (kind === 'site' && row) return toggleSite(anchor, index);
+  leaveLink(kind === 'frame' ? '#frames' : '#calls');
   if (kind === 'frame') showFrameNumber(index);
   else if (kind === 'place') showPlace(index);
-  else if (row) toggleSite(anchor, index);
   else showPlace(data.sites[index][0], index);
 });
