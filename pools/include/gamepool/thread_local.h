@@ -1,4 +1,4 @@
-/* The thread-local pool: each thread that uses it gets a checked stack pool of its local, and
+/* The thread-local pool: each thread that uses it gets a checked stack pool of its own, and
  * objects never pass between threads. To hand objects over, use the concurrent pool.
  *
  * When a thread ends, its idle chunks are released. Objects that it never returned stay valid, and
