@@ -41,5 +41,6 @@ if(TARGET gamepool::malloc AND NOT POOLBENCH_SANITIZE)
   target_link_libraries(pools_frozen_malloc_v1_2 PRIVATE gamepool::malloc ${CMAKE_DL_LIBS})
   add_test(NAME pools.frozen_malloc_v1_2 COMMAND pools_frozen_malloc_v1_2)
   set_tests_properties(pools.frozen_malloc_v1_2 PROPERTIES LABELS pools
+    REQUIRED_FILES $<TARGET_FILE:gamepool::malloc_library>
     ENVIRONMENT GAMEPOOL_MALLOC_WARM=64:20000,256:500 FAIL_REGULAR_EXPRESSION ignored)
 endif()
