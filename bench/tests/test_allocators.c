@@ -39,8 +39,8 @@ static void only_a_difference_beyond_the_noise_counts(void **state) {
     fclose(out);
     static const char *const expected[] = {
         "game,quick,800.000,769.231,833.333,0.000,0.000,1.2500,1.2000,1.3000,faster,8192,4096,5,,",
-        "1.5000,0.9000,2.5000,no difference",
-        "1.0200,1.0100,1.0300,no difference",
+        "1.5000,0.9000,2.5000,cannot tell",
+        "1.0200,1.0100,1.0300,cannot tell",
         "0.5000,0.4000,0.6000,slower",
         "1.1000,control,,,5",
         "game,'=slow|er,",
@@ -55,6 +55,34 @@ static void only_a_difference_beyond_the_noise_counts(void **state) {
         }
     }
     free(text);
+}
+
+static void no_difference_needs_a_narrow_interval_and_no_frame_limit(void **state) {
+    (void)state;
+    const struct {
+        double high;
+        bool hides_gains;
+        const char *answer, *verdict;
+    } cases[] = {{1.01, false, "none is measurably faster", "| no difference"},
+                 {1.3, false, "cannot tell, since", "| cannot tell"},
+                 {1.01, true, "Turn the limit off", "| cannot tell"}};
+    for (size_t i = 0; i < SC_COUNT(cases); i++) {
+        rp_entrant entrants[] = {entrant("system", 1, 1, 1, 4096),
+                                 entrant("other", 1 / cases[i].high, 1, cases[i].high, 4096)};
+        entrants[0].role = RP_ENTRANT_BASELINE;
+        rp_race comparison = {.title = "game",
+                              .entrants = entrants,
+                              .entrant_count = 2,
+                              .hides_gains = cases[i].hides_gains};
+        pb_judge_entrants(&comparison);
+        sc_string text = {0};
+        assert_true(rp_write_allocators(&comparison, 1, &(rp_results){.created = ""},
+                                        (rp_destination){same_stream, sc_string_stream(&text)}));
+        char *written = sc_string_finish(&text);
+        assert_non_null(strstr(written, cases[i].answer));
+        assert_non_null(strstr(written, cases[i].verdict));
+        free(written);
+    }
 }
 
 static void a_short_command_runs_several_times_in_a_turn(void **state) {
@@ -81,6 +109,7 @@ static void replays_make_loading_a_tenth_of_the_process(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_a_difference_beyond_the_noise_counts),
+        cmocka_unit_test(no_difference_needs_a_narrow_interval_and_no_frame_limit),
         cmocka_unit_test(a_short_command_runs_several_times_in_a_turn),
         cmocka_unit_test(rounds_fill_the_time_between_five_and_thirty),
         cmocka_unit_test(replays_make_loading_a_tenth_of_the_process),

@@ -92,8 +92,7 @@ static void judge(made_race *race, size_t rounds) {
                              .rounds = (uint32_t)rounds,
                              .least_gain = PB_LEAST_GAIN,
                              .budget_us = BUDGET_US,
-                             .spin = race->spin,
-                             .alone = {NAN, NAN, NAN}};
+                             .spin = race->spin};
     pb_judge_final(&race->result);
 }
 
@@ -356,11 +355,77 @@ static void the_run_alone_may_disagree_or_overrule(void **state) {
     const rp_interval alone[] = {
         {1.1, 1.05, 1.21}, {1.3, 1.21, 1.4}, {0.9, 0.7, 1.1}, {0.9, 0.85, 0.95}};
     for (size_t i = 0; i < SC_COUNT(alone); i++) {
-        race.result.alone = alone[i];
+        race.records[1].alone = pb_alone_of(alone[0], alone[i], false);
         pb_conclude_race(&race.result);
-        assert_int_equal(race.result.disagree, i > 0);
+        assert_int_equal(race.records[1].alone.disagrees, i > 0);
         assert_int_equal(race.result.advice, i < 3 ? RP_ADVISE_FASTEST : RP_ADVISE_CANNOT_TELL);
     }
+}
+
+static void a_paced_game_is_judged_alone_by_wall_time_only_if_it_falls_behind(void **state) {
+    (void)state;
+    const rp_interval by_cpu = {1.5, 1.4, 1.6};
+    assert_true(pb_alone_of(by_cpu, (rp_interval){0.99, 0.985, 0.995}, true).by_cpu);
+    made_race race = duel(RP_ENTRANT_ALLOCATOR, 0.5, 1e-5);
+    run(&race);
+    race.records[1].alone = pb_alone_of(by_cpu, (rp_interval){0.5, 0.4, 0.6}, true);
+    pb_conclude_race(&race.result);
+    assert_false(race.records[1].alone.by_cpu);
+    assert_int_equal(race.result.advice, RP_ADVISE_CANNOT_TELL);
+}
+
+static rp_finding build_with_time_alone(double gain, double speedup_alone) {
+    made_race race = duel(RP_ENTRANT_COMMAND, gain, 1e-5);
+    run(&race);
+    const rp_interval alone = {speedup_alone, speedup_alone * 0.99, speedup_alone * 1.01};
+    race.records[1].alone = pb_alone_of(alone, alone, false);
+    pb_conclude_race(&race.result);
+    const rp_finding mean = race.records[1].lead.mean;
+    assert_int_equal(race.result.advice == RP_ADVISE_CANNOT_TELL, mean == RP_FOUND_UNSURE);
+    return mean;
+}
+
+static void a_build_that_waits_or_uses_threads_is_not_judged_by_processor_time(void **state) {
+    (void)state;
+    assert_int_equal(build_with_time_alone(0.2, 0.5), RP_FOUND_UNSURE);
+    assert_int_equal(build_with_time_alone(0, 0.5), RP_FOUND_UNSURE);
+    assert_int_equal(build_with_time_alone(-0.1, 1.8), RP_FOUND_UNSURE);
+    assert_int_equal(build_with_time_alone(0.2, 1.1), RP_FOUND_BETTER);
+    assert_int_equal(build_with_time_alone(0, 0.97), RP_FOUND_SAME);
+    assert_int_equal(build_with_time_alone(-0.1, 0.5), RP_FOUND_WORSE);
+}
+
+/* The entrant's two rounds agree by chance, and the control's show what the noise is. */
+static void a_wide_control_leaves_a_narrow_entrant_open(void **state) {
+    (void)state;
+    const double costs[] = {1, 1.05, 0.95};
+    for (size_t i = 0; i < SC_COUNT(costs); i++) {
+        made_race race = duel(RP_ENTRANT_ALLOCATOR, 1 / costs[i] - 1, 1e-5);
+        enter_all(&race);
+        add_round(&race, 0);
+        add_round(&race, 1);
+        race.entrants[2].copies[0].result.cost *= 1.02;
+        race.entrants[2].copies[1].result.cost *= 0.98;
+        judge(&race, 2);
+        pb_conclude_race(&race.result);
+        assert_int_equal(race.result.advice, RP_ADVISE_CANNOT_TELL);
+        assert_true(race.records[1].speedup.high > 1.2);
+        for (size_t entrant = 0; entrant <= race.count; entrant++) {
+            free(race.entrants[entrant].copies);
+        }
+    }
+}
+
+static void a_runner_up_without_its_final_leaves_the_race_open(void **state) {
+    (void)state;
+    made_race race = with_pause(0.2, 1, 30000);
+    race.made[race.count++] = (made_entrant){.role = RP_ENTRANT_ALLOCATOR, .gain = 0.1};
+    run(&race);
+    race.records[2].stage = RP_STAGE_DROPPED;
+    pb_judge_final(&race.result);
+    race.result.untried = pb_runner_up(&race.result);
+    pb_conclude_race(&race.result);
+    assert_int_equal(race.result.advice, RP_ADVISE_CANNOT_TELL);
 }
 
 static void pools_or_a_build_that_gain_are_no_line_to_ship(void **state) {
@@ -404,6 +469,10 @@ int main(void) {
         cmocka_unit_test(a_setting_must_beat_its_plain_malloc_and_pay_for_memory),
         cmocka_unit_test(a_dropped_or_failed_entrant_cannot_win),
         cmocka_unit_test(the_run_alone_may_disagree_or_overrule),
+        cmocka_unit_test(a_paced_game_is_judged_alone_by_wall_time_only_if_it_falls_behind),
+        cmocka_unit_test(a_build_that_waits_or_uses_threads_is_not_judged_by_processor_time),
+        cmocka_unit_test(a_wide_control_leaves_a_narrow_entrant_open),
+        cmocka_unit_test(a_runner_up_without_its_final_leaves_the_race_open),
         cmocka_unit_test(pools_or_a_build_that_gain_are_no_line_to_ship),
         cmocka_unit_test(builds_are_not_compared_by_the_allocation),
         cmocka_unit_test(a_leader_that_hitches_leaves_the_final_to_the_runner_up),

@@ -173,6 +173,7 @@ static void conclude(const comparison *state) {
     result->work = state->game.work;
     result->by_cpu = !pb_game_wall_time_tells(&state->game);
     result->paced = state->game.paced;
+    result->hides_gains = state->game.spin == RP_SPIN_CLOCK || (result->paced && !result->by_cpu);
     result->backgrounded = state->game.backgrounded;
     result->too_short = result->entrants[0].wall_seconds.value < short_seconds;
     pb_judge_entrants(result);

@@ -16,7 +16,7 @@
 #define BASELINE_NAME "baseline.pbt"
 #define NEW_NAME "new.pbt"
 
-/* With the other stages, a runner-up's final and the winner's runs alone, this keeps a game of two
+/* With the other stages and the winner's runs alone, this keeps a game of two
  * seconds under five minutes. */
 static const double race_seconds = 180;
 

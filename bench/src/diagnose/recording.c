@@ -1,5 +1,6 @@
 #include "diagnose/recording.h"
 
+#include "game/crash.h"
 #include "game/observe.h"
 #include "game/recording.h"
 #include "system/message.h"
@@ -7,18 +8,35 @@
 
 #include <reports/diagnosis.h>
 
-/* Besides the first run, one that shows that the game starts from what that left. A game that fails
- * may still have played, and its recording says how it ended. */
+enum {
+    LEAST_PLAY_FRAMES = 10
+};
+
+/* Of a game without frames. */
+static const double least_play_seconds = 1;
+
+/* Besides the first run, one that shows that the game starts from what that left. A game that
+ * crashes in play is still worth a recording, which says how it ended. One that fails otherwise may
+ * never have played. */
 static bool rehearse(const pb_launch *launch, pb_game *game) {
     pb_observation observation;
     if (!pb_observe(launch, game, &observation)) {
         return false;
     }
-    if (observation.result.failure != NULL) {
-        pb_warning("%s", observation.result.failure);
-        free(observation.result.failure);
+    const pb_copy_result *result = &observation.result;
+    if (result->failure == NULL) {
+        return true;
     }
-    return true;
+    const bool played =
+        result->frames.play_count >= LEAST_PLAY_FRAMES ||
+        (pb_is_crash(result->ending.status) && result->cpu_seconds >= least_play_seconds);
+    if (played) {
+        pb_warning("%s", result->failure);
+    } else {
+        pb_error("%s", result->failure);
+    }
+    free(result->failure);
+    return played;
 }
 
 static bool keep(const pb_recorded_copy *copy, const char *folder) {

@@ -53,6 +53,19 @@ static char *read_text(FILE *from) {
     return sc_string_finish(&text);
 }
 
+/* An error's remedies have lines of their own, and the page has one paragraph for it. */
+static char *read_reason(FILE *from) {
+    sc_string text = {0};
+    for (int byte, last = 0; (byte = fgetc(from)) > 0; last = byte) {
+        if (byte == '\n') {
+            fputs(last == '.' ? " " : ". ", sc_string_stream(&text));
+        } else {
+            fputc(byte, sc_string_stream(&text));
+        }
+    }
+    return sc_string_finish(&text);
+}
+
 static rp_stage_outcome read_outcome(FILE *from, int status) {
     rp_stage_outcome outcome = {0};
     rewind(from);
@@ -62,7 +75,7 @@ static rp_stage_outcome read_outcome(FILE *from, int status) {
         }
         return outcome;
     }
-    outcome.failure = read_text(from);
+    outcome.failure = read_reason(from);
     if (WIFSIGNALED(status) || outcome.failure[0] == '\0') {
         char *ending = pb_process_describe(status);
         free(outcome.failure);

@@ -10,6 +10,7 @@
 static const double helper_idle_seconds = 5;
 static const double stranded_idle_seconds = 0.5;
 static const double first_frame_seconds = 60;
+static const double long_run_seconds = 20;
 
 static bool open_scoreboard(pb_copy *copy, const pb_view *view) {
     if (!pb_scratch_open_for(&copy->board_file, view)) {
@@ -119,7 +120,25 @@ static const char *lost_cause(const pb_copy *copy) {
     return NULL;
 }
 
+/* Nothing else would end a first run, or explain the wait. */
+static void tell_of_long_run(pb_copy *copy) {
+    pb_game *game = copy->game;
+    const bool limited = game->frames != 0 || game->seconds > 0;
+    if (game->known || limited || game->told_of_long_run ||
+        running_seconds(copy) < long_run_seconds) {
+        return;
+    }
+    game->told_of_long_run = true;
+    pb_notice("%s %s after %.0f s, and has many runs to come; if that never ends by itself, stop "
+              "now and add --frames N or --seconds S",
+              copy->launch->argv[0],
+              pb_family_command_ended(&copy->family) ? "has left a program that still works"
+                                                     : "is still running",
+              long_run_seconds);
+}
+
 bool pb_copy_over(pb_copy *copy) {
+    tell_of_long_run(copy);
     if (!copy->game->known && pb_family_command_ended(&copy->family) &&
         idle_seconds(copy) > helper_idle_seconds) {
         pb_family_take_for_helpers(&copy->family, &copy->game->helpers);
@@ -155,6 +174,7 @@ static void read_scoreboard(const pb_copy *copy, pb_copy_result *result) {
     const size_t stored = marked < PB_MOST_MARKS ? marked : PB_MOST_MARKS;
     result->frames = pb_frame_times_of(copy->board->marks, stored, copy->launch->loading_frames,
                                        copy->game->budget_us);
+    result->crash_status = copy->board->crash_status;
     result->polling_seconds = (double)copy->board->polling_ns * 1e-9;
 }
 
@@ -170,6 +190,12 @@ static char *find_fault(const pb_copy *copy, const pb_copy_result *result, const
     }
     if (!pb_ended_well(copy->launch, copy->game, result->ending.status, result->at_limit)) {
         return describe_ending(result->ending.status);
+    }
+    if (result->crash_status != 0 && copy->game->known && !copy->game->child_crashes) {
+        char *ending = pb_process_describe(result->crash_status);
+        char *fault = sc_format("started a program that %s", ending);
+        free(ending);
+        return fault;
     }
     if (!isfinite(result->cost)) {
         return sc_format("showed no %s",

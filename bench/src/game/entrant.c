@@ -64,6 +64,11 @@ void pb_entrant_describe(rp_entrant *entrant, const pb_launch *launch,
         pb_entrant_note(entrant, "It exits with status %d after playing, which was taken as usual.",
                         observation->usual_status);
     }
+    if (result->crash_status != 0) {
+        char *ending = pb_process_describe(result->crash_status);
+        pb_entrant_note(entrant, "A program that it starts %s, which it does not pass on.", ending);
+        free(ending);
+    }
     if (observation->mishap[0] != '\0') {
         pb_entrant_note_mishap(entrant, observation->mishap);
     }

@@ -1,5 +1,6 @@
 #include "game/family.h"
 
+#include "game/crash.h"
 #include "system/clock.h"
 #include "system/message.h"
 
@@ -64,10 +65,8 @@ static bool is_likelier_game(const pb_family_news *news, int status, double seco
 static void take_ending(pb_family_news *news, pid_t child, int status, const struct rusage *used) {
     const int number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     const bool is_command = child == news->command && !news->command_ended;
-    const bool crashed = number == SIGSEGV || number == SIGABRT || number == SIGBUS ||
-                         number == SIGILL || number == SIGFPE;
     const bool dismissed = number == SIGTERM || number == SIGHUP || number == SIGPIPE;
-    const bool decides = crashed || (is_command && status != 0);
+    const bool decides = pb_is_crash(status) || (is_command && status != 0);
     const double seconds = seconds_of(used->ru_utime) + seconds_of(used->ru_stime);
     if (!news->failed && (decides || (!dismissed && is_likelier_game(news, status, seconds)))) {
         news->natural.status = status;

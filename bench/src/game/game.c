@@ -73,6 +73,7 @@ void pb_game_learn(pb_game *game, const pb_copy_result *first, pb_waiting waitin
     choose_work(game, first);
     pb_game_learn_waiting(game, first, waiting);
     game->backgrounded = first->ending.outlived_command;
+    game->child_crashes = first->crash_status != 0;
     game->core_share = first->cpu_seconds / first->ending.wall_seconds;
     game->run_seconds = first->ending.wall_seconds;
     game->known = true;

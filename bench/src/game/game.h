@@ -19,15 +19,17 @@ typedef struct pb_game {
     int status;       /* with which the user says that it exits when all is well */
     pb_isolation isolation;
     bool has_hyperfine;
+    bool told_of_long_run;
     /* The rest is learnt from the first copy. */
     bool known;
     rp_work work;
     uint32_t splash_calls; /* as in pb_frame_times */
     bool paced;            /* it often waits, as for a clock or a display */
     rp_spin spin;
-    bool parallel;     /* its threads often run at once */
-    bool backgrounded; /* it outlives the command that starts it */
-    double core_share; /* its processor time over its wall time */
+    bool parallel;      /* its threads often run at once */
+    bool backgrounded;  /* it outlives the command that starts it */
+    bool child_crashes; /* a program that it starts does, and it goes on */
+    double core_share;  /* its processor time over its wall time */
     double run_seconds;
     double copy_bytes; /* the most that a copy held, in its processes and its view */
     pb_helpers helpers;
@@ -37,8 +39,9 @@ typedef struct pb_game {
 typedef struct pb_copy_result {
     char *failure; /* how it ended badly, with its error output; or NULL. Free it */
     pb_ending ending;
-    bool at_limit; /* of frames or seconds */
-    bool endless;  /* it was given up on */
+    bool at_limit;    /* of frames or seconds */
+    bool endless;     /* it was given up on */
+    int crash_status; /* of a program that it started, if the probe saw one; or 0 */
     double cpu_seconds;
     double allocations;     /* 0 unless the probe counted them */
     double polling_seconds; /* spent reading the clock; 0 without the probe */

@@ -50,6 +50,7 @@ typedef struct pb_scoreboard {
     _Atomic uint64_t frames_ended; /* by any call */
     _Atomic int32_t frame_thread;  /* that ended the latest */
     _Atomic uint64_t polling_ns;   /* in which a thread did nothing but read the clock */
+    _Atomic int32_t crash_status;  /* of a process that its parent waited for; or 0 */
     pb_counter counters[PB_COUNTERS];
     pb_mark marks[PB_MOST_MARKS];
 } pb_scoreboard;

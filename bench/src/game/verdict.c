@@ -4,6 +4,10 @@
 
 #include <math.h>
 
+bool pb_shows_no_difference(rp_interval speedup, double resolution) {
+    return speedup.high < 1 + resolution && speedup.low > 1 / (1 + resolution);
+}
+
 static void judge_control(rp_race *race) {
     for (size_t i = 0; i < race->entrant_count; i++) {
         if (race->entrants[i].role == RP_ENTRANT_CONTROL) {
@@ -31,6 +35,10 @@ void pb_judge_entrants(rp_race *race) {
             continue;
         }
         entrant->outcome = rp_judge(entrant->speedup, noise);
+        if (entrant->outcome == RP_OUTCOME_NO_DIFFERENCE &&
+            (race->hides_gains || !pb_shows_no_difference(entrant->speedup, PB_RESOLUTION))) {
+            entrant->lead.mean = RP_FOUND_UNSURE;
+        }
         if (may_win(entrant)) {
             rp_fastest_offer(&fastest, entrant, 1 / entrant->speedup.value);
         }

@@ -6,10 +6,7 @@
 #include "race/field.h"
 
 /* Gives that entrant's speedup over the baseline, or false after reporting. */
-bool pb_race_alone(pb_field *field, size_t entrant, size_t rounds, rp_interval *speedup);
-
-/* Whether that is of processor time, since a clock sets the game's wall time. */
-bool pb_alone_is_by_cpu(const pb_game *game);
+bool pb_race_alone(pb_field *field, size_t entrant, size_t rounds, rp_alone *alone);
 
 /* Whether poolbench times it, since hyperfine would count loading or sleep. */
 bool pb_alone_is_by_play(const pb_game *game);

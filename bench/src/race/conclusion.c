@@ -5,6 +5,9 @@
 
 #include <reports/judge.h>
 
+/* A few runs alone show only a larger difference than this share. */
+static const double least_difference_alone = 0.05;
+
 void pb_weigh_pools(rp_entrant *pools, const rp_entrant *beneath) {
     pools->saved_seconds = beneath->times.cpu_seconds - pools->times.cpu_seconds;
     pools->saved_share = pools->saved_seconds / beneath->times.cpu_seconds;
@@ -161,10 +164,38 @@ static bool lie_apart(rp_interval a, rp_interval b) {
     return a.high < b.low || a.low > b.high;
 }
 
+rp_alone pb_alone_of(rp_interval by_cpu, rp_interval by_wall, bool paced) {
+    const bool misses_pace = rp_judge(by_wall, least_difference_alone) == RP_OUTCOME_SLOWER;
+    if (paced && !misses_pace) {
+        return (rp_alone){.timed = true, .by_cpu = true, .speedup = by_cpu};
+    }
+    return (rp_alone){.timed = true, .speedup = by_wall};
+}
+
 /* One that won by its mean does not win if it is slower alone. */
-static bool holds_alone(const rp_race *race) {
-    const rp_outcome alone = rp_judge(race->alone, 0);
-    return alone != RP_OUTCOME_SLOWER || race->fastest->lead.worst == RP_FOUND_BETTER;
+static bool holds_alone(const rp_entrant *fastest) {
+    const rp_outcome alone = rp_judge(fastest->alone.speedup, 0);
+    const bool slower = fastest->alone.timed && alone == RP_OUTCOME_SLOWER;
+    return !slower || fastest->lead.worst == RP_FOUND_BETTER;
+}
+
+/* Processor time leaves out a build's waits, and counts its threads one after another. */
+static bool is_contradicted_alone(const rp_entrant *build) {
+    const rp_outcome alone = rp_judge(build->alone.speedup, least_difference_alone);
+    return (alone == RP_OUTCOME_SLOWER && build->lead.mean != RP_FOUND_WORSE) ||
+           (alone == RP_OUTCOME_FASTER && build->lead.mean != RP_FOUND_BETTER);
+}
+
+static void weigh_time_alone(rp_entrant *entrant) {
+    rp_alone *alone = &entrant->alone;
+    alone->disagrees = alone->timed && lie_apart(alone->speedup, entrant->speedup);
+    if (entrant->role != RP_ENTRANT_COMMAND || !alone->disagrees) {
+        return;
+    }
+    alone->disagrees = is_contradicted_alone(entrant);
+    if (alone->disagrees) {
+        entrant->lead.mean = RP_FOUND_UNSURE;
+    }
 }
 
 static rp_stage stage_reached(const rp_entrant *entrant, const rp_entrant *winner) {
@@ -192,7 +223,7 @@ static rp_race_advice advise_without_winner(const rp_race *race) {
         compared_any |= is_finalist(entrant);
         open |= entrant->open;
     }
-    if (open || !compared_any || race->fastest != NULL) {
+    if (open || !compared_any || race->fastest != NULL || race->untried != NULL) {
         return RP_ADVISE_CANNOT_TELL;
     }
     if (!gains_otherwise) {
@@ -202,10 +233,11 @@ static rp_race_advice advise_without_winner(const rp_race *race) {
 }
 
 void pb_conclude_race(rp_race *race) {
-    const rp_entrant *winner = race->fastest != NULL && holds_alone(race) ? race->fastest : NULL;
-    race->disagree = race->fastest != NULL && lie_apart(race->alone, race->fastest->speedup);
+    const rp_entrant *winner =
+        race->fastest != NULL && holds_alone(race->fastest) ? race->fastest : NULL;
     for (size_t i = 0; i < race->entrant_count; i++) {
         rp_entrant *entrant = &race->entrants[i];
+        weigh_time_alone(entrant);
         entrant->open = is_open(race, entrant);
         entrant->loses_to_plain = is_finalist(entrant) && !beats_its_plain_malloc(race, entrant) &&
                                   pb_lead_wins(&entrant->lead, race->budget_us);

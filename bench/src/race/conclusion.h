@@ -28,6 +28,10 @@ bool pb_final_should_go_on(const rp_race *race, size_t most_rounds);
  * dropped entrants that had seemed to win. Otherwise NULL. */
 const rp_entrant *pb_runner_up(const rp_race *race);
 
+/* From an entrant's speedups alone. A paced game's wall time says nothing, unless the entrant falls
+ * behind the baseline's pace. */
+rp_alone pb_alone_of(rp_interval by_cpu, rp_interval by_wall, bool paced);
+
 /* Sets each entrant's stage, and the advice. The final has been judged, and the fastest, if there
  * is one, has been timed alone. */
 void pb_conclude_race(rp_race *race);

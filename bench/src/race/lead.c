@@ -1,5 +1,7 @@
 #include "race/lead.h"
 
+#include "game/verdict.h"
+
 #include <reports/judge.h>
 
 #include <math.h>
@@ -50,6 +52,22 @@ rp_lead pb_lead_of(const pb_pair *pairs, size_t count, double confidence) {
         .spared_frames = interval_of(&spared, confidence)};
 }
 
+static rp_interval widened(rp_interval ratio, rp_interval control) {
+    const double own_margin = log(ratio.high / ratio.value);
+    const double pooled_margin = hypot(own_margin, log(control.high / control.value)) / M_SQRT2;
+    if (!(pooled_margin > own_margin)) {
+        return ratio;
+    }
+    return (rp_interval){ratio.value, ratio.value / exp(pooled_margin),
+                         ratio.value * exp(pooled_margin)};
+}
+
+void pb_lead_widen(rp_lead *lead, const rp_lead *control) {
+    lead->speedup = widened(lead->speedup, control->speedup);
+    lead->loading_speedup = widened(lead->loading_speedup, control->loading_speedup);
+    lead->worst_speedup = widened(lead->worst_speedup, control->worst_speedup);
+}
+
 static double stray_of(rp_interval control_speedup) {
     return fabs(control_speedup.value - 1);
 }
@@ -68,9 +86,8 @@ static rp_finding judge_mean(const rp_lead *lead, pb_bar bar) {
     if (outcome == RP_OUTCOME_SLOWER) {
         return RP_FOUND_WORSE;
     }
-    const double reach = 1 + resolution_of(bar);
-    const bool narrow = lead->speedup.high < reach && lead->speedup.low > 1 / reach;
-    return narrow ? RP_FOUND_SAME : RP_FOUND_UNSURE;
+    return pb_shows_no_difference(lead->speedup, resolution_of(bar)) ? RP_FOUND_SAME
+                                                                     : RP_FOUND_UNSURE;
 }
 
 bool pb_is_steadier(double us, double other_us, double budget_us) {

@@ -4,10 +4,8 @@
 
 #include <reports/allocators.h>
 
-/* Shares of the mean time. A smaller gain than the first is not worth a change. "No difference"
- * means that the interval allows none as large as the second. */
+/* A smaller gain than this share of the mean time is not worth a change. */
 #define PB_LEAST_GAIN 0.01
-#define PB_RESOLUTION 0.02
 
 /* What a race keeps of one copy. */
 typedef struct pb_sample {
@@ -21,6 +19,10 @@ typedef struct pb_pair {
 
 /* The figures alone, with intervals of that confidence. */
 rp_lead pb_lead_of(const pb_pair *pairs, size_t count, double confidence);
+
+/* A few rounds may agree by chance. So where the control's rounds scatter more than the lead's,
+ * its intervals take the spread of both. */
+void pb_lead_widen(rp_lead *lead, const rp_lead *control);
 
 /* What a lead must clear. */
 typedef struct pb_bar {

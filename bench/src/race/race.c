@@ -19,6 +19,8 @@
 #include "system/message.h"
 #include "system/output.h"
 
+#include <sys/param.h>
+
 enum {
     BEST_FEW = 3
 };
@@ -51,6 +53,7 @@ static stage_rounds plan_rounds(const pb_race_request *request) {
     if (request->rounds != 0) {
         rounds.final = request->rounds;
         rounds.most_final = request->rounds;
+        rounds.alone = MIN(rounds.alone, rounds.final);
     }
     return rounds;
 }
@@ -91,6 +94,9 @@ static size_t count_finalists(const race_state *race, bool with_leader) {
 static void expect_runs(race_state *race, size_t before_final, bool with_leader) {
     size_t runs = before_final + count_finalists(race, with_leader) * race->rounds.final;
     if (with_leader) {
+        runs += 2 * race->rounds.alone;
+    }
+    if (race->request->rival != NULL) {
         runs += 2 * race->rounds.alone;
     }
     race->field.progress.total = race->field.progress.done + (double)runs;
@@ -209,20 +215,20 @@ static void gather_result(race_state *race, size_t rounds) {
     rp_race *result = &race->result;
     free(result->title);
     free(result->entrants);
-    *result = (rp_race){.title = pb_shell_command(race->request->command),
-                        .rounds = (uint32_t)rounds,
-                        .too_short = game->run_seconds < short_seconds,
-                        .least_gain = PB_LEAST_GAIN,
-                        .budget_us = game->budget_us,
-                        .limit_seconds = clock_ended_it ? asked->seconds : 0,
-                        .loading_source = loading_source(race),
-                        .work = game->work,
-                        .by_cpu = true,
-                        .paced = game->paced,
-                        .spin = game->spin,
-                        .backgrounded = game->backgrounded,
-                        .at_once = field->at_once,
-                        .alone_by_cpu = pb_alone_is_by_cpu(game)};
+    *result =
+        (rp_race){.title = pb_shell_command(race->request->command),
+                  .rounds = (uint32_t)rounds,
+                  .too_short = game->work != RP_WORK_FRAME && game->run_seconds < short_seconds,
+                  .least_gain = PB_LEAST_GAIN,
+                  .budget_us = game->budget_us,
+                  .limit_seconds = clock_ended_it ? asked->seconds : 0,
+                  .loading_source = loading_source(race),
+                  .work = game->work,
+                  .by_cpu = true,
+                  .paced = game->paced,
+                  .spin = game->spin,
+                  .backgrounded = game->backgrounded,
+                  .at_once = field->at_once};
     weigh_pools(race);
     for (size_t i = 0; i < field->count; i++) {
         SC_APPEND(result->entrants, result->entrant_count) = field->entrants[i].record;
@@ -230,11 +236,17 @@ static void gather_result(race_state *race, size_t rounds) {
     pb_judge_final(result);
 }
 
-/* More rounds take as long again as the final has. */
-static bool has_time_for_more(const race_state *race, int64_t final_started_ns) {
-    const int64_t end_ns = 2 * pb_now_ns() - final_started_ns;
-    const double seconds = (double)(end_ns - race->field.progress.started_ns) * 1e-9;
-    return race->request->most_seconds == 0 || seconds <= race->request->most_seconds;
+/* For more rounds of those that are running, and of `joining` others, at the race's pace so far. */
+static bool has_time_for(const race_state *race, size_t rounds, size_t joining) {
+    const pb_field *field = &race->field;
+    size_t count = joining;
+    for (size_t i = 0; i < field->count; i++) {
+        count += field->entrants[i].running;
+    }
+    const double spent_seconds = (double)(pb_now_ns() - field->progress.started_ns) * 1e-9;
+    const double more_seconds = spent_seconds / field->progress.done * (double)(rounds * count);
+    const double most_seconds = race->request->most_seconds;
+    return most_seconds == 0 || spent_seconds + more_seconds <= most_seconds;
 }
 
 /* The rounds that chose the finalists would flatter them, so those do not count. */
@@ -244,7 +256,6 @@ static bool run_final(race_state *race) {
         rounds->most_final > rounds->final ? PB_CONFIDENCE_OF_A_LOOK : usual_confidence;
     pb_field_forget_rounds(&race->field);
     pb_progress_label(&race->field.progress, "the final");
-    const int64_t started_ns = pb_now_ns();
     for (size_t done = 0, more = rounds->final;; more = done) {
         if (!pb_field_run(&race->field, more, confidence)) {
             return false;
@@ -252,7 +263,7 @@ static bool run_final(race_state *race) {
         done += more;
         gather_result(race, done);
         if (!pb_final_should_go_on(&race->result, rounds->most_final) ||
-            !has_time_for_more(race, started_ns)) {
+            !has_time_for(race, done, 0)) {
             return true;
         }
         race->field.progress.total += (double)(done * count_finalists(race, race->leader != 0));
@@ -293,20 +304,38 @@ static bool give_runner_up_a_final(race_state *race) {
     if (runner_up == NULL) {
         return true;
     }
+    const bool brings_plain = race->result.entrants[runner_up->plain].stage == RP_STAGE_DROPPED;
+    if (!has_time_for(race, race->rounds.final, brings_plain ? 2 : 1)) {
+        race->result.untried = runner_up;
+        return true;
+    }
     recall(&race->field.entrants[runner_up - race->result.entrants]);
     recall(&race->field.entrants[runner_up->plain]);
     expect_runs(race, race->rounds.final, true);
     return decide(race);
 }
 
-static bool time_fastest_alone(race_state *race) {
-    rp_race *result = &race->result;
-    if (result->fastest == NULL) {
-        return true;
+static bool is_timed_alone(const rp_race *result, const rp_entrant *entrant) {
+    if (entrant->role != RP_ENTRANT_COMMAND) {
+        return entrant == result->fastest;
     }
-    pb_progress_label(&race->field.progress, "the winner alone");
-    const size_t fastest = (size_t)(result->fastest - result->entrants);
-    return pb_race_alone(&race->field, fastest, race->rounds.alone, &result->alone);
+    return !entrant->failed && !entrant->other_work && result->work != RP_WORK_ALLOCATION;
+}
+
+static bool time_alone(race_state *race) {
+    rp_race *result = &race->result;
+    for (size_t i = 1; i < result->entrant_count; i++) {
+        rp_entrant *entrant = &result->entrants[i];
+        if (!is_timed_alone(result, entrant)) {
+            continue;
+        }
+        pb_progress_label(&race->field.progress,
+                          entrant == result->fastest ? "the winner alone" : "the builds alone");
+        if (!pb_race_alone(&race->field, i, race->rounds.alone, &entrant->alone)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool measure(race_state *race) {
@@ -326,7 +355,7 @@ static bool measure(race_state *race) {
     if (!give_runner_up_a_final(race)) {
         return false;
     }
-    return time_fastest_alone(race);
+    return time_alone(race);
 }
 
 static bool publish(const race_state *race) {

@@ -19,7 +19,7 @@ typedef struct pb_race_request {
     bool no_settings; /* but the user's own */
     bool quick;
     bool one_at_a_time;
-    double most_seconds; /* the final gets no more rounds that would end later; 0 for no limit */
+    double most_seconds; /* for more rounds and a second final to end in; 0 for no limit */
     const char *folder;
     pb_answer_taker answer; /* of an rp_race */
 } pb_race_request;

@@ -70,6 +70,17 @@ static void sum_up(pb_race_entrant *entrant, rp_work work, double confidence) {
     }
 }
 
+static void widen_by_control(pb_field *field, const rp_lead *control) {
+    for (size_t i = 1; i < field->count; i++) {
+        rp_entrant *record = &field->entrants[i].record;
+        if (field->entrants[i].running && record->role != RP_ENTRANT_CONTROL) {
+            pb_lead_widen(&record->lead, control);
+            pb_lead_widen(&record->over_plain, control);
+            record->speedup = record->lead.speedup;
+        }
+    }
+}
+
 void pb_field_sum_up(pb_field *field, double confidence) {
     for (size_t i = 0; i < field->count; i++) {
         pb_race_entrant *entrant = &field->entrants[i];
@@ -85,5 +96,10 @@ void pb_field_sum_up(pb_field *field, double confidence) {
         entrant->record.over_plain = entrant->record.plain == 0
                                          ? entrant->record.lead
                                          : lead_over(entrant, plain, field->game.work, confidence);
+    }
+    for (size_t i = 0; i < field->count; i++) {
+        if (field->entrants[i].record.role == RP_ENTRANT_CONTROL) {
+            widen_by_control(field, &field->entrants[i].record.lead);
+        }
     }
 }

@@ -29,7 +29,7 @@ C
 echo "level 57" >save
 
 out="my <results>"
-expect 0 diagnose --quick --frames 100 --allocator system:QUICK=1 --out "$out" -- ./game '<b>'
+expect 0 diagnose --quick --frames 30 --allocator system:QUICK=1 --out "$out" -- ./game '<b>'
 ! has_view || equal "$(cat save)" "level 57"
 for file in stdout "$out/diagnosis.md" "$out/diagnosis.html"; do
     contains "$file" "allocations a frame"
@@ -53,17 +53,23 @@ equal "${status:-0}" 3
 # A stage that fails loses no other.
 rm -r "$out"
 mkdir -p "$out/profile.html"
-expect 1 diagnose --quick --frames 100 --seconds 50 --allocator system:QUICK=1 --out "$out" -- ./game
+expect 1 diagnose --quick --frames 30 --seconds 50 --allocator system:QUICK=1 --out "$out" -- ./game
 contains "$out/diagnosis.md" "Cannot tell: cannot write"
 lacks "$out/diagnosis.md" "(profile.md)"
 contains "$out/diagnosis.md" "spawn_sparks"
 contains "$out/diagnosis.md" "Ship this"
 
+# A game that fails at its start gets no figures and no line for CI.
+expect 1 diagnose --allocator system --out failed -- sh -c 'exit 9'
+equal "$(grep -c '^Cannot tell' stdout)" 3
+lacks stdout "poolbench check"
+lacks stdout 'x0A'
+
 # Killed while it records, it leaves nothing running.
 copies() { find /proc/[0-9]*/exe -maxdepth 0 -lname "$PWD/game" 2>/dev/null; }
 is_recorded() { grep -qs libpoolbench_recorder "$(dirname "$(copies)")/maps"; }
 none_left() { [[ -z $(copies) ]]; }
-"$poolbench" diagnose --seconds 1 --allocator system -- ./game >stdout 2>stderr &
+"$poolbench" diagnose --seconds 0.3 --allocator system -- ./game >stdout 2>stderr &
 await is_recorded
 kill -KILL $!
 wait $! || true

@@ -77,6 +77,7 @@ none_left || fail "a copy is still running"
 # Another command, judged a frame at a time, or for each allocation if a clock ends it.
 MODE=paced expect 0 race --rounds 2 --loading 0 --seconds 0.3 --vs ./game -- ./game
 contains poolbench-out/race.md "It paces itself"
+contains poolbench-out/race.md "Alone on all cores it is"
 contains poolbench-out/race.md "the first 300 ms held"
 MODE=bare expect 0 race --rounds 2 --seconds 0.1 --vs ./game -- ./game
 contains poolbench-out/race.md "for each allocation"
@@ -185,3 +186,5 @@ need_hyperfine
 expect 0 allocators --rounds 2 --frames 50 --allocator system:SETTING=quick -- ./game
 MODE=paced expect 0 allocators --rounds 2 --seconds 0.2 --allocator system -- ./game
 contains poolbench-out/allocators.md "processor time a frame"
+MODE=limit expect 0 allocators --rounds 2 --allocator system -- ./game 30
+contains poolbench-out/allocators.md "Turn the limit off"

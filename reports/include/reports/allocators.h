@@ -83,6 +83,14 @@ typedef struct rp_run_times {
     double frame_p50_us, frame_p99_us, low_1_percent_fps;
 } rp_run_times;
 
+/* An entrant against the baseline, one copy at a time on all cores. */
+typedef struct rp_alone {
+    bool timed;
+    bool by_cpu;
+    rp_interval speedup;
+    bool disagrees; /* with its speedup in the final */
+} rp_alone;
+
 typedef struct rp_entrant {
     const char *name;
     const char *provider; /* the library that was proven to supply malloc */
@@ -114,6 +122,7 @@ typedef struct rp_entrant {
     rp_lead over_plain;  /* with no rounds unless both were in the final */
     bool loses_to_plain; /* and would win otherwise */
     bool open;           /* it neither wins nor is ruled out */
+    rp_alone alone;      /* of the fastest malloc, and of another build */
     /* By pools, in one run, over the malloc beneath them. */
     double saved_seconds, saved_share;
 } rp_entrant;
@@ -134,15 +143,14 @@ typedef struct rp_race {
     bool by_cpu;       /* speedups are of processor time for the work, not of wall time */
     rp_work work;
     bool paced, backgrounded;
+    bool hides_gains; /* the time that `allocators` judged includes waits for a frame limit */
     /* The rest is a race's. */
     size_t at_once;
     double budget_us;     /* of a frame */
     double limit_seconds; /* if --seconds ended the first run; or 0 */
     rp_loading_source loading_source;
     rp_spin spin;
-    rp_interval alone; /* the fastest's speedup, one process at a time on all cores */
-    bool alone_by_cpu;
-    bool disagree; /* its two intervals do not meet */
+    const rp_entrant *untried; /* it had earned a second final, for which no time was left */
     rp_race_advice advice;
     char *line_doubt; /* why the winner's line could not be proven, or NULL */
 } rp_race;

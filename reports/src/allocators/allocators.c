@@ -30,12 +30,27 @@ static bool write_csv(FILE *out, const rp_race *comparisons, size_t count) {
     return !ferror(out);
 }
 
+/* Whether a malloc may be faster, though none was shown to be. */
+static bool is_undecided(const rp_race *comparison) {
+    for (size_t i = 1; i < comparison->entrant_count; i++) {
+        const rp_entrant *entrant = &comparison->entrants[i];
+        if (entrant->other_work || entrant->lead.mean == RP_FOUND_UNSURE) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void write_answer(rp_document *document, const rp_race *comparison) {
     const rp_entrant *fastest = comparison->fastest;
     const rp_entrant *leanest = comparison->leanest;
     if (fastest != NULL) {
         rp_item(document, "Fastest", "%s, %s the speed of the system allocator", fastest->name,
                 rp_ratio_interval(fastest->speedup).text);
+    } else if (is_undecided(comparison)) {
+        rp_item(document, "Fastest",
+                "cannot tell, since none is shown to be faster and some may be. poolbench race "
+                "finds smaller gains");
     } else {
         rp_item(document, "Fastest", "none is measurably faster than the system allocator");
     }
@@ -74,6 +89,10 @@ static void describe(rp_document *document, const rp_race *comparison) {
     write_answer(document, comparison);
     write_table(document, comparison);
     rp_put_caveats(document, comparison);
+    if (comparison->hides_gains) {
+        rp_warning(document, "The game sleeps or spins, as for a frame limit. That wait is part of "
+                             "these times, and hides a gain or a loss. Turn the limit off.");
+    }
 }
 
 bool rp_write_allocators_terminal(FILE *out, const rp_race *comparisons, size_t count) {
@@ -96,7 +115,7 @@ static bool write_markdown(FILE *out, const rp_race *comparisons, size_t count,
                  "hyperfine timed whole processes in rounds, with the allocators in a new order "
                  "each round. A speedup is the system allocator's time over this one's, paired by "
                  "round. Separate, untimed runs proved which library supplied malloc, and measured "
-                 "the memory of the largest process.");
+                 "the memory of the whole game.");
     if (comparisons[0].replays > 0) {
         rp_paragraph(&document, "A replay's peak includes loading its trace. poolbench run "
                                 "measures the objects' memory alone.");

@@ -172,9 +172,10 @@ static void put_winner(rp_document *document, const rp_race *race) {
 
 static void put_fastest(rp_document *document, const rp_race *race) {
     rp_item(document, "Alone on all cores", "%s is %s as fast, by %s time",
-            rp_short_name(race->fastest->name).text, rp_ratio_interval(race->alone).text,
-            race->alone_by_cpu ? "processor" : "wall");
-    if (race->disagree) {
+            rp_short_name(race->fastest->name).text,
+            rp_ratio_interval(race->fastest->alone.speedup).text,
+            race->fastest->alone.by_cpu ? "processor" : "wall");
+    if (race->fastest->alone.disagrees) {
         rp_warning(document, "The two measurements disagree. A run alone includes waiting and "
                              "contention between threads, which turns on one core leave out.");
     }

@@ -160,6 +160,11 @@ static void put_finalist(rp_document *document, const rp_race *race, const rp_en
                   rp_rounded(fabs(entrant->saved_seconds) * 1e3).text,
                   rp_percent(fabs(entrant->saved_share)).text);
     }
+    if (entrant->role == RP_ENTRANT_COMMAND && entrant->alone.timed) {
+        sc_append(&words, ". Alone on all cores it is %s as fast, by %s time",
+                  rp_ratio_interval(entrant->alone.speedup).text,
+                  entrant->alone.by_cpu ? "processor" : "wall");
+    }
     if (entrant->loses_to_plain) {
         sc_append(&words, ". It is not shown to beat ");
         append_over_plain(&words, race, entrant);
@@ -236,14 +241,24 @@ static void put_open_ranges(rp_document *document, const rp_race *race) {
 static const char *other_reason(const rp_race *race) {
     bool any_open = false;
     bool build_is_open = false;
+    bool build_disagrees = false;
     for (size_t i = 0; i < race->entrant_count; i++) {
         const rp_entrant *entrant = &race->entrants[i];
         any_open |= entrant->open;
         build_is_open |= entrant->open && entrant->role == RP_ENTRANT_COMMAND;
+        build_disagrees |= entrant->role == RP_ENTRANT_COMMAND && entrant->alone.disagrees;
     }
     if (race->fastest != NULL) {
         return "what is faster in turns on one core is slower alone on all cores. Compare whole "
                "runs with poolbench allocators";
+    }
+    if (race->untried != NULL) {
+        return "the leader did not win, and no time was left for a final with another entrant that "
+               "had seemed faster. Run poolbench race, which has no such limit";
+    }
+    if (build_disagrees) {
+        return "the other build's processor time says one thing, and its time alone another. It "
+               "waits, or uses threads, in another way. A player feels the time alone";
     }
     if (!any_open) {
         return "no finalist ran to the end and did the same work as the baseline. The notes say "
