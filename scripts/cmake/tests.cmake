@@ -5,9 +5,10 @@
 set(POOLBENCH_ONE_THREAD_TESTS
   "^(scenarios|reports)\\."
   "^pools\\.(adaptive|arena|array|columns|ecs|ecs_model|floats|handle|keyed|live|malloc_levels|malloc_model|ring|stack|voice)$"
-  "^bench\\.(available_memory|busier|check|game|leak|model|pairs|profile|race|same_site|schedule|series)$"
+  "^bench\\.(available_memory|busier|check|game|leak|model|pairs|profile|race.*|same_site|schedule|series)$"
   "^cli\\.(allocators|check.*|frozen.*|inputs|limits|logger_.*|pages|plugin|profile.*|race|record_.*)$"
-  "^cli\\.(run_allocators|setup|lib|usage|one_model|tune_advice|isolation|race_copies)$")
+  "^cli\\.(run_all|run_allocators|setup|lib|usage|one_model|tune_advice|isolation|race_copies)$"
+  "^cli\\.(columns|namesakes|reports)$")
 
 # These take longest. They start first, so that no core idles while the last test runs.
 set(POOLBENCH_SLOW_TESTS

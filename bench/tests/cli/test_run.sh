@@ -32,17 +32,7 @@ expect 0 run roguelike roguelike "${small[@]}" --strategy malloc --seed 5 --out 
 lacks other/results.csv "$checksum"
 contains other/results.csv "roguelike (2),malloc"
 
-# A run of all genres opens with the main comparison, and repeats it in harder conditions.
-expect 0 run --rounds 2 --scale 0.2 --seconds 1 --allocator system --no-warming --out all
-equal "$(head -n 1 stdout | xargs)" "scenario strategy get ns return ns peak memory worst frame µs frame speedup"
-for genre in bullet_hell survival roguelike; do
-    for strategy in malloc stack concurrent array ecs_tag; do
-        head -n 22 stdout | grep -qE "^$genre +$strategy .*[0-9]×" || fail "no row for $genre on $strategy"
-        contains all/results.csv "${genre}_aged,$strategy,system,"
-    done
-done
-contains stderr "all/report.html"
-lacks all/report.md "Hot/cold"
+# The report names floor changes, and a hot/cold split.
 expect 0 run roguelike --rounds 2 --seconds 30 --allocator system --strategy array,columns --no-warming --out floors
 contains floors/report.md "floor change"
 contains floors/report.md "**Hot/cold split:** columns."
