@@ -161,7 +161,10 @@ static char *follow_to_doubt(pb_family *family, const pb_launch *launch, pb_game
     const bool may_end_anyhow = game->frames != 0 && WIFEXITED(status) && seen.busy_with > 0;
     if (!may_end_anyhow && !pb_ended_well(launch, game, status, cut_short)) {
         fault = pb_process_describe(status);
-    } else if (seen.with == 0 || seen.busy_without > seen.busy_with) {
+    } else if (seen.with == 0 && seen.busy_without == 0) {
+        fault = sc_format("was not seen with %s, and may have ended too soon to be looked at",
+                          launch->allocator->provider.path);
+    } else if (seen.busy_without > seen.busy_with) {
         fault = sc_format("ran without %s; a library whose name has a space or a colon, or that a "
                           "launcher hides by setting LD_LIBRARY_PATH, needs a plainer path",
                           launch->allocator->provider.path);
