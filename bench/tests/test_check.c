@@ -1,6 +1,7 @@
 /* The rules of `poolbench check`, on recordings whose counts are known. */
 #include "check/baseline.h"
 #include "check/budgets.h"
+#include "check/memory.h"
 #include "check/misses.h"
 #include "made_game.h"
 #include "unit.h"
@@ -55,15 +56,33 @@ static void assert_findings(rp_check_rule rule, const char *expected) {
     free(rule.findings);
 }
 
-static void compare(const planted *now, const planted *before, const char *expected) {
+typedef rp_check_rule judge(const pb_groups *groups);
+
+static rp_check_rule judge_counts(const pb_groups *groups) {
+    return pb_check_baseline(groups, false);
+}
+
+/* Gives the rule's doubt. */
+static rp_check_doubt compare_by(judge *rule_of, const planted *now, const planted *before,
+                                 const char *expected) {
     made_game games[2];
     const pb_model *new_model = record(&games[0], now);
     const pb_model *old_model = record(&games[1], before);
     pb_groups groups = pb_group_sites(new_model, old_model, 0.1);
-    assert_findings(pb_check_baseline(&groups), expected);
+    const rp_check_rule rule = rule_of(&groups);
+    assert_findings(rule, expected);
     pb_groups_free(&groups);
     made_close(&games[0]);
     made_close(&games[1]);
+    return rule.doubt;
+}
+
+static void compare(const planted *now, const planted *before, const char *expected) {
+    assert_int_equal(compare_by(judge_counts, now, before, expected), RP_SURE);
+}
+
+static void compare_memory(const planted *now, const planted *before, const char *expected) {
+    assert_int_equal(compare_by(pb_check_memory, now, before, expected), RP_SURE);
 }
 
 static void a_busier_site_and_a_new_one_are_named(void **state) {
@@ -127,10 +146,57 @@ static void instances_that_the_baseline_merged_are_judged_together(void **state)
     compare(now, SITES(SITE("P<A>::grow()", 1, 48, 500)), "P<B>::grow at game.c:5 4");
 }
 
-static void a_single_burst_is_left_to_the_budget(void **state) {
+static rp_check_rule judge_beside_budget(const pb_groups *groups) {
+    return pb_check_baseline(groups, true);
+}
+
+static void a_single_burst_is_in_doubt_unless_it_is_small_or_has_a_budget(void **state) {
     (void)state;
-    compare(SITES(SITE("fire", 1, 48, 20), {"explode", 2, 200, 5000, .only_frame = 40}),
-            SITES(SITE("fire", 1, 48, 20)), "");
+    const planted *before = SITES(SITE("fire", 1, 48, 20));
+    const planted *now =
+        SITES(SITE("fire", 1, 48, 20), {"explode", 2, 200, 5000, .only_frame = 40});
+    assert_int_equal(compare_by(judge_counts, now, before, ""), RP_UNSURE_SITES);
+    assert_int_equal(compare_by(judge_beside_budget, now, before, ""), RP_SURE);
+    compare(SITES(SITE("fire", 1, 48, 20), {"explode", 2, 200, 500, .only_frame = 40}), before, "");
+}
+
+#define BURST(frame, count)                                                                        \
+    { "explode", 2, 200, (count), .only_frame = (frame) }
+
+static void larger_bursts_are_in_doubt_while_they_are_few(void **state) {
+    (void)state;
+    const planted *before = SITES(BURST(5, 100), BURST(20, 100), BURST(63, 100));
+    assert_int_equal(compare_by(judge_counts, SITES(BURST(30, 130)), before, ""), RP_UNSURE_SITES);
+    compare(SITES(BURST(30, 100)), before, "");
+}
+
+#define KEPT(name, size, each)                                                                     \
+    { (name), 1, (size), (each), .keeps = true }
+
+static void a_dropped_free_fails_but_a_leak_that_the_baseline_has_does_not(void **state) {
+    (void)state;
+    compare_memory(SITES(KEPT("fire", 48, 2)), SITES(SITE("fire", 1, 48, 2)),
+                   "fire at game.c:1 7680");
+    compare_memory(SITES(KEPT("fire", 48, 3)), SITES(KEPT("fire", 48, 2)), "");
+    compare_memory(SITES(KEPT("shoot", 48, 2)), SITES(KEPT("fire", 48, 2)), "");
+    compare_memory(SITES(KEPT("fire", 48, 20)), SITES(KEPT("fire", 48, 2)),
+                   "fire at game.c:1 76800");
+}
+
+static void play_may_not_keep_much_more(void **state) {
+    (void)state;
+    const planted *before = SITES({"load", 1, 100000, 1, .only_frame = 30, .keeps = true});
+    compare_memory(SITES({"load", 1, 100000, 2, .only_frame = 40, .keeps = true}), before, "");
+    compare_memory(SITES({"load", 1, 100000, 20, .only_frame = 40, .keeps = true}), before,
+                   "load at game.c:1 2e+06");
+}
+
+static void blocks_may_not_become_much_larger(void **state) {
+    (void)state;
+    const planted *before = SITES(SITE("copy", 1, 10000, 1));
+    compare_memory(SITES(SITE("copy", 1, 30000, 1)), before, "");
+    compare_memory(SITES(SITE("copy", 1, 10000, 10)), before, "");
+    compare_memory(SITES(SITE("copy", 1, 100000, 1)), before, "copy at game.c:1 8e+06");
 }
 
 static void a_burst_that_dwarfs_the_baseline_fails(void **state) {
@@ -242,7 +308,11 @@ int main(void) {
         cmocka_unit_test(a_busy_function_that_has_gone_hides_no_rise),
         cmocka_unit_test(a_baseline_with_cut_names_is_compared_site_by_site),
         cmocka_unit_test(instances_that_the_baseline_merged_are_judged_together),
-        cmocka_unit_test(a_single_burst_is_left_to_the_budget),
+        cmocka_unit_test(a_single_burst_is_in_doubt_unless_it_is_small_or_has_a_budget),
+        cmocka_unit_test(larger_bursts_are_in_doubt_while_they_are_few),
+        cmocka_unit_test(a_dropped_free_fails_but_a_leak_that_the_baseline_has_does_not),
+        cmocka_unit_test(play_may_not_keep_much_more),
+        cmocka_unit_test(blocks_may_not_become_much_larger),
         cmocka_unit_test(a_burst_that_dwarfs_the_baseline_fails),
         cmocka_unit_test(a_count_that_never_varies_gets_no_room_for_chance),
         cmocka_unit_test(one_more_a_frame_is_chance_only_in_a_large_game_that_varies),

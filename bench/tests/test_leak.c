@@ -85,10 +85,34 @@ static double starting_at(double time, double start) {
     return 1000 * fmax(time - start, 0);
 }
 
-static void growth_must_have_lasted_for_half_of_play(void **state) {
+static double flood_at(double time, double start) {
+    return 100 * starting_at(time, start);
+}
+
+static void growth_must_have_lasted_for_half_of_play_or_be_large(void **state) {
     (void)state;
     assert_true(leaks(starting_at, 0.4));
     assert_false(leaks(starting_at, 0.7));
+    assert_true(leaks(flood_at, 0.6));
+    assert_false(leaks(flood_at, 0.9));
+}
+
+/* It gains a block every `gap` frames of 600, until `end`. */
+static bool is_full(uint32_t gap, uint32_t end) {
+    pb_summit summit = {0};
+    pb_live held = {0};
+    for (uint32_t frame = 0; frame < end; frame += gap) {
+        held = (pb_live){held.blocks + 1, held.bytes + 64};
+        pb_summit_add(&summit, held, frame);
+    }
+    return pb_is_full(&summit, held, 600);
+}
+
+static void a_cache_is_full_once_it_has_rested_for_long(void **state) {
+    (void)state;
+    assert_true(is_full(1, 560));
+    assert_false(is_full(1, 595));
+    assert_false(is_full(30, 560));
 }
 
 static double levels(double time, double count) {
@@ -129,7 +153,8 @@ int main(void) {
         cmocka_unit_test(a_vector_that_doubles_leaks_wherever_its_steps_fall),
         cmocka_unit_test(a_cache_that_fills_ever_more_slowly_does_not_leak),
         cmocka_unit_test(growth_that_has_stopped_does_not_leak),
-        cmocka_unit_test(growth_must_have_lasted_for_half_of_play),
+        cmocka_unit_test(growth_must_have_lasted_for_half_of_play_or_be_large),
+        cmocka_unit_test(a_cache_is_full_once_it_has_rested_for_long),
         cmocka_unit_test(a_few_levels_that_are_kept_do_not_leak_but_many_do),
         cmocka_unit_test(a_kept_level_does_not_hide_a_leak),
         cmocka_unit_test(a_leak_shows_through_noise_but_a_wide_swing_is_none),

@@ -273,7 +273,10 @@ static void a_setting_is_advised_for_memory_that_malloc_takes_again(void **state
         make_batch("stage", 64 << 10, 16);
         end_frame(1000, 250);
     }
-    assert_true(advised()->try_setting);
+    const rp_game_advice *advice = advised();
+    assert_true(advice->try_setting);
+    /* A change there ends those faults as well as the calls. */
+    assert_true(advice->changes[0].saving.us > 16 * call_us + 0.9 * tuning.scenarios[0].fault_us);
 }
 
 static void no_setting_is_advised_for_faults_outside_malloc(void **state) {

@@ -1,3 +1,5 @@
+#include <reports/tuning.h>
+
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -49,6 +51,17 @@ static void the_frozen_samples_open(void **state) {
     (void)state;
     check_sizes(sizes_in_file(TEST_DATA_DIR "/formats/tuning-v1.csv"));
     check_sizes(sizes_in_file(TEST_DATA_DIR "/formats/warm_hints-v1.json"));
+    static const char *const with_caps[] = {TEST_DATA_DIR "/formats/tuning-v2.csv",
+                                            TEST_DATA_DIR "/formats/warm_hints-v2.json"};
+    for (size_t i = 0; i < SC_COUNT(with_caps); i++) {
+        check_sizes(sizes_in_file(with_caps[i]));
+        rp_tuning_file file;
+        assert_true(pb_tuning_file_read(with_caps[i], &file));
+        assert_int_equal(file.rows[0].at_cap, RP_AT_CAP_SKIP);
+        assert_int_equal(file.rows[1].at_cap, RP_AT_CAP_REPLACE_OLDEST);
+        assert_int_equal(file.rows[1].max_live, 200);
+        rp_tuning_file_free(&file);
+    }
 }
 
 static void a_spreadsheets_copy_gives_the_same_sizes(void **state) {
@@ -85,7 +98,7 @@ static void doubtful_files_are_refused(void **state) {
         "type,initial,max\nbullet,12",
         "type,initial,max\nbullet,12,\"1,000\"\n",
         "type,initial,max_live\nbullet,12,about 40\n",
-        "type,initial,format_version\nbullet,5,2\n",
+        "type,initial,format_version\nbullet,5,3\n",
         "{\"format\": \"poolbench-warm-hints\", \"version\": 1, \"scenarios\": [",
         "{\"version\": 1}"};
     for (size_t i = 0; i < sizeof files / sizeof files[0]; i++) {
@@ -106,7 +119,7 @@ static pb_pool_size *sizes_in_hints(int version, const char *count) {
 static void hints_need_whole_counts_and_a_known_version(void **state) {
     (void)state;
     check_sizes(sizes_in_hints(1, "120.0"));
-    assert_null(sizes_in_hints(2, "120"));
+    assert_null(sizes_in_hints(RP_TUNING_VERSION + 1, "120"));
     assert_null(sizes_in_hints(1, "120.5"));
     assert_null(sizes_in_hints(1, "-1"));
     assert_null(sizes_in_hints(1, "null"));

@@ -8,6 +8,18 @@
 
 #define REPORT_THE_HEAP "report its objects with poolbench_heap.h."
 
+/* A heaptrack file need not name its program. */
+static char *describe_launcher(const rp_coverage *coverage) {
+    const bool is_named = coverage->program[0] != '\0';
+    const char *quote = is_named ? "'" : "";
+    return sc_format("%s%.64s%s showed no frames and made %s allocation%s, so it is a launcher or "
+                     "a game that did not start. Run poolbench record on the game itself, or "
+                     "inside its launcher.",
+                     quote, is_named ? coverage->program : "The program", quote,
+                     rp_count((double)coverage->allocations).text,
+                     coverage->allocations == 1 ? "" : "s");
+}
+
 static char *describe_run(const rp_coverage *coverage, rp_blind_spot spot) {
     const uint32_t code = coverage->ending.code;
     switch (spot) {
@@ -17,10 +29,7 @@ static char *describe_run(const rp_coverage *coverage, rp_blind_spot spot) {
                          "launcher.",
                          coverage->escaped, coverage->program);
     case RP_BLIND_LAUNCHER:
-        return sc_format("'%.64s' showed no frames and made %s allocations, so it is a launcher or "
-                         "a game that did not start. Run poolbench record on the game itself, or "
-                         "inside its launcher.",
-                         coverage->program, rp_count((double)coverage->allocations).text);
+        return describe_launcher(coverage);
     case RP_BLIND_CUT_OFF:
         return sc_format("The file is cut off after %s allocations, and the rest of the run is "
                          "lost. Record it again.",

@@ -154,7 +154,8 @@ static void takes_the_games_frames_and_their_rate(void **state) {
     sc_trace trace = load(&g);
     assert_int_equal(trace.outline.frame_count, 6);
     assert_between(trace.outline.frame_seconds, 0.03999, 0.04001);
-    assert_true(notes_mention(&trace, "SDL_GL_SwapWindow: 5 calls, usually 25 a second"));
+    assert_true(
+        notes_mention(&trace, "SDL_GL_SwapWindow: 5 calls, 4 a second on average and 25 by the"));
     const bool *loading = trace.outline.loading;
     assert_memory_equal(loading, ((bool[]){true, false, false, false, false, true}), 6);
     sc_trace_free(&trace);
@@ -181,6 +182,35 @@ static void takes_the_clock_after_a_splash_screen_and_finds_the_shutdown(void **
     assert_true(notes_mention(&trace, "only at its start"));
     const bool *loading = trace.outline.loading;
     assert_true(loading[0] && !loading[1] && !loading[599] && loading[600]);
+    sc_trace_free(&trace);
+}
+
+static void churn_for(game *g, int slices) {
+    for (int i = 0; i < 10 * slices; i++) {
+        release(g, allocate(g, 16, 0x2, 0, 0));
+        pass_time(g, 1667);
+    }
+}
+
+/* It builds in 300 slices, plays in 100, frees in 50, and shows a menu for 20 before it frees the
+ * rest. */
+static void finds_a_long_start_and_a_shutdown_that_passes_a_menu(void **state) {
+    (void)state;
+    game g;
+    start(&g);
+    for (int i = 0; i < 15000; i++) {
+        allocate(&g, 8, 0x1, 0, 0);
+        pass_time(&g, 333);
+    }
+    churn_for(&g, 100);
+    for (uint64_t i = 1; i <= 15000; i++) {
+        release(&g, 16 * i);
+        pass_time(&g, i <= 14000 ? 60 : 0);
+        churn_for(&g, i == 14000 ? 20 : 0);
+    }
+    sc_trace trace = load(&g);
+    const bool *loading = trace.outline.loading;
+    assert_true(loading[280] && !loading[301] && !loading[398] && loading[401] && loading[460]);
     sc_trace_free(&trace);
 }
 
@@ -226,6 +256,7 @@ int main(void) {
         cmocka_unit_test(tells_growth_from_varied_sizes),
         cmocka_unit_test(merges_the_rarest_sites_at_the_limit_on_types),
         cmocka_unit_test(takes_the_games_frames_and_their_rate),
+        cmocka_unit_test(finds_a_long_start_and_a_shutdown_that_passes_a_menu),
         cmocka_unit_test(takes_the_clock_after_a_splash_screen_and_finds_the_shutdown),
         cmocka_unit_test(makes_a_readable_file_of_any_slots),
         cmocka_unit_test(opens_the_first_version),

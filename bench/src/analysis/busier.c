@@ -12,6 +12,7 @@ enum {
     SPARE_ALLOCATIONS = 3,
     LEAST_BURSTS = 3,        /* to show their usual size */
     ENOUGH_BURSTS = 8,       /* to show their own variation */
+    MOST_SCENES = 4,         /* more rows of frames than this come and go by chance */
     LEAST_SIZE_RISE = 8,     /* allocations, over all the bursts */
     LEAST_EQUAL_TOTAL = 100, /* fewer may be equal by chance */
 };
@@ -110,15 +111,15 @@ static double burst_size(const pb_pace *pace) {
 }
 
 /* Chance in their number would hide this in the rate. Larger and fewer bursts are only batching. */
-static bool has_larger_bursts(const comparison *runs) {
+static rp_rise judge_burst_size(const comparison *runs) {
     const pb_rhythm *now = &runs->now->rhythm;
     const pb_rhythm *before = &runs->before->rhythm;
-    if (MIN(now->bursts, before->bursts) < LEAST_BURSTS) {
-        return false;
+    if (MAX(now->bursts, before->bursts) < LEAST_BURSTS || MIN(now->bursts, before->bursts) == 0) {
+        return RP_NOT_BUSIER;
     }
     const double expected = expected_bursts(runs);
     if (expected - now->bursts > pb_chance_in_bursts(now, before, expected)) {
-        return false;
+        return RP_NOT_BUSIER;
     }
     double usual = burst_size(runs->before);
     /* A burst that takes time, as another thread's does, falls into fewer frames if they are long.
@@ -127,8 +128,11 @@ static bool has_larger_bursts(const comparison *runs) {
         usual *= fmax(pb_slowdown(runs->now->parts, runs->before->parts), 1);
     }
     const double rise = burst_size(runs->now) - usual;
-    return rise > hypot(runs->tolerance * usual, pb_chance_in_burst_size(now, before)) &&
-           rise * now->frames > LEAST_SIZE_RISE;
+    if (rise <= hypot(runs->tolerance * usual, pb_chance_in_burst_size(now, before)) ||
+        rise * now->frames <= LEAST_SIZE_RISE) {
+        return RP_NOT_BUSIER;
+    }
+    return MIN(now->bursts, before->bursts) < LEAST_BURSTS ? RP_FEW_BURSTS : RP_BUSIER;
 }
 
 /* A scene's edges look like variation when they fall differently, but its level is steady. */
@@ -143,6 +147,31 @@ static bool has_higher_level(const comparison *runs) {
     const double usual = burst_size(runs->before);
     return burst_size(runs->now) - usual >
            hypot(runs->tolerance * usual, pb_chance_in_burst_size(now, before));
+}
+
+/* Frames in which it does not run, as of a longer menu, would hide this in the rate. */
+static bool has_diluted_rise(const comparison *runs) {
+    return has_higher_level(runs) && runs->now->rhythm.bursts <= MOST_SCENES &&
+           runs->before->rhythm.bursts <= MOST_SCENES &&
+           pb_total_of(runs->now) >
+               (1 + runs->tolerance) * pb_total_of(runs->before) + SPARE_ALLOCATIONS;
+}
+
+/* A menu or a wait does the same in each of its frames, and makes the run longer by as many. */
+static bool has_longer_scene(const comparison *runs) {
+    const pb_rhythm *now = &runs->now->rhythm;
+    const pb_rhythm *before = &runs->before->rhythm;
+    const bool is_scene =
+        before->frames > 0 && before->frames < 0.9 * pb_frames_of(runs->before->parts);
+    if (runs->tolerance == 0 || !is_scene || pb_is_bursty(runs->before) ||
+        MAX(now->bursts, before->bursts) > MOST_SCENES) {
+        return false;
+    }
+    const double more_in_scene = (double)now->frames - before->frames;
+    const double more_in_run = pb_frames_of(runs->now->parts) - pb_frames_of(runs->before->parts);
+    const double level = pb_total_of(runs->now) / now->frames;
+    return more_in_scene > 0 && more_in_scene <= (1 + runs->tolerance) * more_in_run &&
+           level <= (1 + runs->tolerance) * pb_total_of(runs->before) / before->frames;
 }
 
 static bool has_higher_rate(const comparison *runs, bool only_shared) {
@@ -192,7 +221,7 @@ static bool is_start_of_other(const comparison *runs) {
 static rp_rise judge_rate(const comparison *runs) {
     const bool only_shared = is_start_of_other(runs);
     if (has_higher_rate(runs, only_shared)) {
-        return RP_BUSIER;
+        return has_longer_scene(runs) ? RP_LONGER_SCENE : RP_BUSIER;
     }
     const bool is_longer = length_of(runs, runs->now) > length_of(runs, runs->before);
     if (only_shared && is_longer && has_higher_rate(runs, false)) {
@@ -225,9 +254,11 @@ static pb_change describe_rates(const comparison *runs, rp_rise kind) {
 static pb_change compare_by(comparison runs, double clock_share) {
     runs.clock_share = clock_share;
     pb_change change = describe_rates(&runs, judge_rate(&runs));
-    if (change.kind != RP_BUSIER && pb_is_bursty(runs.now) && pb_is_bursty(runs.before) &&
-        has_larger_bursts(&runs)) {
-        change.kind = RP_BUSIER;
+    const bool is_bursty = pb_is_bursty(runs.now) && pb_is_bursty(runs.before);
+    const rp_rise of_bursts = is_bursty ? judge_burst_size(&runs) : RP_NOT_BUSIER;
+    const bool is_diluted = change.kind != RP_BUSIER && has_diluted_rise(&runs);
+    if (of_bursts > change.kind || is_diluted) {
+        change.kind = is_diluted ? RP_BUSIER : of_bursts;
         change.measure = RP_A_BURST;
         change.now = burst_size(runs.now);
         change.before = burst_size(runs.before);

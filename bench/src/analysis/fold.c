@@ -88,6 +88,7 @@ static void fold_site(pb_folder *folder, const pb_frame_site *row, pb_frame *fra
         pb_use_add(&site->play, &row->use);
         site->floors.blocks[part] = MIN(site->floors.blocks[part], held->blocks);
         site->floors.bytes[part] = MIN(site->floors.bytes[part], held->bytes);
+        pb_summit_add(&site->summit, *held, folder->played_frames);
     }
     folder->rows[row->site] = 0;
 }
@@ -141,21 +142,25 @@ static uint64_t recorder_ns_of(const pb_frame *frame) {
     return MIN(used[SC_THREAD_RECORDER_NS] + used[SC_THREAD_STALLED_NS], room_ns);
 }
 
-/* Notes what the sites hold where play, or a part of it, starts. */
+/* Notes what the sites hold in each part of play up to `end`. A short play has empty parts. */
+static void open_parts(pb_folder *folder, uint32_t end) {
+    pb_model *model = folder->model;
+    for (; folder->opened_parts < end; folder->opened_parts++) {
+        for (size_t i = 0; i < model->site_count; i++) {
+            model->sites[i].floors.blocks[folder->opened_parts] = folder->held[i].blocks;
+            model->sites[i].floors.bytes[folder->opened_parts] = folder->held[i].bytes;
+        }
+    }
+}
+
 static void begin_play_frame(pb_folder *folder) {
     pb_model *model = folder->model;
     const uint64_t part =
         (uint64_t)folder->played_frames * PB_LEAK_PARTS / model->phases.play_frames;
-    if (part < folder->opened_parts) {
-        return;
-    }
-    folder->opened_parts = (uint32_t)part + 1;
-    for (size_t i = 0; i < model->site_count; i++) {
-        model->sites[i].floors.blocks[part] = folder->held[i].blocks;
-        model->sites[i].floors.bytes[part] = folder->held[i].bytes;
-        if (part == 0) {
-            model->sites[i].at_start = folder->held[i];
-        }
+    open_parts(folder, (uint32_t)part + 1);
+    for (size_t i = 0; folder->played_frames == 0 && i < model->site_count; i++) {
+        model->sites[i].at_start = folder->held[i];
+        model->sites[i].summit.most = folder->held[i];
     }
 }
 
@@ -170,6 +175,7 @@ static void end_play_frame(pb_folder *folder, const pb_frame *frame) {
     pb_model *model = folder->model;
     pb_use_add(&model->play, &frame->use);
     model->awaited_ns += frame->awaited_ns;
+    model->core_wait_ns += pb_core_wait_ns(frame);
     model->play_frame_ns += frame->length_ns - frame->recorder_ns;
     if (folder->played_frames == 0 ||
         frame->use.allocations > model->busiest_frame.use.allocations) {
@@ -177,6 +183,7 @@ static void end_play_frame(pb_folder *folder, const pb_frame *frame) {
     }
     folder->played_frames++;
     if (folder->played_frames == model->phases.play_frames) {
+        open_parts(folder, PB_LEAK_PARTS);
         for (size_t i = 0; i < model->site_count; i++) {
             model->sites[i].at_end = folder->held[i];
         }

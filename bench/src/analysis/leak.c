@@ -8,7 +8,10 @@ enum {
     LEAST_BYTES = 4096,
     FALL_DIVISOR = 8,  /* a fall by more than this part of the gain is a swing, not noise */
     STEP_DIVISOR = 10, /* a rise by less than this part of the largest is no step */
-    LEAST_STEPS = 4    /* fewer are levels that were loaded and kept */
+    LEAST_STEPS = 4,   /* fewer are levels that were loaded and kept */
+    LATE_FACTOR = 256, /* growth that starts in the later half must be this much larger */
+    NEAR_DIVISOR = 50,
+    REST_FACTOR = 3 /* a container that doubles rests up to twice as long as it last did */
 };
 
 /* By how much each part's floor is above all those before it. */
@@ -75,7 +78,8 @@ static bool keeps_growing(const rises *growth, int64_t least_gain) {
         return false;
     }
     const steps taken = find_steps(growth);
-    if (taken.count < LEAST_STEPS || taken.first > PB_LEAK_PARTS / 2) {
+    const bool has_only_begun = taken.first > PB_LEAK_PARTS / 2 && gain < LATE_FACTOR * least_gain;
+    if (taken.count < LEAST_STEPS || has_only_begun) {
         return false;
     }
     /* A container that doubles waits twice as long for each step as for the one before. */
@@ -103,4 +107,27 @@ static bool leaks_by(const int64_t floors[PB_LEAK_PARTS], int64_t least_gain) {
 
 bool pb_leaks(const pb_floors *floors) {
     return leaks_by(floors->blocks, LEAST_BLOCKS) || leaks_by(floors->bytes, LEAST_BYTES);
+}
+
+void pb_summit_add(pb_summit *summit, pb_live held, uint32_t frame) {
+    if (held.blocks <= summit->most.blocks && held.bytes <= summit->most.bytes) {
+        return;
+    }
+    if (summit->has_risen) {
+        summit->longest_wait_frames =
+            MAX(summit->longest_wait_frames, frame - summit->reached_frame);
+    }
+    summit->most.blocks = MAX(summit->most.blocks, held.blocks);
+    summit->most.bytes = MAX(summit->most.bytes, held.bytes);
+    summit->reached_frame = frame;
+    summit->has_risen = true;
+}
+
+/* A site that is far below its summit may have freed a level, and leak all the same. */
+bool pb_is_full(const pb_summit *summit, pb_live at_end, uint32_t play_frames) {
+    const uint32_t rested_frames = play_frames - 1 - summit->reached_frame;
+    const bool is_at_summit =
+        at_end.bytes >= summit->most.bytes - summit->most.bytes / NEAR_DIVISOR;
+    return is_at_summit && rested_frames > REST_FACTOR * summit->longest_wait_frames &&
+           rested_frames > play_frames / (2 * PB_LEAK_PARTS);
 }

@@ -10,6 +10,10 @@ enum {
     PB_LEAK_PARTS = 16 /* a play of fewer frames shows no leak */
 };
 
+typedef struct pb_live {
+    int64_t blocks, bytes;
+} pb_live;
+
 /* The least that a site held between two frames, in each part of play. Objects that come and go
  * move these floors little. */
 typedef struct pb_floors {
@@ -18,5 +22,17 @@ typedef struct pb_floors {
 } pb_floors;
 
 bool pb_leaks(const pb_floors *floors);
+
+/* The most that a site has held between two frames, and how it got there. It shows a cache that
+ * became full too late for the floors to level off. Frames are counted in play. */
+typedef struct pb_summit {
+    pb_live most;
+    uint32_t reached_frame;
+    uint32_t longest_wait_frames; /* from one rise to the next */
+    bool has_risen;
+} pb_summit;
+
+void pb_summit_add(pb_summit *summit, pb_live held, uint32_t frame);
+bool pb_is_full(const pb_summit *summit, pb_live at_end, uint32_t play_frames);
 
 #endif

@@ -4,13 +4,16 @@
 #include "analysis/site_table.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 static void find_leaks(pb_model *model) {
     if (model->phases.play_frames < PB_LEAK_PARTS) {
         return;
     }
     for (size_t i = 0; i < model->site_count; i++) {
-        model->sites[i].leaks = pb_leaks(&model->sites[i].floors);
+        pb_site *site = &model->sites[i];
+        site->leaks = pb_leaks(&site->floors) &&
+                      !pb_is_full(&site->summit, site->at_end, model->phases.play_frames);
     }
 }
 
@@ -53,6 +56,20 @@ void pb_model_free(pb_model *model) {
     free(model->busiest_frame.sites);
     free(model->memory.points);
     *model = (pb_model){0};
+}
+
+uint64_t pb_wait_ns(const pb_frame *frame) {
+    const uint64_t *used = frame->thread_usage;
+    const uint64_t ran_ns = used[SC_THREAD_CPU_NS] + used[SC_THREAD_STALLED_NS];
+    return frame->length_ns - MIN(frame->length_ns, ran_ns);
+}
+
+/* Not every recording holds the waits for a core, but a thread that never slept had no other. */
+uint64_t pb_core_wait_ns(const pb_frame *frame) {
+    const uint64_t *used = frame->thread_usage;
+    const bool never_slept = used[SC_THREAD_PREEMPTIONS] > 0 && used[SC_THREAD_WAITS] == 0;
+    const uint64_t wait_ns = pb_wait_ns(frame);
+    return never_slept ? wait_ns : MIN(wait_ns, frame->core_wait_ns);
 }
 
 uint32_t pb_type_of_request(const pb_model *model, size_t request) {

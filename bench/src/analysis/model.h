@@ -38,10 +38,6 @@ static inline uint64_t pb_frame_ns(const pb_heap_use *use) {
     return use->allocator_ns - use->worker_ns;
 }
 
-typedef struct pb_live {
-    int64_t blocks, bytes;
-} pb_live;
-
 /* What was allocated and not freed. */
 static inline pb_live pb_growth(const pb_heap_use *use) {
     return (pb_live){(int64_t)(use->allocations - use->frees),
@@ -69,6 +65,7 @@ typedef struct pb_site {
     pb_loading_use loading;
     pb_live at_start, at_end; /* of play */
     pb_floors floors;
+    pb_summit summit;
     bool leaks;
     size_t first_size, size_count; /* in the model's sizes */
 } pb_site;
@@ -126,6 +123,12 @@ typedef struct pb_frame {
     size_t site_count;
 } pb_frame;
 
+/* The part of its length in which its threads did not run. */
+uint64_t pb_wait_ns(const pb_frame *frame);
+
+/* The part of that in which they lacked only a core. */
+uint64_t pb_core_wait_ns(const pb_frame *frame);
+
 /* The process's memory at one moment, beside what the recorded heaps can account for. */
 typedef struct pb_footprint {
     uint64_t resident_bytes; /* 0 if it was not measured */
@@ -156,6 +159,7 @@ typedef struct pb_model {
     uint64_t process_usage[SC_PROCESS_USAGE_COUNT];
     uint64_t play_frame_ns;   /* the frames' lengths, less what the recorder added */
     uint64_t awaited_ns;      /* as in a frame */
+    uint64_t core_wait_ns;    /* by pb_core_wait_ns */
     uint64_t recorder_ns;     /* on all threads */
     uint64_t peak_rise_bytes; /* by how much it raised the most that was ever live */
 } pb_model;
@@ -183,6 +187,12 @@ void pb_model_free(pb_model *model);
 
 static inline pb_site *pb_site_of_request(const pb_model *model, size_t request) {
     return &model->sites[model->stacks[model->requests[request].stack].site];
+}
+
+/* Whether the game has freed all of the site's blocks by the end of a run that is wholly covered.
+ */
+static inline bool pb_is_freed_at_end(const pb_model *model, const pb_site *site) {
+    return model->phases.first == 0 && pb_growth(&site->all).blocks == 0;
 }
 
 /* The outline's type for a request that has allocations. It may be SC_NO_TYPE. */

@@ -10,7 +10,7 @@ enum {
     MOST_EXCESS = 2, /* of an inlined function's rate over the rise of the one that took it in */
     NOTABLE_ALLOCATIONS = 100,
     HUGE_BURST = 10, /* times the baseline's whole play */
-    LEAST_HUGE_BURST = 1000
+    LEAST_LARGE_BURST = 1000
 };
 
 static const double about_one = 1.1;
@@ -174,7 +174,7 @@ static rp_rise judge_sum(const comparison *runs) {
         added += finding->change < RP_BUSIER_LATER ? finding->weight : 0;
     }
     if (added > fmax(HUGE_BURST, tolerance) * runs->rate_before &&
-        added * runs->frames > LEAST_HUGE_BURST) {
+        added * runs->frames > LEAST_LARGE_BURST) {
         return RP_BUSIER;
     }
     pb_pace now = runs->sum.now.pace;
@@ -201,22 +201,28 @@ static void name_every_rise(comparison *runs, rp_rise kind) {
     }
 }
 
+/* A level may have loaded in them, or they may be a regression. */
+static void doubt_large_bursts(comparison *runs) {
+    rp_finding *findings = runs->rule.findings;
+    double added = 0;
+    for (size_t i = 0; i < runs->rule.finding_count; i++) {
+        added += findings[i].change == RP_ONE_BURST ? findings[i].weight : 0;
+    }
+    const bool is_large = added > runs->groups->tolerance * runs->rate_before &&
+                          added * runs->frames > LEAST_LARGE_BURST;
+    for (size_t i = 0; is_large && i < runs->rule.finding_count; i++) {
+        if (findings[i].change == RP_ONE_BURST) {
+            findings[i].change = RP_LARGE_BURST;
+        }
+    }
+}
+
 static rp_rise gravest_change(const rp_check_rule *rule) {
     rp_rise gravest = RP_NOT_BUSIER;
     for (size_t i = 0; i < rule->finding_count; i++) {
         gravest = rule->findings[i].change > gravest ? rule->findings[i].change : gravest;
     }
     return gravest;
-}
-
-static void keep_findings_from(rp_check_rule *rule, rp_rise least) {
-    size_t kept = 0;
-    for (size_t i = 0; i < rule->finding_count; i++) {
-        if (rule->findings[i].change >= least) {
-            rule->findings[kept++] = rule->findings[i];
-        }
-    }
-    rule->finding_count = kept;
 }
 
 static double rate_of(const pb_model *model) {
@@ -235,7 +241,7 @@ static size_t count_differing(const pb_groups *groups) {
     return count;
 }
 
-rp_check_rule pb_check_baseline(const pb_groups *groups) {
+rp_check_rule pb_check_baseline(const pb_groups *groups, bool has_burst_budget) {
     comparison runs = {.groups = groups,
                        .rate_before = rate_of(groups->before),
                        .frames = pb_frames_of(groups->now->parts),
@@ -249,11 +255,14 @@ rp_check_rule pb_check_baseline(const pb_groups *groups) {
     if (of_sum >= RP_BUSIER_LATER && of_sum > gravest_change(&runs.rule)) {
         name_every_rise(&runs, of_sum);
     }
+    if (!has_burst_budget) {
+        doubt_large_bursts(&runs);
+    }
     const rp_rise gravest = gravest_change(&runs.rule);
     if (gravest >= RP_BUSIER_LATER) {
         runs.rule.failed = gravest == RP_BUSIER;
         runs.rule.doubt = runs.rule.failed ? RP_SURE : RP_UNSURE_SITES;
-        keep_findings_from(&runs.rule, runs.rule.failed ? RP_BUSIER : RP_BUSIER_LATER);
+        pb_keep_findings_from(&runs.rule, runs.rule.failed ? RP_BUSIER : RP_BUSIER_LATER);
     }
     free(runs.is_claimed);
     return runs.rule;

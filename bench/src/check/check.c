@@ -6,6 +6,7 @@
 #include "check/budgets.h"
 #include "check/doubts.h"
 #include "check/loading_totals.h"
+#include "check/memory.h"
 #include "check/misses.h"
 #include "check/runs.h"
 #include "sizing/tuning_file.h"
@@ -75,8 +76,10 @@ static void judge_baseline(const pb_check_request *request, const pb_checked_run
                    "record the baseline again",
                    groups.keys.merged_site);
     }
-    check->rules[RP_CHECK_BASELINE] = pb_check_baseline(&groups);
+    check->rules[RP_CHECK_BASELINE] = pb_check_baseline(&groups, !isnan(request->most_in_a_frame));
     check->rules[RP_CHECK_LOADING] = pb_check_loading(&groups);
+    check->rules[RP_CHECK_MEMORY] = pb_check_memory(&groups);
+    check->unreached_site = pb_find_unreached_site(&groups);
     pb_groups_free(&groups);
 }
 

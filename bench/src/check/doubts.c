@@ -3,14 +3,17 @@
 #include "analysis/coverage.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum {
     SURE_LOADING_FRAMES = 30, /* so short a start is loading, whatever else it does */
-    LEAST_SITES = 10          /* to show by their number how far a run got */
+    LEAST_SITES = 10,         /* to show by their number how far a run got */
+    LEAST_UNREACHED = 100     /* allocations */
 };
 
-static const double short_play = 0.25; /* of the baseline's frames and seconds */
-static const double idle_share = 0.1;  /* of a core */
+static const double short_play = 0.25;    /* of the baseline's frames and seconds */
+static const double idle_share = 0.1;     /* of a core */
+static const double notable_share = 0.01; /* of the baseline's play */
 static const double same_length = 0.05;
 
 static rp_checked_run describe(const pb_model *model) {
@@ -56,6 +59,15 @@ static bool did_little(const rp_check *check) {
     }
     return now->play_frames < short_play * before->play_frames &&
            now->seconds <= short_play * before->seconds;
+}
+
+/* A run that poolbench or its user stopped is as long as was asked for. */
+static bool has_ended_sooner(const rp_check *check) {
+    const rp_checked_run *now = &check->now;
+    const rp_checked_run *before = &check->before;
+    return check->rules[RP_CHECK_BASELINE].doubt == RP_SURE &&
+           now->coverage.ending.kind == SC_ENDING_EXIT && check->unreached_site != NULL &&
+           now->seconds < (1 - same_length) * before->seconds;
 }
 
 static bool was_stopped(const rp_checked_run *run) {
@@ -112,6 +124,11 @@ static void put_in_doubt(rp_check_rule *rule, rp_check_doubt doubt) {
     }
 }
 
+static void drop_rule(rp_check_rule *rule) {
+    free(rule->findings);
+    *rule = (rp_check_rule){0};
+}
+
 /* A limit that a part of the run has broken is broken. A mean of that part is not the run's. */
 static void doubt_rule(const pb_check_request *request, rp_check *check, rp_rule_kind kind) {
     rp_check_rule *rule = &check->rules[kind];
@@ -134,8 +151,13 @@ void pb_cast_doubts(const pb_check_request *request, const pb_model *now, const 
     if (before != NULL) {
         const rp_check_doubt doubt = doubt_of_comparison(now, before, check);
         put_in_doubt(&check->rules[RP_CHECK_BASELINE], doubt);
-        check->rules[RP_CHECK_LOADING].asked &= doubt == RP_SURE;
-        put_in_doubt(&check->rules[RP_CHECK_LOADING], doubt);
+        if (doubt != RP_SURE) {
+            drop_rule(&check->rules[RP_CHECK_LOADING]);
+            drop_rule(&check->rules[RP_CHECK_MEMORY]);
+        }
+    }
+    if (before != NULL && !check->rules[RP_CHECK_BASELINE].failed && has_ended_sooner(check)) {
+        put_in_doubt(&check->rules[RP_CHECK_BASELINE], RP_UNSURE_ENDED_SOONER);
     }
     for (rp_rule_kind kind = 0; kind < RP_CHECK_KIND_COUNT; kind++) {
         if (check->rules[kind].asked) {
@@ -144,11 +166,38 @@ void pb_cast_doubts(const pb_check_request *request, const pb_model *now, const 
     }
 }
 
+const char *pb_find_unreached_site(const pb_groups *groups) {
+    const pb_parts *parts = groups->before->parts;
+    size_t shared_parts = 0;
+    for (double frames = 0; shared_parts < parts->count; shared_parts++) {
+        frames += parts->frames[shared_parts];
+        if (frames > pb_frames_of(groups->now->parts)) {
+            break;
+        }
+    }
+    const char *label = NULL;
+    double most = fmax(notable_share * (double)groups->before->play.allocations, LEAST_UNREACHED);
+    for (const pb_site_group *at = groups->items; at < groups->items + groups->count; at++) {
+        double made = pb_total_of(&at->before.pace);
+        for (size_t part = 0; part < shared_parts; part++) {
+            made = at->before.pace.allocations[part] > 0 ? 0 : made;
+        }
+        if (made > most && pb_total_of(&at->now.pace) == 0) {
+            most = made;
+            label = at->site->label;
+        }
+    }
+    return label;
+}
+
 bool pb_loading_may_be_play(const pb_model *model) {
     const sc_outline *outline = sc_stream_outline(model->stream);
     const double frames = (double)outline->guessed_loading_frames - model->phases.first;
-    if (outline->sliced || frames <= SURE_LOADING_FRAMES) {
+    if (frames <= SURE_LOADING_FRAMES) {
         return false;
+    }
+    if (outline->sliced) {
+        return frames > model->phases.play_frames;
     }
     double in_play = 0;
     double in_both = 0;

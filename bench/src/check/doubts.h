@@ -4,6 +4,7 @@
 
 #include "analysis/model.h"
 #include "check/check.h"
+#include "check/groups.h"
 
 #include <reports/check.h>
 
@@ -12,8 +13,12 @@
 void pb_cast_doubts(const pb_check_request *request, const pb_model *now, const pb_model *before,
                     rp_check *check);
 
+/* The label of a busy site that the baseline came to only after as many frames as the new run has,
+ * and that run never did; or NULL. */
+const char *pb_find_unreached_site(const pb_groups *groups);
+
 /* Whether many of the frames that were guessed to be loading do what play does, as they would if
- * they were play with a leak. */
+ * they were play with a leak. Without frames, whether they outlast play. */
 bool pb_loading_may_be_play(const pb_model *model);
 
 #endif

@@ -24,6 +24,12 @@ static void join_runs(pb_group_run *into, const pb_group_run *more) {
     into->loading.kept_on_screen += more->loading.kept_on_screen;
     into->loading.screen_frames = MAX(into->loading.screen_frames, more->loading.screen_frames);
     into->closing_allocations += more->closing_allocations;
+    pb_use_add(&into->all, &more->all);
+    for (size_t part = 0; part < PB_LEAK_PARTS; part++) {
+        into->floors.blocks[part] += more->floors.blocks[part];
+        into->floors.bytes[part] += more->floors.bytes[part];
+    }
+    into->leaks |= more->leaks;
     into->bytes_at_end += more->bytes_at_end;
     into->playing_sites += more->playing_sites;
     into->loading_sites += more->loading_sites;
@@ -57,6 +63,9 @@ static pb_site_group group_of(const pb_groups *groups, const member *one) {
                        .loading = site->loading,
                        .closing_allocations = site->all.allocations - site->play.allocations -
                                               site->loading.allocations,
+                       .all = site->all,
+                       .floors = site->floors,
+                       .leaks = site->leaks,
                        .bytes_at_end = site->at_end.bytes,
                        .playing_sites = pb_total_of(&site->pace) > 0,
                        .loading_sites = site->loading.allocations > 0};
@@ -104,8 +113,22 @@ void pb_groups_free(pb_groups *groups) {
     free(groups->keys.before);
 }
 
+bool pb_counts_own_bytes(const pb_site_group *group) {
+    return !group->site->is_system && sc_role_counts_bytes(group->site->role);
+}
+
 rp_finding pb_finding_for(const pb_site_group *group, size_t site_count) {
     const bool is_stripped = !group->site->key.path[0] && group->site->key.place[0] != '\0';
     return (rp_finding){.label = group->site->label,
                         .other_sites = is_stripped ? MAX(site_count, 1) - 1 : 0};
+}
+
+void pb_keep_findings_from(rp_check_rule *rule, rp_rise least) {
+    size_t kept = 0;
+    for (size_t i = 0; i < rule->finding_count; i++) {
+        if (rule->findings[i].change >= least) {
+            rule->findings[kept++] = rule->findings[i];
+        }
+    }
+    rule->finding_count = kept;
 }

@@ -12,7 +12,10 @@ typedef struct pb_group_run {
     pb_pace pace;
     pb_loading_use loading;
     uint64_t closing_allocations; /* after the last frame */
+    pb_heap_use all;
+    pb_floors floors;
     int64_t bytes_at_end;
+    bool leaks;                          /* any of them does */
     size_t playing_sites, loading_sites; /* that allocate then */
 } pb_group_run;
 
@@ -38,7 +41,13 @@ void pb_groups_free(pb_groups *groups);
 pb_site_group pb_empty_group(const pb_groups *groups);
 void pb_join_groups(pb_site_group *into, const pb_site_group *more);
 
+/* Whether its bytes are in the totals, and are the game's own. */
+bool pb_counts_own_bytes(const pb_site_group *group);
+
 /* The group's label for so many of its sites, with no figures yet. */
 rp_finding pb_finding_for(const pb_site_group *group, size_t site_count);
+
+/* Drops the findings that are milder. */
+void pb_keep_findings_from(rp_check_rule *rule, rp_rise least);
 
 #endif

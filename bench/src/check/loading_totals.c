@@ -81,10 +81,6 @@ static double added_allocations(const comparison *runs, const pb_site_group *gro
     return is_shorter && goes_on_in_play ? 0 : added;
 }
 
-static bool counts_bytes(const pb_site_group *group) {
-    return !group->site->is_system && sc_role_counts_bytes(group->site->role);
-}
-
 static void add_finding(rp_check_rule *rule, const pb_site_group *group, rp_measure measure,
                         double now, double before) {
     rp_finding finding = pb_finding_for(group, group->now.loading_sites);
@@ -125,7 +121,7 @@ static void judge_bytes(const comparison *runs, rp_check_rule *rule) {
     const pb_site_group *end = runs->groups->items + runs->groups->count;
     double added_at_end = 0;
     for (const pb_site_group *group = runs->groups->items; group < end; group++) {
-        if (counts_bytes(group)) {
+        if (pb_counts_own_bytes(group)) {
             rule->kept_bytes += (double)group->now.loading.kept_bytes;
             rule->kept_bytes_before += (double)group->before.loading.kept_bytes;
             added_at_end += (double)(group->now.bytes_at_end - group->before.bytes_at_end);
@@ -139,7 +135,7 @@ static void judge_bytes(const comparison *runs, rp_check_rule *rule) {
     for (const pb_site_group *group = runs->groups->items; group < end; group++) {
         const double now = (double)group->now.loading.kept_bytes;
         const double before = (double)group->before.loading.kept_bytes;
-        if (counts_bytes(group) && now > fmax(before, 0)) {
+        if (pb_counts_own_bytes(group) && now > fmax(before, 0)) {
             add_finding(rule, group, RP_BYTES_KEPT, now, before);
         }
     }

@@ -11,9 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A game that waits for a core for this much of play was recorded on a busy machine. */
-static const double least_busy_share = 0.2;
-
 static void add_note(rp_profile *profile, char *note) {
     SC_APPEND(profile->notes, profile->note_count) = note;
 }
@@ -48,16 +45,6 @@ static void describe_coverage(const pb_model *model, rp_profile *profile) {
     }
 }
 
-static void find_busy_machine(rp_profile *profile, const pb_frame_clues *clues) {
-    double wait_us = 0;
-    for (size_t i = 0; i < profile->frame_count; i++) {
-        wait_us += profile->frames[i].loading ? 0 : clues[i].core_wait_us;
-    }
-    const double share = wait_us / (profile->play.seconds * 1e6);
-    profile->play.core_wait_share =
-        isfinite(share) && share >= least_busy_share ? fmin(share, 1) : 0;
-}
-
 static bool is_said_as_unseen(const rp_profile *profile, const char *note) {
     bool is_said = false;
     for (size_t i = 0; i < profile->unseen_count; i++) {
@@ -84,7 +71,6 @@ static void fill(pb_model *model, const pb_frame_clues *clues, rp_profile *profi
     pb_describe_play(model, profile);
     describe_coverage(model, profile);
     copy_notes(sc_stream_outline(model->stream), profile);
-    find_busy_machine(profile, clues);
     pb_find_hitches(profile, clues, (double)model->facts->fault_ns / 1e3);
     suggest_wrappers(profile);
     profile->memory = model->memory.points;

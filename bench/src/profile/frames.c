@@ -30,14 +30,8 @@ rp_profile_frame pb_frame_row(const pb_frame *frame, bool timed) {
 
 pb_frame_clues pb_clues_of_frame(const pb_frame *frame, bool timed) {
     const uint64_t *used = frame->thread_usage;
-    const uint64_t ran_ns = used[SC_THREAD_CPU_NS] + used[SC_THREAD_STALLED_NS];
-    const uint64_t wait_ns = frame->length_ns - MIN(frame->length_ns, ran_ns);
-    /* Not every recording holds the waits for a core, but a thread that never slept had no other.
-     */
-    const bool never_slept = used[SC_THREAD_PREEMPTIONS] > 0 && used[SC_THREAD_WAITS] == 0;
-    const uint64_t core_wait_ns = never_slept ? wait_ns : MIN(wait_ns, frame->core_wait_ns);
-    return (pb_frame_clues){.wait_us = pb_timed_us(timed, wait_ns),
-                            .core_wait_us = pb_timed_us(timed, core_wait_ns),
+    return (pb_frame_clues){.wait_us = pb_timed_us(timed, pb_wait_ns(frame)),
+                            .core_wait_us = pb_timed_us(timed, pb_core_wait_ns(frame)),
                             .presenting_us = pb_timed_us(timed, used[SC_THREAD_PRESENTING_NS]),
                             .untimed_calls =
                                 timed ? 0 : (double)(frame->use.allocations + frame->use.frees)};

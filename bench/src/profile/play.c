@@ -110,6 +110,9 @@ static void find_rates(const pb_model *model, bool timed, rp_play *play) {
     play->page_faults_per_second = pb_if_timed(timed, ratio(faults, play->seconds));
     play->share_of_cpu_time = pb_share_of_cpu(model, (double)model->play.allocator_ns);
     play->awaited_us_per_frame = ratio(pb_timed_us(timed, model->awaited_ns), play->frame_count);
+    play->core_wait_share = pb_core_wait_share(model);
+    play->page_fault_us_per_frame =
+        play->page_faults_per_frame * (double)model->facts->fault_ns / 1e3;
     play->can_show_leaks = model->phases.play_frames >= PB_LEAK_PARTS;
 }
 

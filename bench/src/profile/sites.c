@@ -41,6 +41,7 @@ static rp_site describe_site(const pb_model *model, const pb_site *site, uint32_
                          .growth_blocks = growth.blocks,
                          .role = site->role,
                          .leaks = site->leaks,
+                         .is_freed_at_end = pb_is_freed_at_end(model, site),
                          .growing_buffer = site->grows_buffers};
     describe_sizes(model->sizes + site->first_size, site->size_count, &described);
     return described;

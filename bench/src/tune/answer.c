@@ -36,8 +36,8 @@ static rp_game_answer answer_for(const rp_tuned_scenario *scenario) {
 
 static void advise_game(rp_tuned_scenario *scenario) {
     rp_game_advice *advice = &scenario->advice;
-    advice->try_setting =
-        pb_game_time(scenario, scenario->fault_us, 0).share >= RP_NEGLIGIBLE_SHARE;
+    advice->fault_share = pb_game_time(scenario, scenario->fault_us, 0).share;
+    advice->try_setting = advice->fault_share >= RP_NEGLIGIBLE_SHARE;
     advice->try_malloc = advice->allocator.share >= RP_NEGLIGIBLE_SHARE;
     advice->answer = answer_for(scenario);
 }

@@ -50,7 +50,12 @@ static int by_site(const void *left, const void *right) {
 }
 
 static double cost_us(const rp_tuned_type *type) {
-    return is_stated(type) ? type->decision.saved_us.value : type->usage.game_us;
+    return is_stated(type) ? type->decision.saved_us.value
+                           : type->usage.game_us + type->usage.fault_us;
+}
+
+static double worker_cost_us(const rp_tuned_type *type) {
+    return type->usage.worker_us + type->usage.worker_share * type->usage.fault_us;
 }
 
 /* A pool suits the site's usual blocks, and leaves the odd ones to malloc. */
@@ -62,7 +67,7 @@ static void drop_rare_sizes(const rp_tuned_scenario *scenario, candidate *site) 
     size_t kept = 0;
     for (size_t i = 0; i < site->type_count; i++) {
         rp_tuned_type *type = site->types[i];
-        const rp_game_time time = pb_game_time(scenario, cost_us(type), type->usage.worker_us);
+        const rp_game_time time = pb_game_time(scenario, cost_us(type), worker_cost_us(type));
         if (type->usage.spawns_per_frame >= least_call_share * calls || is_stated(type) ||
             time.share >= RP_NEGLIGIBLE_SHARE) {
             site->types[kept++] = type;
@@ -122,7 +127,7 @@ static double ended_share(const rp_change *change, const rp_tuned_type *type) {
 /* A frame's own timing would take a preemption for a hitch, so this goes by counts. */
 static double burst_us(const rp_tuned_type *type) {
     const rp_usage *usage = &type->usage;
-    const double frame_us = cost_us(type) - usage->worker_us;
+    const double frame_us = cost_us(type) - worker_cost_us(type);
     return usage->in_waves ? frame_us / usage->spawns_per_frame * usage->largest_burst : 0;
 }
 
@@ -135,7 +140,7 @@ static void add_up(const rp_tuned_scenario *scenario, candidate *site) {
         const rp_tuned_type *type = site->types[i];
         const double ended = ended_share(change, type);
         us += ended * cost_us(type);
-        worker_us += ended * type->usage.worker_us;
+        worker_us += ended * worker_cost_us(type);
         worst_us = fmax(worst_us, ended * burst_us(type));
         site->play_calls += type->usage.play_spawns;
         change->calls_per_frame += ended * type->usage.spawns_per_frame;

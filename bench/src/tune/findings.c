@@ -3,6 +3,7 @@
 #include "analysis/coverage.h"
 #include "analysis/model.h"
 #include "analysis/order.h"
+#include "analysis/shares.h"
 #include "system/message.h"
 #include "tune/growth.h"
 
@@ -21,7 +22,7 @@ static const double faults_per_fresh_page = 1.5;
 
 /* One type's, in the play of all timed runs. */
 typedef struct spending {
-    double calls, worker_calls, ns, worker_ns;
+    double calls, worker_calls, ns, worker_ns, fault_ns;
 } spending;
 
 typedef struct findings {
@@ -88,13 +89,23 @@ static void add_processor_time(findings *found, const pb_model *model) {
     found->all_cpu_ns += fmax(all_ns, busiest_ns);
 }
 
-/* The faults that growing memory does not explain, as far as malloc could have caused them. */
-static void add_faults(rp_tuned_scenario *scenario, const pb_model *model, uint64_t retaken_bytes) {
+/* The faults that growing memory does not explain, as far as malloc could have caused them. They go
+ * to the types that asked for the memory again. */
+static void add_faults(findings *found, const pb_model *model, const size_t *studied,
+                       const pb_growth_survey *growth) {
+    const double retaken_bytes = (double)growth->retaken_bytes;
     const double needed = faults_per_fresh_page * (double)model->peak_rise_bytes / PAGE_BYTES;
     const double faults = (double)model->process_usage[SC_PROCESS_MINOR_FAULTS];
-    const double needless = fmin(fmax(faults - needed, 0), (double)retaken_bytes / PAGE_BYTES);
-    scenario->advice.needless_faults += needless;
-    scenario->fault_us += needless * (double)model->facts->fault_ns / 1e3;
+    const double needless = fmin(fmax(faults - needed, 0), retaken_bytes / PAGE_BYTES);
+    const double needless_ns = needless * (double)model->facts->fault_ns;
+    found->scenario->advice.needless_faults += needless;
+    found->scenario->fault_us += needless_ns / 1e3;
+    for (size_t i = 0; i < model->request_count; i++) {
+        if (growth->retaken_by_request[i] > 0 && studied_type(model, studied, i) != SIZE_MAX) {
+            found->spent[studied_type(model, studied, i)].fault_ns +=
+                needless_ns * (double)growth->retaken_by_request[i] / retaken_bytes;
+        }
+    }
 }
 
 /* Of several runs, the one with the most calls speaks for a site. */
@@ -139,13 +150,15 @@ static bool add_game(findings *found, const pb_model *model, const size_t *studi
     pb_growth_survey growth;
     const bool played = pb_survey_growth(model, &growth, error);
     add_reserves(found, model, studied, &growth);
-    free(growth.ended_calls);
-    free(growth.reserves);
     if (model->facts->timed && !model->facts->coverage.is_sizing_run) {
         add_times(found, model, studied);
         add_processor_time(found, model);
-        add_faults(found->scenario, model, growth.retaken_bytes);
+        add_faults(found, model, studied, &growth);
+        found->scenario->advice.was_machine_busy |= pb_core_wait_share(model) > 0;
     }
+    free(growth.ended_calls);
+    free(growth.reserves);
+    free(growth.retaken_by_request);
     return played;
 }
 
@@ -166,7 +179,8 @@ static void list_leaks(rp_tuned_scenario *scenario, const pb_model *model) {
                 (rp_leak){.label = sc_copy_text(site->label),
                           .bytes_per_frame = gained_bytes / model->phases.play_frames,
                           .live_objects = (uint64_t)site->at_end.blocks,
-                          .live_bytes = (uint64_t)site->at_end.bytes};
+                          .live_bytes = (uint64_t)site->at_end.bytes,
+                          .is_freed_at_end = pb_is_freed_at_end(model, site)};
         }
     }
 }
@@ -318,6 +332,7 @@ static void conclude(const findings *found) {
         const spending *spent = &found->spent[t];
         rp_usage *usage = &scenario->types[t].usage;
         usage->game_us = spent->calls > 0 ? spent->ns / 1e3 / frames : NAN;
+        usage->fault_us = spent->calls > 0 ? spent->fault_ns / 1e3 / frames : 0;
         usage->worker_us = spent->calls > 0 ? spent->worker_ns / 1e3 / frames : 0;
         usage->worker_share = spent->worker_calls / fmax(spent->calls, 1);
     }

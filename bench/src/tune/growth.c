@@ -35,6 +35,7 @@ typedef struct pass {
     uint64_t live_bytes, peak_bytes; /* of malloc */
     uint64_t held_bytes;             /* by a malloc that gives back all that it may */
     uint64_t retaken_bytes;
+    uint64_t *retaken_by_request;
 } pass;
 
 static uint32_t site_of(const pb_model *model, uint32_t request) {
@@ -53,7 +54,9 @@ static void follow_heap(pass *state, const sc_entry *call, bool is_play) {
     state->live_bytes += bytes;
     if (state->live_bytes > state->held_bytes) {
         if (is_play) {
-            state->retaken_bytes += MIN(state->live_bytes, state->peak_bytes) - state->held_bytes;
+            const uint64_t retaken = MIN(state->live_bytes, state->peak_bytes) - state->held_bytes;
+            state->retaken_bytes += retaken;
+            state->retaken_by_request[call->subject] += retaken;
         }
         state->held_bytes = state->live_bytes;
         state->peak_bytes = MAX(state->peak_bytes, state->live_bytes);
@@ -206,11 +209,12 @@ bool pb_survey_growth(const pb_model *model, pb_growth_survey *survey, sc_error 
     pass state = {.model = model,
                   .requests = sc_alloc(model->request_count, sizeof(request_growth)),
                   .sites = sc_alloc(model->site_count, sizeof(site_growth)),
+                  .retaken_by_request = sc_alloc(model->request_count, sizeof(uint64_t)),
                   .previous.kind = SC_ENTRY_CLOCK};
     const bool played = sc_game_play(model->game, follow, &state, error);
-    *survey =
-        (pb_growth_survey){sc_alloc(model->site_count, sizeof(rp_reserve)),
-                           sc_alloc(model->request_count, sizeof(uint64_t)), state.retaken_bytes};
+    *survey = (pb_growth_survey){sc_alloc(model->site_count, sizeof(rp_reserve)),
+                                 sc_alloc(model->request_count, sizeof(uint64_t)),
+                                 state.retaken_bytes, state.retaken_by_request};
     choose_reserves(&state, survey->reserves);
     for (uint32_t i = 0; i < model->request_count; i++) {
         if (model->requests[i].bytes <= survey->reserves[site_of(model, i)].bytes) {

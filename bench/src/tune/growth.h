@@ -12,9 +12,10 @@ typedef struct pb_growth_survey {
     uint64_t *ended_calls; /* by its requests: those of play that the site's reserve would end */
     /* What play asked of malloc again after freeing so much that malloc may have given it back. */
     uint64_t retaken_bytes;
+    uint64_t *retaken_by_request;
 } pb_growth_survey;
 
-/* Plays the model's recording. Free both arrays either way. */
+/* Plays the model's recording. Free the arrays either way. */
 bool pb_survey_growth(const pb_model *model, pb_growth_survey *survey, sc_error *error);
 
 #endif

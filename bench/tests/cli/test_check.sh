@@ -47,7 +47,7 @@ recording new.pbt -DMOVE_LINES score=1
 recording once.pbt -DUSUAL explode=40
 recording leak.pbt -DUSUAL leak=1
 recording bare.pbt -DUSUAL unmarked=1
-for same in moved resized once; do
+for same in moved resized; do
     expect 0 check $same.pbt --baseline old.pbt
 done
 expect 3 check busier.pbt --baseline old.pbt
@@ -56,6 +56,8 @@ lacks stdout emit_sparks
 expect 3 check new.pbt --baseline old.pbt
 contains stdout format_score
 lacks stdout fire_gun
+expect 1 check once.pbt --baseline old.pbt
+expect 0 check once.pbt --baseline old.pbt --max-burst 100000
 expect 3 check once.pbt --max-burst 1000
 contains stdout explode
 expect 0 check old.pbt --max-growth 0

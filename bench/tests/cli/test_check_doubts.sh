@@ -44,9 +44,35 @@ says 1 "cannot open" missing.pbt --max-burst 20
 expect 0 record -o shell.pbt -- sh -c true
 says 1 "launcher" shell.pbt --baseline shell.pbt
 
+expect 0 record -o escaped.pbt -- sh -c 'env -i ./game frames=300 slow=1; true'
+says 1 "escaped recording" escaped.pbt --baseline escaped.pbt
+echo '#include <stdlib.h>
+void *volatile seen;
+__attribute__((constructor)) static void start(void) { seen = calloc(1, 8); }
+void *__libc_malloc(size_t bytes);
+void *malloc(size_t bytes) { return __libc_malloc(bytes); }' >own_malloc.c
+"${CC:-cc}" -I "$root/bench/preload/include" "$root/bench/tests/data/checked_game.c" own_malloc.c -o linked
+expect 0 record -o linked.pbt -- ./linked
+says 1 "malloc of its own" linked.pbt --max-burst 100
+
 run brief frames=3
 run lengthy frames=1000 slow=1
 says 1 "may have stopped early" brief.pbt --baseline lengthy.pbt
+
+run fought boss=600 frames=1000 slow=1
+run fled boss=600 frames=400
+says 1 "before it came to fight_boss" fled.pbt --baseline fought.pbt
+
+# A longer menu is no regression, and hides none.
+run menu menu=50
+run waited menu=1000
+run waited_worse menu=1000 smokier=1
+says 1 "its scene lasts longer" waited.pbt --baseline menu.pbt
+says 3 "+50%" waited_worse.pbt --baseline menu.pbt
+
+expect 0 record -o stopped.pbt --seconds 0.2 -- ./game unmarked=1 frames=100000 slow=1
+run unmarked unmarked=1
+says 1 "stopped from outside" stopped.pbt --baseline unmarked.pbt
 
 run mapped mapped=1 frames=60
 says 1 "outside the recorded heaps" mapped.pbt --max-growth 1MiB

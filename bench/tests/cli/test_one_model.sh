@@ -42,7 +42,7 @@ agree() {
         rates 1)" "$profiled"
 
     equal "$(pairs profiled/sites.csv site leaks | grep '1$' | functions)" "$leaks"
-    equal "$(section "without end" tuned/tuning.md | functions)" "$leaks"
+    equal "$(section "Still growing" tuned/tuning.md | grep '^- ' | functions)" "$leaks"
     equal "$(section Growth checked.md | grep '| yes |' | functions)" "$leaks"
     for site in $leaks; do
         equal "$(pairs tuned/tuning.csv site verdict | grep "^$site " | cut -f2 | sort -u)" dont_pool

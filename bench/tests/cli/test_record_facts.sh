@@ -70,6 +70,8 @@ while read -r file function runtime; do
     echo "void $function(void) {}" | "$cc" -shared -fPIC -x c - -o "$file"
     told 0 -- ./game open "./$file"
     contains told "The game loaded $runtime, which has a heap of its own."
+    expect 1 check game.pbt --baseline game.pbt
+    contains stdout "$runtime"
 done <<'END'
 libcoreclr.so other CoreCLR
 libengine.so mono_jit_init Mono

@@ -51,7 +51,7 @@ equal "$(cell tuned.csv drip, verdict) $(cell tuned.csv drip, initial)" "dont_po
 equal "$(cell tuned.csv gather, suggestion)" reserve
 equal "$(cell tuned.csv mix, strategy) $(cell tuned.csv fire, worker_share)" "concurrent 0.0000"
 contains first/tuning.md "reserve 512 B"
-grep -A 3 "as a leak does$" first/tuning.md | grep -q drip || fail "the leak is not named"
+grep -A 3 "Still growing as play ends$" first/tuning.md | grep -q drip || fail "the leak is not named"
 expect 0 tune a.pbt "${brief[@]}" --own 'fake*' --top 0 --out own
 plain own
 equal "$(cell tuned.csv draw, suggestion) $(cell tuned.csv draw, system)" "hoist no"

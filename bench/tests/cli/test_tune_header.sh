@@ -114,10 +114,12 @@ mapfile -t peaks < <(column survival/tuning.csv peak_live)
 play survival "${peaks[@]}"
 contains survival/pool_tuning.h "#define POOL_DECAL_MAX_LIVE 128"
 
-# Today's gamepool still takes a header of the first version.
+# Today's gamepool still takes a header of each version.
 mkdir frozen
-cp "$root/bench/tests/data/formats/pool_tuning-v1.h.txt" frozen/pool_tuning.h
-play frozen 100 1
+for header in "$root"/bench/tests/data/formats/pool_tuning-v*.h.txt; do
+    cp "$header" frozen/pool_tuning.h
+    play frozen 100 1
+done
 
 # Every type's macros, whichever pool was advised, make every kind of pool in both languages.
 cat >every.c <<'END'

@@ -44,6 +44,19 @@ SITE static void smoke(void) {
     }
 }
 
+SITE static void show_menu(void) {
+    block = malloc(24);
+    free(block);
+    poolbench_frame();
+}
+
+SITE static void fight_boss(void) {
+    for (int i = 0; i < 50; i++) {
+        block = malloc(96);
+        free(block);
+    }
+}
+
 static void grow_unseen(size_t bytes) {
     memset(mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 1, bytes);
     usleep(2500); /* so that resident memory is read */
@@ -58,11 +71,20 @@ int main(int count, char **values) {
     if (given("zone")) {
         block = malloc(16 << 20);
     }
+    for (long frame = 0; frame < given("menu"); frame++) {
+        show_menu();
+    }
     const long frames = given("frames") ? given("frames") : 200;
     for (long frame = 0; frame < frames; frame++) {
         if (!given("zone")) {
             shoot();
             smoke();
+        }
+        if (given("smokier")) {
+            smoke();
+        }
+        if (given("boss") && frame >= given("boss")) {
+            fight_boss();
         }
         keep(frame < 60 ? given("early_leak") : 0, 64);
         if (given("mapped")) {
@@ -71,7 +93,9 @@ int main(int count, char **values) {
         if (given("slow")) {
             usleep(1000);
         }
-        poolbench_frame();
+        if (!given("unmarked")) {
+            poolbench_frame();
+        }
     }
     if (given("crash")) {
         abort();

@@ -11,6 +11,7 @@
 typedef enum rp_rule_kind {
     RP_CHECK_BASELINE, /* allocations a frame, or in all without frames; the limit is the old one */
     RP_CHECK_LOADING,  /* its allocations, against the baseline's */
+    RP_CHECK_MEMORY,   /* the bytes that are held as play ends, against the baseline's */
     RP_CHECK_BUDGET,   /* allocations in the mean frame of play */
     RP_CHECK_BURST,    /* and in the busiest */
     RP_CHECK_GROWTH,   /* bytes */
@@ -23,7 +24,9 @@ typedef enum rp_measure {
     RP_A_SECOND,
     RP_A_BURST, /* in each frame in which it allocates */
     RP_IN_ALL,
-    RP_BYTES_KEPT
+    RP_BYTES_KEPT, /* this and the rest are in bytes */
+    RP_BYTES_LEAKED,
+    RP_BYTES_ASKED
 } rp_measure;
 
 /* How a site compares with the baseline's, from the mildest. */
@@ -32,6 +35,9 @@ typedef enum rp_rise {
     RP_WITHIN_CHANCE,
     RP_ONE_BURST,
     RP_BUSIER_LATER,    /* only after the point at which the baseline ends */
+    RP_LONGER_SCENE,    /* it does the same in each frame, but for more of them */
+    RP_FEW_BURSTS,      /* they are larger, and too few to show their usual size */
+    RP_LARGE_BURST,     /* one or two, which add much to the whole game's count */
     RP_BUSIER_OR_SPEED, /* by one measure, and the runs do not show which is the site's */
     RP_BUSIER
 } rp_rise;
@@ -43,6 +49,7 @@ typedef enum rp_check_doubt {
     RP_UNSURE_HEAP, /* see rp_saw_the_heap */
     RP_UNSURE_BASELINE,
     RP_UNSURE_LITTLE_WORK,
+    RP_UNSURE_ENDED_SOONER, /* see unreached_site */
     RP_UNSURE_UNKNOWN_WORK, /* a run without frames was stopped */
     RP_UNSURE_SITES,        /* its findings may be busier */
     RP_UNSURE_LOADING       /* it fails if the guess at loading is wrong */
@@ -91,6 +98,7 @@ typedef struct rp_check {
     bool has_baseline;
     bool leaves_out_drivers;
     rp_checked_run now, before;
+    const char *unreached_site; /* one of the baseline's, from after the new run's length */
     int64_t busiest_frame;
     double tolerance; /* a share */
     rp_check_rule rules[RP_CHECK_KIND_COUNT];

@@ -55,6 +55,7 @@ typedef struct rp_game_advice {
     rp_game_answer answer;
     char **blind_spots; /* what its recordings did not see, in sentences */
     size_t blind_spot_count;
+    bool was_machine_busy; /* while a run was recorded */
     bool has_unseen_heap;
     bool sliced; /* it has no frames, and "a frame" is a slice of the clock */
     double frame_seconds;
@@ -63,6 +64,7 @@ typedef struct rp_game_advice {
     double system_share;    /* of those calls, made by drivers and system libraries */
     double reported_share;  /* and made in the game's own heaps */
     double needless_faults; /* a frame: of memory that malloc may have given back */
+    double fault_share;     /* what those take of the processor time */
     bool try_setting, try_malloc;
     rp_change *changes; /* those with a saving first, from the largest; then the busiest */
     size_t change_count;

@@ -50,8 +50,9 @@ typedef struct rp_site {
     int64_t growth_bytes;   /* from the start of play to its end */
     int64_t growth_blocks;
     sc_role role;
-    bool leaks;          /* its growth does not slow down */
-    bool growing_buffer; /* it enlarges blocks, so it wants reserving */
+    bool is_freed_at_end; /* of the run: all that it allocated */
+    bool leaks;           /* its growth does not slow down */
+    bool growing_buffer;  /* it enlarges blocks, so it wants reserving */
 
     /* These count all its allocations. The lists hold the most frequent, in that order. */
     uint64_t smallest_bytes, largest_bytes;
@@ -213,6 +214,7 @@ typedef struct rp_play {
     double share_of_measured_frame; /* allocator_us_per_frame over mean_frame_us, from 0 to 1 */
     double share_of_cpu_time;       /* all threads' allocator time over the process's CPU time */
     double page_faults_per_frame;   /* of the frame's threads */
+    double page_fault_us_per_frame; /* those, at the cost measured on the recording machine */
     double page_faults_per_second;  /* of the process */
     double recorder_us_per_frame;   /* taken out of every frame time; NAN if it is still in them */
     uint64_t system_allocations;    /* the part of `use` made by drivers and system libraries */

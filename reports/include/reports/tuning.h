@@ -14,7 +14,7 @@
 #include <stdint.h>
 
 enum {
-    RP_TUNING_VERSION = 1,           /* of tuning.csv, warm_hints.json and pool_tuning.h */
+    RP_TUNING_VERSION = 2,           /* of tuning.csv, warm_hints.json and pool_tuning.h */
     RP_LEAST_SPAWNS_PER_SECOND = 20, /* anything rarer is not worth a change */
     RP_MOST_TIMED_BYTES = 256 << 20, /* a dozen processes hold this much at once */
     RP_LEAST_SITE_CALLS = 30,        /* the time of fewer is mostly chance */
@@ -97,6 +97,7 @@ typedef struct rp_usage {
     /* From a timed recording; otherwise NAN and 0. */
     double game_us;      /* in the allocator, a frame */
     double worker_us;    /* the part of that which the frame does not wait for */
+    double fault_us;     /* beside those: in page faults on memory that malloc gave back */
     double worker_share; /* of the spawns, made on threads that it does not wait for */
 } rp_usage;
 
@@ -232,6 +233,7 @@ typedef struct rp_leak {
     char *label;
     double bytes_per_frame;
     uint64_t live_objects, live_bytes; /* as play ends */
+    bool is_freed_at_end;              /* of the run */
 } rp_leak;
 
 typedef struct rp_scene_hint {

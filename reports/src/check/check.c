@@ -27,6 +27,25 @@ static void say_work(rp_sentence *words, const rp_check *check, const rp_checked
     }
 }
 
+static void say_unsure_sites(rp_sentence *words, const rp_check_rule *rule) {
+    bool has[RP_BUSIER + 1] = {false};
+    for (size_t i = 0; i < rule->finding_count; i++) {
+        has[rule->findings[i].change] = true;
+    }
+    if (has[RP_BUSIER_LATER] || has[RP_LONGER_SCENE] || has[RP_BUSIER_OR_SPEED]) {
+        rp_say(words, " The runs differ in length or speed, which may explain the rises below. "
+                      "Record both in the same way, on like machines.");
+    }
+    if (has[RP_FEW_BURSTS]) {
+        rp_say(words,
+               " Some bursts are larger, but too few to rule out chance. Record for longer.");
+    }
+    if (has[RP_LARGE_BURST]) {
+        rp_say(words, " One or two frames add much. If a level loads there, mark it with "
+                      "poolbench_loading(); --max-burst sets a limit for such frames.");
+    }
+}
+
 static void say_doubt(rp_sentence *words, const rp_check *check, rp_rule_kind kind) {
     const rp_check_rule *rule = &check->rules[kind];
     switch (rule->doubt) {
@@ -48,22 +67,29 @@ static void say_doubt(rp_sentence *words, const rp_check *check, rp_rule_kind ki
         say_work(words, check, &check->before);
         rp_say(words, ". If that is intended, it is the new baseline.");
         break;
+    case RP_UNSURE_ENDED_SOONER:
+        rp_say(words,
+               " The game ended after %s of the baseline's %s frames of play, before it came to "
+               "%s. If that is intended, it is the new baseline.",
+               rp_count(check->now.play_frames).text, rp_count(check->before.play_frames).text,
+               check->unreached_site);
+        break;
     case RP_UNSURE_UNKNOWN_WORK:
         rp_say(words, " A run without frames was stopped from outside, so its count follows the "
                       "machine's speed. Let the game end by itself, or mark its frames with "
                       "poolbench_frame().");
         break;
     case RP_UNSURE_SITES:
-        rp_say(words, " The runs differ in length or speed, which may explain the rises below. "
-                      "Record both in the same way, on like machines.");
+        say_unsure_sites(words, rule);
         break;
     case RP_UNSURE_LOADING:
-        rp_say(
-            words,
-            " But the first %s frames are loading only by a guess, and look much like play. With "
-            "them the figure is %s. Say what is loading, with --loading or poolbench_loading().",
-            rp_count(check->now.guessed_frames).text,
-            amount(check, kind, rule->value_with_loading).text);
+        rp_say(words,
+               " But the first %s %s. With "
+               "them the figure is %s. Say what is loading, with --loading or poolbench_loading().",
+               rp_count(check->now.guessed_frames).text,
+               check->has_frames ? "frames are loading only by a guess, and look much like play"
+                                 : "slices, most of the run, are loading only by a guess",
+               amount(check, kind, rule->value_with_loading).text);
         break;
     }
 }
@@ -80,15 +106,26 @@ static void say_growth(rp_sentence *words, const rp_check *check) {
     }
 }
 
+static void say_memory(rp_sentence *words, const rp_check *check) {
+    const rp_check_rule *rule = &check->rules[RP_CHECK_MEMORY];
+    if (rule->failed) {
+        rp_say(words, "A %s leaks, keeps more or asks for larger blocks. ",
+               check->has_sites ? "site" : "type");
+    }
+    rp_say(words, "As play ends, the game's own code holds %s; in the baseline, %s.",
+           rp_bytes(rule->value).text, rp_bytes(rule->limit).text);
+}
+
 static void say_figures(rp_sentence *words, const rp_check *check, rp_rule_kind kind) {
     const rp_check_rule *rule = &check->rules[kind];
     const rp_number value = amount(check, kind, rule->value);
     const rp_number limit = amount(check, kind, rule->limit);
     if (kind == RP_CHECK_BASELINE) {
         if (rule->doubt == RP_SURE) {
-            rp_say(words, "%s %s is new or busier by over %s%s. ", rule->failed ? "A" : "No",
+            rp_say(words, "%s %s is new or busier by over %s%s%s. ", rule->failed ? "A" : "No",
                    check->has_sites ? "site" : "type", rp_percent(check->tolerance).text,
-                   check->tolerance > 0 && !rule->failed ? ", beyond chance" : "");
+                   check->tolerance > 0 && !rule->failed ? ", beyond chance" : "",
+                   rule->finding_count > 0 && !rule->failed ? ", except as listed below" : "");
         }
         rp_say(words, "Allocations %s: %s, and %s in the baseline.",
                check->has_frames ? "a frame" : "in all", value.text, limit.text);
@@ -98,6 +135,8 @@ static void say_figures(rp_sentence *words, const rp_check *check, rp_rule_kind 
                "baseline, %s and %s.",
                value.text, rp_bytes(fmax(rule->kept_bytes, 0)).text, limit.text,
                rp_bytes(fmax(rule->kept_bytes_before, 0)).text);
+    } else if (kind == RP_CHECK_MEMORY) {
+        say_memory(words, check);
     } else if (kind == RP_CHECK_BUDGET) {
         rp_say(words,
                "The mean frame makes %s allocations, and the budget is %s. The busiest, frame "

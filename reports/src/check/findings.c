@@ -19,19 +19,23 @@ static finding_table table_for(const rp_check *check, rp_rule_kind kind) {
                                                       : "Rises that fail no build",
                                {"now", "baseline", "change", "measure", "why"}};
     }
+    if (kind == RP_CHECK_MEMORY && !rule->failed) {
+        return (finding_table){"May keep more", {"now", "baseline", "change", "measure", "why"}};
+    }
     const char *first_at = check->has_frames ? "first at frame" : "first at slice";
     const finding_table tables[RP_CHECK_KIND_COUNT] = {
         [RP_CHECK_BASELINE] = {"New or busier", {"now", "baseline", "change", "measure"}},
         [RP_CHECK_LOADING] = {"More in loading", {"now", "baseline", "change", "measure"}},
+        [RP_CHECK_MEMORY] = {"More memory", {"now", "baseline", "change", "measure"}},
         [RP_CHECK_BUDGET] = {"Most made in play", {"a frame"}},
         [RP_CHECK_BURST] = {"In the busiest frame", {"allocations"}},
-        [RP_CHECK_GROWTH] = {"Growth", {"growth", "leaks"}},
+        [RP_CHECK_GROWTH] = {"Growth", {"growth", "still growing"}},
         [RP_CHECK_MISSES] = {"Misses", {"misses", "tuned size", "needs", first_at}}};
     return tables[kind];
 }
 
 static rp_number amount_in(rp_measure measure, double value) {
-    if (measure == RP_BYTES_KEPT) {
+    if (measure >= RP_BYTES_KEPT) {
         return rp_bytes(value);
     }
     return measure == RP_IN_ALL ? rp_count(value) : rp_rounded(value);
@@ -40,13 +44,18 @@ static rp_number amount_in(rp_measure measure, double value) {
 static void add_comparison(rp_table *table, const rp_finding *found) {
     static const char *const measures[] = {[RP_A_FRAME] = "a frame",
                                            [RP_A_SECOND] = "a second",
-                                           [RP_A_BURST] = "a frame of its bursts",
+                                           [RP_A_BURST] = "a frame in which it runs",
                                            [RP_IN_ALL] = "in all",
-                                           [RP_BYTES_KEPT] = "kept"};
+                                           [RP_BYTES_KEPT] = "kept",
+                                           [RP_BYTES_LEAKED] = "kept, and still growing",
+                                           [RP_BYTES_ASKED] = "asked for, in larger blocks"};
     static const char *const reasons[RP_BUSIER] = {
         [RP_WITHIN_CHANCE] = "within its own variation",
         [RP_ONE_BURST] = "one burst, which --max-burst judges",
         [RP_BUSIER_LATER] = "only after the baseline ends",
+        [RP_LONGER_SCENE] = "its scene lasts longer",
+        [RP_FEW_BURSTS] = "few bursts",
+        [RP_LARGE_BURST] = "one or two large bursts",
         [RP_BUSIER_OR_SPEED] = "may follow the machine's speed"};
     rp_table_text(table, amount_in(found->measure, found->value).text);
     rp_table_text(table, amount_in(found->measure, found->before).text);
@@ -67,7 +76,7 @@ static void add_row(rp_table *table, rp_rule_kind kind, const rp_finding *found)
     } else {
         rp_table_text(table, found->label);
     }
-    if (kind == RP_CHECK_BASELINE || kind == RP_CHECK_LOADING) {
+    if (kind == RP_CHECK_BASELINE || kind == RP_CHECK_LOADING || kind == RP_CHECK_MEMORY) {
         add_comparison(table, found);
     } else if (kind == RP_CHECK_GROWTH) {
         rp_table_text(table, rp_bytes(found->value).text);

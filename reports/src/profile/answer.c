@@ -1,6 +1,7 @@
 /* What a profile says first: what it did not see, allocation's share, the frames' times, memory,
  * and whose code it is. */
 #include "profile/parts.h"
+#include "render/growth.h"
 
 #include <math.h>
 
@@ -8,6 +9,8 @@ enum {
     NAME_COLUMNS = 60,
     MOST_LEAKS = 3
 };
+
+static const double notable_fault_share = 0.05;
 
 /* Never rounds some to none, or most to all. */
 static rp_number share_of(double share) {
@@ -140,6 +143,11 @@ static void put_headline(rp_document *document, const rp_profile *profile) {
     } else {
         say_use_without_share(&words, profile);
     }
+    const double fault_share = play->page_fault_us_per_frame / play->mean_frame_us;
+    if (fault_share >= notable_fault_share) {
+        rp_say(&words, " Page faults, in the allocator or after it, take about %s of the frame.",
+               share_of(fmin(fault_share, 0.99)).text);
+    }
     if (play->workers_matter) {
         rp_say(&words,
                " Other threads spend %s more a frame in the allocator. The frame was not seen to "
@@ -250,6 +258,7 @@ static void put_memory(rp_document *document, const rp_profile *profile) {
 static void put_leaks(rp_document *document, const rp_profile *profile) {
     rp_sentence words = {0};
     size_t count = 0;
+    size_t freed_count = 0;
     for (size_t i = 0; i < profile->growing_count; i++) {
         const rp_site *site = &profile->sites[profile->by_growth[i]];
         if (!site->leaks) {
@@ -262,6 +271,7 @@ static void put_leaks(rp_document *document, const rp_profile *profile) {
                                           : rp_counted((double)site->growth_blocks, "block").text);
         }
         count++;
+        freed_count += site->is_freed_at_end;
     }
     if (count == 0) {
         return;
@@ -270,7 +280,8 @@ static void put_leaks(rp_document *document, const rp_profile *profile) {
         rp_say(&words, " and %s more", rp_count((double)(count - MOST_LEAKS)).text);
     }
     rp_say(&words, " %s growing as a leak does.", count == 1 ? "keeps" : "keep");
-    rp_sentence_item(document, "Leaks", &words);
+    rp_say_what_growth_means(&words, count, freed_count);
+    rp_sentence_item(document, "Still growing", &words);
 }
 
 void rp_put_profile_answer(rp_document *document, const rp_profile *profile) {

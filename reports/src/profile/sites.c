@@ -220,9 +220,9 @@ void rp_put_callers(rp_document *document, const rp_profile *profile, size_t mos
 
 void rp_put_growth(rp_document *document, const rp_profile *profile, size_t most) {
     static const rp_column columns[] = {
-        {"site", RP_ALIGN_LEFT},    {"growth", RP_ALIGN_RIGHT},
-        {"blocks", RP_ALIGN_RIGHT}, {"live at the end", RP_ALIGN_RIGHT},
-        {"leaks", RP_ALIGN_LEFT},   {"module", RP_ALIGN_LEFT},
+        {"site", RP_ALIGN_LEFT},          {"growth", RP_ALIGN_RIGHT},
+        {"blocks", RP_ALIGN_RIGHT},       {"live at the end", RP_ALIGN_RIGHT},
+        {"still growing", RP_ALIGN_LEFT}, {"module", RP_ALIGN_LEFT},
     };
     if (profile->growing_count == 0) {
         return;

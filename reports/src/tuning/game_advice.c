@@ -66,9 +66,11 @@ static void put_answer(rp_document *document, const rp_game_advice *advice) {
 static void put_races(rp_document *document, const rp_game_advice *advice) {
     if (advice->try_setting) {
         rp_item(document, "Change a setting",
-                "up to %s page faults %s are of memory that malloc gave back and took again. "
+                "up to %s page faults %s are of memory that malloc gave back and took again, "
+                "and take about %s of the processor time. "
                 "poolbench race tries the settings that keep it.",
-                rate(advice, advice->needless_faults).text, per(advice));
+                rate(advice, advice->needless_faults).text, per(advice),
+                rp_percent(advice->fault_share).text);
     }
     if (advice->try_malloc) {
         rp_item(document, "Use another malloc",
@@ -180,8 +182,8 @@ static void put_legend(rp_document *document, const rp_game_advice *advice, size
     }
     sc_string legend = {0};
     if (is_measured) {
-        sc_append(&legend,
-                  "Savings are of the calls' own time; only a race shows what caches add.");
+        sc_append(&legend, "Savings are of the calls and the page faults that they cause; only a "
+                           "race shows what caches add.");
     }
     for (size_t remedy = 0; remedy < RP_REMEDY_COUNT; remedy++) {
         if (used[remedy] && meanings[remedy] != NULL) {
@@ -245,6 +247,10 @@ void rp_put_game_advice(rp_document *document, const rp_game_advice *advice, siz
         put_changes(document, advice, rows);
         put_legend(document, advice, rows);
         put_worst_burst(document, advice);
+    }
+    if (advice->was_machine_busy && advice->answer == RP_GAME_WORTH_CHANGING) {
+        rp_paragraph(document, "The machine was busy, which can make calls seem twice as slow. "
+                               "Record on an idle one for truer shares.");
     }
     const bool calls_matter = advice->try_malloc || advice->answer == RP_GAME_NOT_TIMED;
     if (advice->system_share > notable_share && calls_matter) {

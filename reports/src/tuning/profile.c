@@ -1,4 +1,5 @@
 /* Where the allocations come from, whether or not a pool would help. */
+#include "render/growth.h"
 #include "tuning/sections.h"
 
 #include <scenarios/base.h>
@@ -80,7 +81,7 @@ void rp_tuning_leaks(rp_document *document, const rp_tuned_scenario *scenario, s
     if (scenario->leak_count == 0) {
         return;
     }
-    write_list_heading(document, "Growing without end, as a leak does", scenario->leak_count, rows);
+    write_list_heading(document, "Still growing as play ends", scenario->leak_count, rows);
     for (size_t i = 0; i < rp_at_most(scenario->leak_count, rows); i++) {
         const rp_leak *leak = &scenario->leaks[i];
         rp_item(document, leak->label, "Gains %s bytes %s, and ends play with %s in %s object%s.",
@@ -88,6 +89,14 @@ void rp_tuning_leaks(rp_document *document, const rp_tuned_scenario *scenario, s
                 rp_bytes((double)leak->live_bytes).text, rp_count((double)leak->live_objects).text,
                 leak->live_objects == 1 ? "" : "s");
     }
+    size_t freed_count = 0;
+    for (size_t i = 0; i < scenario->leak_count; i++) {
+        freed_count += scenario->leaks[i].is_freed_at_end;
+    }
+    rp_sentence words = {0};
+    rp_say(&words, "A leak grows like this.");
+    rp_say_what_growth_means(&words, scenario->leak_count, freed_count);
+    rp_sentence_paragraph(document, &words);
 }
 
 void rp_tuning_busy_frames(rp_document *document, const rp_tuned_scenario *scenario, size_t rows) {

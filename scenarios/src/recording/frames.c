@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 enum {
     /* A game outside this range ran unthrottled or in a debugger, not at the rate it is played. */
@@ -99,10 +100,10 @@ static frame_times time_frames(const sc_heap_process *process) {
                          .after_us = process->clock_us - ends[count].clock_us};
 }
 
-static void adopt_frames(const sc_heap_process *process, sc_frame_source source, double median_us,
+static void adopt_frames(const sc_heap_process *process, sc_frame_source source, frame_times times,
                          bool rate_given, sc_builder *builder) {
     sc_outline *outline = sc_builder_outline(builder);
-    double fps = 1e6 / (median_us > 1 ? median_us : 1);
+    double fps = 1e6 / fmax(times.median_us, 1);
     bool plausible = fps >= SLOWEST_FPS && fps <= FASTEST_FPS;
     if (plausible && !rate_given) {
         outline->frame_seconds = 1 / fps;
@@ -114,7 +115,13 @@ static void adopt_frames(const sc_heap_process *process, sc_frame_source source,
     if (process->frame_counts[source] > process->frame_count) {
         sc_append(&note, " for several windows, in %zu frames", process->frame_count);
     }
-    sc_builder_note(builder, "%s, usually %.0f a second.%s", note.text, fps,
+    const double mean_fps =
+        1e6 * (double)(process->frame_count - 1) / fmax((double)times.span_us, 1);
+    sc_append(&note, ", %.0f a second", mean_fps);
+    if (fabs(fps / mean_fps - 1) > 0.1) {
+        sc_append(&note, " on average and %.0f by the median frame", fps);
+    }
+    sc_builder_note(builder, "%s.%s", note.text,
                     plausible || rate_given ? "" : " A replay assumes 60 a second, or its --fps.");
     sc_string_free(&note);
 }
@@ -155,31 +162,49 @@ sc_framing sc_choose_framing(sc_heap_process *process, const sc_load_options *op
         free(ends_frame);
         return cut_into_slices(process, "The game presented frames only at its start", builder);
     }
-    adopt_frames(process, source, times.median_us, options->fps > 0, builder);
+    adopt_frames(process, source, times, options->fps > 0, builder);
     return (sc_framing){.source = source,
                         .frame_count = (uint32_t)process->frame_count + 1,
                         .ends_frame = ends_frame,
                         .present_count = process->frame_counts[source]};
 }
 
-/* The closing frames that free far more than they allocate, if they free much of what was live. */
+typedef struct tally {
+    int64_t spawns, despawns;
+} tally;
+
+static int64_t lead_of_frees(tally calls) {
+    return 2 * calls.despawns - 3 * calls.spawns;
+}
+
+/* The closing slices that free far more than they allocate, if they free much of what was live. A
+ * shutdown may pass through a menu, so the search ends only at more work than it has undone. */
 static uint32_t first_shutdown_frame(const sc_outline *outline, const sc_frame_counts *counts) {
     int64_t live = 0;
     for (uint32_t type = 0; type < outline->type_count; type++) {
         live += (int64_t)(outline->types[type].spawns - outline->types[type].despawns);
     }
     uint32_t first = outline->frame_count;
-    int64_t freed = 0;
-    for (uint32_t frame = first - 1; frame > outline->frame_count / 4 * 3; frame--) {
-        const int64_t spawns = (int64_t)counts->spawns[frame];
-        const int64_t despawns = (int64_t)counts->despawns[frame];
-        if (spawns > 0 && 2 * despawns < 3 * spawns && freed >= live) {
+    tally since = {0};
+    tally shutdown = {0};
+    for (uint32_t frame = first - 1; frame > outline->frame_count / 3 * 2; frame--) {
+        since.spawns += (int64_t)counts->spawns[frame];
+        since.despawns += (int64_t)counts->despawns[frame];
+        if (first == outline->frame_count || lead_of_frees(since) > lead_of_frees(shutdown)) {
+            first = frame;
+            shutdown = since;
+        }
+        if (since.spawns - shutdown.spawns > MAX(shutdown.despawns - shutdown.spawns, live)) {
             break;
         }
-        first = despawns > spawns ? frame : first;
-        freed += despawns - spawns;
     }
-    return freed >= LEAST_SHUTDOWN_FREES && freed >= live ? first : outline->frame_count;
+    const int64_t freed = shutdown.despawns - shutdown.spawns;
+    if (freed < LEAST_SHUTDOWN_FREES || freed < live) {
+        return outline->frame_count;
+    }
+    /* It may have begun within the slice before. */
+    const int64_t freed_before = (int64_t)(counts->despawns[first - 1] - counts->spawns[first - 1]);
+    return first > 1 && freed_before > freed / 1000 ? first - 1 : first;
 }
 
 void sc_mark_start_and_end(sc_framing framing, const sc_frame_counts *counts, sc_builder *builder) {

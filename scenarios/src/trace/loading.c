@@ -113,6 +113,13 @@ static bool mark_opening(sc_outline *outline, const sc_frame_counts *counts, sc_
     return sc_outline_add_note(outline, note, error);
 }
 
+static uint32_t end_of_play(const sc_outline *outline) {
+    const sc_marker *last =
+        outline->marker_count > 0 ? &outline->markers[outline->marker_count - 1] : NULL;
+    const bool shuts_down = last != NULL && last->kind == SC_MARKER_LOADING && last->frame > 0;
+    return shuts_down ? last->frame : outline->frame_count;
+}
+
 bool sc_outline_detect_loading(sc_outline *outline, const sc_frame_counts *counts,
                                sc_error *error) {
     bool settled = outline->loading_known || outline->frame_count < SC_LEAST_FRAMES_TO_GUESS;
@@ -120,7 +127,10 @@ bool sc_outline_detect_loading(sc_outline *outline, const sc_frame_counts *count
     if (settled) {
         return true;
     }
-    const sc_opening opening = sc_guess_opening(counts);
+    sc_opening opening = sc_guess_opening(counts);
+    if (outline->sliced && opening.frames == 0) {
+        opening.frames = sc_guess_long_start(counts, end_of_play(outline));
+    }
     const uint32_t frames = opening.frames;
     if (outline->marker_count > 0 && outline->markers[0].kind == SC_MARKER_LOADING &&
         outline->markers[0].frame == 0 && outline->markers[0].frames >= frames) {

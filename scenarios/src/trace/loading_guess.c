@@ -13,13 +13,16 @@ enum {
     MOST_STAGES = 8,
     LEAST_OBJECTS = 100,
     LEAST_BYTES = 1 << 20,
-    CONTRAST = 10, /* between a rate in loading and in play */
+    LEAST_LONG_START = 10000, /* objects */
+    CONTRAST = 10,            /* between a rate in loading and in play */
     QUARTERS = 4,
     LEAST_PLAY_AFTER_SCREEN = 30, /* frames */
     EDGE_FRAMES = 8,
     SPEED_CONTRAST = 3,
     QUICKEST_PLAY_US = 4000 /* a display shows no quicker frames */
 };
+
+static const double nearly_all = 0.96;
 
 /* What is made in each frame, in objects or in bytes. */
 typedef struct making {
@@ -212,4 +215,26 @@ sc_opening sc_guess_opening(const sc_frame_counts *counts) {
     }
     const uint32_t shown = end_of_screen(counts, built);
     return (sc_opening){shown, shown > built};
+}
+
+static double growth(const sc_frame_counts *counts, span frames) {
+    return sum(counts->spawns, frames) - sum(counts->despawns, frames);
+}
+
+/* What is made late has no time to prove lasting, so this goes by the number that are live. */
+uint32_t sc_guess_long_start(const sc_frame_counts *counts, uint32_t play_end) {
+    const double built = growth(counts, (span){0, play_end});
+    uint32_t end = 0;
+    double live = 0;
+    while (end < play_end && live < nearly_all * built) {
+        live += growth(counts, (span){end, end + 1});
+        end++;
+    }
+    const span play = {end, play_end};
+    const double made = sum(counts->spawns, (span){0, end});
+    const bool is_built = built >= LEAST_LONG_START && built >= made / CONTRAST;
+    const bool is_played = play_end - end >= MAX(play_end / CONTRAST, LEAST_PLAY_AFTER_SCREEN) &&
+                           sum(counts->passing, play) > 2 * fabs(growth(counts, play));
+    const bool levels_off = live * (play_end - end) >= SPEED_CONTRAST * growth(counts, play) * end;
+    return is_built && is_played && levels_off ? end : 0;
 }
