@@ -19,7 +19,8 @@ int main(void) {
     fclose(fopen("save", "w"));
     const int steps = getenv("QUICK") ? 0 : 200000;
     for (;;) {
-        spawn_sparks(getenv("WORSE") ? 2000 : 1000);
+        spawn_sparks(1000);
+        for (int i = 0; getenv("WORSE") && i < 100; i++) free(kept[0] = malloc(64));
         for (volatile int i = 0; i < steps; i++) {}
         poolbench_frame();
     }
