@@ -90,7 +90,7 @@ sandbox=(unshare -Urpf --mount-proc)
 if has_view && "${sandbox[@]}" true 2>/dev/null; then
     weighs 24 30 "${sandbox[@]}" env SHARED=1 FRAMES=1 ./game
     equal "$(cell $csv system, frames)" 20
-    FRAME_US=2500 expect 1 "${race[@]}" --real-files -- "${sandbox[@]}" ./game
+    FRAME_US=20000 expect 1 "${race[@]}" --real-files -- "${sandbox[@]}" ./game
     contains stderr "sandbox"
 fi
 
