@@ -9,7 +9,8 @@ cat >game.c <<'C'
 #include <poolbench_frame.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
+#include <string.h>
+#include <unistd.h>
 void *volatile kept[2000];
 __attribute__((noinline)) static void spawn_sparks(int count) {
     for (int i = 0; i < count; i++) kept[i] = malloc(200);
@@ -18,12 +19,14 @@ __attribute__((noinline)) static void spawn_sparks(int count) {
 int main(void) {
     fclose(fopen("save", "w"));
     const int steps = getenv("QUICK") ? 0 : 200000;
-    for (;;) {
+    for (int frame = 0; frame < 40; frame++) {
         spawn_sparks(1000);
         for (int i = 0; getenv("WORSE") && i < 100; i++) free(kept[0] = malloc(64));
         for (volatile int i = 0; i < steps; i++) {}
         poolbench_frame();
     }
+    if (getenv("STAYS") && strstr(getenv("LD_PRELOAD"), "recorder")) pause();
+    if (getenv("QUICK")) usleep(100000); /* for a look at the run that proves the line to ship */
 }
 C
 "${CC:-cc}" -O1 -g -I "$root/bench/preload/include" game.c -o game
@@ -70,7 +73,7 @@ lacks stdout 'x0A'
 copies() { find /proc/[0-9]*/exe -maxdepth 0 -lname "$PWD/game" 2>/dev/null; }
 is_recorded() { grep -qs libpoolbench_recorder "$(dirname "$(copies)")/maps"; }
 none_left() { [[ -z $(copies) ]]; }
-"$poolbench" diagnose --seconds 0.3 --allocator system -- ./game >stdout 2>stderr &
+STAYS=1 "$poolbench" diagnose --allocator system -- ./game >stdout 2>stderr &
 await is_recorded
 kill -KILL $!
 wait $! || true

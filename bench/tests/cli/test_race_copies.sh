@@ -26,8 +26,9 @@ static void *play(void *unused) {
         if (number("FRAMES")) poolbench_frame();
     }
     while (wait(NULL) > 0) {}
-    /* A run of the line to ship must last until it has been looked at. */
-    if (!getenv("POOLBENCH_SCOREBOARD") && getenv("OVERLAY")) usleep(100000);
+    /* A run of the line to ship must be seen at work. */
+    if (!getenv("POOLBENCH_SCOREBOARD") && getenv("OVERLAY"))
+        while (clock() < 120000) {}
     if (number("ABORT")) abort();
     exit(number("STATUS"));
     return unused;
