@@ -344,6 +344,9 @@ static void a_leader_that_hitches_leaves_the_final_to_the_runner_up(void **state
     race.records[2].stage = RP_STAGE_DROPPED;
     pb_judge_final(&race.result);
     assert_ptr_equal(pb_runner_up(&race.result), &race.records[2]);
+    race.records[2].lead.speedup = (rp_interval){1.1, 0.9, 1.35};
+    pb_judge_final(&race.result);
+    assert_ptr_equal(pb_runner_up(&race.result), &race.records[2]);
     race.records[2].memory_price = 0.1;
     assert_null(pb_runner_up(&race.result));
 }

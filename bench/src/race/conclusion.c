@@ -145,14 +145,20 @@ bool pb_final_should_go_on(const rp_race *race, size_t most_rounds) {
     return false;
 }
 
+/* In the few rounds that it had, which seldom prove a gain. */
+static bool seemed_to_win(const rp_race *race, const rp_entrant *entrant) {
+    const double gain = entrant->speedup.value - 1 - entrant->memory_price;
+    if (pb_lead_wins(&entrant->lead, race->budget_us)) {
+        return gain > PB_LEAST_GAIN;
+    }
+    return gain > PB_RESOLUTION && pb_lead_may_win(&entrant->lead, bar_of(race, 0));
+}
+
 const rp_entrant *pb_runner_up(const rp_race *race) {
     const rp_entrant *runner_up = NULL;
     for (size_t i = 1; i < race->entrant_count && race->fastest == NULL; i++) {
         const rp_entrant *entrant = &race->entrants[i];
-        const bool seemed_to_win =
-            entrant->stage == RP_STAGE_DROPPED && pb_lead_wins(&entrant->lead, race->budget_us) &&
-            entrant->speedup.value > 1 + PB_LEAST_GAIN + entrant->memory_price;
-        if (seemed_to_win &&
+        if (entrant->stage == RP_STAGE_DROPPED && seemed_to_win(race, entrant) &&
             (runner_up == NULL || entrant->speedup.value > runner_up->speedup.value)) {
             runner_up = entrant;
         }

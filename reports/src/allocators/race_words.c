@@ -257,8 +257,10 @@ static const char *other_reason(const rp_race *race) {
                "had seemed faster. Run poolbench race, which has no such limit";
     }
     if (build_disagrees) {
-        return "the other build's processor time says one thing, and its time alone another. It "
-               "waits, or uses threads, in another way. A player feels the time alone";
+        return "the other build's processor time says one thing, and its time alone another. On an "
+               "idle machine that means that it waits, or uses threads, in another way, and a "
+               "player "
+               "feels the time alone";
     }
     if (!any_open) {
         return "no finalist ran to the end and did the same work as the baseline. The notes say "
