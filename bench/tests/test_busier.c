@@ -182,6 +182,21 @@ static void a_run_is_compared_with_as_much_as_the_other_has(void **state) {
     assert_change(with_scene(even(1200, 10), 900, 1200, 100), even(600, 10), RP_BUSIER_LATER);
 }
 
+static run filling_cache(uint32_t frames, uint64_t seed) {
+    run made = even(frames, 0);
+    for (uint32_t i = 0; i < 3 * frames; i++) {
+        made.counts[i / 3] += noise(&seed) < exp(i / -3000.0);
+    }
+    return made;
+}
+
+static void a_shorter_run_of_a_filling_cache_is_not_busier(void **state) {
+    (void)state;
+    for (uint64_t seed = 1; seed <= 40; seed++) {
+        assert_change(filling_cache(800, seed), filling_cache(1200, 1000 + seed), RP_NOT_BUSIER);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_rise_must_pass_the_tolerance_and_without_one_any_does),
@@ -193,6 +208,7 @@ int main(void) {
         cmocka_unit_test(random_bursts_may_differ_in_number_but_not_in_size),
         cmocka_unit_test(a_timer_may_not_fire_more_often_but_may_batch),
         cmocka_unit_test(variation_that_both_runs_share_is_not_chance),
+        cmocka_unit_test(a_shorter_run_of_a_filling_cache_is_not_busier),
         cmocka_unit_test(a_run_is_compared_with_as_much_as_the_other_has),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -191,6 +191,13 @@ static void play_may_not_keep_much_more(void **state) {
                    "load at game.c:1 2e+06");
 }
 
+static void keeping_a_few_times_as_much_is_in_doubt(void **state) {
+    (void)state;
+    const planted *before = SITES({"load", 1, 1000000, 2, .only_frame = 30, .keeps = true});
+    const planted *now = SITES({"load", 1, 1000000, 6, .only_frame = 30, .keeps = true});
+    assert_int_equal(compare_by(pb_check_memory, now, before, ""), RP_UNSURE_SITES);
+}
+
 static void blocks_may_not_become_much_larger(void **state) {
     (void)state;
     const planted *before = SITES(SITE("copy", 1, 10000, 1));
@@ -312,6 +319,7 @@ int main(void) {
         cmocka_unit_test(larger_bursts_are_in_doubt_while_they_are_few),
         cmocka_unit_test(a_dropped_free_fails_but_a_leak_that_the_baseline_has_does_not),
         cmocka_unit_test(play_may_not_keep_much_more),
+        cmocka_unit_test(keeping_a_few_times_as_much_is_in_doubt),
         cmocka_unit_test(blocks_may_not_become_much_larger),
         cmocka_unit_test(a_burst_that_dwarfs_the_baseline_fails),
         cmocka_unit_test(a_count_that_never_varies_gets_no_room_for_chance),

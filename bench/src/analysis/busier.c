@@ -21,6 +21,7 @@ static const double rounding = 1e-6;    /* by which two equal counts may differ 
 static const double same_total = 0.005; /* a share, as are the next two */
 static const double same_length = 0.05;
 static const double same_rate = 0.03;
+static const double about_as_well = 1.25;
 
 typedef struct comparison {
     const pb_pace *now, *before;
@@ -215,7 +216,11 @@ static bool is_start_of_other(const comparison *runs) {
     }
     const series_pair whole = both_series(runs, false, true);
     const series_pair shared = both_series(runs, true, true);
-    return misfit(&shared) < misfit(&whole) / 2;
+    /* A site that slows down, as a cache does, has the same shape in any stretch. */
+    const bool is_unchanged_start = length_of(runs, runs->now) < length_of(runs, runs->before) &&
+                                    !exceeds(runs, &shared, 0) &&
+                                    misfit_at(&shared, 1) < about_as_well * misfit(&whole);
+    return is_unchanged_start || misfit(&shared) < misfit(&whole) / 2;
 }
 
 static rp_rise judge_rate(const comparison *runs) {

@@ -161,7 +161,9 @@ bool pb_is_numbered(const pb_site_key *key) {
 }
 
 bool pb_may_be_renamed(const pb_site_key *a, const pb_site_key *b) {
-    return a->bytes != 0 && pb_compare_sites(a, b, PB_SAME_SIZE) == 0;
+    const bool are_nameless = a->function[0] == '\0' && b->function[0] == '\0';
+    return a->bytes != 0 &&
+           pb_compare_sites(a, b, are_nameless ? PB_SAME_CLASS : PB_SAME_SIZE) == 0;
 }
 
 static bool is_in_word(char character) {

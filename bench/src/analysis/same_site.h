@@ -54,7 +54,8 @@ int pb_compare_sites(const pb_site_key *a, const pb_site_key *b, unsigned likene
  */
 bool pb_is_numbered(const pb_site_key *key);
 
-/* Whether one may be the other after its function was renamed or inlined. */
+/* Whether one may be the other after its function was renamed or inlined. A site without a name has
+ * no function to keep it when its size changes a little, so that counts too. */
 bool pb_may_be_renamed(const pb_site_key *a, const pb_site_key *b);
 
 /* Whether one name may be a piece of the other, as "operator()" is of a lambda's. That is all that

@@ -8,6 +8,7 @@
 
 enum {
     MOST_EXCESS = 2, /* of an inlined function's rate over the rise of the one that took it in */
+    DRIVER_FACTOR = 2,
     NOTABLE_ALLOCATIONS = 100,
     HUGE_BURST = 10, /* times the baseline's whole play */
     LEAST_LARGE_BURST = 1000
@@ -15,7 +16,8 @@ enum {
 
 static const double about_one = 1.1;
 static const double rounding = 0.001;
-static const double notable_share = 0.01; /* of the baseline's play */
+static const double notable_share = 0.01;  /* of the baseline's play */
+static const double trifling_share = 1e-4; /* of a whole run */
 
 typedef struct comparison {
     const pb_groups *groups;
@@ -98,6 +100,11 @@ static bool is_worth_naming(const comparison *runs, const pb_site_group *sites, 
     if (change.kind < RP_BUSIER_LATER) {
         return change.kind != RP_NOT_BUSIER && added >= fmax(notable, NOTABLE_ALLOCATIONS);
     }
+    /* A whole run includes its start, which follows what earlier runs left on disk. */
+    if (runs->groups->now->parts->play_frames == 0 && runs->groups->tolerance > 0 &&
+        added < trifling_share * runs->rate_before) {
+        return false;
+    }
     return pb_is_spread(&sites->now.pace) || runs->groups->tolerance == 0 ||
            change.measure == RP_A_BURST || added >= fmin(notable, NOTABLE_ALLOCATIONS);
 }
@@ -119,14 +126,17 @@ static bool is_summed(const pb_site_group *sites) {
 }
 
 /* A game that is not seeded draws some things once, as a menu does its background, and they then
- * differ by one in every frame. No variation within a run shows that. */
+ * differ by one in every frame, and by several in the driver that draws them. No variation within a
+ * run shows that. */
 static bool is_drawn_by_lot(const comparison *runs, const pb_site_group *sites, pb_change change) {
     const double added = change.added / runs->frames;
     const pb_pace *before = &sites->before.pace;
     const bool was_in_every_frame = before->rhythm.frames >= 0.9 * pb_frames_of(before->parts);
+    const double notable = notable_share * runs->rate_before;
+    const bool is_small = sites->site->is_system ? added < DRIVER_FACTOR * notable
+                                                 : added <= about_one && added < notable;
     return runs->differing_groups > 1 && runs->groups->tolerance > 0 &&
-           change.measure == RP_A_FRAME && was_in_every_frame && added <= about_one &&
-           added < notable_share * runs->rate_before;
+           change.measure == RP_A_FRAME && was_in_every_frame && is_small;
 }
 
 static void judge_group(comparison *runs, const pb_site_group *sites,

@@ -8,7 +8,7 @@ enum {
     SPARE_BYTES = 1 << 20,
     LEAST_LEAKED_BLOCKS = 100,
     LEAST_LEAKED_BYTES = 64 << 10,
-    LEAK_SWINGS = 3,  /* one function has more room for chance than the whole game */
+    SURE_SWINGS = 3,  /* a population that wanders may pass one by chance */
     LARGER_BLOCKS = 4 /* times as large; a container that doubles may differ by two */
 };
 
@@ -49,18 +49,18 @@ static double swing_of(const comparison *runs, const int64_t *before) {
     return (held.most - held.least) * (2 * runs->length - 1);
 }
 
-static bool keeps_more_by(const comparison *runs, size_t part) {
+static bool keeps_more_by(const comparison *runs, size_t part, double swings) {
     const int64_t *before = runs->game.before.floors.bytes;
     const double allowed = runs->groups->tolerance * range_of(before).most + SPARE_BYTES;
     return rise_by(runs, part, runs->game.now.floors.bytes, before) >
-           allowed + swing_of(runs, before);
+           allowed + swings * swing_of(runs, before);
 }
 
 static bool leaks_by(const comparison *runs, const pb_site_group *function, size_t part) {
     const pb_floors *now = &function->now.floors;
     const pb_floors *before = &function->before.floors;
-    const double spare_blocks = LEAST_LEAKED_BLOCKS + LEAK_SWINGS * swing_of(runs, before->blocks);
-    const double spare_bytes = LEAST_LEAKED_BYTES + LEAK_SWINGS * swing_of(runs, before->bytes);
+    const double spare_blocks = LEAST_LEAKED_BLOCKS + SURE_SWINGS * swing_of(runs, before->blocks);
+    const double spare_bytes = LEAST_LEAKED_BYTES + SURE_SWINGS * swing_of(runs, before->bytes);
     return function->now.leaks &&
            (rise_by(runs, part, now->blocks, before->blocks) > spare_blocks ||
             rise_by(runs, part, now->bytes, before->bytes) > spare_bytes);
@@ -130,17 +130,25 @@ static bool keeps_notably_more(const comparison *runs, const pb_site_group *func
     return added > fmax(runs->rule.value - runs->rule.limit, 0) / 100;
 }
 
+static rp_rise rise_of_game(const comparison *runs) {
+    if (!keeps_more_by(runs, LAST_PART, 1)) {
+        return RP_NOT_BUSIER;
+    }
+    if (!keeps_more_by(runs, runs->shared_part, 1)) {
+        return RP_BUSIER_LATER;
+    }
+    return keeps_more_by(runs, runs->shared_part, SURE_SWINGS) ? RP_BUSIER : RP_WIDER_SWING;
+}
+
 static void judge(comparison *runs) {
-    const bool keeps_more = keeps_more_by(runs, LAST_PART);
-    const bool keeps_more_early = keeps_more_by(runs, runs->shared_part);
+    const rp_rise of_game = rise_of_game(runs);
     for (size_t i = 0; i < runs->function_count; i++) {
         const pb_site_group *function = &runs->functions[i];
         if (has_fault(runs, function, has_new_leak)) {
             const bool is_early = leaks_by(runs, function, runs->shared_part);
             add_finding(runs, function, RP_BYTES_LEAKED, is_early ? RP_BUSIER : RP_BUSIER_LATER);
-        } else if (keeps_more && keeps_notably_more(runs, function)) {
-            add_finding(runs, function, RP_BYTES_KEPT,
-                        keeps_more_early ? RP_BUSIER : RP_BUSIER_LATER);
+        } else if (of_game != RP_NOT_BUSIER && keeps_notably_more(runs, function)) {
+            add_finding(runs, function, RP_BYTES_KEPT, of_game);
         } else if (has_fault(runs, function, has_larger_blocks)) {
             add_finding(runs, function, RP_BYTES_ASKED, RP_BUSIER);
         }

@@ -151,6 +151,34 @@ static void set_gone_apart(run *before) {
     }
 }
 
+static bool take_size(void *context, size_t site, size_t other) {
+    pairing *pairs = context;
+    pairs->now.keys[site].bytes = pairs->before.keys[other].bytes;
+    return true;
+}
+
+static pb_site_keys list_nameless(const run *one) {
+    pb_site_keys nameless = no_keys(one->model->site_count);
+    for (size_t i = 0; i < nameless.count; i++) {
+        const pb_site_key *key = &one->keys[i];
+        if (key->path[0] == '\0' && key->place[0] != '\0' &&
+            one->model->sites[i].all.allocations > 0) {
+            nameless.items[i] = key;
+        }
+    }
+    return nameless;
+}
+
+/* A site without a name is known by its usual size, which may differ between two runs of one
+ * build. Where its address has not moved, that counts for more. */
+static void align_nameless_sizes(pairing *pairs) {
+    const pb_site_keys now = list_nameless(&pairs->now);
+    const pb_site_keys before = list_nameless(&pairs->before);
+    pb_offer_like_sites(now, before, PB_SAME_PLACE, take_size, pairs);
+    free((void *)now.items);
+    free((void *)before.items);
+}
+
 pb_common_keys pb_find_successors(const pb_model *now, const pb_model *before, double tolerance) {
     pairing pairs = {.now = list_busy_sites(now),
                      .before = list_busy_sites(before),
@@ -169,6 +197,7 @@ pb_common_keys pb_find_successors(const pb_model *now, const pb_model *before, d
     pb_offer_like_sites(pairs.now.unsettled, pairs.heirs, PB_SAME_NAME | PB_SAME_FILE,
                         merge_instance, &pairs);
     set_gone_apart(&pairs.before);
+    align_nameless_sizes(&pairs);
     free((void *)pairs.heirs.items);
     free((void *)pairs.now.unsettled.items);
     free((void *)pairs.before.unsettled.items);

@@ -70,6 +70,14 @@ run waited_worse menu=1000 smokier=1
 says 1 "its scene lasts longer" waited.pbt --baseline menu.pbt
 says 3 "+50%" waited_worse.pbt --baseline menu.pbt
 
+# A stripped site keeps its address when its size differs, here to that of a busier site.
+strip -o stripped game
+for title in 0 24; do
+    expect 0 record -o title$title.pbt -- ./stripped menu=2000 title=$title
+done
+says 0 "passed" title0.pbt --baseline title24.pbt
+says 0 "passed" title24.pbt --baseline title0.pbt
+
 expect 0 record -o stopped.pbt --seconds 0.2 -- ./game unmarked=1 frames=100000 slow=1
 run unmarked unmarked=1
 says 1 "stopped from outside" stopped.pbt --baseline unmarked.pbt

@@ -45,7 +45,7 @@ SITE static void smoke(void) {
 }
 
 SITE static void show_menu(void) {
-    block = malloc(24);
+    block = malloc(24 + (size_t)given("title"));
     free(block);
     poolbench_frame();
 }

@@ -38,6 +38,7 @@ typedef enum rp_rise {
     RP_LONGER_SCENE,    /* it does the same in each frame, but for more of them */
     RP_FEW_BURSTS,      /* they are larger, and too few to show their usual size */
     RP_LARGE_BURST,     /* one or two, which add much to the whole game's count */
+    RP_WIDER_SWING,     /* it holds more, but the baseline's memory moved by nearly as much */
     RP_BUSIER_OR_SPEED, /* by one measure, and the runs do not show which is the site's */
     RP_BUSIER
 } rp_rise;

@@ -40,6 +40,10 @@ static void say_unsure_sites(rp_sentence *words, const rp_check_rule *rule) {
         rp_say(words,
                " Some bursts are larger, but too few to rule out chance. Record for longer.");
     }
+    if (has[RP_WIDER_SWING]) {
+        rp_say(words, " The baseline's memory moved too much in play to rule out chance. Seed the "
+                      "game, or record for longer.");
+    }
     if (has[RP_LARGE_BURST]) {
         rp_say(words, " One or two frames add much. If a level loads there, mark it with "
                       "poolbench_loading(); --max-burst sets a limit for such frames.");

@@ -56,6 +56,7 @@ static void add_comparison(rp_table *table, const rp_finding *found) {
         [RP_LONGER_SCENE] = "its scene lasts longer",
         [RP_FEW_BURSTS] = "few bursts",
         [RP_LARGE_BURST] = "one or two large bursts",
+        [RP_WIDER_SWING] = "may be chance",
         [RP_BUSIER_OR_SPEED] = "may follow the machine's speed"};
     rp_table_text(table, amount_in(found->measure, found->value).text);
     rp_table_text(table, amount_in(found->measure, found->before).text);
