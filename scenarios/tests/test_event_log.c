@@ -159,7 +159,7 @@ static void faults_name_their_line_and_cause(void **state) {
         {HEADER "0,spawn,a,1,4e9\n0,spawn,a,2,4e9\n0,spawn,a,3,4e9\n0,spawn,a,4,4e9\n"
                 "0,spawn,a,5,4e9\n",
          "in.csv:6: with 'a', the live objects pass"},
-        {"frame,op,type,id,poolbench\n0,spawn,a,1,log|version=2\n", "version 2, newer"}};
+        {"frame,op,type,id,poolbench\n0,spawn,a,1,log|version=3\n", "version 3, newer"}};
     for (size_t i = 0; i < SC_COUNT(cases); i++) {
         assert_refused(cases[i][0], cases[i][1]);
     }

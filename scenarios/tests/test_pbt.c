@@ -200,7 +200,7 @@ static void assert_records_refused(bool recording, const uint64_t *numbers, size
     bytes file;
     FILE *stream = open_memstream(&file.data, &file.length);
     sc_pbt_encoder out;
-    sc_pbt_encoder_start(&out, stream, SC_PBT_VERSION, 1);
+    sc_pbt_encoder_start(&out, stream, 1);
     sc_pbt_begin(&out, SC_PBT_OTHER, recording ? SC_PBT_RECORDING : SC_PBT_TRACE);
     if (!recording) {
         sc_pbt_put_real(&out, 0.01);

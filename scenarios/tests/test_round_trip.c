@@ -115,6 +115,17 @@ static void opens_the_frozen_log(void **state) {
     assert_types(trace, "=idle 8 0 0 0;bullet 48 2 2 2;");
 }
 
+static void opens_the_frozen_files_that_say_what_happens_at_a_cap(void **state) {
+    (void)state;
+    static const char *const files[] = {"formats/event-log-v2.csv", "formats/trace-v3.pbt"};
+    for (size_t i = 0; i < SC_COUNT(files); i++) {
+        sc_trace trace = load_data_file(files[i]);
+        assert_int_equal(trace.outline.types[0].traits, SC_TRAIT_REPLACES_OLDEST);
+        assert_int_equal(trace.outline.types[1].traits, SC_TRAIT_STABLE | SC_TRAIT_SKIPS_AT_CAP);
+        assert_types(trace, "decal 64 2 1 1;item 128 1 0 1;");
+    }
+}
+
 static void an_edited_log_loses_its_markers_and_says_so(void **state) {
     (void)state;
     sc_trace trace = load_data_file("formats/scenario-v1.ini");
@@ -136,6 +147,7 @@ int main(void) {
         cmocka_unit_test(an_unmarked_opening_burst_stays_unmarked),
         cmocka_unit_test(the_csv_is_a_row_a_line_without_formulas),
         cmocka_unit_test(opens_the_frozen_log),
+        cmocka_unit_test(opens_the_frozen_files_that_say_what_happens_at_a_cap),
         cmocka_unit_test(an_edited_log_loses_its_markers_and_says_so)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

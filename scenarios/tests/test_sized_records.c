@@ -20,7 +20,7 @@ typedef struct made_file {
 static sc_pbt_encoder *start(made_file *file) {
     file->stream = open_memstream(&file->bytes, &file->length);
     sc_pbt_encoder *out = &file->out;
-    sc_pbt_encoder_start(out, file->stream, SC_PBT_VERSION, 1);
+    sc_pbt_encoder_start(out, file->stream, 1);
     sc_pbt_begin(out, SC_PBT_OTHER, SC_PBT_RECORDING);
     sc_pbt_begin(out, SC_PBT_OTHER, SC_PBT_STACK);
     sc_pbt_put(out, 0);

@@ -1,7 +1,7 @@
 /* The `poolbench` column of an event log. It holds what a trace has beyond its events, one record a
  * row from the top, so that the file stays a plain table of events:
  *
- *     log|version=1|fps=60|origin=engine
+ *     log|version=2|fps=60|origin=engine
  *     type|name=bullet|size=48|prewarm=128
  *     marker|kind=wave|frame=300|event=5120|type=0|frames=60|count=40
  *     note|text=Any words%2C with %XX for awkward bytes
@@ -12,7 +12,7 @@
 #include "import/timeline.h"
 
 enum {
-    SC_LOG_VERSION = 1
+    SC_LOG_VERSION = 2
 };
 
 /* Zeroed at first. */

@@ -25,11 +25,11 @@ static void write_bytes(sc_pbt_encoder *encoder, const uint8_t *bytes, size_t co
     }
 }
 
-void sc_pbt_encoder_start(sc_pbt_encoder *encoder, FILE *file, uint32_t version, int level) {
+void sc_pbt_encoder_start(sc_pbt_encoder *encoder, FILE *file, int level) {
     *encoder =
         (sc_pbt_encoder){.file = file, .zstd = sc_required(ZSTD_createCCtx()), .level = level};
     uint8_t header[SC_PBT_FILE_HEADER_BYTES] = SC_PBT_MAGIC;
-    store_u32(header + SC_PBT_MAGIC_BYTES, version);
+    store_u32(header + SC_PBT_MAGIC_BYTES, SC_PBT_VERSION);
     write_bytes(encoder, header, sizeof header);
 }
 

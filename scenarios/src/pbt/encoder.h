@@ -28,7 +28,7 @@ typedef struct sc_pbt_encoder {
 } sc_pbt_encoder;
 
 /* Writes the file's header. `level` is zstd's. */
-void sc_pbt_encoder_start(sc_pbt_encoder *encoder, FILE *file, uint32_t version, int level);
+void sc_pbt_encoder_start(sc_pbt_encoder *encoder, FILE *file, int level);
 
 /* Writes the end record and releases the encoder. Gives the first failure, if there was one. */
 bool sc_pbt_encoder_finish(sc_pbt_encoder *encoder, sc_error *error);

@@ -11,8 +11,7 @@
 #define SC_PBT_MAGIC "\x89PBT\r\n\x1a\n"
 
 enum {
-    SC_PBT_VERSION = 3,       /* the newest, which recordings have */
-    SC_PBT_TRACE_VERSION = 1, /* traces need nothing later, so older readers take them */
+    SC_PBT_VERSION = 3,
     SC_PBT_MAGIC_BYTES = 8,
     SC_PBT_FILE_HEADER_BYTES = 12,
     SC_PBT_PART_HEADER_BYTES = 16,

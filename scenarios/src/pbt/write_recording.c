@@ -16,7 +16,7 @@ enum {
 
 sc_recording *sc_recording_create(FILE *file) {
     sc_recording *recording = sc_alloc(1, sizeof *recording);
-    sc_pbt_encoder_start(&recording->out, file, SC_PBT_VERSION, ZSTD_LEVEL);
+    sc_pbt_encoder_start(&recording->out, file, ZSTD_LEVEL);
     sc_pbt_begin(&recording->out, SC_PBT_OTHER, SC_PBT_RECORDING);
     sc_stack_table_stack(&recording->stacks, &recording->out, NULL, NULL, NULL, 0);
     return recording;

@@ -95,7 +95,7 @@ static void allocate_slots(trace_writer *writer) {
 
 bool sc_pbt_write(const sc_trace *trace, FILE *file, sc_error *error) {
     trace_writer writer = {.trace = trace};
-    sc_pbt_encoder_start(&writer.out, file, SC_PBT_TRACE_VERSION, ZSTD_LEVEL);
+    sc_pbt_encoder_start(&writer.out, file, ZSTD_LEVEL);
     allocate_slots(&writer);
     write_declarations(&writer.out, trace);
     for (uint32_t frame = 0; frame < trace->outline.frame_count && !writer.out.failed; frame++) {
