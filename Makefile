@@ -18,7 +18,7 @@ ASAN = -DPOOLBENCH_SANITIZE=address,undefined $(PLAIN)
 TSAN = -DPOOLBENCH_SANITIZE=thread $(PLAIN)
 
 .PHONY: all bench bench-recording bench-peers compare-allocators tune test test-asan test-tsan lint format clean help
-.PHONY: bench-check bench-games soak test-benchmarks test-cross test-bare install package amalgamate
+.PHONY: bench-dotnet bench-check bench-games soak test-benchmarks test-cross test-bare install package amalgamate
 
 all: ## build poolbench and libgamepool.a
 	@scripts/setup.sh build
@@ -49,6 +49,9 @@ bench-recording: all ## time the recorder beside heaptrack, and check its shares
 	@scripts/record-example.sh "$(POOLBENCH)"
 	@echo
 	@scripts/hitches.sh "$(POOLBENCH)"
+
+bench-dotnet: all ## with .NET on the PATH: the cost and accuracy of recording C# games, and the example's race
+	@scripts/bench-dotnet.sh "$(POOLBENCH)" $(PARTS)
 
 bench-games: all ## race gamepool_malloc against the best other malloc in eight real programs (GAMES="lua godot" chooses)
 	@scripts/setup.sh allocators games

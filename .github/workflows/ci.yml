@@ -19,8 +19,13 @@ jobs:
       options: --privileged --init
     steps:
       - name: Install what the checkout and the build's own set-up need
-        run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git make
+        run: apt-get update && apt-get install -y --no-install-recommends bzip2 ca-certificates git make
       - uses: actions/checkout@v4
       - name: Let git read a checkout that the runner's user owns
         run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - name: Install micromamba, with which .ci/run installs .NET
+        uses: mamba-org/setup-micromamba@v2
+        with:
+          micromamba-binary-path: /usr/local/bin/micromamba
+          init-shell: none
       - run: .ci/run

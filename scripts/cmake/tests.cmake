@@ -8,11 +8,11 @@ set(POOLBENCH_ONE_THREAD_TESTS
   "^bench\\.(available_memory|busier|check|game|leak|model|pairs|profile|race.*|same_site|schedule|series)$"
   "^cli\\.(allocators|check.*|frozen.*|inputs|limits|logger_.*|pages|plugin|profile.*|race|record_.*)$"
   "^cli\\.(run_all|run_allocators|setup|lib|usage|one_model|tune_advice|isolation|race_copies)$"
-  "^cli\\.(columns|namesakes|reports)$")
+  "^cli\\.(columns|managed_files|namesakes|reports)$")
 
 # These take longest. They start first, so that no core idles while the last test runs.
 set(POOLBENCH_SLOW_TESTS
-  "^cli\\.(docs|embedding|pages|race.*|run|tune.*|record_lifecycle|record_names|allocators)$"
+  "^cli\\.(docs|dotnet_.*|embedding|pages|race.*|run|tune.*|record_lifecycle|record_names|allocators)$"
   "^(bench\\.measure|pools\\.(contention|threads))$")
 
 function(poolbench_test_is_listed result name)

@@ -93,7 +93,8 @@ static uint32_t next_in_sysv_bucket(const uint32_t *table, const char *name, uin
     return bucket_count > 0 ? buckets[hash % bucket_count] : 0;
 }
 
-pb_symbol *pb_image_function(const pb_image *image, const char *name, const pb_symbol *after) {
+static pb_symbol *find_symbol(const pb_image *image, const char *name, int type,
+                              const pb_symbol *after) {
     uint32_t index = after != NULL ? (uint32_t)(after - image->symbols) : 0;
     while (image->gnu_hash != NULL || image->sysv_hash != NULL) {
         index = image->gnu_hash != NULL ? next_in_gnu_bucket(image->gnu_hash, name, index)
@@ -102,12 +103,21 @@ pb_symbol *pb_image_function(const pb_image *image, const char *name, const pb_s
             break;
         }
         pb_symbol *symbol = &image->symbols[index];
-        if (symbol->st_shndx != SHN_UNDEF && ELF32_ST_TYPE(symbol->st_info) == STT_FUNC &&
+        if (symbol->st_shndx != SHN_UNDEF && ELF32_ST_TYPE(symbol->st_info) == type &&
             strcmp(image->names + symbol->st_name, name) == 0) {
             return symbol;
         }
     }
     return NULL;
+}
+
+pb_symbol *pb_image_function(const pb_image *image, const char *name, const pb_symbol *after) {
+    return find_symbol(image, name, STT_FUNC, after);
+}
+
+bool pb_image_defines(const pb_image *image, const char *name) {
+    return find_symbol(image, name, STT_FUNC, NULL) != NULL ||
+           find_symbol(image, name, STT_OBJECT, NULL) != NULL;
 }
 
 /* As the loader left the page, which it protects only if all of it is to be read-only. */

@@ -29,6 +29,9 @@ pb_image pb_image_of(const struct dl_phdr_info *loaded);
  * first for NULL, and NULL when there is no more. Finds only plain functions. */
 pb_symbol *pb_image_function(const pb_image *image, const char *name, const pb_symbol *after);
 
+/* Whether it exports a function or a variable of that name. */
+bool pb_image_defines(const pb_image *image, const char *name);
+
 bool pb_image_holds(const pb_image *image, uintptr_t address);
 
 /* Gives the address that the slot is to hold. `name` is NULL for one of the loader's own. */

@@ -130,6 +130,7 @@ static bool claim(pb_connection *connection) {
                 memset(connection->watch, 0, sizeof *connection->watch);
                 connection->depth = shared->depth;
                 connection->ns_per_tick = shared->ns_per_tick;
+                connection->is_sizing_run = shared->is_sizing_run;
                 populate(connection, sizeof *connection);
                 populate(connection->ring, sizeof shared->rings[i]);
                 pb_this_thread.next_reading_ticks = 0;
@@ -188,7 +189,7 @@ bool pb_wait_for_room(sc_channel *channel, const sc_slot *ring, uint64_t end) {
     int stuck_naps = 0;
     for (;;) {
         uint64_t tail = atomic_load(&channel->tail);
-        if (end - tail <= SC_CHANNEL_SLOTS) {
+        if ((int64_t)(end - tail) <= SC_CHANNEL_SLOTS) {
             break;
         }
         /* A thread suspended between ticket and publication must not hang all the others. */
@@ -206,6 +207,12 @@ bool pb_wait_for_room(sc_channel *channel, const sc_slot *ring, uint64_t end) {
     pb_this_thread.stalled_ticks += sc_ticks() - start_ticks;
     errno = saved_errno;
     return !atomic_load(&pb_recording_over);
+}
+
+bool pb_wait_until_read(pb_connection *connection) {
+    sc_channel *channel = atomic_load(&connection->channel);
+    return pb_wait_for_room(channel, connection->ring,
+                            atomic_load(&channel->head) + SC_CHANNEL_SLOTS);
 }
 
 void pb_send_message(pb_connection *connection, sc_slot_kind kind, const uint64_t *words,

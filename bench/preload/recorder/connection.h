@@ -24,6 +24,7 @@ typedef struct pb_connection {
     uint64_t serial;
     size_t depth;
     float ns_per_tick;
+    bool is_sizing_run;
     _Atomic bool connecting;
     /* Stacks and modules that the collector has been told. One that drops out is told again. */
     _Atomic uint64_t sent_keys[PB_SENT_KEYS];
@@ -37,6 +38,9 @@ extern _Atomic uint32_t pb_last_thread_number;
 pb_connection *pb_connect(void);
 bool pb_wait_for_room(sc_channel *channel, const sc_slot *ring, uint64_t end);
 void pb_forget_sent_keys(pb_connection *connection);
+
+/* Until the collector has read all that was sent. Gives false if the recording has ended. */
+bool pb_wait_until_read(pb_connection *connection);
 
 /* Gives NULL when this process is not being recorded. */
 static inline pb_connection *pb_connected(void) {

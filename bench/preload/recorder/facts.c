@@ -1,5 +1,7 @@
 #include "facts.h"
 
+#include "dotnet/obstacles.h"
+#include "hooking/dotnet.h"
 #include "hooking/frames.h"
 #include "hooking/hook.h"
 #include "readable.h"
@@ -103,19 +105,24 @@ void poolbench_recorder_loading(int is_loading) {
 /* A game may have a runtime linked in, or may ship it under another name. */
 void pb_module_seen(const pb_image *image) {
     static const struct {
-        const char *file, *function;
-    } signs[SC_RUNTIME_COUNT] = {[SC_RUNTIME_CORECLR] = {"libcoreclr.so", "coreclr_initialize"},
-                                 [SC_RUNTIME_MONO] = {"libmonosgen-", "mono_jit_init"},
-                                 [SC_RUNTIME_LUAJIT] = {"libluajit-", "luaJIT_setmode"},
-                                 [SC_RUNTIME_JVM] = {"libjvm.so", "JNI_CreateJavaVM"},
-                                 [SC_RUNTIME_WINE] = {"ntdll.so", "__wine_main"}};
+        sc_runtime runtime;
+        const char *file, *symbol;
+    } signs[] = {{SC_RUNTIME_CORECLR, "libcoreclr.so", PB_CORECLR_SYMBOL},
+                 {SC_RUNTIME_CORECLR, NULL, PB_SINGLE_FILE_SYMBOL},
+                 {SC_RUNTIME_NATIVE_AOT, NULL, "DotNetRuntimeDebugHeader"},
+                 {SC_RUNTIME_MONO, "libmonosgen-", "mono_jit_init"},
+                 {SC_RUNTIME_LUAJIT, "libluajit-", "luaJIT_setmode"},
+                 {SC_RUNTIME_JVM, "libjvm.so", "JNI_CreateJavaVM"},
+                 {SC_RUNTIME_WINE, "ntdll.so", "__wine_main"}};
     const char *path = image->loaded->dlpi_name;
     const char *slash = strrchr(path, '/');
     const char *file = slash != NULL ? slash + 1 : path;
-    for (size_t runtime = 0; runtime < SC_RUNTIME_COUNT; runtime++) {
-        if (strncmp(file, signs[runtime].file, strlen(signs[runtime].file)) == 0 ||
-            pb_image_function(image, signs[runtime].function, NULL) != NULL) {
-            pb_send_fact(SC_SLOT_RUNTIME, runtime, 0);
+    for (size_t i = 0; i < sizeof signs / sizeof *signs; i++) {
+        const bool is_named =
+            signs[i].file != NULL && strncmp(file, signs[i].file, strlen(signs[i].file)) == 0;
+        if (is_named || pb_image_defines(image, signs[i].symbol)) {
+            const bool is_dotnet = signs[i].runtime == SC_RUNTIME_CORECLR;
+            pb_send_fact(SC_SLOT_RUNTIME, signs[i].runtime, is_dotnet ? pb_dotnet_obstacle() : 0);
         }
     }
 }

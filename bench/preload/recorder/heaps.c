@@ -1,5 +1,7 @@
 /* Takes what a game reports of its own heaps, through poolbench_heap.h and poolbench_pool.h. The
  * collector matches frees to objects, so nothing here takes a lock or keeps an object. */
+#include "heaps.h"
+
 #include "hooking/hook.h"
 #include "stacks.h"
 
@@ -8,7 +10,6 @@
 #include <string.h>
 
 enum {
-    NAME_BYTES = 128, /* a longer name is cut */
     SENT_NAMES = 1 << 12,
     MOST_POOLS = 1 << 14,
     /* Linux puts no object below this, so a pool whose first key is lower numbers its objects. */
@@ -21,7 +22,7 @@ typedef struct reported_pool {
     _Atomic(const void *) pool; /* set last */
     size_t size;
     _Atomic sc_heap_kind kind; /* SC_HEAP_ENGINE until its first event */
-    char type[NAME_BYTES];
+    char type[PB_NAME_BYTES];
 } reported_pool;
 
 /* Each key with the channel's serial added, since a forked child must tell its names again. */
@@ -30,26 +31,21 @@ static _Atomic uint64_t sent_names[SENT_NAMES];
 static reported_pool pools[MOST_POOLS];
 static _Atomic size_t pool_count;
 
-static __attribute__((noinline)) void send_name(pb_connection *connection, sc_slot_kind slot,
-                                                uint64_t key, sc_heap_kind kind, const char *name) {
-    uint64_t words[2 + NAME_BYTES / 8] = {key, kind};
-    const size_t length = strnlen(name, NAME_BYTES - 1);
+__attribute__((noinline)) void pb_send_name(pb_connection *connection, sc_slot_kind kind,
+                                            uint64_t first, uint64_t second, const char *name) {
+    uint64_t words[2 + PB_NAME_BYTES / 8] = {first, second};
+    const size_t length = strnlen(name, PB_NAME_BYTES - 1);
     memcpy(&words[2], name, length);
-    pb_send_message(connection, slot, words, 2 + length / 8 + 1);
+    pb_send_message(connection, kind, words, 2 + length / 8 + 1);
 }
 
 /* Tells the collector a name that is new, and gives the key that stands for it, which is not 0. */
 static uint64_t name_key(pb_connection *connection, sc_slot_kind slot, sc_heap_kind kind,
                          const char *name) {
-    const uint64_t multiplier = UINT64_C(0x9e3779b97f4a7c15);
-    uint64_t key = ((uint64_t)slot << 8 | kind) * multiplier;
-    for (const char *at = name; *at != '\0'; at++) {
-        key = ((key << 29 | key >> 35) ^ (uint8_t)*at) * multiplier;
-    }
-    key |= 1;
+    const uint64_t key = pb_key_of_name((uint64_t)slot << 8 | kind, name);
     _Atomic uint64_t *sent = &sent_names[(key >> 48) % SENT_NAMES];
     if (atomic_load_explicit(sent, memory_order_acquire) != key + connection->serial) {
-        send_name(connection, slot, key, kind, name);
+        pb_send_name(connection, slot, key, kind, name);
         atomic_store(sent, key + connection->serial);
     }
     return key;
@@ -161,7 +157,7 @@ static const void *pool_observer(const void *pool, size_t size, const char *type
     for (size_t i = 0; i < count && i < MOST_POOLS; i++) {
         reported_pool *known = &pools[i];
         if (atomic_load(&known->pool) == pool && known->size == size &&
-            strncmp(known->type, type, NAME_BYTES - 1) == 0) {
+            strncmp(known->type, type, PB_NAME_BYTES - 1) == 0) {
             atomic_store(&known->kind, SC_HEAP_ENGINE);
             return &known->observer;
         }
@@ -173,7 +169,7 @@ static const void *pool_observer(const void *pool, size_t size, const char *type
     reported_pool *made = &pools[index];
     made->observer = (gp_observer){on_get, on_return, on_move, made};
     made->size = size;
-    memcpy(made->type, type, strnlen(type, NAME_BYTES - 1));
+    memcpy(made->type, type, strnlen(type, PB_NAME_BYTES - 1));
     atomic_store(&made->pool, pool);
     return &made->observer;
 }

@@ -11,8 +11,7 @@
 #include <unistd.h>
 
 enum {
-    MODULE_WORDS = SC_CHANNEL_MODULE_WORDS,
-    STACK_WORDS = 2
+    MODULE_WORDS = SC_CHANNEL_MODULE_WORDS
 };
 
 /* Never 0, and wide enough that two stacks will not share one. */
@@ -52,7 +51,7 @@ static __attribute__((noinline)) void send_stack(pb_connection *connection, uint
                                                  uint64_t key, size_t depth) {
     for (size_t i = 0; i < depth; i++) {
         pb_module module;
-        if (pb_module_find(message[STACK_WORDS + i] - 1, &module)) {
+        if (pb_module_find(message[PB_STACK_WORDS + i] - 1, &module)) {
             uint64_t module_key = key_of((uint64_t[]){module.start, module.end}, 2);
             if (atomic_load(sent_entry(connection, module_key)) != module_key &&
                 send_module(connection, &module)) {
@@ -62,21 +61,26 @@ static __attribute__((noinline)) void send_stack(pb_connection *connection, uint
     }
     message[0] = key;
     message[1] = depth;
-    pb_send_message(connection, SC_SLOT_STACK, message, STACK_WORDS + depth);
+    pb_send_message(connection, SC_SLOT_STACK, message, PB_STACK_WORDS + depth);
     /* Only now, so that another thread's use of the key gets a later ticket than its meaning. */
     atomic_store(sent_entry(connection, key), key);
+}
+
+uint64_t pb_tell_stack(pb_connection *connection, uint64_t *message, size_t depth) {
+    const uint64_t key = key_of(&message[PB_STACK_WORDS], depth);
+    if (atomic_load_explicit(sent_entry(connection, key), memory_order_acquire) != key) {
+        send_stack(connection, message, key, depth);
+    }
+    return key;
 }
 
 uint64_t pb_walk_stack(pb_connection *connection, pb_caller caller) {
     const uint64_t start_ticks = sc_ticks();
     const uint64_t stalled_ticks = pb_this_thread.stalled_ticks;
-    uint64_t message[STACK_WORDS + SC_CHANNEL_MAX_DEPTH];
+    uint64_t message[PB_STACK_WORDS + SC_CHANNEL_MAX_DEPTH];
     pb_walk_reads reads;
-    const size_t depth = pb_unwind(caller, &message[STACK_WORDS], connection->depth, &reads);
-    const uint64_t key = key_of(&message[STACK_WORDS], depth);
-    if (atomic_load_explicit(sent_entry(connection, key), memory_order_acquire) != key) {
-        send_stack(connection, message, key, depth);
-    }
+    const size_t depth = pb_unwind(caller, &message[PB_STACK_WORDS], connection->depth, &reads);
+    const uint64_t key = pb_tell_stack(connection, message, depth);
     pb_known_stack_add(&connection->known_stacks, caller, pb_this_thread.history, &reads, key);
     pb_count_recorder_work(start_ticks, stalled_ticks);
     return key;

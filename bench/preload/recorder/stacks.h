@@ -4,6 +4,13 @@
 
 #include "timing.h"
 
+enum {
+    PB_STACK_WORDS = 2 /* of a stack's message, before its return addresses */
+};
+
+/* Gives the key of the stack in the message, and fills in the rest and sends it if it is new. */
+uint64_t pb_tell_stack(pb_connection *connection, uint64_t *message, size_t depth);
+
 /* The slow path of the next. */
 uint64_t pb_walk_stack(pb_connection *connection, pb_caller caller);
 

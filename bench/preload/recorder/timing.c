@@ -1,5 +1,6 @@
 #include "timing.h"
 
+#include "dotnet/collections.h"
 #include "facts.h"
 #include "hooking/frames.h"
 #include "waits.h"
@@ -277,6 +278,7 @@ static pb_connection *send_all_usage(void) {
 }
 
 void pb_frame_ended(sc_frame_source source, uint64_t presenting_ns, uintptr_t target) {
+    pb_collect_if_due();
     if (pb_recorder_enter()) {
         pb_this_thread.presenting_ns += presenting_ns;
         pb_connection *connection = send_all_usage();

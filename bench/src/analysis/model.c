@@ -3,8 +3,16 @@
 #include "analysis/pass.h"
 #include "analysis/site_table.h"
 
+#include <scenarios/module_owner.h>
+
 #include <stdlib.h>
 #include <sys/param.h>
+
+/* .NET keeps some memory for each method that it compiles, and each collection that is forced. */
+static bool is_of_dotnet(const pb_model *model, const pb_site *site) {
+    return model->game != NULL && site->form == SC_FORM_NONE &&
+           sc_is_dotnet_library(sc_game_place(model->game, site->place)->module);
+}
 
 static void find_leaks(pb_model *model) {
     if (model->phases.play_frames < PB_LEAK_PARTS) {
@@ -12,17 +20,21 @@ static void find_leaks(pb_model *model) {
     }
     for (size_t i = 0; i < model->site_count; i++) {
         pb_site *site = &model->sites[i];
-        site->leaks = pb_leaks(&site->floors) &&
+        site->leaks = !is_of_dotnet(model, site) && pb_leaks(&site->floors) &&
                       !pb_is_full(&site->summit, site->at_end, model->phases.play_frames);
     }
 }
 
-static bool build(pb_model *model, const pb_frame_watcher *watcher, sc_error *error) {
+static bool build(pb_model *model, pb_site_filter *is_left_out, const pb_frame_watcher *watcher,
+                  sc_error *error) {
     model->game = sc_stream_game(model->stream);
     if (model->game != NULL) {
         model->facts = sc_game_facts_of(model->game);
     }
     pb_list_sites(model);
+    for (size_t i = 0; is_left_out != NULL && i < model->site_count; i++) {
+        model->sites[i].is_left_out = is_left_out(model, &model->sites[i]);
+    }
     if (!pb_make_pass(model, watcher, error)) {
         return false;
     }
@@ -34,13 +46,13 @@ static bool build(pb_model *model, const pb_frame_watcher *watcher, sc_error *er
 bool pb_model_build(sc_stream *stream, pb_phases phases, const pb_frame_watcher *watcher,
                     pb_model *model, sc_error *error) {
     *model = (pb_model){.stream = stream, .phases = phases};
-    return build(model, watcher, error);
+    return build(model, NULL, watcher, error);
 }
 
-bool pb_model_build_without_drivers(sc_stream *stream, pb_phases phases, pb_model *model,
-                                    sc_error *error) {
-    *model = (pb_model){.stream = stream, .phases = phases, .leaves_out_drivers = true};
-    return build(model, NULL, error);
+bool pb_model_build_without(pb_site_filter *is_left_out, sc_stream *stream, pb_phases phases,
+                            pb_model *model, sc_error *error) {
+    *model = (pb_model){.stream = stream, .phases = phases};
+    return build(model, is_left_out, NULL, error);
 }
 
 void pb_model_free(pb_model *model) {

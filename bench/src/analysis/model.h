@@ -13,6 +13,7 @@
 #include "analysis/phases.h"
 #include "analysis/same_site.h"
 
+#include <reports/garbage.h>
 #include <scenarios/recorded_game.h>
 
 /* Of all threads; the two worker_ figures are parts of it. See frame_thread.h. */
@@ -60,6 +61,8 @@ typedef struct pb_site {
     bool is_system;
     bool grows_buffers;
     sc_role role; /* which says how much of it is in the totals */
+    sc_object_form form;
+    bool is_left_out; /* of a model that is built without some sites */
     pb_heap_use all, play;
     pb_pace pace;
     pb_loading_use loading;
@@ -106,6 +109,12 @@ typedef struct pb_frame_site {
     pb_heap_use use;
 } pb_frame_site;
 
+typedef struct pb_pause {
+    uint64_t ns;
+    uint32_t generation;
+    bool is_induced;
+} pb_pause;
+
 typedef struct pb_frame {
     uint32_t number;
     bool is_play;
@@ -119,7 +128,8 @@ typedef struct pb_frame {
     uint64_t live_bytes; /* at its end */
     uint64_t resident_bytes; /* the last reading; 0 before the first */
     uint64_t pause_ns;       /* for collections */
-    pb_frame_site *sites;    /* those that did anything, in no order */
+    pb_pause longest_pause;
+    pb_frame_site *sites; /* those that did anything, in no order */
     size_t site_count;
 } pb_frame;
 
@@ -141,7 +151,6 @@ typedef struct pb_model {
     const sc_game_facts *facts; /* the same */
     pb_phases phases;
     pb_parts *parts;
-    bool leaves_out_drivers;
 
     pb_site *sites;
     pb_stack_use *stacks;
@@ -157,10 +166,11 @@ typedef struct pb_model {
     /* These are of play. */
     pb_footprint footprint_at_start, footprint_at_end;
     uint64_t process_usage[SC_PROCESS_USAGE_COUNT];
-    uint64_t play_frame_ns;   /* the frames' lengths, less what the recorder added */
-    uint64_t awaited_ns;      /* as in a frame */
-    uint64_t core_wait_ns;    /* by pb_core_wait_ns */
-    uint64_t recorder_ns;     /* on all threads */
+    uint64_t play_frame_ns; /* the frames' lengths, less what the recorder added */
+    uint64_t awaited_ns;    /* as in a frame */
+    uint64_t core_wait_ns;  /* by pb_core_wait_ns */
+    uint64_t recorder_ns;   /* on all threads */
+    rp_pauses pauses;
     uint64_t peak_rise_bytes; /* by how much it raised the most that was ever live */
 } pb_model;
 
@@ -178,12 +188,17 @@ typedef struct pb_frame_watcher {
 bool pb_model_build(sc_stream *stream, pb_phases phases, const pb_frame_watcher *watcher,
                     pb_model *model, sc_error *error);
 
-/* The same as if drivers and system libraries had made no allocations. */
-bool pb_model_build_without_drivers(sc_stream *stream, pb_phases phases, pb_model *model,
-                                    sc_error *error);
+/* The same as if the sites that `is_left_out` accepts had made no allocations. */
+typedef bool pb_site_filter(const pb_model *model, const pb_site *site);
+bool pb_model_build_without(pb_site_filter *is_left_out, sc_stream *stream, pb_phases phases,
+                            pb_model *model, sc_error *error);
 
 /* A zeroed one may be freed. */
 void pb_model_free(pb_model *model);
+
+static inline bool pb_has_collected_heap(const pb_model *model) {
+    return model->facts != NULL && model->facts->coverage.has_collected_heap;
+}
 
 static inline pb_site *pb_site_of_request(const pb_model *model, size_t request) {
     return &model->sites[model->stacks[model->requests[request].stack].site];

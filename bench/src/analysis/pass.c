@@ -27,6 +27,7 @@ typedef struct pass {
     uint64_t known_bytes; /* live in every recorded heap */
     pb_footprint footprint;
     uint64_t pause_ns; /* in this frame */
+    pb_pause longest_pause;
     uint64_t peak_bytes, peak_before_frame;
     uint64_t peak_since_point; /* of the memory curve */
 } pass;
@@ -73,7 +74,9 @@ static void end_frame(pass *state) {
     pb_frame frame = pb_fold_frame(&state->folder, &state->table, state->frame, state->live_bytes);
     frame.resident_bytes = state->footprint.resident_bytes;
     frame.pause_ns = state->pause_ns;
+    frame.longest_pause = state->longest_pause;
     state->pause_ns = 0;
+    state->longest_pause = (pb_pause){0};
     pb_frame_table_clear(&state->table);
     note_footprint(state);
     if (state->is_play) {
@@ -150,7 +153,7 @@ static inline void count_call(pass *state, uint32_t index, uint32_t thread, bool
     pb_request_use *request = &model->requests[index];
     const bool has_part = enter_rate_part(state);
     count_footprint(state, request->bytes, is_free);
-    if (model->leaves_out_drivers && pb_site_of_request(model, index)->is_system) {
+    if (pb_site_of_request(model, index)->is_left_out) {
         return;
     }
     pb_heap_use *cell = pb_frame_table_at(&state->table, request->stack, thread);
@@ -174,6 +177,23 @@ static void read_clock(pass *state, uint64_t clock_us) {
     if (state->is_covered &&
         pb_memory_point_is_due(&state->model->memory, (double)clock_us / 1e6)) {
         add_memory_point(state);
+    }
+}
+
+static void count_pause(pass *state, const sc_entry *entry) {
+    const pb_pause pause = {entry->value,
+                            MIN(entry->subject & ~SC_PAUSE_INDUCED, RP_GENERATIONS - 1),
+                            (entry->subject & SC_PAUSE_INDUCED) != 0};
+    state->pause_ns += pause.ns;
+    if (pause.ns > state->longest_pause.ns) {
+        state->longest_pause = pause;
+    }
+    if (state->is_play) {
+        rp_pauses *pauses = &state->model->pauses;
+        pauses->by_generation[pause.generation]++;
+        pauses->induced += pause.is_induced;
+        pauses->total_ns += pause.ns;
+        pauses->longest_ns = MAX(pauses->longest_ns, pause.ns);
     }
 }
 
@@ -209,7 +229,7 @@ static inline void count_entry(pass *state, const sc_entry *entry) {
         state->footprint.resident_bytes = entry->value;
         break;
     case SC_ENTRY_PAUSE:
-        state->pause_ns += entry->value;
+        count_pause(state, entry);
         break;
     case SC_ENTRY_LOADING:
     case SC_ENTRY_RESIZE:

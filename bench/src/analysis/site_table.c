@@ -18,8 +18,10 @@ static void list_recorded_sites(pb_model *model) {
         }
         if (site_of_place[place] == 0) {
             const sc_place *facts = sc_game_place(model->game, place);
-            SC_APPEND(model->sites, model->site_count) =
-                (pb_site){.label = facts->site, .place = place, .is_system = facts->is_system};
+            SC_APPEND(model->sites, model->site_count) = (pb_site){.label = facts->site,
+                                                                   .place = place,
+                                                                   .is_system = facts->is_system,
+                                                                   .form = facts->form};
             site_of_place[place] = (uint32_t)model->site_count;
         }
         const uint32_t site = site_of_place[place] - 1;
@@ -124,7 +126,8 @@ static void make_keys(pb_model *model) {
     const sc_outline *outline = sc_stream_outline(model->stream);
     for (size_t i = 0; i < model->site_count; i++) {
         pb_site *site = &model->sites[i];
-        const uint32_t bytes = usual_bytes(model, site);
+        /* A managed site has its type in its key, and a string's size tells nothing. */
+        const uint32_t bytes = site->form == SC_FORM_NONE ? usual_bytes(model, site) : 0;
         site->key = model->game != NULL
                         ? pb_key_of_place(sc_game_place(model->game, site->place), bytes)
                         : pb_key_of_site(site->label, site->is_system, bytes);

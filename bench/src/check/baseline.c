@@ -158,13 +158,16 @@ static void judge_group(comparison *runs, const pb_site_group *sites,
     }
 }
 
+static bool stand_together(const pb_site_group *a, const pb_site_group *b) {
+    return pb_are_one_managed_type(a, b) || pb_compare_sites(a->key, b->key, PB_SAME_FUNCTION) == 0;
+}
+
 static void judge_groups(comparison *runs) {
     const pb_site_group *end = runs->groups->items + runs->groups->count;
     for (const pb_site_group *first = runs->groups->items; first < end;) {
         pb_site_group function = pb_empty_group(runs->groups);
         const pb_site_group *next = first;
-        for (; next < end && pb_compare_sites(first->key, next->key, PB_SAME_FUNCTION) == 0;
-             next++) {
+        for (; next < end && stand_together(first, next); next++) {
             pb_join_groups(&function, next);
         }
         for (; first < next; first++) {

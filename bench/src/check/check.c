@@ -16,6 +16,21 @@
 #include <stdlib.h>
 #include <string.h>
 
+static bool have_like_heaps(const pb_check_request *request, const sc_coverage *now,
+                            const sc_coverage *before) {
+    if (now->has_collected_heap && !before->has_collected_heap) {
+        return pb_error("%s lacks the managed objects that %s has; record the baseline again",
+                        request->baseline_path, request->path);
+    }
+    if (now->has_collected_heap && before->has_collected_heap &&
+        now->is_sizing_run != before->is_sizing_run) {
+        return pb_error("only %s is a sizing run, so they cannot be compared; record both with "
+                        "--lifetimes, or neither",
+                        now->is_sizing_run ? request->path : request->baseline_path);
+    }
+    return true;
+}
+
 static bool are_alike(const pb_check_request *request, const pb_checked_run *now,
                       const pb_checked_run *before) {
     const bool sliced = now->workload.outline->sliced;
@@ -30,14 +45,36 @@ static bool are_alike(const pb_check_request *request, const pb_checked_run *now
                         recorded ? request->path : request->baseline_path,
                         recorded ? request->baseline_path : request->path);
     }
-    return true;
+    return !recorded ||
+           have_like_heaps(request, &now->model.facts->coverage, &before->model.facts->coverage);
 }
 
-static void judge_budgets(const pb_check_request *request, const pb_model *model,
-                          rp_check_rule rules[RP_CHECK_KIND_COUNT]) {
-    rules[RP_CHECK_BUDGET] = pb_check_mean_frame(model, request->most_per_frame);
-    rules[RP_CHECK_BURST] = pb_check_busiest_frame(model, request->most_in_a_frame);
-    rules[RP_CHECK_GROWTH] = pb_check_growth(model, request->most_growth_bytes);
+static bool has_frame_budget(const pb_check_request *request) {
+    return !isnan(request->most_per_frame) || !isnan(request->most_in_a_frame);
+}
+
+static void judge_frames(const pb_check_request *request, const pb_model *model, rp_check *check) {
+    check->rules[RP_CHECK_BUDGET] = pb_check_mean_frame(model, request->most_per_frame);
+    check->rules[RP_CHECK_BURST] = pb_check_busiest_frame(model, request->most_in_a_frame);
+    check->busiest_frame =
+        sc_stream_outline(model->stream)->first_frame + model->busiest_frame.number;
+}
+
+/* In a .NET game a frame's budget is for what the collector must deal with. */
+static bool judge_budgets(const pb_check_request *request, const pb_checked_run *run,
+                          const pb_model *model, rp_check *check) {
+    check->rules[RP_CHECK_GROWTH] = pb_check_growth(model, request->most_growth_bytes);
+    if (!pb_has_collected_heap(model) || !has_frame_budget(request)) {
+        judge_frames(request, model, check);
+        return true;
+    }
+    pb_model managed;
+    const bool built = pb_model_managed_objects(request, run, model->phases, &managed);
+    if (built) {
+        judge_frames(request, &managed, check);
+    }
+    pb_model_free(&managed);
+    return built;
 }
 
 /* A budget that holds only because of a doubtful guess at loading is not passed. */
@@ -52,10 +89,11 @@ static bool doubt_guessed_loading(const pb_check_request *request, const pb_chec
     pb_phases phases = now->phases;
     pb_take_guess_as_play(&phases, now->workload.outline);
     pb_model model;
-    rp_check_rule rules[RP_CHECK_KIND_COUNT] = {0};
-    const bool built = pb_model_run(request, now, phases, &model);
+    rp_check with_loading = {0};
+    const rp_check_rule *rules = with_loading.rules;
+    bool built = pb_model_run(request, now, phases, &model);
     if (built) {
-        judge_budgets(request, &model, rules);
+        built = judge_budgets(request, now, &model, &with_loading);
     }
     for (rp_rule_kind kind = 0; kind < RP_CHECK_KIND_COUNT; kind++) {
         if (rules[kind].failed && !check->rules[kind].failed) {
@@ -77,9 +115,11 @@ static void judge_baseline(const pb_check_request *request, const pb_checked_run
                    groups.keys.merged_site);
     }
     check->rules[RP_CHECK_BASELINE] = pb_check_baseline(&groups, !isnan(request->most_in_a_frame));
-    check->rules[RP_CHECK_LOADING] = pb_check_loading(&groups);
-    check->rules[RP_CHECK_MEMORY] = pb_check_memory(&groups);
-    check->unreached_site = pb_find_unreached_site(&groups);
+    const pb_groups by_type = pb_join_managed_types(&groups);
+    check->rules[RP_CHECK_LOADING] = pb_check_loading(&by_type);
+    check->rules[RP_CHECK_MEMORY] = pb_check_memory(&by_type);
+    check->unreached_site = pb_find_unreached_site(&by_type);
+    free(by_type.items);
     pb_groups_free(&groups);
 }
 
@@ -99,8 +139,7 @@ static bool judge_tuning(const pb_check_request *request, const pb_checked_run *
 
 static bool can_apply_rules(const pb_check_request *request, const pb_checked_run *now,
                             const pb_checked_run *before) {
-    const bool needs_frames = !isnan(request->most_per_frame) || !isnan(request->most_in_a_frame);
-    if (needs_frames && now->workload.outline->sliced) {
+    if (has_frame_budget(request) && now->workload.outline->sliced) {
         return pb_error(
             "%s has no frames, so a budget for a frame cannot be judged; mark them with "
             "poolbench_frame(), or use --baseline",
@@ -120,13 +159,14 @@ static bool judge(const pb_check_request *request, pb_checked_run *now, pb_check
                         .has_sites = now->model.game != NULL,
                         .has_baseline = request->baseline_path != NULL,
                         .leaves_out_drivers = request->leaves_out_drivers,
-                        .busiest_frame = outline->first_frame + now->model.busiest_frame.number,
                         .tolerance = request->tolerance,
                         .now.coverage = pb_coverage_of(&now->model)};
     if (!can_apply_rules(request, now, before)) {
         return false;
     }
-    judge_budgets(request, &now->model, check->rules);
+    if (!judge_budgets(request, now, &now->model, check)) {
+        return false;
+    }
     if (!doubt_guessed_loading(request, now, check)) {
         return false;
     }

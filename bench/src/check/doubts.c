@@ -164,6 +164,12 @@ void pb_cast_doubts(const pb_check_request *request, const pb_model *now, const 
             doubt_rule(request, check, kind);
         }
     }
+    rp_check_rule *growth = &check->rules[RP_CHECK_GROWTH];
+    if (growth->asked && !growth->failed && growth->doubt == RP_SURE &&
+        !request->ignores_unseen_heaps && now->facts != NULL &&
+        sc_lacks_lifetimes(&now->facts->coverage)) {
+        put_in_doubt(growth, RP_UNSURE_LIFETIMES);
+    }
 }
 
 const char *pb_find_unreached_site(const pb_groups *groups) {

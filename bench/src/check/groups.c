@@ -107,6 +107,24 @@ pb_groups pb_group_sites(const pb_model *now, const pb_model *before, double tol
     return groups;
 }
 
+bool pb_are_one_managed_type(const pb_site_group *a, const pb_site_group *b) {
+    return a->site->form != SC_FORM_NONE && pb_compare_sites(a->key, b->key, 0) == 0;
+}
+
+pb_groups pb_join_managed_types(const pb_groups *groups) {
+    pb_groups joined = *groups;
+    joined.items = sc_alloc(groups->count, sizeof *joined.items);
+    joined.count = 0;
+    for (size_t i = 0; i < groups->count; i++) {
+        if (i > 0 && pb_are_one_managed_type(&groups->items[i - 1], &groups->items[i])) {
+            pb_join_groups(&joined.items[joined.count - 1], &groups->items[i]);
+        } else {
+            joined.items[joined.count++] = groups->items[i];
+        }
+    }
+    return joined;
+}
+
 void pb_groups_free(pb_groups *groups) {
     free(groups->items);
     free(groups->keys.now);

@@ -44,6 +44,13 @@ void pb_join_groups(pb_site_group *into, const pb_site_group *more);
 /* Whether its bytes are in the totals, and are the game's own. */
 bool pb_counts_own_bytes(const pb_site_group *group);
 
+/* .NET inlines a method at a moment that differs from run to run, and its objects then count at its
+ * caller. So a rise at one site of a type is none if the others have fallen by as much. */
+bool pb_are_one_managed_type(const pb_site_group *a, const pb_site_group *b);
+
+/* A copy with one group for each managed type. It borrows all but its items. */
+pb_groups pb_join_managed_types(const pb_groups *groups);
+
 /* The group's label for so many of its sites, with no figures yet. */
 rp_finding pb_finding_for(const pb_site_group *group, size_t site_count);
 

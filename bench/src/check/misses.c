@@ -45,6 +45,12 @@ static void judge_pool(const sc_outline *outline, const sc_type *type, const rp_
 static bool judge_pools(const rp_tuning_row *const *rows, const pb_workload *workload,
                         rp_check_rule *rule) {
     const sc_outline *outline = workload->outline;
+    for (uint32_t t = 0; t < outline->type_count; t++) {
+        if (outline->types[t].lacks_lifetimes && is_judged(&outline->types[t], rows[t])) {
+            return pb_error("%s does not show how many of %s are alive; record with --lifetimes",
+                            outline->name, outline->types[t].name);
+        }
+    }
     pb_demand *demands = demands_against(rows, workload);
     if (demands == NULL) {
         return false;

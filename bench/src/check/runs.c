@@ -28,20 +28,55 @@ static bool open_run(const char *path, const pb_check_request *request, sc_site_
     return pb_open_for_model(path, &workload, &run->workload, &run->phases);
 }
 
+static bool is_in_driver(const pb_model *model, const pb_site *site) {
+    (void)model;
+    return site->is_system;
+}
+
+/* .NET calls malloc whenever it compiles a method, at moments that differ from run to run. */
+static bool is_beneath_dotnet(const pb_model *model, const pb_site *site) {
+    return pb_has_collected_heap(model) && site->is_system && site->form == SC_FORM_NONE;
+}
+
+static bool is_unmanaged(const pb_model *model, const pb_site *site) {
+    (void)model;
+    return site->form == SC_FORM_NONE;
+}
+
+static bool is_unmanaged_or_in_framework(const pb_model *model, const pb_site *site) {
+    return is_unmanaged(model, site) || site->is_system;
+}
+
+static bool build_without(pb_site_filter *is_left_out, const pb_checked_run *run, pb_phases phases,
+                          pb_model *model) {
+    sc_error error;
+    const bool built =
+        pb_model_build_without(is_left_out, run->workload.stream, phases, model, &error);
+    return built || pb_error("%s", error.message);
+}
+
 bool pb_model_run(const pb_check_request *request, const pb_checked_run *run, pb_phases phases,
                   pb_model *model) {
-    sc_error error;
-    sc_stream *stream = run->workload.stream;
-    const bool built = request->leaves_out_drivers
-                           ? pb_model_build_without_drivers(stream, phases, model, &error)
-                           : pb_model_build(stream, phases, NULL, model, &error);
-    return built || pb_error("%s", error.message);
+    return build_without(request->leaves_out_drivers ? is_in_driver : is_beneath_dotnet, run,
+                         phases, model);
+}
+
+bool pb_model_managed_objects(const pb_check_request *request, const pb_checked_run *run,
+                              pb_phases phases, pb_model *model) {
+    return build_without(request->leaves_out_drivers ? is_unmanaged_or_in_framework : is_unmanaged,
+                         run, phases, model);
 }
 
 static bool model_run(const char *path, const pb_check_request *request, pb_checked_run *run) {
     const sc_outline *outline = run->workload.outline;
     for (uint32_t i = 0; i < outline->note_count; i++) {
         pb_notice("%s: %s", path, outline->notes[i]);
+    }
+    const sc_recorded_game *game = sc_stream_game(run->workload.stream);
+    if (game != NULL && sc_game_facts_of(game)->coverage.has_collected_heap) {
+        pb_notice("%s: A frame's budgets count only managed objects, and no rule counts the "
+                  "mallocs of .NET itself, drivers or system libraries.",
+                  path);
     }
     if (!can_be_judged(path, &run->workload, &run->phases)) {
         return false;

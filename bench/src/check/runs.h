@@ -21,4 +21,8 @@ void pb_close_run(pb_checked_run *run);
 bool pb_model_run(const pb_check_request *request, const pb_checked_run *run, pb_phases phases,
                   pb_model *model);
 
+/* The same with nothing but the objects of its collected heap. */
+bool pb_model_managed_objects(const pb_check_request *request, const pb_checked_run *run,
+                              pb_phases phases, pb_model *model);
+
 #endif

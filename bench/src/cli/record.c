@@ -34,6 +34,7 @@ static bool parse(const pb_args *args, pb_record_desc *desc) {
     *desc = (pb_record_desc){.argv = args->program,
                              .path = pb_arg_text(args, "output", ""),
                              .only_process = pb_arg_text(args, "process", NULL),
+                             .is_sizing_run = pb_arg_given(args, "lifetimes"),
                              .keep_running = pb_arg_given(args, "keep-running")};
     if (!pb_arg_integer(args, "frames", 1, SC_MAX_FRAMES - 1, &desc->frames) ||
         !pb_arg_number(args, "seconds", 0.001, 1e6, &desc->seconds) ||
@@ -79,6 +80,7 @@ static const pb_option options[] = {
      0},
     {"depth", "N", "calls to keep of each stack (default and most: 128)", 0},
     {"process", "NAME", "record only the processes whose program has this name", 0},
+    {"lifetimes", NULL, "for a .NET game: force collections, so that tune can size its pools", 0},
     {0}};
 
 const pb_command pb_record_command = {

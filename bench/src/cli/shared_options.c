@@ -44,6 +44,7 @@ bool pb_arg_race(const pb_args *args, pb_race_request *request) {
                                  .tuning_path = pb_arg_text(args, "pools", NULL),
                                  .has_loading = pb_arg_given(args, "loading"),
                                  .no_settings = pb_arg_given(args, "no-settings"),
+                                 .no_collector_settings = pb_arg_given(args, "no-settings"),
                                  .quick = pb_arg_given(args, "quick"),
                                  .one_at_a_time = pb_arg_given(args, "one-at-a-time"),
                                  .folder = pb_arg_text(args, "out", PB_DEFAULT_OUT)};

@@ -20,11 +20,6 @@
  * seconds under five minutes. */
 static const double race_seconds = 180;
 
-static char *recording_path(const pb_race_request *request) {
-    return sc_format("%s%s/" RP_RECORDING_NAME, request->folder[0] == '-' ? "./" : "",
-                     request->folder);
-}
-
 static bool run_record(const void *request, pb_answer_taker answer) {
     (void)answer;
     return pb_record_protected(request);
@@ -38,7 +33,7 @@ static pb_workload_request workload_of(const pb_race_request *request) {
 
 static bool run_profile(const void *user, pb_answer_taker answer) {
     const pb_race_request *request = user;
-    char *path = recording_path(request);
+    char *path = pb_recording_path(request, RP_RECORDING_NAME);
     const bool done = pb_profile(&(pb_profile_request){.path = path,
                                                        .workload = workload_of(request),
                                                        .folder = request->folder,
@@ -49,11 +44,12 @@ static bool run_profile(const void *user, pb_answer_taker answer) {
 
 static bool run_tune(const void *user, pb_answer_taker answer) {
     const pb_race_request *request = user;
-    char *path = recording_path(request);
-    const char *paths[] = {path};
+    char *path = pb_recording_path(request, RP_RECORDING_NAME);
+    char *sizing_path = pb_recording_path(request, RP_SIZING_RUN_NAME);
+    const char *paths[] = {path, sizing_path};
     pb_declarations declarations = {0};
     pb_tune_request tuning = pb_tune_defaults(true);
-    tuning.workloads = (pb_words){paths, 1};
+    tuning.workloads = (pb_words){paths, access(sizing_path, F_OK) == 0 ? 2 : 1};
     tuning.workload = workload_of(request);
     tuning.declarations = &declarations;
     tuning.allocators = *request->allocators;
@@ -61,6 +57,7 @@ static bool run_tune(const void *user, pb_answer_taker answer) {
     tuning.answer = answer;
     const bool done = pb_tune(&tuning) == PB_EXIT_OK;
     pb_declarations_destroy(&declarations);
+    free(sizing_path);
     free(path);
     return done;
 }
@@ -94,7 +91,7 @@ static void run_stages(const pb_race_request *request, rp_diagnosis *diagnosis) 
 
 static void word_lines(const pb_race_request *request, rp_diagnosis *diagnosis) {
     diagnosis->command = pb_shell_command(request->command);
-    char *path = recording_path(request);
+    char *path = pb_recording_path(request, RP_RECORDING_NAME);
     diagnosis->keep_line = pb_shell_command((const char *[]){"cp", path, BASELINE_NAME, NULL});
     free(path);
 

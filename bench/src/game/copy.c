@@ -169,7 +169,14 @@ double pb_copy_glibc_allocations(const pb_copy *copy) {
 }
 
 static void read_scoreboard(const pb_copy *copy, pb_copy_result *result) {
-    result->allocations = count_allocations(copy);
+    const pb_scoreboard *board = copy->board;
+    result->collections = (pb_collections){
+        .has_dotnet = board->has_dotnet,
+        .are_counted = board->counts_collections,
+        .count = board->frames_ended > 0 ? board->later_collections : board->collections,
+        .background_pauses = board->background_pauses};
+    /* Under .NET they are mostly the compiler's, and no measure of the game's work. */
+    result->allocations = board->has_dotnet ? 0 : count_allocations(copy);
     const uint64_t marked = copy->board->mark_count;
     const size_t stored = marked < PB_MOST_MARKS ? marked : PB_MOST_MARKS;
     result->frames = pb_frame_times_of(copy->board->marks, stored, copy->launch->loading_frames,

@@ -2,6 +2,8 @@
 
 #include "system/preload.h"
 
+#include <scenarios/channel.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -73,6 +75,31 @@ bool pb_environment_preload(pb_environment *environment, const char *const *libr
         pb_environment_add(environment, "LD_PRELOAD");
     }
     sc_string_free(&list);
+    return true;
+}
+
+static bool has_other_profiler(void) {
+    const char *enabled = getenv("CORECLR_ENABLE_PROFILING");
+    const char *profiler = getenv("CORECLR_PROFILER");
+    return enabled != NULL && strcmp(enabled, "1") == 0 && profiler != NULL &&
+           strcmp(profiler, SC_DOTNET_PROFILER) != 0;
+}
+
+bool pb_environment_offer_profiler(pb_environment *environment, const char *library) {
+    if (has_other_profiler()) {
+        return true;
+    }
+    char *path = spelling_in(environment->view, library);
+    if (path == NULL) {
+        return false;
+    }
+    pb_environment_add(environment, "CORECLR_ENABLE_PROFILING=1");
+    pb_environment_add(environment, "CORECLR_PROFILER=" SC_DOTNET_PROFILER);
+    pb_environment_add(environment, "CORECLR_PROFILER_PATH=%s", path);
+    /* These would come before the plain name. */
+    pb_environment_add(environment, "CORECLR_PROFILER_PATH_64");
+    pb_environment_add(environment, "CORECLR_PROFILER_PATH_ARM64");
+    free(path);
     return true;
 }
 

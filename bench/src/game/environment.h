@@ -22,6 +22,10 @@ void pb_environment_add(pb_environment *environment, const char *format, ...) SC
 bool pb_environment_preload(pb_environment *environment, const char *const *libraries,
                             const char *beneath);
 
+/* Has .NET load that preloaded library as its profiler, unless the user has set another. Gives
+ * false after reporting. */
+bool pb_environment_offer_profiler(pb_environment *environment, const char *library);
+
 void pb_environment_free(pb_environment *environment);
 
 #endif

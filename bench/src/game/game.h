@@ -2,6 +2,7 @@
 #ifndef BENCH_GAME_GAME_H
 #define BENCH_GAME_GAME_H
 
+#include "game/collections.h"
 #include "game/family.h"
 #include "game/frame_times.h"
 #include "game/isolation.h"
@@ -19,6 +20,7 @@ typedef struct pb_game {
     int status;       /* with which the user says that it exits when all is well */
     pb_isolation isolation;
     bool has_hyperfine;
+    bool records_lifetimes; /* its recordings are sizing runs */
     bool told_of_long_run;
     /* The rest is learnt from the first copy. */
     bool known;
@@ -45,6 +47,7 @@ typedef struct pb_copy_result {
     double cpu_seconds;
     double allocations;     /* 0 unless the probe counted them */
     double polling_seconds; /* spent reading the clock; 0 without the probe */
+    pb_collections collections;
     pb_frame_times frames;
     double cost; /* from pb_game_cost */
 } pb_copy_result;

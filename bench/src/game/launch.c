@@ -58,6 +58,9 @@ bool pb_launch_environment(const pb_launch *launch, const pb_game *game, pb_inst
     if (!found) {
         return false;
     }
+    if (instruments.probe && !pb_environment_offer_profiler(environment, PB_PROBE_LIBRARY)) {
+        return false;
+    }
     for (char *const *setting = pb_allocator_settings(launch->allocator); *setting; setting++) {
         pb_environment_add(environment, "%s", *setting);
     }

@@ -12,6 +12,8 @@ enum {
 
 /* Naming a large game's functions takes this long, at the most. */
 static const double naming_seconds = 10;
+/* And so does a collection that a sizing run forces, which may be in every frame. */
+static const double collection_seconds = 1;
 
 char **pb_record_words(const char *const *command, const pb_game *game, const char *poolbench,
                        const char *path) {
@@ -20,6 +22,9 @@ char **pb_record_words(const char *const *command, const pb_game *game, const ch
     const char *const opening[] = {poolbench, "record", "-o", path};
     for (size_t i = 0; i < SC_COUNT(opening); i++) {
         SC_APPEND(words, count) = sc_copy_text(opening[i]);
+    }
+    if (game->records_lifetimes) {
+        SC_APPEND(words, count) = sc_copy_text("--lifetimes");
     }
     if (game->frames != 0) {
         SC_APPEND(words, count) = sc_format("--frames=%" PRIu64, game->frames);
@@ -49,7 +54,9 @@ void pb_record_words_free(char **words) {
  * would wait for ever for a helper that stays behind, and finishes its file when asked. */
 static void follow(pb_family *family, const pb_game *game) {
     const double late_seconds = 5 * game->run_seconds + 1;
-    const double lost_seconds = 20 * (game->run_seconds + naming_seconds);
+    const double forced_seconds =
+        game->records_lifetimes ? (double)game->frames * collection_seconds : 0;
+    const double lost_seconds = 20 * (game->run_seconds + naming_seconds) + forced_seconds;
     bool asked = false;
     while (!pb_family_command_ended(family)) {
         const double seconds = (double)pb_family_running_ns(family) * 1e-9;

@@ -51,6 +51,9 @@ typedef struct pb_scoreboard {
     _Atomic int32_t frame_thread;  /* that ended the latest */
     _Atomic uint64_t polling_ns;   /* in which a thread did nothing but read the clock */
     _Atomic int32_t crash_status;  /* of a process that its parent waited for; or 0 */
+    /* The probe sets these in a .NET game. The later collections came after the first frame. */
+    _Atomic bool has_dotnet, counts_collections;
+    _Atomic uint64_t collections, later_collections, background_pauses;
     pb_counter counters[PB_COUNTERS];
     pb_mark marks[PB_MOST_MARKS];
 } pb_scoreboard;

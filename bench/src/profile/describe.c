@@ -1,6 +1,7 @@
 #include "profile/describe.h"
 
 #include "analysis/coverage.h"
+#include "analysis/garbage.h"
 #include "profile/calls.h"
 #include "profile/hitches.h"
 #include "profile/play.h"
@@ -18,7 +19,8 @@ static void add_note(rp_profile *profile, char *note) {
 static void suggest_wrappers(rp_profile *profile) {
     for (size_t i = 0; i < profile->site_count; i++) {
         const rp_site *site = &profile->sites[i];
-        if (pb_looks_like_wrapper(site, &profile->play)) {
+        if (profile->places[site->place].form == SC_FORM_NONE &&
+            pb_looks_like_wrapper(site, &profile->play)) {
             const char *name = profile->places[site->place].name;
             add_note(profile, sc_format("Most calls come from %s, in %" PRIu32 " sizes. If it "
                                         "allocates for its callers, --wrapper '%s' shows those.",
@@ -45,6 +47,12 @@ static void describe_coverage(const pb_model *model, rp_profile *profile) {
     }
 }
 
+static void describe_garbage(const pb_model *model, rp_profile *profile) {
+    pb_garbage_tally tally = {0};
+    pb_tally_garbage(&tally, model, NULL, profile->play.seconds);
+    profile->garbage = pb_finish_garbage(&tally);
+}
+
 static bool is_said_as_unseen(const rp_profile *profile, const char *note) {
     bool is_said = false;
     for (size_t i = 0; i < profile->unseen_count; i++) {
@@ -69,6 +77,7 @@ static void fill(pb_model *model, const pb_frame_clues *clues, rp_profile *profi
     pb_trace_calls(model, ranks, &places, profile);
     pb_rank_threads(model, profile);
     pb_describe_play(model, profile);
+    describe_garbage(model, profile);
     describe_coverage(model, profile);
     copy_notes(sc_stream_outline(model->stream), profile);
     pb_find_hitches(profile, clues, (double)model->facts->fault_ns / 1e3);
@@ -101,5 +110,6 @@ bool pb_describe_recording(sc_stream *stream, pb_phases phases, uint32_t detail_
     }
     pb_model_free(&model);
     free(frames.clues);
+    pb_garbage_since_free(&frames.garbage);
     return built;
 }

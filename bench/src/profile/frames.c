@@ -113,6 +113,7 @@ static void take_frame(void *context, const pb_frame *frame) {
     profile->frames[index].start_us = start_us;
     if (list->facts->coverage.has_collected_heap) {
         profile->frames[index].gc_pause_us = (double)frame->pause_ns / 1e3;
+        pb_follow_collections(&list->garbage, list->model, frame, profile, &profile->frames[index]);
     }
     add_top_sites(list, frame, &profile->frames[index]);
     if (frame->number == list->detail_frame) {

@@ -3,7 +3,7 @@
 #ifndef BENCH_PROFILE_FRAMES_H
 #define BENCH_PROFILE_FRAMES_H
 
-#include "analysis/model.h"
+#include "profile/collections.h"
 
 /* What a call is taken to cost where it was not timed. */
 #define PB_UNTIMED_CALL_US 0.05
@@ -20,8 +20,9 @@ typedef struct pb_frame_list {
     const sc_game_facts *facts;
     const pb_model *model; /* that is being built */
     rp_profile *profile;
-    uint32_t detail_frame; /* RP_NO_INDEX for none */
-    pb_frame_clues *clues; /* for each of the profile's frames; the caller frees them */
+    uint32_t detail_frame;    /* RP_NO_INDEX for none */
+    pb_frame_clues *clues;    /* for each of the profile's frames; the caller frees them */
+    pb_garbage_since garbage; /* and this */
 } pb_frame_list;
 
 /* Makes room in the profile. The watcher borrows the list. */

@@ -205,6 +205,9 @@ static rp_doubt doubt_of_recording(const rp_profile *profile) {
     if (!profile->saw_the_heap) {
         return RP_DOUBT_HEAP_UNSEEN;
     }
+    if (profile->garbage.objects > 0 && profile->play.reported_allocations == 0) {
+        return RP_DOUBT_OBJECTS_UNTIMED;
+    }
     return profile->play.reported_allocations > 0 ? RP_DOUBT_HEAPS_UNTIMED : RP_DOUBT_NONE;
 }
 

@@ -5,6 +5,7 @@ static uint32_t add_copy(rp_profile *profile, const sc_place *place) {
     copy.name = sc_copy_text(place->name);
     copy.brief = copy.name;
     copy.function = ""; /* the game's lasts no longer than its stream */
+    copy.type = NULL;
     copy.site = sc_copy_text(place->site);
     copy.module = sc_copy_text(place->module);
     copy.file = sc_copy_text(place->file);

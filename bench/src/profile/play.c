@@ -87,10 +87,10 @@ static void add_up_sites(const pb_model *model, rp_play *play) {
             play->start_live_bytes += (uint64_t)site->at_start.bytes;
             play->end_live_bytes += (uint64_t)site->at_end.bytes;
         }
-        if (sc_role_is_reported(site->role)) {
+        if (sc_role_is_reported(site->role) && site->form == SC_FORM_NONE) {
             play->reported_allocations += site->play.allocations;
         }
-        if (site->is_system && sc_role_counts_blocks(site->role)) {
+        if (site->is_system && site->form == SC_FORM_NONE && sc_role_counts_blocks(site->role)) {
             play->system_allocations += site->play.allocations;
         }
     }

@@ -5,6 +5,7 @@
 #include "system/message.h"
 
 #include <scenarios/base.h>
+#include <scenarios/heap_mark.h>
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -26,6 +27,9 @@ static size_t add_up(const rp_tuning_file *file, warmed_size sizes[STEPS]) {
     size_t left_out = 0;
     for (size_t i = 0; i < file->row_count; i++) {
         const rp_tuning_row *row = &file->rows[i];
+        if (sc_is_managed_site(row->site)) {
+            continue; /* no malloc serves it */
+        }
         if (row->object_size > 0 && row->object_size <= POOLED_BYTES) {
             warmed_size *size = &sizes[(row->object_size - 1) / STEP_BYTES];
             size->advised |= pb_is_advised(row);

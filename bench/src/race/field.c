@@ -129,6 +129,24 @@ bool pb_field_confirm_work(pb_field *field, size_t index) {
     return true;
 }
 
+static void prove_collector_setting(const pb_field *field, pb_race_entrant *entrant,
+                                    pb_collections seen) {
+    if (!pb_sets_collector(entrant->launch.allocator)) {
+        return;
+    }
+    const char *doubt = pb_doubt_of_collector_setting(seen, field->collections);
+    if (doubt != NULL) {
+        entrant->record.ineffective = true;
+        pb_entrant_note(&entrant->record, "%s", doubt);
+    } else {
+        pb_entrant_note(
+            &entrant->record, "Collections: %s against %s; in the background: %s against %s.",
+            rp_count((double)seen.count).text, rp_count((double)field->collections.count).text,
+            rp_count((double)seen.background_pauses).text,
+            rp_count((double)field->collections.background_pauses).text);
+    }
+}
+
 bool pb_field_enter(pb_field *field, pb_launch launch, char *name, rp_entrant_role role) {
     pb_race_entrant *entrant = add(field, launch, name, role);
     pb_observation observation;
@@ -149,8 +167,10 @@ bool pb_field_enter(pb_field *field, pb_launch launch, char *name, rp_entrant_ro
         return false;
     }
     if (role != RP_ENTRANT_BASELINE) {
+        prove_collector_setting(field, entrant, result->collections);
         return pb_field_check_work(field, entrant, result, false);
     }
+    field->collections = result->collections;
     field->marks_loading = result->frames.marks_loading;
     field->cost_alone = pb_game_cost(&field->game, result);
     pb_usual_work_add(&field->usual_work, result);

@@ -32,7 +32,8 @@ typedef struct pb_field {
     size_t rounds_run;
     bool guesses_loading; /* unless the game marks it */
     bool lacks_guess, marks_loading;
-    double cost_alone; /* the baseline's */
+    double cost_alone;          /* the baseline's */
+    pb_collections collections; /* and so are these */
     pb_usual_work usual_work;
     pb_progress progress; /* counts runs of the game */
 } pb_field;

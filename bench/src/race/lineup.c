@@ -2,6 +2,7 @@
 
 #include "game/settings.h"
 #include "race/choice.h"
+#include "system/message.h"
 
 #include <string.h>
 
@@ -91,6 +92,30 @@ static bool enter_known_setting(pb_field *field, const pb_race_request *request,
     return true;
 }
 
+/* Only the baseline's run shows that the game has a collector. */
+static bool enter_collector_settings(pb_field *field, const pb_race_request *request) {
+    if (!field->collections.has_dotnet || !tries_mallocs(request) ||
+        request->no_collector_settings || !is_asked_for(request, "system")) {
+        return true;
+    }
+    if (!field->collections.are_counted) {
+        pb_notice("the collector's settings are left out, since they cannot be proven without "
+                  ".NET's profiler; `poolbench record` says why that does not load");
+        return true;
+    }
+    pb_allocators *allocators = request->allocators;
+    for (size_t i = 0; pb_known_collector_setting(i) != NULL; i++) {
+        const char *item = pb_known_collector_setting(i);
+        const size_t count = allocators->count;
+        pb_allocators_add(allocators, item, strlen(item), false);
+        if (allocators->count > count &&
+            !enter_known_setting(field, request, &allocators->items[count])) {
+            return false;
+        }
+    }
+    return true;
+}
+
 pb_lineup pb_line_up(const pb_race_request *request) {
     if (!tries_mallocs(request)) {
         return (pb_lineup){.count = 1};
@@ -115,6 +140,9 @@ bool pb_enter_lineup(pb_field *field, const pb_race_request *request, pb_lineup 
         if (!entered) {
             return false;
         }
+    }
+    if (!enter_collector_settings(field, request)) {
+        return false;
     }
     find_plain_mallocs(field);
     return true;

@@ -17,6 +17,7 @@ typedef struct pb_race_request {
     bool has_loading;
     uint64_t loading_frames;
     bool no_settings; /* but the user's own */
+    bool no_collector_settings;
     bool quick;
     bool one_at_a_time;
     double most_seconds; /* for more rounds and a second final to end in; 0 for no limit */

@@ -1,5 +1,6 @@
 #include "record/collector.h"
 
+#include "record/dotnet.h"
 #include "system/clock.h"
 #include "system/message.h"
 
@@ -66,6 +67,12 @@ static void open_reader(pb_collector *collector, size_t index) {
     }
 }
 
+static void release(sc_channel *channel, const sc_recorded_process *process, uint64_t ticket) {
+    atomic_store(&channel->is_collection_due,
+                 process != NULL && sc_recording_wants_collection(process));
+    atomic_store_explicit(&channel->tail, ticket, memory_order_release);
+}
+
 /* Stops at a slot that is not yet published, unless its writer has `ended` and never will. */
 static uint64_t drain(pb_collector *collector, size_t index, bool ended) {
     sc_channel *channel = &collector->shared->channels[index];
@@ -90,10 +97,10 @@ static uint64_t drain(pb_collector *collector, size_t index, bool ended) {
                 sc_recording_totals(process)->frames == collector->frame_limit;
         }
         if (ticket % SLOTS_PER_RELEASE == 0) {
-            atomic_store_explicit(&channel->tail, ticket, memory_order_release);
+            release(channel, process, ticket);
         }
     }
-    atomic_store_explicit(&channel->tail, ticket, memory_order_release);
+    release(channel, process, ticket);
     collector->slots_taken += ticket - first;
     return ticket - first;
 }
@@ -117,6 +124,7 @@ static void warn_of_gaps(pb_collector *collector, const sc_channel *channel) {
 static void prefer_likelier(pb_recorded_program *game, const pb_channel_reader *reader) {
     if (sc_is_likelier_game(sc_recording_totals(reader->process), &game->totals)) {
         game->totals = *sc_recording_totals(reader->process);
+        game->has_collected_heap = sc_recording_runtimes(reader->process).has_collected_heap;
         memcpy(game->name, reader->name, sizeof reader->name);
     }
 }
@@ -139,6 +147,10 @@ static void close_reader(pb_collector *collector, size_t index, bool is_stopped)
         collector->event_count += totals.allocations + totals.frees;
         prefer_likelier(&collector->game, reader);
         warn_of_gaps(collector, &collector->shared->channels[index]);
+        char *missed = pb_explain_missed_dotnet(reader->process, reader->name);
+        if (missed != NULL) {
+            warn_and_note(collector, missed);
+        }
         if (atomic_load(&collector->shared->channels[index].abandoned)) {
             collector->ended_early = true;
             warn_and_note(collector, sc_format("The recording of '%s' ends early, where one of its "

@@ -12,6 +12,7 @@
 typedef struct pb_recorded_program {
     char name[SC_CHANNEL_NAME_BYTES];
     sc_recorded_totals totals;
+    bool has_collected_heap;
 } pb_recorded_program;
 
 typedef struct pb_channel_reader {

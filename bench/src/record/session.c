@@ -24,7 +24,8 @@
 
 enum {
     IDLE_BEATS = 4,
-    FLUSH_MS = 200, /* the most that is lost if poolbench itself is killed */
+    MOST_FRAMES_BETWEEN_COLLECTIONS = 60, /* in a sizing run */
+    FLUSH_MS = 200,                       /* the most that is lost if poolbench itself is killed */
     ANNOUNCE_WAIT_MS = 1000,
     INTERRUPTED_WAIT_MS = 2000,
     IDLE_HELPERS_MS = 2000,
@@ -53,6 +54,10 @@ static bool start_game(record_session *session) {
     if (!pb_environment_preload(&environment, libraries, getenv("LD_PRELOAD"))) {
         return false;
     }
+    if (!pb_environment_offer_profiler(&environment, RECORDER_LIBRARY)) {
+        pb_environment_free(&environment);
+        return false;
+    }
     pb_environment_add(&environment, SC_CHANNEL_VARIABLE "=%d", session->collector.segment);
     const bool started =
         pb_foreground_start(&session->game, session->desc->argv, environment.items);
@@ -70,6 +75,9 @@ static void start_recording(record_session *session, pb_calibration machine) {
     sc_recording_set_quickest_call(session->recording, machine.quickest_call_ns);
     for (size_t i = 0; i < session->desc->wrappers.count; i++) {
         sc_recording_add_wrapper(session->recording, session->desc->wrappers.items[i]);
+    }
+    if (session->desc->is_sizing_run) {
+        sc_recording_mark_sizing_run(session->recording, MOST_FRAMES_BETWEEN_COLLECTIONS);
     }
     session->game.on_end = add_status;
     session->game.context = session->recording;
@@ -198,6 +206,12 @@ static void summarise(const record_session *session, uint64_t file_bytes) {
                    "own LD_PRELOAD, or allocated less than the shell (name it with --process)",
                    game->name);
     }
+    if (session->desc->is_sizing_run && !game->has_collected_heap) {
+        pb_warning("--lifetimes had no effect, since no managed heap was recorded");
+    } else if (session->desc->is_sizing_run && game->totals.frames == 0) {
+        pb_warning("--lifetimes forces collections as frames end, and no frame was presented or "
+                   "marked, so this recording gives no sizes");
+    }
     if (session->desc->frames > 0 && game->totals.frames == 0) {
         pb_warning("--frames had no effect, since no frame was presented or marked; use --seconds");
     }
@@ -249,6 +263,7 @@ int pb_record(const pb_record_desc *desc) {
     if (!pb_collector_open(&session.collector, desc->depth, machine.ns_per_tick)) {
         return EXIT_FAILURE;
     }
+    session.collector.shared->is_sizing_run = desc->is_sizing_run;
     if (!pb_destination_open(&session.destination, desc->path)) {
         return EXIT_FAILURE;
     }

@@ -18,6 +18,7 @@ typedef struct pb_record_desc {
     const char *only_process; /* a shell pattern; NULL for all */
     uint64_t frames;          /* 0 for no limit */
     double seconds;           /* 0 for no limit */
+    bool is_sizing_run;       /* force collections, to learn when managed objects die */
     bool keep_running;        /* at a limit, stop recording but leave the game */
 } pb_record_desc;
 

@@ -46,6 +46,12 @@ static bool open_mapped_file(pb_elf_file *file, sc_code_file mapped) {
     return file->elf != NULL;
 }
 
+/* The program that starts .NET has the game's name, but keeps that of its debug file. */
+static bool is_dotnet_host(const char *debug_file) {
+    return strcmp(debug_file, "dotnet.dbg") == 0 || strcmp(debug_file, "apphost.dbg") == 0 ||
+           strcmp(debug_file, "singlefilehost.dbg") == 0;
+}
+
 static pb_name_gap open_module(module_symbols *module, sc_code_file mapped) {
     pb_elf_file *file = &module->file;
     if (!open_mapped_file(file, mapped)) {
@@ -62,8 +68,9 @@ static pb_name_gap open_module(module_symbols *module, sc_code_file mapped) {
         return PB_GAP_FILE_GONE;
     }
     if (!pb_elf_has_dwarf(file)) {
-        return dwelf_elf_gnu_debuglink(file->elf, &(GElf_Word){0}) ? PB_GAP_NO_DEBUG_FILE
-                                                                   : PB_GAP_NO_DWARF;
+        const char *link = dwelf_elf_gnu_debuglink(file->elf, &(GElf_Word){0});
+        module->is_users_build &= link == NULL || !is_dotnet_host(link);
+        return link != NULL ? PB_GAP_NO_DEBUG_FILE : PB_GAP_NO_DWARF;
     }
     if (file->bytes <= MOST_EARLY_BYTES && module->is_users_build) {
         pb_elf_read_dwarf(file);
@@ -79,7 +86,8 @@ static module_symbols *module_of(pb_symbols *symbols, sc_code_location location)
     if (!module->opened) {
         module->opened = true;
         module->is_users_build = sc_module_owner_of(location.file.path) == SC_MODULE_GAME;
-        module->gap = open_module(module, location.file);
+        module->gap =
+            sc_is_assembly(location.file.path) ? PB_GAP_NONE : open_module(module, location.file);
     }
     return module;
 }
@@ -121,7 +129,7 @@ static void add_line(pb_symbols *symbols, sc_recording *recording, uint32_t inde
                      pb_name_gaps *gaps) {
     sc_code_location location = sc_recording_location(recording, index);
     const char *path = location.file.path;
-    if (path[0] != '/' || is_runtime(path)) {
+    if (path[0] != '/' || is_runtime(path) || sc_is_assembly(path)) {
         return;
     }
     module_symbols *module = module_of(symbols, location);

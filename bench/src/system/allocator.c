@@ -46,10 +46,18 @@ static const known_allocator *find_known(const char *name, size_t length) {
     return NULL;
 }
 
+#define CAPITALS "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+
+/* A name is in capitals, which tells it from a part of a value. Those of .NET are in mixed case. */
+static size_t name_length(const char *text) {
+    const bool is_dotnets = strncmp(text, "DOTNET_", strlen("DOTNET_")) == 0;
+    return strspn(text, is_dotnets ? CAPITALS "abcdefghijklmnopqrstuvwxyz" : CAPITALS);
+}
+
 /* The first `:NAME=` in the text, or its end. */
 static const char *next_setting(const char *text) {
     for (text = strchrnul(text, ':'); *text; text = strchrnul(text + 1, ':')) {
-        size_t length = strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+        size_t length = name_length(text + 1);
         if (length > 0 && text[1 + length] == '=') {
             break;
         }

@@ -6,6 +6,7 @@
 #include "analysis/shares.h"
 #include "system/message.h"
 #include "tune/growth.h"
+#include "tune/managed.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -30,6 +31,8 @@ typedef struct findings {
     rp_tuned_scenario *scenario;
     spending *spent; /* by the study's types */
     spending all;
+    const pb_model *model; /* that is being built */
+    pb_managed_survey managed;
     double path_cpu_ns; /* in this run: of the threads that its frames waited for */
     bool told_spots[RP_BLIND_SPOT_COUNT];
     double timed_frames, frame_cpu_ns, all_cpu_ns;
@@ -67,6 +70,7 @@ static void add_times(findings *found, const pb_model *model, const size_t *stud
 
 static void take_frame(void *context, const pb_frame *frame) {
     findings *found = context;
+    pb_managed_take_frame(&found->managed, found->model, frame);
     if (frame->is_play) {
         found->path_cpu_ns += (double)frame->thread_usage[SC_THREAD_CPU_NS] -
                               (double)frame->thread_usage[SC_THREAD_RECORDER_NS];
@@ -270,6 +274,7 @@ static bool build_model(findings *found, const pb_playthrough *run, pb_model *mo
     const pb_workload *workload = &run->workload;
     const pb_frame_watcher watcher = {.context = found, .take_frame = take_frame};
     found->path_cpu_ns = 0;
+    found->model = model;
     if (workload->whole == NULL) {
         return pb_model_build(workload->stream, run->phases, &watcher, model, error);
     }
@@ -288,6 +293,7 @@ static bool add_run(findings *found, size_t r) {
     size_t *studied = studied_types(found->study, r, &model);
     list_leaks(found->scenario, &model);
     mark_leaking_types(found, &model, studied);
+    pb_managed_take_run(&found->managed, &model, studied, found->scenario);
     bool played = true;
     if (model.game != NULL) {
         add_blind_spots(found, &model, found->study->runs[r].label);
@@ -348,6 +354,7 @@ bool pb_query_models(const pb_study *study, rp_tuned_scenario *scenario) {
         played = add_run(&found, r);
     }
     conclude(&found);
+    pb_managed_conclude(&found.managed, scenario);
     free(found.spent);
     return played;
 }

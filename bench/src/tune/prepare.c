@@ -5,6 +5,7 @@
 #include "tune/changes.h"
 #include "tune/choice.h"
 #include "tune/findings.h"
+#include "tune/managed.h"
 #include "tune/own_heaps.h"
 #include "tune/usage.h"
 #include "tune/verdict.h"
@@ -55,6 +56,7 @@ static rp_tuned_type blank_type(const pb_studied_type *source) {
                            .call_site = merged->origin == SC_ORIGIN_CALL_SITE,
                            .at_cap = pb_at_cap(merged),
                            .is_system = merged->is_system,
+                           .is_managed = merged->is_managed,
                            .growing_buffer = (merged->traits & SC_TRAIT_GROWING_BUFFER) != 0,
                            .lower_bound = source->lower_bound,
                            .uncollected = source->lower_bound && merged->origin == SC_ORIGIN_ENGINE,
@@ -76,7 +78,8 @@ static void count_calls(rp_tuned_scenario *scenario) {
     double reported_calls = 0;
     for (size_t t = 0; t < scenario->type_count; t++) {
         const rp_tuned_type *type = &scenario->types[t];
-        const double calls = type->site != NULL ? type->usage.spawns_per_frame : 0;
+        const double calls =
+            type->site != NULL && !type->is_managed ? type->usage.spawns_per_frame : 0;
         advice->calls_per_frame += calls;
         system_calls += type->is_system ? calls : 0;
         reported_calls += type->heap != RP_HEAP_MALLOC ? calls : 0;
@@ -151,7 +154,8 @@ static void plan_pools(const pb_study *study, const pb_tune_settings *settings,
     for (size_t t = 0; t < study->type_count; t++) {
         const pb_studied_type *source = &study->types[t];
         rp_tuned_type *type = &scenario->types[t];
-        const uint32_t demand = type->usage.leaks ? 0 : notable[t].demand;
+        const uint32_t peak = type->has_managed_pool ? type->usage.peak_live : notable[t].demand;
+        const uint32_t demand = type->usage.leaks ? 0 : peak;
         const double initial_factor =
             source->initial_factor > 0 ? source->initial_factor : settings->initial_factor;
         const double max_factor =
@@ -196,6 +200,7 @@ static bool prepare(const pb_study *study, const pb_tune_settings *settings,
         pb_divide_budget(scenario->types, scenario->type_count, settings->budget_bytes);
     }
     pb_price_changes(scenario);
+    pb_managed_take_sizes(scenario);
     plan_curves(study, scenario);
     list_trials(study, notable, settings->most_timed, scenario, trials);
     return pb_trials_cut(trials, study, settings->quick);

@@ -6,6 +6,7 @@
 #include "system/output.h"
 #include "tune/answer.h"
 #include "tune/keep.h"
+#include "tune/managed.h"
 #include "tune/timing.h"
 #include "tune/validation.h"
 #include "tune/verdict.h"
@@ -271,6 +272,7 @@ static bool time_and_rank(tune_job *job) {
                                      &progress, scenario);
         }
         pb_trials_destroy(trials);
+        pb_managed_drop_unpooled(scenario);
         pb_rank_types(scenario);
         pb_decide_answer(scenario);
     }
@@ -302,8 +304,8 @@ static bool report(tune_job *job) {
     if (!rp_write_tuning_terminal(stdout, &job->tuning)) {
         return false;
     }
-    fputs("\nWrote tuning.html, tuning.md, tuning.csv, pool_tuning.h and warm_hints.json in ",
-          stdout);
+    printf("\nWrote tuning.html, tuning.md, tuning.csv, %spool_tuning.h and warm_hints.json in ",
+           rp_has_csharp_pools(&job->tuning) ? "PoolTuning.cs, " : "");
     rp_write_text(stdout, RP_FORMAT_TERMINAL, folder);
     return fputc('\n', stdout) != EOF;
 }

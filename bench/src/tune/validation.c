@@ -3,6 +3,7 @@
 #include "sizing/demand.h"
 #include "sizing/plan.h"
 #include "sizing/site_names.h"
+#include "system/message.h"
 
 #include <scenarios/base.h>
 
@@ -66,9 +67,25 @@ static void adopt_tuned_names(const rp_tuned_scenario *scenario, sc_outline *out
     free(known);
 }
 
+static bool shows_peaks(const rp_tuned_scenario *scenario, const char *label,
+                        const sc_outline *outline) {
+    for (uint32_t t = 0; t < outline->type_count; t++) {
+        const rp_tuned_type *type = find_type(scenario, outline->types[t].name);
+        if (outline->types[t].lacks_lifetimes && type != NULL && type->has_managed_pool) {
+            return pb_error(
+                "--validate %s: it does not show how many of %s are alive; record with --lifetimes",
+                label, type->name);
+        }
+    }
+    return true;
+}
+
 bool pb_validate(rp_tuned_scenario *scenario, const char *label, const pb_workload *workload) {
     sc_outline *outline = workload->outline;
     adopt_tuned_names(scenario, outline);
+    if (!shows_peaks(scenario, label, outline)) {
+        return false;
+    }
     pb_demand *demands = demands_against_plans(scenario, workload);
     if (demands == NULL) {
         return false;
@@ -78,6 +95,9 @@ bool pb_validate(rp_tuned_scenario *scenario, const char *label, const pb_worklo
     for (uint32_t t = 0; t < outline->type_count; t++) {
         const sc_type *seen = &outline->types[t];
         rp_tuned_type *type = find_type(scenario, seen->name);
+        if (type != NULL && type->is_managed && !type->has_managed_pool) {
+            continue;
+        }
         if (type != NULL) {
             keep_if_worst(type, label, outline, seen->peak_live, demands[t]);
         } else if (seen->spawns > 0) {

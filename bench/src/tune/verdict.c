@@ -107,6 +107,9 @@ static rp_reason find_reason(const rp_tuned_scenario *scenario, const rp_tuned_t
     if (usage->play_spawns == 0) {
         return explain_no_play(type);
     }
+    if (type->is_managed) {
+        return type->has_managed_pool ? RP_REASON_GARBAGE : RP_REASON_NO_REUSE;
+    }
     if (usage->leaks) {
         return RP_REASON_LEAK;
     }
@@ -151,6 +154,7 @@ rp_verdict pb_verdict_for(rp_reason reason) {
     case RP_REASON_STATED_COST:
     case RP_REASON_KEPT:
     case RP_REASON_COSTLY_SITE:
+    case RP_REASON_GARBAGE:
         return RP_VERDICT_POOL;
     case RP_REASON_COUNT_NEVER_RISES:
     case RP_REASON_COUNTS_TOO_LOW:
@@ -235,7 +239,7 @@ rp_decision pb_decide(const rp_tuned_scenario *scenario, const rp_tuned_type *ty
     } else if (type->stated_cost_ns > 0 && type->usage.play_spawns > 0) {
         made.saved_us.value = type->stated_cost_ns * type->usage.spawns_per_frame / 1e3;
     }
-    made.adaptive = made.verdict != RP_VERDICT_DONT_POOL &&
+    made.adaptive = made.verdict != RP_VERDICT_DONT_POOL && !type->is_managed &&
                     pb_candidate_with(&candidates, PB_STRATEGY_ELASTIC) < candidates.count &&
                     strcmp(made.strategy, "adaptive") != 0;
     made.remedy = find_remedy(scenario, type, made.verdict);
@@ -273,11 +277,17 @@ static double saving_us(const rp_tuned_type *type) {
     return type->call_site ? type->decision.at_most_us : type->decision.saved_us.value;
 }
 
+static double garbage_bytes(const rp_tuned_type *type) {
+    return type->has_managed_pool ? (double)type->usage.play_spawns * type->size : 0;
+}
+
 static int by_rank(const void *left, const void *right) {
     const rp_tuned_type *a = left;
     const rp_tuned_type *b = right;
     int order = pb_rising(place_in_table(a), place_in_table(b));
-    if (is_new_pool(a) && is_new_pool(b)) {
+    if (a->has_managed_pool || b->has_managed_pool) {
+        order = pb_then(order, pb_most_first(garbage_bytes(a), garbage_bytes(b)));
+    } else if (is_new_pool(a) && is_new_pool(b)) {
         /* A replay's saving and a call site's bound do not compare. */
         order = pb_then(pb_rising(a->call_site, b->call_site),
                         pb_most_first(saving_us(a), saving_us(b)));

@@ -227,7 +227,23 @@ bool pb_workload_play(const pb_workload *workload, sc_event_visitor *visit, void
            pb_error("%s", error.message);
 }
 
+bool pb_workload_has_lifetimes(const pb_workload *workload) {
+    const sc_outline *outline = workload->outline;
+    for (uint32_t t = 0; t < outline->type_count; t++) {
+        if (outline->types[t].lacks_lifetimes) {
+            return pb_error("%s does not show when its managed objects die, so they cannot be "
+                            "replayed; record with --lifetimes",
+                            outline->name);
+        }
+    }
+    return true;
+}
+
 bool pb_workload_finish(pb_workload *workload, sc_trace *trace) {
+    if (!pb_workload_has_lifetimes(workload)) {
+        pb_workload_close(workload);
+        return false;
+    }
     sc_error error;
     char *name = sc_copy_text(workload->outline->name);
     const bool whole = sc_stream_finish(workload->stream, trace, &error) ||

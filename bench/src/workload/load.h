@@ -60,6 +60,9 @@ bool pb_workload_play(const pb_workload *workload, sc_event_visitor *visit, void
 /* Replaces the workload with a part of it, and adds the note. */
 bool pb_workload_keep(pb_workload *workload, sc_selection part, const char *note);
 
+/* Whether its objects can be replayed: a .NET game's need a sizing run. */
+bool pb_workload_has_lifetimes(const pb_workload *workload);
+
 /* Turns it into a trace and closes it; and the same straight from its name. */
 bool pb_workload_finish(pb_workload *workload, sc_trace *trace);
 bool pb_workload_load(const char *name, const pb_workload_request *request, sc_trace *trace);

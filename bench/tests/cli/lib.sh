@@ -76,6 +76,7 @@ expect_preloaded() { poolbench=$(plain_poolbench) LD_PRELOAD=$1 expect "${@:2}";
 need() {
     command -v "$1" >/dev/null && return
     [[ -z ${POOLBENCH_SKIP_NOTHING:-} ]] || fail "$1 is not installed"
+    echo "skipped: $1 is not installed"
     exit 77
 }
 

@@ -53,6 +53,7 @@ equal "$(distinct stdout type)" "emit_sparks update"
 bullets_in() { expect 0 info "$1" --csv && value stdout size 48 spawns; }
 shown 0 record -o level.pbt -- ./game --level 3
 equal "$(bullets_in level.pbt)" 3000
+shown 0 record --lifetimes -o lifetimes.pbt -- ./game
 shown 0 record -o lua.pbt -- ./lua_host entities.lua 1000
 shown 0 record -o new.pbt --frames 600 -- ./game --demo
 equal "$(bullets_in new.pbt)" 3000

@@ -46,8 +46,9 @@ typedef enum rp_rise {
 /* Why a rule that did not fail has not passed either. */
 typedef enum rp_check_doubt {
     RP_SURE,
-    RP_UNSURE_RUN,  /* see rp_saw_the_run */
-    RP_UNSURE_HEAP, /* see rp_saw_the_heap */
+    RP_UNSURE_RUN,       /* see rp_saw_the_run */
+    RP_UNSURE_HEAP,      /* see rp_saw_the_heap */
+    RP_UNSURE_LIFETIMES, /* of managed objects, which only a sizing run has */
     RP_UNSURE_BASELINE,
     RP_UNSURE_LITTLE_WORK,
     RP_UNSURE_ENDED_SOONER, /* see unreached_site */

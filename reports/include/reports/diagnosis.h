@@ -8,6 +8,7 @@
 #include <reports/tuning.h>
 
 #define RP_RECORDING_NAME "recording.pbt"
+#define RP_SIZING_RUN_NAME "lifetimes.pbt" /* of a .NET game */
 
 enum {
     RP_DIAGNOSIS_FORMATS = RP_FORMAT_HTML + 1

@@ -5,6 +5,7 @@
 #define REPORTS_GAME_ADVICE_H
 
 #include <reports/document.h>
+#include <reports/garbage.h>
 
 #include <stdint.h>
 
@@ -56,6 +57,7 @@ typedef struct rp_game_advice {
     char **blind_spots; /* what its recordings did not see, in sentences */
     size_t blind_spot_count;
     bool was_machine_busy; /* while a run was recorded */
+    rp_garbage garbage;    /* all the rest is of the other heaps */
     bool has_unseen_heap;
     bool sliced; /* it has no frames, and "a frame" is a slice of the clock */
     double frame_seconds;

@@ -7,6 +7,7 @@
 #ifndef REPORTS_PROFILE_H
 #define REPORTS_PROFILE_H
 
+#include <reports/garbage.h>
 #include <scenarios/recorded_game.h>
 
 #include <stdbool.h>
@@ -100,8 +101,23 @@ typedef enum rp_doubt {
     RP_DOUBT_NONE,
     RP_DOUBT_HEAP_UNSEEN,
     RP_DOUBT_HEAPS_UNTIMED,
-    RP_DOUBT_WORKERS /* they did enough, and not every wait for them is seen */
+    RP_DOUBT_OBJECTS_UNTIMED, /* a collected heap's */
+    RP_DOUBT_WORKERS          /* they did enough, and not every wait for them is seen */
 } rp_doubt;
+
+typedef struct rp_garbage_maker {
+    char *method;
+    uint64_t bytes;
+} rp_garbage_maker;
+
+/* A frame's longest pause for a collection, and what was made since the last frame with a pause. */
+typedef struct rp_collection {
+    uint32_t generation;
+    bool is_induced; /* the game asked for it */
+    uint64_t garbage_bytes;
+    rp_garbage_maker makers[RP_BLAMED_SITES]; /* the most bytes first */
+    uint32_t maker_count;
+} rp_collection;
 
 typedef struct rp_profile_frame {
     uint32_t number;
@@ -120,6 +136,7 @@ typedef struct rp_profile_frame {
     uint64_t live_bytes; /* at its end */
     double resident_bytes;
     double gc_pause_us;
+    uint32_t collection; /* 1 + an index into the profile's collections, or 0 */
     /* In the profile's frame_sites, costliest first: by time, or by allocations without it. */
     uint32_t first_site;
     uint32_t site_count; /* at most RP_FRAME_SITES */
@@ -218,7 +235,8 @@ typedef struct rp_play {
     double page_faults_per_second;  /* of the process */
     double recorder_us_per_frame;   /* taken out of every frame time; NAN if it is still in them */
     uint64_t system_allocations;    /* the part of `use` made by drivers and system libraries */
-    uint64_t reported_allocations;  /* and the part that the game's own heaps made */
+    uint64_t reported_allocations;  /* and the part that the game's own heaps made, but for a
+                                       collected one */
     double start_resident_bytes, end_resident_bytes;
     uint64_t start_live_bytes, end_live_bytes;
 } rp_play;
@@ -238,6 +256,9 @@ typedef struct rp_profile {
     double seconds;
     uint64_t peak_live_bytes;
     rp_play play;
+    rp_garbage garbage;
+    rp_collection *collections;
+    size_t collection_count;
 
     rp_profile_frame *frames; /* consecutive; none where the game showed or marked none */
     size_t frame_count;

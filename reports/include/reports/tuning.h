@@ -39,6 +39,7 @@ typedef enum rp_reason {
     RP_REASON_STATED_COST,
     RP_REASON_KEPT,
     RP_REASON_COSTLY_SITE,
+    RP_REASON_GARBAGE,
     RP_REASON_BUSY_SITE,
     RP_REASON_COUNT_NEVER_RISES,
     RP_REASON_COUNTS_TOO_LOW,
@@ -192,6 +193,8 @@ typedef struct rp_tuned_type {
     bool is_system;   /* a call site in a driver or a system library */
     bool was_advised; /* by an earlier tuning file, so the game may use its macros */
     bool kept;        /* it is only in an earlier tuning file */
+    bool is_managed;
+    bool has_managed_pool; /* the advice on garbage gives it one */
     bool growing_buffer;
     bool lower_bound;  /* counted from live counts */
     bool uncollected;  /* those counts hold destroyed objects too, until they are collected */
@@ -293,6 +296,12 @@ static inline const char *rp_place_of_type(const rp_tuned_type *type) {
 
 /* pool, inconclusive or dont_pool. */
 const char *rp_verdict_name(rp_verdict verdict);
+
+/* Releases what it owns. */
+void rp_tuned_type_free(rp_tuned_type *type);
+
+/* Whether any pool is for a C# class. The files then include PoolTuning.cs. */
+bool rp_has_csharp_pools(const rp_tuning *tuning);
 
 /* Releases everything and zeroes the record. A zeroed or partly filled one may be freed. */
 void rp_tuning_free(rp_tuning *tuning);

@@ -11,8 +11,8 @@ static const double brief_play_share = 0.25;
 
 rp_label rp_short_name(const char *name) {
     static const char *const dropped[] = {
-        "GLIBC_TUNABLES=", "glibc.malloc.",        "MALLOC_CONF=",        "MIMALLOC_",
-        "TCMALLOC_",       "_threshold=268435456", "_threshold=33554432", "=16777216"};
+        "GLIBC_TUNABLES=", "glibc.malloc.",        "MALLOC_CONF=",        "MIMALLOC_", "TCMALLOC_",
+        "DOTNET_",         "_threshold=268435456", "_threshold=33554432", "=16777216"};
     char whole[512];
     snprintf(whole, sizeof whole, "%s", name);
     for (size_t i = 0; i < SC_COUNT(dropped); i++) {

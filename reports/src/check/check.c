@@ -61,6 +61,10 @@ static void say_doubt(rp_sentence *words, const rp_check *check, rp_rule_kind ki
     case RP_UNSURE_HEAP:
         rp_say(words, " That counts only the recorded heaps.");
         break;
+    case RP_UNSURE_LIFETIMES:
+        rp_say(words, " That leaves out the managed heap, whose growth shows only in a recording "
+                      "made with --lifetimes.");
+        break;
     case RP_UNSURE_BASELINE:
         rp_say(words, " The baseline may not be the game's whole run.");
         break;

@@ -7,6 +7,7 @@
 #include <scenarios/words.h>
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -20,7 +21,7 @@ static void put_type(rp_csv *csv, const sc_type *type) {
     rp_csv_integer(csv, "size", type->size);
     rp_csv_integer(csv, "spawns", type->spawns);
     rp_csv_integer(csv, "despawns", type->despawns);
-    rp_csv_integer(csv, "peak_live", type->peak_live);
+    rp_csv_number(csv, "peak_live", type->lacks_lifetimes ? NAN : (double)type->peak_live, 0);
     rp_csv_end_row(csv);
 }
 
@@ -162,7 +163,7 @@ static void write_types(rp_document *document, const rp_info *info) {
         rp_table_text(&table, rp_count(type->size).text);
         rp_table_text(&table, rp_count((double)type->spawns).text);
         rp_table_text(&table, rp_count((double)type->despawns).text);
-        rp_table_text(&table, rp_count(type->peak_live).text);
+        rp_table_text(&table, type->lacks_lifetimes ? NULL : rp_count(type->peak_live).text);
         add_remarks(&table, type);
     }
     rp_document_table(document, &table);

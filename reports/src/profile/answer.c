@@ -26,8 +26,9 @@ void rp_put_profile_unseen(rp_document *document, const rp_profile *profile) {
     }
 }
 
-static void put_busy_machine(rp_document *document, const rp_play *play) {
-    if (!(play->core_wait_share > 0)) {
+static void put_busy_machine(rp_document *document, const rp_profile *profile) {
+    const rp_play *play = &profile->play;
+    if (!(play->core_wait_share > 0) || profile->is_sizing_run) {
         return;
     }
     rp_sentence words = {0};
@@ -70,9 +71,11 @@ static void put_scope(rp_document *document, const rp_profile *profile) {
     } else {
         rp_say(&words, "No frames");
     }
-    rp_say(&words, ", %s, %s live at most.",
+    const bool lacks_managed = profile->garbage.is_known && !profile->is_sizing_run;
+    rp_say(&words, ", %s, %s live at most%s.",
            rp_counted((double)profile->all.allocations, "allocation").text,
-           rp_bytes((double)profile->peak_live_bytes).text);
+           rp_bytes((double)profile->peak_live_bytes).text,
+           lacks_managed ? " outside the managed heap" : "");
     say_play(&words, profile);
     rp_sentence_paragraph(document, &words);
 }
@@ -114,6 +117,15 @@ static void say_use_of_own_heaps(rp_sentence *words, const rp_play *play) {
     }
 }
 
+static void say_use_of_managed_heap(rp_sentence *words, const rp_profile *profile) {
+    rp_say_garbage_rate(words, &profile->garbage);
+    rp_say_pauses(words, &profile->garbage);
+    if (has_share(&profile->play) && !profile->is_sizing_run) {
+        say_share(words, &profile->play, " malloc");
+        rp_say(words, ".");
+    }
+}
+
 static void say_use_without_share(rp_sentence *words, const rp_profile *profile) {
     rp_say(words, "%s ", profile->saw_the_heap ? "Play makes" : "The recording of play has");
     say_rate(words, &profile->play);
@@ -128,7 +140,9 @@ static void say_use_without_share(rp_sentence *words, const rp_profile *profile)
 static void put_headline(rp_document *document, const rp_profile *profile) {
     const rp_play *play = &profile->play;
     rp_sentence words = {0};
-    if (play->use.allocations == 0 && play->use.frees == 0) {
+    if (profile->garbage.is_known) {
+        say_use_of_managed_heap(&words, profile);
+    } else if (play->use.allocations == 0 && play->use.frees == 0) {
         rp_say(&words, "%s",
                profile->saw_the_heap ? "Play makes no allocations."
                                      : "What allocation costs cannot be told: the recording has "
@@ -144,11 +158,11 @@ static void put_headline(rp_document *document, const rp_profile *profile) {
         say_use_without_share(&words, profile);
     }
     const double fault_share = play->page_fault_us_per_frame / play->mean_frame_us;
-    if (fault_share >= notable_fault_share) {
+    if (fault_share >= notable_fault_share && !profile->is_sizing_run) {
         rp_say(&words, " Page faults, in the allocator or after it, take about %s of the frame.",
                share_of(fmin(fault_share, 0.99)).text);
     }
-    if (play->workers_matter) {
+    if (play->workers_matter && !profile->is_sizing_run) {
         rp_say(&words,
                " Other threads spend %s more a frame in the allocator. The frame was not seen to "
                "wait for them; if it does, by spinning or on a mutex, that time counts too.",
@@ -159,7 +173,7 @@ static void put_headline(rp_document *document, const rp_profile *profile) {
 
 static void put_frame_times(rp_document *document, const rp_profile *profile) {
     const rp_play *play = &profile->play;
-    if (play->frame_count == 0) {
+    if (play->frame_count == 0 || profile->is_sizing_run) {
         return;
     }
     rp_sentence words = {0};
@@ -213,8 +227,9 @@ static void put_threads(rp_document *document, const rp_play *play) {
     rp_sentence_item(document, "Workers", &words);
 }
 
-static void put_collections(rp_document *document, const rp_play *play) {
-    if (play->gc_pause_us_per_frame > 0 && play->mean_frame_us > 0) {
+static void put_collections(rp_document *document, const rp_profile *profile) {
+    const rp_play *play = &profile->play;
+    if (!profile->is_sizing_run && play->gc_pause_us_per_frame > 0 && play->mean_frame_us > 0) {
         rp_item(document, "Garbage collection", "%s a frame in pauses, %s of the measured frame.",
                 rp_duration_us(play->gc_pause_us_per_frame).text,
                 share_of(play->gc_pause_us_per_frame / play->mean_frame_us).text);
@@ -287,13 +302,13 @@ static void put_leaks(rp_document *document, const rp_profile *profile) {
 void rp_put_profile_answer(rp_document *document, const rp_profile *profile) {
     const rp_play *play = &profile->play;
     rp_put_profile_unseen(document, profile);
-    put_busy_machine(document, play);
+    put_busy_machine(document, profile);
     put_scope(document, profile);
     put_headline(document, profile);
     put_frame_times(document, profile);
     put_hitches(document, profile);
     put_threads(document, play);
-    put_collections(document, play);
+    put_collections(document, profile);
     put_page_faults(document, play);
     put_memory(document, profile);
     put_leaks(document, profile);
@@ -305,10 +320,10 @@ void rp_put_profile_answer(rp_document *document, const rp_profile *profile) {
 
 void rp_put_profile_brief(rp_document *document, const rp_profile *profile) {
     rp_put_profile_unseen(document, profile);
-    put_busy_machine(document, &profile->play);
+    put_busy_machine(document, profile);
     put_headline(document, profile);
     put_hitches(document, profile);
-    put_collections(document, &profile->play);
+    put_collections(document, profile);
     put_leaks(document, profile);
 }
 

@@ -95,6 +95,30 @@ static void say_time_spent(rp_sentence *words, const rp_slow_frame *slow, rp_cau
     }
 }
 
+static void say_collection(rp_sentence *words, const rp_profile *profile,
+                           const rp_slow_frame *slow) {
+    const rp_profile_frame *frame = &profile->frames[slow->frame];
+    if (frame->collection == 0) {
+        rp_say(words, "garbage collection (%s)", rp_duration_us(frame->gc_pause_us).text);
+        return;
+    }
+    const rp_collection *collection = &profile->collections[frame->collection - 1];
+    rp_say(words, "garbage collection (generation %u, %s)", (unsigned)collection->generation,
+           rp_duration_us(frame->gc_pause_us).text);
+    if (collection->is_induced) {
+        rp_say(words, ", which the game asked for");
+        return;
+    }
+    for (uint32_t i = 0; i < collection->maker_count; i++) {
+        const rp_garbage_maker *maker = &collection->makers[i];
+        if (i == 0) {
+            rp_say(words, ", after %s from", rp_bytes((double)collection->garbage_bytes).text);
+        }
+        rp_say(words, "%s %s (%s)", i > 0 ? "," : "", maker->method,
+               rp_percent((double)maker->bytes / (double)collection->garbage_bytes).text);
+    }
+}
+
 static void say_one_cause(rp_sentence *words, const rp_profile *profile, const rp_slow_frame *slow,
                           rp_cause cause) {
     switch (cause) {
@@ -122,8 +146,7 @@ static void say_one_cause(rp_sentence *words, const rp_profile *profile, const r
         say_faults(words, slow, slow->extra_worker_faults, slow->worker_fault_us);
         break;
     case RP_CAUSE_COLLECTION:
-        rp_say(words, "garbage collection (%s more than usual)",
-               rp_duration_us(slow->extra_pause_us).text);
+        say_collection(words, profile, slow);
         break;
     case RP_CAUSE_UNKNOWN:
         rp_say(words, "cannot tell, since the file has no times of calls");
@@ -138,6 +161,7 @@ static void say_other_cause(rp_sentence *words, const rp_slow_frame *slow) {
         [RP_DOUBT_NONE] = "not allocation",
         [RP_DOUBT_HEAP_UNSEEN] = "other code, or the heap that was not seen",
         [RP_DOUBT_HEAPS_UNTIMED] = "not malloc, but the game's own heaps are not timed",
+        [RP_DOUBT_OBJECTS_UNTIMED] = "neither a collection nor malloc",
         [RP_DOUBT_WORKERS] = "not its own allocation",
     };
     const double memory_us = fmax(slow->extra_allocator_us, slow->page_fault_us);

@@ -16,6 +16,7 @@ bool rp_print_profile(FILE *out, const rp_profile *profile) {
     } else {
         rp_put_profile_answer(&document, profile);
         rp_put_slowest_frames(&document, profile, 3);
+        rp_put_garbage_tables(&document, &profile->garbage, 5);
         rp_put_sites(&document, profile, RP_SITES_GAME, 5);
         rp_put_callers(&document, profile, 1);
         rp_put_sites(&document, profile, RP_SITES_HEAPS, 5);
@@ -38,7 +39,9 @@ static bool write_markdown(FILE *out, const rp_profile *profile) {
     }
     rp_heading(&document, 2, "Play");
     rp_put_slowest_frames(&document, profile, RP_SLOW_FRAMES);
+    rp_put_garbage_tables(&document, &profile->garbage, MARKDOWN_ROWS);
     rp_put_sites(&document, profile, RP_SITES_GAME, MARKDOWN_ROWS);
+    rp_put_sites(&document, profile, RP_SITES_MANAGED, MARKDOWN_ROWS);
     rp_put_callers(&document, profile, MARKDOWN_ROWS / 2);
     rp_put_sites(&document, profile, RP_SITES_HEAPS, MARKDOWN_ROWS);
     rp_put_sites(&document, profile, RP_SITES_SYSTEM, MARKDOWN_ROWS / 2);

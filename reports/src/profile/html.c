@@ -10,6 +10,7 @@
 enum {
     SITE_ROWS = 20000,
     GROWTH_ROWS = 15,
+    GARBAGE_ROWS = 30,
     CALL_ROWS = 5000
 };
 
@@ -127,6 +128,11 @@ bool rp_write_profile_html(FILE *out, const rp_profile *profile) {
     if (profile->detail) {
         put_markup(&document, "<section id=\"chosen\">");
         rp_put_frame_detail(&document, profile, SITE_ROWS, CALL_ROWS);
+        put_markup(&document, "</section>\n");
+    }
+    if (profile->garbage.objects > 0) {
+        put_markup(&document, "<section id=\"garbage\"><h2>Garbage</h2>\n");
+        rp_put_garbage_tables(&document, &profile->garbage, GARBAGE_ROWS);
         put_markup(&document, "</section>\n");
     }
     if (profile->frame_count > 0) {

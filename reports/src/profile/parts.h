@@ -2,10 +2,13 @@
 #ifndef REPORTS_PROFILE_PARTS_H
 #define REPORTS_PROFILE_PARTS_H
 
+#include "garbage/words.h"
 #include "render/place_name.h"
 #include "render/sentence.h"
 
 #include <reports/profile_files.h>
+
+#include <math.h>
 
 static inline rp_number rp_duration_us(double us) {
     return rp_duration(us * 1000);
@@ -21,6 +24,12 @@ static inline rp_number rp_counted(double count, const char *noun) {
 
 static inline const sc_place *rp_site_place(const rp_profile *profile, size_t site) {
     return &profile->places[profile->sites[site].place];
+}
+
+/* Only a sizing run knows it for managed objects. */
+static inline double rp_growth_of_site(const rp_profile *profile, const rp_site *site,
+                                       const sc_place *place) {
+    return place->form == SC_FORM_NONE || profile->is_sizing_run ? (double)site->growth_bytes : NAN;
 }
 
 /* answer.c */
@@ -45,6 +54,8 @@ void rp_put_frame_detail(rp_document *document, const rp_profile *profile, size_
 typedef enum rp_site_group {
     RP_SITES_GAME,
     RP_SITES_HEAPS, /* in the game's own, which are not timed */
+    RP_SITES_MANAGED,
+    RP_SITES_FRAMEWORK, /* managed too */
     RP_SITES_SYSTEM,
     RP_SITES_LOADING, /* those that play does not use */
     RP_SITE_GROUPS

@@ -22,6 +22,13 @@ void rp_profile_free(rp_profile *profile) {
         free(profile->detail->sites);
         free(profile->detail->calls);
     }
+    for (size_t i = 0; i < profile->collection_count; i++) {
+        for (uint32_t maker = 0; maker < profile->collections[i].maker_count; maker++) {
+            free(profile->collections[i].makers[maker].method);
+        }
+    }
+    free(profile->collections);
+    rp_garbage_free(&profile->garbage);
     free(profile->name);
     free(profile->unseen);
     free(profile->slowest);

@@ -15,10 +15,14 @@ rp_site_group rp_group_of_site(const rp_profile *profile, size_t site) {
     if (play->allocations == 0 && play->frees == 0) {
         return RP_SITES_LOADING;
     }
+    const sc_place *place = rp_site_place(profile, site);
+    if (place->form != SC_FORM_NONE) {
+        return place->is_system ? RP_SITES_FRAMEWORK : RP_SITES_MANAGED;
+    }
     if (sc_role_is_reported(profile->sites[site].role)) {
         return RP_SITES_HEAPS;
     }
-    return rp_site_place(profile, site)->is_system ? RP_SITES_SYSTEM : RP_SITES_GAME;
+    return place->is_system ? RP_SITES_SYSTEM : RP_SITES_GAME;
 }
 
 void rp_table_site_name(rp_table *table, const rp_document *document, const rp_profile *profile,
@@ -134,7 +138,8 @@ static void put_play_sites(rp_document *document, const rp_profile *profile, rp_
         }
         put_sizes(&table, site);
         if (wide) {
-            put_signed_bytes(&table, site->growth_bytes);
+            const double growth = rp_growth_of_site(profile, site, place);
+            rp_table_number(&table, growth, rp_bytes(growth));
             rp_table_text(&table, place->module);
         }
     }
@@ -178,6 +183,8 @@ void rp_put_sites(rp_document *document, const rp_profile *profile, rp_site_grou
     static const char *const titles[] = {
         [RP_SITES_GAME] = "Sites in the game's own code",
         [RP_SITES_HEAPS] = "Sites in the game's own heaps",
+        [RP_SITES_MANAGED] = "Sites in the game's own assemblies",
+        [RP_SITES_FRAMEWORK] = "Sites in the framework's assemblies",
         [RP_SITES_SYSTEM] = "Sites in drivers and system libraries",
         [RP_SITES_LOADING] = "Sites that play does not use",
     };
@@ -201,7 +208,9 @@ void rp_put_callers(rp_document *document, const rp_profile *profile, size_t mos
     const size_t columns = terminal ? TERMINAL_NAME_COLUMNS : NAME_COLUMNS;
     for (size_t i = 0, listed = 0; i < profile->site_count && listed < most; i++) {
         const rp_site *site = &profile->sites[i];
-        if (rp_group_of_site(profile, i) != RP_SITES_GAME || site->caller_count == 0) {
+        const rp_site_group group = rp_group_of_site(profile, i);
+        if ((group != RP_SITES_GAME && (group != RP_SITES_MANAGED || terminal)) ||
+            site->caller_count == 0) {
             continue;
         }
         if (listed++ == 0) {

@@ -16,7 +16,7 @@ static const char *top_site(const rp_profile *profile, const rp_profile_frame *f
 
 static void put_frame(rp_csv *csv, const rp_profile *profile, const rp_profile_frame *frame) {
     rp_csv_integer(csv, "frame", frame->number);
-    rp_csv_number(csv, "frame_us", frame->frame_us, 1);
+    rp_csv_number(csv, "frame_us", profile->is_sizing_run ? NAN : frame->frame_us, 1);
     rp_csv_number(csv, "allocator_us", frame->allocator_us, 1);
     rp_csv_integer(csv, "allocations", frame->allocations);
     rp_csv_integer(csv, "frees", frame->frees);
@@ -30,6 +30,11 @@ static void put_frame(rp_csv *csv, const rp_profile *profile, const rp_profile_f
     rp_csv_number(csv, "resident_bytes", frame->resident_bytes, 0);
     rp_csv_number(csv, "gc_pause_us", frame->gc_pause_us, 1);
     rp_csv_text(csv, "hitch_cause", rp_cause_key(frame->cause));
+    rp_csv_number(csv, "gc_generation",
+                  frame->collection != 0
+                      ? (double)profile->collections[frame->collection - 1].generation
+                      : NAN,
+                  0);
     rp_csv_end_row(csv);
 }
 
@@ -49,7 +54,7 @@ static void put_site(rp_csv *csv, const rp_profile *profile, const rp_site *site
     rp_csv_integer(csv, "allocations", site->all.allocations);
     rp_csv_integer(csv, "allocated_bytes", site->all.allocated_bytes);
     rp_csv_number(csv, "allocator_us", site->all.allocator_us, 1);
-    rp_csv_number(csv, "growth_bytes", (double)site->growth_bytes, 0);
+    rp_csv_number(csv, "growth_bytes", rp_growth_of_site(profile, site, place), 0);
     rp_csv_integer(csv, "play_allocations", site->play.allocations);
     rp_csv_integer(csv, "play_allocated_bytes", site->play.allocated_bytes);
     rp_csv_number(csv, "play_allocator_us", site->play.allocator_us, 1);

@@ -31,7 +31,7 @@ rp_place_name rp_name_place(const sc_place *place, size_t columns) {
         char file[sizeof where - 16];
         write_end(file, sizeof file, slash ? slash + 1 : place->file, columns / 2 - 4);
         snprintf(where, sizeof where, " %s:%u", file, (unsigned)place->line);
-    } else if (place->has_function && strrchr(place->site, '(')) {
+    } else if (place->has_function && !sc_is_assembly(place->module) && strrchr(place->site, '(')) {
         where[0] = ' ';
         write_end(where + 1, sizeof where - 1, strrchr(place->site, '('), columns / 2);
     }

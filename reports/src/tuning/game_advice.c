@@ -1,4 +1,5 @@
 /* A recorded game's answer: what to try, in order of effort. */
+#include "garbage/words.h"
 #include "render/sentence.h"
 #include "tuning/sections.h"
 
@@ -221,7 +222,22 @@ static void put_worst_burst(rp_document *document, const rp_game_advice *advice)
     }
 }
 
+/* Gives whether malloc is worth a word too. .NET's own calls of it are no reason for one. */
+static bool put_garbage(rp_document *document, const rp_game_advice *advice, size_t most) {
+    if (!advice->garbage.is_known) {
+        return true;
+    }
+    rp_put_garbage_advice(document, &advice->garbage, most);
+    if (advice->change_count > 0) {
+        rp_heading(document, 3, "Outside the managed heap");
+    }
+    return advice->change_count > 0;
+}
+
 void rp_put_code_advice(rp_document *document, const rp_game_advice *advice, size_t most) {
+    if (!put_garbage(document, advice, most)) {
+        return;
+    }
     if (advice->answer != RP_GAME_WORTH_CHANGING) {
         put_answer(document, advice);
     }
@@ -238,6 +254,9 @@ void rp_put_code_advice(rp_document *document, const rp_game_advice *advice, siz
 void rp_put_game_advice(rp_document *document, const rp_game_advice *advice, size_t most) {
     for (size_t i = 0; i < advice->blind_spot_count; i++) {
         rp_item(document, "Not seen", "%s", advice->blind_spots[i]);
+    }
+    if (!put_garbage(document, advice, most)) {
+        return;
     }
     put_answer(document, advice);
     put_races(document, advice);

@@ -16,6 +16,8 @@ static const char *const plain[] = {
                                  "as in an arena, so it costs no malloc."),
     [RP_REASON_IN_GAME_POOL] =
         "It is in one of the game's own pools already, which these sizes suit.",
+    [RP_REASON_GARBAGE] =
+        "It is a class of the game's whose objects die in play, so a pool ends that garbage.",
     [RP_REASON_BUSY_SITE] = ("It is among the busiest sites, but this input does not hold its "
                              "time. Its sizes hold."),
     [RP_REASON_NO_REUSE] = ("Next to none of its blocks could take a freed one's place, so a pool "

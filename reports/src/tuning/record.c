@@ -41,6 +41,7 @@ void rp_game_advice_free(rp_game_advice *advice) {
     }
     free((void *)advice->blind_spots);
     free(advice->changes);
+    rp_garbage_free(&advice->garbage);
     *advice = (rp_game_advice){0};
 }
 
@@ -51,12 +52,15 @@ static void free_lines(rp_lines *lines) {
     free(lines->items);
 }
 
+void rp_tuned_type_free(rp_tuned_type *type) {
+    free(type->name);
+    free(type->site);
+    free(type->validation.run);
+}
+
 static void free_scenario(rp_tuned_scenario *scenario) {
     for (size_t i = 0; i < scenario->type_count; i++) {
-        rp_tuned_type *type = &scenario->types[i];
-        free(type->name);
-        free(type->site);
-        free(type->validation.run);
+        rp_tuned_type_free(&scenario->types[i]);
     }
     for (size_t i = 0; i < scenario->busy_frame_count; i++) {
         free(scenario->busy_frames[i].cause);
@@ -96,6 +100,9 @@ bool rp_write_tuning(const rp_tuning *tuning, rp_destination to) {
     RP_WRITE_FILE(to, "tuning.csv", rp_write_tuning_csv, tuning);
     RP_WRITE_FILE(to, "pool_tuning.h", rp_write_tuning_header, tuning);
     RP_WRITE_FILE(to, "warm_hints.json", rp_write_warm_hints, tuning);
+    if (rp_has_csharp_pools(tuning)) {
+        RP_WRITE_FILE(to, "PoolTuning.cs", rp_write_tuning_csharp, tuning);
+    }
     for (size_t s = 0; s < tuning->scenario_count; s++) {
         char name[sizeof RP_CURVES_FILE + 20];
         snprintf(name, sizeof name, RP_CURVES_FILE, s + 1);

@@ -8,6 +8,7 @@
 /* Each file, by itself. These give false after a failed write. */
 bool rp_write_tuning_csv(FILE *out, const rp_tuning *tuning);
 bool rp_write_tuning_header(FILE *out, const rp_tuning *tuning);
+bool rp_write_tuning_csharp(FILE *out, const rp_tuning *tuning);
 bool rp_write_warm_hints(FILE *out, const rp_tuning *tuning);
 bool rp_write_tuning_page(FILE *out, const rp_tuning *tuning, rp_format format);
 

@@ -20,11 +20,14 @@
  * everything; unlike a file, it cannot be left behind or run out of disk. */
 #define SC_CHANNEL_VARIABLE "POOLBENCH_RECORD"
 
+/* The recorder's name as a profiler of .NET, for CORECLR_PROFILER. */
+#define SC_DOTNET_PROFILER "{6F0B1C52-8E7D-4A39-B5C4-27D9E30A61F8}"
+
 /* As a stack's last return address: the unwinder gave up, and there may be more callers. */
 #define SC_STACK_LOST 1
 
 enum {
-    SC_CHANNEL_VERSION = 4,
+    SC_CHANNEL_VERSION = 5,
     SC_CHANNEL_COUNT = 32,
     SC_CHANNEL_SLOTS = 1 << 17,
     SC_CHANNEL_NAME_BYTES = 64,
@@ -51,18 +54,21 @@ typedef enum sc_slot_kind {
     SC_SLOT_WAIT,          /* the thread that waited, the one that woke it, ns; 0 for no wait */
     SC_SLOT_RESIDENT,      /* bytes */
     SC_SLOT_LOADING,       /* 1 or 0 */
-    SC_SLOT_RUNTIME,       /* sc_runtime */
+    SC_SLOT_RUNTIME,       /* sc_runtime, sc_obstacle */
     SC_SLOT_ENDED,         /* this process's id or a child's, its status as waitpid gives it */
-    SC_SLOT_PAUSE,         /* the generation that was collected, ns; sent as the pause ends */
+    SC_SLOT_PAUSE,         /* the generation with any SC_PAUSE_INDUCED, ns; sent as it ends */
     SC_SLOT_OBJECT_FREE,   /* address, heap key, stack key */
     SC_SLOT_RANGE_FREE,    /* first address, heap key, the address after the last */
     SC_SLOT_OBJECT_MOVE,   /* old address, heap key, new address */
+    SC_SLOT_SURVIVORS,     /* where a range of the collected heap lies, where it goes, bytes */
+    SC_SLOT_COLLECTED,     /* 1 if every generation was; the objects in no such range are dead */
     /* A message fills consecutive slots: any number of SC_SLOT_MORE, then one of those after it. */
     SC_SLOT_MORE,
     SC_SLOT_THREAD_USAGE, /* each sc_thread_usage */
     SC_SLOT_STACK,        /* key, depth, return addresses */
     SC_SLOT_HEAP,         /* key, sc_heap_kind, name with its NUL */
-    SC_SLOT_TYPE,         /* key, 0, name with its NUL */
+    SC_SLOT_TYPE,         /* key, its assembly's start plus its sc_object_form or 0, name */
+    SC_SLOT_METHOD,       /* the return address that stands for a managed method, 0, name */
     SC_SLOT_OBJECT,       /* address, heap key, stack key, bytes, type key or 0 */
     SC_SLOT_MODULE        /* start, end, load bias, file stamp, process id, path with its NUL */
 } sc_slot_kind;
@@ -78,8 +84,9 @@ typedef struct sc_channel {
     _Atomic uint64_t serial;            /* of the process that writes here; 0 while none does */
     _Alignas(64) _Atomic uint64_t tail; /* the first ticket not yet read */
     _Atomic uint32_t claimed;
-    _Atomic uint32_t abandoned; /* a thread stopped for good with a slot half written */
-    int32_t pid;                /* 0 in another pid namespace, where the number would mislead */
+    _Atomic uint32_t abandoned;         /* a thread stopped for good with a slot half written */
+    _Atomic uint32_t is_collection_due; /* in a sizing run, as of `tail` */
+    int32_t pid; /* 0 in another pid namespace, where the number would mislead */
     char name[SC_CHANNEL_NAME_BYTES];
     char gaps[SC_GAP_COUNT][SC_CHANNEL_NAME_BYTES]; /* the first file with each; else empty */
 } sc_channel;
@@ -88,6 +95,7 @@ typedef struct sc_channels {
     uint32_t version;
     uint32_t depth;    /* return addresses to keep for each allocation */
     float ns_per_tick; /* of sc_ticks */
+    bool is_sizing_run;
     uint64_t pid_namespace;
     /* Robust, and held by the collector throughout: trying it shows whether that still runs. */
     pthread_mutex_t collector;

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 /* A heap other than malloc's. Its calls are not timed. */
 typedef enum sc_heap_kind {
@@ -16,6 +17,31 @@ typedef enum sc_heap_kind {
     SC_HEAP_KIND_COUNT
 } sc_heap_kind;
 
+#define SC_MANAGED_HEAP "managed" /* the name of .NET's */
+
+/* What an object of a collected heap is, which decides how a game can do without it. */
+typedef enum sc_object_form {
+    SC_FORM_NONE, /* it is in no such heap */
+    SC_FORM_GAME_CLASS,
+    SC_FORM_LIBRARY_CLASS,
+    SC_FORM_STRING,
+    SC_FORM_ARRAY,
+    SC_FORM_BOX,
+    SC_FORM_CLOSURE,
+    SC_FORM_DELEGATE,
+    SC_FORM_STATE_MACHINE, /* of an iterator or an async method */
+    SC_FORM_COUNT
+} sc_object_form;
+
+/* Added to a pause's generation where the game asked for the collection. No file stores it so. */
+#define SC_PAUSE_INDUCED 0x100U
+
+/* Whether a module holds managed code, whose methods the recorder has named. */
+static inline bool sc_is_assembly(const char *path) {
+    const char *dot = strrchr(path, '.');
+    return dot != NULL && strcmp(dot, ".dll") == 0;
+}
+
 /* These keep their objects outside malloc. */
 typedef enum sc_runtime {
     SC_RUNTIME_CORECLR,
@@ -23,14 +49,25 @@ typedef enum sc_runtime {
     SC_RUNTIME_LUAJIT,
     SC_RUNTIME_JVM,
     SC_RUNTIME_WINE,
+    SC_RUNTIME_NATIVE_AOT,
     SC_RUNTIME_COUNT
 } sc_runtime;
 
 static inline const char *sc_runtime_name(sc_runtime runtime) {
-    static const char *const names[SC_RUNTIME_COUNT] = {"CoreCLR", "Mono", "LuaJIT", "the JVM",
-                                                        "Wine"};
+    static const char *const names[SC_RUNTIME_COUNT] = {"CoreCLR", "Mono", "LuaJIT",
+                                                        "the JVM", "Wine", "NativeAOT"};
     return names[runtime];
 }
+
+/* Why .NET does not load the recorder as its profiler. No file stores this. */
+typedef enum sc_obstacle {
+    SC_OBSTACLE_UNKNOWN,
+    SC_OBSTACLE_DIAGNOSTICS_OFF,
+    SC_OBSTACLE_OTHER_PROFILER,
+    SC_OBSTACLE_PROFILING_OFF,
+    SC_OBSTACLE_TOO_OLD,
+    SC_OBSTACLE_COUNT
+} sc_obstacle;
 
 /* Why some of a process's calls are not recorded. */
 typedef enum sc_gap {
@@ -99,6 +136,11 @@ typedef struct sc_coverage {
     sc_escaped_program *escaped;
     size_t heap_count, presenter_count, escaped_count;
 } sc_coverage;
+
+/* An ordinary recording ends each object of a collected heap at once, so none is ever live. */
+static inline bool sc_lacks_lifetimes(const sc_coverage *coverage) {
+    return coverage->has_collected_heap && !coverage->is_sizing_run;
+}
 
 static inline bool sc_has_unrecorded_runtime(const sc_coverage *coverage, sc_runtime runtime) {
     const bool is_recorded = runtime == SC_RUNTIME_CORECLR && coverage->has_collected_heap;

@@ -26,6 +26,9 @@ typedef struct sc_place {
     bool is_system;      /* in a driver or a system library */
     bool is_wrapper;     /* by its name: one that we know, or that the user gave */
     bool is_walked_past; /* some stack's site is further up, since this serves its callers */
+    /* For a site of a collected heap's objects. Otherwise the type is NULL. */
+    sc_object_form form;
+    const char *type;
 } sc_place;
 
 enum {
@@ -126,7 +129,7 @@ typedef enum sc_entry_kind {
     SC_ENTRY_FRAME,        /* an sc_frame_source; a present, which need not end a frame */
     SC_ENTRY_RESIDENT,     /* nothing; the bytes that the process has in memory */
     SC_ENTRY_LOADING,      /* nothing; whether the game now says that it is loading */
-    SC_ENTRY_PAUSE,        /* the generation that was collected; ns for which the game stood */
+    SC_ENTRY_PAUSE,        /* the generation, with any SC_PAUSE_INDUCED; ns that the game stood */
     SC_ENTRY_ALLOCATOR_NS, /* the origin; the time to allocate and free its blocks */
     SC_ENTRY_WAIT,         /* the thread that woke this one, or itself for a core; ns waited */
     SC_ENTRY_THREAD_USAGE, /* an sc_thread_usage; the amount */

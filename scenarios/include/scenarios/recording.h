@@ -78,8 +78,20 @@ void sc_recording_mark_stopped(sc_recorded_process *process);
 /* For a program that the command started and the recorder did not reach. Call once a name. */
 void sc_recording_add_escaped(sc_recording *recording, const char *name, uint64_t cpu_ms);
 
-/* For a run in which collections are forced, to learn when a collected heap's objects die. */
+/* For a run in which collections are forced, to learn when a collected heap's objects die. Call
+ * before any process, with the most frames that may pass between two. */
 void sc_recording_mark_sizing_run(sc_recording *recording, uint32_t frames_between_collections);
+
+/* Whether a sizing run's process should collect as its open frame ends. */
+bool sc_recording_wants_collection(const sc_recorded_process *process);
+
+typedef struct sc_seen_runtimes {
+    bool runtimes[SC_RUNTIME_COUNT];
+    sc_obstacle obstacle;
+    bool has_collected_heap;
+} sc_seen_runtimes;
+
+sc_seen_runtimes sc_recording_runtimes(const sc_recorded_process *process);
 
 /* Takes the process's next slot. The game can write over its channel, so any content is safe. */
 void sc_recording_add_slot(sc_recorded_process *process, uint32_t thread_and_kind,

@@ -37,6 +37,8 @@ typedef struct sc_type {
     uint32_t traits;
     sc_origin origin;
     bool is_system; /* a call site in a driver or a system library; no file stores this */
+    /* It is in a collected heap; and its recording is no sizing run. No file stores these. */
+    bool is_managed, lacks_lifetimes;
     double cost_ns; /* declared cost of one create and destroy; 0 when not stated */
     /* For a genre's type that comes only with a new part of the world: what a frame that spawns it
      * is called, such as "floor change". Static, or NULL; no file stores this. */

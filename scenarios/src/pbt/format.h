@@ -62,7 +62,7 @@ typedef enum sc_pbt_record {
     SC_PBT_WINDOW = SC_PBT_FIRST_SIZED, /* the window of the frames that follow */
     SC_PBT_RESIDENT,                    /* KiB */
     SC_PBT_LOADING,                     /* 1 or 0 */
-    SC_PBT_PAUSE,                       /* generation, ns */
+    SC_PBT_PAUSE,                       /* generation, ns, whether the game asked for it */
     SC_PBT_HEAP,                        /* sc_heap_kind, name */
     SC_PBT_TYPED_STACK,    /* stack, heap, the type's name; it is numbered as a stack */
     SC_PBT_BACKING,        /* stack, heap */
@@ -72,7 +72,8 @@ typedef enum sc_pbt_record {
     SC_PBT_ENDING,         /* pid, sc_ending_kind, code */
     SC_PBT_ESCAPED,        /* ms of processor time, name */
     SC_PBT_SIZING_RUN,     /* frames between forced collections */
-    SC_PBT_WAIT            /* the thread that waited, the one that woke it, microseconds */
+    SC_PBT_WAIT,           /* the thread that waited, the one that woke it, microseconds */
+    SC_PBT_FORM            /* typed stack, sc_object_form */
 } sc_pbt_record;
 
 enum {

@@ -38,9 +38,11 @@ static void read_resident(sc_pbt_decoder *in, sc_heap *heap) {
 }
 
 static void read_pause(sc_pbt_decoder *in, sc_heap *heap) {
-    const uint32_t generation = sc_pbt_get_u32(in);
+    const uint32_t generation = (uint8_t)sc_pbt_get_u32(in);
     const uint64_t ns = sc_pbt_get(in);
-    sc_heap_pass_on(heap, (sc_entry){SC_ENTRY_PAUSE, 0, generation, MIN(ns, MAX_PAUSE_NS)});
+    const bool is_induced = in->at != in->end && sc_pbt_get(in) != 0;
+    const uint32_t subject = generation | (is_induced ? SC_PAUSE_INDUCED : 0);
+    sc_heap_pass_on(heap, (sc_entry){SC_ENTRY_PAUSE, 0, subject, MIN(ns, MAX_PAUSE_NS)});
 }
 
 static void read_wait(sc_pbt_decoder *in, sc_heap *heap) {

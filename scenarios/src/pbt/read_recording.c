@@ -209,11 +209,23 @@ static void read_backing(recording_reader *reader) {
     }
 }
 
+/* A form from a later release is taken for a library's class. */
+static void read_form(recording_reader *reader) {
+    const uint32_t stack = read_stack_number(reader, sc_pbt_get(reader->in));
+    const uint64_t form = sc_pbt_get(reader->in);
+    if (reader->in->damage == NULL) {
+        sc_heap_set_form(reader->heap, stack,
+                         form < SC_FORM_COUNT ? (sc_object_form)form : SC_FORM_LIBRARY_CLASS);
+    }
+}
+
 static void read_sized_entry(recording_reader *reader, uint64_t record) {
     if (record == SC_PBT_HEAP) {
         read_heap(reader);
     } else if (record == SC_PBT_TYPED_STACK) {
         read_typed_stack(reader);
+    } else if (record == SC_PBT_FORM) {
+        read_form(reader);
     } else if (record == SC_PBT_BACKING) {
         read_backing(reader);
     } else if (record == SC_PBT_UNMATCHED_FREE) {

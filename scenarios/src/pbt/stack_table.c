@@ -28,8 +28,8 @@ uint32_t sc_stack_table_module(sc_stack_table *table, sc_pbt_encoder *out, sc_co
     return number;
 }
 
-static uint32_t number_location(sc_stack_table *table, sc_pbt_encoder *out,
-                                const sc_address_space *space, uint64_t address) {
+uint32_t sc_stack_table_location(sc_stack_table *table, sc_pbt_encoder *out,
+                                 const sc_address_space *space, uint64_t address) {
     const sc_mapping *mapping = sc_address_space_find(space, address);
     uint32_t module = mapping != NULL
                           ? mapping->module
@@ -59,7 +59,7 @@ uint32_t sc_stack_table_stack(sc_stack_table *table, sc_pbt_encoder *out,
         if (recent->numbers[at] == 0 || recent->addresses[at] != addresses[i]) {
             recent->addresses[at] = addresses[i];
             /* One byte back from a return address is the call, which may be on an earlier line. */
-            recent->numbers[at] = 1 + number_location(table, out, space, addresses[i] - 1);
+            recent->numbers[at] = 1 + sc_stack_table_location(table, out, space, addresses[i] - 1);
         }
         locations[i] = recent->numbers[at] - 1;
     }

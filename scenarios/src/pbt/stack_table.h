@@ -31,6 +31,10 @@ void sc_stack_table_free(sc_stack_table *table);
 
 uint32_t sc_stack_table_module(sc_stack_table *table, sc_pbt_encoder *out, sc_code_file file);
 
+/* `address` is that of a call. */
+uint32_t sc_stack_table_location(sc_stack_table *table, sc_pbt_encoder *out,
+                                 const sc_address_space *space, uint64_t address);
+
 /* `addresses` are at most SC_CHANNEL_MAX_DEPTH return addresses, innermost first. */
 uint32_t sc_stack_table_stack(sc_stack_table *table, sc_pbt_encoder *out,
                               const sc_address_space *space, sc_recent_locations *recent,

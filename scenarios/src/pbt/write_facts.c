@@ -43,7 +43,12 @@ void sc_recording_add_escaped(sc_recording *recording, const char *name, uint64_
 }
 
 void sc_recording_mark_sizing_run(sc_recording *recording, uint32_t frames_between_collections) {
+    recording->frames_between_collections = frames_between_collections;
     SC_PBT_WRITE(&recording->out, SC_PBT_SIZING_RUN, NULL, frames_between_collections);
+}
+
+sc_seen_runtimes sc_recording_runtimes(const sc_recorded_process *process) {
+    return process->seen;
 }
 
 static void write_resident(sc_recorded_process *process, uint64_t kib) {
@@ -60,9 +65,12 @@ static void write_loading(sc_recorded_process *process, bool is_loading) {
     }
 }
 
-static void write_runtime(sc_recorded_process *process, uint64_t runtime) {
-    if (runtime < SC_RUNTIME_COUNT && !process->runtimes[runtime]) {
-        process->runtimes[runtime] = true;
+static void write_runtime(sc_recorded_process *process, uint64_t runtime, uint64_t obstacle) {
+    if (obstacle != SC_OBSTACLE_UNKNOWN && obstacle < SC_OBSTACLE_COUNT) {
+        process->seen.obstacle = (sc_obstacle)obstacle;
+    }
+    if (runtime < SC_RUNTIME_COUNT && !process->seen.runtimes[runtime]) {
+        process->seen.runtimes[runtime] = true;
         SC_PBT_WRITE(sc_output_of(process), SC_PBT_RUNTIME, NULL, runtime);
     }
 }
@@ -80,10 +88,11 @@ void sc_write_fact(sc_recorded_process *process, sc_slot_kind kind, const uint64
     } else if (kind == SC_SLOT_LOADING) {
         write_loading(process, words[0] != 0);
     } else if (kind == SC_SLOT_RUNTIME) {
-        write_runtime(process, words[0]);
+        write_runtime(process, words[0], words[1]);
     } else if (kind == SC_SLOT_ENDED) {
         write_status(process, (uint32_t)words[0], (int)(uint16_t)words[1]);
     } else if (kind == SC_SLOT_PAUSE) {
-        SC_PBT_WRITE(sc_output_of(process), SC_PBT_PAUSE, NULL, (uint8_t)words[0], words[1]);
+        SC_PBT_WRITE(sc_output_of(process), SC_PBT_PAUSE, NULL, (uint8_t)words[0], words[1],
+                     (words[0] & SC_PAUSE_INDUCED) != 0);
     }
 }

@@ -2,6 +2,8 @@
  * object starts where its block does. An object is an ordinary spawn, of a typed stack. */
 #include "pbt/writer.h"
 
+#include <scenarios/module_owner.h>
+
 #include <string.h>
 
 typedef struct sc_reported_heap {
@@ -20,10 +22,11 @@ void sc_reported_heaps_free(sc_reported_heaps *heaps) {
         sc_spans_free(&heaps->items[i].objects);
     }
     for (size_t i = 0; i < heaps->type_count; i++) {
-        free(heaps->type_names[i]);
+        free(heaps->types[i].name);
     }
     free(heaps->items);
-    free((void *)heaps->type_names);
+    free(heaps->types);
+    sc_collected_free(&heaps->collected);
     sc_id_map_free(&heaps->heap_indexes);
     sc_id_map_free(&heaps->type_indexes);
     sc_id_map_free(&heaps->backing_stacks);
@@ -48,27 +51,47 @@ static void add_heap(sc_recorded_process *process, uint64_t key, uint64_t kind, 
         }
         return;
     }
+    process->seen.has_collected_heap |= kind == SC_HEAP_COLLECTED;
     remember(&heaps->heap_indexes, key, heaps->count);
     SC_APPEND(heaps->items, heaps->count) =
         (reported_heap){.number = recording->heap_count++, .kind = (sc_heap_kind)kind};
     SC_PBT_WRITE(sc_output_of(process), SC_PBT_HEAP, name, kind);
 }
 
+/* The recorder cannot tell whose a class is, and so gives its assembly. */
+static sc_object_form form_of(const sc_recorded_process *process, uint64_t origin) {
+    const uint8_t form = (uint8_t)origin;
+    const sc_mapping *assembly = sc_address_space_find(&process->space, origin);
+    if (form == SC_FORM_GAME_CLASS && assembly != NULL &&
+        sc_module_owner_of(process->recording->stacks.modules[assembly->module].path) ==
+            SC_MODULE_SYSTEM) {
+        return SC_FORM_LIBRARY_CLASS;
+    }
+    return form < SC_FORM_COUNT ? (sc_object_form)form : SC_FORM_NONE;
+}
+
 /* Objects of the types beyond the limit have none. */
-static void add_type(sc_reported_heaps *heaps, uint64_t key, const char *name) {
+static void add_type(sc_recorded_process *process, uint64_t key, uint64_t origin,
+                     const char *name) {
+    sc_reported_heaps *heaps = &process->heaps;
     if (heaps->type_count < SC_MAX_TYPES && sc_id_map_find(&heaps->type_indexes, key) == NULL) {
         remember(&heaps->type_indexes, key, heaps->type_count);
-        SC_APPEND(heaps->type_names, heaps->type_count) = sc_copy_text(name);
+        SC_APPEND(heaps->types, heaps->type_count) =
+            (sc_reported_type){.name = sc_copy_text(name), .form = form_of(process, origin)};
     }
+}
+
+/* Gives 1 + the type's index, or 0. */
+static uint32_t type_of_key(const sc_recorded_process *process, uint64_t key) {
+    const sc_object *type = sc_id_map_find(&process->heaps.type_indexes, key);
+    return type != NULL ? type->slot + 1 : 0;
 }
 
 /* Once the stacks have run out, each heap still gets one for the rest of its objects. */
 static uint32_t typed_stack(sc_recorded_process *process, const reported_heap *heap,
-                            uint64_t stack_key, uint64_t type_key) {
+                            uint64_t stack_key, uint32_t type) {
     sc_stack_table *table = &process->recording->stacks;
-    const sc_object *type = sc_id_map_find(&process->heaps.type_indexes, type_key);
-    sc_typed_stack wanted = {sc_stack_of_key(process, stack_key), heap->number,
-                             type != NULL ? type->slot + 1 : 0};
+    sc_typed_stack wanted = {sc_stack_of_key(process, stack_key), heap->number, type};
     uint32_t number;
     if (sc_stack_table_find_typed(table, wanted, &number)) {
         return number;
@@ -76,8 +99,14 @@ static uint32_t typed_stack(sc_recorded_process *process, const reported_heap *h
     if (table->stack_numbers.count >= SC_MAX_STACKS) {
         wanted = (sc_typed_stack){SC_EMPTY_STACK, heap->number, 0};
     }
-    const char *name = wanted.type != 0 ? process->heaps.type_names[wanted.type - 1] : "";
-    return sc_stack_table_typed(table, sc_output_of(process), wanted, name);
+    const sc_reported_type *known =
+        wanted.type != 0 ? &process->heaps.types[wanted.type - 1] : NULL;
+    number = sc_stack_table_typed(table, sc_output_of(process), wanted,
+                                  known != NULL ? known->name : "");
+    if (known != NULL && known->form != SC_FORM_NONE) {
+        SC_PBT_WRITE(sc_output_of(process), SC_PBT_FORM, NULL, number, known->form);
+    }
+    return number;
 }
 
 static void mark_as_backing(sc_recorded_process *process, const sc_live_block *block,
@@ -124,8 +153,14 @@ static void put_object(sc_recorded_process *process, uint32_t thread, reported_h
 static void add_object(sc_recorded_process *process, uint32_t thread, reported_heap *heap,
                        const uint64_t *words) {
     const uint64_t address = words[0];
+    const uint32_t type = type_of_key(process, words[4]);
     const sc_live_block object = {process->totals.allocations,
-                                  typed_stack(process, heap, words[2], words[4]), words[3]};
+                                  typed_stack(process, heap, words[2], type), words[3]};
+    if (heap->kind == SC_HEAP_COLLECTED) {
+        sc_write_allocation(process, thread, object);
+        sc_follow_collected(process, thread, address, type);
+        return;
+    }
     put_object(process, thread, heap, address, object);
     sc_write_allocation(process, thread, object);
     if (heap->kind == SC_HEAP_ENGINE || heap->kind == SC_HEAP_POOLS) {
@@ -196,14 +231,19 @@ static void add_name(sc_recorded_process *process, sc_slot_kind kind, const uint
     }
     if (kind == SC_SLOT_HEAP) {
         add_heap(process, words[0], words[1], name);
+    } else if (kind == SC_SLOT_METHOD) {
+        sc_recording *recording = process->recording;
+        const uint32_t location = sc_stack_table_location(&recording->stacks, &recording->out,
+                                                          &process->space, words[0] - 1);
+        sc_recording_describe(recording, location, &(sc_code_source){name, "", 0}, 1);
     } else {
-        add_type(&process->heaps, words[0], name);
+        add_type(process, words[0], words[1], name);
     }
 }
 
 void sc_write_heap_message(sc_recorded_process *process, uint32_t thread, sc_slot_kind kind,
                            const uint64_t *words, size_t count) {
-    if (kind == SC_SLOT_HEAP || kind == SC_SLOT_TYPE) {
+    if (kind == SC_SLOT_HEAP || kind == SC_SLOT_TYPE || kind == SC_SLOT_METHOD) {
         add_name(process, kind, words, count);
         return;
     }

@@ -259,7 +259,7 @@ static void add_message_slot(sc_recorded_process *process, uint32_t thread, sc_s
     } else if (kind == SC_SLOT_STACK && message[1] <= SC_CHANNEL_MAX_DEPTH &&
                message[1] + 2 <= count) {
         add_stack(process, message[0], message + 2, message[1]);
-    } else if (kind == SC_SLOT_HEAP || kind == SC_SLOT_TYPE || kind == SC_SLOT_OBJECT) {
+    } else if (kind >= SC_SLOT_HEAP && kind <= SC_SLOT_OBJECT) {
         sc_write_heap_message(process, thread, kind, message, count);
     } else if (kind == SC_SLOT_MODULE && count > SC_CHANNEL_MODULE_WORDS &&
                memchr(path, 0, (count - SC_CHANNEL_MODULE_WORDS) * sizeof *message)) {
@@ -302,6 +302,8 @@ void sc_recording_add_slot(sc_recorded_process *process, uint32_t thread_and_kin
         sc_write_fact(process, kind, words);
     } else if (kind >= SC_SLOT_OBJECT_FREE && kind <= SC_SLOT_OBJECT_MOVE) {
         sc_write_heap_message(process, thread, kind, words, SC_SLOT_WORDS);
+    } else if (kind == SC_SLOT_SURVIVORS || kind == SC_SLOT_COLLECTED) {
+        sc_write_collection(process, kind, words);
     } else {
         add_message_slot(process, thread, kind, words);
     }

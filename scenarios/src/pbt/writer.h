@@ -3,6 +3,7 @@
 #define SCENARIOS_PBT_WRITER_H
 
 #include "id_map.h"
+#include "pbt/collected_objects.h"
 #include "pbt/live_blocks.h"
 #include "pbt/stack_table.h"
 #include "pbt/time_ledger.h"
@@ -27,17 +28,29 @@ struct sc_recording {
     uint32_t heap_count;
     uint64_t stack_frames;
     float quickest_call_ns;
+    uint32_t frames_between_collections; /* 0 unless it is a sizing run */
     bool stacks_ran_out;
     bool heaps_ran_out;
 };
 
+typedef struct sc_reported_type {
+    char *name;
+    sc_object_form form;
+    /* In a sizing run: how many may be alive, and the most that a full collection has left. */
+    uint64_t live, most_survivors;
+} sc_reported_type;
+
 /* The heaps that one process has reported. */
 typedef struct sc_reported_heaps {
     struct sc_reported_heap *items;
-    char **type_names;
+    sc_reported_type *types;
     size_t count, type_count;
     sc_id_map heap_indexes, type_indexes; /* by the recorder's keys */
     sc_id_map backing_stacks;
+    /* These are for a sizing run. */
+    sc_collected_objects collected;
+    uint64_t collected_at_frame;
+    bool may_pass_a_peak;
 } sc_reported_heaps;
 
 struct sc_recorded_process {
@@ -62,7 +75,8 @@ struct sc_recorded_process {
     uint32_t window;
     uint64_t resident_kib;
     bool is_loading;
-    bool runtimes[SC_RUNTIME_COUNT];
+
+    sc_seen_runtimes seen;
 
     size_t message_words;
     uint64_t message[SC_CHANNEL_MAX_MESSAGE_WORDS + SC_SLOT_WORDS];
@@ -116,6 +130,11 @@ void sc_write_heap_message(sc_recorded_process *process, uint32_t thread, sc_slo
 void sc_end_pooled_objects(sc_recorded_process *process, uint32_t thread, uint64_t address,
                            sc_live_block block);
 void sc_reported_heaps_free(sc_reported_heaps *heaps);
+
+/* write_collected.c. The first follows an object's spawn; its type is 1 + an index, or 0. */
+void sc_follow_collected(sc_recorded_process *process, uint32_t thread, uint64_t address,
+                         uint32_t type);
+void sc_write_collection(sc_recorded_process *process, sc_slot_kind kind, const uint64_t *words);
 
 /* write_facts.c. The first ignores the kinds that are no facts. The second precedes a frame. */
 void sc_write_fact(sc_recorded_process *process, sc_slot_kind kind, const uint64_t *words);

@@ -102,12 +102,12 @@ sc_coverage sc_find_coverage(const sc_recorded_game *game) {
                             .gap = find_gap(heap, process),
                             .ending = find_ending(heap, process->pid),
                             .cut_off = heap->cut_off,
-                            .is_sizing_run = heap->is_sizing_run,
                             .peak_resident_bytes = process->peak_resident_bytes,
                             .escaped = heap->escaped,
                             .escaped_count = heap->escaped_count};
     memcpy(coverage.runtimes, process->runtimes, sizeof coverage.runtimes);
     list_heaps(game, &coverage);
+    coverage.is_sizing_run = heap->is_sizing_run && coverage.has_collected_heap;
     list_presenters(process, &coverage);
     return coverage;
 }
@@ -214,5 +214,8 @@ void sc_note_coverage(sc_recorded_game *game, sc_builder *builder) {
     if (coverage->is_sizing_run) {
         sc_builder_note(builder, "This is a sizing run. Its collections were forced, so its frame "
                                  "times and pauses are not the game's.");
+    } else if (coverage->has_collected_heap) {
+        sc_builder_note(builder, "Managed objects are in no figure of live memory, growth or "
+                                 "leaks: only `record --lifetimes` learns when they die.");
     }
 }

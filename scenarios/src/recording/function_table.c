@@ -82,7 +82,10 @@ static void choose_forms(sc_function **namesakes, size_t count) {
                                      SC_KEEP_ARGUMENTS | SC_KEEP_PARAMETERS | SC_KEEP_NUMBERS};
     for (size_t form = 0; form < SC_COUNT(forms); form++) {
         for (size_t i = 0; i < count; i++) {
-            show_as(namesakes[i], sc_short_function_name(namesakes[i]->whole, forms[form]));
+            const char *whole = namesakes[i]->whole;
+            show_as(namesakes[i], namesakes[i]->is_managed
+                                      ? sc_copy_text(whole)
+                                      : sc_short_function_name(whole, forms[form]));
         }
         if (are_told_apart(namesakes, count)) {
             return;
@@ -103,6 +106,13 @@ static void show_all(sc_function **functions, size_t count) {
     }
     for (size_t i = 0; i < count; i++) {
         functions[i]->shown = fit(functions[i]->shown, functions[i]->whole);
+    }
+}
+
+static void name_method(sc_function *function, const char *name) {
+    if (function->whole == NULL) {
+        *function = (sc_function){
+            .whole = sc_copy_text(name), .brief = sc_copy_text(name), .is_managed = true};
     }
 }
 
@@ -131,8 +141,12 @@ sc_function_table sc_function_table_of(const sc_heap *heap, bool ignores_rust_ha
     for (size_t i = 0; i < heap->location_count; i++) {
         const sc_heap_location *at = &heap->locations[i];
         for (uint32_t source = 0; source < at->source_count; source++) {
-            name_function(&table, heap, heap->sources[at->first_source + source],
-                          ignores_rust_hashes);
+            const sc_heap_source known = heap->sources[at->first_source + source];
+            if (sc_is_assembly(heap->texts[at->module])) {
+                name_method(&table.items[known.function], heap->texts[known.function]);
+            } else {
+                name_function(&table, heap, known, ignores_rust_hashes);
+            }
         }
     }
     sc_function **named = (sc_function **)sc_alloc(table.count, sizeof(sc_function *));

@@ -9,6 +9,7 @@ typedef struct sc_function {
     char *whole; /* its identity */
     char *brief; /* the shortest form, which namesakes share */
     char *shown;
+    bool is_managed; /* the recorder has named it, and it has no other form */
 } sc_function;
 
 typedef struct sc_function_table {

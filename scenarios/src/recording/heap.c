@@ -122,9 +122,19 @@ uint32_t sc_heap_add_typed_stack(sc_heap *heap, uint32_t stack, sc_heap_tag tag)
         sc_heap_fail(heap, "the file is damaged: a stack has two types");
         return 0;
     }
+    if (heap->named_heaps[tag.heap].kind == SC_HEAP_COLLECTED) {
+        tag.form = SC_FORM_LIBRARY_CLASS; /* unless the file goes on to say which */
+    }
     SC_APPEND(heap->tags, heap->tag_count) = tag;
     heap->stacks[typed].tag = (uint32_t)heap->tag_count;
     return typed;
+}
+
+void sc_heap_set_form(sc_heap *heap, uint32_t typed_stack, sc_object_form form) {
+    if (heap->play == NULL && heap->failure == NULL && is_typed(heap, typed_stack)) {
+        sc_heap_tag *tag = &heap->tags[heap->stacks[typed_stack].tag - 1];
+        tag->form = heap->named_heaps[tag->heap].kind == SC_HEAP_COLLECTED ? form : SC_FORM_NONE;
+    }
 }
 
 static void remember(sc_id_map *indexes, uint64_t key, uint32_t index) {

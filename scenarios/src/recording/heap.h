@@ -59,6 +59,7 @@ typedef struct sc_named_heap {
 typedef struct sc_heap_tag {
     uint32_t heap; /* a named heap */
     uint32_t type; /* a text, which may be empty */
+    sc_object_form form;
 } sc_heap_tag;
 
 typedef struct sc_heap_ending {
@@ -197,9 +198,10 @@ void sc_heap_name_thread(sc_heap *heap, uint32_t thread, const char *name);
 void sc_heap_add_ending(sc_heap *heap, uint32_t pid, sc_ending ending);
 void sc_heap_add_escaped(sc_heap *heap, const char *name, uint64_t cpu_ms);
 
-/* These four are of the current process. A typed stack is used as any other. */
+/* These five are of the current process. A typed stack is used as any other. */
 void sc_heap_add_named_heap(sc_heap *heap, uint32_t name, sc_heap_kind kind);
 uint32_t sc_heap_add_typed_stack(sc_heap *heap, uint32_t stack, sc_heap_tag tag);
+void sc_heap_set_form(sc_heap *heap, uint32_t typed_stack, sc_object_form form);
 void sc_heap_mark_backing(sc_heap *heap, uint32_t stack, uint32_t named_heap);
 void sc_heap_count_unmatched(sc_heap *heap, uint32_t typed_stack);
 

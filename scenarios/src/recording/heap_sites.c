@@ -16,6 +16,11 @@ char *sc_heap_of_site(const char *site) {
     return *end != '\0' && end[1] == ' ' ? sc_format("%.*s", (int)length, site + 1) : NULL;
 }
 
+bool sc_is_managed_site(const char *site) {
+    static const char mark[] = "[" SC_MANAGED_HEAP ": ";
+    return site != NULL && strncmp(site, mark, strlen(mark)) == 0;
+}
+
 static char *make_mark(const sc_heap *heap, uint32_t named_heap, const char *type) {
     char *name = sc_format("%.128s", heap->texts[heap->named_heaps[named_heap].name]);
     for (char *at = strpbrk(name, END_OF_HEAP); at != NULL; at = strpbrk(at, END_OF_HEAP)) {
@@ -37,6 +42,13 @@ static uint32_t add_variant(sc_places *places, uint32_t place, char *name, char 
     return variant;
 }
 
+static void note_form(sc_places *places, uint32_t variant, const sc_heap_tag *tag) {
+    if (variant != SC_PLACE_UNKNOWN && tag->form != SC_FORM_NONE) {
+        places->items[variant].form = tag->form;
+        places->items[variant].type = places->heap->texts[tag->type];
+    }
+}
+
 static uint32_t mark_site(sc_places *places, uint32_t origin, uint32_t place) {
     const sc_heap *heap = places->heap;
     const sc_heap_tag *tag = sc_heap_tag_of(heap, origin);
@@ -44,6 +56,7 @@ static uint32_t mark_site(sc_places *places, uint32_t origin, uint32_t place) {
         char *mark = make_mark(heap, tag->heap, heap->texts[tag->type]);
         place = add_variant(places, place, sc_format("%s %s", places->items[place].name, mark),
                             sc_format("%s %s", mark, places->items[place].site));
+        note_form(places, place, tag);
         free(mark);
     }
     if (heap->origins[origin].backs != 0) {
@@ -74,6 +87,7 @@ uint32_t *sc_merge_typed_sites(sc_places *places, const uint32_t *sites) {
             merged[origin] =
                 add_variant(places, SC_PLACE_UNKNOWN, sc_copy_text(heap->texts[tag->type]),
                             sc_format("%s (all its sites)", mark));
+            note_form(places, merged[origin], tag);
             free(mark);
         }
     }

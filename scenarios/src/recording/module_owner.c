@@ -3,6 +3,7 @@
 #include <scenarios/base.h>
 
 #include <fnmatch.h>
+#include <string.h>
 
 /* The first pattern that matches decides. */
 static const struct {
@@ -22,6 +23,9 @@ static const struct {
     {"*/libgallium*", SC_MODULE_SYSTEM},
     {"*/libLLVM*", SC_MODULE_SYSTEM},
     {"*/libpoolbench_*", SC_MODULE_SYSTEM},
+    {"*/MonoGame.Framework.dll", SC_MODULE_SYSTEM},
+    {"*/FNA.dll", SC_MODULE_SYSTEM},
+    {"*/GodotSharp.dll", SC_MODULE_SYSTEM},
     {"/usr/local/*", SC_MODULE_GAME},
     {"/usr/*", SC_MODULE_INSTALLED},
     {"/bin/*", SC_MODULE_INSTALLED},
@@ -29,7 +33,32 @@ static const struct {
     {"*/*", SC_MODULE_GAME},
 };
 
+/* A published game has these in its own folder. */
+bool sc_is_dotnet_library(const char *path) {
+    static const char *const patterns[] = {"System.*dll",
+                                           "Microsoft.CSharp.dll",
+                                           "Microsoft.VisualBasic*.dll",
+                                           "Microsoft.Win32.*.dll",
+                                           "dotnet",
+                                           "libcoreclr.so",
+                                           "libclrjit.so",
+                                           "libclrgc*.so",
+                                           "libhostfxr.so",
+                                           "libhostpolicy.so",
+                                           "libSystem.*.so"};
+    const char *slash = strrchr(path, '/');
+    for (size_t i = 0; i < SC_COUNT(patterns); i++) {
+        if (fnmatch(patterns[i], slash != NULL ? slash + 1 : path, 0) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 sc_module_owner sc_module_owner_of(const char *path) {
+    if (sc_is_dotnet_library(path)) {
+        return SC_MODULE_SYSTEM;
+    }
     for (size_t i = 0; i < SC_COUNT(rules); i++) {
         if (fnmatch(rules[i].pattern, path, 0) == 0) {
             return rules[i].owner;

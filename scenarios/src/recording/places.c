@@ -92,6 +92,9 @@ static bool is_wrapper_function(const sc_function *function) {
 }
 
 static bool is_known_wrapper(const place_facts *facts) {
+    if (sc_is_assembly(facts->module)) {
+        return sc_is_dotnet_library(facts->module);
+    }
     return MATCHES(wrapper_modules, facts->module) || MATCHES(wrapper_files, facts->file) ||
            is_wrapper_function(&facts->function);
 }
@@ -145,11 +148,15 @@ static uint32_t describe(sc_places *places, const sc_heap_location *location, ui
     place_facts facts = {.module = slash != NULL ? slash + 1 : path,
                          .address = address,
                          .symbol = "",
-                         .function = {"", "", ""},
+                         .function = {"", "", "", false},
                          .file = "",
                          .is_system = places->system_texts[location->module]};
     const char *joint = facts.module[0] == '\0' ? "" : heap->absolute_offsets ? "@" : "+";
     snprintf(address, sizeof address, "%.255s%s0x%" PRIx64, facts.module, joint, location->offset);
+    if (facts.module[0] == '\0' && places->has_managed_code) {
+        /* Its addresses have no names, and differ from run to run. */
+        snprintf(address, sizeof address, "managed code");
+    }
     if (location->source_count > 0) {
         const sc_heap_source *known = &heap->sources[location->first_source + source];
         facts.symbol = heap->texts[known->function];
@@ -206,6 +213,9 @@ void sc_places_init(sc_places *places, const sc_heap *heap, const sc_load_option
     places->system_texts = sc_alloc(heap->text_count, sizeof *places->system_texts);
     for (size_t i = 0; i < heap->text_count; i++) {
         places->system_texts[i] = is_system_module(heap->texts[i], options);
+    }
+    for (size_t i = 0; i < heap->named_heap_count; i++) {
+        places->has_managed_code |= heap->named_heaps[i].kind == SC_HEAP_COLLECTED;
     }
     add_place(places, "other sites", "rare sites, and allocations without a stack",
               (sc_place){.function = "", .module = "", .file = ""});

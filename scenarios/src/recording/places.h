@@ -19,6 +19,7 @@ typedef struct sc_places {
     sc_name_table indexes;
     size_t text_bytes;
     bool wrapper_used[SC_MAX_WRAPPERS];
+    bool has_managed_code;
     bool is_full; /* their texts have passed the limit, and later places are unknown */
 } sc_places;
 

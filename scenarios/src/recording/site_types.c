@@ -151,6 +151,7 @@ static int by_class_allocations(const void *left, const void *right, void *conte
  * the next. Others add their size, and then their index. */
 static uint32_t add_type(const grouping *groups, const size_class *group, sc_builder *builder) {
     const sc_place *place = &groups->places->items[group->site];
+    const bool is_managed = place->form != SC_FORM_NONE;
     char name[200];
     uint32_t other;
     snprintf(name, sizeof name, "%.120s", place->brief);
@@ -161,11 +162,14 @@ static uint32_t add_type(const grouping *groups, const size_class *group, sc_bui
         snprintf(name, sizeof name, "%.120s/%" PRIu32 "#%" PRIu32, place->brief, group->bytes,
                  sc_builder_outline(builder)->type_count);
     }
-    return sc_builder_add_type(builder, &(sc_type){.name = name,
-                                                   .site = place->site,
-                                                   .size = group->bytes,
-                                                   .is_system = place->is_system,
-                                                   .origin = SC_ORIGIN_CALL_SITE});
+    return sc_builder_add_type(
+        builder, &(sc_type){.name = name,
+                            .site = place->site,
+                            .size = group->bytes,
+                            .is_system = place->is_system,
+                            .is_managed = is_managed,
+                            .lacks_lifetimes = is_managed && !groups->heap->is_sizing_run,
+                            .origin = SC_ORIGIN_CALL_SITE});
 }
 
 static uint32_t *add_types(grouping *groups, sc_builder *builder) {

@@ -153,6 +153,10 @@ static size_t count_wrapper_layers(const site_search *search, const walker *walk
     if (search->places->items[walkers[0].place].is_wrapper) {
         return 1;
     }
+    /* Every managed method has a name, and one that makes strings has many sizes of its own. */
+    if (sc_is_assembly(search->places->items[walkers[0].place].module)) {
+        return 0;
+    }
     size_t sizes = count_sizes(walkers, count);
     size_t first_fork = 0;
     walker *scouts = memcpy(search->scouts, walkers, count * sizeof *walkers);
