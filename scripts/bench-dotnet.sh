@@ -58,7 +58,8 @@ pauses() {
         for run in {1..20}; do
             DOTNET_GCgen0size=400000 record -- dotnet Known.dll play 1500 collect >own
             "$poolbench" profile run.pbt --loading 1 --out out >/dev/null 2>&1
-            awk -F '[ ,]' -v run="$run" 'NR == FNR { own[$2] = $3; next } { sub(/\r/, "") }
+            awk -F, -v run="$run" 'NR == FNR { split($0, words, " "); own[words[2]] = words[3]; next }
+                { sub(/\r/, "") }
                 FNR > 1 && ($14 > 0 || $1 in own) { print run, $14, own[$1] + 0, $15 }' own out/frames.csv
         done | awk -v version="$version" '
             $2 == 0 || $3 == 0 { misplaced[$1] = 1; next }

@@ -5,9 +5,9 @@ internal static class PoolTuning
 {
     public static class Bullet
     {
-        public const int Peak = 48031;
-        public const int Initial = 57638;
-        public const int Max = 96062;
+        public const int Peak = 48030;
+        public const int Initial = 57636;
+        public const int Max = 96060;
     }
 
     public static class Spark

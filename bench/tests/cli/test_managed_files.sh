@@ -12,7 +12,7 @@ contains out/profile.md "garbage collection (generation 0, 1.74 ms), after 1.24 
 contains out/profile.md "garbage collection (generation 2, 1.01 ms), which the game asked for"
 equal "$(cell out/sites.csv '.managed: Known.Bullet. ' growth_bytes)" ""
 expect 0 profile sizes.pbt --out out
-lacks stdout median
+lacks stdout "- Frames:"
 equal "$(column out/frames.csv frame_us | sort -u)" ""
 
 # An ordinary recording gives no sizes to any command.
