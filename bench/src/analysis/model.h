@@ -67,6 +67,9 @@ typedef struct pb_site {
     pb_pace pace;
     pb_loading_use loading;
     pb_live at_start, at_end; /* of play */
+    /* A managed site in a sizing run holds garbage at other moments than these: the first and the
+     * last full collection from the start of play to its end. */
+    pb_live at_first_collection, at_last_collection;
     pb_floors floors;
     pb_summit summit;
     bool leaks;
@@ -75,8 +78,10 @@ typedef struct pb_site {
 
 /* From the start of play to its end, and so over any loading in between. */
 static inline pb_live pb_site_growth(const pb_site *site) {
-    return (pb_live){site->at_end.blocks - site->at_start.blocks,
-                     site->at_end.bytes - site->at_start.bytes};
+    const bool is_managed = site->form != SC_FORM_NONE;
+    const pb_live start = is_managed ? site->at_first_collection : site->at_start;
+    const pb_live end = is_managed ? site->at_last_collection : site->at_end;
+    return (pb_live){end.blocks - start.blocks, end.bytes - start.bytes};
 }
 
 /* A distinct stack, numbered as the game's origins are. */
@@ -171,7 +176,8 @@ typedef struct pb_model {
     uint64_t core_wait_ns;  /* by pb_core_wait_ns */
     uint64_t recorder_ns;   /* on all threads */
     rp_pauses pauses;
-    uint64_t peak_rise_bytes; /* by how much it raised the most that was ever live */
+    uint32_t sizing_collections; /* the full ones that a site's growth goes by */
+    uint64_t peak_rise_bytes;    /* by how much it raised the most that was ever live */
 } pb_model;
 
 /* For a command that wants more of single frames than the model keeps. Either call may be NULL, and

@@ -69,12 +69,30 @@ static void note_footprint(pass *state) {
     model->footprint_at_end = state->footprint;
 }
 
+/* A sizing run's collection comes as its frame ends, so the one before play counts too. */
+static void note_survivors(pass *state) {
+    pb_model *model = state->model;
+    if (state->longest_pause.generation != RP_GENERATIONS - 1 ||
+        !model->facts->coverage.is_sizing_run || state->frame + 1 < model->phases.play_first ||
+        state->frame >= model->phases.play_end) {
+        return;
+    }
+    for (size_t i = 0; i < model->site_count; i++) {
+        model->sites[i].at_last_collection = state->folder.held[i];
+        if (model->sizing_collections == 0) {
+            model->sites[i].at_first_collection = state->folder.held[i];
+        }
+    }
+    model->sizing_collections++;
+}
+
 static void end_frame(pass *state) {
     pb_model *model = state->model;
     pb_frame frame = pb_fold_frame(&state->folder, &state->table, state->frame, state->live_bytes);
     frame.resident_bytes = state->footprint.resident_bytes;
     frame.pause_ns = state->pause_ns;
     frame.longest_pause = state->longest_pause;
+    note_survivors(state);
     state->pause_ns = 0;
     state->longest_pause = (pb_pause){0};
     pb_frame_table_clear(&state->table);

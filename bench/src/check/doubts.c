@@ -166,8 +166,8 @@ void pb_cast_doubts(const pb_check_request *request, const pb_model *now, const 
     }
     rp_check_rule *growth = &check->rules[RP_CHECK_GROWTH];
     if (growth->asked && !growth->failed && growth->doubt == RP_SURE &&
-        !request->ignores_unseen_heaps && now->facts != NULL &&
-        sc_lacks_lifetimes(&now->facts->coverage)) {
+        !request->ignores_unseen_heaps && pb_has_collected_heap(now) &&
+        now->sizing_collections < 2) {
         put_in_doubt(growth, RP_UNSURE_LIFETIMES);
     }
 }

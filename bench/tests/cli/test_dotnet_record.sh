@@ -97,3 +97,7 @@ contains stdout 'string\] Known.Program.Debug'
 lacks stdout Known.Bullet
 expect 0 record -o nothing.pbt -- dotnet Known.dll play 100 nothing
 expect 0 check nothing.pbt --max-allocations-per-frame 0
+
+# Garbage that waits for the next collection as the run ends is no growth.
+expect 0 record --lifetimes -o strings.pbt -- dotnet Known.dll play 230 strings
+expect 0 check strings.pbt --max-growth 10K

@@ -63,7 +63,7 @@ static void say_doubt(rp_sentence *words, const rp_check *check, rp_rule_kind ki
         break;
     case RP_UNSURE_LIFETIMES:
         rp_say(words, " That leaves out the managed heap, whose growth shows only in a recording "
-                      "made with --lifetimes.");
+                      "of at least 120 frames that was made with --lifetimes.");
         break;
     case RP_UNSURE_BASELINE:
         rp_say(words, " The baseline may not be the game's whole run.");

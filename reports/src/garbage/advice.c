@@ -104,7 +104,7 @@ static void put_legend(rp_document *document, const rp_garbage *garbage, const l
         rp_item(document, NULL, "The framework's: profile.html shows which calls lead there.");
     }
     if (needed->left_out > 0) {
-        rp_item(document, NULL, "There are %zu smaller changes; tuning.md lists more of them.",
+        rp_item(document, NULL, "Smaller changes: %zu. tuning.md lists the first of them.",
                 needed->left_out);
     }
 }

@@ -48,8 +48,8 @@ void rp_say_pauses(rp_sentence *words, const rp_garbage *garbage) {
                garbage->objects > 0 ? ", but longer play may reach one" : "");
         return;
     }
-    rp_say(words, " The collector paused it %s time%s (", rp_count((double)count).text,
-           count == 1 ? "" : "s");
+    rp_say(words, " The collector paused it %s%s (",
+           count == 1 ? "once" : rp_count((double)count).text, count == 1 ? "" : " times");
     const char *separator = "";
     for (unsigned generation = 0; generation < RP_GENERATIONS; generation++) {
         if (pauses->by_generation[generation] > 0) {
@@ -58,7 +58,8 @@ void rp_say_pauses(rp_sentence *words, const rp_garbage *garbage) {
             separator = ", ";
         }
     }
-    rp_say(words, "), for %s at the longest.", rp_duration((double)pauses->longest_ns).text);
+    rp_say(words, "), for %s%s.", rp_duration((double)pauses->longest_ns).text,
+           count == 1 ? "" : " at the longest");
     if (pauses->induced > 0) {
         rp_say(words, " The game asked for %s of those, as GC.Collect does.",
                rp_count((double)pauses->induced).text);

@@ -137,11 +137,6 @@ typedef struct sc_coverage {
     size_t heap_count, presenter_count, escaped_count;
 } sc_coverage;
 
-/* An ordinary recording ends each object of a collected heap at once, so none is ever live. */
-static inline bool sc_lacks_lifetimes(const sc_coverage *coverage) {
-    return coverage->has_collected_heap && !coverage->is_sizing_run;
-}
-
 static inline bool sc_has_unrecorded_runtime(const sc_coverage *coverage, sc_runtime runtime) {
     const bool is_recorded = runtime == SC_RUNTIME_CORECLR && coverage->has_collected_heap;
     return coverage->runtimes[runtime] && !is_recorded;

@@ -54,9 +54,14 @@ static uint32_t mark_site(sc_places *places, uint32_t origin, uint32_t place) {
     const sc_heap_tag *tag = sc_heap_tag_of(heap, origin);
     if (tag != NULL) {
         char *mark = make_mark(heap, tag->heap, heap->texts[tag->type]);
+        const bool lacks_method = place == SC_PLACE_UNKNOWN && tag->form != SC_FORM_NONE;
         place = add_variant(places, place, sc_format("%s %s", places->items[place].name, mark),
                             sc_format("%s %s", mark, places->items[place].site));
         note_form(places, place, tag);
+        if (lacks_method && place != SC_PLACE_UNKNOWN) {
+            places->items[place].brief = "(no method)";
+            places->items[place].is_system = true;
+        }
         free(mark);
     }
     if (heap->origins[origin].backs != 0) {

@@ -114,15 +114,16 @@ static unsafe class Program
         {
             int before = GC.CollectionCount(0);
             TimeSpan paused = GC.GetTotalPauseDuration();
-            for (int i = 0; i < 200 && extra != "nothing"; i++)
+            bool plays = extra != "nothing" && extra != "strings";
+            for (int i = 0; i < 200 && plays; i++)
                 Step(bullets, 20_000);
-            for (int i = 0; i < 50 && extra != "nothing"; i++)
+            for (int i = 0; i < 50 && plays; i++)
                 Step(sparks, 600);
-            if (frame % 50 == 20 && extra != "nothing")
+            if (frame % 50 == 20 && plays)
                 Spawn(enemies, 500);
             if (frame % 50 == 23)
                 enemies.Clear();
-            for (int i = 0; i < 30 && extra != "nothing"; i++)
+            for (int i = 0; i < (extra == "strings" ? 1000 : 30) && extra != "nothing"; i++)
                 Label(frame);
             for (int i = 0; i < 2 && extra == "debug"; i++)
                 Debug(frame);
