@@ -40,6 +40,16 @@ struct options {
         return gp_private_tuned;                                                                   \
     }())
 
+/* Between these, gcc does not warn of reading what may never have been set. */
+#if defined(__GNUC__) && !defined(__clang__)
+#define GP_PRIVATE_BEGIN_UNSET_READS                                                               \
+    _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wmaybe-uninitialized\"")
+#define GP_PRIVATE_END_UNSET_READS _Pragma("GCC diagnostic pop")
+#else
+#define GP_PRIVATE_BEGIN_UNSET_READS
+#define GP_PRIVATE_END_UNSET_READS
+#endif
+
 /* Everything in this namespace is private. */
 namespace detail {
 
@@ -64,10 +74,7 @@ struct misuse_reporter {
 };
 
 /* Under the sanitizers, gcc takes an empty optional's value for one that is read. */
-#if defined(__GNUC__) && !defined(__clang__)
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#endif
+GP_PRIVATE_BEGIN_UNSET_READS
 template <class T> gp_pool_desc describe(const options &given, bool checked_by_default) noexcept {
     gp_pool_desc desc = {};
     desc.object_size = sizeof(T);
@@ -82,9 +89,7 @@ template <class T> gp_pool_desc describe(const options &given, bool checked_by_d
     desc.hooks = misuse_hooks(given.on_misuse, given.user);
     return desc;
 }
-#if defined(__GNUC__) && !defined(__clang__)
-#pragma GCC diagnostic pop
-#endif
+GP_PRIVATE_END_UNSET_READS
 
 /* With parentheses, or with braces for an aggregate. A constant is none any more once it has been
  * forwarded, so braces would refuse 0 for a float; C++20's parentheses take it too. */

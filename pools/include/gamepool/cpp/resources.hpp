@@ -225,9 +225,7 @@ class size_classes final : public detail::resource {
                                           std::size_t alignment) override {
         if (GP_PRIVATE_LIKELY(is_marked(size, alignment) && block != nullptr)) {
             const std::uintptr_t returned = ~reinterpret_cast<std::uintptr_t>(block);
-            std::uintptr_t found = 0;
-            memcpy(&found, block, sizeof found);
-            if (!GP_PRIVATE_LIKELY(found != returned) &&
+            if (!GP_PRIVATE_LIKELY(read_mark(block) != returned) &&
                 !gp_private_size_classes_confirm(&classes_, block, size, alignment)) {
                 return;
             }
@@ -243,6 +241,14 @@ class size_classes final : public detail::resource {
         return alignment <= 64 && size < marked_below_ &&
                ((size != 0 ? size - 1 : 0) | (alignment - 1)) + 1 < marked_below_;
     }
+    /* The block's object has ended, so any value may be there. A chance match is only confirmed. */
+    GP_PRIVATE_BEGIN_UNSET_READS
+    static std::uintptr_t read_mark(const void *block) noexcept {
+        std::uintptr_t mark = 0;
+        memcpy(&mark, block, sizeof mark);
+        return mark;
+    }
+    GP_PRIVATE_END_UNSET_READS
     static void write_mark(void *block, std::uintptr_t mark) noexcept {
         memcpy(block, &mark, sizeof mark);
     }
