@@ -67,7 +67,7 @@ static void trimmed_holes_are_given_back_refused_and_filled_again(void **state) 
         memset(objects[i], 7, 80);
     }
     size_t full_bytes = gp_stack_stats(&pool).reserved_bytes;
-    assert_in_range(full_bytes, OBJECTS * (80 + 13), OBJECTS * (80 + 16));
+    assert_true(full_bytes >= OBJECTS * (80 + 13) && full_bytes <= OBJECTS * (80 + 16));
     assert_int_equal(gp_stack_return_many(&pool, objects + 100, OBJECTS - 200), GP_OK);
     assert_int_equal(gp_stack_trim(&pool, 0), OBJECTS - 200);
     assert_true(gp_stack_stats(&pool).reserved_bytes < OBJECTS + 6 * gp_page_bytes() + 8192);
