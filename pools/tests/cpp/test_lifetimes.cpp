@@ -259,7 +259,8 @@ void a_concurrent_clear_needs_no_memory(void **) {
     heap.is_spent = true;
     pool.clear();
     assert_true(ends == 50000 && pool.empty());
-    assert_in_range(heap.failures, 1, 10); // one for each pass, not for each object
+    assert_true(heap.failures >= 1 &&
+                heap.failures <= 10); // one for each pass, not for each object
 }
 
 void a_concurrent_pool_refuses_a_second_destroy_after_a_trim(void **) {
