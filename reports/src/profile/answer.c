@@ -54,7 +54,7 @@ static void say_play(rp_sentence *words, const rp_profile *profile) {
         rp_say(words, " Play is frames %u to %u", (unsigned)play->first_frame,
                (unsigned)play->last_frame);
         if (loading > 0) {
-            rp_say(words, ", less %s of loading", rp_count(loading).text);
+            rp_say(words, ", apart from %s of loading among them", rp_count(loading).text);
         }
         rp_say(words, ".");
     } else if (play->seconds > 0) {

@@ -11,7 +11,8 @@ static bool apply_spawn(sc_event_queue *queue, const queued_event *next) {
     bool added;
     sc_object *object = sc_id_map_put(&queue->objects, next->key, &added);
     if (!added) {
-        return FAIL(queue, event->line, "a second spawn of %.100s '%.*s', which is still live",
+        return FAIL(queue, event->line,
+                    "a second spawn of type '%.100s' with id '%.*s', which is still live",
                     sc_builder_outline(queue->builder)->types[event->type].name, next->id_length,
                     next->id);
     }
