@@ -95,6 +95,26 @@ static void every_finding_is_worded_with_its_figures(void **state) {
     rp_results_free(&results);
 }
 
+static void a_tie_names_what_tuned_sizes_gain(void **state) {
+    (void)state;
+    rp_results results = synthetic_results((synthetic_run){0});
+    rp_scenario *scenario = results.scenarios;
+    scenario->frame_seconds = 0.03;
+    rp_run_entrant *tuned = &scenario->warmings[1];
+    synthetic_rename(&tuned->warming, "tuned");
+    assert_contains(markdown_of(&results), "A tie: no pool gains enough");
+    assert_lacks(markdown_of(&results), "With tuned sizes");
+    for (size_t i = 0; i < scenario->frame_count; i++) {
+        tuned->frame_ns[i] = 60e3;
+    }
+    for (size_t i = 0; i < scenario->round_count; i++) {
+        tuned->rounds[i].worst_ns = 60e3;
+    }
+    assert_contains(markdown_of(&results), "A tie at the pools' starting sizes.");
+    assert_contains(markdown_of(&results), "With tuned sizes, stack gains in the worst frame");
+    rp_results_free(&results);
+}
+
 static void floor_changes_and_splits_are_in_the_answer(void **state) {
     (void)state;
     rp_results results = synthetic_results((synthetic_run){0});
@@ -261,6 +281,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_answer_comes_first),
         cmocka_unit_test(every_finding_is_worded_with_its_figures),
+        cmocka_unit_test(a_tie_names_what_tuned_sizes_gain),
         cmocka_unit_test(floor_changes_and_splits_are_in_the_answer),
         cmocka_unit_test(labels_and_warnings_reach_every_format),
         cmocka_unit_test(three_scenarios_lead_and_the_others_follow),

@@ -107,7 +107,7 @@ typedef struct rp_summary {
      * floor. */
     rp_figures *entrants;
     size_t ranked_count;
-    rp_figures *warmings; /* in the scenario's order, and compared with nothing */
+    rp_figures *warmings; /* in the scenario's order; only the tuned ones are weighed */
 
     /* Only a ranked entrant can be one of these. All but the first three may be NULL. */
     const rp_figures *baseline;
@@ -115,7 +115,9 @@ typedef struct rp_summary {
     const rp_figures *best_malloc;      /* the fastest one */
     const rp_figures *best_pool;        /* has the best finding, and is the fastest of those */
     const rp_figures *best_stable_pool; /* the same among those whose objects never move */
-    const rp_figures *leanest;          /* by peak resident bytes */
+    /* Where no pool gains as it starts: the tuned warming that gains most in the worst frame */
+    const rp_figures *best_tuned_pool;
+    const rp_figures *leanest; /* by peak resident bytes */
 
     const rp_figures *control;
     double control_stray;   /* a share; smaller differences are noise */
@@ -123,6 +125,9 @@ typedef struct rp_summary {
     rp_doubt doubt;
     double rss_noise_bytes; /* resident sizes closer than this are a tie */
 } rp_summary;
+
+/* Whether this warming starts at the sizes that `tune` would give. */
+bool rp_is_tuned(const rp_figures *warming);
 
 /* The summary borrows the scenario, which must have a baseline. */
 rp_summary rp_summarize(const rp_scenario *scenario);

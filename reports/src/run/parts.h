@@ -59,8 +59,4 @@ bool rp_write_warming_csv(FILE *out, const rp_run *run);
 bool rp_write_markdown(FILE *out, const rp_run *run);
 bool rp_write_html(FILE *out, const rp_run *run);
 
-static inline bool rp_is_tuned(const rp_figures *warming) {
-    return strcmp(warming->entrant->warming, "tuned") == 0;
-}
-
 #endif

@@ -81,7 +81,10 @@ static void say_finding(rp_sentence *words, const rp_summary *summary, const rp_
         rp_say(words, ". More --rounds may tell.");
         break;
     default:
-        rp_say(words, "A tie: no pool gains enough over malloc to matter. The best pool is %s",
+        rp_say(words, "%s. The best pool is %s",
+               summary->best_tuned_pool != NULL
+                   ? "A tie at the pools' starting sizes"
+                   : "A tie: no pool gains enough over malloc to matter",
                pool->label);
         say_effects(words, summary, pool, RP_EFFECT_MAY_LOSE, ", which may lose in");
         rp_say(words, ".");
@@ -121,6 +124,17 @@ static void say_stable_alternative(rp_sentence *words, const rp_summary *summary
     }
 }
 
+static void say_tuned_gain(rp_sentence *words, const rp_summary *summary) {
+    const rp_figures *pool = summary->best_tuned_pool;
+    if (pool == NULL) {
+        return;
+    }
+    rp_say(words, " With tuned sizes, %s", pool->label);
+    say_effects(words, summary, pool, RP_EFFECT_GAIN, " gains in");
+    say_effects(words, summary, pool, RP_EFFECT_LOSS, ", but loses in");
+    rp_say(words, ".");
+}
+
 static void say_world_loads(rp_sentence *words, const rp_summary *summary) {
     if (summary->world_load_count == 0) {
         return;
@@ -147,6 +161,7 @@ static void say_world_loads(rp_sentence *words, const rp_summary *summary) {
 static void say_all(rp_sentence *words, const rp_summary *summary) {
     say_verdict(words, summary);
     say_stable_alternative(words, summary);
+    say_tuned_gain(words, summary);
     say_world_loads(words, summary);
 }
 

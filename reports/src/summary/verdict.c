@@ -3,6 +3,7 @@
 #include "summary/figures.h"
 
 #include <math.h>
+#include <string.h>
 
 bool rp_may_win(const rp_scenario *scenario, const rp_run_entrant *entrant) {
     if (entrant->role == RP_ROLE_CONTROL || entrant->role == RP_ROLE_FLOOR) {
@@ -191,6 +192,30 @@ static const rp_figures *better_of(const rp_figures *earlier, const rp_figures *
     return earlier == NULL || merits[later->finding] > merits[earlier->finding] ? later : earlier;
 }
 
+bool rp_is_tuned(const rp_figures *warming) {
+    return strcmp(warming->entrant->warming, "tuned") == 0;
+}
+
+/* A pool that grows in play may lose its worst frame to that growth alone. */
+static const rp_figures *find_tuned_gain(rp_summary *summary) {
+    const rp_figures *best = NULL;
+    for (size_t i = 0; i < summary->scenario->warming_count; i++) {
+        rp_figures *pool = &summary->warmings[i];
+        if (!rp_is_tuned(pool) || !rp_may_win(summary->scenario, pool->entrant)) {
+            continue;
+        }
+        rp_weighing *worst_frame = &pool->weighings[RP_MEASURE_WORST_FRAME];
+        *worst_frame = weigh(summary, pool, RP_MEASURE_WORST_FRAME);
+        pool->weighings[RP_MEASURE_FRAME] = weigh(summary, pool, RP_MEASURE_FRAME);
+        pool->weighings[RP_MEASURE_MEMORY] = weigh(summary, pool, RP_MEASURE_MEMORY);
+        const bool is_shortest = best == NULL || pool->frame_max_ns < best->frame_max_ns;
+        if (worst_frame->effect == RP_EFFECT_GAIN && is_shortest) {
+            best = pool;
+        }
+    }
+    return best;
+}
+
 void rp_reach_verdict(rp_summary *summary) {
     for (size_t i = 0; i < summary->ranked_count; i++) {
         rp_figures *pool = &summary->entrants[i];
@@ -207,6 +232,9 @@ void rp_reach_verdict(rp_summary *summary) {
         if (pool->entrant->stable) {
             summary->best_stable_pool = better_of(summary->best_stable_pool, pool);
         }
+    }
+    if (summary->best_pool != NULL && !has_effect(summary->best_pool, RP_EFFECT_GAIN)) {
+        summary->best_tuned_pool = find_tuned_gain(summary);
     }
 }
 
