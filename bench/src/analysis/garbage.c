@@ -29,8 +29,13 @@ void pb_tally_garbage(pb_garbage_tally *tally, const pb_model *model, const size
         sum->has_pauses = true;
         add_pauses(&sum->pauses, &model->pauses);
     }
+    const bool guesses_loading = pb_lacks_lifetimes(model) && sum->has_frames &&
+                                 sc_stream_outline(model->stream)->guessed_loading_frames > 0;
     for (size_t i = 0; i < model->site_count; i++) {
         const pb_site *site = &model->sites[i];
+        if (guesses_loading && site->form != SC_FORM_NONE) {
+            sum->guessed_objects += site->loading.on_screen;
+        }
         if (site->form == SC_FORM_NONE || site->play.allocations == 0) {
             continue;
         }

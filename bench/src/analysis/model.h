@@ -206,6 +206,11 @@ static inline bool pb_has_collected_heap(const pb_model *model) {
     return model->facts != NULL && model->facts->coverage.has_collected_heap;
 }
 
+/* Whether it has managed objects, but does not show when they die. */
+static inline bool pb_lacks_lifetimes(const pb_model *model) {
+    return pb_has_collected_heap(model) && !model->facts->coverage.is_sizing_run;
+}
+
 static inline pb_site *pb_site_of_request(const pb_model *model, size_t request) {
     return &model->sites[model->stacks[model->requests[request].stack].site];
 }

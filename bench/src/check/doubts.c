@@ -199,6 +199,10 @@ const char *pb_find_unreached_site(const pb_groups *groups) {
 bool pb_loading_may_be_play(const pb_model *model) {
     const sc_outline *outline = sc_stream_outline(model->stream);
     const double frames = (double)outline->guessed_loading_frames - model->phases.first;
+    /* Nothing shows that what those frames made was kept. */
+    if (pb_lacks_lifetimes(model) && !outline->sliced) {
+        return frames > 1;
+    }
     if (frames <= SURE_LOADING_FRAMES) {
         return false;
     }

@@ -50,6 +50,7 @@ typedef struct rp_garbage {
     bool has_frames;
     double frames, seconds; /* of play */
     uint64_t objects, bytes, framework_bytes;
+    uint64_t guessed_objects;        /* left out as loading, though nothing shows that they last */
     rp_garbage_row *types, *methods; /* the most bytes first */
     size_t type_count, method_count;
     bool has_pauses; /* some run was no sizing run */

@@ -26,7 +26,7 @@ double rp_garbage_rate(const rp_garbage *garbage, uint64_t amount) {
     return (double)amount / (garbage->has_frames ? garbage->frames : garbage->seconds);
 }
 
-void rp_say_garbage_rate(rp_sentence *words, const rp_garbage *garbage) {
+static void say_play(rp_sentence *words, const rp_garbage *garbage) {
     if (garbage->objects == 0) {
         rp_say(words, "Play makes no managed objects.");
         return;
@@ -35,6 +35,16 @@ void rp_say_garbage_rate(rp_sentence *words, const rp_garbage *garbage) {
            rp_rounded(rp_garbage_rate(garbage, garbage->objects)).text,
            garbage->has_frames ? "a frame" : "a second",
            rp_bytes(rp_garbage_rate(garbage, garbage->bytes)).text);
+}
+
+void rp_say_garbage_rate(rp_sentence *words, const rp_garbage *garbage) {
+    say_play(words, garbage);
+    if (garbage->guessed_objects > 0) {
+        rp_say(words,
+               " That leaves out %s in the opening frames, which are loading only by a guess; "
+               "--loading overrides it.",
+               rp_count((double)garbage->guessed_objects).text);
+    }
 }
 
 void rp_say_pauses(rp_sentence *words, const rp_garbage *garbage) {

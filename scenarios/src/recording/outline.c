@@ -1,5 +1,6 @@
 #include "recording/outline.h"
 
+#include "recording/built_types.h"
 #include "recording/declared_loading.h"
 
 #include <inttypes.h>
@@ -16,6 +17,10 @@ typedef struct census {
     sc_outline *outline;
     sc_declared_loading loading;
     sc_frame_counts frames;
+    /* Only in a .NET game, whose loading is guessed without the mallocs of the system's libraries:
+     * the runtime makes those whenever it compiles a method. */
+    sc_frame_counts own_frames;
+    sc_built_types built;
     uint16_t *first_threads; /* of each type */
     int64_t *net_growths;    /* of each site */
     int64_t *last_steps;     /* of each site: by how many bytes its latest block replaced one */
@@ -79,6 +84,11 @@ static void count_without_type(census *counts, sc_entry call) {
     }
 }
 
+static inline bool counts_as_own(const census *counts, const sc_type *type) {
+    return counts->game->facts.coverage.has_collected_heap &&
+           (type->is_managed || !type->is_system);
+}
+
 /* A buffer grows by realloc, or by allocating the new block and at once freeing the old. */
 static inline void count_allocation(census *counts, uint32_t frame, sc_entry call) {
     sc_type *type = &counts->outline->types[counts->game->types[call.subject]];
@@ -90,6 +100,14 @@ static inline void count_allocation(census *counts, uint32_t frame, sc_entry cal
     add_live_bytes(counts, call.subject, type->size);
     counts->births[call.value] = frame;
     sc_count_spawn(&counts->frames, frame, type->size);
+    if (counts_as_own(counts, type)) {
+        sc_count_spawn(&counts->own_frames, frame, type->size);
+    }
+    if (type->lacks_lifetimes) {
+        const sc_recorded_game *game = counts->game;
+        sc_built_types_add(&counts->built, frame, game->types[call.subject],
+                           game->sites[game->heap.requests[call.subject].origin]);
+    }
     if (counts->previous.kind == SC_ENTRY_FREE && (counts->resizing || counts->game->heap.coarse)) {
         count_replacement(counts, counts->previous.subject, call.subject);
     }
@@ -102,6 +120,9 @@ static inline void count_free(census *counts, uint32_t frame, sc_entry call) {
     type->despawns++;
     counts->live_bytes -= counted_bytes(counts->game, call.subject, type->size);
     sc_count_despawn(&counts->frames, frame, counts->births[call.value], type->size);
+    if (counts_as_own(counts, type)) {
+        sc_count_despawn(&counts->own_frames, frame, counts->births[call.value], type->size);
+    }
     if (counts->previous.kind == SC_ENTRY_ALLOCATE && !counts->resizing) {
         count_replacement(counts, call.subject, counts->previous.subject);
     }
@@ -168,8 +189,15 @@ static bool take_census(census *counts, sc_error *error) {
     game->grows_buffers = sc_alloc(game->site_count, sizeof *game->grows_buffers);
     sc_frame_counts_init(&counts->frames, game->framing.frame_count);
     counts->frames.lengths_us = frame_lengths_us(&game->facts);
+    if (game->facts.coverage.has_collected_heap) {
+        sc_frame_counts_init(&counts->own_frames, game->framing.frame_count);
+        counts->own_frames.lengths_us = frame_lengths_us(&game->facts);
+    }
+    counts->built = sc_built_types_create(game->framing.frame_count, counts->outline->type_count,
+                                          game->site_count);
     const bool taken = sc_game_play(game, count_entries, counts, error);
     if (taken) {
+        counts->own_frames.built_frames = sc_built_types_end(&counts->built);
         mark_growing_buffers(counts);
         sc_end_loading(&counts->loading, counts->builder);
     }
@@ -177,6 +205,7 @@ static bool take_census(census *counts, sc_error *error) {
     free(counts->net_growths);
     free(counts->last_steps);
     free(counts->births);
+    sc_built_types_free(&counts->built);
     return taken;
 }
 
@@ -214,6 +243,7 @@ bool sc_finish_outline(sc_recorded_game *game, sc_builder *builder, sc_outline *
                                          : sc_fail(error, "%s: %s", game->source.path, failure);
     if (!counted) {
         sc_frame_counts_free(&counts.frames);
+        sc_frame_counts_free(&counts.own_frames);
         sc_builder_destroy(builder);
         return false;
     }
@@ -222,8 +252,11 @@ bool sc_finish_outline(sc_recorded_game *game, sc_builder *builder, sc_outline *
     note_omissions(game, (*events_before)[counts.frames.frame_count], builder);
     bool finished = sc_builder_finish_outline(builder, outline, error);
     if (finished) {
-        finished = sc_outline_detect_loading(outline, &counts.frames, error);
+        const bool is_dotnet = game->facts.coverage.has_collected_heap;
+        finished = sc_outline_detect_loading(
+            outline, is_dotnet ? &counts.own_frames : &counts.frames, error);
     }
+    sc_frame_counts_free(&counts.own_frames);
     sc_frame_counts_free(&counts.frames);
     return finished;
 }

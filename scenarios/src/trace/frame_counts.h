@@ -6,7 +6,8 @@
 
 typedef struct sc_frame_counts {
     uint32_t frame_count;
-    uint32_t long_life; /* in frames */
+    uint32_t long_life;    /* in frames */
+    uint32_t built_frames; /* opening frames that build a level, by a sign other than lifetimes */
     uint64_t *spawns;
     uint64_t *despawns;
     uint64_t *lasting; /* the spawns whose objects live for long_life frames, or to the end */

@@ -196,7 +196,7 @@ static uint32_t end_of_screen(const sc_frame_counts *counts, uint32_t first) {
     }
     const uint32_t last_end = rest.end - LEAST_PLAY_AFTER_SCREEN;
     uint32_t end = counts->lengths_us != NULL ? find_turn(counts->lengths_us, rest, -1) : 0;
-    if (end >= rest.first + EDGE_FRAMES && end <= last_end &&
+    if (counts->lengths_us != NULL && end >= rest.first + EDGE_FRAMES && end <= last_end &&
         is_quick_screen(counts, (span){rest.first, end}, (span){end, rest.end})) {
         return end;
     }
@@ -209,7 +209,7 @@ static uint32_t end_of_screen(const sc_frame_counts *counts, uint32_t first) {
 }
 
 sc_opening sc_guess_opening(const sc_frame_counts *counts) {
-    uint32_t built = end_of_all_building(counts, 0);
+    uint32_t built = end_of_all_building(counts, counts->built_frames);
     if (built == 0 && has_busy_first_frame(counts)) {
         built = end_of_all_building(counts, 1);
     }
