@@ -14,13 +14,19 @@ static bool is_of_dotnet(const pb_model *model, const pb_site *site) {
            sc_is_dotnet_library(sc_game_place(model->game, site->place)->module);
 }
 
+/* Between two collections, garbage piles up as a leak does. */
+static bool may_be_garbage(const pb_site *site) {
+    return site->form != SC_FORM_NONE && pb_site_growth(site).bytes <= 0;
+}
+
 static void find_leaks(pb_model *model) {
     if (model->phases.play_frames < PB_LEAK_PARTS) {
         return;
     }
     for (size_t i = 0; i < model->site_count; i++) {
         pb_site *site = &model->sites[i];
-        site->leaks = !is_of_dotnet(model, site) && pb_leaks(&site->floors) &&
+        site->leaks = !is_of_dotnet(model, site) && !may_be_garbage(site) &&
+                      pb_leaks(&site->floors) &&
                       !pb_is_full(&site->summit, site->at_end, model->phases.play_frames);
     }
 }

@@ -80,6 +80,14 @@ static bool shows_peaks(const rp_tuned_scenario *scenario, const char *label,
     return true;
 }
 
+/* `type` is NULL for one that no tuned run has. */
+static bool gets_no_pool(const sc_type *seen, const rp_tuned_type *type) {
+    if (seen->is_managed) {
+        return type != NULL && !type->has_managed_pool;
+    }
+    return seen->is_system;
+}
+
 bool pb_validate(rp_tuned_scenario *scenario, const char *label, const pb_workload *workload) {
     sc_outline *outline = workload->outline;
     adopt_tuned_names(scenario, outline);
@@ -95,7 +103,7 @@ bool pb_validate(rp_tuned_scenario *scenario, const char *label, const pb_worklo
     for (uint32_t t = 0; t < outline->type_count; t++) {
         const sc_type *seen = &outline->types[t];
         rp_tuned_type *type = find_type(scenario, seen->name);
-        if (type != NULL && type->is_managed && !type->has_managed_pool) {
+        if (gets_no_pool(seen, type)) {
             continue;
         }
         if (type != NULL) {

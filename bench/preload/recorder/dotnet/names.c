@@ -310,16 +310,31 @@ static sc_object_form put_class(pb_text *name, pb_runtime_id class_id, unsigned 
     return form;
 }
 
+/* Empty for a class without metadata. */
+static void put_plain_class(pb_text *name, const class_facts *facts) {
+    pb_interface *metadata = facts->module != 0 ? pb_open_metadata(facts->module) : NULL;
+    if (metadata != NULL) {
+        put_plain_type(name, metadata, facts->type);
+        PB_CALL_PLAIN(metadata, PB_RELEASE);
+    }
+}
+
+/* An async method that has to wait moves its state into a box, whose last argument that state is.
+ * Gives 0 for any other class. */
+static pb_runtime_id state_in(pb_runtime_id class_id) {
+    const class_facts facts = facts_of(class_id);
+    pb_text plain = {0};
+    put_plain_class(&plain, &facts);
+    const bool is_box = strcmp(plain.bytes, "AsyncStateMachineBox`1") == 0 ||
+                        strcmp(plain.bytes, "StateMachineBox`1") == 0;
+    return is_box && facts.list.count > 0 ? facts.list.classes[facts.list.count - 1] : 0;
+}
+
 /* Gives SC_FORM_NONE if the parent does not settle the form. */
 static sc_object_form form_by_parent(pb_runtime_id parent) {
     const class_facts facts = parent != 0 ? facts_of(parent) : (class_facts){0};
-    pb_interface *metadata = facts.module != 0 ? pb_open_metadata(facts.module) : NULL;
-    if (metadata == NULL) {
-        return SC_FORM_NONE;
-    }
     pb_text plain = {0};
-    put_plain_type(&plain, metadata, facts.type);
-    PB_CALL_PLAIN(metadata, PB_RELEASE);
+    put_plain_class(&plain, &facts);
     if (strcmp(plain.bytes, "System.ValueType") == 0 || strcmp(plain.bytes, "System.Enum") == 0) {
         return SC_FORM_BOX;
     }
@@ -331,8 +346,11 @@ sc_object_form pb_write_type_name(pb_text *name, pb_runtime_id class_id, pb_runt
                                                         [SC_FORM_CLOSURE] = "closure in ",
                                                         [SC_FORM_STATE_MACHINE] = "state of "};
     pb_text own = {0};
-    sc_object_form form = put_class(&own, class_id, 0);
-    if (form != SC_FORM_ARRAY) {
+    const pb_runtime_id state = state_in(class_id);
+    sc_object_form form = put_class(&own, state != 0 ? state : class_id, 0);
+    if (state != 0) {
+        form = SC_FORM_STATE_MACHINE;
+    } else if (form != SC_FORM_ARRAY) {
         const class_facts facts = facts_of(class_id);
         const sc_object_form inherited = form_by_parent(facts.parent);
         form = inherited != SC_FORM_NONE ? inherited : form;

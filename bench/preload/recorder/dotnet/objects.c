@@ -23,6 +23,11 @@ enum {
 /* An assembly is given addresses that no code has, one for each of its methods. */
 #define ASSEMBLY_ADDRESSES (UINT64_C(1) << 62)
 
+/* .NET's own finalizers make objects after each full collection, as when they trim the array pools.
+ * A sizing run forces those collections, so it leaves the objects out. */
+#define LEFT_OUT_STACK_KEY UINT64_MAX
+static _Atomic uint64_t finalizer_address; /* of the method that their stacks start with */
+
 void pb_announce_managed_heap(pb_connection *connection) {
     pb_send_name(connection, SC_SLOT_HEAP, HEAP_KEY, SC_HEAP_COLLECTED, SC_MANAGED_HEAP);
 }
@@ -46,6 +51,23 @@ static uint64_t assembly_address(pb_connection *connection, pb_runtime_id module
     return start;
 }
 
+/* The first is the outer one, where a version of .NET has it. */
+static bool starts_finalizers(const char *method) {
+    return strcmp(method, "GC.RunFinalizers") == 0 ||
+           (finalizer_address == 0 && strcmp(method, "Gen2GcCallback.Finalize") == 0);
+}
+
+/* A finalizer of the game's has a call in another assembly. */
+static bool is_runtime_finalizer(const uint64_t *calls, size_t depth) {
+    const uint64_t start = finalizer_address;
+    for (size_t i = 0; i < depth; i++) {
+        if (calls[i] >> ROW_BITS != start >> ROW_BITS) {
+            return false;
+        }
+    }
+    return depth > 0 && calls[depth - 1] == start;
+}
+
 /* Every compiled form of a method has the one address. Gives 0 for a method without a name. */
 static uint64_t method_address(pb_connection *connection, pb_runtime_id function) {
     uint64_t address = pb_value_of_id(function);
@@ -65,6 +87,9 @@ static uint64_t method_address(pb_connection *connection, pb_runtime_id function
     /* A return address lies just after its call. */
     address = assembly_address(connection, module) + row + 1;
     pb_send_name(connection, SC_SLOT_METHOD, address, 0, name.bytes);
+    if (starts_finalizers(name.bytes)) {
+        finalizer_address = address;
+    }
     pb_remember_id(function, address);
     return address;
 }
@@ -141,7 +166,9 @@ static __attribute__((noinline)) uint64_t walk_stack(pb_connection *connection, 
         calls[depth] = method_address(connection, calls[i]);
         depth += calls[depth] != 0;
     }
-    const uint64_t key = pb_tell_stack(connection, message, depth);
+    const bool is_left_out = connection->is_sizing_run && is_runtime_finalizer(calls, depth);
+    const uint64_t key =
+        is_left_out ? LEFT_OUT_STACK_KEY : pb_tell_stack(connection, message, depth);
     pb_known_stack_add(&connection->known_stacks, caller, history, &walk.reads, key);
     pb_known_stack_add(&connection->known_stacks, caller, type_key, &walk.reads, key);
     pb_count_recorder_work(start_ticks, stalled_ticks);
@@ -188,9 +215,11 @@ pb_result pb_on_object(pb_interface *self, pb_runtime_id object, pb_runtime_id c
     if (__builtin_expect(type_key == 0, 0)) {
         type_key = send_type(call.connection, class_id);
     }
-    const uint64_t words[] = {object, HEAP_KEY, stack_key(call.connection, PB_CALLER(), type_key),
-                              bytes, type_key};
-    pb_send_message(call.connection, SC_SLOT_OBJECT, words, sizeof words / sizeof *words);
+    const uint64_t stack = stack_key(call.connection, PB_CALLER(), type_key);
+    if (stack != LEFT_OUT_STACK_KEY) {
+        const uint64_t words[] = {object, HEAP_KEY, stack, bytes, type_key};
+        pb_send_message(call.connection, SC_SLOT_OBJECT, words, sizeof words / sizeof *words);
+    }
     pb_call_end(&call);
     return PB_DONE;
 }
