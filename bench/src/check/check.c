@@ -159,6 +159,7 @@ static bool judge(const pb_check_request *request, pb_checked_run *now, pb_check
                         .has_sites = now->model.game != NULL,
                         .has_baseline = request->baseline_path != NULL,
                         .leaves_out_drivers = request->leaves_out_drivers,
+                        .lacks_lifetimes = pb_lacks_lifetimes(&now->model),
                         .tolerance = request->tolerance,
                         .now.coverage = pb_coverage_of(&now->model)};
     if (!can_apply_rules(request, now, before)) {

@@ -2,6 +2,7 @@
 
 #include "analysis/order.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -25,6 +26,8 @@ static void join_runs(pb_group_run *into, const pb_group_run *more) {
     into->loading.screen_frames = MAX(into->loading.screen_frames, more->loading.screen_frames);
     into->closing_allocations += more->closing_allocations;
     pb_use_add(&into->all, &more->all);
+    pb_use_add(&into->play, &more->play);
+    into->play_log_bytes += more->play_log_bytes;
     for (size_t part = 0; part < PB_LEAK_PARTS; part++) {
         into->floors.blocks[part] += more->floors.blocks[part];
         into->floors.bytes[part] += more->floors.bytes[part];
@@ -52,23 +55,34 @@ void pb_join_groups(pb_site_group *into, const pb_site_group *more) {
     }
 }
 
+static double play_log_bytes(const pb_model *model, const pb_site *site) {
+    double sum = 0;
+    for (size_t i = 0; i < site->size_count; i++) {
+        const pb_size_use *size = &model->sizes[site->first_size + i];
+        sum += (double)size->play_allocations * log(fmax((double)size->bytes, 1));
+    }
+    return sum;
+}
+
 static pb_site_group group_of(const pb_groups *groups, const member *one) {
     const pb_site *site = one->site;
     pb_site_group group = pb_empty_group(groups);
     group.key = one->key;
     group.site = site;
     group.has_new_site = one->is_new;
-    *(one->is_new ? &group.now : &group.before) =
-        (pb_group_run){.pace = site->pace,
-                       .loading = site->loading,
-                       .closing_allocations = site->all.allocations - site->play.allocations -
-                                              site->loading.allocations,
-                       .all = site->all,
-                       .floors = site->floors,
-                       .leaks = site->leaks,
-                       .bytes_at_end = site->at_end.bytes,
-                       .playing_sites = pb_total_of(&site->pace) > 0,
-                       .loading_sites = site->loading.allocations > 0};
+    *(one->is_new ? &group.now : &group.before) = (pb_group_run){
+        .pace = site->pace,
+        .loading = site->loading,
+        .closing_allocations =
+            site->all.allocations - site->play.allocations - site->loading.allocations,
+        .all = site->all,
+        .play = site->play,
+        .play_log_bytes = play_log_bytes(one->is_new ? groups->now : groups->before, site),
+        .floors = site->floors,
+        .leaks = site->leaks,
+        .bytes_at_end = site->at_end.bytes,
+        .playing_sites = pb_total_of(&site->pace) > 0,
+        .loading_sites = site->loading.allocations > 0};
     return group;
 }
 

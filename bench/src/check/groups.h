@@ -12,7 +12,8 @@ typedef struct pb_group_run {
     pb_pace pace;
     pb_loading_use loading;
     uint64_t closing_allocations; /* after the last frame */
-    pb_heap_use all;
+    pb_heap_use all, play;
+    double play_log_bytes; /* the sum of the logarithms of the sizes */
     pb_floors floors;
     int64_t bytes_at_end;
     bool leaks;                          /* any of them does */

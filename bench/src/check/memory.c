@@ -8,9 +8,12 @@ enum {
     SPARE_BYTES = 1 << 20,
     LEAST_LEAKED_BLOCKS = 100,
     LEAST_LEAKED_BYTES = 64 << 10,
+    LEAST_SIZED_OBJECTS = 100,
     SURE_SWINGS = 3,  /* a population that wanders may pass one by chance */
     LARGER_BLOCKS = 4 /* times as large; a container that doubles may differ by two */
 };
+
+static const double larger_objects = 1.5; /* times as large, in a managed heap */
 
 typedef struct comparison {
     const pb_groups *groups;
@@ -86,6 +89,27 @@ static bool has_larger_blocks(const comparison *runs, const pb_site_group *funct
     return is_large && (double)now->allocated_bytes > fmax(LARGER_BLOCKS * expected, notable);
 }
 
+/* One large array hardly moves a geometric mean. */
+static double usual_bytes(const pb_group_run *run) {
+    return exp(run->play_log_bytes / (double)run->play.allocations);
+}
+
+/* A collector runs by the bytes that are made, so larger objects cost as much as more of them. */
+static bool makes_larger_garbage(const comparison *runs, const pb_site_group *function) {
+    const pb_heap_use *now = &function->now.play;
+    const pb_heap_use *before = &function->before.play;
+    if (function->site->form == SC_FORM_NONE || now->allocations < LEAST_SIZED_OBJECTS ||
+        before->allocations < LEAST_SIZED_OBJECTS) {
+        return false;
+    }
+    const double times = (double)now->allocations / (double)before->allocations;
+    const double added = (double)now->allocated_bytes - times * (double)before->allocated_bytes;
+    const double notable =
+        runs->groups->tolerance * ((double)runs->game.now.play.allocated_bytes - added);
+    return added > notable &&
+           usual_bytes(&function->now) > larger_objects * usual_bytes(&function->before);
+}
+
 /* A function that has gone may have been renamed to this one, or inlined into it. */
 static pb_site_group with_former_selves(const comparison *runs, const pb_site_group *function) {
     pb_site_group joined = *function;
@@ -149,7 +173,8 @@ static void judge(comparison *runs) {
             add_finding(runs, function, RP_BYTES_LEAKED, is_early ? RP_BUSIER : RP_BUSIER_LATER);
         } else if (of_game != RP_NOT_BUSIER && keeps_notably_more(runs, function)) {
             add_finding(runs, function, RP_BYTES_KEPT, of_game);
-        } else if (has_fault(runs, function, has_larger_blocks)) {
+        } else if (has_fault(runs, function, has_larger_blocks) ||
+                   makes_larger_garbage(runs, function)) {
             add_finding(runs, function, RP_BYTES_ASKED, RP_BUSIER);
         }
     }

@@ -34,6 +34,7 @@ check_counts() {
     made Known.Enemy "$each.{lambda}" 100 2400
     made "Known.Crate<int>.Lid<string>" "Known.Crate<T>.Open<U>" 100 2400
     made "state of Known.Program.Waves" Known.Program.Waves 100 3200
+    contains out/sites.csv "[managed: state of Known.Script.Wait] Known.Script.Wait ("
     made Known.Größe Known.Program.Waves 100 2400
     within $((bytes * 99 / 100)) "$(sed -n 's/^"*\[managed: .*)"*,[^,]*,[0-9]*,\([0-9]*\),.*/\1/p' out/sites.csv |
         awk '{ sum += $1 } END { print sum }')" $((bytes * 101 / 100))
@@ -60,11 +61,18 @@ check_peaks() {
     equal "$(cell out/tuning.csv sizes,Known.Enemy, peak_live)" 500
 }
 
+# .NET trims its array pools after each forced collection, and makes objects to do so.
+check_forced_garbage() {
+    expect 0 record --lifetimes -o forced.pbt -- dotnet Known.dll load 200 0
+    expect 0 check forced.pbt --max-allocations-per-frame 0
+}
+
 for version in $(dotnet_versions); do
     run_on Known "$version"
     check_counts
     check_pauses
     check_peaks
+    check_forced_garbage
 done
 
 printf '#!/bin/sh\ncd "%s"\ndotnet Known.dll play 30\ntrue\n' "$PWD" >launcher
@@ -101,3 +109,25 @@ expect 0 check nothing.pbt --max-allocations-per-frame 0
 # Garbage that waits for the next collection as the run ends is no growth.
 expect 0 record --lifetimes -o strings.pbt -- dotnet Known.dll play 230 strings
 expect 0 check strings.pbt --max-growth 10K
+expect 0 record --lifetimes -o brief.pbt -- dotnet Known.dll play 50 strings
+expect 0 tune brief.pbt --out out
+lacks stdout "Still growing"
+
+# The runtime's own mallocs are no pools.
+expect 0 tune forced.pbt --validate sizes.pbt --out out
+lacks stdout libcoreclr
+
+# A loading screen is found without lifetimes, but no budget passes by that guess alone.
+expect 0 record -o small.pbt -- dotnet Known.dll load 200 1000
+expect 0 profile small.pbt --out out
+contains out/profile.md "Play is frames 20 to 199."
+contains out/profile.md "That leaves out 19,000 in the opening frames"
+expect 1 check small.pbt --max-allocations-per-frame 2
+expect 0 check small.pbt --max-allocations-per-frame 2 --loading 21
+
+# As many objects of twice the size are twice the garbage.
+expect 0 record -o large.pbt -- dotnet Known.dll load 200 2000
+expect 3 check large.pbt --baseline small.pbt
+contains stdout "in larger blocks"
+expect 0 check small.pbt --baseline large.pbt
+contains stdout "Managed leaks are not judged"

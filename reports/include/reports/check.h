@@ -99,6 +99,7 @@ typedef struct rp_check {
     bool has_sites; /* otherwise it has types */
     bool has_baseline;
     bool leaves_out_drivers;
+    bool lacks_lifetimes; /* of its managed objects */
     rp_checked_run now, before;
     const char *unreached_site; /* one of the baseline's, from after the new run's length */
     int64_t busiest_frame;

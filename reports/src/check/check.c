@@ -50,6 +50,14 @@ static void say_unsure_sites(rp_sentence *words, const rp_check_rule *rule) {
     }
 }
 
+static const char *why_loading_is_unsure(const rp_check *check) {
+    if (!check->has_frames) {
+        return "slices, most of the run, are loading only by a guess";
+    }
+    return check->lacks_lifetimes ? "frames are loading only by a guess"
+                                  : "frames are loading only by a guess, and look much like play";
+}
+
 static void say_doubt(rp_sentence *words, const rp_check *check, rp_rule_kind kind) {
     const rp_check_rule *rule = &check->rules[kind];
     switch (rule->doubt) {
@@ -94,9 +102,7 @@ static void say_doubt(rp_sentence *words, const rp_check *check, rp_rule_kind ki
         rp_say(words,
                " But the first %s %s. With "
                "them the figure is %s. Say what is loading, with --loading or poolbench_loading().",
-               rp_count(check->now.guessed_frames).text,
-               check->has_frames ? "frames are loading only by a guess, and look much like play"
-                                 : "slices, most of the run, are loading only by a guess",
+               rp_count(check->now.guessed_frames).text, why_loading_is_unsure(check),
                amount(check, kind, rule->value_with_loading).text);
         break;
     }
@@ -114,14 +120,21 @@ static void say_growth(rp_sentence *words, const rp_check *check) {
     }
 }
 
+static const char *where_kept(const rp_check *check) {
+    return check->lacks_lifetimes ? " outside the managed heap" : "";
+}
+
 static void say_memory(rp_sentence *words, const rp_check *check) {
     const rp_check_rule *rule = &check->rules[RP_CHECK_MEMORY];
     if (rule->failed) {
         rp_say(words, "A %s leaks, keeps more or asks for larger blocks. ",
                check->has_sites ? "site" : "type");
     }
-    rp_say(words, "As play ends, the game's own code holds %s; in the baseline, %s.",
-           rp_bytes(rule->value).text, rp_bytes(rule->limit).text);
+    rp_say(words, "As play ends, the game's own code holds %s%s; in the baseline, %s.",
+           rp_bytes(rule->value).text, where_kept(check), rp_bytes(rule->limit).text);
+    if (check->lacks_lifetimes) {
+        rp_say(words, " Managed leaks are not judged; they need two runs made with --lifetimes.");
+    }
 }
 
 static void say_figures(rp_sentence *words, const rp_check *check, rp_rule_kind kind) {
@@ -139,9 +152,9 @@ static void say_figures(rp_sentence *words, const rp_check *check, rp_rule_kind 
                check->has_frames ? "a frame" : "in all", value.text, limit.text);
     } else if (kind == RP_CHECK_LOADING) {
         rp_say(words,
-               "Outside play, the game's own code makes %s allocations and keeps %s; in the "
+               "Outside play, the game's own code makes %s allocations and keeps %s%s; in the "
                "baseline, %s and %s.",
-               value.text, rp_bytes(fmax(rule->kept_bytes, 0)).text, limit.text,
+               value.text, rp_bytes(fmax(rule->kept_bytes, 0)).text, where_kept(check), limit.text,
                rp_bytes(fmax(rule->kept_bytes_before, 0)).text);
     } else if (kind == RP_CHECK_MEMORY) {
         say_memory(words, check);

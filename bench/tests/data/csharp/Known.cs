@@ -1,11 +1,13 @@
 // A program whose allocations are known. Its first argument names what it does, and it prints
 // "NAME VALUE" for what only it can know.
 using System;
+using System.Buffers;
 using System.Collections.Generic;
 using System.Diagnostics;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Threading;
+using System.Threading.Tasks;
 
 namespace Known;
 
@@ -21,6 +23,11 @@ sealed class Crate<T>
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     public static object Open<U>() => new Lid<U>();
+}
+
+static class Script
+{
+    public static async Task Wait(Task signal) => await signal;
 }
 
 static unsafe class Program
@@ -83,6 +90,7 @@ static unsafe class Program
         kept = ((Func<object>)kept)();
         kept = Waves();
         ((IEnumerable<int>)kept).GetEnumerator().MoveNext();
+        kept = Script.Wait(new TaskCompletionSource().Task);
     }
 
     static void Count()
@@ -142,6 +150,22 @@ static unsafe class Program
         }
     }
 
+    // Twenty frames load a level. Each frame of play then makes one array, unless its length is 0.
+    static void Load(int frames, int length)
+    {
+        List<Enemy> level = new(20_000);
+        for (int frame = 0; frame < frames; frame++)
+        {
+            ArrayPool<byte>.Shared.Return(ArrayPool<byte>.Shared.Rent(1000));
+            if (frame < 20)
+                Spawn(level, 1000);
+            else if (length > 0)
+                kept = new byte[length];
+            EndFrame();
+        }
+        GC.KeepAlive(level);
+    }
+
     // It is small, so that it is inlined once its caller is optimised.
     static Bullet NewBullet() => new();
 
@@ -196,6 +220,8 @@ static unsafe class Program
             Count();
         else if (arguments[0] == "time")
             Time(int.Parse(arguments[1]), arguments[2]);
+        else if (arguments[0] == "load")
+            Load(int.Parse(arguments[1]), int.Parse(arguments[2]));
         else
             Play(int.Parse(arguments[1]), arguments.Length > 2 ? arguments[2] : "");
     }
