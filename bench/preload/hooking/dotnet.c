@@ -31,10 +31,10 @@ bool pb_ask_for_events(pb_interface *info, uint32_t events, uint32_t high_events
 
 static pb_result on_start(pb_interface *self, pb_interface *runtime) {
     (void)self;
-    static const pb_guid info_10 = {
-        0x2f1b5152, 0xc869, 0x40c9, {0xaa, 0x5f, 0x3a, 0xbe, 0x02, 0x6b, 0xd7, 0x20}};
+    static const pb_guid info_13 = {
+        0x6e6c7ee2, 0x0701, 0x4ec2, {0x9d, 0x29, 0x2e, 0x87, 0x33, 0xb6, 0x69, 0x34}};
     pb_interface *info = NULL;
-    PB_CALL(runtime, PB_QUERY_INTERFACE, (const pb_guid *, pb_interface **), &info_10, &info);
+    PB_CALL(runtime, PB_QUERY_INTERFACE, (const pb_guid *, pb_interface **), &info_13, &info);
     return pb_dotnet_starts(info != NULL && is_recent(info) ? info : NULL) ? PB_DONE
                                                                            : CANCEL_ACTIVATION;
 }

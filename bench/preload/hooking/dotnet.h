@@ -43,7 +43,7 @@ enum {
     PB_NEXT = 7 /* of an enumerator */
 };
 
-/* ICorProfilerInfo10 */
+/* ICorProfilerInfo13 */
 enum {
     PB_IS_ARRAY_CLASS = 11,
     PB_GET_FUNCTION_INFO = 15,
@@ -59,7 +59,8 @@ enum {
     PB_GET_OBJECT_SIZE_2 = 80,
     PB_SET_EVENT_MASK_2 = 82,
     PB_ENUM_INLINERS = 83, /* EnumNgenModuleMethodsInliningThisMethod */
-    PB_IS_FROZEN_OBJECT = 94
+    PB_IS_FROZEN_OBJECT = 94,
+    PB_CREATE_HANDLE = 108
 };
 
 /* IMetaDataImport2 */
@@ -110,7 +111,7 @@ enum {
 };
 
 /* A library that links poolbench_dotnet_hooks defines these two. The first replaces callbacks that
- * do nothing. The second gets the runtime's ICorProfilerInfo10, or NULL before .NET 8, and gives
+ * do nothing. The second gets the runtime's ICorProfilerInfo13, or NULL before .NET 8, and gives
  * false to be no profiler after all. */
 void pb_set_dotnet_callbacks(pb_function *callbacks);
 bool pb_dotnet_starts(pb_interface *info);

@@ -61,7 +61,7 @@ check_peaks() {
     equal "$(cell out/tuning.csv sizes,Known.Enemy, peak_live)" 500
 }
 
-# .NET trims its array pools after each forced collection, and makes objects to do so.
+# After a collection, .NET makes objects to trim its array pools and to learn an enum's names again.
 check_forced_garbage() {
     expect 0 record --lifetimes -o forced.pbt -- dotnet Known.dll load 200 0
     expect 0 check forced.pbt --max-allocations-per-frame 0

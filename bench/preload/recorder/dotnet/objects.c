@@ -17,6 +17,7 @@ enum {
     ROW_BITS = 24, /* of a token */
     HELPER_DEPTH = 24,
     SNAPSHOT_WITH_REGISTERS = 1,
+    STRONG_HANDLE = 2,
     CONTEXT_RSP_OFFSET = 0x98
 };
 
@@ -27,6 +28,11 @@ enum {
  * A sizing run forces those collections, so it leaves the objects out. */
 #define LEFT_OUT_STACK_KEY UINT64_MAX
 static _Atomic uint64_t finalizer_address; /* of the method that their stacks start with */
+
+/* .NET holds what it knows of a type, as for `new T()` or an enum's names, only weakly. A sizing
+ * run keeps that alive, or else it would be made anew after each forced collection. */
+#define TYPE_CACHE "RuntimeType.RuntimeTypeCache"
+static _Atomic uint64_t kept_type_key;
 
 void pb_announce_managed_heap(pb_connection *connection) {
     pb_send_name(connection, SC_SLOT_HEAP, HEAP_KEY, SC_HEAP_COLLECTED, SC_MANAGED_HEAP);
@@ -104,6 +110,9 @@ static __attribute__((noinline)) uint64_t send_type(pb_connection *connection,
     const uint64_t origin = (module != 0 ? assembly_address(connection, module) : 0) | form;
     const uint64_t key = pb_key_of_name(origin, name.bytes);
     pb_send_name(connection, SC_SLOT_TYPE, key, origin, name.bytes);
+    if (connection->is_sizing_run && strcmp(name.bytes, TYPE_CACHE) == 0) {
+        kept_type_key = key;
+    }
     pb_remember_id(class_id, key);
     pb_count_recorder_work(start_ticks, stalled_ticks);
     return key;
@@ -214,6 +223,11 @@ pb_result pb_on_object(pb_interface *self, pb_runtime_id object, pb_runtime_id c
     uint64_t type_key = pb_value_of_id(class_id);
     if (__builtin_expect(type_key == 0, 0)) {
         type_key = send_type(call.connection, class_id);
+    }
+    if (type_key == kept_type_key) {
+        void *handle;
+        PB_CALL(pb_dotnet, PB_CREATE_HANDLE, (pb_runtime_id, int, void **), object, STRONG_HANDLE,
+                &handle);
     }
     const uint64_t stack = stack_key(call.connection, PB_CALLER(), type_key);
     if (stack != LEFT_OUT_STACK_KEY) {

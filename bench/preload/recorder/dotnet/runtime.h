@@ -4,7 +4,7 @@
 
 #include "hooking/dotnet.h"
 
-/* Its ICorProfilerInfo10, which is set before any callback. */
+/* Its ICorProfilerInfo13, which is set before any callback. */
 extern pb_interface *pb_dotnet;
 
 #endif

@@ -157,6 +157,7 @@ static unsafe class Program
         for (int frame = 0; frame < frames; frame++)
         {
             ArrayPool<byte>.Shared.Return(ArrayPool<byte>.Shared.Rent(1000));
+            kept = Enum.GetName(DayOfWeek.Monday);
             if (frame < 20)
                 Spawn(level, 1000);
             else if (length > 0)
