@@ -1,6 +1,11 @@
-/* Whose time is the frame's? That of the thread that ends it, and of those that it waits for, such
- * as the game's thread behind a render thread, or a job. The time of all others is workers' time.
- * docs/profiling.md states the rules. */
+/* Whose time is the frame's? That of the thread that ends it, and of those that it waits for,
+ * such as the game's thread behind a render thread, or a job. The time of all others is workers'
+ * time.
+ *
+ * The ending thread counts in full. So does the busiest thread that has handed it work in six of
+ * the last eight frames, even if the work was ready in time. Any other that it waits for counts
+ * by the length of the wait over that thread's running time. The same holds for the threads that
+ * those wait for. Work that overlaps counts twice, up to the frame's length. */
 #ifndef BENCH_ANALYSIS_FRAME_THREAD_H
 #define BENCH_ANALYSIS_FRAME_THREAD_H
 

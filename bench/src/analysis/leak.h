@@ -1,5 +1,11 @@
 /* Does it leak? A leak is growth that does not slow down, in blocks or in bytes.
- * docs/profiling.md states the rule. */
+ *
+ * A site leaks if its floors gain enough, never fall by much of that gain, and rise in several
+ * steps. The first step must come by the middle of play, unless the gain is large. The time
+ * since the last step is at most twice the longest between two steps. From the first step on,
+ * the later half of the time gains at least half as much as the earlier half. A site that has
+ * rested at its summit for REST_FACTOR times its longest earlier pause, and for a thirty-second
+ * of play, is a full cache. */
 #ifndef BENCH_ANALYSIS_LEAK_H
 #define BENCH_ANALYSIS_LEAK_H
 

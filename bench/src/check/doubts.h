@@ -1,4 +1,8 @@
-/* `check` never passes what it did not see. These say what stands in a verdict's way. */
+/* `check` never passes what it did not see. These say what stands in a verdict's way.
+ *
+ * A run did little of the baseline's work if it played under a quarter of its frames in under a
+ * quarter of its time; or made under half of its allocations and reached under half of its
+ * sites; or, without frames, made under half of its allocations in at most half of its time. */
 #ifndef BENCH_CHECK_DOUBTS_H
 #define BENCH_CHECK_DOUBTS_H
 

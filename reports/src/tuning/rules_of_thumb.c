@@ -1,4 +1,7 @@
-/* What game programmers start from when they have not measured, beside the genres' tuned sizes. */
+/* What game programmers start from when they have not measured, beside the genres' tuned sizes.
+ *
+ * The two differ since a rule assumes one game's rates, a cap overrides it, and its maximum is
+ * often a hard limit, while `max` never makes a get fail. */
 #include "tuning/sections.h"
 
 #include <string.h>
