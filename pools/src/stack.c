@@ -1,4 +1,7 @@
-/* The stack pool's gets and returns, beyond the inline ones. */
+/* The stack pool's gets and returns, beyond the inline ones.
+ *
+ * Idle objects are listed in an array of their own, so that a get does not wait for the previous
+ * object's memory, as it would in a linked free list. */
 #include "stack_internal.h"
 
 #include <string.h>

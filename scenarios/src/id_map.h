@@ -1,5 +1,8 @@
 /* Maps an input's own ids (addresses, or hashes of text) to live objects. It holds only the live
- * ones, in at most 22 bytes each once it is large. A zeroed map is empty. */
+ * ones, in at most 22 bytes each once it is large. A zeroed map is empty.
+ *
+ * With a million objects live, the chance that two 64-bit hashes are confused anywhere in 100
+ * million events is under 1 in 100,000. */
 #ifndef SCENARIOS_ID_MAP_H
 #define SCENARIOS_ID_MAP_H
 

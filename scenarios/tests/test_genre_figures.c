@@ -1,4 +1,4 @@
-/* Each genre plays as docs/scenarios.md says. Every test runs on several seeds. */
+/* Each genre plays as it was designed to. Every test runs on several seeds. */
 #include "genre_facts.h"
 
 enum {
