@@ -62,8 +62,9 @@ check_peaks() {
 }
 
 # After a collection, .NET makes objects to trim its array pools and to learn an enum's names again.
+# Its compiler's thread makes some too, once the game has run for a while.
 check_forced_garbage() {
-    expect 0 record --lifetimes -o forced.pbt -- dotnet Known.dll load 200 0
+    expect 0 record --lifetimes -o forced.pbt -- dotnet Known.dll load 700 0
     expect 0 check forced.pbt --max-allocations-per-frame 0
 }
 

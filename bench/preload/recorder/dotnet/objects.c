@@ -167,15 +167,20 @@ static __attribute__((noinline)) uint64_t walk_stack(pb_connection *connection, 
     uint64_t *calls = &message[PB_STACK_WORDS];
     snapshot walk = {.caller = caller, .most = connection->depth, .functions = calls};
     pb_unwind(caller, calls, HELPER_DEPTH, &walk.reads);
-    PB_CALL(pb_dotnet, PB_DO_STACK_SNAPSHOT,
-            (pb_runtime_id, frame_taker *, uint32_t, void *, void *, uint32_t), 0, take_frame,
-            SNAPSHOT_WITH_REGISTERS, &walk, NULL, 0);
+    const pb_result walked =
+        PB_CALL(pb_dotnet, PB_DO_STACK_SNAPSHOT,
+                (pb_runtime_id, frame_taker *, uint32_t, void *, void *, uint32_t), 0, take_frame,
+                SNAPSHOT_WITH_REGISTERS, &walk, NULL, 0);
     size_t depth = 0;
     for (size_t i = 0; i < walk.count; i++) {
         calls[depth] = method_address(connection, calls[i]);
         depth += calls[depth] != 0;
     }
-    const bool is_left_out = connection->is_sizing_run && is_runtime_finalizer(calls, depth);
+    /* The walk fails like this on a thread that runs no managed code, as when the compiler's thread
+     * makes room for a class's statics. A walk that is refused has other results. */
+    const bool is_runtimes_own = walked == PB_FAILED && walk.count == 0;
+    const bool is_forced = connection->is_sizing_run && is_runtime_finalizer(calls, depth);
+    const bool is_left_out = is_runtimes_own || is_forced;
     const uint64_t key =
         is_left_out ? LEFT_OUT_STACK_KEY : pb_tell_stack(connection, message, depth);
     pb_known_stack_add(&connection->known_stacks, caller, history, &walk.reads, key);
