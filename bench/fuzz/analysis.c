@@ -26,7 +26,7 @@ static void check_model(const pb_model *model) {
     }
     require(allocations == model->play.allocations);
     pb_groups groups = pb_group_sites(model, model, 0);
-    require(pb_check_baseline(&groups).finding_count == 0);
+    require(pb_check_baseline(&groups, false).finding_count == 0);
     require(!pb_check_loading(&groups).failed);
     pb_groups_free(&groups);
     free(pb_check_mean_frame(model, 0).findings);
