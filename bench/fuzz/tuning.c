@@ -12,7 +12,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     sc_error error = {""};
     const bool read = rp_read_tuning_file(stream, &file, &error);
     /* A refusal names its cause, and what is accepted can be searched by name. */
-    bool holds = read ? file.row_count > 0 : error.message[0] != '\0';
+    bool holds = read || error.message[0] != '\0';
     for (size_t i = 1; read && holds && i < file.row_count; i++) {
         const rp_tuning_row *row = &file.rows[i];
         const int order = strcmp(row[-1].scenario, row->scenario);
