@@ -80,7 +80,9 @@ static void start(sc_input *input) {
             break;
         }
     }
-    const uint8_t *head = input->wide; /* zeros follow a short file */
+    /* Zeros follow a short file. A decompressor that fails may have written more than it gave. */
+    uint8_t head[16] = {0};
+    memcpy(head, input->wide, input->wide_size < sizeof head ? input->wide_size : sizeof head);
     bool little = memcmp(head, "\xFF\xFE", 2) == 0 || is_narrow_text(head, head + 1);
     if (memcmp(head, utf8_mark, 3) == 0) {
         drop_wide(input, 3);
