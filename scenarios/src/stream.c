@@ -74,8 +74,8 @@ uint64_t sc_stream_hash(const sc_stream *stream) {
     }
     const size_t bytes = ((size_t)trace->outline.frame_count + 1) * sizeof *stream->events_before;
     uint64_t hash = sc_text_hash((sc_text){(const char *)stream->events_before, bytes}, 0);
-    for (const sc_type *type = trace->outline.types;
-         type < trace->outline.types + trace->outline.type_count; type++) {
+    for (size_t index = 0; index < trace->outline.type_count; index++) {
+        const sc_type *type = &trace->outline.types[index];
         const uint64_t counts[] = {type->size, type->spawns, type->despawns, type->peak_live};
         hash = sc_text_hash((sc_text){(const char *)counts, sizeof counts}, hash);
     }

@@ -108,7 +108,8 @@ rp_garbage pb_finish_garbage(pb_garbage_tally *tally) {
     rp_garbage garbage = tally->sum;
     if (tally->site_count > 0) {
         garbage.types = join_by_name(tally, &garbage.type_count);
-        for (rp_garbage_row *site = tally->sites; site < tally->sites + tally->site_count; site++) {
+        for (size_t row = 0; row < tally->site_count; row++) {
+            rp_garbage_row *site = &tally->sites[row];
             char *type = site->name;
             site->name = site->partner;
             site->partner = type;

@@ -49,7 +49,8 @@ void pb_pacer_add_frame(pb_pacer *pacer, const pb_frame *frame) {
     if (pacer->model->parts->play_frames == 0) {
         return;
     }
-    for (const pb_frame_site *row = frame->sites; row < frame->sites + frame->site_count; row++) {
+    for (size_t i = 0; i < frame->site_count; i++) {
+        const pb_frame_site *row = &frame->sites[i];
         pb_site *site = &pacer->model->sites[row->site];
         if (!frame->is_play) {
             add_loading(&site->loading, &row->use, frame->number);

@@ -109,12 +109,13 @@ pb_groups pb_group_sites(const pb_model *now, const pb_model *before, double tol
     size_t count = list_members(now, groups.keys.now, true, members);
     count += list_members(before, groups.keys.before, false, members + count);
     qsort(members, count, sizeof *members, by_function_and_size);
+    groups.items = sc_alloc(count, sizeof *groups.items);
     for (size_t i = 0; i < count; i++) {
         const pb_site_group single = group_of(&groups, &members[i]);
         if (i > 0 && by_function_and_size(&members[i - 1], &members[i]) == 0) {
             pb_join_groups(&groups.items[groups.count - 1], &single);
         } else {
-            SC_APPEND(groups.items, groups.count) = single;
+            groups.items[groups.count++] = single;
         }
     }
     free(members);

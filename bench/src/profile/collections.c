@@ -69,7 +69,8 @@ void pb_follow_collections(pb_garbage_since *since, const pb_model *model, const
     if (since->methods == NULL) {
         find_methods(since, model);
     }
-    for (const pb_frame_site *at = frame->sites; at < frame->sites + frame->site_count; at++) {
+    for (size_t i = 0; i < frame->site_count; i++) {
+        const pb_frame_site *at = &frame->sites[i];
         if (model->sites[at->site].form != SC_FORM_NONE) {
             since->bytes[since->methods[at->site]] += at->use.allocated_bytes;
         }
