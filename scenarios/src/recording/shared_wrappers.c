@@ -11,8 +11,8 @@ enum {
 
 static sc_name_table list_wrappers(const sc_places *places) {
     sc_name_table functions = {0};
-    for (size_t index = 0; index < places->count; index++) {
-        const sc_place *place = &places->items[index];
+    for (size_t at = 0; at < places->count; at++) {
+        const sc_place *place = &places->items[at];
         const sc_text name = sc_text_of(place->function);
         uint32_t index;
         if (place->is_walked_past && place->has_function &&
