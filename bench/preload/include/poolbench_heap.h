@@ -6,7 +6,7 @@
  *     poolbench_free_all("frame");
  *
  * Names are compared by content and need not outlive the call. Any thread may call, with no lock
- * of ours. A NULL pointer is ignored.
+ * of ours. A NULL pointer is ignored. A heap whose name is NULL or empty is called "unnamed".
  *
  * There is nothing to link (before glibc 2.34, -ldl). Without the recorder a call costs one branch,
  * and on other systems than Linux nothing. Copy this file freely. */

@@ -1,4 +1,4 @@
-/* How much did we see? docs/recording.md states the rules. */
+/* How much did we see? Finds the blind spots that docs/recording.md lists. */
 #ifndef BENCH_ANALYSIS_COVERAGE_H
 #define BENCH_ANALYSIS_COVERAGE_H
 

@@ -3,7 +3,8 @@
  * Each process claims one channel: a ring that all its threads write and the collector reads. A
  * writer takes a ticket, fills that slot and then publishes it. Tickets are taken after allocating
  * and before freeing, so their order is valid for replay whichever thread frees. What is published
- * outlives its process, however that ends. */
+ * outlives its process, however that ends. The collector compresses and writes the file, so the
+ * game has no thread or open file for that. */
 #ifndef SCENARIOS_CHANNEL_H
 #define SCENARIOS_CHANNEL_H
 
