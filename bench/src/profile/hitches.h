@@ -1,5 +1,5 @@
 /* Which frames are hitches, and what each has more of than a usual frame. docs/profiling.md
- * states the rules.
+ * lists the causes.
  *
  * A cause from memory replaces a busy machine as the main cause if it explains a third of the
  * extra time that was no wait for a core. */
