@@ -1,5 +1,5 @@
 /* The changes to a recorded game's code that are worth making, from the time measured in it.
- * docs/tuning.md lists the rules. */
+ * docs/tuning.md lists the changes. */
 #ifndef BENCH_TUNE_CHANGES_H
 #define BENCH_TUNE_CHANGES_H
 

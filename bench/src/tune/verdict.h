@@ -1,4 +1,4 @@
-/* Whether a type is worth a pool, and why. docs/tuning.md lists the rules. */
+/* Whether a type is worth a pool, and why. docs/tuning.md lists the verdicts. */
 #ifndef BENCH_TUNE_VERDICT_H
 #define BENCH_TUNE_VERDICT_H
 

@@ -33,7 +33,7 @@ typedef enum rp_verdict {
     RP_VERDICT_COUNT
 } rp_verdict;
 
-/* The rule that decided. docs/tuning.md explains each. */
+/* The rule that decided. tuning/reason.c has the sentence for each. */
 typedef enum rp_reason {
     RP_REASON_GAIN,
     RP_REASON_STATED_COST,
