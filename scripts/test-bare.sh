@@ -5,6 +5,7 @@
 #
 # FOLDER/RELEASE keeps base/ (bootstrapped once, and never entered), downloads/ and system/ (a fresh
 # copy of base/ for each run). Every mount is made in a namespace that ends with the run.
+# Delete base/ to bootstrap again, as unstable needs from time to time.
 set -euo pipefail
 
 fail() {

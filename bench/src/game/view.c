@@ -24,6 +24,10 @@
  *   /shared     becomes PB_VIEW_SHARED    /lower/N     a link to its real folder
  *   /view       a copy's root             /state/S-N   what a first run wrote there
  *   /copy       what one copy writes
+ *
+ * We make the mounts ourselves. bubblewrap cannot cover a folder that has a mount inside it, or
+ * write below another user's folder. It would also stand between the keeper and the game, and turn
+ * a crash into an exit status.
  */
 struct pb_view {
     int users; /* the user namespace, or -1 where we may mount without one */

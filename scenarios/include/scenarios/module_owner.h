@@ -1,4 +1,5 @@
-/* Is this code the game's own? The one list of system modules. */
+/* Is this code the game's own? The one list of system modules. It lies in scenarios, since a
+ * recording cannot be written or opened without it. */
 #ifndef SCENARIOS_MODULE_OWNER_H
 #define SCENARIOS_MODULE_OWNER_H
 
