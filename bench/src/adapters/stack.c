@@ -23,6 +23,7 @@ static gp_status prewarm(const pb_pool *pool, size_t capacity) {
     return gp_stack_prewarm(pool->state, capacity);
 }
 
+/* All three run this machine code, so the plain pool's time includes the test for the modes. */
 PB_DEFINE_LOOPS(stack, .get = pb_stack_get, .put = pb_stack_put);
 
 const pb_strategy pb_stack_strategy = {

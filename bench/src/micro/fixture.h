@@ -1,4 +1,5 @@
-/* A strategy in the steady state of one access pattern, ready to be timed. */
+/* A strategy in the steady state of one access pattern, ready to be timed. Its pool keeps its
+ * statistics, and the loops reach it through a pointer. */
 #ifndef BENCH_MICRO_FIXTURE_H
 #define BENCH_MICRO_FIXTURE_H
 

@@ -16,8 +16,8 @@ typedef struct pb_race_request {
     uint64_t rounds;          /* of the final; 0 for as many as help */
     bool has_loading;
     uint64_t loading_frames;
-    bool no_settings; /* but the user's own */
-    bool no_collector_settings;
+    bool no_settings;           /* but the user's own */
+    bool no_collector_settings; /* `diagnose --quick` still tries those */
     bool quick;
     bool one_at_a_time;
     double most_seconds; /* for more rounds and a second final to end in; 0 for no limit */

@@ -30,6 +30,8 @@ typedef struct pb_step {
     bool loading;
 } pb_step;
 
+/* The grouped script is easier for the processor to predict than a game is, so it gives only the
+ * proportion between a get's time and a return's. */
 typedef enum pb_script_kind {
     PB_SCRIPT_FRAMES,  /* a step is a frame, with one run on each lane */
     PB_SCRIPT_EVENTS,  /* the same ops, in steps long enough to dwarf the clock */

@@ -1,4 +1,5 @@
-/* Replays some steps of a script against the clock. */
+/* Replays some steps of a script against the clock. Two lanes wait for each other after each
+ * frame's events and after its update. */
 #ifndef BENCH_REPLAY_TIMED_PASS_H
 #define BENCH_REPLAY_TIMED_PASS_H
 

@@ -6,7 +6,8 @@
 #include <reports/statistics.h>
 
 /* One entrant's time in each round, in any unit. Entrants took turns within a round, so their
- * rounds pair. A time that is not positive was not measured, and its round is left out. */
+ * rounds pair. A time that is not positive was not measured, and its round is left out. Only
+ * rounds are samples: one process's turns share its memory layout, so they are not independent. */
 typedef struct rp_times {
     const double *first;
     size_t count;

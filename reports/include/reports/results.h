@@ -62,7 +62,7 @@ typedef struct rp_run_entrant {
     char *strategy;
     char *allocator;
     char *provider; /* the library that the worker proved to supply malloc */
-    char *warming;  /* none, startup, scene, staggered or wave */
+    char *warming;  /* none, startup, scene, staggered, wave or tuned */
     rp_role role;
     bool pooled;     /* false for malloc and noop */
     bool stable;     /* objects keep their addresses */
