@@ -1,5 +1,6 @@
 /* The heap's calls, with the meanings of the C library's. The common cases are inline, so that each
- * exported function holds its whole fast path. Failure gives NULL and sets errno. */
+ * exported function holds its whole fast path. Failure gives NULL and sets errno. The calls work in
+ * the earliest constructor, in a thread's last destructor, and in fork handlers. */
 #ifndef GAMEPOOL_MALLOC_HEAP_H
 #define GAMEPOOL_MALLOC_HEAP_H
 

@@ -14,7 +14,8 @@ void gp_sanitizer_allow(const void *start, size_t size);
 
 /* Forbids an idle object, but for the words that may point at heap blocks which it still holds:
  * leak checkers do not read forbidden memory. Those are the words that point at the start of a
- * block, or any that look like an address if the object `has_members` which outlast a use. */
+ * block, or any that look like an address if the object `has_members` which outlast a use. With an
+ * alignment below 8, AddressSanitizer can also miss an access to its first or last few bytes. */
 void gp_sanitizer_forbid_idle(const void *object, size_t size, size_t stride, bool has_members);
 
 /* Makes the tool report an error if the byte is forbidden. */

@@ -12,7 +12,8 @@ extern "C" {
 
 #define GP_ADAPTIVE_MAX_INTERVALS 32
 
-/* Zero means the default. Use is the window's highest live count over the capacity. */
+/* Zero means the default. Use is the window's highest live count over the capacity. A peak between
+ * two updates counts too. Shrinking aims at a use midway between the two thresholds. */
 typedef struct gp_adaptive_desc {
     gp_pool_desc pool;       /* a buffer or max_idle gives GP_ERROR_ARGUMENT */
     double interval_s;       /* 10 */

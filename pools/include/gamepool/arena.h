@@ -1,7 +1,9 @@
 /* The arena: memory of any size and alignment that all ends together. A get moves a cursor, and a
  * reset moves it back. For one thread at a time.
  *
- * Its statistics, its prewarm and its reference count bytes where other pools count objects. */
+ * Its statistics, its prewarm and its reference count bytes where other pools count objects.
+ * AddressSanitizer and Valgrind report any use of memory that has not been got, or has been taken
+ * back. */
 #ifndef GAMEPOOL_ARENA_H
 #define GAMEPOOL_ARENA_H
 
@@ -79,7 +81,8 @@ GP_API gp_arena_position gp_arena_mark(const gp_arena *arena);
 GP_API gp_status gp_arena_rewind(gp_arena *arena, gp_arena_position mark);
 
 /* Makes live plus idle at least `capacity_bytes`, by adding one block with its pages resident.
- * GP_ERROR_LIMIT if that is above max_bytes. */
+ * GP_ERROR_LIMIT if that is above max_bytes. A get never spans two blocks. To have a single block
+ * again, reset, trim to 0, and prewarm to a little more than peak_live. */
 GP_API gp_status gp_arena_prewarm(gp_arena *arena, size_t capacity_bytes);
 
 /* Releases each unused block whose loss leaves at least `keep_idle_bytes` idle, and gives the

@@ -62,7 +62,8 @@ GP_API gp_status gp_columns_return(gp_columns *columns, size_t row);
 
 /* Removes each row whose byte in `mask` is not zero, exactly as gp_columns_return would from the
  * highest of them to the lowest. Rows from `count` on stay live, and a count above the live count
- * gives GP_ERROR_RANGE. The mask may be one of the pool's own one-byte fields. Never allocates. */
+ * gives GP_ERROR_RANGE. The mask may be one of the pool's own one-byte fields. Never allocates. It
+ * costs one vectorised scan of the mask, and a copy of each field for each removed row. */
 GP_API gp_status gp_columns_return_masked(gp_columns *columns, const uint8_t *mask, size_t count);
 
 /* Returns every row in O(1), and keeps the capacity. */

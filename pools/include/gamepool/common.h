@@ -124,7 +124,8 @@ typedef enum gp_pool_kind {
 } gp_pool_kind;
 
 /* Any pool, as the warmer and the diagnostics see it. Each pool's gp_*_ref call makes one. It
- * borrows the pool, which must stay where it is for as long as the reference is used. */
+ * borrows the pool, which must stay where it is for as long as the reference is used. For a pool of
+ * your own, fill one in: only `stats` is required. */
 typedef struct gp_pool_ref {
     void *pool;
     gp_stats (*stats)(void *pool);

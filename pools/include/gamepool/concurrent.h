@@ -4,8 +4,13 @@
  * shared depot. A cache goes back to the depot when its thread ends. With max_live or checked,
  * threads take from one another's caches, so the limit and the statistics are exact and no thread
  * can hoard; each call then locks its own cache. With max_idle, plain_malloc or a buffer there are
- * no caches, and each call locks the pool. Hooks run with no lock held, on several threads at
- * once. The allocator is called under the pool's lock. */
+ * no caches, and each call locks the pool. Hooks run with no lock held, on several threads at once.
+ * The allocator is called under the pool's lock.
+ *
+ * With max_live or checked, threads wait for one another at a new peak, and after a prewarm, flush,
+ * trim or call for statistics. On Linux and Windows those events may interrupt a running thread for
+ * a few microseconds, at most once in 1,024 of its calls. In exchange, its gets need no memory
+ * fence. */
 #ifndef GAMEPOOL_CONCURRENT_H
 #define GAMEPOOL_CONCURRENT_H
 
@@ -25,13 +30,15 @@ GP_API gp_status gp_concurrent_create(gp_concurrent **pool, const gp_pool_desc *
  * Threads that have used the pool may live on, or be ending, but must not call it again. */
 GP_API size_t gp_concurrent_destroy(gp_concurrent *pool);
 
-/* As gp_stack_get. */
+/* As gp_stack_get. A thread's first get allocates its cache. */
 static inline void *gp_concurrent_get(gp_concurrent *pool);
 
-/* As gp_stack_return, from any thread. Never allocates. */
+/* As gp_stack_return, from any thread. Never allocates. A thread that has no cache returns its
+ * objects to the depot, until a later get by any thread has allocated one for it. */
 static inline gp_status gp_concurrent_return(gp_concurrent *pool, void *object);
 
-/* As gp_stack_get_many and gp_stack_return_many. */
+/* As gp_stack_get_many and gp_stack_return_many. Without max_live or checked, these are the fastest
+ * way to move a burst. */
 GP_API size_t gp_concurrent_get_many(gp_concurrent *pool, void **objects, size_t count);
 GP_API gp_status gp_concurrent_return_many(gp_concurrent *pool, void *const *objects, size_t count);
 

@@ -1,4 +1,8 @@
-/* What the struct array, the columns, the ring and the ECS share. */
+/* What the struct array, the columns, the ring and the ECS share.
+ *
+ * AddressSanitizer and Valgrind report any access to an idle row, and to the old block after
+ * growth. AddressSanitizer can miss the few bytes that share a group of eight with a live
+ * neighbour. */
 #ifndef GAMEPOOL_DENSE_H
 #define GAMEPOOL_DENSE_H
 

@@ -15,7 +15,8 @@ extern "C" {
 enum {
     /* A get missed or was refused, or more than 95% was in use at the end of a frame or now. */
     GP_WARNING_TOO_SMALL = 1 << 0,
-    /* It holds more than 32 objects, and its peak is under 10% of them. */
+    /* It holds more than 32 objects, and its peak is under 10% of them. A pool that is too small is
+     * never also too large. */
     GP_WARNING_TOO_LARGE = 1 << 1,
     /* The lowest live count of a window of frames keeps rising. */
     GP_WARNING_LEAKING = 1 << 2
@@ -76,8 +77,9 @@ GP_API size_t gp_diagnostics_snapshot(const gp_diagnostics *diagnostics, gp_snap
  * NULL when `size` is 0. Never allocates. */
 GP_API size_t gp_diagnostics_overlay(const gp_diagnostics *diagnostics, char *text, size_t size);
 
-/* Takes the next bytes of the log, and gives false if it could not. It is called by one thread at
- * a time, perhaps within a get or return, and must not use the diagnostics or their pools. */
+/* Takes the next bytes of the log, and gives false if it could not. It is called by one thread at a
+ * time, perhaps within a get or return, and must not use the diagnostics or their pools. Rows are
+ * written once a frame, and whenever 16 KiB have gathered. */
 typedef bool gp_log_write(const char *bytes, size_t size, void *user);
 
 /* Starts a CSV log of every get and return of the registered pools, from frame 0. Those pools
@@ -85,7 +87,11 @@ typedef bool gp_log_write(const char *bytes, size_t size, void *user);
  * joins or leaves the log.
  *
  * Gives GP_ERROR_ARGUMENT if a pool cannot be observed, and GP_ERROR_EXISTS if the log is on or a
- * pool is in a log already. */
+ * pool is in a log already.
+ *
+ * A bulk return has a row for each object, and a refused call has none. An object keeps its id when
+ * a dense pool moves it. A pool's first row gives its gp_pool_kind to `poolbench tune`, but only if
+ * its name consists of letters, digits and _./:#~ */
 GP_API gp_status gp_diagnostics_start_log(gp_diagnostics *diagnostics, gp_log_write *write,
                                           void *user);
 

@@ -48,8 +48,9 @@ GP_API gp_status gp_ecs_pool_destroy(gp_ecs_pool *pool);
 GP_API gp_ecs_pool *gp_ecs_pool_find(gp_ecs *world, const char *name);
 
 /* Activates an entity with exactly the template's components and values. Unless `components` is
- * NULL, it receives a pointer for each of the description's values, in their order, and NULL for
- * a tag. After a failure *entity is null. Gives GP_ERROR_BUSY while a query stands on this pool. */
+ * NULL, it receives a pointer for each of the description's values, in their order, and NULL for a
+ * tag. After a failure *entity is null. Gives GP_ERROR_BUSY while a query stands on this pool. It
+ * does not allocate while the pool has an idle row, unless an entity index has been retired. */
 GP_API gp_status gp_ecs_pool_get(gp_ecs_pool *pool, gp_entity *entity, void **components);
 
 /* The same without the reset, for a caller who writes every component: they hold indeterminate
@@ -61,7 +62,9 @@ GP_API gp_status gp_ecs_pool_get_many(gp_ecs_pool *pool, gp_entity *entities, si
 
 /* Deactivates a member, and drops any components it has gained. Never allocates. Changes nothing
  * and gives GP_ERROR_STALE for a second return, GP_ERROR_FOREIGN for an entity that is not a
- * member, and GP_ERROR_BUSY during a query: use gp_ecs_defer_return there. */
+ * member, and GP_ERROR_BUSY during a query: use gp_ecs_defer_return there. Pointers to its
+ * components become invalid. So do those to its table's last entity, unless that table is in bit
+ * mode. */
 GP_API gp_status gp_ecs_pool_return(gp_ecs_pool *pool, gp_entity entity);
 
 /* Returns every entity that it can, and gives the first error. */

@@ -51,7 +51,8 @@ typedef struct gp_ecs_query {
  * After a failure, such as an unregistered component, it has no spans. Queries may nest.
  *
  * While one runs, nothing may be returned, despawned, added or removed. Gets and spawns work,
- * except into the table that it stands on, and it may go on to visit them. */
+ * except into the table that it stands on, and it may go on to visit them. It looks at every table
+ * of the world, or of its pool. */
 GP_API gp_status gp_ecs_query_begin(gp_ecs *world, const gp_ecs_query_desc *desc,
                                     gp_ecs_query *query);
 

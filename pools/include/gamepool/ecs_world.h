@@ -18,7 +18,7 @@ typedef struct gp_ecs gp_ecs;
 typedef struct gp_ecs_template gp_ecs_template;
 
 /* All-zero is null. Once despawned or returned, an entity is stale for good. It means nothing in
- * another world. */
+ * another world. An index is retired after about two thousand million uses. */
 typedef gp_handle gp_entity;
 
 /* Counted from 1 in each world; 0 is no component. */

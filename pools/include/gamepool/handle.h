@@ -70,7 +70,8 @@ GP_API gp_status gp_handle_pool_set_hooks(gp_handle_pool *pool, const gp_hooks *
 /* As gp_stack_prewarm. */
 GP_API gp_status gp_handle_pool_prewarm(gp_handle_pool *pool, size_t capacity);
 
-/* As gp_stack_trim, in O(slots). The generations are kept, so that old handles stay stale. */
+/* As gp_stack_trim, in O(slots). The generations are kept, so that old handles stay stale. That
+ * leaves 4.5 bytes for each slot. A chunk with a retired slot is never released. */
 GP_API size_t gp_handle_pool_trim(gp_handle_pool *pool, size_t keep_idle);
 
 /* O(1) and exact. A retired slot is neither live nor idle. */

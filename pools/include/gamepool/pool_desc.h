@@ -16,7 +16,8 @@ typedef struct gp_hooks {
     bool (*construct)(void *object, void *user);
     /* Once per constructed object, before its memory is released. */
     void (*destruct)(void *object, void *user);
-    /* Once per use each. The object counts as live during both. */
+    /* Once per use each. The object counts as live during both. on_return runs even for an object
+     * that max_idle then releases, and a checked pool refuses a second return from within it. */
     void (*on_get)(void *object, void *user);
     void (*on_return)(void *object, void *user);
     /* At destroy, for each object that was never returned, before any is destructed. */
@@ -27,7 +28,8 @@ typedef struct gp_hooks {
 } gp_hooks;
 
 /* Start from all-zero: zero means the default, also for fields added later. The pool copies the
- * description. Settings that contradict each other give GP_ERROR_ARGUMENT. */
+ * description. Settings that contradict each other give GP_ERROR_ARGUMENT. The object size is
+ * rounded up to the alignment, and a size of zero gives GP_ERROR_SIZE. */
 typedef struct gp_pool_desc {
     size_t object_size; /* required */
     size_t alignment;   /* a power of two; 0: that of max_align_t */
@@ -38,12 +40,17 @@ typedef struct gp_pool_desc {
     /* 0: keep every returned object. Otherwise no more than this many are ever idle. It refuses
      * no get: objects beyond this many are allocated singly, and released when surplus. */
     size_t max_idle;
-    /* Objects added by a miss. 0: a few at first, later an eighth of the capacity. */
+    /* Objects added by a miss. 0: a few at first, later an eighth of the capacity. With a construct
+     * hook, 0 adds at most 16. Without one, a miss leaves the new objects untouched, so their pages
+     * need not become resident. */
     size_t growth_step;
-    /* Refuse double, foreign, wrong-pool and interior returns in O(1), in release builds too. */
+    /* Refuse double, foreign, wrong-pool and interior returns in O(1), in release builds too. It
+     * adds five or six bytes for each object. A second return after the object's chunk was released
+     * counts as foreign. */
     bool checked;
-    /* For debugging: every get allocates and every return releases, so that a memory checker
-     * sees a use after return even where the slot would have been reused. Prewarm does nothing. */
+    /* For debugging: every get allocates and every return releases, so that a memory checker sees a
+     * use after return even where the slot would have been reused. Prewarm does nothing. Hooks,
+     * limits and statistics still work. */
     bool plain_malloc;
     /* object_size bytes that each get copies over its object, before on_get. The pool keeps a
      * copy. Not with a construct hook, whose work it would overwrite. */

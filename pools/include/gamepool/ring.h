@@ -27,7 +27,7 @@ typedef struct gp_ring_desc {
     gp_ring_policy when_full;
     gp_allocator allocator;
     /* Called with the oldest object before it is overwritten. It may read the ring; a get from it
-     * gives NULL, and a return GP_ERROR_BUSY. */
+     * gives NULL, and a return GP_ERROR_BUSY. Init refuses it with GP_RING_DROP_NEW. */
     void (*on_overwrite)(void *object, void *user);
     /* Called by destroy for each object that is still live, oldest first. It must not change
      * the ring. */

@@ -61,7 +61,8 @@ GP_API size_t gp_stack_destroy(gp_stack *pool);
 static inline void *gp_stack_get(gp_stack *pool);
 
 /* O(1). NULL gives GP_ERROR_ARGUMENT. A checked pool refuses anything but its own live objects,
- * with GP_ERROR_DOUBLE_RETURN or GP_ERROR_FOREIGN; an unchecked one trusts the caller. */
+ * with GP_ERROR_DOUBLE_RETURN or GP_ERROR_FOREIGN; an unchecked one trusts the caller.
+ * AddressSanitizer and Valgrind report a double return even there. */
 static inline gp_status gp_stack_return(gp_stack *pool, void *object);
 
 /* Fills `objects` and gives how many it got: fewer than `count` only where a get gives NULL. */
@@ -79,10 +80,10 @@ GP_API gp_status gp_stack_return_all(gp_stack *pool);
 GP_API bool gp_stack_owns(const gp_stack *pool, const void *object);
 
 /* The walk's next live object, or NULL after the last. Any object may be returned on the way, and
- * the pool may be trimmed; an object that is got on the way may or may not be visited. A whole
- * walk reads a byte for each object, live or idle. Those are a checked pool's records, so the first
- * walk of an unchecked pool allocates them and leaves it checked; if that fails, the walk is only
- * slower. */
+ * the pool may be trimmed; an object that is got on the way may or may not be visited. A whole walk
+ * reads a byte for each object, live or idle. Those are a checked pool's records, so the first walk
+ * of an unchecked pool allocates them and leaves it checked; if that fails, the walk is only
+ * slower. The walk starts with the oldest chunk. */
 static inline void *gp_stack_next(gp_stack *pool, gp_walk *walk);
 
 /* Replaces all hooks, as after a reload of their code; NULL removes them. Objects stay as they
@@ -95,7 +96,11 @@ GP_API gp_status gp_stack_prewarm(gp_stack *pool, size_t capacity);
 
 /* Releases each wholly idle chunk whose loss leaves at least `keep_idle` idle objects, and gives
  * the number of objects released. What live objects pin stays in the statistics as idle.
- * O(objects), and keeps the order of the rest. It works even when the allocator has run out. */
+ * O(objects), and keeps the order of the rest. It works even when the allocator has run out.
+ *
+ * On Linux, with the default allocator and no max_idle, the pages go back to the system at once.
+ * Under strict overcommit, those of a checked pool's reserved addresses count as committed until
+ * the last chunk there is released. */
 GP_API size_t gp_stack_trim(gp_stack *pool, size_t keep_idle);
 
 /* O(1) and exact. */

@@ -2,8 +2,12 @@
  * objects never pass between threads. To hand objects over, use the concurrent pool.
  *
  * When a thread ends, its idle chunks are released. Objects that it never returned stay valid, and
- * count as live, until the pool is destroyed. Hooks and the allocator are called on several
- * threads at once. */
+ * count as live, until the pool is destroyed. Hooks and the allocator are called on several threads
+ * at once.
+ *
+ * A pthread_key_create destructor may still return objects. On Windows, return them before the
+ * thread's function ends. A forked child keeps the forking thread's objects. Those of the other
+ * threads stay valid there, but their memory is never released. */
 #ifndef GAMEPOOL_THREAD_LOCAL_H
 #define GAMEPOOL_THREAD_LOCAL_H
 

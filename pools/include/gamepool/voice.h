@@ -63,7 +63,7 @@ typedef struct gp_mixer {
 typedef struct gp_voice_pool_desc {
     size_t max_voices; /* playing at once, of all sounds; 32 */
     gp_voice_policy at_limit;
-    uint64_t seed; /* of the pitch variation */
+    uint64_t seed; /* the same seed gives the same variations of pitch */
     gp_mixer mixer;
     gp_allocator allocator;
 } gp_voice_pool_desc;
@@ -74,7 +74,8 @@ typedef struct gp_sound_desc {
     size_t max_voices;        /* of this sound at once; 8 */
     size_t capacity;          /* voices made ready at once; 4, or max_voices if that is less */
     gp_voice_policy at_limit; /* at this sound's own limit */
-    /* At a pitch of 1. 0: it plays until it is stopped or the mixer says that it has finished. */
+    /* At a pitch of 1. 0: it plays until it is stopped or the mixer says that it has finished. A
+     * voice lasts this long divided by its pitch. */
     float duration_s;
     float volume;          /* 1 */
     float pitch_variation; /* below 1: each play's pitch is drawn from 1 - this to 1 + this */

@@ -49,7 +49,9 @@ GP_API gp_status gp_warmer_begin(gp_warmer *warmer, const gp_warm_hint *hints, s
  * registered. SIZE_MAX finishes at once; 0 is GP_ERROR_ARGUMENT, since it never would.
  *
  * A pool that reaches its limit or runs out of memory keeps what it got and leaves the plan, so
- * that a loading screen always ends. The step then gives that error. */
+ * that a loading screen always ends. The step then gives that error. An ECS pool that a query
+ * stands on leaves the plan too, with GP_ERROR_BUSY. Beginning the same hints again tries only what
+ * is missing. A pool with plain_malloc is skipped. */
 GP_API gp_status gp_warmer_step(gp_warmer *warmer, size_t budget);
 
 /* The same, for about `budget_ns` of time, in batches sized from what each pool has cost so far.

@@ -69,8 +69,9 @@ template <class T> class array {
     }
 
     /* Calls `doomed` once on each object, last to first, and destroys those for which it gives
-     * true. Gives their number. It may update its object, and may create more once it is done
-     * with that one; those are not visited. A destroy_if within it is refused. */
+     * true. Gives their number. It may update its object, and may create more once it is done with
+     * that one; those are not visited. A destroy_if within it is refused. It may also clear, and
+     * destroy its own object or one at a higher index, but not one at a lower index. */
     template <class Predicate> std::size_t destroy_if(Predicate doomed) {
         if (unsettled_ != 0) {
             refuse();

@@ -22,7 +22,9 @@ struct options {
     std::size_t max_live = 0;
     std::size_t max_idle = 0;
     std::size_t growth_step = 0;
-    /* Unset means true, except in a concurrent_pool, which has a cheaper check of its own. */
+    /* Unset means true, except in a concurrent_pool, which has a cheaper check of its own. An
+     * unchecked single-threaded pool cannot tell that a destructor is running. The first loop over
+     * it turns its checks on. */
     std::optional<bool> checked = std::nullopt;
     bool plain_malloc = false;
     gp_allocator allocator = {};

@@ -100,7 +100,8 @@ template <class T> class concurrent_pool {
     /* GP_ERROR_DOUBLE_RETURN for what is not a live object of this pool, judged by the word before
      * it. options.checked asks the pool instead, which also tells a foreign pointer, and stops two
      * threads that destroy one object at the same moment. GP_ERROR_BUSY for an object that has an
-     * owner, which another thread may be using. */
+     * owner, which another thread may be using. It is slower once a trim has released memory, and
+     * takes the pool's lock every time with max_idle or plain_malloc. */
     gp_status destroy(const T *object) noexcept {
         const marks from(destroying_.load(std::memory_order_relaxed));
         if (GP_PRIVATE_LIKELY(from.pool != nullptr) && GP_PRIVATE_LIKELY(object != nullptr) &&

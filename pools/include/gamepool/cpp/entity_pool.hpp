@@ -20,7 +20,7 @@ template <class World, class... Members> class entity_pool {
     entity_pool() noexcept = default;
 
     /* An entity with the pool's starting values, except for those given. Null at max_live and when
-     * memory runs out. */
+     * memory runs out. If all are given, the starting values are not copied. */
     template <class... Given> entity create(const Given &...values) noexcept {
         static_assert(((detail::place_in<Given, Members...>() != 0) && ...),
                       "gp::entity_pool: its entities have no such component");

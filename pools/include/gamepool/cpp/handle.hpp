@@ -15,7 +15,8 @@ class issuer;
  * it, and is stale in any other and unequal to its handles. That part depends on how many pools the
  * process has made, so hashes, native() and pack() leave it out: send and save pack(), not the
  * bytes. A handle that is made from those knows no pool, and equals that of any pool with the same
- * bits. */
+ * bits. So keep it out of a set or map that holds handles from several pools. It still goes stale
+ * at a clear, and when its pool is assigned to. */
 template <class T> class handle {
   public:
     constexpr handle() noexcept = default;

@@ -83,7 +83,8 @@ template <class Pool> class claim {
 } // namespace detail
 
 /* Only a pool's make_unique or adopt fills one, since a bare pointer does not say where to return
- * it. T may be incomplete, as in a node that owns its children. */
+ * it. T may be incomplete, as in a node that owns its children. An owner takes about 64 bytes from
+ * the C heap, except in a concurrent_pool. */
 template <class T, class Pool> class owner {
     template <class Other>
     using if_converts = std::enable_if_t<std::is_convertible_v<Other *, T *>>;

@@ -79,7 +79,8 @@ template <class Store> class pool_base {
     }
 
     /* The objects whose constructors have ended and whose destructors have not begun. Any may be
-     * destroyed on the way; one that is created on the way may or may not be visited. */
+     * destroyed on the way; one that is created on the way may or may not be visited. The loop ends
+     * if the pool is assigned to or moved. */
     GP_PRIVATE_INLINED iterator begin() noexcept {
         return iterator(this);
     }
@@ -168,7 +169,8 @@ template <class Store> class pool_base {
         return *this;
     }
     /* A constructor or a predicate that calls exit ends a static pool, and never returns to it. So
-     * the memory stays for those two, and only their return is fatal. */
+     * the memory stays for those two, and only their return is fatal. An exit from a destructor
+     * aborts, as does one from a recycling or concurrent pool's constructors. */
     ~pool_base() {
         if (activity::any(running_, task::clearing) || activity::any(running_, task::trimming) ||
             store_.runs_object_code()) {

@@ -80,7 +80,11 @@ class running_query {
  *
  * A destroy, add, remove, clear, trim or flush in a loop takes effect when the world's outermost
  * loop ends. A create takes effect at once: a loop that begins afterwards visits the new entity,
- * and a running one may or may not. */
+ * and a running one may or may not.
+ *
+ * A destroy or clear in a loop never fails for lack of memory. The other calls that wait may give
+ * GP_ERROR_MEMORY, and so may the next flush, which otherwise finishes what was left undone. A loop
+ * whose body assigns to the world ends after that row. */
 template <class World, class... Terms> class query {
     static_assert(sizeof...(Terms) <= GP_ECS_MAX_TERMS, "gp::query: too many terms");
     static_assert((0 + ... + std::is_same_v<Terms, entity>) <= 1 &&

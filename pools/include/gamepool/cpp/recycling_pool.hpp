@@ -38,7 +38,8 @@ template <class T> struct recycled_slots : plain_slots<T> {
 } // namespace detail
 
 /* The members that pool<T> has too do the same here, but release an object where it destroys one.
- */
+ * Assignment and the pool's end destruct the objects in the order of pool<T>::clear, where the idle
+ * ones have no owner. */
 template <class T>
 class recycling_pool : public detail::pool_base<detail::stack_store<detail::recycled_slots<T>>> {
   public:

@@ -168,7 +168,7 @@ template <class T> class ring {
     }
 
     /* Oldest first. A loop may create, destroy_oldest and clear; it does not visit what it creates.
-     */
+     * It must not call destroy_if. In a full ring, a create may overwrite the current object. */
     iterator begin() noexcept {
         return iterator(this);
     }
