@@ -38,28 +38,50 @@ bool pb_destination_open(pb_destination *destination, const char *path) {
     return true;
 }
 
+/* Gives 0, or else an error number and leaves the earlier content as it was. */
+static int reserve_room(const pb_destination *destination) {
+    if (fflush(destination->stream) != 0) {
+        return errno;
+    }
+    if (ferror(destination->stream)) {
+        return EIO;
+    }
+    struct stat earlier;
+    if (fstat(destination->descriptor, &earlier) != 0) {
+        return errno;
+    }
+    const off_t bytes = ftello(destination->stream);
+    if (bytes <= earlier.st_size) {
+        return 0;
+    }
+    const int error =
+        posix_fallocate(destination->descriptor, earlier.st_size, bytes - earlier.st_size);
+    if (error != 0 && ftruncate(destination->descriptor, earlier.st_size) != 0) {
+        return errno;
+    }
+    return error;
+}
+
 /* Gives false with errno set. */
 static bool move_to_file(pb_destination *destination) {
-    if (fflush(destination->stream) != 0) {
-        return false;
-    }
-    if (ftruncate(destination->descriptor, 0) != 0) {
-        return false;
-    }
     const int memory = fileno(destination->stream);
     off_t offset = 0;
     ssize_t sent = 1;
     while (sent > 0) {
         sent = sendfile(destination->descriptor, memory, &offset, 1 << 30);
     }
-    if (sent < 0) {
+    if (sent < 0 || ftruncate(destination->descriptor, offset) != 0) {
         return false;
     }
     return dup3(destination->descriptor, memory, O_CLOEXEC) >= 0;
 }
 
 void pb_destination_commit(pb_destination *destination) {
-    if (!destination->keeps_earlier) {
+    if (!destination->keeps_earlier || destination->error != 0) {
+        return;
+    }
+    destination->error = reserve_room(destination);
+    if (destination->error != 0) {
         return;
     }
     destination->keeps_earlier = false;

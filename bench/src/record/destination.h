@@ -18,7 +18,8 @@ typedef struct pb_destination {
 /* Borrows the path. Gives false after reporting. */
 bool pb_destination_open(pb_destination *destination, const char *path);
 
-/* Gives up the earlier content for what the stream has taken, and leads the stream to the file. */
+/* Gives up the earlier content for what the stream has taken, and leads the stream to the file.
+ * If the disk has no room for that, it sets `error` and keeps the earlier content. */
 void pb_destination_commit(pb_destination *destination);
 
 /* Unless it is `wanted`, removes a file that was not there before. Gives false with errno set if

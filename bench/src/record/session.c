@@ -237,9 +237,10 @@ static bool finish_recording(record_session *session) {
         written = sc_fail(&error, "%s", strerror(errno));
     }
     if (!written) {
-        return pb_error("the recording stopped, since %s cannot be written: %s. Its complete parts "
-                        "are readable%s",
+        return pb_error("the recording stopped, since %s cannot be written: %s. %s%s",
                         session->desc->path, error.message,
+                        kept_earlier ? "It still holds the earlier recording"
+                                     : "Its complete parts are readable",
                         session->game.ended ? "" : ", and the game goes on");
     }
     if (!loaded && pb_preload_reaches(session->desc->argv[0])) {

@@ -119,6 +119,17 @@ echo 'void engine(void); int main(void) { engine(); }' | "${CC:-cc}" -x c - -x n
 rm engine.so
 expect 127 record -o kept.pbt -- ./broken
 cmp fork.pbt kept.pbt || fail "the earlier recording changed"
+(ulimit -f 1 && expect 1 record -o kept.pbt -- "$recorded/recorded_counts")
+contains stderr "still holds the earlier recording"
+cmp fork.pbt kept.pbt || fail "a recording that could not be written replaced the earlier one"
+mkdir disk
+if unshare -rm mount -t tmpfs tmpfs disk 2>/dev/null; then
+    # shellcheck disable=SC2016
+    unshare -rm sh -c 'mount -t tmpfs -o size=4k tmpfs disk; echo earlier >disk/full.pbt
+        "$1" record -o disk/full.pbt -- "$2"; cp disk/full.pbt .' sh "$poolbench" "$recorded/recorded_counts" 2>stderr
+    contains stderr "No space left"
+    equal "$(cat full.pbt)" earlier
+fi
 expect 1 record -o no/such/folder.pbt -- "$game" long
 lacks stdout finished
 expect 2 record -- "$game"
