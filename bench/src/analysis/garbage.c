@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-static void add_pauses(rp_pauses *sum, const rp_pauses *more) {
+void pb_add_pauses(rp_pauses *sum, const rp_pauses *more) {
     for (size_t generation = 0; generation < RP_GENERATIONS; generation++) {
         sum->by_generation[generation] += more->by_generation[generation];
     }
@@ -27,7 +27,7 @@ void pb_tally_garbage(pb_garbage_tally *tally, const pb_model *model, const size
     sum->seconds += seconds;
     if (!model->facts->coverage.is_sizing_run) {
         sum->has_pauses = true;
-        add_pauses(&sum->pauses, &model->pauses);
+        pb_add_pauses(&sum->pauses, &model->pauses);
     }
     const bool guesses_loading = pb_lacks_lifetimes(model) && sum->has_frames &&
                                  sc_stream_outline(model->stream)->guessed_loading_frames > 0;

@@ -19,4 +19,6 @@ void pb_tally_garbage(pb_garbage_tally *tally, const pb_model *model, const size
 /* Empties the tally. */
 rp_garbage pb_finish_garbage(pb_garbage_tally *tally);
 
+void pb_add_pauses(rp_pauses *sum, const rp_pauses *more);
+
 #endif

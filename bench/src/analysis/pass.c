@@ -1,6 +1,7 @@
 #include "analysis/pass.h"
 
 #include "analysis/fold.h"
+#include "analysis/garbage.h"
 #include "analysis/pacing.h"
 
 #include <sys/param.h>
@@ -207,11 +208,9 @@ static void count_pause(pass *state, const sc_entry *entry) {
         state->longest_pause = pause;
     }
     if (state->is_play) {
-        rp_pauses *pauses = &state->model->pauses;
-        pauses->by_generation[pause.generation]++;
-        pauses->induced += pause.is_induced;
-        pauses->total_ns += pause.ns;
-        pauses->longest_ns = MAX(pauses->longest_ns, pause.ns);
+        rp_pauses one = {.induced = pause.is_induced, .total_ns = pause.ns, .longest_ns = pause.ns};
+        one.by_generation[pause.generation] = 1;
+        pb_add_pauses(&state->model->pauses, &one);
     }
 }
 
