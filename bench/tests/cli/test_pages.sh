@@ -43,8 +43,9 @@ int main(void) {
 C
 "${CC:-cc}" -O2 -I "$root/bench/preload/include" idle.c -o idle
 profile_of empty ./idle
-expect 0 race --quick --allocator system:QUICK=a_setting_whose_name_is_too_long_for_a_column \
+expect 0 diagnose --quick --allocator system:QUICK=a_setting_whose_name_is_too_long_for_a_column \
     --out winner -- ./idle "<b>"
+contains stdout "system:QUICK=a_setting_whose_name_is_too_long_for_a_column is"
 expect 0 race --rounds 2 --vs ./idle --out no_winner -- ./idle
 expect 0 tune --quick --seconds 2 --top 1 --out genres bullet_hell ui_list
 expect 0 report "$root/reports/reference" --out run

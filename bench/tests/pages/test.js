@@ -8,7 +8,7 @@ const {Browser} = require('./browser.js');
 const LARGE = 'large/profile.html', SMALL = 'small/profile.html';
 const PAGES = [LARGE, SMALL, 'threaded/profile.html', 'empty/profile.html', 'one_frame/profile.html',
                'frameless/profile.html', 'large/tuning.html', 'genres/tuning.html', 'winner/race.html',
-               'no_winner/race.html', 'run/report.html'];
+               'no_winner/race.html', 'winner/diagnosis.html', 'run/report.html'];
 const RARE = 'engine_world_simulation_component_storage_49_19';
 const browser = new Browser();
 
@@ -259,6 +259,15 @@ describe('the pages', () => {
     await browser.open('no_winner/race.html');
     assert.equal(await countOf('.shell'), 0);
     assert.match(await browser.text('.answer'), /the baseline's speed/);
+  });
+
+  it("copies a diagnosis's lines, and leads to each stage's page", async () => {
+    await browser.open('winner/diagnosis.html');
+    await browser.click('.shell button', 'Copy');
+    assert.match(await browser.run(() => navigator.clipboard.readText()), /^QUICK=\w+ \.\/idle '<b>'$/);
+    const links = await browser.run(() => [...document.querySelectorAll('main p a')].map(link => link.href));
+    assert.deepEqual(links.map(link => link.split('/').at(-1)), ['profile.html', 'race.html', 'tuning.html']);
+    for (const link of links) assert.match(readFileSync(new URL(link), 'utf8'), /<h1/);
   });
 
   it('opens a tuning with its verdicts, and links each type to its curves', async () => {

@@ -63,15 +63,15 @@ static void add_time(rp_table *table, double seconds) {
     rp_table_number(table, seconds, rp_duration(seconds * 1e9));
 }
 
-/* Two names that had to be cut short may look alike, and a page has room for them whole. */
-static const char *shown_name(rp_format format, const rp_entrant *entrant, const rp_label *label) {
-    const bool is_cut = strstr(label->text, "…") != NULL;
-    return is_cut && format != RP_FORMAT_TERMINAL ? entrant->name : label->text;
-}
-
+/* Two names that are cut short may look alike, so only a terminal's column cuts them. */
 static void add_name(rp_table *table, rp_format format, const rp_entrant *entrant) {
     const rp_label label = rp_short_name(entrant->name);
-    rp_table_text(table, shown_name(format, entrant, &label));
+    const size_t length = rp_text_fit(label.text, 40);
+    if (format == RP_FORMAT_TERMINAL && label.text[length] != '\0') {
+        rp_table_printf(table, "%.*s…", (int)length, label.text);
+    } else {
+        rp_table_text(table, label.text);
+    }
 }
 
 static void add_row(rp_table *table, const rp_race *race, const rp_entrant *entrant) {
@@ -239,9 +239,9 @@ static void draw_speedups(FILE *out, const void *record, unsigned width) {
         if (isfinite(entrant->speedup.value)) {
             const bool dropped = entrant->stage == RP_STAGE_DROPPED;
             labels[count] = rp_short_name(entrant->name);
-            bars[count] = (rp_bar){NULL, shown_name(RP_FORMAT_HTML, entrant, &labels[count]),
-                                   entrant->speedup, dropped ? RP_STYLE_GREY : RP_STYLE_BLUE,
-                                   rp_entrant_verdict(entrant)};
+            bars[count] =
+                (rp_bar){NULL, labels[count].text, entrant->speedup,
+                         dropped ? RP_STYLE_GREY : RP_STYLE_BLUE, rp_entrant_verdict(entrant)};
             count++;
         }
     }

@@ -13,19 +13,15 @@ rp_label rp_short_name(const char *name) {
     static const char *const dropped[] = {
         "GLIBC_TUNABLES=", "glibc.malloc.",        "MALLOC_CONF=",        "MIMALLOC_", "TCMALLOC_",
         "DOTNET_",         "_threshold=268435456", "_threshold=33554432", "=16777216"};
-    char whole[512];
-    snprintf(whole, sizeof whole, "%s", name);
+    rp_label label;
+    snprintf(label.text, sizeof label.text, "%s", name);
     for (size_t i = 0; i < SC_COUNT(dropped); i++) {
-        for (char *at; (at = strstr(whole, dropped[i])) != NULL;) {
+        for (char *at; (at = strstr(label.text, dropped[i])) != NULL;) {
             const char *rest = at + strlen(dropped[i]);
             memmove(at, rest, strlen(rest) + 1);
         }
     }
-    rp_label shortened;
-    const size_t length = rp_text_fit(whole, 40);
-    snprintf(shortened.text, sizeof shortened.text, "%.*s%s", (int)(length < 56 ? length : 56),
-             whole, whole[length] != '\0' ? "…" : "");
-    return shortened;
+    return label;
 }
 
 static rp_number with_interval(rp_interval interval) {
@@ -259,12 +255,11 @@ static const char *other_reason(const rp_race *race) {
     if (build_disagrees) {
         return "the other build's processor time says one thing, and its time alone another. On an "
                "idle machine that means that it waits, or uses threads, in another way, and a "
-               "player "
-               "feels the time alone";
+               "player feels the time alone";
     }
     if (!any_open) {
-        return "no finalist ran to the end and did the same work as the baseline. The notes say "
-               "what happened to each";
+        return "no entrant was left to compare with the baseline. One leaves the race if it fails, "
+               "does other work or has no effect, and the notes say which";
     }
     if (race->spin == RP_SPIN_CLOCK) {
         return "the game spins until its frame limit is up, so faster work only makes it spin "

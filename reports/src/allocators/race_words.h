@@ -5,10 +5,10 @@
 #include <reports/allocators.h>
 
 typedef struct rp_label {
-    char text[64];
+    char text[512];
 } rp_label;
 
-/* For a narrow column: settings without their variables, prefixes and long values. */
+/* Its settings without their variables, prefixes and long values. */
 rp_label rp_short_name(const char *name);
 
 /* With their intervals: 16.2 (15.1–17.3). The first is in milliseconds. */
