@@ -12,12 +12,11 @@
 static char *describe_launcher(const rp_coverage *coverage) {
     const bool is_named = coverage->program[0] != '\0';
     const char *quote = is_named ? "'" : "";
-    return sc_format("%s%.64s%s showed no frames and made %s allocation%s, so it is a launcher or "
+    return sc_format("%s%.64s%s showed no frames and made %s, so it is a launcher or "
                      "a game that did not start. Run poolbench record on the game itself, or "
                      "inside its launcher.",
                      quote, is_named ? coverage->program : "The program", quote,
-                     rp_count((double)coverage->allocations).text,
-                     coverage->allocations == 1 ? "" : "s");
+                     rp_counted((double)coverage->allocations, "allocation").text);
 }
 
 static char *describe_run(const rp_coverage *coverage, rp_blind_spot spot) {
@@ -31,9 +30,9 @@ static char *describe_run(const rp_coverage *coverage, rp_blind_spot spot) {
     case RP_BLIND_LAUNCHER:
         return describe_launcher(coverage);
     case RP_BLIND_CUT_OFF:
-        return sc_format("The file is cut off after %s allocations, and the rest of the run is "
+        return sc_format("The file is cut off after %s, and the rest of the run is "
                          "lost. Record it again.",
-                         rp_count((double)coverage->allocations).text);
+                         rp_counted((double)coverage->allocations, "allocation").text);
     case RP_BLIND_CRASH:
         return sc_format("The game crashed or was killed, by signal %" PRIu32 " (%s), after %s "
                          "allocations.",

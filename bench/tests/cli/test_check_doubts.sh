@@ -58,6 +58,10 @@ says 1 "malloc of its own" linked.pbt --max-burst 100
 run brief frames=3
 run lengthy frames=1000 slow=1
 says 1 "may have stopped early" brief.pbt --baseline lengthy.pbt
+run halved frames=500
+says 1 "of the baseline's 999 frames of play. If that" halved.pbt --baseline lengthy.pbt
+expect 0 record -o limited.pbt --frames 500 -- ./game frames=1000 slow=1
+says 0 "passed" limited.pbt --baseline lengthy.pbt
 
 run fought boss=600 frames=1000 slow=1
 run fled boss=600 frames=400

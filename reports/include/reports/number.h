@@ -19,6 +19,9 @@ rp_number rp_rounded(double value);
 /* A whole number with its thousands marked: 1,234,567. */
 rp_number rp_count(double value);
 
+/* The same with a noun whose plural adds an s: 1 frame, 2,000 frames. */
+rp_number rp_counted(double count, const char *noun);
+
 /* 512 B, 1.50 KiB, 12.3 MiB. */
 rp_number rp_bytes(double bytes);
 

@@ -18,10 +18,10 @@ static rp_number amount(const rp_check *check, rp_rule_kind kind, double value) 
 }
 
 static void say_work(rp_sentence *words, const rp_check *check, const rp_checked_run *run) {
-    rp_say(words, "%s allocations at %s of its own %s", rp_count((double)run->allocations).text,
+    rp_say(words, "%s at %s of its own %s", rp_counted((double)run->allocations, "allocation").text,
            rp_count((double)run->site_count).text, check->has_sites ? "sites" : "types");
     if (check->has_frames) {
-        rp_say(words, ", with %s frames of play", rp_count(run->play_frames).text);
+        rp_say(words, ", with %s of play", rp_counted(run->play_frames, "frame").text);
     } else {
         rp_say(words, ", in %s", rp_duration(run->seconds * 1e9).text);
     }
@@ -48,6 +48,16 @@ static void say_unsure_sites(rp_sentence *words, const rp_check_rule *rule) {
         rp_say(words, " One or two frames add much. If a level loads there, mark it with "
                       "poolbench_loading(); --max-burst sets a limit for such frames.");
     }
+}
+
+static void say_ended_sooner(rp_sentence *words, const rp_check *check) {
+    rp_say(words, " The game ended after %s of the baseline's %s of play",
+           rp_count(check->now.play_frames).text,
+           rp_counted(check->before.play_frames, "frame").text);
+    if (check->unreached_site != NULL) {
+        rp_say(words, ", before it came to %s", check->unreached_site);
+    }
+    rp_say(words, ". If that is intended, it is the new baseline.");
 }
 
 static const char *why_loading_is_unsure(const rp_check *check) {
@@ -84,11 +94,7 @@ static void say_doubt(rp_sentence *words, const rp_check *check, rp_rule_kind ki
         rp_say(words, ". If that is intended, it is the new baseline.");
         break;
     case RP_UNSURE_ENDED_SOONER:
-        rp_say(words,
-               " The game ended after %s of the baseline's %s frames of play, before it came to "
-               "%s. If that is intended, it is the new baseline.",
-               rp_count(check->now.play_frames).text, rp_count(check->before.play_frames).text,
-               check->unreached_site);
+        say_ended_sooner(words, check);
         break;
     case RP_UNSURE_UNKNOWN_WORK:
         rp_say(words, " A run without frames was stopped from outside, so its count follows the "
@@ -152,10 +158,10 @@ static void say_figures(rp_sentence *words, const rp_check *check, rp_rule_kind 
                check->has_frames ? "a frame" : "in all", value.text, limit.text);
     } else if (kind == RP_CHECK_LOADING) {
         rp_say(words,
-               "Outside play, the game's own code makes %s allocations and keeps %s%s; in the "
+               "Outside play, the game's own code makes %s and keeps %s%s; in the "
                "baseline, %s and %s.",
-               value.text, rp_bytes(fmax(rule->kept_bytes, 0)).text, where_kept(check), limit.text,
-               rp_bytes(fmax(rule->kept_bytes_before, 0)).text);
+               rp_counted(rule->value, "allocation").text, rp_bytes(fmax(rule->kept_bytes, 0)).text,
+               where_kept(check), limit.text, rp_bytes(fmax(rule->kept_bytes_before, 0)).text);
     } else if (kind == RP_CHECK_MEMORY) {
         say_memory(words, check);
     } else if (kind == RP_CHECK_BUDGET) {
@@ -165,8 +171,9 @@ static void say_figures(rp_sentence *words, const rp_check *check, rp_rule_kind 
                value.text, limit.text, (long long)check->busiest_frame,
                rp_count(check->rules[RP_CHECK_BURST].value).text);
     } else if (kind == RP_CHECK_BURST) {
-        rp_say(words, "The busiest frame, %lld, makes %s allocations, and the budget is %s.",
-               (long long)check->busiest_frame, value.text, limit.text);
+        rp_say(words, "The busiest frame, %lld, makes %s, and the budget is %s.",
+               (long long)check->busiest_frame, rp_counted(rule->value, "allocation").text,
+               limit.text);
     } else if (kind == RP_CHECK_GROWTH) {
         say_growth(words, check);
     } else {
@@ -200,7 +207,7 @@ static bool has_doubt(const rp_check *check, rp_check_doubt doubt) {
 }
 
 static void say_play(rp_sentence *words, const rp_checked_run *run) {
-    rp_say(words, "%s frames of play", rp_count(run->play_frames).text);
+    rp_say(words, "%s of play", rp_counted(run->play_frames, "frame").text);
     if (run->guessed_frames > 1) {
         rp_say(words, ", after %s that seem to be loading", rp_count(run->guessed_frames).text);
     }

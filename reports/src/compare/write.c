@@ -153,8 +153,8 @@ static void put_verdict(writer *to) {
     size_t judged =
         regressed + counts[GROUP_IMPROVED] + counts[GROUP_UNCLEAR] + counts[GROUP_UNCHANGED];
     if (regressed > 0) {
-        rp_heading(&to->document, 2, "poolbench: %zu regression%s", regressed,
-                   regressed == 1 ? "" : "s");
+        rp_heading(&to->document, 2, "poolbench: %s",
+                   rp_counted((double)regressed, "regression").text);
     } else {
         rp_heading(&to->document, 2, "poolbench: %s",
                    judged ? "no regression" : "no entrant could be judged");

@@ -42,18 +42,18 @@ static void write_totals(rp_document *document, const rp_info *info) {
             outline->first_frame, outline->first_frame + info->frames - 1,
             rp_rounded(info->frames * outline->frame_seconds).text,
             rp_rounded(1 / outline->frame_seconds).text);
-    rp_item(document, "Events", "%s%s, of %s type%s on %" PRIu32 " thread%s",
-            outline->lower_bound ? "at least " : "", rp_count((double)info->events).text,
-            rp_count((double)outline->type_count).text, outline->type_count == 1 ? "" : "s",
-            outline->thread_count, outline->thread_count == 1 ? "" : "s");
+    rp_item(document, "Events", "%s%s, of %s on %s", outline->lower_bound ? "at least " : "",
+            rp_count((double)info->events).text,
+            rp_counted((double)outline->type_count, "type").text,
+            rp_counted(outline->thread_count, "thread").text);
     if (info->loading_frames > 0) {
-        rp_item(document, "Loading", "%s of the %s, with %s events",
-                rp_count(info->loading_frames).text, outline->sliced ? "slices" : "frames",
-                rp_count((double)info->loading_events).text);
+        rp_item(document, "Loading", "%s of the %s, with %s", rp_count(info->loading_frames).text,
+                outline->sliced ? "slices" : "frames",
+                rp_counted((double)info->loading_events, "event").text);
     }
     if (info->closing_events > 0) {
-        rp_item(document, "After the last frame", "%s event%s",
-                rp_count((double)info->closing_events).text, info->closing_events == 1 ? "" : "s");
+        rp_item(document, "After the last frame", "%s",
+                rp_counted((double)info->closing_events, "event").text);
     }
     rp_item(document, "Peak live", "%s", rp_bytes((double)info->peak_live_bytes).text);
 }
@@ -100,8 +100,8 @@ static void write_coverage(rp_document *document, const sc_recorded_game *game) 
     }
     for (size_t i = 0; i < coverage->heap_count && i < SHOWN_ITEMS; i++) {
         const sc_game_heap *heap = &coverage->heaps[i];
-        rp_item(document, "Heap", "%s, with %s objects", heap->name,
-                rp_count((double)heap->allocations).text);
+        rp_item(document, "Heap", "%s, with %s", heap->name,
+                rp_counted((double)heap->allocations, "object").text);
     }
     if (coverage->heap_count > SHOWN_ITEMS) {
         rp_item(document, "Heaps not shown", "%zu", coverage->heap_count - SHOWN_ITEMS);

@@ -14,14 +14,6 @@ static inline rp_number rp_duration_us(double us) {
     return rp_duration(us * 1000);
 }
 
-/* "1 frame", "2 frames". */
-static inline rp_number rp_counted(double count, const char *noun) {
-    rp_number words;
-    snprintf(words.text, sizeof words.text, "%.40s %.40s%s", rp_count(count).text, noun,
-             count == 1 ? "" : "s");
-    return words;
-}
-
 static inline const sc_place *rp_site_place(const rp_profile *profile, size_t site) {
     return &profile->places[profile->sites[site].place];
 }

@@ -84,6 +84,13 @@ static rp_number scaled(double value, double step, const char *const *units, siz
     return with_unit(rp_rounded(value), units[unit]);
 }
 
+rp_number rp_counted(double count, const char *noun) {
+    rp_number words;
+    snprintf(words.text, sizeof words.text, "%.40s %.40s%s", rp_count(count).text, noun,
+             count == 1 ? "" : "s");
+    return words;
+}
+
 rp_number rp_bytes(double bytes) {
     static const char *const units[] = {" B", " KiB", " MiB", " GiB", " TiB"};
     if (fabs(bytes) < 1023.5) {

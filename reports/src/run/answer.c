@@ -152,7 +152,7 @@ static void put_noise(rp_document *document, const rp_summary *summary) {
         rp_say(&words, "the control strayed %s from the baseline",
                rp_percent(summary->control_stray).text);
     }
-    rp_say(&words, " in %zu round%s", rounds, rounds == 1 ? "" : "s");
+    rp_say(&words, " in %s", rp_counted((double)rounds, "round").text);
     if (summary->preempted_share >= 0.01) {
         rp_say(&words, ", and pre-emptions took %s of the time",
                rp_percent(summary->preempted_share).text);

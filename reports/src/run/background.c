@@ -12,13 +12,13 @@ void rp_put_workload(rp_document *document, const rp_summary *summary) {
     size_t loading_frames = scenario->frame_count - summary->play_frames;
     double frames = summary->play_frames ? (double)summary->play_frames : 1;
     rp_paragraph(document,
-                 "%s play frames of %s and %s loading, with %s object type%s, on %u thread%s. "
+                 "%s play frames of %s and %s loading, with %s, on %s. "
                  "The mean play frame has %s gets, %s returns and %s live objects.",
                  rp_count((double)summary->play_frames).text,
                  rp_duration(scenario->frame_seconds * 1e9).text,
                  loading_frames ? rp_count((double)loading_frames).text : "no",
-                 rp_count((double)scenario->type_count).text, scenario->type_count == 1 ? "" : "s",
-                 (unsigned)scenario->threads, scenario->threads == 1 ? "" : "s",
+                 rp_counted((double)scenario->type_count, "object type").text,
+                 rp_counted(scenario->threads, "thread").text,
                  rp_rounded((double)scenario->play_gets / frames).text,
                  rp_rounded((double)scenario->play_returns / frames).text,
                  rp_rounded((double)scenario->play_updates / frames).text);

@@ -89,8 +89,8 @@ static void put_code_step(rp_document *document, const rp_game_advice *advice) {
     }
     if (timed > 0) {
         rp_item(document, "Change the code",
-                "at %zu site%s, below. %spoolbench race --vs 'NEW BUILD' proves a change.", timed,
-                timed == 1 ? "" : "s",
+                "at %s, below. %spoolbench race --vs 'NEW BUILD' proves a change.",
+                rp_counted((double)timed, "site").text,
                 has_pools ? "poolbench race --pools tuning.csv tries pools in the game as it is, "
                             "and "
                           : "");

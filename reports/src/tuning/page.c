@@ -121,9 +121,9 @@ static void relate_types_to_sites(rp_document *document, const rp_tuned_scenario
     }
     if (pools != sites && sites > 0) {
         rp_paragraph(document,
-                     "The answer's %zu site%s %zu type%s with the verdict pool. A site has a type "
+                     "The answer's %zu site%s %s with the verdict pool. A site has a type "
                      "for each size, and a reserve needs no pool.",
-                     sites, sites == 1 ? " has" : "s have", pools, pools == 1 ? "" : "s");
+                     sites, sites == 1 ? " has" : "s have", rp_counted((double)pools, "type").text);
     }
 }
 

@@ -84,10 +84,10 @@ void rp_tuning_leaks(rp_document *document, const rp_tuned_scenario *scenario, s
     write_list_heading(document, "Still growing as play ends", scenario->leak_count, rows);
     for (size_t i = 0; i < rp_at_most(scenario->leak_count, rows); i++) {
         const rp_leak *leak = &scenario->leaks[i];
-        rp_item(document, leak->label, "Gains %s bytes %s, and ends play with %s in %s object%s.",
+        rp_item(document, leak->label, "Gains %s bytes %s, and ends play with %s in %s.",
                 rp_rate(scenario, leak->bytes_per_frame).text, rp_per(scenario),
-                rp_bytes((double)leak->live_bytes).text, rp_count((double)leak->live_objects).text,
-                leak->live_objects == 1 ? "" : "s");
+                rp_bytes((double)leak->live_bytes).text,
+                rp_counted((double)leak->live_objects, "object").text);
     }
     size_t freed_count = 0;
     for (size_t i = 0; i < scenario->leak_count; i++) {
