@@ -58,14 +58,24 @@ bool gpm_huge_pages_add(size_t count) {
     return true;
 }
 
+static void join_if_full(size_t page) {
+    if (on_small_pages[page] && free_units(page) <= UNITS / 4) {
+        on_small_pages[page] = false;
+        gpm_unlock(GPM_UNITS_LOCK);
+        advise(page, 1, GPM_PAGING_HUGE_NOW);
+        gpm_lock(GPM_UNITS_LOCK);
+    }
+}
+
+/* Joining small pages takes half a millisecond or more, and a heap of 2 MiB fits in the TLB without
+ * it. So the first part waits until the heap has outgrown it. */
 void gpm_huge_pages_fill(size_t first, size_t count) {
+    if (page_count() == 1) {
+        return;
+    }
+    join_if_full(0);
     for (size_t page = first / UNITS; page * UNITS < first + count; page++) {
-        if (on_small_pages[page] && free_units(page) <= UNITS / 4) {
-            on_small_pages[page] = false;
-            gpm_unlock(GPM_UNITS_LOCK);
-            advise(page, 1, GPM_PAGING_HUGE_NOW);
-            gpm_lock(GPM_UNITS_LOCK);
-        }
+        join_if_full(page);
     }
 }
 

@@ -12,7 +12,7 @@
 bool gpm_huge_pages_add(size_t count);
 
 /* After these units were taken: a part on small pages that is now mostly in use becomes a huge
- * page. It may let go of the lock. */
+ * page, unless it is the only part. It may let go of the lock. */
 void gpm_huge_pages_fill(size_t first, size_t count);
 
 /* Gives back the free units of the huge page that has the most idle ones. One that is still whole

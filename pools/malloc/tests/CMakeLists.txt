@@ -40,7 +40,8 @@ function(program_on_the_heap source)
 endfunction()
 
 program_on_the_heap(calls.c interface foreign double_free)
-program_on_the_heap(system.c small_program few_addresses little_data no_huge_pages blocked warm)
+program_on_the_heap(system.c small_program sparse_small_program few_addresses little_data
+    no_huge_pages blocked warm)
 program_on_the_heap(lives.c fork fork_library fork_streams thread_exit)
 if(CMAKE_CXX_COMPILER_LOADED)
   program_on_the_heap(operators.cpp forms failure)

@@ -84,6 +84,15 @@ static void few_addresses(void) {
     use_up(RLIMIT_AS, "VmSize:");
 }
 
+/* Its blocks take most of the first 2 MiB of addresses, and touch a page each. */
+static void sparse_small_program(void) {
+    const size_t before_bytes = status_bytes("RssAnon:");
+    void *list = NULL;
+    REQUIRE(load(&list, 13 * (128 * KIB), 128 * KIB) > 0);
+    REQUIRE(status_bytes("RssAnon:") < before_bytes + MIB);
+    unload(&list);
+}
+
 /* This limit counts what strict overcommit counts: private memory that may be written. */
 static void little_data(void) {
     use_up(RLIMIT_DATA, "VmData:");
@@ -127,6 +136,7 @@ static void warm(void) {
 
 int main(int count, char **words) {
     const test_case cases[] = {{"small_program", small_program},
+                               {"sparse_small_program", sparse_small_program},
                                {"few_addresses", few_addresses},
                                {"little_data", little_data},
                                {"no_huge_pages", no_huge_pages},
