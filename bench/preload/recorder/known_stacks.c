@@ -136,7 +136,9 @@ void pb_known_stack_add(pb_known_stacks *known, pb_caller caller, uint64_t histo
     }
     _Atomic uint16_t *earlier = hint_for(known, print);
     uint16_t cell = atomic_load_explicit(earlier, memory_order_acquire);
-    if (entry_at(known, cell)->seal != (print ^ key)) {
+    /* A seal is not enough: as the cells wrap round, the first entry can lose only its end. */
+    uint64_t earlier_print = 0;
+    if (key_if_same(known, cell, caller, &earlier_print) != key) {
         cell = write_entry(known, caller, reads, print, key);
         atomic_store_explicit(earlier, cell, memory_order_release);
     }

@@ -8,6 +8,7 @@
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
 #include <cmocka.h>
@@ -161,6 +162,25 @@ static void recognises_only_the_same_stack(void **state) {
         assert_int_equal(found_key, steps[i].found_key);
     }
 }
+
+/* Each stack has other words in one set of places. */
+static void add_stack(uintptr_t *record, uintptr_t word) {
+    const pb_walk_reads seven = {.count = 7, .places = {1, 2, 3, 4, 5, 6, 7}};
+    record[7] = word;
+    pb_known_stack_add(&known, record, 0, &seven, word);
+}
+
+static void learns_the_first_stack_again_after_the_cells_wrap_round(void **state) {
+    (void)state;
+    memset(&known, 0, sizeof known);
+    uintptr_t record[8] = {0};
+    add_stack(record, 1);
+    known.next_cell = PB_STACK_CELLS - 1;
+    add_stack(record, 0x1234567);
+    add_stack(record, 0x7654321);
+    add_stack(record, 1);
+    assert_int_equal(pb_known_stack_find(&known, record, 0), 1);
+}
 #endif
 
 int main(void) {
@@ -170,6 +190,7 @@ int main(void) {
         cmocka_unit_test(gives_up_at_a_page_that_has_gone),
         cmocka_unit_test(gives_up_in_code_without_tables),
         cmocka_unit_test(recognises_only_the_same_stack),
+        cmocka_unit_test(learns_the_first_stack_again_after_the_cells_wrap_round),
 #endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
