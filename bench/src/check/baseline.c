@@ -11,7 +11,8 @@ enum {
     DRIVER_FACTOR = 2,
     NOTABLE_ALLOCATIONS = 100,
     HUGE_BURST = 10, /* times the baseline's whole play */
-    LEAST_LARGE_BURST = 1000
+    LEAST_LARGE_BURST = 1000,
+    FRAMES_AROUND_BURST = 100 /* that it is weighed against, so that a long run cannot hide it */
 };
 
 static const double about_one = 1.1;
@@ -93,10 +94,18 @@ static bool claim_former_self(comparison *runs, const pb_site_group *risen) {
     return former != NULL;
 }
 
+static double allocations_around_burst(const comparison *runs) {
+    return runs->rate_before * fmin(runs->frames, FRAMES_AROUND_BURST);
+}
+
 /* A few allocations in a corner of play differ between any two runs of a real game. */
 static bool is_worth_naming(const comparison *runs, const pb_site_group *sites, pb_change change) {
     const double added = change.added;
     const double notable = notable_share * runs->rate_before * runs->frames;
+    if (change.kind == RP_ONE_BURST) {
+        const double least = notable_share * allocations_around_burst(runs);
+        return runs->groups->tolerance == 0 || added >= fmax(least, NOTABLE_ALLOCATIONS);
+    }
     if (change.kind < RP_BUSIER_LATER) {
         return change.kind != RP_NOT_BUSIER && added >= fmax(notable, NOTABLE_ALLOCATIONS);
     }
@@ -219,10 +228,11 @@ static void doubt_large_bursts(comparison *runs) {
     rp_finding *findings = runs->rule.findings;
     double added = 0;
     for (size_t i = 0; i < runs->rule.finding_count; i++) {
-        added += findings[i].change == RP_ONE_BURST ? findings[i].weight : 0;
+        added += findings[i].change == RP_ONE_BURST ? findings[i].weight * runs->frames : 0;
     }
-    const bool is_large = added > runs->groups->tolerance * runs->rate_before &&
-                          added * runs->frames > LEAST_LARGE_BURST;
+    const double tolerance = runs->groups->tolerance;
+    const bool is_large = tolerance == 0 || added > fmax(tolerance * allocations_around_burst(runs),
+                                                         LEAST_LARGE_BURST);
     for (size_t i = 0; is_large && i < runs->rule.finding_count; i++) {
         if (findings[i].change == RP_ONE_BURST) {
             findings[i].change = RP_LARGE_BURST;

@@ -63,6 +63,16 @@ says 1 "of the baseline's 999 frames of play. If that" halved.pbt --baseline len
 expect 0 record -o limited.pbt --frames 500 -- ./game frames=1000 slow=1
 says 0 "passed" limited.pbt --baseline lengthy.pbt
 
+# A long run hides no burst.
+burst_log() { awk -v burst="$1" 'BEGIN { print "frame,event,type,id,size"
+    for (frame = 0; frame < 3000; frame++) for (i = frame == 1500 ? -burst : 0; i < 10; i++) {
+        type = i < 0 ? "shard" : "bullet"
+        printf "%d,spawn,%s,1,16\n%d,despawn,%s,1,16\n", frame, type, frame, type } }' >"burst$1.csv"; }
+for burst in 0 50 2000; do burst_log $burst; done
+says 1 "One or two frames add much" burst2000.csv --baseline burst0.csv
+says 0 "passed" burst50.csv --baseline burst0.csv
+says 1 "shard" burst50.csv --baseline burst0.csv --tolerance 0
+
 run fought boss=600 frames=1000 slow=1
 run fled boss=600 frames=400
 says 1 "before it came to fight_boss" fled.pbt --baseline fought.pbt
