@@ -98,9 +98,12 @@ static void word_lines(const pb_race_request *request, rp_diagnosis *diagnosis) 
     char **words = pb_record_words(request->command, &request->game, "poolbench", NEW_NAME);
     char *record = pb_shell_command((const char *const *)words);
     pb_record_words_free(words);
-    /* Not &&: `record` ends as the game did, and `check` judges how that was. */
+    /* Not &&: `record` ends as the game did, and `check` judges how that was. A game that cannot
+     * start leaves an earlier file in place, which `check` must not take for the new one. */
     sc_string line = {0};
-    sc_append(&line, "%s; poolbench check " NEW_NAME " --baseline " BASELINE_NAME, record);
+    sc_append(&line,
+              "rm -f " NEW_NAME "; %s; poolbench check " NEW_NAME " --baseline " BASELINE_NAME,
+              record);
     if (request->has_loading) {
         sc_append(&line, " --loading %" PRIu64, request->loading_frames);
     }

@@ -53,6 +53,10 @@ as_printed() { PATH=${poolbench%/*}:$PATH sh lines >stdout 2>stderr; }
 as_printed || fail "check fails the same build"
 WORSE=1 as_printed || status=$?
 equal "${status:-0}" 3
+as_printed
+mv game gone
+if as_printed; then fail "check passes an earlier recording, though the game is missing"; fi
+mv gone game
 
 # A stage that fails loses no other.
 rm -r "$out"
