@@ -70,13 +70,15 @@ static void find_callers(paths *all) {
     qsort_r(all->items, all->count, sizeof(path), by_site_and_caller, all);
     for (size_t next = 0; next < all->count;) {
         const path *first = &all->items[next];
+        rp_site *site = &all->profile->sites[first->site];
         rp_site_caller caller = {.place = caller_of(all, first)};
         while (next < all->count && by_site_and_caller(first, &all->items[next], all) == 0) {
-            caller.allocations += all->items[next].stack->all.allocations;
+            const pb_stack_use *stack = all->items[next].stack;
+            caller.allocations +=
+                site->play.allocations > 0 ? stack->play.allocations : stack->all.allocations;
             next++;
         }
         if (caller.place != RP_NO_INDEX && caller.allocations > 0) {
-            rp_site *site = &all->profile->sites[first->site];
             site->caller_count = (uint32_t)pb_offer(PB_TOP_LIST(site->callers, most_frequent_first),
                                                     site->caller_count, &caller);
         }

@@ -87,6 +87,7 @@ static void fill(pb_model *model, const pb_frame_clues *clues, rp_profile *profi
     model->memory = (pb_memory_curve){0};
     free(ranks);
     free(places.numbers);
+    pb_mark_namesakes(profile);
 }
 
 bool pb_describe_recording(sc_stream *stream, pb_phases phases, uint32_t detail_frame,

@@ -1,5 +1,10 @@
 #include "profile/places.h"
 
+#include "analysis/order.h"
+
+#include <stdlib.h>
+#include <string.h>
+
 static uint32_t add_copy(rp_profile *profile, const sc_place *place) {
     sc_place copy = *place;
     copy.name = sc_copy_text(place->name);
@@ -28,4 +33,34 @@ uint32_t pb_add_named_place(rp_profile *profile, const char *name) {
     const sc_place place = {
         .name = (char *)name, .site = (char *)name, .module = "", .file = "", .has_function = true};
     return add_copy(profile, &place);
+}
+
+static const char *without_folder(const char *file) {
+    const char *slash = strrchr(file, '/');
+    return slash != NULL ? slash + 1 : file;
+}
+
+static int by_short_label(const void *left, const void *right, void *places) {
+    const sc_place *a = (const sc_place *)places + *(const uint32_t *)left;
+    const sc_place *b = (const sc_place *)places + *(const uint32_t *)right;
+    const int by_file = strcmp(without_folder(a->file), without_folder(b->file));
+    return pb_then(pb_then(strcmp(a->name, b->name), by_file), pb_rising(a->line, b->line));
+}
+
+void pb_mark_namesakes(rp_profile *profile) {
+    uint32_t *order = sc_alloc(profile->place_count, sizeof *order);
+    for (uint32_t i = 0; i < profile->place_count; i++) {
+        order[i] = i;
+    }
+    qsort_r(order, profile->place_count, sizeof *order, by_short_label, profile->places);
+    for (size_t i = 1; i < profile->place_count; i++) {
+        sc_place *earlier = &profile->places[order[i - 1]];
+        sc_place *later = &profile->places[order[i]];
+        if (by_short_label(&order[i - 1], &order[i], profile->places) == 0 &&
+            strcmp(earlier->file, later->file) != 0) {
+            earlier->needs_folder = true;
+            later->needs_folder = true;
+        }
+    }
+    free(order);
 }

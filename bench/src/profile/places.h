@@ -17,4 +17,7 @@ typedef struct pb_place_copier {
 uint32_t pb_copy_place(pb_place_copier *copier, uint32_t game_place);
 uint32_t pb_add_named_place(rp_profile *profile, const char *name);
 
+/* Sets `needs_folder`, once all places are there. */
+void pb_mark_namesakes(rp_profile *profile);
+
 #endif

@@ -77,6 +77,38 @@ equal "$(column part/frames.csv frame | sed -n '1p;$p' | xargs)" "10 59"
 contains part/stacks.folded "main;update;fire_gun 5000"
 contains part/timeline.json '"name":"frame 20"'
 
+# Callers are those of play, and namesakes show their folders.
+mkdir x y
+for twin in x y; do
+    echo "#include <stdlib.h>
+    extern void *volatile kept;
+    static void helper(void) { free(kept = malloc(8)); }
+    void $twin(int n) { while (n--) helper(); }" >$twin/util.c
+done
+cat >callers.c <<'C'
+#include <poolbench_frame.h>
+#include <stdlib.h>
+void *volatile kept;
+void x(int n), y(int n);
+static void node(int n) { while (n--) free(kept = malloc(32)); }
+static void load(void) { node(100000); }
+static void combat(void) { node(90); }
+static void hud(void) { node(10); }
+int main(void) {
+    load();
+    for (int frame = 0; frame < 20; frame++) {
+        poolbench_frame();
+        combat(), hud(), x(5), y(7);
+    }
+}
+C
+"${CC:-cc}" -O0 -g -I "$root/bench/preload/include" callers.c x/util.c y/util.c -o callers
+expect 0 record -o callers.pbt -- ./callers
+expect 0 profile callers.pbt --out callers.out
+contains callers.out/profile.md "combat callers.c:7 (90%), hud callers.c:8 (10%)"
+contains callers.out/profile.md "x/util.c:3"
+contains callers.out/profile.md "y/util.c:3"
+
 # A frame's own events, without the objects that were live before it.
 expect 0 profile a.pbt --frame 90
 flow

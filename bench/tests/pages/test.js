@@ -1,4 +1,4 @@
-/* global data, FRAME, pixelOf, verticalScale, drawTimeline, view */
+/* global data, places, FRAME, pixelOf, verticalScale, drawTimeline, view */
 // Uses the pages that test_pages.sh has left in the current folder.
 const assert = require('node:assert/strict');
 const {readFileSync} = require('node:fs');
@@ -95,7 +95,8 @@ describe('the pages', () => {
     await browser.press('Enter');
     assert.equal((await widestCalls()).at(-1), RARE);
     assert.equal(await find('update_system_07'), '26 matches: 200 allocations, 0.617%');
-    assert.match(await find('spawn_wave large_game.c:1'), /^1 match: 21,410 allocations/);
+    assert.match(await find(await browser.run(() => places.find(place => place.name === 'spawn_wave').brief)), /^1 match: 21,410 allocations.* whole function/);
+    assert.equal(await find('spawn_wave other_file.c:1'), 'No match');
     assert.equal(await find('load_level'), 'No match in play, but there is in loading');
     assert.equal(await find('nonsense'), 'No match');
   });
@@ -140,6 +141,11 @@ describe('the pages', () => {
     assert.match(await browser.text('#frame-panel'), /^Frame 400: 6 ms, \w+.*spawn_wave/);
     await browser.clickAt(above);
     assert.equal(await selectedFrame(), 401);
+    await browser.run(() => Object.assign(data.frames[400], {[FRAME.loading]: 1, [FRAME.time]: 99000}));
+    await browser.run(() => Object.assign(data.frames[401], {[FRAME.time]: 9000}));
+    await browser.run(() => Object.assign(data.frames[900], {[FRAME.time]: 12000}));
+    await browser.clickAt(above);
+    assert.equal(await selectedFrame(), 400, 'a frame of loading that rises above play');
   });
 
   it('gives every hitch its cause, and refuses a frame that does not exist', async () => {
@@ -194,7 +200,7 @@ describe('the pages', () => {
     await browser.type('#sites input', RARE);
     assert.equal(await browser.text('#sites [role=status]'), '5 matches');
     await browser.click('#sites tbody a', RARE);
-    assert.match(await browser.text('#sites .site'), /Sizes: \d+ B \(100%\).*Called from:100% update_system_49/);
+    assert.match(await browser.text('#sites .site'), /whole run: \d+ B \(100%\).*Called in play from:100% update_system_49/);
     assert.ok(await isInView('#sites .site'));
     await browser.type('#sites input', 'nonsense');
     assert.equal(await browser.text('#sites [role=status]'), 'No match');

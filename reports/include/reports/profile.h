@@ -55,11 +55,13 @@ typedef struct rp_site {
     bool leaks;           /* its growth does not slow down */
     bool growing_buffer;  /* it enlarges blocks, so it wants reserving */
 
-    /* These count all its allocations. The lists hold the most frequent, in that order. */
+    /* These count all its allocations. The list holds the most frequent, in that order. */
     uint64_t smallest_bytes, largest_bytes;
     uint32_t distinct_sizes;
     rp_site_size sizes[RP_SITE_SIZES];
     uint32_t size_count;
+
+    /* The most frequent in play, or in all frames if the site does not allocate in play. */
     rp_site_caller callers[RP_SITE_CALLERS];
     uint32_t caller_count;
 } rp_site;

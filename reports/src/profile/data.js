@@ -2,13 +2,14 @@
 /* global element */
 // What the scripts of profile.html share. Names reach the page only as text nodes.
 
-/** `brief` is the label without its folders. Places in one function have the same `func`.
+/** `brief` is the label without needless folders. Places in one function have the same `func`.
  *  @typedef {{name: string, label: string, brief: string, func: string, system: boolean}} Place */
 /**
  * The rows of page_data.c. null is "not measured".
  * A frame: the FRAME fields, then site, allocations, bytes and µs for each of its costliest sites.
  * A site: place, allocations, distinct sizes, grows buffers, then allocations, bytes, µs and growth
- * in play, [bytes, allocations, ...] and [caller's place, allocations, ...].
+ * in play, [bytes, allocations, ...] and [caller's place, allocations, ...]. The sizes are of the
+ * whole run, and so are the callers of a site that does not allocate in play.
  * A call: place, parent or -1, then allocations, bytes and µs in play, and the same in all. It
  * follows its parent.
  * @type {{selected: number, frames: number[][], calls: number[][], sites: Array[]}}
@@ -19,7 +20,7 @@ const FRAME = {number: 0, loading: 1, time: 2, allocator: 3, workers: 4, faults:
 /** @type {Place[]} */
 const places = [...byId('places').content.children].map(place => {
   const [name, label, home] = [...place.children].map(part => part.textContent);
-  const brief = name + label.slice(name.length).replace(/^ at (.*\/)?/, ' ');
+  const brief = name + label.slice(name.length).replace('folder' in place.dataset ? /^ at / : /^ at (.*\/)?/, ' ');
   return {name, label, brief: label.startsWith(name) ? brief : label,
           func: `${name}\n${home}`, system: place.className === 'system'};
 });

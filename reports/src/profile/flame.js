@@ -17,6 +17,8 @@ const flame = {
   field: PLAY, total: 0,
   /** Which places are looked for, or null. @type {?(place: Place) => boolean} */
   wanted: null,
+  /** Whether a file or a line was asked for. A box cannot be narrower than a function. */
+  isForLine: false,
   /** The calls that match, widest first, and whether each call has one at or below it. */
   matches: /** @type {number[]} */ ([]), leadsToMatch: new Uint8Array(data.calls.length),
   /** What is drawn, with each row's from left to right.
@@ -54,7 +56,8 @@ function findMatches() {
     if (outermost === match) sum += amountOf(match);
   }
   const found = flame.matches.length;
-  if (found > 0) return `${count(found)} match${found > 1 ? 'es' : ''}: ${describeWidth(sum)}`;
+  const scope = flame.isForLine ? ', in the whole function and all that it calls' : '';
+  if (found > 0) return `${count(found)} match${found > 1 ? 'es' : ''}: ${describeWidth(sum)}${scope}`;
   const inLoading = flame.field < ALL && named.some(call => data.calls[call][flame.field + ALL - PLAY] > 0);
   if (inLoading) return 'No match in play, but there is in loading';
   return flame.wanted ? 'No match' : '';
@@ -162,6 +165,7 @@ function zoomToNextMatch() {
  *  @param {Place} place */
 function showFunction(place) {
   flame.wanted = other => other.func === place.func;
+  flame.isForLine = true;
   byId('flame-find').value = place.name;
   const calls = [...data.calls.keys()].filter(isWanted);
   const hasWidth = field => calls.some(call => data.calls[call][field] > 0);
@@ -174,12 +178,15 @@ function showFunction(place) {
   zoomToNextMatch();
 }
 
-/** A site that was copied from a table has its file after the function. */
+/** Looks among the functions' names, and then among the sites as the tables show them. */
 function findTyped() {
   const text = byId('flame-find').value.trim().toLowerCase();
-  const matches = name => name.includes(text) || text.startsWith(`${name} `);
-  const found = new Set(places.filter(place => matches(place.name.toLowerCase())));
-  flame.wanted = text ? place => found.has(place) : null;
+  const hasText = words => words.toLowerCase().includes(text);
+  const named = places.filter(place => hasText(place.name));
+  flame.isForLine = named.length === 0;
+  const found = flame.isForLine ? places.filter(place => hasText(place.label) || hasText(place.brief)) : named;
+  const functions = new Set(found.map(place => place.func));
+  flame.wanted = text ? place => functions.has(place.func) : null;
   byId('flame-site').replaceChildren();
   updateFlameGraph();
 }

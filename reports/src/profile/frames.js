@@ -60,13 +60,15 @@ function frameAt(x) {
   return Math.min(Math.max(index, view.first), view.end - 1);
 }
 
-/** The tallest of some frames, so that no hitch hides among its neighbours. Play goes first.
- *  @param {number} first @param {number} end @param {number} field @returns {number} */
-function tallest(first, end, field) {
+/** The tallest of some frames, so that no hitch hides among its neighbours. Play goes first,
+ *  unless `order` is -1.
+ *  @param {number} first @param {number} end @param {number} field @param {1|-1} [order]
+ *  @returns {number} */
+function tallest(first, end, field, order = 1) {
   let best = first;
   for (let index = first + 1; index < end; index++) {
     const a = data.frames[index], b = data.frames[best];
-    if ((b[FRAME.loading] - a[FRAME.loading] || a[field] - b[field]) > 0) best = index;
+    if ((order * (b[FRAME.loading] - a[FRAME.loading]) || a[field] - b[field]) > 0) best = index;
   }
   return best;
 }
@@ -129,6 +131,9 @@ function drawTimeline() {
     const end = Math.min(index + stride, view.end), frame = data.frames[tallest(index, end, field)];
     const x = Math.round(pixelOf(index)), step = Math.round(pixelOf(end)) - x;
     const width = step > 4 ? step - 1 : Math.max(step, 1);
+    const behind = data.frames[tallest(index, end, field, -1)];
+    pen.fillStyle = idle;
+    pen.fillRect(x, y(behind[field]), width, bottom - y(behind[field]));
     pen.fillStyle = frame[FRAME.loading] ? idle : measure === 'allocator' ? hot : bar;
     pen.fillRect(x, y(frame[field]), width, bottom - y(frame[field]));
     if (measure === 'time' && !frame[FRAME.loading]) {
@@ -187,6 +192,7 @@ function zoomFrames(frames) {
 
 /** A bar may be a pixel wide and stand for many frames, so a click takes the tallest within reach:
  *  by its time in the allocator if the click is on that part, and otherwise by the whole bar.
+ *  Loading shows, and can be clicked, where it rises above play.
  *  @param {number} x @param {number} clickedY @returns {number} */
 function clickedFrame(x, clickedY) {
   const reach = pixelOf(1) - pixelOf(0) < 4 ? REACH_PIXELS : 0;
@@ -195,7 +201,10 @@ function clickedFrame(x, clickedY) {
   const spike = tallest(first, end, FRAME.allocator);
   const spikeY = y(data.frames[spike][FRAME.allocator]);
   const onSpike = shownField() === FRAME.time && bottom - spikeY >= 1 && clickedY >= spikeY - REACH_PIXELS;
-  return onSpike ? spike : tallest(first, end, shownField());
+  if (onSpike) return spike;
+  const [play, loading] = [1, -1].map(order => tallest(first, end, shownField(), order));
+  const [playY, loadingY] = [play, loading].map(index => y(data.frames[index][shownField()]));
+  return clickedY < playY && loadingY < playY ? loading : play;
 }
 
 /** A drag zooms, and a click selects. @param {PointerEvent} event */

@@ -54,7 +54,7 @@ static void draw_memory(FILE *out, const void *record, unsigned width) {
         peak[i] = (rp_point){x, (double)point->peak_bytes};
     }
     const rp_series series[] = {
-        {"peak since the point before", peak, profile->memory_count, RP_STYLE_GREY, true},
+        {"peak since the point before", peak, profile->memory_count, RP_STYLE_GREY, false},
         {"live", live, profile->memory_count, RP_STYLE_BLUE, false},
     };
     const rp_chart chart = {

@@ -19,7 +19,8 @@ static void write_names(FILE *out, const rp_profile *profile) {
     fputs("<template id=\"places\">", out);
     for (size_t i = 0; i < profile->place_count; i++) {
         const sc_place *place = &profile->places[i];
-        fputs(place->is_system ? "<p class=\"system\"><i>" : "<p><i>", out);
+        fprintf(out, "<p%s%s><i>", place->is_system ? " class=\"system\"" : "",
+                place->needs_folder ? " data-folder" : "");
         rp_write_text(out, RP_FORMAT_HTML, place->name);
         fputs("</i><i>", out);
         rp_write_text(out, RP_FORMAT_HTML, place->site);

@@ -216,12 +216,13 @@ void rp_put_callers(rp_document *document, const rp_profile *profile, size_t mos
         if (listed++ == 0) {
             put_table_heading(document, "Who calls them", most, 0);
         }
+        const rp_heap_use *counted = site->play.allocations > 0 ? &site->play : &site->all;
         rp_sentence words = {0};
         for (uint32_t c = 0; c < site->caller_count && (!terminal || c < 2); c++) {
             const rp_site_caller *caller = &site->callers[c];
             rp_say(&words, "%s%s (%s)", c ? ", " : "",
                    rp_name_place(&profile->places[caller->place], columns).text,
-                   rp_percent((double)caller->allocations / (double)site->all.allocations).text);
+                   rp_percent((double)caller->allocations / (double)counted->allocations).text);
         }
         rp_sentence_item(document, rp_name_place(rp_site_place(profile, i), columns).text, &words);
     }

@@ -13,11 +13,11 @@ function describeSite(site) {
   return element('div', {className: 'site'},
       element('p', {}, element('b', {}, places[place].label)),
       element('p', {}, `In play: ${facts.join(', ')}.`),
-      element('p', {}, common.length > 0 ? `Sizes: ${common.join(', ')}${others}.` : '',
+      element('p', {}, common.length > 0 ? `Sizes in the whole run: ${common.join(', ')}${others}.` : '',
               grows ? ' It enlarges its blocks: reserve their size.' : ''),
-      element('p', {}, callers.length > 0 ? 'Called from:' : 'No caller was recorded.'),
+      element('p', {}, callers.length > 0 ? `Called${inPlay > 0 ? ' in play' : ''} from:` : 'No caller was recorded.'),
       element('ul', {}, ...rowsOf(callers, 2).map(([caller, calls]) => element(
-          'li', {}, `${percent(calls, allocations)} `, link('place', caller, places[caller].label)))));
+          'li', {}, `${percent(calls, inPlay || allocations)} `, link('place', caller, places[caller].label)))));
 }
 
 /** Opens or closes a site below its row of the Sites tables.

@@ -27,7 +27,7 @@ rp_place_name rp_name_place(const sc_place *place, size_t columns) {
     rp_place_name name;
     char where[RP_PLACE_MAX_COLUMNS * 2] = "";
     if (place->file[0] && place->line != 0) {
-        const char *slash = strrchr(place->file, '/');
+        const char *slash = place->needs_folder ? NULL : strrchr(place->file, '/');
         char file[sizeof where - 16];
         write_end(file, sizeof file, slash ? slash + 1 : place->file, columns / 2 - 4);
         snprintf(where, sizeof where, " %s:%u", file, (unsigned)place->line);

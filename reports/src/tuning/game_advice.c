@@ -91,9 +91,10 @@ static void put_code_step(rp_document *document, const rp_game_advice *advice) {
         rp_item(document, "Change the code",
                 "at %s, below. %spoolbench race --vs 'NEW BUILD' proves a change.",
                 rp_counted((double)timed, "site").text,
-                has_pools ? "poolbench race --pools tuning.csv tries pools in the game as it is, "
-                            "and "
-                          : "");
+                has_pools
+                    ? "poolbench race --pools, given tuning.csv, tries pools in the game as it is, "
+                      "and "
+                    : "");
     } else if (advice->try_malloc) {
         rp_item(document, "Leave the code",
                 "no few sites of yours take enough for pools or reserves there to save 1%%.");

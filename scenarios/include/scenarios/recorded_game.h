@@ -23,6 +23,7 @@ typedef struct sc_place {
     const char *file;
     uint32_t line; /* 0 where unknown */
     bool has_function;
+    bool needs_folder;   /* in a profile: another place differs from it only in its file's folder */
     bool is_system;      /* in a driver or a system library */
     bool is_wrapper;     /* by its name: one that we know, or that the user gave */
     bool is_walked_past; /* some stack's site is further up, since this serves its callers */
