@@ -86,7 +86,7 @@ measure() {
     "${program[@]}" record -o "$name.pbt" "${limit[@]}" -- "${game[@]}" </dev/null >/dev/null || [[ -s $name.pbt ]]
     local share
     share=$("$poolbench" profile "$name.pbt" "${game_libraries[@]}" --out "$folder" |
-        sed -n 's/^Allocation takes [a-z ]*\([0-9.]*%\).*/\1/p')
+        sed -n 's/^[A-Za-z ]*llocation takes [a-z ]*\([0-9.]*%\).*/\1/p')
     "${program[@]}" race --quick "${rivals[@]}" "${limit[@]}" --out "$folder/others" -- "${game[@]}" >"$folder/others.txt"
 
     local others=$folder/others/race.csv ours=$folder/gamepool/race.csv best

@@ -40,7 +40,8 @@ share_by_perf() {
 share_by_profile() {
     rm -f run.pbt
     quietly "${as_player[@]}" ./poolbench record -o run.pbt -- "${game[@]}"
-    "$poolbench" profile run.pbt --loading 0 2>log | sed -n 's/^Allocation takes \([0-9.]*\)%.*/\1/p' | grep .
+    quietly "$poolbench" profile run.pbt --loading 0
+    sed -n 's/^[A-Za-z ]*llocation takes \([0-9.]*\)%.*/\1/p' log | grep . || { cat log >&2 && exit 1; }
 }
 
 median() { sort -g | awk '{ v[NR] = $1 } END { print (v[int((NR + 1) / 2)] + v[int(NR / 2) + 1]) / 2 }'; }
