@@ -12,7 +12,6 @@ enum {
 };
 
 static const double short_play = 0.25;    /* of the baseline's frames and seconds */
-static const double most_of_play = 0.75;  /* of the baseline's frames */
 static const double idle_share = 0.1;     /* of a core */
 static const double notable_share = 0.01; /* of the baseline's play */
 static const double same_length = 0.05;
@@ -62,19 +61,13 @@ static bool did_little(const rp_check *check) {
            now->seconds <= short_play * before->seconds;
 }
 
-/* A run that poolbench or its user stopped is as long as was asked for. One that ends by the clock
- * has fewer frames on a slower machine, but takes as long. */
+/* A run that poolbench or its user stopped is as long as was asked for. */
 static bool has_ended_sooner(const rp_check *check) {
     const rp_checked_run *now = &check->now;
     const rp_checked_run *before = &check->before;
-    if (check->rules[RP_CHECK_BASELINE].doubt != RP_SURE ||
-        now->coverage.ending.kind != SC_ENDING_EXIT) {
-        return false;
-    }
-    const bool lacks_frames =
-        check->has_frames && now->play_frames < most_of_play * before->play_frames;
-    const bool is_shorter = now->seconds < (1 - same_length) * before->seconds;
-    return is_shorter && (lacks_frames || check->unreached_site != NULL);
+    return check->rules[RP_CHECK_BASELINE].doubt == RP_SURE &&
+           now->coverage.ending.kind == SC_ENDING_EXIT && check->unreached_site != NULL &&
+           now->seconds < (1 - same_length) * before->seconds;
 }
 
 static bool was_stopped(const rp_checked_run *run) {

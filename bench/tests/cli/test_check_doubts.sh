@@ -59,9 +59,7 @@ run brief frames=3
 run lengthy frames=1000 slow=1
 says 1 "may have stopped early" brief.pbt --baseline lengthy.pbt
 run halved frames=500
-says 1 "of the baseline's 999 frames of play. If that" halved.pbt --baseline lengthy.pbt
-expect 0 record -o limited.pbt --frames 500 -- ./game frames=1000 slow=1
-says 0 "passed" limited.pbt --baseline lengthy.pbt
+says 0 "in 499 frames of play. The baseline has 999" halved.pbt --baseline lengthy.pbt
 
 # A long run hides no burst.
 burst_log() { awk -v burst="$1" 'BEGIN { print "frame,event,type,id,size"

@@ -51,13 +51,11 @@ static void say_unsure_sites(rp_sentence *words, const rp_check_rule *rule) {
 }
 
 static void say_ended_sooner(rp_sentence *words, const rp_check *check) {
-    rp_say(words, " The game ended after %s of the baseline's %s of play",
+    rp_say(words,
+           " The game ended after %s of the baseline's %s of play, before it came to %s. If that "
+           "is intended, it is the new baseline.",
            rp_count(check->now.play_frames).text,
-           rp_counted(check->before.play_frames, "frame").text);
-    if (check->unreached_site != NULL) {
-        rp_say(words, ", before it came to %s", check->unreached_site);
-    }
-    rp_say(words, ". If that is intended, it is the new baseline.");
+           rp_counted(check->before.play_frames, "frame").text, check->unreached_site);
 }
 
 static const char *why_loading_is_unsure(const rp_check *check) {
