@@ -102,7 +102,7 @@ echo 'int quick_heap; void *__libc_malloc(unsigned long); void *malloc(unsigned 
 echo 'int overlay;' | "$cc" -shared -fPIC -x c - -o overlay.so
 export OVERLAY=1 FRAMES=1 FRAME_US=250
 words=("it's \$5" $'one\n\ttwo' $'\xff')
-winner=(race --rounds 4 --loading 1 --allocator "./my libraries/quick.so")
+winner=(race --rounds 12 --loading 1 --allocator "./my libraries/quick.so")
 expect 1 "${winner[@]}" -- ./game
 expect_preloaded ./overlay.so 0 "${winner[@]}" -- ./game "${words[@]}"
 equal "$(sh -c "$(tail -n 1 stdout)")" "$(printf '[%s]' "${words[@]}")quick"
