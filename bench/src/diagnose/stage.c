@@ -55,15 +55,17 @@ static char *read_text(FILE *from) {
 
 /* An error's remedies have lines of their own, and the page has one paragraph for it. */
 static char *read_reason(FILE *from) {
-    sc_string text = {0};
-    for (int byte, last = 0; (byte = fgetc(from)) > 0; last = byte) {
-        if (byte == '\n') {
-            fputs(last == '.' ? " " : ". ", sc_string_stream(&text));
+    char *lines = read_text(from);
+    sc_string reason = {0};
+    for (const char *at = lines; *at != '\0'; at++) {
+        if (*at == '\n') {
+            fputs(at > lines && at[-1] == '.' ? " " : ". ", sc_string_stream(&reason));
         } else {
-            fputc(byte, sc_string_stream(&text));
+            fputc(*at, sc_string_stream(&reason));
         }
     }
-    return sc_string_finish(&text);
+    free(lines);
+    return sc_string_finish(&reason);
 }
 
 static rp_stage_outcome read_outcome(FILE *from, int status) {

@@ -95,12 +95,8 @@ static int by_function(const void *left, const void *right, void *context) {
 /* Replaces each place on the paths by one place of its function. */
 static void merge_functions(paths *all) {
     const rp_profile *profile = all->profile;
-    uint32_t *order = sc_alloc(profile->place_count, sizeof *order);
+    uint32_t *order = pb_order_places(profile, by_function);
     uint32_t *merged = sc_alloc(profile->place_count, sizeof *merged);
-    for (uint32_t i = 0; i < profile->place_count; i++) {
-        order[i] = i;
-    }
-    qsort_r(order, profile->place_count, sizeof *order, by_function, profile->places);
     size_t first = 0;
     for (size_t i = 0; i < profile->place_count; i++) {
         if (by_function(&order[first], &order[i], profile->places) != 0) {

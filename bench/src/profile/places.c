@@ -35,24 +35,24 @@ uint32_t pb_add_named_place(rp_profile *profile, const char *name) {
     return add_copy(profile, &place);
 }
 
-static const char *without_folder(const char *file) {
-    const char *slash = strrchr(file, '/');
-    return slash != NULL ? slash + 1 : file;
+uint32_t *pb_order_places(const rp_profile *profile, pb_place_order *compare) {
+    uint32_t *order = sc_alloc(profile->place_count, sizeof *order);
+    for (uint32_t i = 0; i < profile->place_count; i++) {
+        order[i] = i;
+    }
+    qsort_r(order, profile->place_count, sizeof *order, compare, profile->places);
+    return order;
 }
 
 static int by_short_label(const void *left, const void *right, void *places) {
     const sc_place *a = (const sc_place *)places + *(const uint32_t *)left;
     const sc_place *b = (const sc_place *)places + *(const uint32_t *)right;
-    const int by_file = strcmp(without_folder(a->file), without_folder(b->file));
+    const int by_file = strcmp(basename(a->file), basename(b->file));
     return pb_then(pb_then(strcmp(a->name, b->name), by_file), pb_rising(a->line, b->line));
 }
 
 void pb_mark_namesakes(rp_profile *profile) {
-    uint32_t *order = sc_alloc(profile->place_count, sizeof *order);
-    for (uint32_t i = 0; i < profile->place_count; i++) {
-        order[i] = i;
-    }
-    qsort_r(order, profile->place_count, sizeof *order, by_short_label, profile->places);
+    uint32_t *order = pb_order_places(profile, by_short_label);
     for (size_t i = 1; i < profile->place_count; i++) {
         sc_place *earlier = &profile->places[order[i - 1]];
         sc_place *later = &profile->places[order[i]];

@@ -17,6 +17,12 @@ typedef struct pb_place_copier {
 uint32_t pb_copy_place(pb_place_copier *copier, uint32_t game_place);
 uint32_t pb_add_named_place(rp_profile *profile, const char *name);
 
+/* Compares two numbers of places, as qsort_r does. */
+typedef int pb_place_order(const void *left, const void *right, void *places);
+
+/* The numbers of all the profile's places, in that order. The caller frees them. */
+uint32_t *pb_order_places(const rp_profile *profile, pb_place_order *compare);
+
 /* Sets `needs_folder`, once all places are there. */
 void pb_mark_namesakes(rp_profile *profile);
 

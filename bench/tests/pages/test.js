@@ -200,7 +200,7 @@ describe('the pages', () => {
     await browser.type('#sites input', RARE);
     assert.equal(await browser.text('#sites [role=status]'), '5 matches');
     await browser.click('#sites tbody a', RARE);
-    assert.match(await browser.text('#sites .site'), /whole run: \d+ B \(100%\).*Called in play from:100% update_system_49/);
+    assert.match(await browser.text('#sites .site'), /Sizes in the whole run: \d+ B \(100%\).*Called in play from:100% update_system_49/);
     assert.ok(await isInView('#sites .site'));
     await browser.type('#sites input', 'nonsense');
     assert.equal(await browser.text('#sites [role=status]'), 'No match');
