@@ -108,6 +108,8 @@ expect 0 profile callers.pbt --out callers.out
 contains callers.out/profile.md "combat callers.c:7 (90%), hud callers.c:8 (10%)"
 contains callers.out/profile.md "x/util.c:3"
 contains callers.out/profile.md "y/util.c:3"
+contains callers.out/profile.html "x/util.c:3</a>"
+contains callers.out/profile.html "y/util.c:3</a>"
 
 # A frame's own events, without the objects that were live before it.
 expect 0 profile a.pbt --frame 90

@@ -33,8 +33,7 @@ void rp_table_site_name(rp_table *table, const rp_document *document, const rp_p
         return;
     }
     if (place->file[0] != '\0' && place->line != 0) {
-        const char *slash = strrchr(place->file, '/');
-        rp_table_printf(table, "%s %s:%u", place->name, slash ? slash + 1 : place->file,
+        rp_table_printf(table, "%s %s:%u", place->name, rp_shown_file(place),
                         (unsigned)place->line);
     } else {
         rp_table_text(table, place->site);

@@ -23,13 +23,17 @@ static size_t write_end(char *to, size_t bytes, const char *text, size_t columns
     return rp_text_width(to);
 }
 
+const char *rp_shown_file(const sc_place *place) {
+    const char *slash = strrchr(place->file, '/');
+    return slash == NULL || place->needs_folder ? place->file : slash + 1;
+}
+
 rp_place_name rp_name_place(const sc_place *place, size_t columns) {
     rp_place_name name;
     char where[RP_PLACE_MAX_COLUMNS * 2] = "";
     if (place->file[0] && place->line != 0) {
-        const char *slash = place->needs_folder ? NULL : strrchr(place->file, '/');
         char file[sizeof where - 16];
-        write_end(file, sizeof file, slash ? slash + 1 : place->file, columns / 2 - 4);
+        write_end(file, sizeof file, rp_shown_file(place), columns / 2 - 4);
         snprintf(where, sizeof where, " %s:%u", file, (unsigned)place->line);
     } else if (place->has_function && !sc_is_assembly(place->module) && strrchr(place->site, '(')) {
         where[0] = ' ';

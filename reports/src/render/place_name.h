@@ -16,4 +16,7 @@ typedef struct rp_place_name {
  * repeat and the function and line tell sites apart. The result is a value, as rp_number is. */
 rp_place_name rp_name_place(const sc_place *place, size_t columns);
 
+/* Its file, without the folder unless that tells it from a namesake. */
+const char *rp_shown_file(const sc_place *place);
+
 #endif
