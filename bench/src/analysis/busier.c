@@ -237,7 +237,9 @@ static rp_rise judge_rate(const comparison *runs) {
         return RP_NOT_BUSIER;
     }
     const series_pair calm = both_series(runs, only_shared, false);
-    return exceeds(runs, &calm, 0) ? RP_WITHIN_CHANCE : RP_ONE_BURST;
+    /* A site that the baseline lacks has shown no variation that could excuse it. */
+    const bool is_new = pb_total_of(runs->before) == 0;
+    return exceeds(runs, &calm, 0) && !is_new ? RP_WITHIN_CHANCE : RP_ONE_BURST;
 }
 
 /* Its rates are those of the stretches that were compared. */

@@ -61,13 +61,15 @@ says 1 "may have stopped early" brief.pbt --baseline lengthy.pbt
 run halved frames=500
 says 0 "in 499 frames of play. The baseline has 999" halved.pbt --baseline lengthy.pbt
 
-# A long run hides no burst.
-burst_log() { awk -v burst="$1" 'BEGIN { print "frame,event,type,id,size"
-    for (frame = 0; frame < 3000; frame++) for (i = frame == 1500 ? -burst : 0; i < 10; i++) {
+# A long run hides no burst. burst_log EACH_FRAME [FRAMES]
+burst_log() { awk -v burst="$1" -v frames="${2:-1}" 'BEGIN { print "frame,event,type,id,size"
+    for (frame = 0; frame < 3000; frame++) for (i = (frame >= 1500 && frame < 1500 + frames) ? -burst : 0; i < 10; i++) {
         type = i < 0 ? "shard" : "bullet"
         printf "%d,spawn,%s,1,16\n%d,despawn,%s,1,16\n", frame, type, frame, type } }' >"burst$1.csv"; }
 for burst in 0 50 2000; do burst_log $burst; done
-says 1 "One or two frames add much" burst2000.csv --baseline burst0.csv
+says 1 "A few frames add much" burst2000.csv --baseline burst0.csv
+burst_log 400 5
+says 1 "A few frames add much" burst400.csv --baseline burst0.csv
 says 0 "passed" burst50.csv --baseline burst0.csv
 says 1 "shard" burst50.csv --baseline burst0.csv --tolerance 0
 

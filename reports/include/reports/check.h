@@ -33,11 +33,11 @@ typedef enum rp_measure {
 typedef enum rp_rise {
     RP_NOT_BUSIER,
     RP_WITHIN_CHANCE,
-    RP_ONE_BURST,
+    RP_ONE_BURST,       /* in one or two frames, or in a new site's few bursts */
     RP_BUSIER_LATER,    /* only after the point at which the baseline ends */
     RP_LONGER_SCENE,    /* it does the same in each frame, but for more of them */
     RP_FEW_BURSTS,      /* they are larger, and too few to show their usual size */
-    RP_LARGE_BURST,     /* one or two, which add much to the whole game's count */
+    RP_LARGE_BURST,     /* the same, where they add much to the whole game's count */
     RP_WIDER_SWING,     /* it holds more, but the baseline's memory moved by nearly as much */
     RP_BUSIER_OR_SPEED, /* by one measure, and the runs do not show which is the site's */
     RP_BUSIER

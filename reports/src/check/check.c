@@ -45,7 +45,7 @@ static void say_unsure_sites(rp_sentence *words, const rp_check_rule *rule) {
                       "game, or record for longer.");
     }
     if (has[RP_LARGE_BURST]) {
-        rp_say(words, " One or two frames add much. If a level loads there, mark it with "
+        rp_say(words, " A few frames add much. If a level loads there, mark it with "
                       "poolbench_loading(); --max-burst sets a limit for such frames.");
     }
 }

@@ -51,11 +51,11 @@ static void add_comparison(rp_table *table, const rp_finding *found) {
                                            [RP_BYTES_ASKED] = "asked for, in larger blocks"};
     static const char *const reasons[RP_BUSIER] = {
         [RP_WITHIN_CHANCE] = "within its own variation",
-        [RP_ONE_BURST] = "one burst, which --max-burst judges",
+        [RP_ONE_BURST] = "a few bursts, which --max-burst judges",
         [RP_BUSIER_LATER] = "only after the baseline ends",
         [RP_LONGER_SCENE] = "its scene lasts longer",
         [RP_FEW_BURSTS] = "few bursts",
-        [RP_LARGE_BURST] = "one or two large bursts",
+        [RP_LARGE_BURST] = "a few large bursts",
         [RP_WIDER_SWING] = "may be chance",
         [RP_BUSIER_OR_SPEED] = "may follow the machine's speed"};
     rp_table_text(table, amount_in(found->measure, found->value).text);
